@@ -1,0 +1,18 @@
+#pragma once
+
+#include "checks/model/Program.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace clang {
+class ASTContext;
+class SourceLocation;
+} // namespace clang
+
+namespace indexlint {
+
+/// Lowers the functions of a parsed CUDA, C++ or C file. A function with one of `errors` in it is
+/// marked as broken, unless the AST shows exactly what the error spoiled.
+Program lowerProgram(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors);
+
+} // namespace indexlint

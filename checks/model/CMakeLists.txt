@@ -1,0 +1,3 @@
+indexlint_layer(model
+  SOURCES Expr.cpp ExprPool.cpp ExprWalk.cpp Finding.cpp Interval.cpp Operator.cpp
+  USES LLVMSupport)

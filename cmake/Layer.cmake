@@ -1,0 +1,14 @@
+# indexlint_target(<target>): the settings that all of the project's code is built with.
+function(indexlint_target target)
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${INDEXLINT_WERROR}>:-Werror>)
+endfunction()
+
+# indexlint_layer(<name> SOURCES <files>... USES <targets>...): one library a folder.
+function(indexlint_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
+  add_library(${name} STATIC ${ARG_SOURCES})
+  indexlint_target(${name})
+  target_link_libraries(${name} PUBLIC ${ARG_USES})
+endfunction()

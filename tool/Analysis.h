@@ -1,0 +1,58 @@
+#pragma once
+
+#include "checks/evaluate/Outline.h"
+#include "checks/model/Finding.h"
+#include "checks/model/Program.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace indexlint {
+
+struct AnalysisOptions {
+  /// The names of the rules to run.
+  std::vector<std::string> rules;
+  /// Whether to look for notes as well.
+  bool isPedantic = false;
+  /// Whether to fill `UnitReport::quietLaunches`.
+  bool wantsQuietLaunches = false;
+};
+
+/// The accesses of one launch in the source, each counted once, by its bounds question.
+struct LaunchTally {
+  Place place;
+  std::string kernel;
+  uint64_t proved = 0;
+  uint64_t refuted = 0;
+  /// One cause for each undecided access, such as "buffer size unknown".
+  std::vector<std::string> undecided;
+
+  auto fields() { return std::tie(place, kernel, proved, refuted, undecided); }
+};
+
+/// A header that several files include is in the report of each: count its places once.
+struct UnitReport {
+  std::vector<Finding> findings;
+  std::vector<Place> kernels;
+  /// The launches whose kernel was evaluated, one for each place.
+  std::vector<LaunchTally> launches;
+  /// The launches that were seen but not analysed, or not whole, each with the reason.
+  std::vector<Remark> skippedLaunches;
+  /// The launches without a finding, at the source's sizes or small awkward ones.
+  std::vector<Replay> quietLaunches;
+
+  auto fields() { return std::tie(findings, kernels, launches, skippedLaunches, quietLaunches); }
+};
+
+/// Evaluates and checks the launches in the file that `outlines[unit]` describes. `load` gives the
+/// program of any outline, and is called only for files that this one needs. Recurses deeply: give
+/// it a stack of 512 MiB.
+UnitReport analyseUnit(llvm::ArrayRef<Outline> outlines, size_t unit,
+                       const std::function<Program(size_t)> &load, const AnalysisOptions &options);
+
+} // namespace indexlint
