@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(cuda-index-lint VERSION 0.1.0 LANGUAGES C CXX)
 
 option(INDEXLINT_WERROR "Treat compiler warnings as errors" OFF)
+option(INDEXLINT_TESTS "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -16,3 +17,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
 
 add_subdirectory(checks/model)
+
+if(INDEXLINT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
