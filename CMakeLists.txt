@@ -17,6 +17,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
 
 add_subdirectory(checks/model)
+add_subdirectory(checks/frontend)
 
 if(INDEXLINT_TESTS)
   enable_testing()

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "checks/frontend/Compilation.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace indexlint {
+
+/// What the user said about how to compile. An empty string is an option that was not given.
+struct ProjectOptions {
+  /// -I
+  std::vector<std::string> includeFolders;
+  /// -D, as NAME or NAME=VALUE.
+  std::vector<std::string> defines;
+  /// --std, such as "c++17".
+  std::string standard;
+  /// The flags after `--`, in nvcc's or Clang's spelling.
+  std::vector<std::string> compilerFlags;
+  /// --extra-arg: passed to Clang as they are.
+  std::vector<std::string> extraArguments;
+  /// -p: a compile_commands.json, or the folder that holds it.
+  std::string buildFolder;
+  /// --arch, such as "sm_80".
+  std::string architecture;
+  /// --cuda-path: a folder, or "none" for the built-in headers.
+  std::string cudaPath;
+};
+
+/// Decides how each file is compiled, from the user's options and any compilation database.
+class Project {
+public:
+  /// Fails, with one line for the user, if an option is wrong.
+  static llvm::Expected<Project> open(const ProjectOptions &options);
+
+  Project(Project &&) noexcept;
+  Project &operator=(Project &&) noexcept;
+  ~Project();
+
+  /// Fails if the file's entry in the database cannot be used. Does not read the file.
+  llvm::Expected<Compilation> compilationFor(llvm::StringRef file);
+
+private:
+  struct State;
+  explicit Project(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state;
+};
+
+} // namespace indexlint
