@@ -1,0 +1,17 @@
+#pragma once
+
+#include "checks/frontend/Compilation.h"
+#include "checks/model/Finding.h"
+
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace indexlint {
+
+/// The text of a .cu file whose `main` makes the finding's launch with the witness's values. Its
+/// opening comment says how to build and run it. `compilation` is that of `finding.replay.unit`.
+/// Fails, with the reason, if the launch cannot be written out.
+llvm::Expected<std::string> writeRepro(const Finding &finding, const Compilation &compilation);
+
+} // namespace indexlint

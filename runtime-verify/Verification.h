@@ -1,0 +1,70 @@
+#pragma once
+
+#include "checks/model/Finding.h"
+#include "checks/model/Replay.h"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace indexlint {
+
+enum class Backend : uint8_t { Gpu, Cpu };
+
+constexpr const char *nameOf(Backend backend) { return backend == Backend::Gpu ? "gpu" : "cpu"; }
+
+enum class Verdict : uint8_t { Confirmed, NotReproduced, Inconclusive };
+
+constexpr const char *nameOf(Verdict verdict) {
+  constexpr std::array kNames{"confirmed", "not-reproduced", "inconclusive"};
+  return kNames[static_cast<size_t>(verdict)];
+}
+
+/// One launch to run.
+struct Trial {
+  Replay replay;
+  /// The threads that the witness names. Their blocks stand in for a grid too large to run whole.
+  std::vector<ThreadId> threads;
+  /// The launch has no finding, so any fault that it shows confirms it.
+  bool isQuiet = false;
+
+  static Trial ofFinding(const Finding &finding) {
+    return {.replay = finding.replay, .threads = finding.witness.threads, .isQuiet = false};
+  }
+  static Trial ofQuietLaunch(const Replay &replay) {
+    return {.replay = replay, .threads = {}, .isQuiet = true};
+  }
+
+  auto fields() { return std::tie(replay, threads, isQuiet); }
+};
+
+/// A fault that a run showed.
+struct Observation {
+  Replay::Fault fault = Replay::Fault::None;
+  /// The access or barrier; the launch if it was refused or left elements unwritten.
+  Place place;
+  /// The first thread at fault, then the one that it collided with, if any.
+  std::vector<ThreadId> threads;
+  /// Bad accesses, or unwritten elements.
+  uint64_t count = 0;
+
+  auto fields() { return std::tie(fault, place, threads, count); }
+};
+
+struct Verification {
+  Verdict verdict = Verdict::Inconclusive;
+  Backend backend = Backend::Cpu;
+  /// Such as "NVIDIA H100 80GB HBM3", or "the CPU".
+  std::string device;
+  /// One line, without the verdict and the device: what was seen, or why nothing can be said.
+  std::string message;
+  /// Present exactly when the verdict is `Confirmed`.
+  std::optional<Observation> observed;
+
+  auto fields() { return std::tie(verdict, backend, device, message, observed); }
+};
+
+} // namespace indexlint
