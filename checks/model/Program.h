@@ -48,11 +48,12 @@ enum class Op : uint8_t {
   Local,    ///< The address of local `value`.
   Global,   ///< The address of global `value`.
   Function, ///< The address of function `value`.
+  Text,     ///< The address of a string literal.
   Allocate, ///< (bytes); `detail` is a MemorySpace, `text` names the buffer.
   Offset,   ///< (pointer, index): the pointer moved by index * `value` bytes.
   Load,     ///< (address); `text` is its spelling, `detail` is 1 if it is volatile.
   Store,    ///< (address, value): yields the value; `text` names the target.
-  Atomic,   ///< (address, operands...): yields the old value, of the width that it accesses.
+  Atomic,   ///< (address, operands...): yields the old value of those `value` bytes.
   Copy,     ///< (to, from) with layout `value`.
   CopyBytes, ///< (to, from, bytes)
   Fill,     ///< (address, bytes); `detail` is a Filling.
@@ -61,14 +62,15 @@ enum class Op : uint8_t {
   Call,    ///< (function, arguments...)
   Launch,  ///< (kernel, &grid, &block, shared bytes, arguments...); see LaunchStyle in `detail`.
   OptIn,   ///< (kernel, bytes): raises the kernel's limit of dynamic shared memory.
-  Barrier, ///< `detail` is a Scope.
+  Barrier, ///< `detail` is a Scope; `value` is 1 if only some of that scope may take part.
+  Unseen,  ///< Device code that may read coordinates and touch memory, such as inline PTX.
 
   Sequence, ///< (steps...): yields the last.
   If,       ///< (condition, then, else): yields the branch taken, unless void.
   Loop,     ///< (condition, body, step); `detail` is 1 if the body runs before the first test.
   Switch,   ///< (value, cases...)
   Case,     ///< (body, constants...); `detail` is 1 if it is also the default.
-  Label,    ///< `value` numbers it.
+  Label,    ///< (statement); `value` numbers it.
   Goto,     ///< Forwards to label `value`.
   Break,
   Continue,
