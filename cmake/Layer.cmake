@@ -3,6 +3,11 @@ function(indexlint_target target)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${INDEXLINT_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    # Two false alarms: libstdc++ 12's stable_sort calls a function that it deprecates itself, and
+    # Clang misses the use of `this` when a generic lambda calls an overloaded member.
+    target_compile_options(${target} PRIVATE -U__DEPRECATED -Wno-unused-lambda-capture)
+  endif()
 endfunction()
 
 # indexlint_layer(<name> SOURCES <files>... USES <targets>...): one library a folder.
