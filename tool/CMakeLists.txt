@@ -1,0 +1,21 @@
+add_subdirectory(report)
+
+indexlint_layer(analysis SOURCES Analysis.cpp USES evaluate prover rules)
+
+add_custom_command(OUTPUT Options.inc DEPENDS Options.td
+  COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen" -gen-opt-parser-defs "-I${LLVM_INCLUDE_DIR}"
+          "${CMAKE_CURRENT_SOURCE_DIR}/Options.td" -o Options.inc
+  VERBATIM)
+
+indexlint_layer(tool
+  SOURCES Coverage.cpp ExitStatus.cpp Folders.cpp Inputs.cpp Lint.cpp Neighbours.cpp Options.cpp
+          Options.inc RuleSelection.cpp Terminal.cpp TextScan.cpp UnitChoice.cpp UnitWork.cpp
+          Workers.cpp
+  USES analysis frontend lower report LLVMOption)
+target_include_directories(tool SYSTEM PRIVATE "${PROJECT_BINARY_DIR}")
+
+add_executable(cuda-index-lint Main.cpp)
+indexlint_target(cuda-index-lint)
+target_compile_definitions(cuda-index-lint PRIVATE INDEXLINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cuda-index-lint PRIVATE tool)
+install(TARGETS cuda-index-lint)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "checks/model/Finding.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace indexlint {
+
+/// The files that the user asked about, directly or by their folder.
+class Inputs {
+public:
+  /// Fails if a path is missing or is not source code, or if the paths hold no CUDA file.
+  static llvm::Expected<Inputs> collect(llvm::ArrayRef<std::string> paths);
+
+  /// Sorted, each once however often and by whichever path it was named.
+  llvm::ArrayRef<std::string> files() const { return sortedFiles; }
+  /// What in the folders could not be looked at, with the reason.
+  llvm::ArrayRef<Remark> unreadable() const { return unreadableEntries; }
+
+  /// The one name by which reports know a file: the user's for an input, else its real path, which
+  /// is relative if the file is under the working folder.
+  std::string nameOf(llvm::StringRef path) const;
+
+private:
+  llvm::Error addFile(llvm::StringRef path);
+  void addFolder(llvm::StringRef folder);
+
+  std::map<llvm::sys::fs::UniqueID, std::string> names;
+  std::vector<std::string> sortedFiles;
+  std::vector<Remark> unreadableEntries;
+};
+
+} // namespace indexlint

@@ -1,0 +1,69 @@
+#include "tool/Lint.h"
+
+#include "tool/Coverage.h"
+#include "tool/Inputs.h"
+#include "tool/RuleSelection.h"
+#include "tool/UnitChoice.h"
+#include "tool/UnitWork.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+
+namespace indexlint {
+namespace {
+
+bool touchesInput(const Finding &finding, const Inputs &inputs) {
+  const auto isInput = [&](const Place &place) {
+    return std::ranges::binary_search(inputs.files(), place.file);
+  };
+  return isInput(finding.place) ||
+         llvm::any_of(finding.related, [&](const Remark &note) { return isInput(note.place); });
+}
+
+std::vector<ReportedFinding> gatherFindings(llvm::ArrayRef<Unit> units, const Inputs &inputs,
+                                            bool isPedantic) {
+  std::vector<Finding> findings;
+  for (const Unit &unit : units)
+    for (const Finding &finding : unit.report.findings)
+      if ((isPedantic || finding.severity != Severity::Note) &&
+          (unit.role == Role::Input || touchesInput(finding, inputs)))
+        findings.push_back(finding);
+  mergeFindings(findings);
+  std::vector<ReportedFinding> reported;
+  for (Finding &finding : findings)
+    reported.emplace_back().finding = std::move(finding);
+  return reported;
+}
+
+} // namespace
+
+llvm::Expected<Report> lint(const Options &options) {
+  llvm::Expected<std::vector<std::string>> rules =
+      selectRules(allRules(), options.selected, options.ignored);
+  if (!rules)
+    return rules.takeError();
+  llvm::Expected<Inputs> inputs = Inputs::collect(options.paths);
+  if (!inputs)
+    return inputs.takeError();
+  llvm::Expected<Project> project = Project::open(options.project);
+  if (!project)
+    return project.takeError();
+
+  std::vector<Unit> units = chooseUnits(*inputs, [&](llvm::MutableArrayRef<Unit> batch) {
+    lowerUnits(batch, *project, *inputs, options.limits);
+  });
+  analyseUnits(units,
+               {.rules = *rules,
+                .isPedantic = options.isPedantic,
+                .wantsQuietLaunches = options.verifyScope == VerifyScope::Everything},
+               options.limits);
+
+  Report report;
+  report.findings = gatherFindings(units, *inputs, options.isPedantic);
+  report.problems = listProblems(*inputs, units);
+  report.coverage = measureCoverage(*inputs, units);
+  return report;
+}
+
+} // namespace indexlint

@@ -1,0 +1,214 @@
+#include "tool/Options.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Option/OptTable.h"
+#include "llvm/Option/Option.h"
+#include "llvm/Support/Threading.h"
+
+#include <utility>
+
+namespace indexlint {
+namespace {
+
+// The generated table names LLVM's option types without qualification.
+using namespace llvm::opt; // NOLINT(google-build-using-namespace)
+
+enum OptionId : uint8_t {
+  OptINVALID,
+#define OPTION(...) LLVM_MAKE_OPT_ID_WITH_ID_PREFIX(Opt, __VA_ARGS__),
+#include "tool/Options.inc"
+#undef OPTION
+};
+
+#define OPTTABLE_STR_TABLE_CODE
+#define OPTTABLE_PREFIXES_TABLE_CODE
+#include "tool/Options.inc" // NOLINT(readability-duplicate-include)
+#undef OPTTABLE_PREFIXES_TABLE_CODE
+#undef OPTTABLE_STR_TABLE_CODE
+
+constexpr OptTable::Info kOptionInfos[] = {
+#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO_WITH_ID_PREFIX(Opt, __VA_ARGS__),
+#include "tool/Options.inc" // NOLINT(readability-duplicate-include)
+#undef OPTION
+};
+
+struct OptionTable : GenericOptTable {
+  OptionTable() : GenericOptTable(OptionStrTable, OptionPrefixesTable, kOptionInfos) {}
+};
+
+llvm::Error wrongValue(const Arg &argument, const llvm::Twine &wanted) {
+  return llvm::createStringError("'" + argument.getSpelling().rtrim('=') + "' takes " + wanted +
+                                 ", not '" + argument.getValue() + "'");
+}
+
+llvm::Error unknownOption(const OptionTable &table, llvm::StringRef spelling) {
+  std::string nearest;
+  if (table.findNearest(spelling, nearest) <= 2)
+    return llvm::createStringError("unknown option '" + spelling + "'; did you mean '" + nearest +
+                                   "'?");
+  return llvm::createStringError(
+      "unknown option '" + spelling + "'; " +
+      (spelling.starts_with("--") ? "--help lists the options" : "compiler flags go after '--'"));
+}
+
+template <typename Choice>
+llvm::Error readChoice(const Arg &argument, Choice &choice,
+                       std::initializer_list<std::pair<llvm::StringRef, Choice>> choices) {
+  for (const auto &[name, value] : choices)
+    if (name == argument.getValue()) {
+      choice = value;
+      return llvm::Error::success();
+    }
+  return wrongValue(argument, llvm::join(llvm::make_first_range(choices), " or "));
+}
+
+template <typename Count> llvm::Error readCount(const Arg &argument, Count &count) {
+  constexpr uint32_t kLargest = 1'000'000;
+  uint32_t value = 0;
+  if (!llvm::to_integer(argument.getValue(), value, 10) || value == 0 || value > kLargest)
+    return wrongValue(argument, "a whole number from 1 to " + llvm::Twine(kLargest));
+  count = Count{value};
+  return llvm::Error::success();
+}
+
+void appendList(llvm::StringRef list, std::vector<std::string> &items) {
+  for (const llvm::StringRef item : llvm::split(list, ','))
+    items.emplace_back(item.trim());
+}
+
+llvm::Error apply(const Arg &argument, Options &options) {
+  const char *value = argument.getNumValues() == 0 ? "" : argument.getValue();
+  switch (argument.getOption().getID()) {
+  case OptINPUT:
+    options.paths.emplace_back(value);
+    break;
+  case OptSelect:
+    appendList(value, options.selected);
+    break;
+  case OptIgnore:
+    appendList(value, options.ignored);
+    break;
+  case OptPedantic:
+    options.isPedantic = true;
+    break;
+  case OptStrict:
+    options.isStrict = true;
+    break;
+
+  case OptInclude:
+    options.project.includeFolders.emplace_back(value);
+    break;
+  case OptDefine:
+    options.project.defines.emplace_back(value);
+    break;
+  case OptStandard:
+    options.project.standard = value;
+    break;
+  case OptBuildFolder:
+    options.project.buildFolder = value;
+    break;
+  case OptExtraArgument:
+    options.project.extraArguments.emplace_back(value);
+    break;
+  case OptArchitecture:
+    options.project.architecture = value;
+    break;
+  case OptCudaPath:
+    options.project.cudaPath = value;
+    break;
+  case OptCompilerFlags:
+    options.project.compilerFlags.assign(argument.getValues().begin(), argument.getValues().end());
+    break;
+
+  case OptFormat:
+    return readChoice(argument, options.format, {{"text", Format::Text}, {"json", Format::Json}});
+  case OptColour:
+    return readChoice(argument, options.colour,
+                      {{"auto", ColourChoice::Auto},
+                       {"always", ColourChoice::Always},
+                       {"never", ColourChoice::Never}});
+  case OptStats:
+    options.showsStats = true;
+    break;
+
+  case OptVerify:
+    options.verifyScope = std::max(options.verifyScope, VerifyScope::Findings);
+    break;
+  case OptVerifyOn:
+    options.verifyScope = std::max(options.verifyScope, VerifyScope::Findings);
+    return readChoice(argument, options.backend, {{"gpu", Backend::Gpu}, {"cpu", Backend::Cpu}});
+  case OptVerifyAll:
+    options.verifyScope = VerifyScope::Everything;
+    break;
+  case OptEmitRepro:
+    options.reproFolder = value;
+    break;
+
+  case OptJobs:
+    return readCount(argument, options.limits.jobs);
+  case OptTimeLimit:
+    return readCount(argument, options.limits.time);
+  case OptMemoryLimit:
+    return readCount(argument, options.limits.memoryMiB);
+
+  case OptListRules:
+    options.command = Command::ListRules;
+    break;
+  case OptExplain:
+    options.command = Command::Explain;
+    options.ruleToExplain = value;
+    break;
+  case OptHelp:
+    options.command = Command::Help;
+    break;
+  case OptVersion:
+    options.command = Command::Version;
+    break;
+  default:
+    llvm_unreachable("an option of the table is not read");
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error missingValue(llvm::StringRef spelling) {
+  return llvm::createStringError("'" + spelling.rtrim('=') + "' needs a value");
+}
+
+/// As `--emit-repro "$UNSET"` gives, which must not pass for an option that was left out.
+bool hasEmptyValue(const Arg &argument) {
+  return !argument.getOption().matches(OptCompilerFlags) && argument.containsValue("");
+}
+
+} // namespace
+
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
+  const OptionTable table;
+  unsigned missingIndex = 0;
+  unsigned missingCount = 0;
+  const InputArgList list = table.ParseArgs(arguments, missingIndex, missingCount);
+  if (missingCount != 0)
+    return missingValue(list.getArgString(missingIndex));
+
+  Options options;
+  options.limits.jobs = llvm::hardware_concurrency().compute_thread_count();
+  for (const Arg *argument : list) {
+    if (argument->getOption().matches(OptUNKNOWN))
+      return unknownOption(table, argument->getValue());
+    if (hasEmptyValue(*argument))
+      return missingValue(argument->getSpelling());
+    if (llvm::Error error = apply(*argument, options))
+      return error;
+  }
+  if (options.command == Command::Lint && options.paths.empty())
+    return llvm::createStringError("name a file or folder to check; --help lists the options");
+  return options;
+}
+
+void writeHelp(llvm::raw_ostream &out) {
+  OptionTable().printHelp(out, "cuda-index-lint [options] PATH... [-- nvcc or Clang flags]",
+                          "Finds index and launch bugs in CUDA files and folders.");
+  out << "\nEXIT STATUS: 0 clean, 1 findings, 2 wrong usage or a file that could not be analysed\n";
+}
+
+} // namespace indexlint

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "checks/frontend/Project.h"
+#include "runtime-verify/Verification.h"
+#include "tool/Workers.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace indexlint {
+
+enum class Command : uint8_t { Lint, Help, Version, ListRules, Explain };
+enum class Format : uint8_t { Text, Json };
+enum class ColourChoice : uint8_t { Auto, Always, Never };
+
+/// Which launches are run to see their faults.
+enum class VerifyScope : uint8_t { Nothing, Findings, Everything };
+
+struct Options {
+  Command command = Command::Lint;
+  std::string ruleToExplain;
+
+  std::vector<std::string> paths;
+  ProjectOptions project;
+  WorkerLimits limits;
+
+  /// Names of rules and groups, as `selectRules` takes them.
+  std::vector<std::string> selected;
+  std::vector<std::string> ignored;
+  bool isPedantic = false;
+  bool isStrict = false;
+
+  Format format = Format::Text;
+  ColourChoice colour = ColourChoice::Auto;
+  bool showsStats = false;
+
+  VerifyScope verifyScope = VerifyScope::Nothing;
+  std::optional<Backend> backend;
+  /// Empty unless repro files are wanted.
+  std::string reproFolder;
+};
+
+/// Reads the arguments after the program's name. Fails with one line for the user.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments);
+
+void writeHelp(llvm::raw_ostream &out);
+
+} // namespace indexlint

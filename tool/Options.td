@@ -1,0 +1,61 @@
+include "llvm/Option/OptParser.td"
+
+class Section<string title> : OptionGroup<title> { let HelpText = title; }
+
+def checking : Section<"CHECKING">;
+def compiling : Section<"COMPILING">;
+def information : Section<"INFORMATION">;
+def output : Section<"OUTPUT">;
+def resources : Section<"RESOURCES">;
+def verifying : Section<"VERIFYING">;
+
+class Switch<string name, Section section, string help>
+    : Flag<["--"], name>, Group<section>, HelpText<help>;
+
+// Both `--name VALUE` and `--name=VALUE`.
+multiclass Valued<string name, string value, Section section, string help, string prefix = "--"> {
+  def NAME : Separate<[prefix], name>, MetaVarName<value>, Group<section>, HelpText<help>;
+  def NAME#Joined : Joined<[prefix], name#"=">, Alias<!cast<Separate>(NAME)>;
+}
+
+class Letter<string name, string value, Section section, string help>
+    : JoinedOrSeparate<["-"], name>, MetaVarName<value>, Group<section>, HelpText<help>;
+
+defm Select : Valued<"select", "RULES", checking,
+                     "Run these rules or groups; '+hardening' adds to the default ones">;
+defm Ignore : Valued<"ignore", "RULES", checking, "Do not run these rules or groups">;
+def Pedantic : Switch<"pedantic", checking, "Also show notes, which never change the exit status">;
+def Strict : Switch<"strict", checking, "Exit with 2 if a file is incomplete or a launch is skipped">;
+
+def Include : Letter<"I", "DIR", compiling, "Look for headers in DIR">;
+def Define : Letter<"D", "NAME[=VALUE]", compiling, "Define a macro">;
+defm Standard : Valued<"std", "STANDARD", compiling, "The C++ standard, such as c++20">;
+def : Joined<["-"], "std=">, Alias<Standard>;
+defm BuildFolder : Valued<"p", "BUILD", compiling, "Take flags from BUILD/compile_commands.json", "-">;
+defm ExtraArgument : Valued<"extra-arg", "FLAG", compiling, "Pass FLAG to Clang as it is">;
+defm Architecture : Valued<"arch", "ARCH", compiling, "The GPU architecture, such as sm_80">;
+defm CudaPath : Valued<"cuda-path", "DIR", compiling,
+                       "The CUDA toolkit, or 'none' for the built-in headers">;
+def CompilerFlags : Option<["--"], "", KIND_REMAINING_ARGS>;
+
+defm Format : Valued<"format", "FORMAT", output, "text (the default) or json">;
+defm Colour : Valued<"color", "WHEN", output, "auto (the default), always or never">;
+def Stats : Switch<"stats", output, "List the skipped launches and why accesses are undecided">;
+
+def Verify : Switch<"verify", verifying, "Run each flagged kernel, on a GPU if there is one">;
+def VerifyOn : Joined<["--"], "verify=">, MetaVarName<"gpu|cpu">, Group<verifying>,
+               HelpText<"Run each flagged kernel there">;
+def VerifyAll : Switch<"verify-all", verifying, "Also run the launches that have no finding">;
+defm EmitRepro : Valued<"emit-repro", "DIR", verifying,
+                        "Write a stand-alone .cu file for each finding into DIR">;
+
+def Jobs : Letter<"j", "N", resources, "Work on N files at a time (default: one a core)">;
+defm TimeLimit : Valued<"time-limit", "SECONDS", resources,
+                        "For parsing one file, and again for analysing it (default: 300)">;
+defm MemoryLimit : Valued<"memory-limit", "MIB", resources, "For one file (default: 4096)">;
+
+def ListRules : Switch<"list-rules", information, "List the rules">;
+defm Explain : Valued<"explain", "RULE", information, "Describe a rule, with an example and its fix">;
+def Help : Switch<"help", information, "Show this help">;
+def : Flag<["-"], "h">, Alias<Help>;
+def Version : Switch<"version", information, "Show the version">;

@@ -1,0 +1,77 @@
+#include "tool/TextScan.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <array>
+#include <vector>
+
+namespace indexlint {
+namespace {
+
+bool isWordCharacter(char character) { return llvm::isAlnum(character) || character == '_'; }
+
+/// A literal ends with its line at the latest, so a stray apostrophe costs little.
+size_t literalLength(llvm::StringRef text) {
+  size_t end = 1;
+  while (end < text.size() && text[end] != text.front() && text[end] != '\n')
+    end += text[end] == '\\' ? 2 : 1;
+  return end + 1;
+}
+
+/// Takes the next word, literal or punctuation mark off `text`. Empty at the end.
+llvm::StringRef takeToken(llvm::StringRef &text) {
+  for (text = text.ltrim(); text.starts_with("//") || text.starts_with("/*"); text = text.ltrim())
+    text = text.drop_front(2).split(text[1] == '/' ? "\n" : "*/").second;
+  llvm::StringRef token = text.take_while(isWordCharacter);
+  if (token.empty())
+    token = text.take_front(text.starts_with("\"") || text.starts_with("'") ? literalLength(text)
+                            : text.starts_with("::")                        ? 2
+                                                                            : 1);
+  text = text.drop_front(token.size());
+  return token;
+}
+
+/// Whether a body, or a constructor's initialisers, follow a closing parenthesis.
+bool startsBody(llvm::StringRef text) {
+  constexpr std::array<llvm::StringRef, 4> kQualifiers{"const", "noexcept", "override", "final"};
+  llvm::StringRef token = takeToken(text);
+  while (llvm::is_contained(kQualifiers, token))
+    token = takeToken(text);
+  return token == "{" || token == ":";
+}
+
+llvm::StringRef includedName(llvm::StringRef text) {
+  text = text.ltrim(" \t");
+  if (!text.consume_front("\"") && !text.consume_front("<"))
+    return {};
+  return llvm::sys::path::filename(text.take_front(text.find_first_of("\">\n")),
+                                   llvm::sys::path::Style::windows);
+}
+
+} // namespace
+
+TextScan scanText(llvm::StringRef text) {
+  TextScan scan;
+  // For each open parenthesis, the token before it if that may name a function being defined.
+  std::vector<llvm::StringRef> openNames;
+  llvm::StringRef previous;
+  llvm::StringRef beforePrevious;
+  for (llvm::StringRef token = takeToken(text); !token.empty(); token = takeToken(text)) {
+    if (token == "include" && previous == "#") {
+      scan.includes.insert(includedName(text));
+    } else if (token == "(") {
+      // In `flag ? call() : other`, the colon starts no initialisers.
+      openNames.push_back(beforePrevious == "?" ? "" : previous);
+    } else if (token == ")" && !openNames.empty()) {
+      if (!openNames.back().empty() && startsBody(text))
+        scan.functions.insert(openNames.back());
+      openNames.pop_back();
+    }
+    beforePrevious = std::exchange(previous, token);
+  }
+  return scan;
+}
+
+} // namespace indexlint

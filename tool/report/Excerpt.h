@@ -1,0 +1,19 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <string>
+
+namespace indexlint {
+
+/// A source line fit for a terminal, and the line of `^~~` that goes under it.
+struct Excerpt {
+  std::string code;
+  std::string marks;
+};
+
+/// `column` and `length` are in bytes, as in a place. Of a long line, only the part around them.
+Excerpt excerptOf(llvm::StringRef line, uint32_t column, uint32_t length);
+
+} // namespace indexlint

@@ -1,0 +1,156 @@
+#include "tool/report/JsonReport.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/JSON.h"
+
+namespace indexlint {
+namespace {
+
+constexpr int kFormatVersion = 1;
+
+std::string validUtf8(llvm::StringRef text) {
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+}
+
+class JsonWriter {
+public:
+  explicit JsonWriter(llvm::raw_ostream &out) : json(out, /*IndentSize=*/2) {}
+
+  void write(const Report &report) {
+    json.object([&] {
+      json.attribute("version", kFormatVersion);
+      objects("findings", report.findings);
+      objects("problems", report.problems);
+      objects("skipped_launches", report.coverage.skippedLaunches);
+      if (!report.quietRuns.empty())
+        objects("quiet_runs", report.quietRuns);
+      object("summary", report.coverage);
+    });
+  }
+
+private:
+  template <typename T> void object(llvm::StringRef key, const T &value) {
+    json.attributeObject(key, [&] { members(value); });
+  }
+
+  template <typename T> void objects(llvm::StringRef key, const std::vector<T> &values) {
+    json.attributeArray(key, [&] {
+      for (const T &value : values)
+        json.object([&] { members(value); });
+    });
+  }
+
+  void text(llvm::StringRef key, llvm::StringRef value) { json.attribute(key, validUtf8(value)); }
+
+  void triple(llvm::StringRef key, const Triple &value) {
+    json.attributeBegin(key);
+    json.rawValue([&](llvm::raw_ostream &out) {
+      out << '[' << value[0] << ", " << value[1] << ", " << value[2] << ']';
+    });
+    json.attributeEnd();
+  }
+
+  void members(const ReportedFinding &reported) {
+    const Finding &finding = reported.finding;
+    text("rule", finding.rule);
+    text("severity", nameOf(finding.severity));
+    text("message", finding.message);
+    text("kernel", finding.kernel);
+    members(finding.place);
+    objects("related", finding.related);
+    if (finding.help)
+      object("help", *finding.help);
+    object("witness", finding.witness);
+    if (reported.verification)
+      object("verification", *reported.verification);
+    if (reported.repro)
+      text("repro", *reported.repro);
+  }
+
+  void members(const Place &place) {
+    text("file", place.file);
+    json.attribute("line", place.line);
+    json.attribute("column", place.column);
+  }
+
+  void members(const Remark &remark) {
+    members(remark.place);
+    text("message", remark.message);
+  }
+
+  void members(const Example &witness) {
+    triple("grid", witness.grid);
+    triple("block", witness.block);
+    json.attributeObject("values", [&] {
+      // Two variables may share a name, but two keys may not.
+      llvm::StringSet<> keys;
+      for (const NamedValue &value : witness.values) {
+        std::string key = validUtf8(value.name);
+        while (!keys.insert(key).second)
+          key += '\'';
+        json.attribute(key, value.value);
+      }
+    });
+    objects("threads", witness.threads);
+  }
+
+  void members(const ThreadId &thread) {
+    triple("blockIdx", thread.blockIdx);
+    triple("threadIdx", thread.threadIdx);
+  }
+
+  void members(const Verification &verification) {
+    text("verdict", nameOf(verification.verdict));
+    text("backend", nameOf(verification.backend));
+    text("device", verification.device);
+    text("message", verification.message);
+    if (verification.observed)
+      object("observed", *verification.observed);
+  }
+
+  void members(const Observation &observed) {
+    members(observed.place);
+    json.attribute("count", observed.count);
+    objects("threads", observed.threads);
+  }
+
+  void members(const QuietRun &run) {
+    text("kernel", run.replay.kernelName);
+    members(run.replay.launch);
+    triple("grid", run.replay.grid);
+    triple("block", run.replay.block);
+    object("verification", run.verification);
+  }
+
+  void members(const Problem &problem) {
+    text("severity", nameOf(problem.severity));
+    members(problem.remark);
+  }
+
+  void members(const Coverage &coverage) {
+    json.attribute("files", coverage.files);
+    json.attribute("files_incomplete", coverage.incompleteFiles);
+    json.attribute("kernels", coverage.kernels);
+    json.attribute("launches", coverage.launches);
+    json.attribute("launches_skipped", coverage.skippedLaunches.size());
+    json.attribute("accesses", coverage.accesses());
+    json.attribute("proved", coverage.proved);
+    json.attribute("refuted", coverage.refuted);
+    json.attribute("undecided", coverage.undecided);
+    json.attributeObject("undecided_by_cause", [&] {
+      for (const auto &[cause, count] : coverage.undecidedByCause)
+        json.attribute(validUtf8(cause), count);
+    });
+  }
+
+  llvm::json::OStream json;
+};
+
+} // namespace
+
+void writeJson(const Report &report, llvm::raw_ostream &out) {
+  JsonWriter(out).write(report);
+  out << '\n';
+}
+
+} // namespace indexlint

@@ -1,0 +1,115 @@
+#include "tool/report/Summary.h"
+
+#include "tool/report/Printable.h"
+#include "tool/report/TextReport.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+#include <algorithm>
+
+namespace indexlint {
+namespace {
+
+std::string counted(uint64_t count, llvm::StringRef noun) {
+  const char *ending = count == 1 ? "" : noun.ends_with("h") || noun.ends_with("s") ? "es" : "s";
+  return (llvm::Twine(count) + " " + noun + ending).str();
+}
+
+std::string describeFindings(const Report &report) {
+  std::vector<std::string> parts;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    const uint64_t count = llvm::count_if(report.findings, [&](const ReportedFinding &reported) {
+      return reported.finding.severity == severity;
+    });
+    if (count != 0)
+      parts.push_back(counted(count, nameOf(severity)));
+  }
+  if (!parts.empty())
+    return llvm::join(parts, ", ");
+  return report.coverage.isComplete() ? "no findings" : "no findings in the code that was analysed";
+}
+
+void writeGaps(const Coverage &coverage, llvm::raw_ostream &out) {
+  std::vector<std::string> parts;
+  if (coverage.incompleteFiles != 0)
+    parts.push_back(counted(coverage.incompleteFiles, "file") + " incomplete");
+  if (!coverage.skippedLaunches.empty())
+    parts.push_back(counted(coverage.skippedLaunches.size(), "launch") +
+                    " skipped (--stats says why)");
+  if (!parts.empty())
+    out << llvm::join(parts, ", ") << '\n';
+}
+
+/// `labels` follows the order of `Verdict`.
+void writeVerdicts(llvm::ArrayRef<const Verification *> runs, llvm::StringRef noun,
+                   llvm::StringRef qualifier, const std::array<llvm::StringRef, 3> &labels,
+                   llvm::raw_ostream &out) {
+  if (runs.empty())
+    return;
+  std::array<uint64_t, 3> counts{};
+  for (const Verification *run : runs)
+    ++counts[static_cast<size_t>(run->verdict)];
+  out << "ran " << counted(runs.size(), noun) << qualifier << " on the "
+      << llvm::StringRef(nameOf(runs.front()->backend)).upper() << ": ";
+  llvm::ListSeparator comma;
+  for (const auto [count, label] : llvm::zip_equal(counts, labels))
+    if (count != 0)
+      out << comma << count << ' ' << label;
+  out << '\n';
+}
+
+void writeRuns(const Report &report, llvm::raw_ostream &out) {
+  std::vector<const Verification *> runs;
+  for (const ReportedFinding &reported : report.findings)
+    if (reported.verification)
+      runs.push_back(&*reported.verification);
+  writeVerdicts(runs, "finding", "", {"confirmed", "not reproduced", "inconclusive"}, out);
+  runs.clear();
+  for (const QuietRun &run : report.quietRuns)
+    runs.push_back(&run.verification);
+  writeVerdicts(runs, "launch", " without a finding", {"faulted", "clean", "inconclusive"}, out);
+}
+
+void writeRemarks(llvm::StringRef title, llvm::ArrayRef<Remark> remarks, llvm::raw_ostream &out) {
+  if (!remarks.empty())
+    out << title << ":\n";
+  for (const Remark &remark : remarks)
+    out << "  " << describe(remark.place) << ": " << printable(remark.message) << '\n';
+}
+
+} // namespace
+
+void writeSummary(const Report &report, llvm::raw_ostream &out) {
+  const Coverage &coverage = report.coverage;
+  out << counted(coverage.files, "file") << ", " << counted(coverage.kernels, "kernel") << ", "
+      << counted(coverage.launches, "launch") << ", " << counted(coverage.accesses(), "access");
+  if (coverage.accesses() != 0)
+    out << " (" << coverage.proved << " proved in bounds, " << coverage.refuted << " refuted, "
+        << coverage.undecided << " undecided)";
+  out << '\n';
+  writeGaps(coverage, out);
+  writeRuns(report, out);
+  out << describeFindings(report) << '\n';
+}
+
+void writeStats(const Report &report, llvm::raw_ostream &out) {
+  std::vector<std::pair<std::string, uint64_t>> causes(report.coverage.undecidedByCause.begin(),
+                                                       report.coverage.undecidedByCause.end());
+  llvm::stable_sort(causes, [](const auto &a, const auto &b) { return a.second > b.second; });
+  if (!causes.empty())
+    out << "undecided accesses:\n";
+  for (const auto &[cause, count] : causes)
+    out << llvm::format_decimal(static_cast<int64_t>(count), 7) << "  " << printable(cause) << '\n';
+
+  writeRemarks("skipped launches", report.coverage.skippedLaunches, out);
+
+  std::vector<Remark> inconclusive;
+  for (const QuietRun &run : report.quietRuns)
+    if (run.verification.verdict == Verdict::Inconclusive)
+      inconclusive.push_back({run.replay.launch, run.verification.message});
+  writeRemarks("inconclusive runs", inconclusive, out);
+}
+
+} // namespace indexlint

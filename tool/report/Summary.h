@@ -1,0 +1,15 @@
+#pragma once
+
+#include "tool/report/Report.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace indexlint {
+
+/// The closing lines: what was found, in how much code, and how much was not analysed.
+void writeSummary(const Report &report, llvm::raw_ostream &out);
+
+/// Why accesses are undecided, launches were skipped and quiet runs were inconclusive.
+void writeStats(const Report &report, llvm::raw_ostream &out);
+
+} // namespace indexlint
