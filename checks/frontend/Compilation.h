@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -28,8 +29,12 @@ struct Architecture {
   uint32_t number = 90;
   char suffix = '\0';
 
+  /// Reads "sm_80", "compute_90a", "80" or "8.0". One that Clang does not know becomes the nearest
+  /// below it that it does.
+  static std::optional<Architecture> fromName(llvm::StringRef name);
+
   std::string name() const;
-  bool operator==(const Architecture &) const = default;
+  auto operator<=>(const Architecture &) const = default;
   auto fields() { return std::tie(number, suffix); }
 };
 
@@ -45,8 +50,12 @@ struct Compilation {
   Architecture architecture;
   /// The folder to search for headers that `flags` do not lead to, or empty not to search.
   std::string repository;
+  /// Where precompiled headers are kept, or empty to keep none.
+  std::string cacheFolder;
 
-  auto fields() { return std::tie(file, language, flags, toolkit, architecture, repository); }
+  auto fields() {
+    return std::tie(file, language, flags, toolkit, architecture, repository, cacheFolder);
+  }
 };
 
 /// The language of a source file by its extension. Nothing for a header or any other file.

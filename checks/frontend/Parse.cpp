@@ -1,114 +1,88 @@
 #include "checks/frontend/Parse.h"
 
+#include "checks/frontend/BuiltInHeaders.h"
+#include "checks/frontend/Precompile.h"
+#include "checks/frontend/Session.h"
+
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Decl.h"
-#include "clang/Driver/CreateInvocationFromArgs.h"
-#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace indexlint {
 namespace {
 
-class ErrorRecorder : public clang::DiagnosticConsumer {
-public:
-  ParseOutcome outcome;
-  std::vector<clang::SourceLocation> locations;
-
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
-                        const clang::Diagnostic &diagnostic) override {
-    if (level < clang::DiagnosticsEngine::Error)
-      return;
-    llvm::SmallString<128> message;
-    diagnostic.FormatDiagnostic(message);
-    Place place;
-    if (diagnostic.getLocation().isValid()) {
-      locations.push_back(diagnostic.getLocation());
-      const clang::PresumedLoc at =
-          diagnostic.getSourceManager().getPresumedLoc(diagnostic.getLocation());
-      place = {at.getFilename(), at.getLine(), at.getColumn(), 1};
-    }
-    outcome.errors.push_back({place, message.str().str()});
-  }
-};
-
 class AstConsumer : public clang::ASTConsumer {
 public:
-  AstConsumer(AstCallback useAst, const ErrorRecorder &errors) : useAst(useAst), errors(errors) {}
+  AstConsumer(AstCallback useAst, const Observations &seen) : useAst(useAst), seen(seen) {}
 
+  // Clang asks only about bodies that no constant or deduced type can depend on.
   bool shouldSkipFunctionBody(clang::Decl *function) override {
     return function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation());
   }
+
   void HandleTranslationUnit(clang::ASTContext &context) override {
-    useAst(context, errors.locations);
+    if (!seen.failure)
+      useAst(context, seen.errorLocations);
   }
 
 private:
   AstCallback useAst;
-  const ErrorRecorder &errors;
+  const Observations &seen;
 };
 
 class AstAction : public clang::ASTFrontendAction {
 public:
-  AstAction(AstCallback useAst, const ErrorRecorder &errors) : useAst(useAst), errors(errors) {}
+  AstAction(AstCallback useAst, const Observations &seen) : useAst(useAst), seen(seen) {}
 
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance & /*compiler*/,
                                                         llvm::StringRef /*file*/) override {
-    compiler.getFrontendOpts().SkipFunctionBodies = true;
-    return std::make_unique<AstConsumer>(useAst, errors);
+    return std::make_unique<AstConsumer>(useAst, seen);
   }
 
 private:
   AstCallback useAst;
-  const ErrorRecorder &errors;
+  const Observations &seen;
 };
 
-llvm::Expected<ParseOutcome> run(const Compilation &compilation, clang::FrontendAction &action,
-                                 llvm::ArrayRef<std::string> extraFlags, ErrorRecorder &errors) {
-  std::vector<std::string> arguments = {"/usr/bin/clang", "-fsyntax-only", "-w", "-ferror-limit=0",
-                                        "-resource-dir=" INDEXLINT_RESOURCE_DIR};
-  if (compilation.language == Language::Cuda)
-    arguments.insert(arguments.end(),
-                     {"-xcuda", "--cuda-device-only", "-nocudalib", "-nocudainc", "-fgpu-rdc",
-                      "--cuda-gpu-arch=" + compilation.architecture.name(), "--cuda-feature=+ptx88",
-                      "-Xclang", "-target-sdk-version=12.9", "-include",
-                      "__clang_cuda_runtime_wrapper.h"});
-  if (const auto &toolkit = compilation.toolkit)
-    arguments.insert(arguments.end(), {"-isystem" + toolkit->includeFolder,
-                                       "-isystem" + toolkit->includeFolder + "/cccl"});
-  llvm::append_range(arguments, compilation.flags);
-  llvm::append_range(arguments, extraFlags);
-  arguments.insert(arguments.end(), {"-UNDEBUG", compilation.file});
-  std::vector<const char *> pointers;
-  for (const std::string &argument : arguments)
-    pointers.push_back(argument.c_str());
-  std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(pointers);
-  if (!invocation)
-    return llvm::createStringError("Clang refuses its flags");
-  invocation->getFrontendOpts().DisableFree = false;
-  clang::CompilerInstance compiler(std::move(invocation));
-  compiler.createVirtualFileSystem();
-  compiler.createDiagnostics(&errors, /*ShouldOwnClient=*/false);
-  compiler.ExecuteAction(action);
-  errors.outcome.filesRead = {compilation.file};
-  return std::move(errors.outcome);
+/// Makes the outcome what it would have been had the headers been parsed with the file.
+void addPrecompiled(ParseOutcome &outcome, llvm::ArrayRef<PrecompiledHeader> headers) {
+  llvm::StringSet<> known(llvm::from_range, outcome.filesRead);
+  for (const PrecompiledHeader &header : headers) {
+    outcome.usedBuiltInTorch |=
+        llvm::is_contained(header.dependencies.namesSearchedFor, kTorchStandIn);
+    for (const FileStamp &file : header.dependencies.filesRead)
+      if (known.insert(file.path).second)
+        outcome.filesRead.push_back(file.path);
+  }
 }
 
 } // namespace
 
-Remark ParseOutcome::explain() const { return errors.front(); }
-
 llvm::Expected<ParseOutcome> parse(const Compilation &compilation, AstCallback useAst) {
-  ErrorRecorder errors;
-  AstAction action(useAst, errors);
-  return run(compilation, action, {}, errors);
+  llvm::Expected<Session> session = Session::open(compilation);
+  if (!session)
+    return session.takeError();
+  if (llvm::Error error = session->files().textOf(compilation.file).takeError())
+    return error;
+  session->invocation().getFrontendOpts().SkipFunctionBodies = true;
+  const std::vector<PrecompiledHeader> headers = usePrecompiledHeaders(compilation, *session);
+  AstAction action(useAst, session->observations());
+  llvm::Expected<ParseOutcome> outcome = session->run(action);
+  if (outcome)
+    addPrecompiled(*outcome, headers);
+  return outcome;
 }
 
 llvm::Expected<ParseOutcome> runAction(const Compilation &compilation,
                                        clang::FrontendAction &action,
                                        llvm::ArrayRef<std::string> extraFlags) {
-  ErrorRecorder errors;
-  return run(compilation, action, extraFlags, errors);
+  llvm::Expected<Session> session = Session::open(compilation, extraFlags);
+  if (!session)
+    return session.takeError();
+  return session->run(action);
 }
 
 } // namespace indexlint

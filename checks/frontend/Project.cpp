@@ -1,11 +1,136 @@
 #include "checks/frontend/Project.h"
 
-#include "llvm/Support/FileSystem.h"
+#include "checks/frontend/CompilationDatabase.h"
+#include "checks/frontend/CompilerFlags.h"
+#include "checks/frontend/Paths.h"
+#include "checks/frontend/Repository.h"
+#include "checks/frontend/ResponseFiles.h"
+#include "checks/frontend/SourceText.h"
+#include "checks/frontend/ToolkitSearch.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
 
 namespace indexlint {
+namespace {
+
+constexpr llvm::StringLiteral kNone = "none";
+
+llvm::Expected<CompilerFlags> flagsOfUser(const ProjectOptions &options) {
+  std::vector<std::string> own;
+  for (const std::string &folder : options.includeFolders)
+    own.insert(own.end(), {"-I", folder});
+  for (const std::string &define : options.defines)
+    own.insert(own.end(), {"-D", define});
+  if (!options.standard.empty())
+    own.insert(own.end(), {"-std", options.standard});
+  llvm::Expected<CompilerFlags> flags = translateFlags(own, FlagDialect::Gcc, "");
+  if (!flags)
+    return flags;
+
+  auto arguments = expandResponseFiles(options.compilerFlags, "", readSource);
+  if (!arguments)
+    return arguments.takeError();
+  llvm::Expected<CompilerFlags> trailing = translateFlags(*arguments, FlagDialect::Nvcc, "");
+  if (!trailing)
+    return trailing;
+  if (!trailing->unknown.empty())
+    return llvm::createStringError("unknown compiler flag '" + trailing->unknown.front() +
+                                   "'; leave it out, or give it to Clang with --extra-arg");
+  flags->append(*trailing);
+
+  if (!options.architecture.empty()) {
+    flags->architecture = Architecture::fromName(options.architecture);
+    if (!flags->architecture)
+      return llvm::createStringError("unknown GPU architecture '" + options.architecture +
+                                     "'; write it like sm_80");
+  }
+  if (!options.cudaPath.empty())
+    flags->cudaPath = options.cudaPath;
+  return flags;
+}
+
+/// The folder that a flag adds to the search for headers, or nothing.
+llvm::StringRef includeFolderOf(llvm::StringRef flag) {
+  return flag.consume_front("-I") || flag.consume_front("-isystem") ? flag : "";
+}
+
+bool mentionsMacro(llvm::ArrayRef<std::string> flags, llvm::StringRef macro) {
+  return llvm::any_of(flags, [&](llvm::StringRef flag) {
+    return (flag.consume_front("-D") || flag.consume_front("-U")) && flag.split('=').first == macro;
+  });
+}
+
+/// Stands in for the flags that a build system would have given.
+void guessFlags(Repository &repository, llvm::StringRef file, std::vector<std::string> &flags) {
+  for (const std::string &macro : repository.cudaSwitchesFor(file))
+    if (!mentionsMacro(flags, macro))
+      flags.push_back("-D" + macro);
+  // Other headers are looked for once they turn out to be missing, but the likes of "error.h" must
+  // be found before the system's. These folders would also come before any that the user named.
+  if (llvm::all_of(flags, [](llvm::StringRef flag) { return includeFolderOf(flag).empty(); }))
+    for (const std::string &folder : repository.mainFoldersFor(file))
+      flags.push_back("-iquote" + folder);
+}
+
+} // namespace
+
+std::string defaultCacheFolder() {
+  llvm::SmallString<128> folder;
+  return llvm::sys::path::cache_directory(folder) ? joinPath(folder, "cuda-index-lint") : "";
+}
 
 struct Project::State {
-  Compilation shared;
+  ProjectOptions options;
+  CompilerFlags userFlags;
+  /// The one that the user chose, or else the one that was found.
+  std::optional<Toolkit> toolkit;
+  std::optional<CompilationDatabase> givenDatabase;
+
+  std::map<std::string, std::optional<CompilationDatabase>> databasesByFolder;
+  std::map<std::string, Repository> repositoriesByRoot;
+  std::map<std::string, std::optional<Toolkit>> toolkitsByOrigin;
+
+  Repository &repositoryAt(const std::string &root) {
+    return repositoriesByRoot.try_emplace(root, root).first->second;
+  }
+
+  /// Null if there is none.
+  llvm::Expected<const CompilationDatabase *> databaseFor(llvm::StringRef file,
+                                                          llvm::StringRef root) {
+    if (givenDatabase)
+      return &*givenDatabase;
+    if (options.buildFolder == kNone)
+      return nullptr;
+    const llvm::StringRef top = root.empty() ? llvm::sys::path::parent_path(file) : root;
+    for (const std::string &folder : foldersAbove(file, top)) {
+      if (!databasesByFolder.contains(folder)) {
+        std::optional<CompilationDatabase> database;
+        if (const std::optional<std::string> path = CompilationDatabase::findIn(folder))
+          if (llvm::Error error = CompilationDatabase::load(*path).moveInto(database))
+            return llvm::createStringError(toString(std::move(error)) + "; -p none ignores it");
+        databasesByFolder[folder] = std::move(database);
+      }
+      if (const std::optional<CompilationDatabase> &database = databasesByFolder[folder])
+        return &*database;
+    }
+    return nullptr;
+  }
+
+  /// The build's own toolkit, unless the user chose one.
+  std::optional<Toolkit> toolkitFor(const CompileCommand *command, const CompilerFlags &flags) {
+    if (!userFlags.cudaPath.empty() || command == nullptr ||
+        (flags.cudaPath.empty() && !command->isNvcc()))
+      return toolkit;
+    const auto [known, isNew] =
+        toolkitsByOrigin.try_emplace(flags.cudaPath.empty() ? command->compiler : flags.cudaPath);
+    if (isNew)
+      known->second = flags.cudaPath.empty() ? toolkitOfCompiler(command->compiler)
+                                             : llvm::expectedToOptional(toolkitIn(flags.cudaPath));
+    return known->second ? known->second : toolkit;
+  }
 };
 
 Project::Project(std::unique_ptr<State> state) : state(std::move(state)) {}
@@ -14,27 +139,80 @@ Project &Project::operator=(Project &&) noexcept = default;
 Project::~Project() = default;
 
 llvm::Expected<Project> Project::open(const ProjectOptions &options) {
-  Compilation shared;
-  for (const std::string &folder : options.includeFolders)
-    shared.flags.push_back("-I" + folder);
-  for (const std::string &define : options.defines)
-    shared.flags.push_back("-D" + define);
-  if (!options.standard.empty())
-    shared.flags.push_back("-std=" + options.standard);
-  llvm::append_range(shared.flags, options.compilerFlags);
-  llvm::append_range(shared.flags, options.extraArguments);
-  const std::string root = options.cudaPath.empty() ? "/usr/local/cuda" : options.cudaPath;
-  if (!llvm::sys::fs::exists(root + "/include/cuda.h"))
-    return llvm::createStringError("no CUDA toolkit in '" + root + "'");
-  shared.toolkit = Toolkit{root + "/include", root + "/nvvm/libdevice/libdevice.10.bc", 13000};
-  return Project(std::make_unique<State>(State{std::move(shared)}));
+  auto state = std::make_unique<State>();
+  state->options = options;
+  if (llvm::Error error = flagsOfUser(options).moveInto(state->userFlags))
+    return error;
+
+  const std::string &cudaPath = state->userFlags.cudaPath;
+  if (cudaPath.empty())
+    state->toolkit = findToolkit();
+  else if (cudaPath != kNone)
+    if (llvm::Error error = toolkitIn(cudaPath).moveInto(state->toolkit))
+      return llvm::createStringError(toString(std::move(error)) +
+                                     "; --cuda-path none uses the built-in headers");
+
+  if (!options.buildFolder.empty() && options.buildFolder != kNone)
+    if (llvm::Error error =
+            CompilationDatabase::load(options.buildFolder).moveInto(state->givenDatabase))
+      return error;
+  return Project(std::move(state));
 }
 
 llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
-  Compilation compilation = state->shared;
+  const std::string path = canonicalPath(file);
+  const std::string root = Repository::rootOf(path);
+  const Language language = languageOfSource(file).value_or(Language::Cuda);
+
+  llvm::Expected<const CompilationDatabase *> database = state->databaseFor(path, root);
+  if (!database)
+    return database.takeError();
+  const CompileCommand *own = *database == nullptr ? nullptr : (*database)->commandFor(path);
+  const CompileCommand *command =
+      own != nullptr || *database == nullptr ? own : (*database)->commandNear(path, language);
+
+  CompilerFlags flags;
+  if (command != nullptr)
+    if (llvm::Error error = command->flags().moveInto(flags))
+      return llvm::createStringError("in the compilation database: " + toString(std::move(error)));
+  if (own == nullptr)
+    flags.language.reset();
+  flags.append(state->userFlags);
+
+  Compilation compilation;
   compilation.file = file;
-  compilation.language = languageOfSource(file).value_or(Language::Cuda);
+  // A build may compile host files as CUDA, but a CUDA file is never anything else.
+  compilation.language = language == Language::Cuda ? language : flags.language.value_or(language);
+  compilation.toolkit = state->toolkitFor(command, flags);
+  compilation.architecture = flags.architecture.value_or(Architecture{});
+  compilation.cacheFolder = state->options.cacheFolder;
+  compilation.flags = std::move(flags.forClang);
+  // The chosen toolkit's folders are added later; another's headers would not mix with them.
+  llvm::erase_if(compilation.flags, [](llvm::StringRef flag) {
+    const llvm::StringRef folder = includeFolderOf(flag);
+    return !folder.empty() && isToolkitIncludeFolder(folder);
+  });
+  if (own == nullptr && !root.empty()) {
+    compilation.repository = root;
+    guessFlags(state->repositoryAt(root), path, compilation.flags);
+  }
+  const std::string &standard =
+      compilation.language == Language::C ? flags.cStandard : flags.cxxStandard;
+  if (!standard.empty())
+    compilation.flags.push_back("-std=" + standard);
+  llvm::append_range(compilation.flags, state->options.extraArguments);
   return compilation;
+}
+
+std::optional<std::string> Project::includerOf(llvm::StringRef header) {
+  const std::string path = canonicalPath(header);
+  const std::string root = Repository::rootOf(path);
+  if (root.empty())
+    return std::nullopt;
+  std::optional<std::string> includer = state->repositoryAt(root).findIncluder(path);
+  if (includer && llvm::sys::path::is_relative(header))
+    return relativePath(*includer);
+  return includer;
 }
 
 } // namespace indexlint

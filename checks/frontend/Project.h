@@ -6,10 +6,14 @@
 #include "llvm/Support/Error.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace indexlint {
+
+/// The program's folder under XDG_CACHE_HOME, or empty if the user has no such place.
+std::string defaultCacheFolder();
 
 /// What the user said about how to compile. An empty string is an option that was not given.
 struct ProjectOptions {
@@ -23,12 +27,14 @@ struct ProjectOptions {
   std::vector<std::string> compilerFlags;
   /// --extra-arg: passed to Clang as they are.
   std::vector<std::string> extraArguments;
-  /// -p: a compile_commands.json, or the folder that holds it.
+  /// -p: a compile_commands.json, the folder that holds it, or "none" not to look for one.
   std::string buildFolder;
   /// --arch, such as "sm_80".
   std::string architecture;
   /// --cuda-path: a folder, or "none" for the built-in headers.
   std::string cudaPath;
+  /// Where to keep precompiled headers; empty to keep none.
+  std::string cacheFolder = defaultCacheFolder();
 };
 
 /// Decides how each file is compiled, from the user's options and any compilation database.
@@ -43,6 +49,9 @@ public:
 
   /// Fails if the file's entry in the database cannot be used. Does not read the file.
   llvm::Expected<Compilation> compilationFor(llvm::StringRef file);
+
+  /// The nearest CUDA file of the header's repository that includes it, directly or not.
+  std::optional<std::string> includerOf(llvm::StringRef header);
 
 private:
   struct State;

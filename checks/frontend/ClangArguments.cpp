@@ -1,0 +1,69 @@
+#include "checks/frontend/ClangArguments.h"
+
+#include "checks/frontend/BuiltInHeaders.h"
+#include "checks/frontend/Limits.h"
+#include "checks/frontend/Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+namespace {
+
+std::string builtIn(llvm::StringRef path) { return joinPath(kBuiltInRoot, path); }
+
+std::vector<std::string> languageArguments(const Compilation &compilation) {
+  if (compilation.language == Language::C)
+    return {"-xc"};
+  if (compilation.language == Language::Cxx)
+    return {"-xc++", "-std=gnu++17"};
+  // One pass for the device holds the host's code too.
+  return {"-xcuda", "-std=gnu++17", "--cuda-device-only",
+          "--cuda-gpu-arch=" + compilation.architecture.name(), "--cuda-feature=+ptx88",
+          // Launches from device code.
+          "-fgpu-rdc",
+          // The toolkit is ours to find. Without a version, Clang would want CUDA 9's launch API.
+          "-nocudainc", "-nocudalib", "--cuda-path=" + kBuiltInRoot.str(), "-Xclang",
+          "-target-sdk-version=12.9",
+          // nvcc lets code pass anything to the likes of printf.
+          "-Xclang", "-fcuda-allow-variadic-functions"};
+}
+
+std::vector<std::string> headerArguments(const std::optional<Toolkit> &toolkit) {
+  std::vector<std::string> arguments = {"-isystem" + builtIn("dialect"),
+                                        "-idirafter" + builtIn("libraries")};
+  if (!toolkit) {
+    arguments.push_back("-isystem" + builtIn("cuda"));
+    return arguments;
+  }
+  arguments.push_back("-D__INDEXLINT_TOOLKIT_VERSION=" + std::to_string(toolkit->version));
+  // Naming /usr/include would move it ahead of the C++ library, which must come first.
+  if (toolkit->includeFolder != "/usr/include")
+    arguments.push_back("-isystem" + toolkit->includeFolder);
+  arguments.push_back("-isystem" + joinPath(toolkit->includeFolder, "cccl"));
+  return arguments;
+}
+
+} // namespace
+
+std::string preludePath() { return builtIn("dialect/__indexlint_prelude.h"); }
+
+std::vector<std::string> clangArguments(const Compilation &compilation) {
+  std::vector<std::string> arguments = {
+      // Nothing is run; the driver looks for GCC's headers relative to this path.
+      "/usr/bin/clang", "--no-default-config", "-fsyntax-only", "-resource-dir=" + builtIn("clang"),
+      // Unlike -w, this also silences the warnings that Clang, but not nvcc, makes errors of.
+      "-Wno-everything",
+      // A guessed correction would put code into the AST that nobody wrote.
+      "-fno-spell-checking", "-fno-caret-diagnostics",
+      "-ferror-limit=" + std::to_string(kMaxErrors),
+      "-fbracket-depth=" + std::to_string(kMaxBracketDepth),
+      "-ftemplate-depth=" + std::to_string(kMaxTemplateDepth)};
+  llvm::append_range(arguments, languageArguments(compilation));
+  llvm::append_range(arguments, compilation.flags);
+  llvm::append_range(arguments, headerArguments(compilation.toolkit));
+  // Assertions are facts about sizes, whatever the build does with them.
+  arguments.emplace_back("-UNDEBUG");
+  return arguments;
+}
+
+} // namespace indexlint

@@ -1,0 +1,39 @@
+#include "checks/frontend/ParseOutcome.h"
+
+#include "checks/frontend/ToolkitSearch.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace indexlint {
+namespace {
+
+std::string andMore(size_t count, llvm::StringRef noun) {
+  if (count <= 1)
+    return "";
+  return llvm::formatv(" (and {0} more {1}{2})", count - 1, noun, count > 2 ? "s" : "");
+}
+
+} // namespace
+
+Remark ParseOutcome::explain() const {
+  if (!missingHeaders.empty()) {
+    const Remark &first = missingHeaders.front();
+    const char *remedy = usedBuiltInCuda && comesWithToolkit(first.message)
+                             ? "name a CUDA toolkit with --cuda-path DIR"
+                             : "name its folder with -I DIR, or the build with -p DIR";
+    return {first.place, llvm::formatv("header '{0}' not found{1}; {2}", first.message,
+                                       andMore(missingHeaders.size(), "header"), remedy)};
+  }
+  Remark remark = errors.front();
+  remark.message += andMore(errors.size(), "error");
+  if (usedBuiltInTorch)
+    remark.message += "; if the code compiles, name PyTorch's headers with -I DIR";
+  else if (usedBuiltInCuda)
+    remark.message += "; if the code compiles, name a CUDA toolkit with --cuda-path DIR";
+  else
+    remark.message += "; if the code compiles, give its flags with -p DIR or after --";
+  return remark;
+}
+
+} // namespace indexlint

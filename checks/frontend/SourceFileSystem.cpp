@@ -1,0 +1,183 @@
+#include "checks/frontend/SourceFileSystem.h"
+
+#include "checks/frontend/BuiltInHeaders.h"
+#include "checks/frontend/Paths.h"
+#include "checks/frontend/SourceText.h"
+#include "checks/frontend/TextScan.h"
+#include "checks/frontend/ToolkitSearch.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+#include <limits>
+
+namespace indexlint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+using llvm::vfs::Status;
+
+class TextFile : public llvm::vfs::File {
+public:
+  TextFile(Status fileStatus, llvm::StringRef text)
+      : fileStatus(std::move(fileStatus)), text(text) {}
+
+  llvm::ErrorOr<Status> status() override { return fileStatus; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &name,
+                                                               int64_t /*size*/,
+                                                               bool needsTerminator,
+                                                               bool /*isVolatile*/) override {
+    return llvm::MemoryBuffer::getMemBuffer(text, name.str(), needsTerminator);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  Status fileStatus;
+  llvm::StringRef text;
+};
+
+Status statusInMemory(llvm::StringRef path, fs::file_type type, size_t size) {
+  const fs::UniqueID identity(std::numeric_limits<uint64_t>::max(), llvm::xxh3_64bits(path));
+  return Status(path, identity, {}, 0, 0, size, type, fs::all_read);
+}
+
+} // namespace
+
+FileStamp FileStamp::of(llvm::StringRef path, const Status &status) {
+  return {path.str(), status.getSize(), status.getLastModificationTime().time_since_epoch().count(),
+          status.getUniqueID().getFile()};
+}
+
+bool FileStamp::isCurrent() const {
+  const llvm::ErrorOr<Status> status = llvm::vfs::getRealFileSystem()->status(path);
+  return status && of(path, *status) == *this;
+}
+
+SourceFileSystem::SourceFileSystem(const Compilation &compilation)
+    : ProxyFileSystem(llvm::vfs::getRealFileSystem()), compilation(compilation),
+      workingFolder(canonicalPath(".")),
+      otherToolkits(systemFoldersOfOtherToolkits(compilation.toolkit)) {
+  if (compilation.toolkit)
+    addFile(joinPath(compilation.toolkit->includeFolder, kToolkitWrapper),
+            *builtInHeader("clang/include/__clang_cuda_runtime_wrapper.h"));
+}
+
+void SourceFileSystem::addFile(llvm::StringRef path, llvm::StringRef bytes) {
+  entries[path] = {statusInMemory(path, fs::file_type::regular_file, bytes.size()), bytes, {}};
+}
+
+void SourceFileSystem::addCopy(llvm::StringRef path, llvm::StringRef text) {
+  addFile(path, buffers.emplace_back(llvm::MemoryBuffer::getMemBufferCopy(text))->getBuffer());
+}
+
+llvm::Expected<llvm::StringRef> SourceFileSystem::textOf(llvm::StringRef path) {
+  const llvm::ErrorOr<Entry> entry = lookUp(path.str());
+  if (!entry)
+    return llvm::createStringError(entry.getError().message());
+  if (entry->fault)
+    return llvm::createStringError(*entry->fault);
+  return entry->text;
+}
+
+llvm::ErrorOr<Status> SourceFileSystem::status(const llvm::Twine &path) {
+  const llvm::ErrorOr<Entry> entry = lookUp(path.str());
+  if (!entry)
+    return entry.getError();
+  return entry->status;
+}
+
+bool SourceFileSystem::exists(const llvm::Twine &path) { return static_cast<bool>(status(path)); }
+
+llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+SourceFileSystem::openFileForRead(const llvm::Twine &path) {
+  const llvm::ErrorOr<Entry> entry = lookUp(path.str());
+  if (!entry)
+    return entry.getError();
+  if (entry->status.isDirectory())
+    return std::make_error_code(std::errc::is_a_directory);
+  if (entry->fault) {
+    refusal = ("cannot include '" + entry->status.getName() + "': " + *entry->fault).str();
+    return std::make_error_code(std::errc::io_error);
+  }
+  return std::make_unique<TextFile>(entry->status, entry->text);
+}
+
+llvm::ErrorOr<SourceFileSystem::Entry> SourceFileSystem::lookUp(const std::string &path) {
+  if (const auto known = entries.find(path); known != entries.end())
+    return known->second;
+  if (isWithin(path, kBuiltInRoot))
+    return lookUpBuiltIn(path);
+  // Its headers would not mix with those of the chosen toolkit, or with the built-in ones.
+  if (belongsToOtherToolkit(path))
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  const llvm::ErrorOr<Status> onDisk = ProxyFileSystem::status(path);
+  if (!onDisk) {
+    missed.push_back(path);
+    return onDisk.getError();
+  }
+  if (onDisk->isDirectory())
+    return entries[path] = {*onDisk, "", "it is a folder"};
+
+  const std::string name = tidyName(path);
+  if (!entries.contains(name)) {
+    // Clang checks a file's size against its text, so even a status needs the decoded text.
+    Entry entry;
+    if (llvm::Error error = load(name, *onDisk).moveInto(entry.text))
+      entry.fault = toString(std::move(error));
+    entry.status =
+        Status::copyWithNewSize(Status::copyWithNewName(*onDisk, name), entry.text.size());
+    entry.status.ExposesExternalVFSPath = true;
+    entries[name] = std::move(entry);
+    stamps.push_back(FileStamp::of(name, *onDisk));
+  }
+  return entries[name];
+}
+
+llvm::ErrorOr<SourceFileSystem::Entry> SourceFileSystem::lookUpBuiltIn(llvm::StringRef path) const {
+  const llvm::StringRef inner = path.drop_front(kBuiltInRoot.size()).trim('/');
+  if (const std::optional<llvm::StringRef> text = builtInHeader(inner))
+    return Entry{statusInMemory(path, fs::file_type::regular_file, text->size()), *text, {}};
+  if (isBuiltInFolder(inner))
+    return Entry{statusInMemory(path, fs::file_type::directory_file, 0), "", "it is a folder"};
+  return std::make_error_code(std::errc::no_such_file_or_directory);
+}
+
+llvm::Expected<llvm::StringRef> SourceFileSystem::load(llvm::StringRef path, const Status &status) {
+  std::unique_ptr<llvm::MemoryBuffer> buffer;
+  if (llvm::Error error =
+          readSourceBytes(path, status.getType(), status.getSize()).moveInto(buffer))
+    return error;
+  if (!isPlainText(buffer->getBuffer())) {
+    llvm::Expected<std::string> decoded = decodeSource(buffer->getBuffer());
+    if (!decoded)
+      return decoded.takeError();
+    buffer = llvm::MemoryBuffer::getMemBufferCopy(*decoded);
+  }
+  if (compilation.language == Language::Cuda)
+    if (const std::optional<std::string> respelled = closeUpLaunchBrackets(buffer->getBuffer()))
+      buffer = llvm::MemoryBuffer::getMemBufferCopy(*respelled);
+  return buffers.emplace_back(std::move(buffer))->getBuffer();
+}
+
+bool SourceFileSystem::belongsToOtherToolkit(llvm::StringRef path) const {
+  return llvm::any_of(otherToolkits, [&](llvm::StringRef folder) {
+    return path.starts_with(folder) && comesWithToolkit(path.substr(folder.size()));
+  });
+}
+
+std::string SourceFileSystem::tidyName(llvm::StringRef path) const {
+  if (path == compilation.file)
+    return path.str();
+  llvm::SmallString<256> tidy(path);
+  llvm::sys::path::remove_dots(tidy, /*remove_dot_dot=*/true);
+  // After a link, ".." leads somewhere else than the text suggests.
+  if (path.contains("..") && !fs::equivalent(path, tidy))
+    tidy = canonicalPath(path);
+  const bool isInProject =
+      (workingFolder != "/" && isWithin(tidy, workingFolder)) ||
+      (!compilation.repository.empty() && isWithin(tidy, compilation.repository));
+  return isInProject && llvm::sys::path::is_relative(compilation.file) ? relativePath(tidy)
+                                                                       : tidy.str().str();
+}
+
+} // namespace indexlint

@@ -1,0 +1,81 @@
+// What nvcc accepts and Clang, with or without a toolkit, does not.
+#pragma once
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+#include <type_traits>
+
+#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+
+#undef __managed__
+#define __managed__ __device__
+#undef __maxnreg__
+#define __maxnreg__(...)
+#undef __grid_constant__
+#define __grid_constant__
+#undef __cluster_dims__
+#if __CUDA_ARCH__ >= 900
+#define __cluster_dims__(...) __VA_OPT__(__attribute__((cluster_dims(__VA_ARGS__))))
+#else
+#define __cluster_dims__(...)
+#endif
+#define __builtin_nv_unreachable __builtin_unreachable
+
+namespace __indexlint {
+template <class T> struct is_number
+    : std::integral_constant<bool, std::is_arithmetic<T>::value || std::is_enum<T>::value> {};
+
+template <class _A, class _B>
+using common_number = typename std::enable_if<is_number<_A>::value && is_number<_B>::value,
+                                              decltype(_A() + _B())>::type;
+
+template <class T> struct same {
+  typedef T type;
+};
+} // namespace __indexlint
+
+// Templates with an unused pack, so that a project's own definitions and std's are all preferred.
+template <class _A, class _B, class... None>
+__host__ __indexlint::common_number<_A, _B> min(_A a, _B b, None...) {
+  return b < a ? b : a;
+}
+template <class _A, class _B, class... None>
+__host__ __indexlint::common_number<_A, _B> max(_A a, _B b, None...) {
+  return a < b ? b : a;
+}
+
+#define __INDEXLINT_ON_HOST(name, Type) \
+  template <class... None> __host__ Type name(Type, Type, None...);
+__INDEXLINT_ON_HOST(umin, unsigned)
+__INDEXLINT_ON_HOST(umax, unsigned)
+__INDEXLINT_ON_HOST(llmin, long long)
+__INDEXLINT_ON_HOST(llmax, long long)
+__INDEXLINT_ON_HOST(ullmin, unsigned long long)
+__INDEXLINT_ON_HOST(ullmax, unsigned long long)
+#undef __INDEXLINT_ON_HOST
+
+// Cache hints change nothing that an index depends on, so a plain access serves for the types that
+// Clang has no overload for.
+#define __INDEXLINT_HINTED_LOAD(name) \
+  template <class T> __device__ inline T name(const T *from) { return *from; }
+#define __INDEXLINT_HINTED_STORE(name)                                                        \
+  template <class T> __device__ inline void name(T *to,                                       \
+                                                 typename __indexlint::same<T>::type value) { \
+    *to = value;                                                                              \
+  }
+__INDEXLINT_HINTED_LOAD(__ldca)
+__INDEXLINT_HINTED_LOAD(__ldlu)
+__INDEXLINT_HINTED_LOAD(__ldcg)
+__INDEXLINT_HINTED_LOAD(__ldcs)
+__INDEXLINT_HINTED_LOAD(__ldcv)
+__INDEXLINT_HINTED_STORE(__stcg)
+__INDEXLINT_HINTED_STORE(__stcs)
+__INDEXLINT_HINTED_STORE(__stwb)
+__INDEXLINT_HINTED_STORE(__stwt)
+#undef __INDEXLINT_HINTED_LOAD
+#undef __INDEXLINT_HINTED_STORE

@@ -1,0 +1,22 @@
+// Comes before every CUDA file, as cuda_runtime.h does under nvcc.
+#pragma once
+
+#ifdef __INDEXLINT_TOOLKIT_VERSION
+#if __INDEXLINT_TOOLKIT_VERSION >= 13000
+// Gives cudaDeviceProp back the fields that CUDA 13 dropped. Being static, they keep its layout.
+#define maxTexture1DMipmap                                                        \
+  maxTexture1DMipmap;                                                             \
+  static int clockRate, computeMode, cooperativeMultiDeviceLaunch, deviceOverlap, \
+      kernelExecTimeoutEnabled, maxTexture1DLinear, memoryClockRate,              \
+      singleToDoublePrecisionPerfRatio
+#endif
+// Clang's own wrapper, which appears under this name in the toolkit's folder, so that the headers
+// it names are the toolkit's even where a project has a cuda.h of its own.
+#include <__indexlint_toolkit_wrapper.h>
+#undef maxTexture1DMipmap
+#else
+#include <__indexlint_device.h>
+#endif
+
+#include "__indexlint_nvcc.h"
+#include "__indexlint_removed.h"

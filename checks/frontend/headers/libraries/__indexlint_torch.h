@@ -1,0 +1,551 @@
+// What a PyTorch extension needs around its launches. A tensor is one pointer, and its methods are
+// only declared: the analysis knows them by name.
+#pragma once
+
+// The real headers define this; a header that their version lacks must not bring in a second set.
+#ifndef C10_EXPORT
+#define C10_EXPORT
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cfloat>
+#include <cmath>
+#include <cstdint>
+#include <initializer_list>
+#include <iostream>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+#define TORCH_VERSION_MAJOR 2
+#define TORCH_VERSION_MINOR 5
+#define TORCH_API
+#define C10_HOST_DEVICE __host__ __device__
+#define C10_DEVICE __device__
+#define C10_WARP_SIZE 32
+#define C10_LAUNCH_BOUNDS_1(threads) __launch_bounds__(threads)
+#define C10_LAUNCH_BOUNDS_2(threads, blocks) __launch_bounds__(threads, blocks)
+#define C10_LIKELY(condition) (condition)
+#define C10_UNLIKELY(condition) (condition)
+#define GPU_LAMBDA __host__ __device__
+
+namespace c10 {
+
+[[noreturn]] void __fail();
+
+#if __cplusplus >= 201703L
+using std::nullopt;
+using std::optional;
+#endif
+
+#define __FLOAT16(Name, Native)                                                                   \
+  struct alignas(2) Name {                                                                        \
+    unsigned short x;                                                                             \
+    Name() = default;                                                                             \
+    C10_HOST_DEVICE Name(float value) : x(__builtin_bit_cast(unsigned short, Native(value))) {}   \
+    C10_HOST_DEVICE Name(const Native &value) : x(__builtin_bit_cast(unsigned short, value)) {}   \
+    C10_HOST_DEVICE operator Native() const { return __builtin_bit_cast(Native, x); }             \
+    C10_HOST_DEVICE operator float() const { return __builtin_bit_cast(Native, x); }              \
+    C10_HOST_DEVICE Name operator-() const { return -float(*this); }                              \
+    __FLOAT16_OPERATOR(Name, +)                                                                   \
+    __FLOAT16_OPERATOR(Name, -) __FLOAT16_OPERATOR(Name, *) __FLOAT16_OPERATOR(Name, /)           \
+        __FLOAT16_RELATION(Name, ==) __FLOAT16_RELATION(Name, !=) __FLOAT16_RELATION(Name, <)     \
+            __FLOAT16_RELATION(Name, <=) __FLOAT16_RELATION(Name, >) __FLOAT16_RELATION(Name, >=) \
+  };
+// These match exactly, so they are chosen over both float's operators and the native type's.
+#define __FLOAT16_OPERATOR(Name, symbol)                                                           \
+  friend C10_HOST_DEVICE Name operator symbol(const Name &a, const Name &b) {                      \
+    return float(a) symbol float(b);                                                               \
+  }                                                                                                \
+  template <class T> friend C10_HOST_DEVICE __mixed<Name, T> operator symbol(const Name &a, T b) { \
+    return float(a) symbol b;                                                                      \
+  }                                                                                                \
+  template <class T> friend C10_HOST_DEVICE __mixed<Name, T> operator symbol(T a, const Name &b) { \
+    return a symbol float(b);                                                                      \
+  }                                                                                                \
+  C10_HOST_DEVICE Name &operator symbol## = (float b) { return *this = float(*this) symbol b; }
+#define __FLOAT16_RELATION(Name, symbol)                                                    \
+  friend C10_HOST_DEVICE bool operator symbol(const Name &a, const Name &b) {               \
+    return float(a) symbol float(b);                                                        \
+  }                                                                                         \
+  template <class T, class = __mixed<Name, T>> friend C10_HOST_DEVICE bool operator symbol( \
+      const Name &a, T b) {                                                                 \
+    return float(a) symbol b;                                                               \
+  }                                                                                         \
+  template <class T, class = __mixed<Name, T>> friend C10_HOST_DEVICE bool operator symbol( \
+      T a, const Name &b) {                                                                 \
+    return a symbol float(b);                                                               \
+  }
+template <class Small, class T>
+using __mixed = typename std::enable_if<
+    std::is_arithmetic<T>::value,
+    typename std::conditional<std::is_integral<T>::value, Small, T>::type>::type;
+__FLOAT16(Half, __half)
+__FLOAT16(BFloat16, __nv_bfloat16)
+#undef __FLOAT16
+#undef __FLOAT16_OPERATOR
+#undef __FLOAT16_RELATION
+
+enum class ScalarType : int8_t {
+  Byte,
+  Char,
+  Short,
+  Int,
+  Long,
+  Half,
+  Float,
+  Double,
+  ComplexHalf,
+  ComplexFloat,
+  ComplexDouble,
+  Bool,
+  BFloat16,
+  Float8_e5m2,
+  Float8_e4m3fn,
+  Undefined
+};
+enum class DeviceType : int8_t { CPU, CUDA };
+enum class Layout : int8_t { Strided, Sparse };
+enum class MemoryFormat : int8_t { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
+typedef int8_t DeviceIndex;
+
+constexpr ScalarType kByte = ScalarType::Byte, kChar = ScalarType::Char, kShort = ScalarType::Short,
+                     kInt = ScalarType::Int, kLong = ScalarType::Long, kHalf = ScalarType::Half,
+                     kFloat = ScalarType::Float, kDouble = ScalarType::Double,
+                     kBool = ScalarType::Bool, kBFloat16 = ScalarType::BFloat16,
+                     kComplexFloat = ScalarType::ComplexFloat,
+                     kComplexDouble = ScalarType::ComplexDouble,
+                     kFloat8_e4m3fn = ScalarType::Float8_e4m3fn,
+                     kFloat8_e5m2 = ScalarType::Float8_e5m2, kUInt8 = kByte, kInt8 = kChar,
+                     kInt16 = kShort, kInt32 = kInt, kInt64 = kLong, kFloat16 = kHalf,
+                     kFloat32 = kFloat, kFloat64 = kDouble, kF16 = kHalf, kF32 = kFloat,
+                     kI32 = kInt, kI64 = kLong;
+constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA;
+constexpr Layout kStrided = Layout::Strided;
+
+const char *toString(ScalarType);
+size_t elementSize(ScalarType);
+
+template <ScalarType> struct __type_of {
+  typedef void type;
+};
+template <class> struct CppTypeToScalarType;
+#define __SCALAR(name, T)                          \
+  template <> struct __type_of<ScalarType::name> { \
+    typedef T type;                                \
+  };                                               \
+  template <> struct CppTypeToScalarType<T>        \
+      : std::integral_constant<ScalarType, ScalarType::name> {};
+__SCALAR(Byte, uint8_t)
+__SCALAR(Char, int8_t)
+__SCALAR(Short, int16_t)
+__SCALAR(Int, int)
+__SCALAR(Long, int64_t)
+__SCALAR(Half, Half)
+__SCALAR(Float, float)
+__SCALAR(Double, double)
+__SCALAR(Bool, bool)
+__SCALAR(BFloat16, BFloat16)
+#undef __SCALAR
+
+struct Device {
+  Device(DeviceType, DeviceIndex = -1);
+  Device(const char *);
+  DeviceType type() const;
+  DeviceIndex index() const;
+  bool is_cuda() const,
+      is_cpu() const, operator==(const Device &) const, operator!=(const Device &) const;
+};
+
+struct Scalar {
+  template <class T, class = typename std::enable_if<std::is_arithmetic<T>::value>::type> Scalar(T);
+  template <class T> T to() const;
+  double toDouble() const;
+  float toFloat() const;
+  int toInt() const;
+  int64_t toLong() const;
+};
+
+template <class T> class ArrayRef {
+public:
+  ArrayRef();
+  ArrayRef(const T &);
+  ArrayRef(const T *, size_t);
+  ArrayRef(const std::initializer_list<T> &);
+  ArrayRef(const std::vector<T> &);
+  template <size_t Size> ArrayRef(const std::array<T, Size> &);
+  size_t size() const;
+  bool empty() const,
+      equals(ArrayRef) const, operator==(ArrayRef) const, operator!=(ArrayRef) const;
+  const T &operator[](size_t) const, &at(size_t) const, &front() const, &back() const,
+      *data() const, *begin() const, *end() const;
+  ArrayRef slice(size_t, size_t = 0) const;
+  std::vector<T> vec() const;
+
+private:
+  const T *__first;
+  size_t __size;
+};
+typedef ArrayRef<int64_t> IntArrayRef, IntList;
+
+struct TensorOptions {
+  TensorOptions();
+  TensorOptions(ScalarType);
+  TensorOptions(Device);
+  TensorOptions(DeviceType);
+  TensorOptions dtype(ScalarType) const, device(Device) const,
+      device(DeviceType, DeviceIndex) const, layout(Layout) const,
+      memory_format(MemoryFormat) const, requires_grad(bool) const, pinned_memory(bool) const;
+  template <class T> TensorOptions dtype() const;
+  ScalarType dtype() const;
+  Device device() const;
+};
+TensorOptions dtype(ScalarType), device(Device), requires_grad(bool = true);
+
+struct DeviceGuard {
+  template <class... Arguments> DeviceGuard(const Arguments &...);
+};
+typedef DeviceGuard OptionalDeviceGuard, NoGradGuard;
+
+namespace cuda {
+struct CUDAStream {
+  operator cudaStream_t() const;
+  cudaStream_t stream() const;
+  void synchronize() const;
+};
+typedef DeviceGuard CUDAGuard, OptionalCUDAGuard, CUDAStreamGuard;
+CUDAStream getCurrentCUDAStream(DeviceIndex = -1), getDefaultCUDAStream(DeviceIndex = -1);
+DeviceIndex current_device(), device_count();
+void set_device(DeviceIndex);
+} // namespace cuda
+
+} // namespace c10
+
+namespace at {
+
+using namespace c10;
+
+template <class T> struct DefaultPtrTraits {
+  typedef T *PtrType;
+};
+template <class T> struct RestrictPtrTraits {
+  typedef T *__restrict__ PtrType;
+};
+
+template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits,
+          class Index = int64_t>
+class GenericPackedTensorAccessor {
+public:
+  C10_HOST_DEVICE Index size(Index axis) const;
+  C10_HOST_DEVICE Index stride(Index axis) const;
+  C10_HOST_DEVICE T *data() const;
+  C10_HOST_DEVICE typename std::conditional<
+      Rank == 1, T &, GenericPackedTensorAccessor<T, Rank - (Rank > 1), Traits, Index>>::type
+  operator[](Index) const;
+
+private:
+  T *__data;
+  Index __sizes[Rank], __strides[Rank];
+};
+template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits,
+          class Index = int64_t> using TensorAccessor =
+    GenericPackedTensorAccessor<T, Rank, Traits, Index>;
+template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits,
+          class Index = int64_t> using PackedTensorAccessor =
+    GenericPackedTensorAccessor<T, Rank, Traits, Index>;
+template <class T, size_t Rank,
+          template <class> class Traits = DefaultPtrTraits> using PackedTensorAccessor32 =
+    GenericPackedTensorAccessor<T, Rank, Traits, int32_t>;
+template <class T, size_t Rank,
+          template <class> class Traits = DefaultPtrTraits> using PackedTensorAccessor64 =
+    GenericPackedTensorAccessor<T, Rank, Traits, int64_t>;
+
+struct DeprecatedTypeProperties {
+  operator ScalarType() const;
+  operator TensorOptions() const;
+  ScalarType scalarType() const;
+  bool is_cuda() const;
+};
+
+class Tensor {
+public:
+  Tensor();
+  Tensor(const Tensor &);
+  ~Tensor();
+  Tensor &operator=(const Tensor &);
+  Tensor &operator=(const Scalar &);
+
+  template <class T> T *data_ptr() const;
+  template <class T> T *mutable_data_ptr() const;
+  template <class T> const T *const_data_ptr() const;
+  template <class T> T *data() const;
+  void *data_ptr() const;
+  void *mutable_data_ptr() const;
+  const void *const_data_ptr() const;
+
+  int64_t numel() const, dim() const, ndimension() const, size(int64_t axis) const,
+      stride(int64_t axis) const, element_size() const, storage_offset() const, get_device() const;
+  size_t nbytes() const, itemsize() const;
+  IntArrayRef sizes() const, strides() const;
+  ScalarType scalar_type() const, dtype() const;
+  DeprecatedTypeProperties &type() const;
+  TensorOptions options() const;
+  Device device() const;
+  MemoryFormat suggest_memory_format() const;
+  bool defined() const, is_cuda() const, is_cpu() const, is_floating_point() const,
+      requires_grad() const, is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const,
+      is_same_size(const Tensor &) const;
+  template <class T> T item() const;
+  Scalar item() const;
+
+  template <class T, size_t Rank> TensorAccessor<T, Rank> accessor() const;
+  template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits,
+            class Index = int64_t> PackedTensorAccessor<T, Rank, Traits, Index>
+  packed_accessor() const;
+  template <class T, size_t Rank,
+            template <class> class Traits = DefaultPtrTraits> PackedTensorAccessor32<T, Rank,
+                                                                                     Traits>
+  packed_accessor32() const;
+  template <class T, size_t Rank,
+            template <class> class Traits = DefaultPtrTraits> PackedTensorAccessor64<T, Rank,
+                                                                                     Traits>
+  packed_accessor64() const;
+
+  Tensor contiguous(MemoryFormat = MemoryFormat::Contiguous) const;
+  Tensor operator[](int64_t) const, operator-() const;
+
+  // The second form takes a shape in braces.
+#define __METHOD(name)                                                                            \
+  template <class... Arguments> Tensor name(const Arguments &...) const;                          \
+  template <class... Arguments> Tensor name(std::initializer_list<int64_t>, const Arguments &...) \
+      const;
+#define __METHODS(a, b, c, d) __METHOD(a) __METHOD(b) __METHOD(c) __METHOD(d)
+  __METHODS(view, view_as, reshape, reshape_as)
+  __METHODS(expand, expand_as, repeat, flatten)
+  __METHODS(permute, transpose, t, as_strided)
+  __METHODS(squeeze, unsqueeze, select, narrow)
+  __METHODS(slice, index, index_select, masked_select)
+  __METHODS(to, toType, type_as, cuda)
+  __METHODS(cpu, clone, detach, copy_)
+  __METHODS(new_empty, new_zeros, new_ones, new_full)
+  __METHODS(zero_, fill_, resize_, resize_as_)
+  __METHODS(add, sub, mul, div)
+  __METHODS(add_, sub_, mul_, div_)
+  __METHODS(addmm_, mm, matmul, bmm)
+  __METHODS(sum, mean, cumsum, abs)
+#undef __METHOD
+#undef __METHODS
+  Tensor min() const, max() const;
+  std::tuple<Tensor, Tensor> min(int64_t axis, bool keep = false) const,
+      max(int64_t axis, bool keep = false) const,
+      sort(int64_t axis = -1, bool descending = false) const;
+
+private:
+  void *__shared;
+};
+typedef Tensor TensorBase;
+typedef ArrayRef<Tensor> TensorList;
+
+#define __OPERATOR(symbol)                                \
+  Tensor operator symbol(const Tensor &, const Tensor &), \
+  operator symbol(const Tensor &, const Scalar &),        \
+  operator symbol(const Scalar &, const Tensor &);        \
+  template <class T> Tensor &operator symbol## = (Tensor &, const T &);
+__OPERATOR(+)
+__OPERATOR(-)
+__OPERATOR(*)
+__OPERATOR(/)
+#undef __OPERATOR
+
+Tensor empty(IntArrayRef shape, TensorOptions = {}),
+    empty(IntArrayRef shape, TensorOptions, MemoryFormat),
+    zeros(IntArrayRef shape, TensorOptions = {}), ones(IntArrayRef shape, TensorOptions = {}),
+    rand(IntArrayRef shape, TensorOptions = {}), randn(IntArrayRef shape, TensorOptions = {}),
+    full(IntArrayRef shape, const Scalar &, TensorOptions = {}),
+    from_blob(void *, IntArrayRef shape, TensorOptions = {}), cat(TensorList, int64_t axis = 0),
+    stack(TensorList, int64_t axis = 0);
+template <class... Arguments> Tensor arange(const Scalar &, const Arguments &...);
+
+#define __FUNCTION(name) \
+  template <class... Arguments> Tensor name(const Tensor &, const Arguments &...);
+__FUNCTION(empty_like)
+__FUNCTION(zeros_like)
+__FUNCTION(ones_like)
+__FUNCTION(full_like)
+__FUNCTION(rand_like)
+__FUNCTION(addmm)
+__FUNCTION(bmm)
+__FUNCTION(cumsum)
+__FUNCTION(matmul)
+__FUNCTION(mm)
+__FUNCTION(sigmoid)
+__FUNCTION(softmax)
+__FUNCTION(sum)
+#undef __FUNCTION
+
+Device device_of(const Tensor &);
+
+struct TensorArg {
+  TensorArg(const Tensor &, const char *name, int position);
+};
+typedef const char *CheckedFrom;
+void checkAllSameGPU(CheckedFrom, ArrayRef<TensorArg>),
+    checkAllSameType(CheckedFrom, ArrayRef<TensorArg>);
+
+template <class T> using opmath_type =
+    typename std::conditional<std::is_class<T>::value, float, T>::type;
+template <class T, bool IsCuda> using acc_type =
+    typename std::conditional<std::is_integral<T>::value, int64_t, opmath_type<T>>::type;
+
+template <class T> C10_HOST_DEVICE T ceil_div(T a, T b) { return (a + b - 1) / b; }
+
+namespace cuda {
+using namespace c10::cuda;
+cudaDeviceProp *getCurrentDeviceProperties(), *getDeviceProperties(DeviceIndex);
+int warp_size();
+template <class T> C10_HOST_DEVICE T ATenCeilDiv(T a, T b) { return (a + b - 1) / b; }
+} // namespace cuda
+
+} // namespace at
+
+namespace torch {
+using namespace at;
+typedef at::ScalarType Dtype;
+namespace cuda = at::cuda;
+} // namespace torch
+
+#ifdef __CUDA__
+template <class T, class Value> __device__ T gpuAtomicAdd(T *address, Value value);
+template <class T, class Value> __device__ void gpuAtomicAddNoReturn(T *address, Value value);
+__device__ inline c10::Half atomicAdd(c10::Half *address, c10::Half value) {
+  return atomicAdd((__half *)address, value.operator __half());
+}
+__device__ inline c10::BFloat16 atomicAdd(c10::BFloat16 *address, c10::BFloat16 value) {
+  return atomicAdd((__nv_bfloat16 *)address, value.operator __nv_bfloat16());
+}
+__device__ inline c10::Half __ldg(const c10::Half *from) { return *from; }
+__device__ inline c10::BFloat16 __ldg(const c10::BFloat16 *from) { return *from; }
+#endif
+
+// A check's message is dropped: it is built only when the program is about to stop.
+#define TORCH_CHECK(condition, ...) \
+  if (!(condition)) {               \
+    ::c10::__fail();                \
+  }
+#define TORCH_CHECK_VALUE TORCH_CHECK
+#define TORCH_CHECK_TYPE TORCH_CHECK
+#define TORCH_CHECK_INDEX TORCH_CHECK
+#define TORCH_INTERNAL_ASSERT TORCH_CHECK
+#define AT_ASSERT TORCH_CHECK
+#define AT_ASSERTM TORCH_CHECK
+#define AT_CHECK TORCH_CHECK
+#define TORCH_CHECK_EQ(a, b) TORCH_CHECK((a) == (b))
+#define TORCH_CHECK_NE(a, b) TORCH_CHECK((a) != (b))
+#define TORCH_CHECK_LT(a, b) TORCH_CHECK((a) < (b))
+#define TORCH_CHECK_LE(a, b) TORCH_CHECK((a) <= (b))
+#define TORCH_CHECK_GT(a, b) TORCH_CHECK((a) > (b))
+#define TORCH_CHECK_GE(a, b) TORCH_CHECK((a) >= (b))
+#define AT_ERROR(...) ::c10::__fail()
+#define TORCH_WARN(...) static_cast<void>(0)
+#define TORCH_WARN_ONCE TORCH_WARN
+#define C10_CUDA_CHECK(call) static_cast<void>(call)
+#define AT_CUDA_CHECK C10_CUDA_CHECK
+#define THCudaCheck C10_CUDA_CHECK
+#define C10_CUDA_KERNEL_LAUNCH_CHECK() static_cast<void>(0)
+#define CUDA_KERNEL_ASSERT(condition) assert(condition)
+
+#define __INDEXLINT_DISPATCH_CASE(alias, scalar, ...)      \
+  case scalar: {                                           \
+    using alias = typename ::c10::__type_of<scalar>::type; \
+    return __VA_ARGS__();                                  \
+  }
+#define AT_DISPATCH_CASE(scalar, ...) __INDEXLINT_DISPATCH_CASE(scalar_t, scalar, __VA_ARGS__)
+#define AT_DISPATCH_SWITCH(type, name, ...)                                                  \
+  [&] {                                                                                      \
+    switch (static_cast<::c10::ScalarType>(type)) { __VA_ARGS__ default : ::c10::__fail(); } \
+  }()
+
+#define AT_DISPATCH_CASE_FLOATING_TYPES(...) \
+  AT_DISPATCH_CASE(::c10::kFloat, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kDouble, __VA_ARGS__)
+#define AT_DISPATCH_CASE_REDUCED_FLOATING_TYPES(...) \
+  AT_DISPATCH_CASE(::c10::kHalf, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kBFloat16, __VA_ARGS__)
+#define AT_DISPATCH_CASE_INTEGRAL_TYPES(...)                                               \
+  AT_DISPATCH_CASE(::c10::kInt, __VA_ARGS__)                                               \
+  AT_DISPATCH_CASE(::c10::kLong, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kShort, __VA_ARGS__) \
+      AT_DISPATCH_CASE(::c10::kChar, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kByte, __VA_ARGS__)
+#define AT_DISPATCH_CASE_ALL_TYPES(...) \
+  AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__) AT_DISPATCH_CASE_INTEGRAL_TYPES(__VA_ARGS__)
+
+// A family of types, with none to three more.
+#define __INDEXLINT_DISPATCH0(family, type, name, ...) \
+  AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_##family(__VA_ARGS__))
+#define __INDEXLINT_DISPATCH1(family, a, type, name, ...) \
+  AT_DISPATCH_SWITCH(type, name,                          \
+                     AT_DISPATCH_CASE_##family(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__))
+#define __INDEXLINT_DISPATCH2(family, a, b, type, name, ...)                                 \
+  AT_DISPATCH_SWITCH(type, name,                                                             \
+                     AT_DISPATCH_CASE_##family(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__) \
+                         AT_DISPATCH_CASE(b, __VA_ARGS__))
+#define __INDEXLINT_DISPATCH3(family, a, b, c, type, name, ...)                              \
+  AT_DISPATCH_SWITCH(type, name,                                                             \
+                     AT_DISPATCH_CASE_##family(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__) \
+                         AT_DISPATCH_CASE(b, __VA_ARGS__) AT_DISPATCH_CASE(c, __VA_ARGS__))
+
+#define AT_DISPATCH_FLOATING_TYPES(...) __INDEXLINT_DISPATCH0(FLOATING_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND(...) __INDEXLINT_DISPATCH1(FLOATING_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND2(...) __INDEXLINT_DISPATCH2(FLOATING_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND3(...) __INDEXLINT_DISPATCH3(FLOATING_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND_HALF(...) \
+  AT_DISPATCH_FLOATING_TYPES_AND(::c10::kHalf, __VA_ARGS__)
+#define AT_DISPATCH_REDUCED_FLOATING_TYPES(...) \
+  __INDEXLINT_DISPATCH0(REDUCED_FLOATING_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_INTEGRAL_TYPES(...) __INDEXLINT_DISPATCH0(INTEGRAL_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_INTEGRAL_TYPES_AND(...) __INDEXLINT_DISPATCH1(INTEGRAL_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES(...) __INDEXLINT_DISPATCH0(ALL_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND(...) __INDEXLINT_DISPATCH1(ALL_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND2(...) __INDEXLINT_DISPATCH2(ALL_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND3(...) __INDEXLINT_DISPATCH3(ALL_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_INDEX_TYPES(type, name, ...)                                  \
+  AT_DISPATCH_SWITCH(type, name,                                                  \
+                     __INDEXLINT_DISPATCH_CASE(index_t, ::c10::kInt, __VA_ARGS__) \
+                         __INDEXLINT_DISPATCH_CASE(index_t, ::c10::kLong, __VA_ARGS__))
+
+// The complex types are left out: the real ones reach the same launches.
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES AT_DISPATCH_FLOATING_TYPES
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND1 AT_DISPATCH_FLOATING_TYPES_AND
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND2 AT_DISPATCH_FLOATING_TYPES_AND2
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX AT_DISPATCH_ALL_TYPES
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND AT_DISPATCH_ALL_TYPES_AND
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND2 AT_DISPATCH_ALL_TYPES_AND2
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND3 AT_DISPATCH_ALL_TYPES_AND3
+
+// Bindings become templates that nothing instantiates, so their launchers have no visible caller.
+#define __INDEXLINT_NUMBERED(name, number) name##number
+#define __INDEXLINT_BINDING(number, module) \
+  template <class Module> void __INDEXLINT_NUMBERED(__indexlint_binding, number)(Module & module)
+#define PYBIND11_MODULE(name, module) __INDEXLINT_BINDING(__COUNTER__, module)
+#define TORCH_LIBRARY(name, module) __INDEXLINT_BINDING(__COUNTER__, module)
+#define TORCH_LIBRARY_FRAGMENT TORCH_LIBRARY
+#define TORCH_LIBRARY_IMPL(name, key, module) __INDEXLINT_BINDING(__COUNTER__, module)
+#define TORCH_FN(function) function
+#define TORCH_SELECTIVE_NAME(name) name
+#define TORCH_SELECTIVE_SCHEMA(schema) schema
+
+namespace pybind11 {
+struct arg {
+  arg(const char *);
+  template <class T> arg operator=(const T &) const;
+};
+} // namespace pybind11
+namespace py = pybind11;
+
+#endif

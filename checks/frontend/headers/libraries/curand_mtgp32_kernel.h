@@ -1,0 +1,1 @@
+// Clang's wrapper includes this header, which a toolkit installed without cuRAND lacks.
