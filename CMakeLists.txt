@@ -18,6 +18,7 @@ include(cmake/Layer.cmake)
 
 add_subdirectory(checks/model)
 add_subdirectory(checks/frontend)
+add_subdirectory(runtime-verify)
 
 if(INDEXLINT_TESTS)
   enable_testing()

@@ -21,3 +21,6 @@ clang_archives(static_clang
   AST APINotes Lex Basic Support
   LLVM support option targetparser frontendopenmp frontendhlsl frontenddriver windowsdriver
        profiledata bitreader plugins)
+
+clang_archives(static_codegen CodeGen
+  LLVM nvptxcodegen nativecodegen orcjit passes linker coverage lto extensions)

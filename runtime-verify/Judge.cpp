@@ -1,0 +1,231 @@
+#include "runtime-verify/Judge.h"
+
+#include "runtime-verify/Narrator.h"
+#include "runtime-verify/instrument/Paths.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace indexlint {
+namespace {
+
+using llvm::formatv;
+using monitor::Action;
+using monitor::Event;
+using Fault = Replay::Fault;
+
+constexpr const char *kInvented = "values that the run had to invent";
+
+Verification withVerdict(Verdict verdict, std::string message,
+                         std::optional<Observation> observed = std::nullopt) {
+  Verification verification;
+  verification.verdict = verdict;
+  verification.message = std::move(message);
+  verification.observed = std::move(observed);
+  return verification;
+}
+
+bool isSynchronising(const SiteInfo &info) {
+  return info.site.action == Action::Barrier || info.site.action == Action::Warp;
+}
+
+class Judge {
+public:
+  Judge(const Trial &trial, const KernelMap &map, const Execution &execution)
+      : trial(trial), replay(trial.replay), map(map), execution(execution),
+        narrator(replay, map, execution), named(replay.sites) {
+    for (Place &place : named)
+      place.file = absolutePath(place.file);
+    for (const uint32_t site : llvm::seq<uint32_t>(map.sites.size()))
+      for (const uint32_t number : llvm::seq(monitor::kEventCount)) {
+        const auto event = static_cast<Event>(number);
+        const Sighting sighting{event, &execution.records[monitor::recordIndex(site, event)]};
+        if (sighting.record->count != 0 && isFault(sighting))
+          sightings.push_back(sighting);
+      }
+    // Best first: free of doubt, at the place that the finding names first, a write.
+    std::ranges::stable_sort(sightings, {}, [&](const Sighting &sighting) {
+      return std::tuple(doubtOn(sighting).has_value(), namedIndexOf(sighting.site()),
+                        !monitor::isWriting(map.sites[sighting.site()].site.action));
+    });
+  }
+
+  Verification verdict() const {
+    if (replay.fault == Fault::Unwritten)
+      return judgeUnwritten();
+    const auto seen = llvm::find_if(
+        sightings, [&](const Sighting &sighting) { return trial.isQuiet || isExpected(sighting); });
+    if (seen == sightings.end())
+      return judgeAbsence();
+    if (const std::optional<std::string> doubt = doubtOn(*seen))
+      return inconclusive(narrator.describe(*seen) + ", but " + *doubt);
+    return withVerdict(Verdict::Confirmed,
+                       narrator.describe(*seen) +
+                           (execution.isComplete() ? "" : " (" + narrator.describeStop() + ")"),
+                       narrator.observe(*seen, faultOf(seen->event)));
+  }
+
+private:
+  Fault faultOf(Event event) const {
+    if (event == Event::OutOfBounds)
+      return Fault::OutOfBounds;
+    if (event == Event::Overlap)
+      return replay.fault == Fault::RepeatedWork ? Fault::RepeatedWork : Fault::Overlap;
+    return event == Event::Race ? Fault::Race : Fault::DivergentBarrier;
+  }
+
+  /// A thread may end before a barrier, as long as it does nothing that belongs after it.
+  bool isFault(const Sighting &sighting) const {
+    return sighting.event != Event::SkippedBarrier ||
+           (sighting.otherSite() != monitor::kNoSite &&
+            map.sites[sighting.site()].laterSites.test(sighting.otherSite()));
+  }
+
+  /// The first of the finding's places on one of the site's lines, or their number.
+  size_t namedIndexOf(uint32_t site) const {
+    return llvm::find_if(named,
+                         [&](const Place &wanted) {
+                           return llvm::any_of(map.sites[site].places, [&](const Place &place) {
+                             return place.line == wanted.line && place.file == wanted.file;
+                           });
+                         }) -
+           named.begin();
+  }
+  bool isNamed(uint32_t site) const { return named.empty() || namedIndexOf(site) != named.size(); }
+
+  bool isExpected(const Sighting &sighting) const {
+    if (faultOf(sighting.event) != replay.fault || !isNamed(sighting.site()))
+      return false;
+    return replay.fault == Fault::DivergentBarrier || !replay.buffer ||
+           sighting.region() == *replay.buffer || sighting.region() >= map.regions.size();
+  }
+
+  /// Why the real program might not do what the run did.
+  std::optional<std::string> doubtOn(const Sighting &sighting) const {
+    const monitor::Record &record = *sighting.record;
+    const auto eitherSite = [&](bool SiteInfo::*property) {
+      return map.sites[sighting.site()].*property || (sighting.otherSite() != monitor::kNoSite &&
+                                                      map.sites[sighting.otherSite()].*property);
+    };
+    if (eitherSite(&SiteInfo::dependsOnInvented))
+      return formatv("that depends on {0}", kInvented);
+    if (sighting.event == Event::OutOfBounds && sighting.region() < map.regions.size() &&
+        map.regions[sighting.region()].sizing == Replay::Sizing::Unknown)
+      return "that size is only a guess";
+    if (sighting.event != Event::Overlap && sighting.event != Event::Race)
+      return std::nullopt;
+    if (eitherSite(&SiteInfo::followsSpinWait))
+      return "a lock or a flag may order them";
+    if (record.actor.block == record.other.block &&
+        llvm::any_of(map.sites, [](const SiteInfo &info) {
+          return isSynchronising(info) && info.dependsOnInvented;
+        }))
+      return formatv("which barriers are passed depends on {0}", kInvented);
+    return std::nullopt;
+  }
+
+  Verification judgeAbsence() const {
+    if (!execution.isComplete())
+      return inconclusive("no such fault was seen, but " + narrator.describeStop());
+    if (execution.hasClockOverflowed)
+      return inconclusive("the threads pass more barriers than the run can count");
+    const std::string threads = formatv("{0} blocks of {1} threads", execution.blocksInGrid,
+                                        replay.block[0] * replay.block[1] * replay.block[2]);
+    if (trial.isQuiet)
+      return withVerdict(Verdict::NotReproduced, "no fault in " + threads);
+    if (const std::optional<std::string> doubt = doubtOnAbsence())
+      return inconclusive(*doubt);
+    std::string message = "no such fault at this place in " + threads;
+    if (!sightings.empty() && !doubtOn(sightings.front()))
+      message += "; instead, " + narrator.describe(sightings.front());
+    return withVerdict(Verdict::NotReproduced, std::move(message));
+  }
+
+  /// Why the real program might do what the run did not.
+  std::optional<std::string> doubtOnAbsence() const {
+    const bool isAboutBarrier = replay.fault == Fault::DivergentBarrier;
+    bool isChecked = false;
+    for (const auto &[site, info] : llvm::enumerate(map.sites)) {
+      if (!isNamed(site) ||
+          (isAboutBarrier ? info.site.action != Action::Barrier : info.site.bytes == 0))
+        continue;
+      isChecked = true;
+      // Threads that end before a barrier do harm only through what is read after it.
+      const bool wasSkipped =
+          execution.records[monitor::recordIndex(site, Event::SkippedBarrier)].count != 0;
+      if (info.dependsOnInvented ||
+          (wasSkipped && llvm::any_of(info.laterSites.set_bits(), [&](unsigned later) {
+             return map.sites[later].dependsOnInvented;
+           })))
+        return formatv("no such fault was seen, but that depends on {0}", kInvented);
+    }
+    if (!isChecked)
+      return formatv("with these arguments the kernel has no {0} at the finding's place",
+                     isAboutBarrier ? "barrier" : "access to memory");
+    if (replay.fault == Fault::OutOfBounds && replay.buffer &&
+        *replay.buffer < map.regions.size() &&
+        map.regions[*replay.buffer].sizing == Replay::Sizing::Unknown)
+      return formatv("the size of '{0}' is unknown", map.regions[*replay.buffer].name);
+    return std::nullopt;
+  }
+
+  Verification judgeUnwritten() const {
+    if (!replay.buffer || *replay.buffer >= replay.buffers.size() ||
+        map.regions[*replay.buffer].storage != monitor::Storage::Paged)
+      return inconclusive("the witness names no element of global memory");
+    const RegionInfo &region = map.regions[*replay.buffer];
+    const uint32_t unit = std::max(replay.elementBytes, 1U);
+    const std::string element = narrator.element(*replay.buffer, replay.offset, unit);
+    if (replay.offset < 0 || static_cast<uint64_t>(replay.offset) >= region.bytes)
+      return inconclusive(element + " lies outside the buffer");
+    if (region.hasInventedWriters)
+      return inconclusive(formatv("whether {0} is written depends on {1}", element, kInvented));
+    if (execution.isElementWritten)
+      return withVerdict(Verdict::NotReproduced, element + " is written");
+    if (!execution.isComplete())
+      return inconclusive(element + " was not written, but " + narrator.describeStop());
+    if (execution.hasClockOverflowed)
+      return inconclusive("the threads pass more barriers than the run can count");
+
+    Observation observed{Fault::Unwritten, replay.launch, {}, 1};
+    std::string message = element + " is never written";
+    if (region.sizing != Replay::Sizing::Unknown) {
+      observed.count = std::max<uint64_t>((region.bytes - execution.bytesWritten) / unit, 1);
+      message += formatv("; {0} of {1} elements stay unwritten{2}", observed.count,
+                         region.bytes / unit, narrator.assumption(*replay.buffer, unit));
+    }
+    return withVerdict(Verdict::Confirmed, std::move(message), std::move(observed));
+  }
+
+  const Trial &trial;
+  const Replay &replay;
+  const KernelMap &map;
+  const Execution &execution;
+  Narrator narrator;
+  /// The replay's sites, with absolute files.
+  std::vector<Place> named;
+  std::vector<Sighting> sightings;
+};
+
+} // namespace
+
+Verification judgeRun(const Trial &trial, const KernelMap &map, const Execution &execution) {
+  return Judge(trial, map, execution).verdict();
+}
+
+Verification judgeRefusal(const Trial &trial, Backend backend, std::optional<std::string> refusal) {
+  if (!refusal)
+    return withVerdict(Verdict::NotReproduced,
+                       backend == Backend::Gpu ? "the driver accepts the launch"
+                                               : "the launch is within a table of CUDA's limits");
+  if (!trial.isQuiet && trial.replay.fault != Fault::RefusedLaunch)
+    return inconclusive("the kernel never runs: " + *refusal);
+  return withVerdict(Verdict::Confirmed, std::move(*refusal),
+                     Observation{Fault::RefusedLaunch, trial.replay.launch, {}, 1});
+}
+
+Verification inconclusive(std::string reason) {
+  return withVerdict(Verdict::Inconclusive, std::move(reason));
+}
+
+} // namespace indexlint

@@ -1,0 +1,114 @@
+#include "runtime-verify/Verifier.h"
+
+#include "checks/model/Serialize.h"
+#include "runtime-verify/ChildProcess.h"
+#include "runtime-verify/Judge.h"
+#include "runtime-verify/TrialServer.h"
+#include "runtime-verify/execute/Driver.h"
+
+#include "llvm/ADT/Sequence.h"
+
+#include <cstdlib>
+
+namespace indexlint {
+namespace {
+
+llvm::Error gpuError(const llvm::Twine &reason) {
+  return llvm::createStringError("cannot verify on a GPU: " + reason);
+}
+
+class ForkingVerifier : public Verifier {
+public:
+  ForkingVerifier(VerifyOptions options, CompilationLookup lookup)
+      : options(options), lookup(std::move(lookup)) {}
+
+  llvm::Error startChild() {
+    const auto work = [this](const Channel &channel) {
+      // Every kernel is built for one run, so it is not worth a place in the driver's cache; and a
+      // context with one queue opens sooner.
+      setenv("CUDA_CACHE_DISABLE", "1", /*overwrite=*/0);
+      setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", /*overwrite=*/0);
+      serveTrials(channel, options, lookup);
+    };
+    return ChildProcess::start(work).moveInto(child);
+  }
+
+  llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials) override {
+    auto order = llvm::to_vector(llvm::seq(trials.size()));
+    std::ranges::stable_sort(
+        order, {}, [&](size_t index) -> const std::string & { return trials[index].replay.unit; });
+    std::vector<Verification> results(trials.size());
+    for (llvm::ArrayRef<size_t> rest = order; !rest.empty();) {
+      if (!child)
+        if (llvm::Error error = startChild())
+          return error;
+      std::vector<Trial> batch;
+      for (const size_t index : rest)
+        batch.push_back(trials[index]);
+      child->send(serialize(batch));
+      for (; child && !rest.empty(); rest = rest.drop_front())
+        if (llvm::Error error = awaitResult().moveInto(results[rest.front()]))
+          return error;
+    }
+    // A demand for a GPU that is not there fails even when there is nothing to run.
+    if (options.backend == Backend::Gpu && child && !opened)
+      if (const Reply reply = awaitReply(deadline()); reply.kind != Reply::Kind::Opened)
+        return gpuError(reply.verification.message);
+
+    for (Verification &result : results) {
+      result.backend = opened ? opened->backend : options.backend.value_or(Backend::Cpu);
+      result.device = opened ? opened->device : "no device";
+    }
+    return results;
+  }
+
+private:
+  std::chrono::steady_clock::time_point deadline() const {
+    return std::chrono::steady_clock::now() + options.timeLimit;
+  }
+
+  Reply awaitReply(std::chrono::steady_clock::time_point until) {
+    llvm::Expected<std::string> message = child->receive(until, options.memoryLimitBytes);
+    Reply reply =
+        message
+            ? deserialize<Reply>(*message).value_or(
+                  Reply{Reply::Kind::FinalResult, inconclusive("the run's reply is garbled")})
+            : Reply{Reply::Kind::FinalResult, inconclusive(llvm::toString(message.takeError()))};
+    if (reply.kind == Reply::Kind::Opened)
+      opened = reply.verification;
+    else if (reply.kind != Reply::Kind::Result)
+      child.reset();
+    return reply;
+  }
+
+  llvm::Expected<Verification> awaitResult() {
+    const auto until = deadline();
+    Reply reply = awaitReply(until);
+    if (reply.kind == Reply::Kind::Opened)
+      reply = awaitReply(until);
+    if (reply.kind == Reply::Kind::NoGpu)
+      return gpuError(reply.verification.message);
+    return std::move(reply.verification);
+  }
+
+  VerifyOptions options;
+  CompilationLookup lookup;
+  std::unique_ptr<ChildProcess> child;
+  /// The back end and the device, once a child has said which they are.
+  std::optional<Verification> opened;
+};
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<Verifier>> Verifier::start(VerifyOptions options,
+                                                          CompilationLookup lookup) {
+  if (options.backend == Backend::Gpu)
+    if (llvm::Expected<Driver> driver = Driver::load(); !driver)
+      return gpuError(llvm::toString(driver.takeError()));
+  auto verifier = std::make_unique<ForkingVerifier>(options, std::move(lookup));
+  if (llvm::Error error = verifier->startChild())
+    return error;
+  return verifier;
+}
+
+} // namespace indexlint

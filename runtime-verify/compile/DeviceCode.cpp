@@ -1,0 +1,123 @@
+#include "runtime-verify/compile/DeviceCode.h"
+
+#include "runtime-verify/compile/DeviceUnit.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/GlobalDecl.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+
+namespace indexlint {
+namespace {
+
+class FirstError : public clang::DiagnosticConsumer {
+public:
+  llvm::SmallString<128> message;
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &diagnostic) override {
+    if (level >= clang::DiagnosticsEngine::Error && message.empty())
+      diagnostic.FormatDiagnostic(message);
+  }
+};
+
+clang::CodeGenOptions codeGenOptions(const clang::CompilerInstance &compiler) {
+  clang::CodeGenOptions options = compiler.getCodeGenOpts();
+  options.OptimizationLevel = 0;
+  options.DisableO0ImplyOptNone = 1;
+  options.DiscardValueNames = 0;
+  options.DebugColumnInfo = 1;
+  options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+  return options;
+}
+
+std::optional<Triple> clusterOf(const clang::FunctionDecl &kernel) {
+  const auto *attribute = kernel.getAttr<clang::CUDAClusterDimsAttr>();
+  if (attribute == nullptr)
+    return std::nullopt;
+  const auto extent = [&](const clang::Expr *given) {
+    return given != nullptr ? given->EvaluateKnownConstInt(kernel.getASTContext()).getExtValue()
+                            : 1;
+  };
+  return Triple{extent(attribute->getX()), extent(attribute->getY()), extent(attribute->getZ())};
+}
+
+/// Leaves a library's accesses to be located at the user's call, and broken functions undefined.
+void keepUsableBodies(const DeviceUnit &unit, clang::CodeGenerator &generator) {
+  for (llvm::Function &function : *generator.GetModule()) {
+    const clang::Decl *declaration =
+        function.isDeclaration() ? nullptr : generator.GetDeclForMangledName(function.getName());
+    if (declaration == nullptr)
+      continue;
+    if (unit.hasErrorsIn(*declaration)) {
+      function.deleteBody();
+      function.setComdat(nullptr);
+    } else if (unit.compiler->getSourceManager().isInSystemHeader(declaration->getLocation())) {
+      llvm::stripDebugInfo(function);
+    }
+  }
+}
+
+llvm::Expected<CompiledKernel> compileKernel(const DeviceUnit &unit, llvm::StringRef linkName) {
+  llvm::Expected<clang::FunctionDecl *> kernel = unit.findKernel(linkName);
+  if (!kernel)
+    return kernel.takeError();
+
+  // The generator stops at any error that its diagnostics have seen, so it gets its own.
+  clang::CompilerInstance &compiler = *unit.compiler;
+  FirstError error;
+  clang::DiagnosticsEngine diagnostics(compiler.getDiagnostics().getDiagnosticIDs(),
+                                       compiler.getDiagnosticOpts(), &error,
+                                       /*ShouldOwnClient=*/false);
+  diagnostics.setSourceManager(&compiler.getSourceManager());
+  CompiledKernel compiled;
+  compiled.code.context = std::make_unique<llvm::LLVMContext>();
+  const clang::CodeGenOptions options = codeGenOptions(compiler);
+  const std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(
+      diagnostics, linkName, compiler.getVirtualFileSystemPtr(), compiler.getHeaderSearchOpts(),
+      compiler.getPreprocessorOpts(), options, *compiled.code.context);
+  generator->Initialize(compiler.getASTContext());
+
+  // Generating code can load more definitions from a precompiled header.
+  for (size_t index = 0; index != unit.definitions.size(); ++index) { // NOLINT(*-loop-convert)
+    clang::Decl *definition = unit.definitions[index];
+    const bool isOtherKernel =
+        definition != *kernel && definition->hasAttr<clang::CUDAGlobalAttr>();
+    if (!isOtherKernel && !unit.hasErrorsIn(*definition))
+      generator->HandleTopLevelDecl(clang::DeclGroupRef(definition));
+  }
+  const clang::GlobalDecl global(*kernel, clang::KernelReferenceKind::Kernel);
+  generator->GetAddrOfGlobal(global, /*isForDefinition=*/false);
+  const std::string name = generator->GetMangledName(global).str();
+  generator->HandleTranslationUnit(compiler.getASTContext());
+  if (generator->GetModule() == nullptr)
+    return llvm::createStringError("the kernel does not compile: " + error.message);
+
+  keepUsableBodies(unit, *generator);
+  compiled.code.module = generator->ReleaseModule();
+  compiled.function = compiled.code.module->getFunction(name);
+  if (compiled.function == nullptr || compiled.function->isDeclaration())
+    return llvm::createStringError("Clang generates no code for the kernel");
+  compiled.cluster = clusterOf(**kernel);
+  return compiled;
+}
+
+} // namespace
+
+OwnedModule::OwnedModule() = default;
+OwnedModule::OwnedModule(OwnedModule &&) noexcept = default;
+OwnedModule::~OwnedModule() = default;
+
+llvm::Error withDeviceCode(const Compilation &compilation,
+                           llvm::function_ref<void(KernelCompiler)> use) {
+  return parseDeviceUnit(compilation, [&](const DeviceUnit &unit) {
+    use([&](llvm::StringRef linkName) { return compileKernel(unit, linkName); });
+  });
+}
+
+} // namespace indexlint

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "checks/frontend/Compilation.h"
+
+#include "clang/Basic/SourceLocation.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <vector>
+
+namespace clang {
+class CompilerInstance;
+class Decl;
+class FunctionDecl;
+} // namespace clang
+
+namespace indexlint {
+
+/// The device side of a parsed file.
+struct DeviceUnit {
+  /// The `#` of each `#include` that names a header of the user's, found or not.
+  std::vector<clang::SourceLocation> userIncludes;
+  clang::CompilerInstance *compiler = nullptr;
+  /// The functions and variables to generate code from, template instantiations included.
+  std::vector<clang::Decl *> definitions;
+  std::vector<clang::SourceLocation> errors;
+
+  llvm::Expected<clang::FunctionDecl *> findKernel(llvm::StringRef linkName) const;
+  bool hasErrorsIn(const clang::Decl &declaration) const;
+};
+
+/// The unit lives only during the call of `use`.
+llvm::Error parseDeviceUnit(const Compilation &compilation,
+                            llvm::function_ref<void(const DeviceUnit &)> use);
+
+} // namespace indexlint

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "checks/frontend/Compilation.h"
+#include "runtime-verify/Verification.h"
+#include "runtime-verify/instrument/Instrument.h"
+#include "runtime-verify/monitor/Layout.h"
+
+#include "llvm/Support/Error.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace indexlint {
+
+/// What one run may use.
+struct Capacity {
+  uint64_t bytes = 0;
+  uint32_t workers = 1;
+  /// Steps of all threads together: a second or two's worth.
+  uint64_t work = 0;
+};
+
+/// A back end. It holds one kernel and one allocation at a time.
+class Device {
+public:
+  virtual ~Device() = default;
+
+  virtual Backend backend() const = 0;
+  virtual std::string name() const = 0;
+  virtual Abilities abilitiesFor(const Compilation &compilation) const = 0;
+  /// False after an error that only a new process recovers from.
+  virtual bool isUsable() const = 0;
+
+  /// Who refuses the launch and why, or nothing if it is accepted.
+  virtual llvm::Expected<std::optional<std::string>> refusalOf(const Replay &replay,
+                                                               const KernelDemands &demands) = 0;
+
+  /// Takes an instrumented module, and frees what the last one used.
+  virtual llvm::Error load(OwnedModule code, const Compilation &compilation) = 0;
+  virtual llvm::Expected<Capacity> capacity(uint32_t threadsPerBlock) = 0;
+  /// Zeroed memory, aligned to 256 bytes.
+  virtual llvm::Expected<monitor::Address> allocate(uint64_t bytes) = 0;
+  virtual llvm::Error write(monitor::Address to, const void *from, size_t bytes) = 0;
+  virtual llvm::Error read(void *to, monitor::Address from, size_t bytes) = 0;
+  /// Runs the workers on the `monitor::Run` at an address, to their end.
+  virtual llvm::Error run(monitor::Address run, monitor::Shift shift, uint32_t threadsPerBlock) = 0;
+};
+
+std::unique_ptr<Device> openCpu(uint64_t memoryBytes);
+llvm::Expected<std::unique_ptr<Device>> openGpu();
+
+} // namespace indexlint

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace indexlint {
+
+/// The part of CUDA's driver API that is used, loaded at run time so that the program starts
+/// without a driver. Every function returns a `CUresult`.
+struct Driver {
+  using Handle = void *;
+
+  enum DeviceAttribute : uint8_t { Multiprocessors = 16, MajorVersion = 75, MinorVersion = 76 };
+  enum FunctionAttribute : uint8_t { MaxDynamicSharedBytes = 8 };
+  enum JitOption : uint8_t { ErrorLog = 5, ErrorLogBytes = 6 };
+
+  /// Does not initialise the driver, so the process may still fork.
+  static llvm::Expected<Driver> load();
+
+  /// Such as "CUDA_ERROR_INVALID_VALUE (invalid argument)".
+  std::string describe(int result) const;
+
+  int (*init)(unsigned flags);
+  int (*getErrorName)(int result, const char **name);
+  int (*getErrorString)(int result, const char **text);
+  int (*deviceGet)(int *device, int ordinal);
+  int (*deviceGetName)(char *name, int bytes, int device);
+  int (*deviceGetAttribute)(int *value, int attribute, int device);
+  int (*primaryCtxRetain)(Handle *context, int device);
+  int (*ctxSetCurrent)(Handle context);
+  int (*ctxSynchronize)();
+  int (*moduleLoadDataEx)(Handle *module, const void *image, unsigned count, int *options,
+                          void **values);
+  int (*moduleUnload)(Handle module);
+  int (*moduleGetFunction)(Handle *function, Handle module, const char *name);
+  int (*funcSetAttribute)(Handle function, int attribute, int value);
+  int (*maxActiveBlocks)(int *blocks, Handle function, int threads, size_t sharedBytes);
+  int (*launchKernel)(Handle function, unsigned gridX, unsigned gridY, unsigned gridZ,
+                      unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
+                      Handle stream, void **arguments, void **extra);
+  int (*memGetInfo)(size_t *free, size_t *total);
+  int (*memAlloc)(uint64_t *address, size_t bytes);
+  int (*memFree)(uint64_t address);
+  int (*memsetD8)(uint64_t address, unsigned char value, size_t bytes);
+  int (*memcpyHtoD)(uint64_t to, const void *from, size_t bytes);
+  int (*memcpyDtoH)(void *to, uint64_t from, size_t bytes);
+};
+
+} // namespace indexlint

@@ -1,0 +1,276 @@
+#include "runtime-verify/execute/Execution.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <map>
+
+namespace indexlint {
+namespace {
+
+using namespace monitor;
+using Fault = Replay::Fault;
+
+/// Gives out aligned offsets.
+class Packer {
+public:
+  explicit Packer(uint64_t alignment) : alignment(alignment) {}
+
+  uint64_t place(uint64_t bytes) {
+    return std::exchange(end, llvm::alignTo(end + bytes, alignment));
+  }
+  uint64_t size() const { return end; }
+
+private:
+  uint64_t alignment;
+  uint64_t end = 0;
+};
+
+bool needsShadow(const Trial &trial, const RegionInfo &region, size_t index) {
+  const Fault fault = trial.replay.fault;
+  if (region.storage == Storage::PerThread)
+    return false;
+  if (fault == Fault::Unwritten)
+    return trial.replay.buffer == index;
+  if (region.storage == Storage::PerBlock &&
+      (fault == Fault::Race || fault == Fault::DivergentBarrier))
+    return true;
+  return region.mayBeWritten &&
+         (trial.isQuiet || fault == Fault::Overlap || fault == Fault::RepeatedWork);
+}
+
+/// The pages that are not zero at the start, placed as the monitor would place them.
+class InitialPages {
+public:
+  struct Page {
+    uint64_t key = 0;
+    std::array<uint8_t, kPageBytes> bytes{};
+  };
+
+  explicit InitialPages(uint32_t pageCount) : pageCount(pageCount) {}
+
+  bool store(uint32_t region, const Replay::Scalar &scalar) {
+    const uint64_t bits = scalar.bits + (scalar.buffer ? standInAddress(*scalar.buffer) : 0);
+    for (unsigned byte = 0; byte != scalar.bytes; ++byte) {
+      Page *page = pageFor(pageKey(region, Plane::Data, scalar.offset + byte));
+      if (page == nullptr)
+        return false;
+      page->bytes[(scalar.offset + byte) % kPageBytes] = static_cast<uint8_t>(bits >> 8 * byte);
+    }
+    return true;
+  }
+
+  std::map<uint32_t, Page> bySlot;
+
+private:
+  Page *pageFor(uint64_t key) {
+    uint32_t slot = firstSlot(key, pageCount);
+    for (uint32_t probe = 0; probe != kMaxProbes; ++probe, slot = nextSlot(slot, pageCount))
+      if (Page &page = bySlot[slot]; page.key == 0 || page.key == key) {
+        page.key = key;
+        return &page;
+      }
+    return nullptr;
+  }
+
+  uint32_t pageCount;
+};
+
+class Executor {
+public:
+  Executor(Device &device, const Trial &trial, const KernelMap &map)
+      : device(device), trial(trial), replay(trial.replay), map(map) {}
+
+  llvm::Expected<Execution> execute() {
+    describeLaunch();
+    if (llvm::Error error = describeMemory())
+      return error;
+    if (llvm::Error error = allocate())
+      return error;
+    if (llvm::Error error = upload())
+      return error;
+    // The witness's blocks go alone, so that the others cannot use up the budget before them.
+    const auto end = static_cast<uint32_t>(
+        std::min<uint64_t>(blocksInGrid + run.namedBlockCount, kMaxBlocksRun));
+    if (llvm::Error error = runBlocks(0, run.namedBlockCount))
+      return error;
+    if (llvm::Error error = runBlocks(run.namedBlockCount, end))
+      return error;
+    return download();
+  }
+
+private:
+  void describeLaunch() {
+    std::ranges::copy(replay.grid, run.grid);
+    run.threadsPerBlock = replay.block[0] * replay.block[1] * replay.block[2];
+    blocksInGrid = replay.grid[0] * replay.grid[1] * replay.grid[2];
+    for (const ThreadId &thread : trial.threads) {
+      const auto &[x, y, z] = thread.blockIdx;
+      nameBlock((static_cast<uint64_t>(z) * replay.grid[1] + y) * replay.grid[0] + x);
+    }
+    // Where a launch goes wrong, it is mostly at an edge.
+    if (trial.threads.empty()) {
+      nameBlock(0);
+      nameBlock(blocksInGrid - 1);
+    }
+    for (const SiteInfo &info : map.sites) {
+      sites.push_back(info.site);
+      run.hasSynchronisation |=
+          info.site.action == Action::Barrier || info.site.action == Action::Warp;
+    }
+    run.countsRepeats = replay.fault == Fault::RepeatedWork;
+    run.watchedRegion =
+        replay.fault == Fault::Unwritten ? replay.buffer.value_or(kMaxRegions) : kMaxRegions;
+    run.watchedBegin = replay.offset;
+    run.watchedEnd = run.watchedBegin + std::max(replay.elementBytes, 1U);
+  }
+
+  void nameBlock(uint64_t number) {
+    if (number < blocksInGrid && run.namedBlockCount < kMaxNamedBlocks &&
+        !llvm::is_contained(llvm::ArrayRef(run.namedBlocks, run.namedBlockCount), number))
+      run.namedBlocks[run.namedBlockCount++] = number;
+  }
+
+  llvm::Error describeMemory() {
+    Packer block(kMaxDirectBytes);
+    Packer frame(kMaxDirectBytes);
+    for (const auto &[index, info] : llvm::enumerate(map.regions)) {
+      Region &region = regions.emplace_back();
+      region.bytes = info.bytes;
+      region.storage = info.storage;
+      region.granuleShift = llvm::Log2_32(info.granuleBytes);
+      region.hasShadow = needsShadow(trial, info, index);
+      const uint64_t traceBytes =
+          region.hasShadow ? llvm::divideCeil(info.bytes, info.granuleBytes) * sizeof(Trace) : 0;
+      if (info.storage == Storage::PerThread) {
+        region.dataOffset = frame.place(info.bytes);
+      } else if (info.storage == Storage::PerBlock) {
+        region.dataOffset = block.place(info.bytes);
+        region.shadowOffset = block.place(2 * traceBytes);
+      } else {
+        pagesWanted += llvm::divideCeil(traceBytes, kPageBytes) +
+                       (info.mayBeWritten ? llvm::divideCeil(info.bytes, kPageBytes)
+                                          : 2 * (info.defaults.size() + info.contents.size()));
+      }
+    }
+    if (!llvm::isUInt<32>(block.size()) || !llvm::isUInt<32>(frame.size()))
+      return outOfMemory();
+    run.regionCount = regions.size();
+    run.blockBytes = block.size();
+    run.frameBytes = frame.size();
+    return llvm::Error::success();
+  }
+
+  static llvm::Error outOfMemory() {
+    return llvm::createStringError("there is too little free memory for one block");
+  }
+
+  llvm::Error allocate() {
+    llvm::Expected<Capacity> capacity = device.capacity(run.threadsPerBlock);
+    if (!capacity)
+      return capacity.takeError();
+    // That an element is never written shows only once every block has run.
+    run.workLimit = capacity->work * (replay.fault == Fault::Unwritten ? 8 : 1);
+
+    const uint64_t workerBytes = run.blockBytes + uint64_t{run.frameBytes} * run.threadsPerBlock;
+    workers = std::min({uint64_t{capacity->workers}, blocksInGrid,
+                        capacity->bytes / 4 / std::max<uint64_t>(workerBytes, 1)});
+    Packer arena(256);
+    runAddress = arena.place(sizeof run);
+    run.regions = arena.place(regions.size() * sizeof(Region));
+    run.sites = arena.place(sites.size() * sizeof(Site));
+    run.records = arena.place(sites.size() * kEventCount * sizeof(Record));
+    run.workerMemory = arena.place(workers * workerBytes);
+    if (workers == 0 || arena.size() + kMaxProbes * kPageBytes > capacity->bytes)
+      return outOfMemory();
+    // A table that is half empty finds its pages at once.
+    run.pageCount = std::min(2 * pagesWanted + kMaxProbes,
+                             (capacity->bytes - arena.size()) / (kPageBytes + sizeof(uint64_t)));
+    run.pageKeys = arena.place(run.pageCount * sizeof(uint64_t));
+    run.pages = llvm::alignTo(arena.size(), kPageBytes);
+
+    llvm::Expected<Address> base = device.allocate(run.pages + run.pageCount * kPageBytes);
+    if (!base)
+      return base.takeError();
+    for (Address *address : {&runAddress, &run.regions, &run.sites, &run.records, &run.workerMemory,
+                             &run.pageKeys, &run.pages})
+      *address += *base;
+    return llvm::Error::success();
+  }
+
+  llvm::Error upload() {
+    InitialPages pages(run.pageCount);
+    for (const auto &[index, info] : llvm::enumerate(map.regions))
+      for (const auto &scalar : llvm::concat<const Replay::Scalar>(info.defaults, info.contents))
+        if (info.storage == Storage::Paged && !pages.store(index, scalar))
+          return outOfMemory();
+
+    struct Copy {
+      Address to;
+      const void *from;
+      size_t bytes;
+    };
+    std::vector<Copy> copies{{runAddress, &run, sizeof run},
+                             {run.regions, regions.data(), regions.size() * sizeof(Region)},
+                             {run.sites, sites.data(), sites.size() * sizeof(Site)}};
+    for (const auto &[slot, page] : pages.bySlot) {
+      copies.push_back({run.pageKeys + slot * sizeof page.key, &page.key, sizeof page.key});
+      copies.push_back({run.pages + slot * kPageBytes, page.bytes.data(), kPageBytes});
+    }
+    for (const Copy &copy : copies)
+      if (copy.bytes != 0)
+        if (llvm::Error error = device.write(copy.to, copy.from, copy.bytes))
+          return error;
+    return llvm::Error::success();
+  }
+
+  llvm::Error runBlocks(uint32_t begin, uint32_t end) {
+    if (begin == end)
+      return llvm::Error::success();
+    return device.run(runAddress, {begin, end, std::min(workers, end - begin)},
+                      run.threadsPerBlock);
+  }
+
+  llvm::Expected<Execution> download() {
+    Execution execution;
+    execution.records.resize(sites.size() * kEventCount);
+    if (llvm::Error error = device.read(&run, runAddress, sizeof run))
+      return error;
+    if (!sites.empty())
+      if (llvm::Error error = device.read(execution.records.data(), run.records,
+                                          execution.records.size() * sizeof(Record)))
+        return error;
+    const Totals &totals = run.totals;
+    execution.stop = static_cast<Stop>(totals.stop >> 32);
+    if (execution.stop != Stop::None)
+      execution.stopSite = static_cast<uint32_t>(totals.stop);
+    execution.blocksInGrid = blocksInGrid;
+    execution.blocksFinished = totals.blocksFinished;
+    execution.hasClockOverflowed = totals.hasClockOverflowed != 0;
+    if (run.watchedRegion < regions.size())
+      execution.bytesWritten = totals.watchedGranulesWritten
+                               << regions[run.watchedRegion].granuleShift;
+    execution.isElementWritten = totals.isWatchedElementWritten != 0;
+    return execution;
+  }
+
+  Run run{};
+  Device &device;
+  const Trial &trial;
+  const Replay &replay;
+  const KernelMap &map;
+  Address runAddress = 0;
+  std::vector<Region> regions;
+  std::vector<Site> sites;
+  uint64_t blocksInGrid = 0;
+  uint64_t pagesWanted = 0;
+  uint32_t workers = 0;
+};
+
+} // namespace
+
+llvm::Expected<Execution> execute(Device &device, const Trial &trial, const KernelMap &map) {
+  return Executor(device, trial, map).execute();
+}
+
+} // namespace indexlint

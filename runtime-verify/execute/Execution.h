@@ -1,0 +1,32 @@
+#pragma once
+
+#include "runtime-verify/Verification.h"
+#include "runtime-verify/execute/Device.h"
+#include "runtime-verify/instrument/Instrument.h"
+#include "runtime-verify/monitor/Layout.h"
+
+#include <vector>
+
+namespace indexlint {
+
+/// All that the monitor saw in one run.
+struct Execution {
+  /// By `monitor::recordIndex`.
+  std::vector<monitor::Record> records;
+  monitor::Stop stop = monitor::Stop::None;
+  uint32_t stopSite = monitor::kNoSite;
+  uint64_t blocksInGrid = 0;
+  uint64_t blocksFinished = 0;
+  bool hasClockOverflowed = false;
+  /// Of the replay's buffer and element, when it expects that element to stay unwritten.
+  uint64_t bytesWritten = 0;
+  bool isElementWritten = false;
+
+  bool isComplete() const { return blocksFinished == blocksInGrid; }
+};
+
+/// Runs the kernel that the device holds: the witness's blocks first, then as many of the others
+/// as the device's capacity allows. The launch must be legal.
+llvm::Expected<Execution> execute(Device &device, const Trial &trial, const KernelMap &map);
+
+} // namespace indexlint

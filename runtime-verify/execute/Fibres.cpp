@@ -1,0 +1,127 @@
+// The fortified longjmp refuses to change stacks.
+#undef _FORTIFY_SOURCE
+
+#include "runtime-verify/execute/Fibres.h"
+
+#include "runtime-verify/monitor/Platform.h"
+
+#include "llvm/Support/Memory.h"
+#include "llvm/Support/Process.h"
+
+#include <csetjmp>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <vector>
+
+namespace indexlint {
+namespace {
+
+/// A kernel's arrays are not on the stack; only its spilled registers are.
+constexpr size_t kStackBytes = size_t{256} << 10;
+
+/// A fibre is started with `setcontext`, but resumed with `_longjmp`, which makes no system call.
+class Scheduler {
+public:
+  Scheduler(uint32_t count, llvm::function_ref<void(uint32_t)> life, char *stacks)
+      : fibres(count), life(life), stacks(stacks), living(count) {}
+
+  static Scheduler *active;
+
+  void run() {
+    active = this;
+    if (_setjmp(home) == 0) // NOLINT(*-setjmp-longjmp)
+      resume(0);
+    active = nullptr;
+  }
+
+  void pause() {
+    if (_setjmp(fibres[current].state) == 0) // NOLINT(*-setjmp-longjmp)
+      resumeNext();
+  }
+
+  void synchronise() {
+    const uint64_t round = rounds;
+    if (++waiting == fibres.size()) {
+      waiting = 0;
+      ++rounds;
+    }
+    // Even the last to arrive gives way, so that every block starts with its first thread.
+    do
+      pause();
+    while (rounds == round);
+  }
+
+private:
+  struct Fibre {
+    std::jmp_buf state{};
+    bool hasStarted = false;
+    bool hasEnded = false;
+  };
+
+  static void enter() {
+    Scheduler &scheduler = *active;
+    scheduler.life(scheduler.current);
+    scheduler.fibres[scheduler.current].hasEnded = true;
+    if (--scheduler.living == 0)
+      _longjmp(scheduler.home, 1); // NOLINT(*-setjmp-longjmp)
+    scheduler.resumeNext();
+  }
+
+  [[noreturn]] void resumeNext() {
+    uint32_t next = current;
+    do
+      next = next + 1 == fibres.size() ? 0 : next + 1;
+    while (fibres[next].hasEnded);
+    resume(next);
+  }
+
+  [[noreturn]] void resume(uint32_t rank) {
+    current = rank;
+    if (std::exchange(fibres[rank].hasStarted, true))
+      _longjmp(fibres[rank].state, 1); // NOLINT(*-setjmp-longjmp)
+    // Stacks that all ended at one page offset would compete for the same few cache sets.
+    constexpr size_t kCacheLine = 64;
+    getcontext(&start);
+    start.uc_stack.ss_sp = stacks + rank * kStackBytes;
+    start.uc_stack.ss_size = kStackBytes - rank % 61 * 9 * kCacheLine;
+    makecontext(&start, enter, 0);
+    setcontext(&start);
+    llvm::reportFatalInternalError("cannot start a fibre");
+  }
+
+  std::vector<Fibre> fibres;
+  llvm::function_ref<void(uint32_t)> life;
+  char *stacks;
+  uint32_t living;
+  uint32_t current = 0;
+  uint32_t waiting = 0;
+  uint64_t rounds = 0;
+  std::jmp_buf home{};
+  ucontext_t start{};
+};
+
+Scheduler *Scheduler::active = nullptr;
+
+} // namespace
+
+void monitor::platform::pause() { Scheduler::active->pause(); }
+
+void monitor::platform::syncWorker() { Scheduler::active->synchronise(); }
+
+llvm::Error runFibres(uint32_t count, llvm::function_ref<void(uint32_t)> life) {
+  std::error_code error;
+  const llvm::sys::OwningMemoryBlock memory(llvm::sys::Memory::allocateMappedMemory(
+      count * kStackBytes, nullptr, llvm::sys::Memory::MF_READ | llvm::sys::Memory::MF_WRITE,
+      error));
+  if (error)
+    return llvm::errorCodeToError(error);
+  auto *stacks = static_cast<char *>(memory.base());
+  for (uint32_t rank = 0; rank != count; ++rank)
+    if (mprotect(stacks + rank * kStackBytes, llvm::sys::Process::getPageSizeEstimate(),
+                 PROT_NONE) != 0)
+      return llvm::errorCodeToError(llvm::errnoAsErrorCode());
+  Scheduler(count, life, stacks).run();
+  return llvm::Error::success();
+}
+
+} // namespace indexlint

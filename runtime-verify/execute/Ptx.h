@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runtime-verify/instrument/Instrument.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace indexlint {
+
+inline constexpr const char *kMonitorKernelName = "monitorKernel";
+inline constexpr const char *kProbeKernelName = "probe";
+
+/// Links an instrumented module with the monitor and, unless its path is empty, libdevice.
+/// `capability` is the device's, such as 90.
+llvm::Expected<std::string> emitPtx(llvm::Module &module, llvm::StringRef libdevice,
+                                    unsigned capability);
+
+/// A kernel that makes the same demands of a launch as another, and does nothing.
+std::string probePtx(const KernelDemands &demands);
+
+} // namespace indexlint

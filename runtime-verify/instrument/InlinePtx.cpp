@@ -1,0 +1,185 @@
+// Inline PTX escapes the checks, so only instructions that are known here may run.
+
+#include "runtime-verify/instrument/Steps.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/Support/Regex.h"
+
+namespace indexlint {
+namespace {
+
+/// Functions of their operands alone.
+constexpr llvm::StringLiteral kPure[] = {
+    "abs",   "add",   "addc",  "and",   "bfe",      "bfi",   "bfind", "bmsk",      "brev",
+    "clz",   "cnot",  "cos",   "cvt",   "div",      "dp2a",  "dp4a",  "ex2",       "fma",
+    "lg2",   "lop3",  "mad",   "mad24", "madc",     "max",   "min",   "mov",       "mul",
+    "mul24", "neg",   "not",   "or",    "popc",     "prmt",  "rcp",   "rem",       "rsqrt",
+    "sad",   "selp",  "set",   "setp",  "shf",      "shl",   "shr",   "sin",       "slct",
+    "sqrt",  "sub",   "subc",  "tanh",  "copysign", "testp", "xor",   "vabsdiff4", "vadd4",
+    "vmax4", "vmin4", "vset4", "vsub4", "vadd2",    "vmax2", "vmin2", "vset2",     "vsub2"};
+
+/// These reach no memory that the run has made, but it cannot compute their results.
+constexpr llvm::StringLiteral kUnknowable[] = {
+    "activemask", "cvta",      "elect",    "fence", "griddepcontrol", "match", "membar", "mma",
+    "movmatrix",  "nanosleep", "prefetch", "redux", "shfl",           "tex",   "tld4",   "vote"};
+
+llvm::SmallVector<llvm::StringRef> statementsOf(llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> statements;
+  for (llvm::StringRef statement : llvm::split(text, ';')) {
+    statement = statement.ltrim("{}$() \t\r\n").rtrim();
+    if (!statement.empty() && !statement.starts_with(".reg"))
+      statements.push_back(statement);
+  }
+  return statements;
+}
+
+llvm::StringRef mnemonicOf(llvm::StringRef statement) {
+  if (statement.starts_with("@"))
+    statement = statement.drop_until(llvm::isSpace).ltrim();
+  return statement.take_until([](char letter) { return letter == '.' || llvm::isSpace(letter); });
+}
+
+/// One `ld`, `st`, `atom` or `red` on a generic or global address in a register.
+class MemoryStatement {
+public:
+  MemoryStatement(const ThreadBody &body, llvm::CallInst &call)
+      : body(body), call(call), builder(&call), outputs(outputTypes(call)) {}
+
+  bool lower(llvm::StringRef statement) {
+    static const llvm::Regex form(
+        R"(^(ld|st|atom|red)([.:a-zA-Z0-9_]*)\.([bsuf]|bf)(8|16|32|64)(x2)?[[:space:]])"
+        R"(([^[]*)\[[[:space:]]*\$([0-9]+)[[:space:]]*\](.*)$)");
+    enum Group : uint8_t { Mnemonic = 1, Qualifiers, Kind, Bits, Pair, Before, Address, After };
+    llvm::SmallVector<llvm::StringRef> groups;
+    if (!form.match(statement, &groups))
+      return false;
+    const llvm::StringRef qualifiers = groups[Qualifiers];
+    llvm::Value *address = input(groups[Address]);
+    if (address == nullptr || qualifiers.contains(".shared") || qualifiers.contains(".local") ||
+        qualifiers.contains(".const") || qualifiers.contains(".param") ||
+        !address->getType()->isIntOrPtrTy())
+      return false;
+
+    unsigned bits = 0;
+    groups[Bits].getAsInteger(10, bits);
+    element = builder.getIntNTy(groups[Pair].empty() ? bits : 2 * bits);
+    count = qualifiers.contains(".v4") ? 4 : qualifiers.contains(".v2") ? 2 : 1;
+    pointer = builder.CreateBitOrPointerCast(address, builder.getPtrTy());
+    isAtomic = qualifiers.contains(".acquire") || qualifiers.contains(".release") ||
+               qualifiers.contains(".relaxed");
+    isVolatile = isAtomic || qualifiers.contains(".volatile");
+    if (groups[Mnemonic] == "ld")
+      return lowerLoad(groups[Kind] == "s");
+    if (groups[Mnemonic] == "st")
+      return lowerStore(groups[After]);
+    if (count != 1)
+      return false;
+    // Only the place of an update matters, so its operation and result are left unknown.
+    builder.CreateAtomicRMW(llvm::AtomicRMWInst::Add, pointer, body.invent(builder, element), {},
+                            llvm::AtomicOrdering::Monotonic);
+    replaceInstruction(call, body.invent(builder, call.getType()));
+    return true;
+  }
+
+private:
+  static llvm::SmallVector<llvm::Type *> outputTypes(const llvm::CallInst &call) {
+    if (call.getType()->isStructTy())
+      return llvm::to_vector(call.getType()->subtypes());
+    return llvm::SmallVector<llvm::Type *>(call.getType()->isVoidTy() ? 0 : 1, call.getType());
+  }
+
+  /// Operands are numbered from the outputs on.
+  llvm::Value *input(llvm::StringRef number) const {
+    size_t index = 0;
+    if (number.consumeInteger(10, index) || index < outputs.size() ||
+        index - outputs.size() >= call.arg_size())
+      return nullptr;
+    return call.getArgOperand(index - outputs.size());
+  }
+  llvm::Type *integerLike(llvm::Type *type) {
+    return builder.getIntNTy(call.getDataLayout().getTypeSizeInBits(type));
+  }
+  llvm::Type *accessType() const {
+    return count == 1 ? element : llvm::FixedVectorType::get(element, count);
+  }
+
+  bool lowerLoad(bool isSigned) {
+    if (outputs.size() != count)
+      return false;
+    llvm::LoadInst *load = builder.CreateLoad(accessType(), pointer, isVolatile);
+    if (isAtomic && count == 1)
+      load->setAtomic(llvm::AtomicOrdering::Monotonic);
+    llvm::Value *result = llvm::PoisonValue::get(call.getType());
+    for (unsigned index = 0; index != count; ++index) {
+      llvm::Value *part = count == 1 ? load : builder.CreateExtractElement(load, index);
+      part = builder.CreateIntCast(part, integerLike(outputs[index]), isSigned);
+      part = builder.CreateBitOrPointerCast(part, outputs[index]);
+      result = count == 1 ? part : builder.CreateInsertValue(result, part, index);
+    }
+    replaceInstruction(call, result);
+    return true;
+  }
+
+  bool lowerStore(llvm::StringRef operands) {
+    llvm::SmallVector<llvm::Value *> parts;
+    for (const llvm::StringRef operand : llvm::drop_begin(llvm::split(operands, '$')))
+      if (llvm::Value *part = input(operand))
+        parts.push_back(part);
+    if (parts.size() != count)
+      return false;
+    llvm::Value *value = llvm::PoisonValue::get(accessType());
+    for (const auto [index, given] : llvm::enumerate(parts)) {
+      llvm::Value *part = builder.CreateZExtOrTrunc(
+          builder.CreateBitOrPointerCast(given, integerLike(given->getType())), element);
+      value = count == 1 ? part : builder.CreateInsertElement(value, part, index);
+    }
+    llvm::StoreInst *store = builder.CreateStore(value, pointer, isVolatile);
+    if (isAtomic && count == 1)
+      store->setAtomic(llvm::AtomicOrdering::Monotonic);
+    replaceInstruction(call, nullptr);
+    return true;
+  }
+
+  const ThreadBody &body;
+  llvm::CallInst &call;
+  llvm::IRBuilder<> builder;
+  llvm::SmallVector<llvm::Type *> outputs;
+  llvm::Value *pointer = nullptr;
+  llvm::Type *element = nullptr;
+  unsigned count = 1;
+  bool isAtomic = false;
+  bool isVolatile = false;
+};
+
+} // namespace
+
+void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abilities) {
+  const auto &assembly = llvm::cast<llvm::InlineAsm>(*call.getCalledOperand());
+  const llvm::SmallVector<llvm::StringRef> statements = statementsOf(assembly.getAsmString());
+  llvm::IRBuilder<> builder(&call);
+  if (statements.size() == 1) {
+    if (MemoryStatement(body, call).lower(statements.front()))
+      return;
+    if (mnemonicOf(statements.front()) == "mov" && call.getType()->isIntegerTy(32))
+      if (llvm::Value *value = body.readRegister(builder, statements.front().split('%').second))
+        return replaceInstruction(call, value);
+  }
+
+  // A special register would be the worker's, not the block's.
+  bool canRun = abilities != Abilities::HostMaths && !call.getType()->isVoidTy() &&
+                !assembly.getAsmString().contains('%');
+  for (const llvm::StringRef statement : statements) {
+    const llvm::StringRef mnemonic = mnemonicOf(statement);
+    if (llvm::is_contained(kUnknowable, mnemonic)) {
+      canRun = false;
+    } else if (!llvm::is_contained(kPure, mnemonic)) {
+      body.halt(builder, "uses the inline PTX '" + mnemonic + "', which cannot be checked");
+      return replaceInstruction(call, nullptr);
+    }
+  }
+  if (!canRun)
+    replaceInstruction(call, body.invent(builder, call.getType()));
+}
+
+} // namespace indexlint

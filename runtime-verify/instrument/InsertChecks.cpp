@@ -1,0 +1,220 @@
+// Numbers and describes the sites, then rewrites each into a call of the monitor.
+
+#include "runtime-verify/instrument/Paths.h"
+#include "runtime-verify/instrument/Provenance.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+
+namespace indexlint {
+namespace {
+
+using monitor::Action;
+
+/// The operand of a monitor call that holds its site.
+constexpr unsigned kSiteOperand = 1;
+
+void addPlaces(std::vector<Place> &places, const llvm::DILocation *location) {
+  for (; location != nullptr; location = location->getInlinedAt())
+    if (location->getLine() != 0)
+      places.push_back({absolutePath(location->getFilename(), location->getDirectory()),
+                        location->getLine(), location->getColumn(), 1});
+}
+
+Action actionOf(const llvm::CallInst &monitorCall) {
+  const llvm::StringRef name = monitorCall.getCalledOperand()->getName();
+  if (name == "monitorHalt")
+    return Action::Halt;
+  if (name == "monitorLoop")
+    return Action::Loop;
+  return name == "monitorBarrier" ? Action::Barrier : Action::Warp;
+}
+
+class SiteSurvey {
+public:
+  SiteSurvey(llvm::Function &function, Regions &regions)
+      : regions(regions), provenance(function, regions) {
+    // In this order a site has a higher number than those that can only come before it.
+    for (llvm::BasicBlock *block : llvm::ReversePostOrderTraversal(&function))
+      for (llvm::Instruction &instruction : *block) {
+        if (const std::optional<MemoryAccess> access = MemoryAccess::of(instruction))
+          addAccess(instruction, *access);
+        else if (ThreadBody::isMonitorCall(instruction))
+          add(instruction, actionOf(llvm::cast<llvm::CallInst>(instruction)));
+      }
+    for (const auto &[index, info] : llvm::enumerate(sites))
+      if (info.site.action == Action::Barrier)
+        info.laterSites = sitesAfter(index);
+  }
+
+  std::vector<SiteInfo> sites;
+  std::vector<llvm::Instruction *> instructions;
+
+private:
+  SiteInfo &add(llvm::Instruction &instruction, Action action) {
+    instructions.push_back(&instruction);
+    SiteInfo &info = sites.emplace_back();
+    info.site.action = action;
+    addPlaces(info.places, instruction.getDebugLoc());
+    info.dependsOnInvented = provenance.isReachedByInvention(*instruction.getParent());
+    info.followsSpinWait = provenance.followsSpinWait(*instruction.getParent());
+    info.haltCause = ThreadBody::haltCauseOf(instruction);
+    return info;
+  }
+
+  void addAccess(llvm::Instruction &instruction, const MemoryAccess &access) {
+    SiteInfo &info = add(instruction, access.action);
+    info.site.bytes = access.bytes;
+    // An assignment is located at its `=`, which may be lines away from the element.
+    if (const auto *element = llvm::dyn_cast<llvm::GetElementPtrInst>(access.pointer->get()))
+      addPlaces(info.places, element->getDebugLoc());
+    if (auto *constant = llvm::dyn_cast_or_null<llvm::Constant>(access.stored);
+        constant != nullptr && access.action == Action::Write)
+      info.site.constant = constants.try_emplace(constant, constants.size() + 1).first->second;
+
+    const Origin address = provenance.originOf(*access.pointer->get());
+    info.dependsOnInvented |= address.isInvented;
+    const uint64_t unit = llvm::commonAlignment(access.alignment, access.bytes).value();
+    for (const unsigned index : address.regions.set_bits()) {
+      RegionInfo &region = regions.infos[index];
+      region.granuleBytes = std::min<uint64_t>(region.granuleBytes, unit);
+      if (access.stored != nullptr) {
+        region.mayBeWritten = true;
+        region.hasInventedWriters |= info.dependsOnInvented;
+      }
+    }
+  }
+
+  llvm::BitVector sitesAfter(size_t barrier) const {
+    const auto after = blocksAfter(*instructions[barrier]->getParent());
+    const bool isInLoop = after.contains(instructions[barrier]->getParent());
+    llvm::BitVector later(sites.size());
+    llvm::DenseMap<const llvm::BasicBlock *, bool> leadsBack;
+    for (size_t index = barrier + 1; index < sites.size(); ++index) {
+      const llvm::BasicBlock *block = instructions[index]->getParent();
+      const auto [entry, isNew] = leadsBack.try_emplace(block, false);
+      if (isNew && isInLoop)
+        entry->second = blocksAfter(*block).contains(instructions[barrier]->getParent());
+      later[index] = after.contains(block) && !entry->second;
+    }
+    return later;
+  }
+
+  Regions &regions;
+  Provenance provenance;
+  llvm::DenseMap<llvm::Constant *, uint16_t> constants;
+};
+
+/// Calls the monitor at the head of every cycle. The result is acted on only after the survey,
+/// which would otherwise take all code after a loop to depend on it.
+void markLoops(const ThreadBody &body) {
+  llvm::SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> backEdges;
+  llvm::FindFunctionBackedges(body.function(), backEdges);
+  llvm::DenseSet<const llvm::BasicBlock *> heads;
+  heads.insert_range(llvm::make_second_range(backEdges));
+  for (llvm::BasicBlock &block : body.function()) {
+    if (!heads.contains(&block))
+      continue;
+    llvm::IRBuilder<> builder(&block, block.getFirstInsertionPt());
+    builder.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
+    body.callMonitor(builder, "monitorLoop", builder.getInt32Ty());
+  }
+}
+
+void leaveUnlessAllowed(llvm::CallInst &loopCheck, llvm::BasicBlock &exit) {
+  llvm::BasicBlock *head = loopCheck.getParent();
+  llvm::BasicBlock *rest = head->splitBasicBlock(loopCheck.getNextNode());
+  head->getTerminator()->eraseFromParent();
+  llvm::IRBuilder<> builder(head);
+  builder.CreateCondBr(builder.CreateIsNotNull(&loopCheck), rest, &exit);
+}
+
+/// CUDA's atomics order nothing else, though Clang marks them as if they did.
+void relaxAtomic(llvm::Instruction &instruction) {
+  if (auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
+    update->setOrdering(llvm::AtomicOrdering::Monotonic);
+  if (auto *swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
+    swap->setSuccessOrdering(llvm::AtomicOrdering::Monotonic);
+    swap->setFailureOrdering(llvm::AtomicOrdering::Monotonic);
+  }
+}
+
+llvm::CallInst *checkAccess(const ThreadBody &body, llvm::Instruction &instruction,
+                            const MemoryAccess &access) {
+  llvm::IRBuilder<> builder(&instruction);
+  llvm::Value *standIn =
+      builder.CreateFreeze(builder.CreatePtrToInt(access.pointer->get(), builder.getInt64Ty()));
+  const bool isNatural = llvm::isPowerOf2_32(access.bytes) &&
+                         access.bytes <= monitor::kMaxDirectBytes &&
+                         (access.alignment >= access.bytes || instruction.isAtomic());
+  const llvm::Align alignment(isNatural ? access.bytes : 1);
+  if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
+    load->setAlignment(alignment);
+  if (auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
+    store->setAlignment(alignment);
+  relaxAtomic(instruction);
+  if (isNatural) {
+    llvm::CallInst *real = body.callMonitor(builder, "monitorAccess", builder.getPtrTy(), standIn);
+    access.pointer->set(real);
+    return real;
+  }
+  llvm::BasicBlock &entry = body.function().getEntryBlock();
+  llvm::Value *copy = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(access.type);
+  access.pointer->set(copy);
+  if (access.stored != nullptr)
+    builder.SetInsertPoint(instruction.getNextNode());
+  return body.callMonitor(builder, "monitorTransfer", builder.getVoidTy(), {standIn, copy});
+}
+
+void useStandInAddresses(llvm::Function &function, const Regions &regions) {
+  llvm::IRBuilder<> builder(function.getContext());
+  for (llvm::Instruction *instruction : instructionsOf<llvm::Instruction>(function))
+    for (llvm::Value *operand : instruction->operand_values())
+      if (auto *expression = llvm::dyn_cast<llvm::ConstantExpr>(operand))
+        llvm::convertUsersOfConstantsToInstructions({expression}, &function,
+                                                    /*RemoveDeadConstants=*/false,
+                                                    /*IncludeSelf=*/true);
+  // A stand-in address is the same number in every address space.
+  for (llvm::AddrSpaceCastInst *cast : instructionsOf<llvm::AddrSpaceCastInst>(function)) {
+    builder.SetInsertPoint(cast);
+    llvm::Value *number = builder.CreatePtrToInt(cast->getOperand(0), builder.getInt64Ty());
+    replaceInstruction(*cast, builder.CreateIntToPtr(number, cast->getType()));
+  }
+  for (const auto &[value, region] : regions.indexOf) {
+    value->replaceAllUsesWith(llvm::ConstantExpr::getIntToPtr(
+        builder.getInt64(monitor::standInAddress(region)), value->getType()));
+    if (auto *local = llvm::dyn_cast<llvm::AllocaInst>(value))
+      local->eraseFromParent();
+  }
+}
+
+} // namespace
+
+llvm::Expected<KernelMap> insertChecks(const ThreadBody &body, Regions regions) {
+  llvm::Function &function = body.function();
+  markLoops(body);
+  SiteSurvey survey(function, regions);
+  if (survey.sites.size() > monitor::kMaxSites)
+    return llvm::createStringError("the kernel is too large to instrument");
+
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(function.getContext(), "", &function));
+  llvm::BasicBlock &exit = *builder.CreateRetVoid()->getParent();
+  for (const auto [site, instruction] : llvm::enumerate(survey.instructions)) {
+    const std::optional<MemoryAccess> access = MemoryAccess::of(*instruction);
+    llvm::CallInst *call =
+        access ? checkAccess(body, *instruction, *access) : llvm::cast<llvm::CallInst>(instruction);
+    call->setArgOperand(kSiteOperand, builder.getInt32(site));
+    if (survey.sites[site].site.action == Action::Loop)
+      leaveUnlessAllowed(*call, exit);
+  }
+  for (llvm::CallInst *call : instructionsOf<llvm::CallInst>(function))
+    if (ThreadBody::isInvention(*call))
+      replaceInstruction(*call, nullptr);
+  useStandInAddresses(function, regions);
+  return KernelMap{std::move(regions.infos), std::move(survey.sites)};
+}
+
+} // namespace indexlint

@@ -1,0 +1,16 @@
+#pragma once
+
+namespace llvm {
+class Function;
+class TargetMachine;
+} // namespace llvm
+
+namespace indexlint {
+
+/// Splits the structs in local memory into values.
+void splitLocals(llvm::Function &function);
+
+/// A quick clean-up, which is safe only once the checks are in.
+void optimise(llvm::Function &function, llvm::TargetMachine &machine);
+
+} // namespace indexlint

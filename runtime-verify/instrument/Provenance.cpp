@@ -1,0 +1,134 @@
+#include "runtime-verify/instrument/Provenance.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/CFG.h"
+
+namespace indexlint {
+
+bool Origin::include(const Origin &other) {
+  const bool isNew = other.regions.test(regions) || (other.isInvented && !isInvented) ||
+                     (other.isPolled && !isPolled);
+  regions |= other.regions;
+  isInvented |= other.isInvented;
+  isPolled |= other.isPolled;
+  return isNew;
+}
+
+llvm::DenseSet<const llvm::BasicBlock *> blocksAfter(const llvm::BasicBlock &from,
+                                                     const llvm::BasicBlock *limit) {
+  llvm::DenseSet<const llvm::BasicBlock *> seen;
+  llvm::SmallVector<const llvm::BasicBlock *> pending(llvm::successors(&from));
+  while (!pending.empty())
+    if (const llvm::BasicBlock *block = pending.pop_back_val();
+        block != limit && seen.insert(block).second)
+      llvm::append_range(pending, llvm::successors(block));
+  return seen;
+}
+
+Provenance::Provenance(llvm::Function &function, const Regions &regions)
+    : regions(regions), layout(function.getDataLayout()), postDominators(function) {
+  for (const RegionInfo &info : regions.infos) {
+    knownStart.emplace_back(info.contents);
+    llvm::SmallBitVector &targets = held.emplace_back().regions;
+    targets.resize(regions.infos.size());
+    for (const auto &scalar : llvm::concat<const Replay::Scalar>(info.defaults, info.contents))
+      if (scalar.buffer)
+        targets.set(*scalar.buffer);
+  }
+  const llvm::ReversePostOrderTraversal order(&function);
+  for (bool hasChanged = true; std::exchange(hasChanged, false);)
+    for (llvm::BasicBlock *block : order)
+      for (llvm::Instruction &instruction : *block)
+        hasChanged |= update(instruction);
+}
+
+Origin Provenance::originOf(llvm::Value &value) const {
+  Origin origin;
+  if (const auto region = regions.indexOf.find(&value); region != regions.indexOf.end()) {
+    origin.regions.resize(regions.infos.size());
+    origin.regions.set(region->second);
+  } else if (llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(value)) {
+    for (llvm::Value *operand : llvm::cast<llvm::Constant>(value).operand_values())
+      origin.include(originOf(*operand));
+  } else {
+    origin = origins.lookup(&value);
+  }
+  return origin;
+}
+
+bool Provenance::update(llvm::Instruction &instruction) {
+  if (instruction.isTerminator())
+    return instruction.getNumSuccessors() > 1 && updateBranch(instruction);
+  if (const std::optional<MemoryAccess> access = MemoryAccess::of(instruction))
+    return updateAccess(instruction, *access);
+
+  Origin origin = originOfOperands(instruction);
+  if (llvm::isa<llvm::CmpInst>(instruction))
+    origin.regions.reset();
+  origin.isInvented |= ThreadBody::isInvention(instruction);
+  // The result of a vote depends on who takes part.
+  if (ThreadBody::isMonitorCall(instruction))
+    origin.isInvented |= isReachedByInvention(*instruction.getParent());
+  if (const auto *phi = llvm::dyn_cast<llvm::PHINode>(&instruction))
+    for (const llvm::BasicBlock *from : phi->blocks())
+      origin.isInvented |= isReachedByInvention(*from) || inventedBranches.contains(from);
+  return origins[&instruction].include(origin);
+}
+
+Origin Provenance::originOfOperands(llvm::Instruction &instruction) const {
+  Origin origin;
+  auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  for (llvm::Value *operand : call != nullptr ? call->args() : instruction.operands())
+    origin.include(originOf(*operand));
+  return origin;
+}
+
+bool Provenance::updateAccess(llvm::Instruction &instruction, const MemoryAccess &access) {
+  const Origin address = originOf(*access.pointer->get());
+  const Origin operands = originOfOperands(instruction);
+  Origin read;
+  read.isInvented = operands.isInvented;
+  read.isPolled = instruction.isAtomic() || instruction.isVolatile();
+  Origin written;
+  if (access.stored != nullptr)
+    written.regions = originOf(*access.stored).regions;
+  written.isInvented = operands.isInvented || isReachedByInvention(*instruction.getParent());
+
+  bool hasChanged = false;
+  for (const unsigned region : address.regions.set_bits()) {
+    read.include(held[region]);
+    read.isInvented |= readsUnknownStart(access, region);
+    if (access.stored != nullptr)
+      hasChanged |= held[region].include(written);
+  }
+  return origins[&instruction].include(read) || hasChanged;
+}
+
+bool Provenance::readsUnknownStart(const MemoryAccess &access, uint32_t region) const {
+  if (!regions.startsInvented[region] || knownStart[region].covers(0, regions.infos[region].bytes))
+    return false;
+  llvm::APInt offset(64, 0);
+  llvm::Value *base =
+      access.pointer->get()->stripAndAccumulateConstantOffsets(layout, offset, true);
+  return !regions.indexOf.contains(base) ||
+         !knownStart[region].covers(offset.getZExtValue(), access.bytes);
+}
+
+Provenance::Blocks Provenance::blocksDecidedBy(const llvm::BasicBlock &block) const {
+  const llvm::DomTreeNode *join = postDominators.getNode(&block)->getIDom();
+  return blocksAfter(block, join != nullptr ? join->getBlock() : nullptr);
+}
+
+bool Provenance::updateBranch(llvm::Instruction &branch) {
+  const Origin condition = originOf(*branch.getOperand(0));
+  const llvm::BasicBlock &block = *branch.getParent();
+  if (condition.isPolled && polledBranches.insert(&block).second &&
+      blocksDecidedBy(block).contains(&block))
+    afterSpinWait.insert_range(blocksAfter(block));
+  if (!condition.isInvented || !inventedBranches.insert(&block).second)
+    return false;
+  reachedByInvention.insert_range(blocksDecidedBy(block));
+  return true;
+}
+
+} // namespace indexlint

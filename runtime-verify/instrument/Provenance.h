@@ -1,0 +1,66 @@
+#pragma once
+
+#include "runtime-verify/instrument/Coverage.h"
+#include "runtime-verify/instrument/MemoryAccess.h"
+#include "runtime-verify/instrument/Steps.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallBitVector.h"
+#include "llvm/Analysis/PostDominators.h"
+
+namespace indexlint {
+
+/// What a value may have been computed from.
+struct Origin {
+  /// The regions that it may point into.
+  llvm::SmallBitVector regions;
+  bool isInvented = false;
+  /// An atomic or volatile read.
+  bool isPolled = false;
+
+  /// Whether anything was added.
+  bool include(const Origin &other);
+};
+
+/// Follows invented values and pointers through a flat function: through operands, through memory
+/// a region at a time, and through the branches that decide whether code runs.
+class Provenance {
+public:
+  Provenance(llvm::Function &function, const Regions &regions);
+
+  Origin originOf(llvm::Value &value) const;
+  bool isReachedByInvention(const llvm::BasicBlock &block) const {
+    return reachedByInvention.contains(&block);
+  }
+  bool followsSpinWait(const llvm::BasicBlock &block) const {
+    return afterSpinWait.contains(&block);
+  }
+
+private:
+  using Blocks = llvm::DenseSet<const llvm::BasicBlock *>;
+
+  bool update(llvm::Instruction &instruction);
+  Origin originOfOperands(llvm::Instruction &instruction) const;
+  bool updateAccess(llvm::Instruction &instruction, const MemoryAccess &access);
+  bool readsUnknownStart(const MemoryAccess &access, uint32_t region) const;
+  bool updateBranch(llvm::Instruction &branch);
+  Blocks blocksDecidedBy(const llvm::BasicBlock &block) const;
+
+  const Regions &regions;
+  const llvm::DataLayout &layout;
+  llvm::PostDominatorTree postDominators;
+  std::vector<Coverage> knownStart;
+  /// By region, what it may hold.
+  std::vector<Origin> held;
+  llvm::DenseMap<const llvm::Value *, Origin> origins;
+  Blocks inventedBranches;
+  Blocks polledBranches;
+  Blocks reachedByInvention;
+  Blocks afterSpinWait;
+};
+
+/// The blocks that can follow `from` on a path that does not enter `limit`.
+llvm::DenseSet<const llvm::BasicBlock *> blocksAfter(const llvm::BasicBlock &from,
+                                                     const llvm::BasicBlock *limit = nullptr);
+
+} // namespace indexlint

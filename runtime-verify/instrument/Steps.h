@@ -1,0 +1,45 @@
+#pragma once
+
+#include "runtime-verify/instrument/Instrument.h"
+#include "runtime-verify/instrument/ThreadBody.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+// The steps of `instrument`, in their order.
+
+namespace indexlint {
+
+/// A global for each of the replay's buffers: the variable that it names, or a new one.
+std::vector<llvm::GlobalVariable *> declareBuffers(llvm::Module &module, const Replay &replay);
+
+/// Fills the body with a call of the kernel on the replay's arguments.
+llvm::Error callKernel(const ThreadBody &body, llvm::Function &kernel, const Replay &replay,
+                       llvm::ArrayRef<llvm::GlobalVariable *> buffers);
+
+/// Inlines every call, and drops all that would let LLVM assume the code to be right.
+llvm::Error flatten(const ThreadBody &body);
+
+/// Replaces the calls that are left by plain IR, calls of the monitor and known maths.
+void lowerCalls(const ThreadBody &body, Abilities abilities);
+void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abilities);
+/// False if the callee is no function of CUDA's maths library.
+bool lowerMaths(const ThreadBody &body, llvm::CallInst &call, Abilities abilities);
+
+/// Leaves only arrays in local memory, and only loads, stores and atomics to reach any memory.
+void simplifyMemory(const ThreadBody &body);
+
+struct Regions {
+  std::vector<RegionInfo> infos;
+  /// By region: no one has said what it holds at the start, beyond its `contents`.
+  std::vector<bool> startsInvented;
+  /// For globals and allocas.
+  llvm::DenseMap<llvm::Value *, uint32_t> indexOf;
+};
+
+llvm::Expected<Regions> findRegions(const ThreadBody &body, const Replay &replay,
+                                    llvm::ArrayRef<llvm::GlobalVariable *> buffers);
+
+/// Sends every access and loop through the monitor, and gives the regions their stand-in addresses.
+llvm::Expected<KernelMap> insertChecks(const ThreadBody &body, Regions regions);
+
+} // namespace indexlint

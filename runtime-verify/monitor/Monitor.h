@@ -1,0 +1,106 @@
+#pragma once
+
+#include "runtime-verify/monitor/Layout.h"
+
+// The code that runs beside a kernel, on the GPU and on the CPU alike. It makes every access on the
+// kernel's behalf, and it implements barriers and warp operations itself, so that it can see them
+// diverge and can give up on one that would never open.
+
+namespace indexlint::monitor {
+
+inline constexpr uint32_t kLanes = 32;
+
+struct Warp {
+  uint32_t waiting;
+  uint32_t ended;
+  uint32_t masks[kLanes];
+  uint64_t values[kLanes];
+};
+
+struct Gate {
+  /// The threads that wait, in the lower half, and those that have ended, in the upper.
+  uint32_t counts;
+  uint32_t generation;
+  uint32_t firstArrival;
+  /// The ended thread whose last access is latest in the code.
+  uint32_t furthestLeaver;
+  /// The site, plus one, of the latest barrier that opened without some threads.
+  uint32_t skippedBarrier;
+  uint32_t votes;
+  uint32_t highestClock;
+  uint32_t result;
+  uint32_t epoch;
+};
+
+/// What the threads of one worker share.
+struct Block {
+  Gate gate;
+  /// Changes as long as any thread gets on.
+  uint32_t progress;
+  uint32_t isAbandoned;
+  Warp warps[(1U << kRankBits) / kLanes];
+};
+
+struct Thread {
+  Run *run;
+  Block *block;
+  uint8_t *blockMemory;
+  uint8_t *frame;
+  uint64_t blockNumber;
+  uint32_t ordinal;
+  uint32_t rank;
+  /// A Lamport clock. Accesses of the block below `blockEpoch`, and of the warp below `clock`,
+  /// are ordered before this thread's.
+  uint32_t clock;
+  uint32_t blockEpoch;
+  uint32_t steps;
+  /// Not yet added to the run's total.
+  uint32_t work;
+  uint32_t lastAccess;
+  /// Its accesses are diverted, its waits return and its loops end.
+  bool isHalted;
+
+  Actor at(uint32_t site) const { return {blockNumber, rank, site}; }
+};
+
+using Body = void(Thread *thread, uint32_t rank, uint32_t blockX, uint32_t blockY, uint32_t blockZ);
+
+/// The life of one thread of one worker.
+void work(Run &run, Shift shift, Block &block, uint32_t worker, uint32_t rank, Body *body);
+
+// What instrumented code calls.
+extern "C" {
+/// Where to make a naturally aligned access.
+void *monitorAccess(Thread *thread, uint32_t site, uint64_t standIn);
+/// Makes any other access, to or from `value`.
+void monitorTransfer(Thread *thread, uint32_t site, uint64_t standIn, uint8_t *value);
+/// Zero if the thread must not go round its loop again.
+uint32_t monitorLoop(Thread *thread, uint32_t site);
+void monitorHalt(Thread *thread, uint32_t site);
+/// The votes in the lower half of the result, and the threads that took part in the upper.
+uint32_t monitorBarrier(Thread *thread, uint32_t site, uint32_t vote);
+void monitorSyncWarp(Thread *thread, uint32_t site, uint32_t mask);
+/// As PTX's shfl.sync; `mode` is a `Shuffle`.
+uint32_t monitorShuffle(Thread *thread, uint32_t site, uint32_t mask, uint32_t mode, uint32_t value,
+                        uint32_t operand, uint32_t bounds);
+/// Combines the values of the lanes in `mask`; `mode` is a `Combination`.
+uint32_t monitorCombine(Thread *thread, uint32_t site, uint32_t mask, uint32_t mode,
+                        uint64_t value);
+}
+
+// What the monitor's files call of one another.
+void stopRun(Thread &thread, Stop reason, uint32_t site);
+/// Halts the thread if the run has stopped.
+void noticeStop(Thread &thread);
+void takeStep(Thread &thread, uint32_t site);
+void record(Run &run, Event event, uint64_t standIn, Actor actor, Actor other);
+uint64_t blockNumberOf(const Run &run, uint32_t ordinal);
+/// Null if the page does not exist and need not or cannot be made.
+uint8_t *pagedByte(Thread &thread, uint32_t region, Plane plane, uint64_t offset, bool mayCreate);
+void traceAccess(Thread &thread, uint32_t site, uint64_t standIn);
+/// Lets the barriers of the other threads open without this one.
+void leaveBlock(Thread &thread);
+
+template <typename T> T *pointerTo(Address address) { return reinterpret_cast<T *>(address); }
+
+} // namespace indexlint::monitor

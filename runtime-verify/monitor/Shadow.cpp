@@ -1,0 +1,158 @@
+// Finds accesses that nothing orders, whichever of them happens to come first.
+
+#include "runtime-verify/monitor/Monitor.h"
+#include "runtime-verify/monitor/Platform.h"
+
+namespace indexlint::monitor {
+namespace {
+
+using namespace platform;
+
+/// One access. Zero is none.
+struct ShadowWord {
+  uint64_t bits;
+
+  static ShadowWord of(const Thread &thread, uint32_t site) {
+    const uint64_t when = uint64_t{thread.clock} << kSiteBits | (site + 1);
+    return {(when << kOrdinalBits | thread.ordinal) << kRankBits | thread.rank};
+  }
+  uint32_t field(unsigned shift, unsigned width) const {
+    return static_cast<uint32_t>(bits >> shift) & ((1U << width) - 1);
+  }
+  uint32_t rank() const { return field(0, kRankBits); }
+  uint32_t ordinal() const { return field(kRankBits, kOrdinalBits); }
+  uint32_t site() const { return field(kRankBits + kOrdinalBits, kSiteBits) - 1; }
+  uint32_t clock() const { return field(kRankBits + kOrdinalBits + kSiteBits, kClockBits); }
+};
+static_assert(kRankBits + kOrdinalBits + kSiteBits + kClockBits == 64);
+
+/// What it would take to order an earlier access before a thread's next one.
+enum class Gap : uint8_t { None, WarpBarrier, BlockBarrier, Unbridgeable };
+
+Gap gapTo(const Thread &thread, ShadowWord earlier) {
+  if (earlier.bits == 0)
+    return Gap::None;
+  if (earlier.ordinal() != thread.ordinal)
+    return Gap::Unbridgeable;
+  if (earlier.rank() == thread.rank || earlier.clock() < thread.blockEpoch)
+    return Gap::None;
+  if (earlier.rank() / kLanes != thread.rank / kLanes)
+    return Gap::BlockBarrier;
+  return earlier.clock() < thread.clock ? Gap::None : Gap::WarpBarrier;
+}
+
+Trace readTrace(const Trace &trace) { return {load(trace.last), load(trace.other)}; }
+
+/// Adds an access to a trace, and returns the trace as it was.
+Trace extendTrace(const Thread &thread, Trace &trace, ShadowWord access) {
+  const uint64_t other = load(trace.other);
+  const uint64_t last = exchange(trace.last, access.bits);
+  const Gap gap = gapTo(thread, {last});
+  if (gap != Gap::None && gap >= gapTo(thread, {other}))
+    store(trace.other, last);
+  return {last, other};
+}
+
+bool areHarmlessWrites(const Run &run, uint32_t first, uint32_t second) {
+  const Site &one = pointerTo<const Site>(run.sites)[first];
+  const Site &two = pointerTo<const Site>(run.sites)[second];
+  const bool areAtomic = one.action == Action::AtomicUpdate && two.action == Action::AtomicUpdate;
+  return !run.countsRepeats && (areAtomic || (one.constant != 0 && one.constant == two.constant));
+}
+
+/// One access as it is compared with the traces of its granules. Each event counts once.
+class Comparison {
+public:
+  Comparison(Thread &thread, uint32_t site, uint64_t standIn)
+      : thread(thread), site(site), standIn(standIn) {}
+
+  void against(Trace earlier, Event event) {
+    against(ShadowWord{earlier.last}, event);
+    against(ShadowWord{earlier.other}, event);
+  }
+
+  void noteUnfilledRead() {
+    const uint32_t barrier = load(thread.block->gate.skippedBarrier);
+    if (barrier != 0 && isFirst(Event::UnfilledRead))
+      record(*thread.run, Event::UnfilledRead, standIn, thread.at(barrier - 1), thread.at(site));
+  }
+
+private:
+  void against(ShadowWord earlier, Event event) {
+    Run &run = *thread.run;
+    if (gapTo(thread, earlier) == Gap::None ||
+        (event == Event::Overlap && areHarmlessWrites(run, site, earlier.site())) ||
+        !isFirst(event))
+      return;
+    const Actor other{blockNumberOf(run, earlier.ordinal()), earlier.rank(), earlier.site()};
+    record(run, event, standIn, thread.at(site), other);
+    // A finding may name either site, and which came first is chance.
+    if (other.site != site)
+      record(run, event, standIn, other, thread.at(site));
+  }
+
+  bool isFirst(Event event) {
+    const uint32_t before = seen;
+    seen |= 1U << static_cast<uint32_t>(event);
+    return seen != before;
+  }
+
+  Thread &thread;
+  uint32_t site;
+  uint64_t standIn;
+  uint32_t seen = 0;
+};
+
+void noteWatchedWrite(Run &run, uint64_t granule, unsigned granuleShift) {
+  add(run.totals.watchedGranulesWritten, uint64_t{1});
+  if (granule << granuleShift < run.watchedEnd && (granule + 1) << granuleShift > run.watchedBegin)
+    store(run.totals.isWatchedElementWritten, 1U);
+}
+
+} // namespace
+
+void traceAccess(Thread &thread, uint32_t site, uint64_t standIn) {
+  Run &run = *thread.run;
+  const uint32_t regionIndex = regionAt(standIn);
+  const Region &region = pointerTo<const Region>(run.regions)[regionIndex];
+  const Site &access = pointerTo<const Site>(run.sites)[site];
+  const bool isShared = region.storage == Storage::PerBlock;
+  if (access.action == Action::AtomicRead || (access.action == Action::Read && !isShared))
+    return;
+  if (thread.clock >> kClockBits != 0) {
+    store(run.totals.hasClockOverflowed, 1U);
+    return;
+  }
+
+  const ShadowWord word = ShadowWord::of(thread, site);
+  Comparison comparison(thread, site, standIn);
+  const auto offset = static_cast<uint64_t>(offsetAt(standIn));
+  const uint64_t lastGranule = (offset + access.bytes - 1) >> region.granuleShift;
+  for (uint64_t granule = offset >> region.granuleShift; granule <= lastGranule; ++granule) {
+    auto *writes = reinterpret_cast<Trace *>(
+        isShared ? thread.blockMemory + region.shadowOffset + granule * 2 * sizeof(Trace)
+                 : pagedByte(thread, regionIndex, Plane::Shadow, granule * sizeof(Trace), true));
+    if (writes == nullptr)
+      return;
+    // Of a simultaneous read and write, the fences make at least one see the other.
+    if (access.action == Action::Read) {
+      extendTrace(thread, writes[1], word);
+      fenceBlock();
+      const Trace earlier = readTrace(*writes);
+      comparison.against(earlier, Event::Race);
+      if (earlier.last == 0)
+        comparison.noteUnfilledRead();
+      continue;
+    }
+    const Trace earlier = extendTrace(thread, *writes, word);
+    comparison.against(earlier, Event::Overlap);
+    if (earlier.last == 0 && regionIndex == run.watchedRegion)
+      noteWatchedWrite(run, granule, region.granuleShift);
+    if (isShared) {
+      fenceBlock();
+      comparison.against(readTrace(writes[1]), Event::Race);
+    }
+  }
+}
+
+} // namespace indexlint::monitor

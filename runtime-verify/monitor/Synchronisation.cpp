@@ -1,0 +1,213 @@
+// Barriers and warp operations. As in hardware, they do not wait for threads that have ended.
+
+#include "runtime-verify/monitor/Monitor.h"
+#include "runtime-verify/monitor/Platform.h"
+
+namespace indexlint::monitor {
+namespace {
+
+using namespace platform;
+
+constexpr unsigned kHalf = 16;
+constexpr uint32_t kLowerHalf = (1U << kHalf) - 1;
+
+/// Zero for no site, and higher for a later one.
+uint32_t packActor(uint32_t site, uint32_t rank) { return (site + 1) << kRankBits | rank; }
+
+Actor unpackActor(const Thread &neighbour, uint32_t packed) {
+  return {neighbour.blockNumber, packed & ((1U << kRankBits) - 1), (packed >> kRankBits) - 1};
+}
+
+template <typename Condition> void waitUntil(Thread &thread, uint32_t site, Condition isOver) {
+  constexpr uint32_t kPollsBetweenChecks = kIdlePolls < 64 ? 1 : 64;
+  uint32_t progress = add(thread.block->progress, 1U) + 1;
+  uint32_t idlePolls = 0;
+  while (!thread.isHalted && !isOver()) {
+    pause();
+    thread.work += kPollWork;
+    if (++idlePolls % kPollsBetweenChecks != 0)
+      continue;
+    noticeStop(thread);
+    if (const uint32_t now = load(thread.block->progress); now != progress) {
+      progress = now;
+      idlePolls = 0;
+    } else if (idlePolls >= kIdlePolls) {
+      stopRun(thread, Stop::Deadlock, site);
+    }
+  }
+  fenceBlock();
+}
+
+/// Counts a thread in, and opens the barrier if it was the last.
+void countAtGate(Thread &thread, uint32_t increment) {
+  Gate &gate = thread.block->gate;
+  raiseTo(gate.highestClock, thread.clock);
+  fenceBlock();
+  const uint32_t counts = add(gate.counts, increment) + increment;
+  const uint32_t waiting = counts & kLowerHalf;
+  const uint32_t ended = counts >> kHalf;
+  if (waiting == 0 || waiting + ended != thread.run->threadsPerBlock)
+    return;
+
+  fenceBlock();
+  const Actor first = unpackActor(thread, exchange(gate.firstArrival, 0U));
+  if (ended != 0) {
+    store(gate.skippedBarrier, first.site + 1);
+    record(*thread.run, Event::SkippedBarrier, 0, first,
+           unpackActor(thread, load(gate.furthestLeaver)));
+  }
+  store(gate.result, waiting << kHalf | exchange(gate.votes, 0U));
+  store(gate.epoch, load(gate.highestClock) + 1);
+  store(gate.counts, ended << kHalf);
+  fenceBlock();
+  add(gate.generation, 1U);
+}
+
+Warp &warpOf(const Thread &thread) { return thread.block->warps[thread.rank / kLanes]; }
+uint32_t laneOf(const Thread &thread) { return thread.rank % kLanes; }
+
+bool allWaitWith(const Warp &warp, uint32_t lanes, uint32_t mask) {
+  for (; lanes != 0; lanes &= lanes - 1)
+    if (load(warp.masks[__builtin_ctz(lanes)]) != mask)
+      return false;
+  return true;
+}
+
+void meetLanes(Thread &thread, uint32_t site, uint32_t mask) {
+  Warp &warp = warpOf(thread);
+  const uint32_t own = 1U << laneOf(thread);
+  store(warp.masks[laneOf(thread)], mask);
+  fenceBlock();
+  setBits(warp.waiting, own);
+  waitUntil(thread, site, [&] {
+    const uint32_t waiting = load(warp.waiting);
+    if ((waiting & own) == 0)
+      return true;
+    if (((waiting | load(warp.ended)) & mask) != mask)
+      return false;
+    fenceBlock();
+    return allWaitWith(warp, waiting & mask, mask) &&
+           compareExchange(warp.waiting, waiting, waiting & ~mask) == waiting;
+  });
+}
+
+/// Calls `read` with the warp and its lanes that take part, while each of them offers a value.
+template <typename Reader>
+uint32_t exchangeValues(Thread &thread, uint32_t site, uint32_t mask, uint64_t value, Reader read) {
+  if (thread.isHalted)
+    return 0;
+  Warp &warp = warpOf(thread);
+  mask |= 1U << laneOf(thread);
+  store(warp.values[laneOf(thread)], value);
+  meetLanes(thread, site, mask);
+  const uint32_t result = read(warp, mask & ~load(warp.ended));
+  if (!thread.isHalted)
+    meetLanes(thread, site, mask);
+  return result;
+}
+
+uint32_t sourceLane(uint32_t lane, Shuffle mode, uint32_t operand, uint32_t bounds) {
+  operand %= kLanes;
+  const uint32_t segment = (bounds >> 8) % kLanes;
+  const uint32_t limit = (lane & segment) | (bounds % kLanes & ~segment);
+  uint32_t source = 0;
+  switch (mode) {
+  case Shuffle::Up:
+    return lane >= limit + operand ? lane - operand : lane;
+  case Shuffle::Down:
+    source = lane + operand;
+    break;
+  case Shuffle::Butterfly:
+    source = lane ^ operand;
+    break;
+  case Shuffle::Index:
+    source = (lane & segment) | (operand & ~segment);
+    break;
+  }
+  return source <= limit ? source : lane;
+}
+
+uint32_t combineTwo(Combination mode, uint32_t left, uint32_t right) {
+  const bool isSignedLess = static_cast<int32_t>(left) < static_cast<int32_t>(right);
+  switch (mode) {
+  case Combination::And:
+    return left & right;
+  case Combination::Or:
+  case Combination::Match:
+    return left | right;
+  case Combination::Xor:
+    return left ^ right;
+  case Combination::Add:
+    return left + right;
+  case Combination::Min:
+    return isSignedLess ? left : right;
+  case Combination::Max:
+    return isSignedLess ? right : left;
+  case Combination::UnsignedMin:
+    return left < right ? left : right;
+  case Combination::UnsignedMax:
+    return left < right ? right : left;
+  }
+  __builtin_unreachable();
+}
+
+} // namespace
+
+void leaveBlock(Thread &thread) {
+  raiseTo(thread.block->gate.furthestLeaver, packActor(thread.lastAccess, thread.rank));
+  setBits(warpOf(thread).ended, 1U << laneOf(thread));
+  add(thread.block->progress, 1U);
+  countAtGate(thread, 1U << kHalf);
+}
+
+uint32_t monitorBarrier(Thread *thread, uint32_t site, uint32_t vote) {
+  if (thread->isHalted)
+    return 0;
+  Gate &gate = thread->block->gate;
+  const uint32_t generation = load(gate.generation);
+  uint32_t packed = load(gate.firstArrival);
+  if (packed == 0)
+    packed = compareExchange(gate.firstArrival, 0U, packActor(site, thread->rank));
+  if (const Actor first = unpackActor(*thread, packed); packed != 0 && first.site != site) {
+    record(*thread->run, Event::DifferentBarriers, 0, thread->at(site), first);
+    record(*thread->run, Event::DifferentBarriers, 0, first, thread->at(site));
+  }
+  if (vote != 0)
+    add(gate.votes, 1U);
+  countAtGate(*thread, 1);
+  waitUntil(*thread, site, [&] { return load(gate.generation) != generation; });
+  thread->clock = thread->blockEpoch = load(gate.epoch);
+  return load(gate.result);
+}
+
+void monitorSyncWarp(Thread *thread, uint32_t site, uint32_t mask) {
+  const auto highest = static_cast<uint32_t>(Combination::UnsignedMax);
+  thread->clock = monitorCombine(thread, site, mask, highest, thread->clock) + 1;
+}
+
+uint32_t monitorShuffle(Thread *thread, uint32_t site, uint32_t mask, uint32_t mode, uint32_t value,
+                        uint32_t operand, uint32_t bounds) {
+  const uint32_t source = sourceLane(laneOf(*thread), static_cast<Shuffle>(mode), operand, bounds);
+  return exchangeValues(*thread, site, mask, value, [&](const Warp &warp, uint32_t lanes) {
+    return (lanes >> source & 1) != 0 ? static_cast<uint32_t>(load(warp.values[source])) : value;
+  });
+}
+
+uint32_t monitorCombine(Thread *thread, uint32_t site, uint32_t mask, uint32_t mode,
+                        uint64_t value) {
+  const auto combination = static_cast<Combination>(mode);
+  return exchangeValues(*thread, site, mask, value, [&](const Warp &warp, uint32_t lanes) {
+    const auto termOf = [&](uint32_t remaining) {
+      const int lane = __builtin_ctz(remaining);
+      const uint64_t offered = load(warp.values[lane]);
+      return combination == Combination::Match ? uint32_t{offered == value} << lane
+                                               : static_cast<uint32_t>(offered);
+    };
+    uint32_t result = termOf(lanes);
+    while ((lanes &= lanes - 1) != 0)
+      result = combineTwo(combination, result, termOf(lanes));
+    return result;
+  });
+}
+
+} // namespace indexlint::monitor
