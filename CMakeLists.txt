@@ -18,6 +18,9 @@ include(cmake/Layer.cmake)
 
 add_subdirectory(checks/model)
 add_subdirectory(checks/frontend)
+add_subdirectory(checks/lower)
+add_subdirectory(checks/evaluate)
+add_subdirectory(checks/prover)
 add_subdirectory(runtime-verify)
 
 if(INDEXLINT_TESTS)

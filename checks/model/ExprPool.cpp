@@ -62,9 +62,10 @@ Expr ExprPool::make(ExprNode node, llvm::ArrayRef<Expr> operands) {
   }
   if (!node.range.isPoint() && !node.real) {
     for (const Expr operand : operands) {
-      if (node.kind != ExprKind::Symbol)
-        node.traits |= operand.traits();
       node.influences |= operand.influences();
+      if (node.kind == ExprKind::Symbol)
+        continue;
+      node.traits |= operand.traits();
       node.loopDepth = std::max(node.loopDepth, operand.loopDepth());
     }
   }

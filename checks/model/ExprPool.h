@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Allocator.h"
+#include "llvm/Support/StringSaver.h"
 
 #include <optional>
 
@@ -36,6 +37,9 @@ public:
   Expr address(uint32_t object, Expr offset);
   Expr function(uint32_t index);
   Expr everyEarlier(Expr count, Expr counter, Expr condition);
+
+  /// A copy of the text that lives as long as the expressions.
+  llvm::StringRef keep(const llvm::Twine &text) { return llvm::StringSaver(arena).save(text); }
 
   Expr allOf(llvm::ArrayRef<Expr> conditions);
   Expr anyOf(llvm::ArrayRef<Expr> conditions);

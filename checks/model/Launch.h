@@ -32,6 +32,12 @@ struct Dim3 {
   Expr volume() const { return axes[0] * axes[1] * axes[2]; }
 };
 
+/// A value as memory holds it.
+struct Scalar {
+  ScalarType type;
+  Expr value;
+};
+
 using BufferId = uint32_t;
 
 struct Buffer {
@@ -46,7 +52,7 @@ struct Buffer {
   /// Reached through a pointer that may differ from thread to thread.
   bool isIndirect = false;
   /// What the host is known to have put there, by offset.
-  std::map<uint64_t, Expr> contents;
+  std::map<uint64_t, Scalar> contents;
 };
 
 enum class AccessKind : uint8_t { Read, Write, Atomic };
@@ -69,6 +75,8 @@ struct Access {
   /// What a write stores: one value, or the members of a struct.
   std::vector<Expr> stored;
   SourceRange range;
+  /// As the source spells it.
+  llvm::StringRef text;
   /// The calls that lead here from the kernel, outermost first.
   std::vector<SourceRange> calls;
 };
@@ -78,13 +86,15 @@ struct Barrier {
   std::vector<Expr> path;
   Phase phase;
   SourceRange range;
+  /// How many of the launch's accesses come before it in the code.
+  size_t position = 0;
 };
 
 struct Argument {
   std::string name;
   uint64_t bytes = 0;
   /// The scalars in it, by offset.
-  std::map<uint64_t, Expr> contents;
+  std::map<uint64_t, Scalar> contents;
 };
 
 /// One way in which the host reaches a `<<<...>>>`, with all that the kernel then does.
@@ -95,6 +105,8 @@ struct Launch {
   SourceRange range;
   SourceRange gridRange;
   SourceRange blockRange;
+  /// The calls that lead here on the host, outermost first.
+  std::vector<SourceRange> calls;
   Dim3 grid;
   Dim3 block;
   Expr dynamicSharedBytes;
@@ -104,14 +116,14 @@ struct Launch {
   std::vector<Argument> arguments;
   /// The conditions under which the host gets here.
   std::vector<Expr> facts;
+  /// All launches that the same entry point reaches, this one among them.
+  llvm::ArrayRef<Launch> siblings;
 
   Dim3 threadIdx;
   Dim3 blockIdx;
   std::map<BufferId, Buffer> buffers;
   std::vector<Access> accesses;
   std::vector<Barrier> barriers;
-  /// The coordinates that the kernel reads at all.
-  Traits coordinatesRead;
   /// Whether the kernel runs code whose accesses and use of coordinates are out of sight.
   bool runsUnseenCode = false;
   /// Whether evaluation ran out of work, so that later accesses are missing.

@@ -129,8 +129,12 @@ struct Parameter {
   std::optional<uint32_t> layout;
   /// For a pointer or reference, whether the function may write through it.
   bool isWritable = false;
+  /// The size of what it points to, where that is one object and not the start of an array.
+  std::optional<uint64_t> targetBytes;
+  /// Whether it is, or refers to, a `dim3`, whose name may tell a grid from a block.
+  bool isDim3 = false;
 
-  auto fields() { return std::tie(type, layout, isWritable); }
+  auto fields() { return std::tie(type, layout, isWritable, targetBytes, isDim3); }
 };
 
 enum class Definition : uint8_t {

@@ -1,0 +1,77 @@
+#include "checks/evaluate/CallGraph.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+namespace {
+
+bool takesSizes(const Function &function) {
+  return llvm::any_of(function.parameters, [](const Parameter &parameter) {
+    return parameter.type.isInteger() || parameter.layout.has_value();
+  });
+}
+
+} // namespace
+
+CallGraph::CallGraph(Project &project, size_t unit) : project(project), home(unit) {
+  addCallsIn(home);
+  for (const Function &function : project.program(home).functions) {
+    if (llvm::any_of(function.nodes, [](const Node &node) { return node.op == Op::Launch; }))
+      markCallers({&function, home});
+  }
+  // A caller elsewhere is worth following only if it can tell more than "a parameter".
+  for (const Routine routine : routines()) {
+    if (!routine->isExported)
+      continue;
+    for (const size_t user : project.usersOf(routine->linkName, home)) {
+      if (project.outline(user).hasMain || takesSizes(*routine.function))
+        addCallsIn(user);
+    }
+  }
+  for (const Routine routine : routines()) {
+    for (const Routine caller : callersOf(*routine.function))
+      markCallers(caller);
+  }
+}
+
+void CallGraph::addCallsIn(size_t unit) {
+  if (!scannedUnits.insert(unit).second)
+    return;
+  const Program &program = project.program(unit);
+  for (const Function &function : program.functions) {
+    // Initialisers have no name, and run only when their variable is read.
+    if (function.name.empty())
+      continue;
+    for (const Node &node : function.nodes) {
+      if (node.op != Op::Function)
+        continue;
+      const Function *callee = &program.functions[node.value];
+      if (unit != home && callee->definition == Definition::Elsewhere &&
+          std::ranges::binary_search(project.outline(home).defines, callee->linkName))
+        callee = project.resolve(unit, node.value).function;
+      if (callee != &function)
+        callers[callee].push_back({&function, unit});
+    }
+  }
+}
+
+void CallGraph::markCallers(Routine routine) {
+  if (!leading.insert({routine.function, routine.unit}).second)
+    return;
+  for (const Routine caller : callersOf(*routine.function))
+    markCallers(caller);
+}
+
+std::vector<Routine> CallGraph::routines() const {
+  std::vector<Routine> all;
+  for (const auto &[function, unit] : leading)
+    all.push_back({function, unit});
+  return all;
+}
+
+llvm::ArrayRef<Routine> CallGraph::callersOf(const Function &function) const {
+  const auto found = callers.find(&function);
+  return found != callers.end() ? llvm::ArrayRef(found->second) : llvm::ArrayRef<Routine>();
+}
+
+} // namespace indexlint

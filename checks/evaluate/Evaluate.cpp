@@ -1,0 +1,68 @@
+#include "checks/evaluate/Evaluate.h"
+
+#include "checks/evaluate/Evaluator.h"
+#include "checks/evaluate/Survey.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+namespace {
+
+std::vector<SourceRange> missedLaunches(const Survey &survey, Routine routine) {
+  std::vector<SourceRange> missed;
+  for (const Node &node : routine->nodes) {
+    if (node.op == Op::Launch && routine.unit == survey.unit &&
+        !survey.analysed.contains(node.range))
+      missed.push_back(node.range);
+  }
+  return missed;
+}
+
+void enter(Survey &survey, Routine routine, llvm::function_ref<void(const Launch &)> consume) {
+  survey.entered.insert(routine.function);
+  if (routine->definition != Definition::Here)
+    return;
+  Evaluator evaluator(survey);
+  std::vector<Launch> launches = evaluator.runEntry(routine);
+  for (Launch &launch : launches) {
+    launch.siblings = launches;
+    consume(launch);
+  }
+}
+
+} // namespace
+
+SkippedLaunches evaluateLaunches(Project &project, size_t unit,
+                                 llvm::function_ref<void(const Launch &)> consume) {
+  const CallGraph calls(project, unit);
+  Survey survey(project, unit, calls);
+  const auto wasEntered = [&](Routine routine) {
+    return survey.entered.contains(routine.function);
+  };
+  // From the outermost callers inwards. A function that its callers never got to, such as a
+  // callback, is then an entry point of its own.
+  for (bool isProgressing = true; isProgressing;) {
+    isProgressing = false;
+    for (const Routine routine : calls.routines()) {
+      if (!wasEntered(routine) && llvm::all_of(calls.callersOf(*routine.function), wasEntered)) {
+        enter(survey, routine, consume);
+        isProgressing = true;
+      }
+    }
+  }
+  // The callers in sight may not take every branch that others will.
+  for (const Routine routine : calls.routines()) {
+    const bool hadNoCaller = calls.callersOf(*routine.function).empty();
+    if (!hadNoCaller && !missedLaunches(survey, routine).empty())
+      enter(survey, routine, consume);
+  }
+  for (const Routine routine : calls.routines()) {
+    for (const SourceRange range : missedLaunches(survey, routine))
+      survey.skipped.try_emplace(range, routine->definition == Definition::Broken
+                                            ? "its function has errors or a jump backwards"
+                                            : "no path reaches it");
+  }
+  return std::move(survey.skipped);
+}
+
+} // namespace indexlint

@@ -1,0 +1,326 @@
+#include "checks/evaluate/Evaluator.h"
+#include "checks/model/ExprWalk.h"
+
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace indexlint {
+namespace {
+
+constexpr uint64_t kStepsPerKernel = 2'000'000;
+constexpr uint64_t kKernelStepsPerFile = 60'000'000;
+constexpr size_t kMostContexts = 32;
+
+int64_t phaseOffset(size_t scope) { return static_cast<int64_t>(scope * kExact.bytes()); }
+
+/// Equal for launches that differ only in which unknowns and buffers they use.
+size_t fingerprint(const Launch &launch, Memory &memory) {
+  std::vector<Expr> roots(launch.facts);
+  llvm::append_values(roots, launch.grid.volume(), launch.block.volume(), launch.dynamicSharedBytes,
+                      launch.grid[0], launch.grid[1], launch.block[0], launch.block[1]);
+  for (const Argument &argument : launch.arguments)
+    for (const Scalar &member : llvm::make_second_range(argument.contents))
+      roots.push_back(member.value);
+  llvm::DenseMap<Expr, size_t> hashes;
+  llvm::DenseMap<uint32_t, size_t> objects;
+  size_t symbols = 0;
+  const auto hash = [&](const auto &self, Expr expr) -> size_t {
+    if (const auto known = hashes.find(expr); known != hashes.end())
+      return known->second;
+    size_t result = llvm::hash_combine(expr.kind(), expr.op(), expr.type().kind, expr.type().bits);
+    if (expr.isConstant()) {
+      result = llvm::hash_value(static_cast<int64_t>(expr.value()));
+    } else if (expr.is(ExprKind::Symbol)) {
+      result = llvm::hash_combine(result, expr.symbol().kind, symbols++);
+    } else if (!expr.type().isFloat()) {
+      for (const Expr operand : expr.operands())
+        result = llvm::hash_combine(result, self(self, operand));
+    }
+    if (expr.is(ExprKind::Function))
+      result = llvm::hash_combine(result, expr.index());
+    if (expr.is(ExprKind::Address)) {
+      const std::optional<Expr> bytes = memory[expr.index()].bytes;
+      result = llvm::hash_combine(result, bytes ? self(self, *bytes) : 0,
+                                  objects.try_emplace(expr.index(), objects.size()).first->second);
+    }
+    return hashes[expr] = result;
+  };
+  size_t all = 0;
+  for (const Expr root : roots)
+    all = llvm::hash_combine(all, hash(hash, root));
+  return all;
+}
+
+bool optsInAnywhere(const Program &program) {
+  return llvm::any_of(program.functions, [](const Function &function) {
+    return llvm::any_of(function.nodes, [](const Node &node) { return node.op == Op::OptIn; });
+  });
+}
+
+} // namespace
+
+Phase Evaluator::currentPhase() {
+  Phase phase;
+  for (const auto [scope, count] : llvm::enumerate(phase.counts))
+    count = memory.read(phaseObject, memory.contents(state.store, phaseObject), phaseOffset(scope),
+                        kExact);
+  return phase;
+}
+
+void Evaluator::blurPhase(Scope scope) {
+  for (size_t level = 0; level <= static_cast<size_t>(scope); ++level)
+    memory.write(state.store, phaseObject, {phaseOffset(level), kExact, values.opaque(kExact)});
+}
+
+void Evaluator::barrier(const Node &node) {
+  if (running == nullptr)
+    return;
+  const auto scope = static_cast<Scope>(node.detail);
+  const Phase before = currentPhase();
+  if (isRecording() && node.value == 0 && scope != Scope::Warp)
+    running->barriers.push_back({scope, state.path, before, node.range, running->accesses.size()});
+  for (size_t level = 0; level <= node.detail; ++level)
+    memory.write(state.store, phaseObject, {phaseOffset(level), kExact, before.counts[level] + 1});
+}
+
+Dim3 Evaluator::readExtent(NodeId extent) {
+  const Expr address = evaluate(extent);
+  Dim3 result;
+  for (unsigned axis = 0; axis < kAxes; ++axis)
+    result.axes[axis] =
+        read(advance(address, pool.constant(Int{axis} * kUInt32.bytes())), kUInt32, node(extent),
+             pool.keep(node(extent).text + "." + kAxisNames[axis]));
+  return result;
+}
+
+std::vector<Expr> Evaluator::unpackArguments(Routine kernel, Expr array, const Node &source) {
+  std::vector<Expr> arguments;
+  for (const auto [position, parameter] : llvm::enumerate(kernel->parameters)) {
+    const Expr address =
+        read(advance(array, pool.constant(Int{kPointer.bytes()} * position)), kPointer, source, {});
+    arguments.push_back(parameter.layout
+                            ? address
+                            : read(address, parameter.type, source, kernel->locals[position].name));
+  }
+  return arguments;
+}
+
+void Evaluator::launch(const Node &node) {
+  const Expr pointer = operand(node, 0);
+  Launch launch;
+  launch.range = node.range;
+  launch.grid = readExtent(node.operands[1]);
+  launch.block = readExtent(node.operands[2]);
+  launch.gridRange = this->node(node.operands[1]).range;
+  launch.blockRange = this->node(node.operands[2]).range;
+  launch.dynamicSharedBytes = operand(node, 3);
+  const llvm::SmallVector<Expr> given = operands(node, 4);
+  if (!state.isLive)
+    return;
+  ++launchesMet;
+  if (isRecording() && frame->routine.unit == survey.unit) {
+    const llvm::SaveAndRestore before(state);
+    const llvm::SaveAndRestore keptAborts(aborts);
+    forEachCallee(pointer, kVoid, [&](std::optional<Routine> kernel) {
+      const bool isPacked = static_cast<LaunchStyle>(node.detail) == LaunchStyle::PackedArguments;
+      if (!kernel)
+        survey.skipped.try_emplace(node.range, "its kernel is a pointer of unknown value");
+      else
+        launchKernel(node, *kernel, launch,
+                     isPacked ? unpackArguments(*kernel, given.front(), node)
+                              : std::vector<Expr>(given.begin(), given.end()));
+      return nothing;
+    });
+  }
+  forgetDeviceMemory();
+}
+
+// Any kernel may have changed any data in device memory; pointers and the sizes beside them last.
+void Evaluator::forgetDeviceMemory() {
+  for (const auto &[id, contents] : Store(state.store)) {
+    if (memory[id].space == MemorySpace::Global && !contents->cells.empty() &&
+        !contents->holdsPointer())
+      memory.fill(state.store, id, {}, std::nullopt, Filling::Opaque);
+  }
+}
+
+std::optional<std::string> Evaluator::reasonToSkip(Routine kernel, size_t argumentCount) const {
+  if (kernel->definition == Definition::Broken)
+    return "its kernel has errors or a jump backwards";
+  if (kernel->definition != Definition::Here || argumentCount != kernel->parameters.size())
+    return "the body of its kernel is not in the files given";
+  if (survey.kernelSteps > kKernelStepsPerFile)
+    return "the file's kernels exceed the limit on work";
+  return std::nullopt;
+}
+
+// To a child grid, the thread that launched it is a choice that the host might as well have made.
+void Evaluator::adoptParentThread(Launch &launch, std::vector<Expr> &arguments) {
+  launch.facts.insert(launch.facts.begin(), running->facts.begin(), running->facts.end());
+  for (unsigned axis = 0; axis < kAxes; ++axis)
+    llvm::append_values(launch.facts, running->threadIdx[axis] < running->block[axis],
+                        running->blockIdx[axis] < running->grid[axis]);
+  Rewriter adopt([&](Expr node) -> std::optional<Expr> {
+    if (!node.has(Traits::perThread()))
+      return node;
+    if (!node.is(ExprKind::Symbol))
+      return std::nullopt;
+    Symbol symbol = node.symbol();
+    symbol.isPerThread = false;
+    if (node.has(Traits::coordinates()))
+      symbol.kind = SymbolKind::Counter;
+    return pool.symbol(symbol, node.type());
+  });
+  launch.facts = adopt(launch.facts);
+  launch.dynamicSharedBytes = adopt(launch.dynamicSharedBytes);
+  for (Expr &value : llvm::concat<Expr>(launch.grid.axes, launch.block.axes, arguments))
+    value = adopt(value);
+  for (const Expr argument : arguments) {
+    if (!argument.is(ExprKind::Address) || memory[argument.index()].space != MemorySpace::Local)
+      continue;
+    for (const Cell &cell : memory.contents(state.store, argument.index()).cells)
+      memory.write(state.store, argument.index(), {cell.offset, cell.type, adopt(cell.value)});
+  }
+}
+
+void Evaluator::bindArguments(Routine kernel, Launch &launch, std::vector<Expr> &arguments) {
+  for (const auto [position, parameter] : llvm::enumerate(kernel->parameters)) {
+    Expr &value = arguments[position];
+    Argument &argument = launch.arguments.emplace_back();
+    argument.name = kernel->locals[position].name;
+    if (!parameter.layout) {
+      argument.bytes = parameter.type.bytes();
+      argument.contents.emplace(0, Scalar{parameter.type, value});
+      continue;
+    }
+    const Layout &layout = survey.project.program(kernel.unit).layouts[*parameter.layout];
+    Object copied;
+    copied.name = kernel->locals[position].name;
+    copied.space = MemorySpace::Local;
+    copied.bytes = pool.constant(layout.bytes);
+    copied.origin = kernel->locals[position].range;
+    copied.variable = &kernel->locals[position];
+    const ObjectId object = memory.add(copied, Filling::Opaque);
+    argument.bytes = layout.bytes;
+    for (const Layout::Leaf &leaf : layout.leaves) {
+      const Expr member = read(advance(value, pool.constant(leaf.offset)), leaf.type, Node{},
+                               pool.keep(argument.name + leaf.name));
+      argument.contents.emplace(leaf.offset, Scalar{leaf.type, member});
+      memory.write(state.store, object,
+                   {leaf.offset, leaf.type,
+                    named(pool.keep(argument.name + leaf.name), copied.origin, member)});
+    }
+    value = memory.addressOf(object);
+  }
+}
+
+void Evaluator::describeBuffer(ObjectId id) {
+  const auto [entry, isNew] = running->buffers.try_emplace(id);
+  if (!isNew)
+    return;
+  const Object &object = memory[id];
+  Buffer &buffer = entry->second;
+  buffer.name = object.name;
+  buffer.space = object.space == MemorySpace::Host ? MemorySpace::Global : object.space;
+  if (object.space == MemorySpace::Host && object.global != nullptr)
+    buffer.space = MemorySpace::Constant;
+  buffer.bytes = object.bytes;
+  buffer.origin = object.origin;
+  buffer.isDynamicShared = id == dynamicShared;
+  buffer.isIndirect = object.isIndirect;
+  if (object.global != nullptr)
+    buffer.linkName = object.global->linkName;
+  if (object.space == MemorySpace::Shared && !buffer.isDynamicShared && object.bytes)
+    running->staticSharedBytes += static_cast<uint64_t>(object.bytes->value());
+  const Contents &contents = memory.contents(state.store, id);
+  if (object.space == MemorySpace::Local ||
+      (object.space != MemorySpace::Constant && !contents.holdsPointer()))
+    return;
+  for (const Cell &cell : contents.cells) {
+    if (cell.offset >= 0)
+      buffer.contents.emplace(cell.offset, Scalar{cell.type, cell.value});
+    for (const Target &target : targetsOf(cell.value))
+      describeBuffer(target.object);
+  }
+}
+
+void Evaluator::runKernel(Routine kernel, Launch &launch, llvm::ArrayRef<Expr> arguments) {
+  const llvm::SaveAndRestore current(running, &launch);
+  const llvm::SaveAndRestore onDevice(values.isInKernel, true);
+  const llvm::SaveAndRestore<const Frame *> caller(kernelCaller, frame);
+  const llvm::SaveAndRestore ownSteps(steps, uint64_t{0});
+  const llvm::SaveAndRestore ownLimit(stepLimit, kStepsPerKernel);
+  const llvm::SaveAndRestore ownUnrolling(unrollFactor, 1U);
+  for (uint8_t axis = 0; axis < kAxes; ++axis) {
+    const auto coordinate = [&](SymbolKind kind, Int limit) {
+      return values.fresh({.kind = kind, .name = {}, .range = {0, limit - 1}, .axis = axis},
+                          kUInt32);
+    };
+    launch.threadIdx.axes[axis] = coordinate(SymbolKind::ThreadIdx, kMaxBlockExtent[axis]);
+    launch.blockIdx.axes[axis] = coordinate(SymbolKind::BlockIdx, kMaxGridExtent[axis]);
+  }
+  Object shared;
+  shared.space = MemorySpace::Shared;
+  shared.bytes = launch.dynamicSharedBytes;
+  shared.origin = launch.range;
+  shared.isPreexisting = true;
+  const llvm::SaveAndRestore ownShared(dynamicShared,
+                                       std::optional(memory.add(shared, Filling::Opaque)));
+  for (const Argument &argument : launch.arguments) {
+    for (const Scalar &member : llvm::make_second_range(argument.contents)) {
+      for (const Target &target : targetsOf(member.value))
+        describeBuffer(target.object);
+    }
+  }
+  state.path.clear();
+  for (size_t scope = 0; scope < Phase().counts.size(); ++scope)
+    memory.write(state.store, phaseObject, {phaseOffset(scope), kExact, pool.constant(0)});
+  invoke(kernel, arguments, kVoid, {});
+  launch.isTruncated |= isOverBudget();
+  survey.kernelSteps += steps;
+}
+
+void Evaluator::launchKernel(const Node &node, Routine kernel, Launch launch,
+                             std::vector<Expr> arguments) {
+  if (const std::optional<std::string> reason = reasonToSkip(kernel, arguments.size())) {
+    survey.skipped.try_emplace(node.range, *reason);
+    return;
+  }
+  // A kernel that launches itself has been seen once it has been seen launched by itself.
+  unsigned nesting = 0;
+  for (const Frame *active = frame; active != nullptr; active = active->caller)
+    nesting += active->routine.function == kernel.function ? 1 : 0;
+  if (nesting > 1)
+    return;
+
+  const llvm::SaveAndRestore host(state);
+  launch.kernel = kernel.function;
+  launch.kernelUnit = survey.project.outline(kernel.unit).file;
+  launch.calls = callStack(nullptr);
+  launch.facts = state.path;
+  if (running != nullptr)
+    adoptParentThread(launch, arguments);
+  bindArguments(kernel, launch, arguments);
+  std::set<size_t> &contexts = survey.contexts[{&node, kernel.function}];
+  if (!contexts.insert(fingerprint(launch, memory)).second)
+    return;
+  if (contexts.size() > kMostContexts) {
+    survey.skipped.try_emplace(node.range, "it is reached in more ways than are followed");
+    return;
+  }
+  if (const auto request = optIns.find(kernel.function); request != optIns.end())
+    launch.optedInSharedBytes = request->second;
+  else if (optIns.contains(nullptr) ||
+           (!startsAtMain && !launch.dynamicSharedBytes.isConstant(0) &&
+            optsInAnywhere(survey.project.program(survey.unit))))
+    launch.optedInSharedBytes = pool.constant(kMaxSharedBytes);
+
+  runKernel(kernel, launch, arguments);
+  survey.analysed.insert(node.range);
+  if (launch.isTruncated)
+    survey.skipped.try_emplace(node.range, "its kernel exceeds the limit on work");
+  launches.push_back(std::move(launch));
+}
+
+} // namespace indexlint

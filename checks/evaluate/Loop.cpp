@@ -1,0 +1,461 @@
+#include "checks/evaluate/Loop.h"
+
+#include "checks/evaluate/Evaluator.h"
+#include "checks/evaluate/Induction.h"
+#include "checks/evaluate/LoopShape.h"
+#include "checks/model/ExprWalk.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <set>
+
+namespace indexlint {
+namespace {
+
+constexpr unsigned kLongestGeometricLoop = 31;
+constexpr unsigned kLongestUnrolledLoop = 8;
+constexpr unsigned kMostUnrolledBodies = 160;
+constexpr Int kLargestTable = 256;
+constexpr Int kMostIterations = powerOfTwo(40);
+
+/// A cell that the loop changes.
+struct Variant {
+  ObjectId object;
+  Cell initial;
+  /// Stands for its value, or a pointer's offset, at the start of an iteration.
+  Expr placeholder;
+  /// Whether it is a pointer that moves from one object to another.
+  bool isRetargeted = false;
+  Expr atEnd;
+  std::optional<Expr> step;
+
+  bool movesWithinObject() const { return initial.value.is(ExprKind::Address) && !isRetargeted; }
+};
+
+class Loop {
+public:
+  Loop(Evaluator &evaluator, const Node &node)
+      : evaluator(evaluator), pool(evaluator.pool), values(evaluator.values),
+        memory(evaluator.memory), state(evaluator.state), departures(evaluator.frame->departures),
+        node(node) {}
+
+  void run() {
+    const std::vector<Expr> entryPath = state.path;
+    const size_t departuresBefore = evaluator.departureCount();
+    std::vector<State> outerBreaks = std::exchange(departures.breaks, {});
+    if (node.detail != 0)
+      runBody();
+    if (isGeometric(*evaluator.frame->routine.function, node))
+      unroll(kLongestGeometricLoop);
+    if (state.isLive && !endsAtOnce())
+      summarise();
+    llvm::append_range(exits, std::exchange(departures.breaks, std::move(outerBreaks)));
+    exits.push_back(std::move(state));
+    state = merge(memory, std::move(exits));
+    if (state.isLive && evaluator.departureCount() == departuresBefore)
+      state.path = entryPath;
+  }
+
+private:
+  Expr test() { return evaluator.evaluate(node.operands[0]); }
+
+  Expr peekAtTest() {
+    const llvm::SaveAndRestore unchanged(state);
+    const llvm::SaveAndRestore quiet(evaluator.probeDepth, evaluator.probeDepth + 1);
+    return test();
+  }
+
+  bool endsAtOnce() {
+    if (!peekAtTest().isFalse())
+      return false;
+    test();
+    return true;
+  }
+
+  void runBody() {
+    const std::vector<Expr> entryPath = state.path;
+    const size_t departuresBefore = evaluator.departureCount();
+    std::vector<State> outerContinues = std::exchange(departures.continues, {});
+    evaluator.evaluate(node.operands[1]);
+    std::vector<State> ends = std::exchange(departures.continues, std::move(outerContinues));
+    ends.push_back(std::move(state));
+    state = merge(memory, std::move(ends));
+    if (state.isLive && evaluator.departureCount() == departuresBefore)
+      state.path = entryPath;
+    evaluator.evaluate(node.operands[2]);
+  }
+
+  void unroll(unsigned iterations) {
+    const unsigned outerFactor = evaluator.unrollFactor;
+    const llvm::SaveAndRestore restored(evaluator.unrollFactor);
+    for (unsigned done = 0; done < iterations && state.isLive; ++done) {
+      const Expr next = peekAtTest();
+      evaluator.unrollFactor = outerFactor * (next.isConstant() ? done + 1 : iterations);
+      if (next.has(SymbolKind::Opaque) || evaluator.isOverBudget() ||
+          evaluator.unrollFactor > kMostUnrolledBodies)
+        return;
+      exits.push_back(evaluator.branch(test()));
+      runBody();
+    }
+  }
+
+  void addVariant(ObjectId object, int64_t offset, ScalarType type) {
+    const Expr initial = memory.read(object, memory.contents(entry.store, object), offset, type);
+    const Expr placeholder =
+        values.opaque(type.isPointer() ? kExact : type, Opacity::Carried, {initial});
+    variants.try_emplace({object, offset},
+                         Variant{object, {offset, type, initial}, placeholder, false, initial, {}});
+  }
+
+  /// What the same loop changed in an earlier run spares most later ones a round of probing.
+  void applyHints() {
+    for (const LoopHint &hint : evaluator.loopHints.lookup(&node)) {
+      for (const ObjectId object : llvm::make_first_range(entry.store)) {
+        if (memory[object].variable != hint.variable)
+          continue;
+        if (hint.type.isVoid())
+          scrambled.try_emplace(object, Interval{hint.offset, kInfinity});
+        else
+          addVariant(object, hint.offset, hint.type);
+      }
+    }
+  }
+
+  void addHint(ObjectId object, int64_t offset, ScalarType type) {
+    if (const Variable *variable = memory[object].variable)
+      evaluator.loopHints[&node].push_back({variable, offset, type});
+  }
+
+  /// Sets `state` to the entry's, with each variant at the value that `valueOf` gives it.
+  void enterWith(llvm::function_ref<Expr(const Variant &)> valueOf) {
+    state = entry;
+    for (const auto &[object, area] : scrambled)
+      memory.fill(state.store, object, area, 0, Filling::Opaque);
+    for (const Variant &variant : llvm::make_second_range(variants))
+      memory.write(state.store, variant.object,
+                   {variant.initial.offset, variant.initial.type, valueOf(variant)});
+  }
+
+  bool outlivesIteration(ObjectId object) {
+    return object < firstInnerObject || memory[object].isPreexisting;
+  }
+
+  bool noteScrambling(ObjectId object, const Contents &before, const Contents &after) {
+    bool isNew = false;
+    for (const Region &region : after.regions) {
+      if (llvm::is_contained(before.regions, region))
+        continue;
+      reallyScrambled.insert(object);
+      const Interval area{region.begin, region.end};
+      const auto [known, isFirst] = scrambled.try_emplace(object, area);
+      if (isFirst)
+        addHint(object, region.begin, kVoid);
+      isNew |= isFirst || !known->second.contains(area);
+      known->second = hull(known->second, area);
+    }
+    return isNew;
+  }
+
+  /// Whether `after` differs from `before` in something that is not yet known to vary.
+  bool noteChanges(const Store &before, const Store &after) {
+    bool isNew = false;
+    for (const auto &[object, contents] : after) {
+      const Contents &old = memory.contents(before, object);
+      if (contents == &old || !outlivesIteration(object))
+        continue;
+      isNew |= noteScrambling(object, old, *contents);
+      for (const Cell &cell : contents->cells) {
+        if (const auto known = variants.find({object, cell.offset}); known != variants.end()) {
+          Variant &variant = known->second;
+          const bool leaves = variant.movesWithinObject() &&
+                              (!cell.value.is(ExprKind::Address) ||
+                               cell.value.index() != variant.initial.value.index());
+          variant.isRetargeted |= leaves;
+          isNew |= leaves;
+        } else if (memory.read(object, old, cell.offset, cell.type) != cell.value) {
+          addVariant(object, cell.offset, cell.type);
+          addHint(object, cell.offset, cell.type);
+          isNew = true;
+        }
+      }
+    }
+    return isNew;
+  }
+
+  /// Runs an iteration on placeholders until it is known what iterations change.
+  void probe() {
+    const llvm::SaveAndRestore quiet(evaluator.probeDepth, evaluator.probeDepth + 1);
+    const llvm::SaveAndRestore outerDepartures(departures, Departures{});
+    applyHints();
+    for (bool isGrowing = true; isGrowing;) {
+      departures = {};
+      enterWith([&](const Variant &variant) {
+        if (variant.movesWithinObject())
+          return pool.address(variant.initial.value.index(), variant.placeholder);
+        return variant.initial.type.isPointer() ? evaluator.unknownOf(kPointer)
+                                                : variant.placeholder;
+      });
+      probeStart = state.store;
+      probeTest = test();
+      afterTest = state.store;
+      state.assume(probeTest);
+      runBody();
+      isGrowing = noteChanges(probeStart, state.store);
+    }
+    probeEnd = std::move(state);
+    probeDepartures = std::move(departures);
+  }
+
+  void findSteps() {
+    std::erase_if(scrambled, [&](const auto &each) { return !reallyScrambled.contains(each.first); });
+    for (Variant &variant : llvm::make_second_range(variants)) {
+      const Cell &cell = variant.initial;
+      const Store &end = probeEnd.isLive ? probeEnd.store : probeStart;
+      variant.atEnd =
+          memory.read(variant.object, memory.contents(end, variant.object), cell.offset, cell.type);
+      if (variant.movesWithinObject() && variant.atEnd.is(ExprKind::Address))
+        variant.step = stepBetween(variant.placeholder, variant.atEnd.operand(0), values.loopDepth);
+      else if (variant.atEnd == memory.contents(probeStart, variant.object).cellAt(cell.offset)->value)
+        variant.step = pool.constant(0);
+      else if (cell.type.isInteger() && !cell.type.isBool())
+        variant.step = stepBetween(variant.placeholder, variant.atEnd, values.loopDepth);
+      if (variant.step)
+        steps[variant.placeholder] = *variant.step;
+    }
+  }
+
+  /// An unsigned counter that goes down wraps at 0, unless the test stops it exactly there.
+  bool mayWrap(const Variant &variant, Expr step) const {
+    if (!variant.initial.type.isUnsigned())
+      return false;
+    if (step.range().lo >= 0)
+      return variant.initial.value.isConstant() && variant.initial.value.value() > INT32_MAX;
+    const Expr bare = probeTest.unnamed();
+    const Expr compared = bare.is(ExprKind::Not) ? bare.operand(0).unnamed() : bare;
+    const bool stopsAtZero =
+        (bare.is(Operator::Less) && bare.operand(1).unnamed() == variant.placeholder) ||
+        (bare.is(ExprKind::Not) && compared.is(Operator::Equal) &&
+         compared.operand(0).unnamed() == variant.placeholder && compared.operand(1).isFalse());
+    return !stopsAtZero || !step.isConstant(-1);
+  }
+
+  /// The variant after `count` iterations, of which `hasRun` says that there was at least one.
+  Expr valueAfter(const Variant &variant, Expr count, Expr hasRun) {
+    const Cell &cell = variant.initial;
+    if (variant.step && variant.step->isConstant(0))
+      return cell.value;
+    if (!variant.step) {
+      const Expr later =
+          variant.movesWithinObject()
+              ? pool.address(cell.value.index(), values.opaque(kExact, Opacity::Carried, {variant.atEnd}))
+              : evaluator.unknownOf(cell.type, Opacity::Carried,
+                                    {cell.value, variant.atEnd, probeTest});
+      return pool.select(hasRun, later, cell.value);
+    }
+    const Expr advance = count * *variant.step;
+    if (variant.movesWithinObject())
+      return pool.address(cell.value.index(), cell.value.operand(0) + advance);
+    if (mayWrap(variant, *variant.step))
+      return pool.cast(cell.type, cell.value + advance);
+    const Expr sum =
+        pool.binary(Operator::Add, cell.type.isSigned() ? cell.type : kExact, cell.value, advance);
+    return cell.value.is(ExprKind::Named) ? pool.named(cell.value.name(), cell.value.place(), sum)
+                                          : sum;
+  }
+
+  /// Turns what the probe found, in terms of placeholders, into the same for one iteration.
+  Rewriter atIteration(Expr count) {
+    llvm::DenseMap<Expr, Expr> replacements;
+    for (const Variant &variant : llvm::make_second_range(variants)) {
+      const Expr value = valueAfter(variant, count, count > 0);
+      if (!value.type().isPointer())
+        replacements[variant.placeholder] = value;
+      else if (value.is(ExprKind::Address))
+        replacements[variant.placeholder] = value.operand(0);
+    }
+    return substituting(std::move(replacements));
+  }
+
+  bool leavesEarly() const { return probeDepartures.count() != 0; }
+
+  void findTripCount() {
+    Rewriter first = atIteration(pool.constant(0));
+    firstTest = first(probeTest);
+    const std::optional<Countdown> countdown = asCountdown(probeTest, steps, values.loopDepth);
+    const bool wraps = llvm::any_of(llvm::make_second_range(variants), [&](const Variant &variant) {
+      return variant.step && mayWrap(variant, *variant.step);
+    });
+    if (!countdown || wraps)
+      return;
+    const Expr gap = first(countdown->gap);
+    const bool hitsExactly = gap.range().lo >= 0 && (gap % countdown->rate).isConstant(0);
+    if (countdown->needsExactHit && !hitsExactly && !countdown->rate.isConstant(1))
+      return;
+    needsExactHit = countdown->needsExactHit;
+    // A `!=` loop that starts past its end runs on until something overflows.
+    const Expr fewest = needsExactHit ? pool.select(gap < 0, pool.constant(kMostIterations), gap)
+                                      : pool.binary(Operator::Max, kExact, gap, pool.constant(0));
+    tripCount = countdown->rate.isConstant(1)
+                    ? fewest
+                    : pool.binary(Operator::CeilDivide, kExact, fewest, countdown->rate);
+  }
+
+  /// A short loop on the host that fills a table of buffers or sizes is followed step by step.
+  bool isWorthUnrolling() {
+    if (values.isInKernel || !tripCount || !tripCount->isConstant() ||
+        tripCount->value() > kLongestUnrolledLoop)
+      return false;
+    const auto isTable = [&](const auto &each) {
+      const std::optional<Expr> bytes = memory[each.first].bytes;
+      return bytes && bytes->range().hi <= kLargestTable;
+    };
+    return llvm::any_of(scrambled, isTable) ||
+           llvm::any_of(llvm::make_second_range(variants), [](const Variant &variant) {
+             return !variant.step && !variant.initial.type.isFloat();
+           });
+  }
+
+  /// The conditions under which iteration `counter` begins, beyond its own test.
+  void assumeReached(Expr counter) {
+    if (tripCount) {
+      state.assume(firstTest);
+      if (needsExactHit)
+        state.assume(counter < *tripCount);
+      if (!leavesEarly())
+        return;
+    }
+    Expr goesOn = probeEnd.isLive ? probeTest : pool.boolean(false);
+    if (probeEnd.isLive && leavesEarly())
+      goesOn = pool.allOf(llvm::ArrayRef(probeEnd.path).drop_front(entry.path.size()));
+    state.assume(pool.everyEarlier(counter, counter, atIteration(counter)(goesOn)));
+    if (!goesOn.has(Traits::of(Opacity::Loaded)) && !goesOn.has(Traits::of(Opacity::Polled)))
+      state.assume(equal(counter, 0) || atIteration(counter - 1)(goesOn));
+  }
+
+  void recordIteration() {
+    const llvm::SaveAndRestore outerDepartures(departures, Departures{});
+    const Int most = tripCount ? std::min(tripCount->range().hi, kMostIterations) : kMostIterations;
+    const Expr counter = values.unknown(SymbolKind::Counter, kExact, {}, {}, {0, most});
+    enterWith([&](const Variant &variant) { return valueAfter(variant, counter, counter > 0); });
+    assumeReached(counter);
+    state.assume(test());
+    runBody();
+  }
+
+  /// Makes opaque what `other` has changed since the start of the iteration.
+  void blurChanges(const Store &other, Expr mayHaveHappened) {
+    for (const auto &[object, contents] : other) {
+      const Contents &old = memory.contents(probeStart, object);
+      if (contents == &old || !outlivesIteration(object))
+        continue;
+      if (contents->regions != old.regions)
+        memory.fill(state.store, object, {}, std::nullopt, Filling::Opaque);
+      for (const Cell &cell : contents->cells) {
+        if (const Cell *same = old.cellAt(cell.offset); same != nullptr && same->value == cell.value)
+          continue;
+        const Expr changed = cell.value.loopDepth() <= values.loopDepth && !cell.type.isPointer()
+                                 ? cell.value
+                                 : evaluator.unknownOf(cell.type, Opacity::Carried, {cell.value});
+        const Expr kept =
+            memory.read(object, memory.contents(state.store, object), cell.offset, cell.type);
+        memory.write(state.store, object,
+                     {cell.offset, cell.type, pool.select(mayHaveHappened, changed, kept)});
+      }
+    }
+  }
+
+  /// Sends a path that left the loop early on its way, in some iteration that is not known.
+  State departure(const State &leaving) {
+    const Expr happens = firstTest && values.opaque(kBool, Opacity::Carried, {pool.allOf(
+        llvm::ArrayRef(leaving.path).drop_front(entry.path.size()))});
+    State staying = evaluator.branch(happens);
+    blurChanges(leaving.store, pool.boolean(true));
+    return std::exchange(state, std::move(staying));
+  }
+
+  void leave() {
+    if (firstTest.loopDepth() > values.loopDepth)
+      firstTest = values.opaque(kBool, Opacity::Carried, {firstTest});
+    Expr count = values.fresh({.name = {}, .range = {0, kMostIterations}, .opacity = Opacity::Carried},
+                              kExact, {probeTest});
+    if (tripCount)
+      count = leavesEarly() ? pool.binary(Operator::Min, kExact, *tripCount, count) : *tripCount;
+    count = tripCount ? count : pool.select(firstTest, count, pool.constant(0));
+    enterWith([&](const Variant &variant) { return valueAfter(variant, count, firstTest); });
+    blurChanges(afterTest, pool.boolean(true));
+    for (const State &leaving : probeDepartures.returns)
+      departures.returns.push_back(departure(leaving));
+    for (const auto &[label, leaving] : probeDepartures.gotos)
+      departures.gotos.emplace(label, departure(leaving));
+    for (const State &leaving : probeDepartures.breaks)
+      blurChanges(leaving.store, firstTest && values.opaque(kBool, Opacity::Carried));
+    if (probeTest.isTrue() && probeDepartures.breaks.empty())
+      state = State::dead();
+    // Spinning on a flag or a lock is how threads take turns without a barrier.
+    const auto polls = [](Expr condition) {
+      return condition.influences().hasAny(Traits::of(Opacity::Polled));
+    };
+    if (values.isInKernel && state.isLive && llvm::any_of(probeEnd.path, polls))
+      evaluator.blurPhase(Scope::Grid);
+  }
+
+  void summarise() {
+    entry = state;
+    firstInnerObject = memory.objectCount();
+    const size_t launchesBefore = evaluator.launchesMet;
+    {
+      const llvm::SaveAndRestore inner(values.loopDepth, static_cast<uint16_t>(values.loopDepth + 1));
+      probe();
+      findSteps();
+      findTripCount();
+    }
+    if (!wasUnrolled && isWorthUnrolling()) {
+      state = std::move(entry);
+      unroll(kLongestUnrolledLoop);
+      if (state.isLive && !endsAtOnce()) {
+        Loop rest(evaluator, node);
+        rest.wasUnrolled = true;
+        rest.summarise();
+      }
+      return;
+    }
+    if (evaluator.isRecording() && (values.isInKernel || evaluator.launchesMet != launchesBefore)) {
+      const llvm::SaveAndRestore inner(values.loopDepth, static_cast<uint16_t>(values.loopDepth + 1));
+      recordIteration();
+    }
+    leave();
+  }
+
+  Evaluator &evaluator;
+  ExprPool &pool;
+  Values &values;
+  Memory &memory;
+  State &state;
+  Departures &departures;
+  const Node &node;
+  std::vector<State> exits;
+  bool wasUnrolled = false;
+
+  State entry;
+  ObjectId firstInnerObject = 0;
+  std::map<std::pair<ObjectId, int64_t>, Variant> variants;
+  /// The parts of objects that iterations overwrite at places that are not constant.
+  std::map<ObjectId, Interval> scrambled;
+  std::set<ObjectId> reallyScrambled;
+  llvm::DenseMap<Expr, Expr> steps;
+  Store probeStart;
+  Store afterTest;
+  State probeEnd;
+  Departures probeDepartures;
+  Expr probeTest;
+  Expr firstTest;
+  std::optional<Expr> tripCount;
+  bool needsExactHit = false;
+};
+
+} // namespace
+
+void runLoop(Evaluator &evaluator, const Node &loop) { Loop(evaluator, loop).run(); }
+
+} // namespace indexlint

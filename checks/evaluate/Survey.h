@@ -1,0 +1,30 @@
+#pragma once
+
+#include "checks/evaluate/CallGraph.h"
+#include "checks/evaluate/Evaluate.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+#include <set>
+
+namespace indexlint {
+
+/// What the evaluations of one file's entry points share.
+struct Survey {
+  Survey(Project &project, size_t unit, const CallGraph &calls)
+      : project(project), unit(unit), calls(calls) {}
+
+  Project &project;
+  size_t unit;
+  const CallGraph &calls;
+
+  llvm::DenseSet<const Function *> entered;
+  std::set<SourceRange> analysed;
+  SkippedLaunches skipped;
+  /// The distinct ways in which each kernel has been launched from each node, as hashes.
+  llvm::DenseMap<std::pair<const Node *, const Function *>, std::set<size_t>> contexts;
+  uint64_t kernelSteps = 0;
+};
+
+} // namespace indexlint

@@ -1,0 +1,183 @@
+#include "checks/lower/FunctionLowering.h"
+#include "checks/lower/Summaries.h"
+
+#include "clang/AST/Attr.h"
+
+namespace indexlint {
+namespace {
+
+llvm::StringRef outermostNamespace(const clang::Decl &declaration) {
+  llvm::StringRef name;
+  for (const clang::DeclContext *scope = declaration.getDeclContext(); scope != nullptr;
+       scope = scope->getParent()) {
+    if (const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(scope))
+      name = space->getName();
+  }
+  return name;
+}
+
+/// Whether the function is a small formula, such as a ceil-div, whose shape the rules want to see.
+bool isFormula(const clang::FunctionDecl &function) {
+  constexpr unsigned kMostStatements = 3;
+  const auto *body = llvm::dyn_cast_or_null<clang::CompoundStmt>(function.getBody());
+  return body != nullptr && body->size() <= kMostStatements && function.getNumParams() > 0 &&
+         llvm::all_of(function.parameters(),
+                      [](const clang::ParmVarDecl *parameter) {
+                        return parameter->getType().getNonReferenceType()->isBuiltinType();
+                      }) &&
+         llvm::all_of(body->body(), llvm::IsaPred<clang::ReturnStmt, clang::DeclStmt>);
+}
+
+/// The CUDA libraries' status codes, all of which are 0 for success.
+bool isStatusCode(clang::QualType type) {
+  const clang::EnumDecl *codes = type->getAsEnumDecl();
+  if (codes == nullptr || codes->enumerators().empty())
+    return false;
+  const clang::EnumConstantDecl &first = **codes->enumerator_begin();
+  return first.getInitVal().isZero() && first.getName().ends_with_insensitive("success");
+}
+
+} // namespace
+
+NodeId afterArguments(FunctionLowering &lowering, const CallSite &call, NodeId result) {
+  Steps steps;
+  for (const clang::Expr *argument : call.arguments)
+    steps.push_back(lowering.lower(*argument));
+  return lowering.nodes.after(steps, result);
+}
+
+clang::QualType pointeeOf(const clang::Expr &pointer) {
+  const clang::QualType original = pointer.IgnoreParenCasts()->getType();
+  return (original->isPointerType() ? original : pointer.getType())->getPointeeType();
+}
+
+NodeId FunctionLowering::launchExtent(const clang::Expr &extent) {
+  const NodeId object = lower(extent);
+  return nodes.make(Op::Sequence, kPointer, {object}, 0, spell(extent));
+}
+
+NodeId FunctionLowering::launch(const clang::Expr &whole, NodeId kernel,
+                                llvm::ArrayRef<NodeId> configuration,
+                                llvm::ArrayRef<const clang::Expr *> arguments) {
+  Steps operands{kernel};
+  operands.append(configuration.begin(), configuration.end());
+  for (const clang::Expr *argument : arguments)
+    operands.push_back(value(*argument));
+  return nodes.make(Op::Launch, kVoid, operands, 0, {unit.rangeOf(whole.getSourceRange()), {}});
+}
+
+NodeId FunctionLowering::kernelCall(const clang::CUDAKernelCallExpr &expression) {
+  const clang::CallExpr *configuration = expression.getConfig();
+  if (configuration == nullptr || configuration->getNumArgs() < 3)
+    return nodes.nothing();
+  const NodeId launched =
+      launch(expression, value(*expression.getCallee()),
+             {launchExtent(*configuration->getArg(0)), launchExtent(*configuration->getArg(1)),
+              value(*configuration->getArg(2))},
+             {expression.getArgs(), expression.getNumArgs()});
+  // The place of a launch is its chevrons, which may stand lines below the kernel's name.
+  nodes[launched].range = unit.rangeOf(
+      {configuration->getCallee()->getBeginLoc(), configuration->getRParenLoc()});
+  return launched;
+}
+
+NodeId FunctionLowering::trivialAssignment(const CallSite &site) {
+  const clang::QualType type = llvm::cast<clang::CXXMethodDecl>(site.callee)
+                                   ->getFunctionObjectParameterType()
+                                   .getUnqualifiedType();
+  // Through a temporary, so that the read and the write each have their own place.
+  Steps steps;
+  const NodeId held = temporary(type, steps);
+  steps.push_back(copy(held, lower(site[0]), type, spell(site[0])));
+  const NodeId target = nodes.keep(objectAddress(site), steps);
+  steps.push_back(copy(target, held, type, spell(*site.object)));
+  return nodes.after(steps, target);
+}
+
+NodeId FunctionLowering::call(CallSite site) {
+  const clang::FunctionDecl &callee = *site.callee;
+  const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&callee);
+  const ScalarType type = site.destination ? kVoid : typeOf(*site.expression);
+  if (method != nullptr && method->isTrivial() && site.object != nullptr &&
+      (method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator()))
+    return trivialAssignment(site);
+
+  const bool isLibrary = unit.isLibrary(callee);
+  if (isLibrary) {
+    site.name = callee.getNameAsString();
+    site.library = outermostNamespace(callee);
+    if (method != nullptr && method->getParent()->getIdentifier() != nullptr)
+      site.className = method->getParent()->getName();
+    for (const auto summarise :
+         {summariseDeviceCall, summariseHostCall, summariseContainerCall, summariseValueCall}) {
+      if (const std::optional<NodeId> summary = summarise(*this, site))
+        return *summary;
+    }
+  }
+  if (callee.isNoReturn())
+    return nodes.make(Op::Abort, kVoid);
+  if ((callee.isConstexpr() || callee.getBuiltinID() != 0) && site.expression->isPRValue() &&
+      (isLibrary || !isFormula(callee))) {
+    if (const std::optional<NodeId> constant = folded(*site.expression))
+      return *constant;
+  }
+
+  Steps operands{nodes.make(Op::Function, kPointer, {}, unit.functionIndex(callee))};
+  if (site.isConstruction() && site.destination)
+    operands.push_back(*site.destination);
+  else if (site.object != nullptr)
+    operands.push_back(objectAddress(site));
+  for (const clang::Expr *argument : site.arguments.take_front(callee.getNumParams()))
+    operands.push_back(lower(*argument));
+  if (!site.isConstruction() && site.destination)
+    operands.push_back(*site.destination);
+  for (const clang::Expr *extra : site.arguments.drop_front(
+           std::min<size_t>(callee.getNumParams(), site.arguments.size())))
+    operands.push_back(lower(*extra));
+  const NodeId called = nodes.make(Op::Call, type, operands, 0, spell(*site.expression));
+  // Calls into the CUDA libraries are taken to succeed.
+  if (isLibrary && isStatusCode(callee.getReturnType()) &&
+      !llvm::StringRef(site.name).ends_with("Query"))
+    return nodes.sequence({called, nodes.constant(0, type)});
+  return called;
+}
+
+NodeId FunctionLowering::call(const clang::CallExpr &expression,
+                              std::optional<NodeId> destination) {
+  if (const auto *launched = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&expression))
+    return kernelCall(*launched);
+  CallSite site;
+  site.expression = &expression;
+  site.callee = expression.getDirectCallee();
+  site.arguments = {expression.getArgs(), expression.getNumArgs()};
+  site.destination = destination;
+  const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(site.callee);
+  if (const auto *onObject = llvm::dyn_cast<clang::CXXMemberCallExpr>(&expression)) {
+    site.object = onObject->getImplicitObjectArgument();
+  } else if (method != nullptr && llvm::isa<clang::CXXOperatorCallExpr>(expression)) {
+    site.object = site.arguments.consume_front();
+  }
+  const auto *access = llvm::dyn_cast<clang::MemberExpr>(expression.getCallee()->IgnoreParenCasts());
+  site.member = access != nullptr ? access->getBase() : site.object;
+  if (method != nullptr && !method->isImplicitObjectMemberFunction())
+    site.object = nullptr;
+  if (method != nullptr && method->isVirtual() && site.object != nullptr &&
+      (access == nullptr || !access->hasQualifier()))
+    site.callee = method->getDevirtualizedMethod(site.object, false);
+  if (site.callee != nullptr)
+    return call(site);
+
+  Steps operands{site.object != nullptr || expression.getCallee()->getType()->isPlaceholderType()
+                     ? nodes.unknown(kPointer)
+                     : value(*expression.getCallee())};
+  if (site.object != nullptr)
+    operands.push_back(objectAddress(site));
+  for (const clang::Expr *argument : site.arguments)
+    operands.push_back(lower(*argument));
+  if (destination)
+    operands.push_back(*destination);
+  return nodes.make(Op::Call, destination ? kVoid : typeOf(expression), operands, 0,
+                    spell(expression));
+}
+
+} // namespace indexlint

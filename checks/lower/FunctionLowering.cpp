@@ -1,0 +1,126 @@
+#include "checks/lower/FunctionLowering.h"
+
+#include "clang/AST/Attr.h"
+
+namespace indexlint {
+namespace {
+
+std::optional<uint32_t> attributeValue(const clang::Expr *argument,
+                                       const clang::ASTContext &context) {
+  if (argument == nullptr || argument->isValueDependent())
+    return std::nullopt;
+  const auto value = argument->getIntegerConstantExpr(context);
+  if (!value || !value->isStrictlyPositive())
+    return std::nullopt;
+  return static_cast<uint32_t>(value->getLimitedValue(UINT32_MAX));
+}
+
+} // namespace
+
+uint32_t FunctionLowering::addParameter(Variable variable, clang::QualType type) {
+  Parameter parameter;
+  parameter.type = unit.scalarType(type);
+  parameter.isDim3 = isDim3(type.getNonReferenceType());
+  if (parameter.type.isVoid()) {
+    parameter.type = kPointer;
+    parameter.layout = unit.layoutIndex(type);
+  } else if (parameter.type.isPointer() && !type->isNullPtrType()) {
+    const clang::QualType target = type->getPointeeType();
+    parameter.isWritable = !target.isConstQualified();
+    if (type->isReferenceType() || target->isRecordType() || target->isPointerType())
+      parameter.targetBytes = unit.sizeOf(target);
+  }
+  variable.bytes = parameter.type.bytes();
+  function.parameters.push_back(parameter);
+  return nodes.addLocal(std::move(variable));
+}
+
+void FunctionLowering::declareParameters(const clang::FunctionDecl &declaration) {
+  const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&declaration);
+  if (method != nullptr && method->isImplicitObjectMemberFunction()) {
+    const uint32_t local = addParameter({"this", function.range, {}}, method->getThisType());
+    thisPointer = nodes.load(kPointer, nodes.local(local));
+    if (method->getParent()->isLambda())
+      method->getParent()->getCaptureFields(captures, capturedThis);
+  }
+  for (const clang::ParmVarDecl *parameter : declaration.parameters())
+    locals[parameter] = addParameter(unit.describe(*parameter), parameter->getType());
+  if (unit.isAggregate(declaration.getReturnType())) {
+    const uint32_t local = addParameter({}, unit.context().VoidPtrTy);
+    returnSlot = nodes.load(kPointer, nodes.local(local));
+  }
+}
+
+void FunctionLowering::readLaunchAttributes(const clang::FunctionDecl &declaration) {
+  const clang::ASTContext &context = unit.context();
+  if (const auto *bounds = declaration.getAttr<clang::CUDALaunchBoundsAttr>())
+    function.maxThreads = attributeValue(bounds->getMaxThreads(), context);
+  if (const auto *cluster = declaration.getAttr<clang::CUDAClusterDimsAttr>())
+    function.cluster = {attributeValue(cluster->getX(), context).value_or(1),
+                        attributeValue(cluster->getY(), context).value_or(1),
+                        attributeValue(cluster->getZ(), context).value_or(1)};
+}
+
+NodeId FunctionLowering::memberInitialiser(const clang::CXXConstructorDecl &constructor,
+                                           const clang::CXXCtorInitializer &initialiser) {
+  const clang::Expr &initial = *initialiser.getInit();
+  if (isSpoiled(initial))
+    return spoiled(initial, kVoid);
+  if (initialiser.isDelegatingInitializer())
+    return initialise(self(), initial.getType(), initial);
+  if (const clang::FieldDecl *field = initialiser.getMember();
+      field != nullptr && !field->isBitField())
+    return initialise(nodes.field(self(), unit.offsetOf(*field)), field->getType(), initial,
+                      {unit.rangeOf(initialiser.getSourceRange()),
+                       unit.isLibrary(*field) ? "" : field->getNameAsString()});
+  if (initialiser.isBaseInitializer() && !initialiser.isBaseVirtual() &&
+      !constructor.getParent()->isInvalidDecl()) {
+    const uint64_t offset =
+        unit.offsetOf(*initialiser.getBaseClass()->getAsCXXRecordDecl(), *constructor.getParent());
+    return initialise(nodes.field(self(), offset), initial.getType(), initial);
+  }
+  return nodes.nothing();
+}
+
+void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration) {
+  declareParameters(declaration);
+  readLaunchAttributes(declaration);
+  if (!unit.isFollowed(declaration)) {
+    function.definition = unit.isLibrary(declaration) ? Definition::Library : Definition::Elsewhere;
+    return;
+  }
+  Steps steps;
+  if (const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&declaration)) {
+    for (const clang::CXXCtorInitializer *initialiser : constructor->inits())
+      steps.push_back(memberInitialiser(*constructor, *initialiser));
+  }
+  function.body = nodes.after(steps, statement(declaration.getBody()));
+  // Clang drops a statement that it cannot make sense of, and that may have been the guard.
+  const bool lostCode = llvm::any_of(unit.errorsIn(declaration.getBody()->getSourceRange()),
+                                     [&](size_t error) { return !explainedErrors.contains(error); });
+  function.definition = lostCode || hasUnsupportedFlow ? Definition::Broken : Definition::Here;
+}
+
+void FunctionLowering::lowerInitialiser(const clang::VarDecl &variable) {
+  const NodeId target =
+      nodes.load(kPointer, nodes.local(addParameter({}, unit.context().VoidPtrTy)));
+  const clang::Expr &initial = *variable.getInit();
+  const Variable described = unit.describe(variable);
+  function.definition = Definition::Here;
+  function.body = variable.isInvalidDecl() || isSpoiled(initial)
+                      ? nodes.fill(target, described.bytes, Filling::Opaque)
+                      : initialise(target, variable.getType(), initial,
+                                   {described.range, described.name});
+}
+
+ScalarType FunctionLowering::typeOf(const clang::Expr &expression) const {
+  return expression.isGLValue() || unit.isAggregate(expression.getType())
+             ? kPointer
+             : unit.scalarType(expression.getType());
+}
+
+Spelled FunctionLowering::spell(const clang::Expr &expression) {
+  return {unit.rangeOf(expression.getSourceRange()), unit.spellingOf(expression.getSourceRange())};
+}
+
+} // namespace indexlint

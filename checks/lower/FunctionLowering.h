@@ -1,0 +1,135 @@
+#pragma once
+
+#include "checks/lower/NodeBuilder.h"
+#include "checks/lower/UnitLowering.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/DenseSet.h"
+
+#include <optional>
+
+namespace indexlint {
+
+/// A call of any form, with its parts in fixed places.
+struct CallSite {
+  const clang::Expr *expression = nullptr;
+  const clang::FunctionDecl *callee = nullptr;
+  /// The object of a method call, as a pointer or as a value.
+  const clang::Expr *object = nullptr;
+  /// What stands before the dot, also where the method is static.
+  const clang::Expr *member = nullptr;
+  llvm::ArrayRef<const clang::Expr *> arguments;
+  /// Where a constructor builds, or a struct is returned.
+  std::optional<NodeId> destination;
+  /// The callee's name, or for an operator its spelling.
+  std::string name;
+  /// The name of a method's class.
+  llvm::StringRef className;
+  /// The outermost namespace around the callee.
+  llvm::StringRef library;
+
+  const clang::Expr &operator[](size_t position) const { return *arguments[position]; }
+  bool isConstruction() const { return llvm::isa<clang::CXXConstructorDecl>(callee); }
+};
+
+/// Lowers one function. Its parts are in Statements.cpp, Expressions.cpp, Objects.cpp and Calls.cpp.
+class FunctionLowering {
+public:
+  FunctionLowering(UnitLowering &unit, Function &function)
+      : unit(unit), nodes(function), function(function) {}
+
+  void lowerFunction(const clang::FunctionDecl &declaration);
+  void lowerInitialiser(const clang::VarDecl &variable);
+
+  /// A scalar's value, or the address of anything else.
+  NodeId lower(const clang::Expr &expression);
+  /// A scalar's value, also where the expression is an lvalue.
+  NodeId value(const clang::Expr &expression);
+  NodeId initialise(NodeId destination, clang::QualType type, const clang::Expr &initial,
+                    const Spelled &name = {});
+  /// The address that `this` has in the call.
+  NodeId objectAddress(const CallSite &call) { return lower(*call.object); }
+  NodeId copy(NodeId to, NodeId from, clang::QualType type, Spelled source = {});
+  /// A local that `steps` declares.
+  NodeId temporary(clang::QualType type, Steps &steps);
+  /// The address of the named member, if `type` has one.
+  std::optional<std::pair<NodeId, clang::QualType>> member(NodeId object, clang::QualType type,
+                                                           llvm::StringRef name);
+  /// The type of the node that stands for the expression.
+  ScalarType typeOf(const clang::Expr &expression) const;
+  Spelled spell(const clang::Expr &expression);
+  NodeId launch(const clang::Expr &whole, NodeId kernel, llvm::ArrayRef<NodeId> configuration,
+                llvm::ArrayRef<const clang::Expr *> arguments);
+  /// A launch's grid or block, which keeps its spelling for the rules.
+  NodeId launchExtent(const clang::Expr &extent);
+
+  UnitLowering &unit;
+  NodeBuilder nodes;
+
+private:
+  void declareParameters(const clang::FunctionDecl &declaration);
+  uint32_t addParameter(Variable variable, clang::QualType type);
+  void readLaunchAttributes(const clang::FunctionDecl &declaration);
+  NodeId memberInitialiser(const clang::CXXConstructorDecl &constructor,
+                           const clang::CXXCtorInitializer &initialiser);
+
+  NodeId statement(const clang::Stmt *statement);
+  NodeId condition(const clang::Expr *test, const clang::Stmt *variable = nullptr);
+  NodeId declaration(const clang::VarDecl &variable);
+  NodeId ifStatement(const clang::IfStmt &statement);
+  NodeId loop(const clang::Stmt &whole, NodeId test, NodeId body, const clang::Expr *step);
+  NodeId switchStatement(const clang::SwitchStmt &statement);
+  NodeId returnStatement(const clang::ReturnStmt &statement);
+  NodeId assembly(const clang::GCCAsmStmt &statement);
+  int64_t labelNumber(const clang::LabelDecl *label);
+  bool isSpoiled(const clang::Stmt &statement);
+  NodeId spoiled(const clang::Stmt &statement, ScalarType type);
+
+  std::optional<NodeId> folded(const clang::Expr &expression);
+  NodeId unmodelled(const clang::Expr &expression);
+  NodeId read(const clang::Expr &lvalue);
+  NodeId reference(const clang::DeclRefExpr &reference);
+  NodeId memberAccess(const clang::MemberExpr &access);
+  NodeId fieldAddress(NodeId object, const clang::FieldDecl &field);
+  NodeId conversion(const clang::CastExpr &cast);
+  NodeId baseOffset(const clang::CastExpr &cast);
+  NodeId unary(const clang::UnaryOperator &operation);
+  NodeId increment(const clang::UnaryOperator &operation);
+  NodeId binary(const clang::BinaryOperator &operation);
+  NodeId assignment(const clang::BinaryOperator &operation);
+  NodeId arithmetic(const clang::BinaryOperator &operation, NodeId left, NodeId right);
+  NodeId advance(NodeId pointer, NodeId index, clang::QualType element, int64_t direction = 1);
+  NodeId conditional(const clang::AbstractConditionalOperator &choice,
+                     llvm::function_ref<NodeId(const clang::Expr &)> arm);
+  NodeId self();
+
+  NodeId initialiseAggregate(NodeId destination, const clang::Expr &initial);
+  NodeId initialiseList(NodeId destination, clang::QualType type,
+                        llvm::ArrayRef<clang::Expr *> items, const clang::Expr *filler);
+  NodeId initialiseClosure(NodeId destination, const clang::LambdaExpr &lambda);
+  NodeId construct(NodeId destination, const clang::CXXConstructExpr &construction);
+  NodeId materialise(const clang::Expr &expression);
+  NodeId allocation(const clang::CXXNewExpr &allocation);
+
+  NodeId call(const clang::CallExpr &expression, std::optional<NodeId> destination);
+  NodeId call(CallSite site);
+  NodeId kernelCall(const clang::CUDAKernelCallExpr &expression);
+  NodeId trivialAssignment(const CallSite &site);
+
+  Function &function;
+  llvm::DenseMap<const clang::ValueDecl *, uint32_t> locals;
+  llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> captures;
+  llvm::DenseMap<const clang::OpaqueValueExpr *, NodeId> boundValues;
+  llvm::DenseMap<const clang::LabelDecl *, int64_t> labels;
+  llvm::DenseSet<const clang::LabelDecl *> passedLabels;
+  llvm::DenseSet<size_t> explainedErrors;
+  clang::FieldDecl *capturedThis = nullptr;
+  std::optional<NodeId> thisPointer;
+  /// The struct whose default member initialisers are being lowered.
+  std::optional<NodeId> objectUnderConstruction;
+  std::optional<NodeId> returnSlot;
+  bool hasUnsupportedFlow = false;
+};
+
+} // namespace indexlint

@@ -1,0 +1,125 @@
+#pragma once
+
+#include "checks/model/Program.h"
+#include "checks/model/Symbol.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <bit>
+#include <string>
+#include <utility>
+
+namespace indexlint {
+
+/// A piece of source as a note shows it.
+struct Spelled {
+  SourceRange range;
+  std::string text;
+};
+
+/// Appends nodes to a function. A node may be the operand of several others, and is then evaluated
+/// once for each; `keep` is for values that must be evaluated once only.
+class NodeBuilder {
+public:
+  explicit NodeBuilder(Function &function) : function(function) {}
+
+  Node &operator[](NodeId id) { return function.nodes[id]; }
+  ScalarType typeOf(NodeId id) const { return function.nodes[id].type; }
+
+  NodeId make(Op op, ScalarType type, llvm::ArrayRef<NodeId> operands = {}, int64_t value = 0,
+              Spelled source = {}) {
+    function.nodes.push_back({op, 0, type, value, source.range, std::move(source.text), operands});
+    return static_cast<NodeId>(function.nodes.size() - 1);
+  }
+  template <typename Detail> NodeId detailed(Detail detail, NodeId id) {
+    function.nodes[id].detail = static_cast<uint8_t>(detail);
+    return id;
+  }
+
+  NodeId nothing() { return make(Op::Sequence, kVoid); }
+  NodeId sequence(llvm::ArrayRef<NodeId> steps) {
+    return make(Op::Sequence, steps.empty() ? kVoid : typeOf(steps.back()), steps);
+  }
+  NodeId constant(int64_t value, ScalarType type = kInt64) {
+    return type.isFloat() ? real(static_cast<double>(value), type)
+                          : make(Op::Constant, type, {}, value);
+  }
+  NodeId real(double value, ScalarType type) {
+    return make(Op::Constant, type, {}, std::bit_cast<int64_t>(value));
+  }
+  NodeId unknown(ScalarType type, Opacity opacity = Opacity::Unmodelled,
+                 llvm::ArrayRef<NodeId> operands = {}, std::string name = {}) {
+    return detailed(opacity, make(Op::Unknown, type, operands, 0, {{}, std::move(name)}));
+  }
+  NodeId binary(Operator op, ScalarType type, NodeId a, NodeId b, SourceRange range = {}) {
+    return detailed(op, make(Op::Binary, type, {a, b}, 0, {range, {}}));
+  }
+  /// An operation in the type of its first operand.
+  NodeId binary(Operator op, NodeId a, NodeId b) {
+    return binary(op, isComparison(op) ? kBool : typeOf(a), a, cast(typeOf(a), b));
+  }
+  NodeId negation(NodeId condition) { return make(Op::Not, kBool, {condition}); }
+  NodeId cast(ScalarType type, NodeId value, SourceRange range = {}) {
+    return typeOf(value) == type ? value : make(Op::Cast, type, {value}, 0, {range, {}});
+  }
+  NodeId builtin(Builtin which, unsigned axis) {
+    return detailed(which, make(Op::Builtin, kUInt32, {}, axis));
+  }
+  NodeId barrier(Scope scope, SourceRange range) {
+    return detailed(scope, make(Op::Barrier, kVoid, {}, 0, {range, {}}));
+  }
+  NodeId assume(NodeId condition) {
+    return make(Op::If, kVoid, {cast(kBool, condition), nothing(), make(Op::Abort, kVoid)});
+  }
+
+  NodeId offset(NodeId pointer, NodeId index, int64_t scale) {
+    return make(Op::Offset, kPointer, {pointer, index}, scale);
+  }
+  NodeId field(NodeId pointer, uint64_t bytes) {
+    return bytes == 0 ? pointer : offset(pointer, constant(static_cast<int64_t>(bytes)), 1);
+  }
+  NodeId load(ScalarType type, NodeId address, Spelled source = {}) {
+    return make(Op::Load, type, {address}, 0, std::move(source));
+  }
+  NodeId store(NodeId address, NodeId value, Spelled source = {}) {
+    return make(Op::Store, typeOf(value), {address, value}, 0, std::move(source));
+  }
+  NodeId fill(NodeId address, std::optional<uint64_t> bytes, Filling filling) {
+    const NodeId count = bytes ? constant(static_cast<int64_t>(*bytes)) : unknown(kInt64);
+    return detailed(filling, make(Op::Fill, kVoid, {address, count}));
+  }
+  NodeId allocate(MemorySpace space, NodeId bytes, Spelled source) {
+    return detailed(space, make(Op::Allocate, kPointer, {bytes}, 0, std::move(source)));
+  }
+
+  uint32_t addLocal(Variable variable) {
+    function.locals.push_back(std::move(variable));
+    return static_cast<uint32_t>(function.locals.size() - 1);
+  }
+  NodeId declare(uint32_t local) { return make(Op::Declare, kPointer, {}, local); }
+  NodeId local(uint32_t local) { return make(Op::Local, kPointer, {}, local); }
+
+  /// Adds to `steps` what evaluates `value`, and returns a node that only repeats the result.
+  NodeId keep(NodeId value, llvm::SmallVectorImpl<NodeId> &steps) {
+    const Op op = function.nodes[value].op;
+    if (op == Op::Local || op == Op::Global || op == Op::Constant || op == Op::Bound)
+      return value;
+    const uint32_t slot = function.registerCount++;
+    steps.push_back(make(Op::Bind, typeOf(value), {value}, slot));
+    return make(Op::Bound, typeOf(value), {}, slot);
+  }
+  /// The steps, and then `result`.
+  NodeId after(llvm::SmallVectorImpl<NodeId> &steps, NodeId result) {
+    if (steps.empty())
+      return result;
+    steps.push_back(result);
+    return sequence(steps);
+  }
+
+private:
+  Function &function;
+};
+
+using Steps = llvm::SmallVector<NodeId, 8>;
+
+} // namespace indexlint

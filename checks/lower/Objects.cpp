@@ -1,0 +1,209 @@
+#include "checks/lower/FunctionLowering.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace indexlint {
+namespace {
+
+/// Longer tables are data, not sizes; their contents are left opaque.
+constexpr size_t kLongestFollowedList = 64;
+
+const clang::Expr &withoutWrappers(const clang::Expr &expression) {
+  const clang::Expr &bare = *expression.IgnoreParens();
+  const clang::Expr *inner = nullptr;
+  if (const auto *full = llvm::dyn_cast<clang::FullExpr>(&bare))
+    inner = full->getSubExpr();
+  else if (const auto *bound = llvm::dyn_cast<clang::CXXBindTemporaryExpr>(&bare))
+    inner = bound->getSubExpr();
+  else if (const auto *argument = llvm::dyn_cast<clang::CXXDefaultArgExpr>(&bare))
+    inner = argument->getExpr();
+  else if (const auto *initial = llvm::dyn_cast<clang::CXXDefaultInitExpr>(&bare))
+    inner = initial->getExpr();
+  else if (const auto *literal = llvm::dyn_cast<clang::CompoundLiteralExpr>(&bare))
+    inner = literal->getInitializer();
+  else if (const auto *list = llvm::dyn_cast<clang::InitListExpr>(&bare))
+    inner = list->isSemanticForm() && list->isTransparent() ? list->getInit(0) : nullptr;
+  else if (const auto *cast = llvm::dyn_cast<clang::CastExpr>(&bare);
+           cast != nullptr &&
+           llvm::is_contained({clang::CK_NoOp, clang::CK_ConstructorConversion,
+                               clang::CK_UserDefinedConversion, clang::CK_LValueToRValue},
+                              cast->getCastKind()))
+    inner = cast->getSubExpr();
+  return inner != nullptr ? withoutWrappers(*inner) : bare;
+}
+
+} // namespace
+
+NodeId FunctionLowering::temporary(clang::QualType type, Steps &steps) {
+  const uint32_t local = nodes.addLocal({"", {}, unit.sizeOf(type)});
+  steps.push_back(nodes.declare(local));
+  return nodes.local(local);
+}
+
+NodeId FunctionLowering::materialise(const clang::Expr &expression) {
+  Steps steps;
+  const NodeId object = temporary(expression.getType(), steps);
+  steps.push_back(initialise(object, expression.getType(), expression));
+  return nodes.after(steps, object);
+}
+
+NodeId FunctionLowering::copy(NodeId to, NodeId from, clang::QualType type, Spelled source) {
+  return nodes.make(Op::Copy, kVoid, {to, from}, unit.layoutIndex(type), std::move(source));
+}
+
+std::optional<std::pair<NodeId, clang::QualType>>
+FunctionLowering::member(NodeId object, clang::QualType type, llvm::StringRef name) {
+  const clang::RecordDecl *record = type->getAsRecordDecl();
+  if (record == nullptr)
+    return std::nullopt;
+  for (const clang::FieldDecl *field : record->fields()) {
+    if (field->getName() == name)
+      return std::pair(nodes.field(object, unit.offsetOf(*field)), field->getType());
+  }
+  return std::nullopt;
+}
+
+NodeId FunctionLowering::initialise(NodeId destination, clang::QualType type,
+                                    const clang::Expr &initial, const Spelled &name) {
+  if (type->isReferenceType())
+    return nodes.store(destination, lower(initial));
+  if (!unit.isAggregate(type))
+    return nodes.store(destination, value(initial), name);
+  Steps steps;
+  destination = nodes.keep(destination, steps);
+  steps.push_back(initialiseAggregate(destination, withoutWrappers(initial)));
+  if (isDim3(type) && !name.text.empty())
+    steps.push_back(nodes.make(Op::NameFields, kVoid, {destination}, 0, name));
+  return nodes.sequence(steps);
+}
+
+NodeId FunctionLowering::initialiseList(NodeId destination, clang::QualType type,
+                                        llvm::ArrayRef<clang::Expr *> items,
+                                        const clang::Expr *filler) {
+  const clang::ArrayType *array = unit.context().getAsArrayType(type);
+  const clang::RecordDecl *record = type->getAsRecordDecl();
+  const bool isZeroed = filler == nullptr || llvm::isa<clang::ImplicitValueInitExpr>(filler);
+  const bool isFollowed = items.size() <= kLongestFollowedList || record != nullptr;
+  Steps steps{nodes.fill(destination, unit.sizeOf(type),
+                         isZeroed && isFollowed ? Filling::Zero : Filling::Opaque)};
+  if (array != nullptr && isFollowed) {
+    const uint64_t stride = unit.sizeOf(array->getElementType()).value_or(0);
+    for (const auto [at, item] : llvm::enumerate(items))
+      steps.push_back(
+          initialise(nodes.field(destination, at * stride), array->getElementType(), *item));
+    return nodes.sequence(steps);
+  }
+  if (record == nullptr || record->isUnion() || record->isInvalidDecl())
+    return nodes.fill(destination, unit.sizeOf(type), Filling::Opaque);
+
+  const auto initialiseNext = [&](uint64_t offset, clang::QualType part) {
+    if (items.empty())
+      return;
+    const clang::Expr &item = *items.consume_front();
+    const llvm::SaveAndRestore scope(
+        objectUnderConstruction,
+        llvm::isa<clang::CXXDefaultInitExpr>(item) ? destination : objectUnderConstruction);
+    steps.push_back(initialise(nodes.field(destination, offset), part, item));
+  };
+  if (const auto *derived = llvm::dyn_cast<clang::CXXRecordDecl>(record)) {
+    for (const clang::CXXBaseSpecifier &base : derived->bases())
+      initialiseNext(unit.offsetOf(*base.getType()->getAsCXXRecordDecl(), *derived),
+                     base.getType());
+  }
+  for (const clang::FieldDecl *field : record->fields()) {
+    if (!field->isBitField())
+      initialiseNext(unit.offsetOf(*field), field->getType());
+    else if (!field->isUnnamedBitField() && !items.empty())
+      items.consume_front();
+  }
+  return nodes.sequence(steps);
+}
+
+NodeId FunctionLowering::initialiseClosure(NodeId destination, const clang::LambdaExpr &lambda) {
+  Steps steps;
+  for (const auto [field, initial] :
+       llvm::zip(lambda.getLambdaClass()->fields(), lambda.capture_inits())) {
+    if (initial != nullptr)
+      steps.push_back(
+          initialise(nodes.field(destination, unit.offsetOf(*field)), field->getType(), *initial));
+  }
+  // A lambda that only library code calls may still hold a launch.
+  if (!lambda.isGenericLambda())
+    unit.functionIndex(*lambda.getCallOperator());
+  return nodes.sequence(steps);
+}
+
+NodeId FunctionLowering::construct(NodeId destination,
+                                   const clang::CXXConstructExpr &construction) {
+  const clang::CXXConstructorDecl &constructor = *construction.getConstructor();
+  const clang::QualType type = construction.getType();
+  if (constructor.isCopyOrMoveConstructor() && constructor.isTrivial())
+    return copy(destination, lower(*construction.getArg(0)), type, spell(*construction.getArg(0)));
+  Steps steps;
+  if (construction.requiresZeroInitialization())
+    steps.push_back(nodes.fill(destination, unit.sizeOf(type), Filling::Zero));
+  if (constructor.isTrivial())
+    return nodes.sequence(steps);
+  if (type->isArrayType())
+    return nodes.fill(destination, unit.sizeOf(type), Filling::Opaque);
+  CallSite site;
+  site.expression = &construction;
+  site.callee = &constructor;
+  site.arguments = {construction.getArgs(), construction.getNumArgs()};
+  site.destination = destination;
+  return nodes.after(steps, call(site));
+}
+
+NodeId FunctionLowering::initialiseAggregate(NodeId destination, const clang::Expr &initial) {
+  const clang::QualType type = initial.getType();
+  if (const auto *construction = llvm::dyn_cast<clang::CXXConstructExpr>(&initial))
+    return construct(destination, *construction);
+  if (const auto *list = llvm::dyn_cast<clang::InitListExpr>(&initial))
+    return initialiseList(destination, type, list->inits(), list->getArrayFiller());
+  if (const auto *list = llvm::dyn_cast<clang::CXXParenListInitExpr>(&initial))
+    return initialiseList(destination, type, list->getInitExprs(), list->getArrayFiller());
+  if (const auto *lambda = llvm::dyn_cast<clang::LambdaExpr>(&initial))
+    return initialiseClosure(destination, *lambda);
+  if (llvm::isa<clang::ImplicitValueInitExpr>(initial))
+    return nodes.fill(destination, unit.sizeOf(type), Filling::Zero);
+  if (const auto *elementwise = llvm::dyn_cast<clang::ArrayInitLoopExpr>(&initial))
+    return copy(destination, lower(*elementwise->getCommonExpr()), type);
+  if (const auto *list = llvm::dyn_cast<clang::CXXStdInitializerListExpr>(&initial)) {
+    const auto *array = unit.context().getAsConstantArrayType(list->getSubExpr()->getType());
+    return nodes.sequence({nodes.store(destination, lower(*list->getSubExpr())),
+                           nodes.store(nodes.field(destination, kPointer.bytes()),
+                                       nodes.constant(array->getSExtSize(), kUInt64))});
+  }
+  if (initial.isGLValue() ||
+      llvm::isa<clang::BinaryOperator, clang::MemberExpr, clang::OpaqueValueExpr>(initial))
+    return copy(destination, lower(initial), type, spell(initial));
+  if (const auto *called = llvm::dyn_cast<clang::CallExpr>(&initial))
+    return call(*called, destination);
+  if (const auto *choice = llvm::dyn_cast<clang::AbstractConditionalOperator>(&initial)) {
+    return conditional(*choice, [&](const clang::Expr &arm) {
+      return nodes.sequence(
+          {arm.getType()->isVoidType() ? lower(arm) : initialise(destination, type, arm),
+           nodes.nothing()});
+    });
+  }
+  return nodes.fill(destination, unit.sizeOf(type), Filling::Opaque);
+}
+
+NodeId FunctionLowering::allocation(const clang::CXXNewExpr &allocation) {
+  const std::optional<uint64_t> element = unit.sizeOf(allocation.getAllocatedType());
+  if (!element || allocation.getNumPlacementArgs() != 0)
+    return nodes.unknown(kPointer);
+  NodeId bytes = nodes.constant(static_cast<int64_t>(*element), kUInt64);
+  if (const auto count = allocation.getArraySize())
+    bytes = nodes.binary(Operator::Multiply, bytes, value(**count));
+  Steps steps;
+  const NodeId object = nodes.keep(
+      nodes.allocate(MemorySpace::Host, bytes, {unit.rangeOf(allocation.getSourceRange()), {}}),
+      steps);
+  if (allocation.hasInitializer() && !allocation.isArray())
+    steps.push_back(
+        initialise(object, allocation.getAllocatedType(), *allocation.getInitializer()));
+  return nodes.after(steps, object);
+}
+
+} // namespace indexlint

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "checks/lower/FunctionLowering.h"
+
+#include <optional>
+
+// What library functions do, in the terms of a Program. Each returns nothing for a call that it
+// does not know.
+
+namespace indexlint {
+
+/// The CUDA runtime's host API, and where a program gets its inputs.
+std::optional<NodeId> summariseHostCall(FunctionLowering &lowering, const CallSite &call);
+/// Coordinates, barriers, atomics, lane exchanges and cooperative groups.
+std::optional<NodeId> summariseDeviceCall(FunctionLowering &lowering, const CallSite &call);
+/// Vectors, smart pointers and tensors.
+std::optional<NodeId> summariseContainerCall(FunctionLowering &lowering, const CallSite &call);
+/// Maths, vector types, and any other function of plain values.
+std::optional<NodeId> summariseValueCall(FunctionLowering &lowering, const CallSite &call);
+
+/// Evaluates the call's arguments for their effects, and then `result`.
+NodeId afterArguments(FunctionLowering &lowering, const CallSite &call, NodeId result);
+/// The type that a pointer argument pointed to before it was converted to `void *`.
+clang::QualType pointeeOf(const clang::Expr &pointer);
+
+} // namespace indexlint

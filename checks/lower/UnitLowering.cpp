@@ -1,0 +1,352 @@
+#include "checks/lower/UnitLowering.h"
+
+#include "checks/lower/FunctionLowering.h"
+#include "checks/lower/Lower.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Mangle.h"
+#include "clang/AST/RecordLayout.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+namespace indexlint {
+namespace {
+
+constexpr size_t kMostLeaves = 512;
+constexpr uint64_t kLongestListedArray = 64;
+constexpr size_t kLongestSpelling = 80;
+
+MemorySpace spaceOf(const clang::VarDecl &variable) {
+  if (variable.hasAttr<clang::CUDASharedAttr>())
+    return MemorySpace::Shared;
+  // Clang adds __constant__ to constexpr variables by itself.
+  if (const auto *constant = variable.getAttr<clang::CUDAConstantAttr>();
+      constant != nullptr && !constant->isImplicit())
+    return MemorySpace::Constant;
+  return variable.hasAttr<clang::CUDADeviceAttr>() ? MemorySpace::Global : MemorySpace::Host;
+}
+
+} // namespace
+
+bool isDim3(clang::QualType type) {
+  const clang::RecordDecl *record = type->getAsRecordDecl();
+  return record != nullptr && record->getIdentifier() != nullptr && record->getName() == "dim3";
+}
+
+Program lowerProgram(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors) {
+  return UnitLowering(context, errors).run();
+}
+
+UnitLowering::UnitLowering(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors)
+    : ast(context), mangler(context.createMangleContext()) {
+  const clang::SourceManager &sources = ast.getSourceManager();
+  for (const clang::SourceLocation error : errors) {
+    if (error.isValid())
+      errorOffsets.push_back(sources.getDecomposedLoc(sources.getFileLoc(error)));
+  }
+  fileIndex(sources.getMainFileID());
+}
+
+UnitLowering::~UnitLowering() = default;
+
+Program UnitLowering::run() {
+  findRoots(*ast.getTranslationUnitDecl());
+  for (; !pending.empty(); pending.pop_front()) {
+    const auto [index, declaration] = pending.front();
+    Function function = program.functions[index];
+    FunctionLowering lowering(*this, function);
+    if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(declaration))
+      lowering.lowerInitialiser(*variable);
+    else
+      lowering.lowerFunction(*llvm::cast<clang::FunctionDecl>(declaration));
+    program.functions[index] = std::move(function);
+  }
+  return std::move(program);
+}
+
+void UnitLowering::findRoots(const clang::DeclContext &scope) {
+  for (const clang::Decl *declaration : scope.decls()) {
+    if (isLibrary(*declaration))
+      continue;
+    if (const auto *befriended = llvm::dyn_cast<clang::FriendDecl>(declaration))
+      declaration = befriended->getFriendDecl();
+    if (declaration == nullptr)
+      continue;
+    if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
+      considerRoot(*function);
+    } else if (const auto *generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(declaration)) {
+      for (const clang::FunctionDecl *instance : generic->specializations())
+        considerRoot(*instance);
+    } else if (const auto *record = llvm::dyn_cast<clang::ClassTemplateDecl>(declaration)) {
+      for (const auto *instance : record->specializations())
+        findRoots(*instance);
+    } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::RecordDecl>(
+                   declaration)) {
+      findRoots(*llvm::cast<clang::DeclContext>(declaration));
+    }
+  }
+}
+
+void UnitLowering::considerRoot(const clang::FunctionDecl &function) {
+  if (!function.doesThisDeclarationHaveABody() || function.isDependentContext() ||
+      function.isImplicit())
+    return;
+  // A helper that cannot launch matters only if something calls it, here or in another file.
+  const bool isHelper = function.hasAttr<clang::CUDADeviceAttr>() || function.isConstexpr();
+  if (!isHelper || (function.isExternallyVisible() && !function.isInlined() &&
+                    !function.isTemplateInstantiation()))
+    functionIndex(function);
+}
+
+std::string UnitLowering::linkNameOf(const clang::NamedDecl &declaration) {
+  if (declaration.isInvalidDecl() || !mangler->shouldMangleDeclName(&declaration))
+    return declaration.getNameAsString();
+  clang::GlobalDecl global;
+  if (const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&declaration))
+    global = clang::GlobalDecl(constructor, clang::Ctor_Complete);
+  else if (const auto *destructor = llvm::dyn_cast<clang::CXXDestructorDecl>(&declaration))
+    global = clang::GlobalDecl(destructor, clang::Dtor_Complete);
+  else if (declaration.hasAttr<clang::CUDAGlobalAttr>())
+    global = clang::GlobalDecl(llvm::cast<clang::FunctionDecl>(&declaration),
+                               clang::KernelReferenceKind::Kernel);
+  else
+    global = clang::GlobalDecl(&declaration);
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  mangler->mangleName(global, stream);
+  return name;
+}
+
+uint32_t UnitLowering::functionIndex(const clang::FunctionDecl &function) {
+  const auto index = static_cast<uint32_t>(program.functions.size());
+  const auto [entry, isNew] = indices.try_emplace(function.getCanonicalDecl(), index);
+  if (!isNew)
+    return entry->second;
+  const clang::FunctionDecl *definition = nullptr;
+  const clang::FunctionDecl &best = function.hasBody(definition) ? *definition : function;
+  Function lowered;
+  lowered.name = best.getNameAsString();
+  lowered.range = rangeOf(best.getLocation());
+  lowered.isKernel = best.hasAttr<clang::CUDAGlobalAttr>();
+  if (!isLibrary(best)) {
+    lowered.isExported = best.isExternallyVisible() && !best.isInlined() &&
+                         best.getTemplateSpecializationKind() != clang::TSK_ImplicitInstantiation;
+    if (lowered.isExported || lowered.isKernel || definition == nullptr)
+      lowered.linkName = linkNameOf(best);
+  }
+  program.functions.push_back(std::move(lowered));
+  pending.emplace_back(index, &best);
+  return index;
+}
+
+uint32_t UnitLowering::globalIndex(const clang::VarDecl &variable) {
+  const auto index = static_cast<uint32_t>(program.globals.size());
+  const auto [entry, isNew] = indices.try_emplace(variable.getCanonicalDecl(), index);
+  if (!isNew)
+    return entry->second;
+  const clang::VarDecl *initialised = nullptr;
+  const clang::Expr *initial = variable.getAnyInitializer(initialised);
+  const clang::VarDecl &best = initial != nullptr ? *initialised : *variable.getMostRecentDecl();
+  Global global;
+  global.variable = describe(best);
+  global.space = spaceOf(best);
+  global.isExported = best.isExternallyVisible();
+  global.isDynamicShared = global.space == MemorySpace::Shared && best.hasExternalStorage();
+  global.isConst = best.getType().isConstant(ast) || best.getType()->isReferenceType();
+  if (best.hasGlobalStorage() && (global.space != MemorySpace::Host || !global.isConst))
+    global.linkName = linkNameOf(best);
+  if (initial != nullptr && global.space != MemorySpace::Shared) {
+    global.initialiser = program.functions.size();
+    pending.emplace_back(*global.initialiser, &best);
+    program.functions.emplace_back();
+  }
+  program.globals.push_back(std::move(global));
+  return index;
+}
+
+uint32_t UnitLowering::layoutIndex(clang::QualType type) {
+  const auto [entry, isNew] =
+      layouts.try_emplace(type.getCanonicalType().getTypePtr(), program.layouts.size());
+  if (isNew) {
+    Layout layout;
+    layout.bytes = sizeOf(type).value_or(0);
+    addLeaves(type, 0, "", layout);
+    program.layouts.push_back(std::move(layout));
+  }
+  return entry->second;
+}
+
+void UnitLowering::addLeaves(clang::QualType type, uint64_t offset, const std::string &name,
+                             Layout &layout) {
+  const clang::ConstantArrayType *array = ast.getAsConstantArrayType(type);
+  const clang::RecordDecl *record = type->getAsRecordDecl();
+  if (!sizeOf(type) || layout.leaves.size() >= kMostLeaves) {
+    layout.isComplete = false;
+    return;
+  }
+  if (const ScalarType scalar = scalarType(type); !scalar.isVoid()) {
+    layout.leaves.push_back({static_cast<uint32_t>(offset), scalar, name});
+  } else if (array != nullptr && array->getZExtSize() <= kLongestListedArray) {
+    const uint64_t stride = sizeOf(array->getElementType()).value_or(0);
+    for (uint64_t at = 0; at < array->getZExtSize(); ++at)
+      addLeaves(array->getElementType(), offset + (at * stride),
+                name + "[" + std::to_string(at) + "]", layout);
+  } else if (record != nullptr && !record->isUnion()) {
+    addRecordLeaves(*record->getDefinition(), offset, name, layout);
+  } else {
+    layout.isComplete = false;
+  }
+}
+
+void UnitLowering::addRecordLeaves(const clang::RecordDecl &record, uint64_t offset,
+                                   const std::string &name, Layout &layout) {
+  if (const auto *derived = llvm::dyn_cast<clang::CXXRecordDecl>(&record)) {
+    for (const clang::CXXBaseSpecifier &base : derived->bases()) {
+      if (base.isVirtual()) {
+        layout.isComplete = false;
+        continue;
+      }
+      addLeaves(base.getType(), offset + offsetOf(*base.getType()->getAsCXXRecordDecl(), *derived),
+                name, layout);
+    }
+  }
+  for (const clang::FieldDecl *field : record.fields()) {
+    if (!field->isBitField())
+      addLeaves(field->getType(), offset + offsetOf(*field), name + "." + field->getNameAsString(),
+                layout);
+  }
+}
+
+ScalarType UnitLowering::scalarType(clang::QualType type) const {
+  if (type.isNull() || type->isDependentType())
+    return kVoid;
+  if (type->isBooleanType())
+    return kBool;
+  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType())
+    return kPointer;
+  const bool isInteger = type->isIntegralOrEnumerationType();
+  if ((!isInteger && !type->isRealFloatingType()) || type->isIncompleteType())
+    return kVoid;
+  const auto bits = static_cast<uint8_t>(ast.getTypeSize(type));
+  // Wider integers would outgrow the analyser's own, so they are left as opaque as floats.
+  if (!isInteger || bits > 64)
+    return {ScalarType::Kind::Float, bits};
+  return {type->isSignedIntegerOrEnumerationType() ? ScalarType::Kind::Signed
+                                                   : ScalarType::Kind::Unsigned,
+          bits};
+}
+
+bool UnitLowering::isAggregate(clang::QualType type) const {
+  return !type.isNull() && !type->isVoidType() && !type->isPlaceholderType() &&
+         !type->isFunctionType() && scalarType(type).isVoid();
+}
+
+std::optional<uint64_t> UnitLowering::sizeOf(clang::QualType type) const {
+  if (type.isNull() || type->isDependentType() || type->containsErrors() ||
+      type->isIncompleteType() || type->isFunctionType() || type->isPlaceholderType() ||
+      type->isUndeducedType() || !type->isConstantSizeType())
+    return std::nullopt;
+  if (type->isReferenceType())
+    return kPointer.bytes();
+  const clang::RecordDecl *record = ast.getBaseElementType(type)->getAsRecordDecl();
+  if (record != nullptr && record->isInvalidDecl())
+    return std::nullopt;
+  return ast.getTypeSizeInChars(type).getQuantity();
+}
+
+uint64_t UnitLowering::offsetOf(const clang::FieldDecl &field) const {
+  // A struct with a member of unknown type has no layout; any distinct offsets will do for it.
+  constexpr uint64_t kSpacing = 4096;
+  if (field.getParent()->isInvalidDecl() || field.isInvalidDecl())
+    return field.getFieldIndex() * kSpacing;
+  return ast.getFieldOffset(&field) / 8;
+}
+
+uint64_t UnitLowering::offsetOf(const clang::CXXRecordDecl &base,
+                                const clang::CXXRecordDecl &derived) const {
+  if (derived.isInvalidDecl())
+    return 0;
+  return ast.getASTRecordLayout(&derived).getBaseClassOffset(&base).getQuantity();
+}
+
+Variable UnitLowering::describe(const clang::VarDecl &variable) {
+  return {isLibrary(variable) ? "" : variable.getNameAsString(), rangeOf(variable.getLocation()),
+          sizeOf(variable.getType())};
+}
+
+bool UnitLowering::isLibrary(const clang::Decl &declaration) const {
+  const clang::SourceLocation location = declaration.getLocation();
+  if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+      function != nullptr && function->getBuiltinID() != 0 && !function->hasBody())
+    return true;
+  return location.isInvalid() || ast.getSourceManager().isInSystemHeader(location);
+}
+
+bool UnitLowering::isFollowed(const clang::FunctionDecl &function) const {
+  const clang::FunctionDecl *definition = nullptr;
+  if (!function.hasBody(definition) || definition->getBody() == nullptr)
+    return false;
+  if (!isLibrary(*definition))
+    return true;
+  // The standard library's constexpr code is small and worth following: min, pair, array, swap.
+  const auto *scope =
+      llvm::dyn_cast<clang::NamespaceDecl>(function.getEnclosingNamespaceContext());
+  const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  if (method != nullptr && !method->getParent()->hasTrivialDestructor())
+    return false;
+  return function.isConstexpr() && scope != nullptr && scope->isStdNamespace();
+}
+
+uint32_t UnitLowering::fileIndex(clang::FileID file) {
+  const auto [entry, isNew] = files.try_emplace(file, program.files.size());
+  if (isNew) {
+    const clang::SourceManager &sources = ast.getSourceManager();
+    program.files.emplace_back(sources.getFilename(sources.getLocForStartOfFile(file)));
+  }
+  return entry->second;
+}
+
+SourceRange UnitLowering::rangeOf(clang::SourceRange range) {
+  if (range.getBegin().isInvalid())
+    return {};
+  const clang::SourceManager &sources = ast.getSourceManager();
+  const auto [file, begin] = sources.getDecomposedLoc(sources.getFileLoc(range.getBegin()));
+  SourceRange result{fileIndex(file), sources.getLineNumber(file, begin),
+                     sources.getColumnNumber(file, begin), 1};
+  if (range.getEnd().isInvalid())
+    return result;
+  const clang::SourceLocation last = sources.getFileLoc(range.getEnd());
+  if (const auto [endFile, end] = sources.getDecomposedLoc(last); endFile == file && end >= begin) {
+    const unsigned length =
+        end - begin + clang::Lexer::MeasureTokenLength(last, sources, ast.getLangOpts());
+    const llvm::StringRef text = sources.getBufferData(file).substr(begin, length);
+    result.length = static_cast<uint32_t>(std::min(text.size(), text.find_first_of("\r\n")));
+  }
+  return result;
+}
+
+std::string UnitLowering::spellingOf(clang::SourceRange range) const {
+  const llvm::StringRef text = clang::Lexer::getSourceText(
+      clang::CharSourceRange::getTokenRange(range), ast.getSourceManager(), ast.getLangOpts());
+  return text.take_until([](char c) { return c == '\n' || c == '\r'; })
+      .take_front(kLongestSpelling)
+      .str();
+}
+
+llvm::SmallVector<size_t> UnitLowering::errorsIn(clang::SourceRange range) const {
+  llvm::SmallVector<size_t> found;
+  if (errorOffsets.empty() || range.isInvalid())
+    return found;
+  const clang::SourceManager &sources = ast.getSourceManager();
+  const auto [file, begin] = sources.getDecomposedLoc(sources.getFileLoc(range.getBegin()));
+  const unsigned end = sources.getFileOffset(sources.getFileLoc(range.getEnd()));
+  for (const auto [index, error] : llvm::enumerate(errorOffsets)) {
+    if (error.first == file && begin <= error.second && error.second <= end)
+      found.push_back(index);
+  }
+  return found;
+}
+
+} // namespace indexlint

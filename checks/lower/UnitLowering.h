@@ -1,0 +1,75 @@
+#pragma once
+
+#include "checks/model/Program.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Decl.h"
+#include "llvm/ADT/DenseMap.h"
+
+#include <deque>
+#include <memory>
+#include <string>
+
+namespace clang {
+class MangleContext;
+} // namespace clang
+
+namespace indexlint {
+
+bool isDim3(clang::QualType type);
+
+/// What the functions of one file share while they are lowered: its tables and its types.
+class UnitLowering {
+public:
+  UnitLowering(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors);
+  UnitLowering(const UnitLowering &) = delete;
+  UnitLowering &operator=(const UnitLowering &) = delete;
+  UnitLowering(UnitLowering &&) = delete;
+  UnitLowering &operator=(UnitLowering &&) = delete;
+  ~UnitLowering();
+
+  Program run();
+
+  clang::ASTContext &context() const { return ast; }
+  uint32_t functionIndex(const clang::FunctionDecl &function);
+  uint32_t globalIndex(const clang::VarDecl &variable);
+  uint32_t layoutIndex(clang::QualType type);
+  const Layout &layoutOf(clang::QualType type) { return program.layouts[layoutIndex(type)]; }
+  void noteModified(uint32_t global) { program.globals[global].isModified = true; }
+
+  /// Void for a struct, an array and whatever else lives only in memory.
+  ScalarType scalarType(clang::QualType type) const;
+  bool isAggregate(clang::QualType type) const;
+  std::optional<uint64_t> sizeOf(clang::QualType type) const;
+  uint64_t offsetOf(const clang::FieldDecl &field) const;
+  uint64_t offsetOf(const clang::CXXRecordDecl &base, const clang::CXXRecordDecl &derived) const;
+  Variable describe(const clang::VarDecl &variable);
+
+  bool isLibrary(const clang::Decl &declaration) const;
+  /// Whether calls are followed into the function's body.
+  bool isFollowed(const clang::FunctionDecl &function) const;
+  SourceRange rangeOf(clang::SourceRange range);
+  std::string spellingOf(clang::SourceRange range) const;
+  /// The errors within `range`, as indices into the file's errors.
+  llvm::SmallVector<size_t> errorsIn(clang::SourceRange range) const;
+
+private:
+  void findRoots(const clang::DeclContext &scope);
+  void considerRoot(const clang::FunctionDecl &function);
+  std::string linkNameOf(const clang::NamedDecl &declaration);
+  void addLeaves(clang::QualType type, uint64_t offset, const std::string &name, Layout &layout);
+  void addRecordLeaves(const clang::RecordDecl &record, uint64_t offset, const std::string &name,
+                       Layout &layout);
+  uint32_t fileIndex(clang::FileID file);
+
+  clang::ASTContext &ast;
+  std::unique_ptr<clang::MangleContext> mangler;
+  std::vector<std::pair<clang::FileID, unsigned>> errorOffsets;
+  Program program;
+  llvm::DenseMap<const clang::Decl *, uint32_t> indices;
+  llvm::DenseMap<const clang::Type *, uint32_t> layouts;
+  llvm::DenseMap<clang::FileID, uint32_t> files;
+  std::deque<std::pair<uint32_t, const clang::Decl *>> pending;
+};
+
+} // namespace indexlint

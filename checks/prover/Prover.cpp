@@ -1,0 +1,276 @@
+#include "checks/prover/Prover.h"
+
+#include "checks/model/ExprPool.h"
+#include "checks/prover/Algebra.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+namespace {
+
+constexpr int64_t kAlgebraEffort = 12'000;
+constexpr Traits kSizes = Traits::of(SymbolKind::Input) | Traits::contractual();
+
+/// Whether an opaque value has a say in the result whatever the threads and sizes are.
+bool isAtMercyOfOpaque(Expr value) {
+  bool isExposed = false;
+  walk(value, [&](Expr node) {
+    if (!node.has(SymbolKind::Opaque))
+      return false;
+    isExposed |= node.is(ExprKind::Symbol);
+    if (node.is(ExprKind::Select)) {
+      const Expr condition = node.operand(0).unnamed();
+      isExposed |= condition.is(ExprKind::Symbol) && condition.has(SymbolKind::Opaque);
+    }
+    return !node.is(ExprKind::Symbol) && !node.is(ExprKind::Select) &&
+           !node.is(ExprKind::EveryEarlier) && !node.is(Operator::Or) && !node.is(Operator::And) &&
+           !node.is(Operator::Min) && !node.is(Operator::Max);
+  });
+  return isExposed;
+}
+
+} // namespace
+
+Prover::Prover(const Launch &launch, Solver &solver, Reach reach)
+    : launch(launch), solver(solver), domains(launch, reach),
+      form([this](Expr symbol) { return domainOf(symbol); }),
+      twinOf([](Expr node) -> std::optional<Expr> {
+        if (!node.has(Traits::perThread()))
+          return node;
+        if (node.is(ExprKind::Symbol))
+          return node.pool().symbol(node.symbol(), node.type(), node.operands(), node.place());
+        return std::nullopt;
+      }) {
+  for (unsigned axis = 0; axis < kAxes; ++axis)
+    llvm::append_values(validity, launch.grid[axis] >= 1, launch.block[axis] >= 1,
+                        launch.grid[axis] <= kMaxGridExtent[axis],
+                        launch.block[axis] <= kMaxBlockExtent[axis]);
+  validity.push_back(launch.block.volume() <= kMaxThreadsPerBlock);
+  validity.push_back(launch.dynamicSharedBytes <= kMaxSharedBytes);
+  std::map<BufferId, Int> widths;
+  for (const Access &access : launch.accesses)
+    widths[access.buffer] = std::max<Int>(widths[access.buffer], access.width);
+  std::vector<Expr> ordinary;
+  for (const auto &[id, width] : widths) {
+    const std::optional<Expr> bytes = launch.buffers.at(id).bytes;
+    if (!bytes || reach != Reach::Ordinary || bytes->has(SymbolKind::Opaque))
+      continue;
+    const ExprSet sizes = symbolsOf(*bytes, kSizes);
+    // Where the source gives a default or a limit, it has said itself how large a buffer gets.
+    if (!sizes.empty() &&
+        llvm::none_of(sizes, [&](Expr size) { return domains.hasStatedLimit(size); }))
+      ordinary.push_back(*bytes <= kLargestOrdinaryBuffer * width);
+  }
+  for (const Expr fact : llvm::concat<const Expr>(launch.facts, std::as_const(ordinary))) {
+    hostFacts.add(fact);
+    runningFacts.add(fact);
+  }
+  for (const Expr limit : validity)
+    runningFacts.add(limit);
+}
+
+Expr Prover::extentOf(Expr coordinate) const {
+  return (coordinate.is(SymbolKind::ThreadIdx) ? launch.block
+                                               : launch.grid)[coordinate.symbol().axis];
+}
+
+Interval Prover::domainOf(Expr symbol) {
+  Interval domain = domains.forProof(symbol);
+  if (symbol.has(Traits::coordinates()))
+    domain.hi = std::clamp<Int>(form.range(extentOf(symbol)).hi - 1, 0, domain.hi);
+  return domain;
+}
+
+// The claim, its conditions, and that the threads in them exist.
+std::vector<Expr> Prover::claimsOf(const Question &question) const {
+  std::vector<Expr> claims = conjunctsOf(question.claim);
+  llvm::append_range(claims, llvm::reverse(conjunctsOf(question.conditions)));
+  for (const Expr coordinate : symbolsOf(claims, Traits::coordinates()))
+    claims.push_back(coordinate < extentOf(coordinate));
+  return claims;
+}
+
+std::vector<FormulaId> Prover::formulasOf(llvm::ArrayRef<Expr> conditions) {
+  std::vector<FormulaId> formulas;
+  formulas.reserve(conditions.size());
+  for (const Expr condition : conditions)
+    formulas.push_back(form.formula(condition));
+  return formulas;
+}
+
+std::vector<Expr> Prover::premisesOf(const Question &question) {
+  std::vector<Expr> premises = claimsOf(question);
+  ExprSet symbols = symbolsOf(premises);
+  llvm::append_range(premises,
+                     (question.assumesValidLaunch ? runningFacts : hostFacts).connectedTo(symbols));
+  return premises;
+}
+
+bool Prover::isImpossible(const Question &question) {
+  if (form.formula(question.claim) == NormalForm::kFalse)
+    return true;
+  return refuteByAlgebra(form, formulasOf(premisesOf(question)), kAlgebraEffort);
+}
+
+// What a witness must satisfy besides its claims.
+std::vector<Expr> Prover::demandsOn(const Question &question, llvm::ArrayRef<Expr> claims) const {
+  ExprSet symbols = symbolsOf(claims);
+  Facts relaxed;
+  for (const Expr fact : hostFacts.all())
+    relaxed.add(withoutUnrelatedTests(fact, symbols));
+  std::vector<Expr> limits;
+  for (const Expr limit : question.assumesValidLaunch ? validity : llvm::ArrayRef<Expr>()) {
+    // A launch of opaque size that runs at all has a valid one.
+    if (!limit.has(SymbolKind::Opaque) || !isAtMercyOfOpaque(limit))
+      limits.push_back(limit);
+  }
+  symbols.insert_range(symbolsOf(limits));
+  llvm::append_range(limits, relaxed.connectedTo(symbols));
+  return limits;
+}
+
+const std::optional<Assignment> &Prover::reachingSizes() {
+  if (std::exchange(hasSoughtReaching, true))
+    return reaching;
+  Facts facts;
+  for (const Expr fact : hostFacts.all())
+    facts.add(withoutUnrelatedTests(fact, {}));
+  std::vector<Expr> mentioned = facts.all();
+  for (const Argument &argument : launch.arguments) {
+    for (const Scalar &member : llvm::make_second_range(argument.contents))
+      mentioned.push_back(member.value);
+  }
+  for (const Buffer &buffer : llvm::make_second_range(launch.buffers))
+    mentioned.push_back(buffer.bytes.value_or(launch.dynamicSharedBytes));
+  llvm::append_range(mentioned, validity);
+
+  // Groups of facts with no symbol in common are satisfied one by one.
+  Assignment values;
+  for (const Expr symbol : symbolsOf(mentioned, kSizes | Traits::of(SymbolKind::ArgumentCount) |
+                                                    Traits::of(SymbolKind::Counter))) {
+    if (values.contains(symbol))
+      continue;
+    ExprSet symbols;
+    symbols.insert(symbol);
+    std::vector<Expr> group = facts.connectedTo(symbols);
+    if (group.empty()) {
+      const Interval domain = domains.forWitness(symbol);
+      values[symbol] = std::clamp<Int>(symbol.is(SymbolKind::Counter) ? 0 : 1, domain.lo, domain.hi);
+      continue;
+    }
+    std::optional<Assignment> found = Search(launch, domains, group).run(Sizes::Awkward);
+    if (!found)
+      found = solver.solve(form, formulasOf(group), {}).model;
+    if (!found || !Witness{*found, {}, {}}.valueOf(symbol.pool().allOf(group)).value_or(0))
+      return reaching;
+    values.insert_range(*found);
+  }
+  reaching = std::move(values);
+  return reaching;
+}
+
+std::optional<Witness> Prover::check(const Question &question, llvm::ArrayRef<Expr> claims,
+                                     llvm::ArrayRef<Expr> demands, Assignment values) {
+  ExprPool &pool = question.claim.pool();
+  Valuation valuation;
+  valuation.distrustsOverflow = true;
+  const Valuation::Slot claim = valuation.add(pool.allOf(claims));
+  const Valuation::Slot demand = valuation.add(pool.allOf(demands));
+  for (const auto &[symbol, slot] : valuation.symbols()) {
+    const Interval domain = domains.forWitness(symbol);
+    if (symbol.is(SymbolKind::Opaque) && !question.mayChooseOpaque) {
+      values.erase(symbol);
+      continue;
+    }
+    // What the normal form had no need of may be anything.
+    const Int value =
+        values.try_emplace(symbol, std::clamp<Int>(0, domain.lo, domain.hi)).first->second;
+    if (!domain.contains(value))
+      return std::nullopt;
+    valuation.set(slot, Interval::point(value));
+  }
+  valuation.update();
+  const std::optional<Assignment> &elsewhere = reachingSizes();
+  if (!valuation[claim].isTrue() || !valuation[demand].isTrue() || !elsewhere)
+    return std::nullopt;
+
+  Witness witness{std::move(values), {}, {}};
+  witness.values.insert_range(*elsewhere);
+  const auto stillHolds = [&] {
+    valuation.update();
+    return valuation[claim].isTrue();
+  };
+  for (const auto &[symbol, slot] : valuation.symbols()) {
+    if (!symbol.has(kSizes | Traits::of(SymbolKind::Opaque)) || !valuation[slot].isPoint())
+      continue;
+    const Interval chosen = valuation[slot];
+    valuation.set(slot, domains.forWitness(symbol));
+    if (stillHolds())
+      continue;
+    valuation.set(slot, chosen);
+    witness.needs.insert(symbol);
+    witness.basis |= Traits::of(symbol.symbol().kind);
+  }
+  valuation.assumesTypicalDevice = false;
+  if (!stillHolds())
+    witness.basis |= Traits::of(SymbolKind::Device);
+  return witness;
+}
+
+Answer Prover::search(const Question &question) {
+  const std::vector<Expr> claims = claimsOf(question);
+  if (isAtMercyOfOpaque(question.claim) ||
+      (!question.mayChooseOpaque && llvm::any_of(claims, isAtMercyOfOpaque)))
+    return {};
+  const std::vector<Expr> demands = demandsOn(question, claims);
+  if (!question.mayChooseOpaque && llvm::any_of(demands, isAtMercyOfOpaque))
+    return {};
+  const auto everything = llvm::to_vector(llvm::concat<const Expr>(claims, demands));
+  const auto checked = [&](std::optional<Assignment> values) {
+    return values ? check(question, claims, demands, std::move(*values)) : std::nullopt;
+  };
+
+  Search trial(launch, domains, everything, question.mayChooseOpaque);
+  if (std::optional<Witness> witness = checked(trial.run(question.sizes)))
+    return {false, std::move(witness)};
+  if (trial.wasExhaustive() && !question.mayChooseOpaque)
+    return {true, std::nullopt};
+
+  const Traits unknowns = question.claim.pool().allOf(claims).traits();
+  if (unknowns.hasAny(Traits::of(SymbolKind::Opaque)))
+    return {};
+  std::vector<Expr> typical(everything.begin(), everything.end());
+  for (const Expr property : symbolsOf(everything, Traits::of(SymbolKind::Device)))
+    typical.push_back(equal(property, property.operand(0)));
+  const bool hasFreeSizes = !symbolsOf(everything, kSizes).empty();
+  for (const Assignment &fixed : trial.unfinished().take_front(hasFreeSizes ? 1 : 0)) {
+    if (auto witness = checked(solver.solve(form, formulasOf(typical), fixed).model))
+      return {false, std::move(witness)};
+  }
+  // What only odd parameters would show is a note at most, and not worth the solver's time.
+  if (unknowns.hasAny(Traits::contractual()) || question.sizes != Sizes::Awkward)
+    return {};
+  const Solver::Result result = solver.solve(form, formulasOf(typical), {});
+  return {result.isImpossible && typical.size() == everything.size(), checked(result.model)};
+}
+
+Answer Prover::ask(const Question &question) {
+  return isImpossible(question) ? Answer{true, std::nullopt} : search(question);
+}
+
+std::optional<Witness> Prover::findWitness(const Question &question) {
+  return search(question).witness;
+}
+
+std::optional<Witness> Prover::typicalRun() {
+  return findWitness({launch.dynamicSharedBytes.pool().boolean(true), {}});
+}
+
+std::optional<Int> Prover::countThreads(const Question &question, const Witness &witness) {
+  Question all = question;
+  for (const Expr coordinate : llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes))
+    all.conditions.push_back(coordinate < extentOf(coordinate));
+  return Search(launch, domains, claimsOf(all)).countThreads(witness.values);
+}
+
+} // namespace indexlint

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "checks/model/Launch.h"
+#include "checks/prover/Domains.h"
+#include "checks/prover/Facts.h"
+#include "checks/prover/NormalForm.h"
+#include "checks/prover/Search.h"
+#include "checks/prover/Solver.h"
+#include "checks/prover/Witness.h"
+
+#include <optional>
+#include <vector>
+
+namespace indexlint {
+
+/// Can the claim hold, at a launch that the host reaches, for threads that meet the conditions?
+struct Question {
+  Expr claim;
+  std::vector<Expr> conditions;
+  /// Off for questions about the launch's own limits.
+  bool assumesValidLaunch = true;
+  Sizes sizes = Sizes::Awkward;
+  /// Whether a witness may settle for some value of an opaque condition, and so not be exact.
+  bool mayChooseOpaque = false;
+};
+
+struct Answer {
+  /// Proved for every ordinary input.
+  bool isImpossible = false;
+  std::optional<Witness> witness;
+};
+
+/// Answers questions about one launch: by algebra, then by trying small sizes, then with Z3.
+class Prover {
+public:
+  Prover(const Launch &launch, Solver &solver, Reach reach = Reach::Ordinary);
+  Prover(const Prover &) = delete;
+  Prover &operator=(const Prover &) = delete;
+  Prover(Prover &&) = delete;
+  Prover &operator=(Prover &&) = delete;
+  ~Prover() = default;
+
+  Answer ask(const Question &question);
+  /// By algebra alone.
+  bool isImpossible(const Question &question);
+  /// Without trying to prove first.
+  std::optional<Witness> findWitness(const Question &question);
+  /// How many threads of the launch meet the claim at the witness's sizes.
+  std::optional<Int> countThreads(const Question &question, const Witness &witness);
+  /// Sizes at which the launch is reached and valid.
+  std::optional<Witness> typicalRun();
+
+  /// The same value in a second thread of the launch.
+  Expr inOtherThread(Expr value) { return twinOf(value); }
+  std::vector<Expr> inOtherThread(llvm::ArrayRef<Expr> values) { return twinOf(values); }
+
+  NormalForm &normalForm() { return form; }
+  bool areEqual(Expr a, Expr b) { return form.polynomial(a) == form.polynomial(b); }
+  const Domains &sizes() const { return domains; }
+
+private:
+  Expr extentOf(Expr coordinate) const;
+  Interval domainOf(Expr symbol);
+  std::vector<Expr> claimsOf(const Question &question) const;
+  std::vector<FormulaId> formulasOf(llvm::ArrayRef<Expr> conditions);
+  std::vector<Expr> premisesOf(const Question &question);
+  std::vector<Expr> demandsOn(const Question &question, llvm::ArrayRef<Expr> claims) const;
+  Answer search(const Question &question);
+  const std::optional<Assignment> &reachingSizes();
+  std::optional<Witness> check(const Question &question, llvm::ArrayRef<Expr> claims,
+                               llvm::ArrayRef<Expr> demands, Assignment values);
+
+  const Launch &launch;
+  Solver &solver;
+  Domains domains;
+  NormalForm form;
+  Rewriter twinOf;
+  Facts hostFacts;
+  /// Those, with the launch's limits and the bounds on ordinary buffers.
+  Facts runningFacts;
+  std::vector<Expr> validity;
+  std::optional<Assignment> reaching;
+  bool hasSoughtReaching = false;
+};
+
+} // namespace indexlint

@@ -1,0 +1,286 @@
+#include "checks/prover/Search.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <set>
+
+namespace indexlint {
+namespace {
+
+constexpr int kStepsPerRound = 1200;
+constexpr int kStepsForCounting = 6000;
+constexpr int kTriesPerSize = 24;
+constexpr size_t kMostUnfinishedRounds = 3;
+constexpr Int kLargest = kInfinity;
+constexpr Int kSmallest = -kInfinity;
+constexpr Int kAllArgumentsGiven = 32;
+
+/// What the first, second and later sizes would like to be, in one round.
+using Preference = std::array<Int, 3>;
+
+llvm::ArrayRef<Preference> roundsOf(Sizes plan) {
+  static constexpr std::array<Preference, 13> kAwkward{{{1000, 100, 10},
+                                                        {1000, 100, 10},
+                                                        {37, 259, 5},
+                                                        {259, 5, 37},
+                                                        {5, 37, 259},
+                                                        {1, 1, 1},
+                                                        {2, 3, 2},
+                                                        {4099, 33, 3},
+                                                        {1024, 1024, 64},
+                                                        {kLargest, 3, 3},
+                                                        {3, kLargest, 3},
+                                                        {kLargest, kLargest, kLargest},
+                                                        {kSmallest, kSmallest, kSmallest}}};
+  static constexpr std::array<Preference, 5> kAlike{
+      {{1000, 1000, 1000}, {1000, 1000, 1000}, {100, 100, 100}, {37, 37, 37}, {5, 5, 5}}};
+  static constexpr std::array<Preference, 3> kRound{
+      {{4096, 4096, 4096}, {1024, 1024, 1024}, {256, 256, 256}}};
+  if (plan == Sizes::Awkward)
+    return kAwkward;
+  return plan == Sizes::Alike ? llvm::ArrayRef<Preference>(kAlike) : kRound;
+}
+
+} // namespace
+
+Search::Search(const Launch &launch, const Domains &domains, llvm::ArrayRef<Expr> conditions,
+               bool mayChooseOpaque)
+    : domains(domains) {
+  for (const Expr condition : conditions) {
+    goals.push_back(valuation.add(condition));
+    hasDeviceProperty |= condition.has(SymbolKind::Device);
+  }
+  // By index, since adding an axis's extent may add symbols.
+  for (size_t at = 0; at < valuation.symbols().size(); ++at) {
+    const auto [symbol, slot] = valuation.symbols()[at];
+    Unknown unknown{symbol, slot, domains.forWitness(symbol), std::nullopt, 1};
+    if (symbol.has(Traits::coordinates())) {
+      const Dim3 &extents = symbol.is(SymbolKind::ThreadIdx) ? launch.block : launch.grid;
+      unknown.extent = valuation.add(extents[symbol.symbol().axis]);
+    }
+    if (symbol.is(SymbolKind::Opaque) && !mayChooseOpaque)
+      continue;
+    if (symbol.is(SymbolKind::Opaque))
+      unknown.domain = intersect(unknown.domain, {0, kLargestOrdinarySize});
+    const bool isSize = symbol.has(Traits::of(SymbolKind::Input) | Traits::contractual() |
+                                   Traits::of(SymbolKind::ArgumentCount)) ||
+                        (symbol.is(SymbolKind::Opaque) && !symbol.symbol().isPerThread);
+    (isSize ? sizes : threads).push_back(unknown);
+  }
+  llvm::stable_sort(sizes, [](const Unknown &a, const Unknown &b) {
+    return a.symbol.is(SymbolKind::ArgumentCount) && !b.symbol.is(SymbolKind::ArgumentCount);
+  });
+}
+
+Interval Search::truth() const {
+  Interval all = Interval::point(1);
+  for (const Valuation::Slot goal : goals) {
+    if (valuation[goal].isFalse())
+      return Interval::point(0);
+    if (!valuation[goal].isTrue())
+      all = Interval::boolean();
+  }
+  return all;
+}
+
+std::vector<Int> Search::candidates(size_t position, Sizes plan, unsigned round) const {
+  const Unknown &size = sizes[position];
+  if (size.symbol.is(SymbolKind::ArgumentCount)) {
+    if (round == 0)
+      return {1, 2, 3, 4, 5, 6, 7, 8};
+    return {kAllArgumentsGiven, 8, 7, 6, 5, 4, 3, 2, 1};
+  }
+  const Preference &wishes = roundsOf(plan)[round];
+  const size_t rank = position - (sizes.front().symbol.is(SymbolKind::ArgumentCount) ? 1 : 0);
+  const Int wish = wishes[std::min(rank, wishes.size() - 1)];
+  std::vector<Int> wanted{std::clamp(wish, size.domain.lo, size.domain.hi)};
+  if (size.symbol.type().isBool())
+    wanted = {round % 2};
+  for (const Int landmark : domains.landmarks(size.symbol))
+    llvm::append_values(wanted, landmark, landmark + 1, landmark - 1);
+  for (const Unknown &earlier : llvm::ArrayRef(sizes).take_front(position))
+    wanted.push_back(valuation[earlier.slot].lo);
+  if (plan != Sizes::Round)
+    llvm::append_values(wanted, 1056, 96, 33, 3);
+  llvm::append_values(wanted, 1024, 256, 64, 32, 4, 2, 1, 0);
+  std::vector<Int> distinct;
+  for (const Int value : wanted) {
+    if (size.domain.contains(value) && !llvm::is_contained(distinct, value))
+      distinct.push_back(value);
+  }
+  return distinct;
+}
+
+bool Search::chooseSizes(size_t position, Sizes plan, unsigned round, int &triesLeft) {
+  if (position == sizes.size())
+    return true;
+  for (const Int value : candidates(position, plan, round)) {
+    if (--triesLeft < 0)
+      break;
+    valuation.set(sizes[position].slot, Interval::point(value));
+    resetThreads();
+    if (!truth().isFalse() && chooseSizes(position + 1, plan, round, triesLeft))
+      return true;
+  }
+  valuation.set(sizes[position].slot, sizes[position].domain);
+  return false;
+}
+
+void Search::resetThreads() {
+  for (const Unknown &thread : threads)
+    valuation.set(thread.slot, thread.domain);
+  valuation.update();
+  for (const Unknown &thread : threads) {
+    if (thread.extent)
+      valuation.set(thread.slot,
+                    {0, std::clamp<Int>(valuation[*thread.extent].hi - 1, 0, thread.domain.hi)});
+  }
+  valuation.updateVarying();
+}
+
+// Bisecting what moves an index most comes first, as in reading a number from its left.
+void Search::weighThreads() {
+  constexpr Int kStride = 64;
+  const auto sides = valuation.comparisons();
+  const auto gaps = [&] {
+    valuation.updateVarying();
+    std::vector<Interval> result;
+    result.reserve(sides.size());
+    for (const auto &[left, right] : sides)
+      result.push_back(valuation[left] - valuation[right]);
+    return result;
+  };
+  for (const Unknown &thread : threads)
+    valuation.set(thread.slot, Interval::point(1));
+  const std::vector<Interval> origin = gaps();
+  for (Unknown &thread : threads) {
+    valuation.set(thread.slot, Interval::point(1 + kStride));
+    thread.weight = 1;
+    for (const auto [before, after] : llvm::zip(origin, gaps())) {
+      if (before.isPoint() && after.isPoint())
+        thread.weight =
+            std::max(thread.weight, static_cast<double>(absolute(after.lo - before.lo)));
+    }
+    valuation.set(thread.slot, Interval::point(1));
+  }
+  resetThreads();
+}
+
+Search::Unknown *Search::widest() {
+  Unknown *best = nullptr;
+  double bestSpan = 0;
+  for (Unknown &thread : threads) {
+    const Interval range = valuation[thread.slot];
+    if (const double span = thread.weight * static_cast<double>(range.hi - range.lo);
+        span > bestSpan) {
+      best = &thread;
+      bestSpan = span;
+    }
+  }
+  return best;
+}
+
+Search::Outcome Search::findThread() {
+  if (--stepsLeft < 0)
+    return Outcome::GaveUp;
+  valuation.updateVarying();
+  const Interval verdict = truth();
+  if (verdict.isTrue() || verdict.isFalse())
+    return verdict.isTrue() ? Outcome::Found : Outcome::Impossible;
+  const Unknown *split = widest();
+  if (split == nullptr)
+    return Outcome::GaveUp;
+  const Interval whole = valuation[split->slot];
+  // Most loops end early, so a vast range is cut near its start.
+  constexpr Int kVast = 1 << 16;
+  const Int middle = whole.hi - whole.lo > kVast * kVast && whole.lo < kVast
+                         ? kVast
+                         : floorDivide(whole.lo + whole.hi, 2);
+  Outcome outcome = Outcome::Impossible;
+  for (const Interval half : {Interval{whole.lo, middle}, Interval{middle + 1, whole.hi}}) {
+    valuation.set(split->slot, half);
+    const Outcome inHalf = findThread();
+    if (inHalf == Outcome::Found)
+      return inHalf;
+    if (inHalf == Outcome::GaveUp)
+      outcome = inHalf;
+  }
+  valuation.set(split->slot, whole);
+  return outcome;
+}
+
+Assignment Search::snapshot(bool withThreads) const {
+  Assignment values;
+  for (const Unknown &size : sizes)
+    values[size.symbol] = valuation[size.slot].lo;
+  for (const Unknown &thread : withThreads ? threads : llvm::ArrayRef<Unknown>())
+    values[thread.symbol] = valuation[thread.slot].lo;
+  return values;
+}
+
+std::optional<Assignment> Search::run(Sizes plan) {
+  std::set<std::vector<Int>> tried;
+  const size_t rounds = sizes.empty() ? 1 : roundsOf(plan).size();
+  for (unsigned round = 0; round < rounds && unfinishedSizes.size() < kMostUnfinishedRounds;
+       ++round) {
+    for (const Unknown &size : sizes)
+      valuation.set(size.slot, size.domain);
+    int triesLeft = kTriesPerSize * static_cast<int>(sizes.size());
+    if (!chooseSizes(0, plan, round, triesLeft))
+      continue;
+    std::vector<Int> chosen;
+    for (const Unknown &size : sizes)
+      chosen.push_back(valuation[size.slot].lo);
+    if (!tried.insert(chosen).second)
+      continue;
+    resetThreads();
+    weighThreads();
+    stepsLeft = kStepsPerRound;
+    const Outcome outcome = findThread();
+    if (outcome == Outcome::Found)
+      return snapshot(true);
+    if (stepsLeft < 0)
+      unfinishedSizes.push_back(snapshot(false));
+    isExhaustive = outcome == Outcome::Impossible && sizes.empty() && !hasDeviceProperty;
+  }
+  return std::nullopt;
+}
+
+std::optional<Int> Search::count() {
+  valuation.updateVarying();
+  const Interval verdict = truth();
+  Int total = verdict.isTrue() ? 1 : 0;
+  if (verdict.isPoint()) {
+    for (const Unknown &thread : threads)
+      total *= valuation[thread.slot].hi - valuation[thread.slot].lo + 1;
+    return total;
+  }
+  const Unknown *split = widest();
+  if (split == nullptr || --stepsLeft < 0)
+    return std::nullopt;
+  const Interval whole = valuation[split->slot];
+  const Int middle = floorDivide(whole.lo + whole.hi, 2);
+  for (const Interval half : {Interval{whole.lo, middle}, Interval{middle + 1, whole.hi}}) {
+    valuation.set(split->slot, half);
+    const std::optional<Int> inHalf = count();
+    if (!inHalf)
+      return std::nullopt;
+    total += *inHalf;
+  }
+  valuation.set(split->slot, whole);
+  return total;
+}
+
+std::optional<Int> Search::countThreads(const Assignment &fixed) {
+  if (llvm::any_of(threads, [](const Unknown &thread) { return !thread.extent; }))
+    return std::nullopt;
+  for (const Unknown &size : sizes)
+    valuation.set(size.slot, Interval::point(fixed.lookup_or(size.symbol, size.domain.lo)));
+  resetThreads();
+  weighThreads();
+  stepsLeft = kStepsForCounting;
+  return count();
+}
+
+} // namespace indexlint
