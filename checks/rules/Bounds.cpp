@@ -1,0 +1,248 @@
+#include "checks/rules/Bounds.h"
+
+#include "checks/model/ExprPool.h"
+#include "checks/rules/Inspection.h"
+#include "checks/rules/Overshoot.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+namespace {
+
+constexpr Traits kOpaque = Traits::of(SymbolKind::Opaque);
+
+Traits traitsOf(llvm::ArrayRef<Expr> values) {
+  Traits all;
+  for (const Expr value : values)
+    all |= value.traits();
+  return all;
+}
+
+bool isSubset(const ExprSet &part, const ExprSet &whole) {
+  return llvm::all_of(part, [&](Expr symbol) { return whole.contains(symbol); });
+}
+
+class BoundsChecker {
+public:
+  explicit BoundsChecker(Inspection &inspection)
+      : inspection(inspection), launch(inspection.launch), prover(inspection.prover),
+        form(prover.normalForm()) {}
+
+  Bounds run() {
+    // Writes first: where a line both reads and writes out of bounds, the write is the news.
+    for (const bool isReading : {false, true}) {
+      for (const Access &access : launch.accesses) {
+        if ((access.kind == AccessKind::Read) != isReading)
+          continue;
+        Verdict &verdict = bounds.verdicts[access.range];
+        if (verdict != Verdict::Refuted)
+          verdict = std::max(verdict, judge(access));
+      }
+    }
+    return std::move(bounds);
+  }
+
+private:
+  Verdict judge(const Access &access) {
+    const std::optional<Expr> bytes = launch.bufferOf(access).bytes;
+    if (!bytes) {
+      const bool isReported = findOvershoot(access);
+      return isReported ? Verdict::Refuted : Verdict::UnknownSize;
+    }
+    const Verdict pastEnd = judge(access, *bytes, false);
+    return pastEnd == Verdict::Refuted ? pastEnd : std::max(pastEnd, judge(access, *bytes, true));
+  }
+
+  /// Equal for questions that are bound to get the same answer.
+  std::vector<FormulaId> keyOf(const Question &question) {
+    std::vector<FormulaId> key{form.formula(question.claim)};
+    for (const Expr condition : question.conditions)
+      key.push_back(form.formula(condition));
+    return key;
+  }
+
+  Verdict causeOfDoubt(const Access &access, Expr bytes) const {
+    const Traits shape = bytes.traits() | launch.grid.volume().traits() | launch.block.volume().traits();
+    if (access.offset.has(kOpaque))
+      return Verdict::OpaqueIndex;
+    if (shape.hasAny(kOpaque))
+      return Verdict::OpaqueSize;
+    if ((shape | access.offset.traits() | traitsOf(access.path)).hasAny(Traits::contractual()))
+      return Verdict::DependsOnParameters;
+    return traitsOf(access.path).hasAny(kOpaque) ? Verdict::OpaqueCondition : Verdict::TooHard;
+  }
+
+  Verdict judge(const Access &access, Expr bytes, bool isBeforeStart) {
+    Question question{isBeforeStart ? access.offset < 0 : access.offset + access.width > bytes,
+                      access.path};
+    if (form.formula(question.claim) == NormalForm::kFalse)
+      return Verdict::Proved;
+    const std::vector<FormulaId> key = keyOf(question);
+    if (const auto known = settled.find(key); known != settled.end())
+      return known->second;
+    if (!inspection.mayAsk())
+      return Verdict::OutOfWork;
+
+    const bool isNoteAtMost = !isSubset(symbolsOf(access.offset, Traits::contractual()),
+                                        symbolsOf(bytes, Traits::contractual()));
+    Answer answer = isNoteAtMost && !inspection.wantsNotes()
+                        ? Answer{prover.isImpossible(question), std::nullopt}
+                        : prover.ask(question);
+    if (answer.isImpossible)
+      return settled[key] = Verdict::Proved;
+    if (!answer.witness && inspection.wantsNotes()) {
+      question.mayChooseOpaque = true;
+      answer.witness = prover.findWitness(question);
+    }
+    if (!answer.witness)
+      return settled[key] = causeOfDoubt(access, bytes);
+    Overrun overrun{&access, question, *answer.witness, severityOf(*answer.witness), {}, isBeforeStart, {}, {}};
+    if (overrun.witness.basis.hasAny(Traits::contractual()))
+      gradeParameters(overrun, bytes);
+    return add(std::move(overrun)) ? Verdict::Refuted : causeOfDoubt(access, bytes);
+  }
+
+  // A launcher answers for the sizes that it allocates or rounds up itself, and for no others.
+  void gradeParameters(Overrun &overrun, Expr bytes) {
+    const Access &access = *overrun.access;
+    const bool ignoresSizes = bytes.isConstant() && launch.block.volume().isConstant() &&
+                              symbolsOf(access.offset) ==
+                                  symbolsOf(access.offset, Traits::of(SymbolKind::ThreadIdx));
+    const Expr own = ignoresSizes ? launch.grid.volume() : bytes;
+    std::vector<Question> attempts{overrun.question};
+    attempts.back().sizes = Sizes::Round;
+    for (unsigned axis = 0; axis < kAxes; ++axis) {
+      for (const Rounding &rounding : inspection.roundings(axis)) {
+        if (const auto overshoot = overshootOf(launch, access, axis, rounding, form)) {
+          attempts.push_back(overrun.question);
+          attempts.back().sizes = Sizes::Alike;
+          attempts.back().conditions.push_back(overshoot->isBeyond);
+        }
+      }
+    }
+    for (const Question &attempt : attempts) {
+      const std::optional<Witness> witness = prover.findWitness(attempt);
+      if (witness && needsOnlyParametersOf(*witness, own)) {
+        overrun.witness = *witness;
+        overrun.severity = Severity::Warning;
+        return;
+      }
+    }
+  }
+
+  /// Whether the host's own divisions leave no remainder, as a contract may well ensure.
+  std::vector<Expr> evenDivisionsIn(Expr extent) const {
+    std::vector<Expr> conditions;
+    walk(extent, [&](Expr node) {
+      if (node.is(Operator::Divide) && !node.isConstant())
+        conditions.push_back(equal(node.operand(0) % node.operand(1), 0));
+      return !node.is(ExprKind::Symbol);
+    });
+    return conditions;
+  }
+
+  /// Whether the guards on this axis speak of sizes that may be tied to the extent out of sight.
+  bool isGuardedByOtherSizes(const Access &access, unsigned axis, const Rounding &rounding) const {
+    const Traits sizes = Traits::contractual() | Traits::of(SymbolKind::Input);
+    const ExprSet own = symbolsOf({rounding.extent, rounding.perBlock}, sizes);
+    return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
+      return condition.has(Traits::blockIdx(axis)) && !isSubset(symbolsOf(condition, sizes), own);
+    });
+  }
+
+  /// A kernel that guards its reads and not a write is filling padding, or a slot for each thread.
+  bool isLikelyPadding(const Access &access, unsigned axis) const {
+    const auto isGuarded = [&](const Access &each) {
+      return traitsOf(each.path).hasAny(Traits::blockIdx(axis));
+    };
+    const auto writesUnguarded = [&](const Access &each) {
+      return each.buffer == access.buffer && each.kind != AccessKind::Read && !isGuarded(each);
+    };
+    return !isGuarded(access) && llvm::any_of(launch.accesses, isGuarded) &&
+           llvm::any_of(launch.accesses, writesUnguarded);
+  }
+
+  bool findOvershoot(const Access &access, unsigned axis, const Rounding &rounding) {
+    const std::optional<Overshoot> overshoot = overshootOf(launch, access, axis, rounding, form);
+    if (!overshoot)
+      return false;
+    const bool isDoubtful =
+        isGuardedByOtherSizes(access, axis, rounding) || isLikelyPadding(access, axis);
+    if (isDoubtful && !inspection.wantsNotes())
+      return false;
+    Question question{overshoot->isBeyond, access.path};
+    question.sizes = Sizes::Alike;
+    question.conditions.push_back(rounding.condition);
+    llvm::append_range(question.conditions, evenDivisionsIn(rounding.extent));
+    const std::vector<FormulaId> key = keyOf(question);
+    if (settled.contains(key) || !inspection.mayAsk())
+      return false;
+    const std::optional<Witness> witness = prover.ask(question).witness;
+    if (!witness) {
+      settled[key] = Verdict::UnknownSize;
+      return false;
+    }
+    return add({&access, question, *witness, isDoubtful ? Severity::Note : Severity::Warning, {},
+                false, rounding.extent, {}});
+  }
+
+  bool findOvershoot(const Access &access) {
+    for (unsigned axis = 0; axis < kAxes && !launch.bufferOf(access).isIndirect; ++axis) {
+      for (const Rounding &rounding : inspection.roundings(axis)) {
+        if (findOvershoot(access, axis, rounding))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  void classify(Overrun &overrun) const {
+    const Access &access = *overrun.access;
+    const Traits coordinates = access.offset.traits() & Traits::coordinates();
+    const Traits blocks = coordinates & Traits::of(SymbolKind::BlockIdx);
+    const bool isGlobal = launch.bufferOf(access).space == MemorySpace::Global;
+    for (const Expr condition : conjunctsOf(access.path)) {
+      if (isGlobal && condition.has(blocks.isEmpty() ? coordinates : blocks))
+        overrun.guard = condition;
+    }
+    if (overrun.guard)
+      overrun.cause = OverrunCause::WrongGuard;
+    else if (isGlobal && !coordinates.isEmpty() && !overrun.isBeforeStart)
+      overrun.cause = OverrunCause::MissingGuard;
+  }
+
+  bool shareCause(const Overrun &a, const Overrun &b) const {
+    if ((a.severity == Severity::Note) != (b.severity == Severity::Note))
+      return false;
+    const Expr secondHappens = b.question.claim && inspection.pool.allOf(b.question.conditions);
+    return a.access->range.line == b.access->range.line || a.access->buffer == b.access->buffer ||
+           (a.cause == b.cause && a.cause != OverrunCause::Other) || a.witness[secondHappens] != 0;
+  }
+
+  /// Whether it is more than a note.
+  bool add(Overrun overrun) {
+    classify(overrun);
+    const bool isSerious = overrun.severity != Severity::Note;
+    auto group = llvm::find_if(bounds.causes, [&](const std::vector<Overrun> &known) {
+      return llvm::any_of(known, [&](const Overrun &each) { return shareCause(each, overrun); });
+    });
+    if (group == bounds.causes.end())
+      group = bounds.causes.emplace(group);
+    const bool leads = !group->empty() && overrun.severity > group->front().severity;
+    group->insert(leads ? group->begin() : group->end(), std::move(overrun));
+    return isSerious;
+  }
+
+  Inspection &inspection;
+  const Launch &launch;
+  Prover &prover;
+  NormalForm &form;
+  Bounds bounds;
+  std::map<std::vector<FormulaId>, Verdict> settled;
+};
+
+} // namespace
+
+Bounds checkBounds(Inspection &inspection) { return BoundsChecker(inspection).run(); }
+
+} // namespace indexlint

@@ -1,0 +1,20 @@
+# Each rule's page is written once, in docs/, and compiled in for --explain.
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/rules/*.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+set(entries "")
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  file(READ "${page}" content)
+  string(APPEND entries "{\"${name}\", R\"page(${content})page\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT RulePages.inc CONTENT "@entries@" @ONLY)
+
+indexlint_layer(rules
+  SOURCES BlockTooLarge.cpp Bounds.cpp CheckLaunch.cpp Collisions.cpp DimensionMismatch.cpp
+          DivergentBarrier.cpp Gaps.cpp IndexOverflow.cpp Inspection.cpp InvalidLaunch.cpp Limits.cpp
+          MakeReplay.cpp MissingGuard.cpp NarrowIndex.cpp OutOfBounds.cpp Overflows.cpp
+          OverlappingWrites.cpp Overshoot.cpp ReportOverruns.cpp Rounding.cpp RuleTable.cpp
+          SharedRace.cpp SwappedLaunch.cpp UnboundedGrid.cpp UncheckedPrecondition.cpp
+          UncoveredElements.cpp Wording.cpp WrongGuard.cpp
+  USES model prover)
+target_include_directories(rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "checks/model/Finding.h"
+#include "checks/model/Launch.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace indexlint {
+
+class Solver;
+
+/// How an access's bounds question ended. A later one outweighs an earlier one.
+enum class Verdict : uint8_t {
+  Proved,
+  UnknownSize,
+  OpaqueIndex,
+  OpaqueSize,
+  OpaqueCondition,
+  DependsOnParameters,
+  OutOfWork,
+  TooHard,
+  LaunchFails,
+  Refuted,
+};
+
+/// Why an access with this verdict is undecided.
+llvm::StringRef causeOf(Verdict verdict);
+
+struct CheckOptions {
+  llvm::ArrayRef<std::string> rules;
+  bool isPedantic = false;
+  bool wantsQuietReplay = false;
+};
+
+struct LaunchReport {
+  std::vector<Finding> findings;
+  std::map<SourceRange, Verdict> verdicts;
+  std::optional<Replay> quietReplay;
+};
+
+/// Runs the chosen rules on one launch. Its source ranges index `files`.
+LaunchReport checkLaunch(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
+                         const CheckOptions &options);
+
+Place placeOf(SourceRange range, llvm::ArrayRef<std::string> files);
+
+} // namespace indexlint

@@ -1,0 +1,205 @@
+#include "checks/rules/Collisions.h"
+
+#include "checks/model/ExprPool.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <map>
+#include <set>
+
+namespace indexlint {
+namespace {
+
+constexpr unsigned kMostComparedNodes = 400;
+
+Expr differsIn(Inspection &inspection, Traits coordinates) {
+  const Launch &launch = inspection.launch;
+  Expr differs = inspection.pool.boolean(false);
+  for (const Expr each : llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes)) {
+    if (each.has(coordinates))
+      differs = differs || !equal(each, inspection.prover.inOtherThread(each));
+  }
+  return differs;
+}
+
+Expr isUnordered(Inspection &inspection, const Access &first, const Access &second) {
+  Prover &prover = inspection.prover;
+  const auto inSamePhase = [&](Scope scope) {
+    return equal(first.phase[scope], prover.inOtherThread(second.phase[scope]));
+  };
+  const Expr warp = inspection.launch.threadRank() / kWarpSize;
+  const Expr withinBlock =
+      inSamePhase(Scope::Block) && (inSamePhase(Scope::Warp) || !equal(warp, prover.inOtherThread(warp)));
+  if (inspection.launch.bufferOf(first).space == MemorySpace::Shared)
+    return withinBlock && inSameBlock(inspection);
+  return inSamePhase(Scope::Grid) &&
+         (withinBlock || differsIn(inspection, Traits::of(SymbolKind::BlockIdx)));
+}
+
+/// The index is the same in both threads whatever the parameters are: all else in it agrees.
+Expr agreesWithoutParameters(Prover &prover, Expr index) {
+  Expr agrees = index.pool().boolean(true);
+  walk(index, [&](Expr node) {
+    if (!node.has(Traits::perThread()))
+      return false;
+    if (!node.has(Traits::contractual()))
+      agrees = agrees && equal(node, prover.inOtherThread(node));
+    return node.has(Traits::contractual());
+  });
+  return agrees;
+}
+
+class ValueComparison {
+public:
+  explicit ValueComparison(Inspection &inspection) : inspection(inspection), pool(inspection.pool) {}
+
+  Expr mayDiffer(Expr a, Expr b) {
+    a = a.unnamed();
+    b = b.unnamed();
+    if (a == b && !a.influences().hasAny(Traits::perThread()))
+      return pool.boolean(false);
+    if (a.real() && b.real())
+      return pool.boolean(a.real() != b.real());
+    if (a.type().isInteger() && b.type().isInteger() && !a.has(SymbolKind::Opaque) &&
+        !b.has(SymbolKind::Opaque))
+      return !equal(a, inspection.prover.inOtherThread(b));
+    if (const auto known = answers.find({a, b}); known != answers.end())
+      return known->second;
+    const Expr answer = answers.size() < kMostComparedNodes ? byStructure(a, b) : byInfluence(a, b);
+    return answers[{a, b}] = answer;
+  }
+
+private:
+  Expr byInfluence(Expr a, Expr b) {
+    return differsIn(inspection, a.influences() | b.influences());
+  }
+
+  Expr byStructure(Expr a, Expr b) {
+    if (a.kind() != b.kind() || a.op() != b.op() || a.index() != b.index() || a.name() != b.name() ||
+        a.operands().size() != b.operands().size())
+      return pool.boolean(true);
+    Expr differs = pool.boolean(false);
+    if (a.is(ExprKind::Symbol)) {
+      const Symbol &symbol = a.symbol();
+      if (symbol.opacity != b.symbol().opacity || symbol.buffer != b.symbol().buffer)
+        return pool.boolean(true);
+      if (symbol.opacity == Opacity::Carried || symbol.opacity == Opacity::Exchanged)
+        return byInfluence(a, b);
+      const auto source = inspection.launch.buffers.find(symbol.buffer);
+      const bool isLoad = symbol.opacity == Opacity::Loaded || (symbol.opacity == Opacity::Polled &&
+                                                                a.operands().size() == 1);
+      if (!isLoad && symbol.opacity != Opacity::Computed)
+        return pool.boolean(true);
+      if (isLoad && source != inspection.launch.buffers.end() &&
+          source->second.space == MemorySpace::Shared)
+        differs = differsIn(inspection, Traits::of(SymbolKind::BlockIdx));
+    }
+    for (const auto [left, right] : llvm::zip(a.operands(), b.operands()))
+      differs = differs || mayDiffer(left, right);
+    return differs;
+  }
+
+  Inspection &inspection;
+  ExprPool &pool;
+  llvm::DenseMap<std::pair<Expr, Expr>, Expr> answers;
+};
+
+} // namespace
+
+Expr inSameBlock(Inspection &inspection) {
+  return !differsIn(inspection, Traits::of(SymbolKind::BlockIdx));
+}
+
+bool isUpdate(Inspection &inspection, const Access &write) {
+  bool readsItself = false;
+  walk(write.stored, [&](Expr node) {
+    const bool isLoad = node.is(SymbolKind::Opaque) && node.operands().size() == 1 &&
+                        node.symbol().buffer == write.buffer;
+    readsItself |= isLoad && inspection.prover.areEqual(node.operand(0), write.offset);
+    return !isLoad && !readsItself && node.influences().hasAny(Traits::of(SymbolKind::Opaque));
+  });
+  return readsItself;
+}
+
+Expr mayStoreDifferently(Inspection &inspection, const Access &first, const Access &second) {
+  ExprPool &pool = inspection.pool;
+  if (first.stored.size() != second.stored.size() || isUpdate(inspection, first) ||
+      isUpdate(inspection, second))
+    return pool.boolean(true);
+  ValueComparison comparison(inspection);
+  Expr differs = pool.boolean(false);
+  Traits influences;
+  for (const auto [a, b] : llvm::zip(first.stored, second.stored)) {
+    differs = differs || comparison.mayDiffer(a, b);
+    influences |= a.influences() | b.influences();
+  }
+  if (&first != &second)
+    return differs;
+  // After a reduction, all of a block's threads may well hold the same result.
+  if (influences.hasAny(Traits::of(Opacity::Exchanged)))
+    return differs && differsIn(inspection, Traits::of(SymbolKind::BlockIdx));
+  // Threads that run the very same loop end up having stored the same.
+  const bool isPrivate = influences.hasAny(Traits::of(Opacity::Unmodelled) | Traits::of(Opacity::Polled));
+  return isPrivate || !influences.hasAny(Traits::of(SymbolKind::Counter))
+             ? differs
+             : differs && differsIn(inspection, influences | first.offset.traits());
+}
+
+std::optional<Collision> findCollision(Inspection &inspection, const Access &first,
+                                       const Access &second, Expr matters) {
+  Prover &prover = inspection.prover;
+  const Launch &launch = inspection.launch;
+  const Expr unordered = isUnordered(inspection, first, second);
+  if (matters.isFalse() || unordered.isFalse() || first.offset.has(Traits::of(Opacity::Loaded)) ||
+      second.offset.has(Traits::of(Opacity::Loaded)) || !inspection.mayAsk())
+    return std::nullopt;
+  const Expr other = prover.inOtherThread(second.offset);
+  Question question{first.offset < other + second.width && other < first.offset + first.width,
+                    first.path};
+  llvm::append_range(question.conditions, prover.inOtherThread(second.path));
+  question.conditions.insert(question.conditions.begin(),
+                             {matters, unordered, differsIn(inspection, Traits::coordinates())});
+
+  const bool hasParameters = (first.offset + second.offset).has(Traits::contractual());
+  Question sound = question;
+  if (hasParameters)
+    sound.conditions.push_back(agreesWithoutParameters(prover, first.offset) &&
+                               inspection.pool.boolean(prover.areEqual(first.offset, second.offset)));
+  const std::optional<Witness> witness = prover.ask(sound).witness;
+  if (witness && !witness->basis.hasAny(Traits::contractual()))
+    return Collision{*witness, severityOf(*witness)};
+  if (witness) {
+    sound.sizes = Sizes::Round;
+    const Expr isSameIndex = !differsIn(inspection, first.offset.traits() | second.offset.traits());
+    if (const auto round = prover.findWitness(sound);
+        round && (needsOnlyParametersOf(*round, launch.grid.volume()) ||
+                  ((*round)[isSameIndex] != 0 && !first.offset.has(SymbolKind::Counter))))
+      return Collision{*round, Severity::Warning};
+    return Collision{*witness, Severity::Note};
+  }
+  question.mayChooseOpaque = true;
+  const std::optional<Witness> doubtful =
+      inspection.wantsNotes() ? prover.ask(question).witness : std::nullopt;
+  return doubtful ? std::optional(Collision{*doubtful, Severity::Note}) : std::nullopt;
+}
+
+std::vector<const Access *> distinctAccesses(Inspection &inspection,
+                                             llvm::function_ref<bool(const Access &)> isWanted) {
+  NormalForm &form = inspection.prover.normalForm();
+  std::set<std::tuple<BufferId, SourceRange, Polynomial, Polynomial, FormulaId>> seen;
+  std::vector<const Access *> distinct;
+  for (const Access &access : inspection.launch.accesses) {
+    const Buffer &buffer = inspection.launch.bufferOf(access);
+    if (buffer.isIndirect || buffer.space == MemorySpace::Local ||
+        inspection.explained.contains(access.buffer) || !isWanted(access))
+      continue;
+    if (seen.emplace(access.buffer, access.range, form.polynomial(access.offset),
+                     form.polynomial(access.phase[Scope::Warp]),
+                     form.formula(inspection.pool.allOf(access.path)))
+            .second)
+      distinct.push_back(&access);
+  }
+  return distinct;
+}
+
+} // namespace indexlint

@@ -1,0 +1,106 @@
+#include "checks/rules/Gaps.h"
+
+#include "checks/model/ExprPool.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+namespace {
+
+/// Whether another launch, or another round of this one, begins further into the buffer.
+bool isContinuedElsewhere(const Launch &launch, const Access &write, const Witness &witness) {
+  const auto isHostCounter = [](Expr counter) { return !counter.symbol().isPerThread; };
+  if (llvm::any_of(symbolsOf(write.offset, Traits::of(SymbolKind::Counter)), isHostCounter))
+    return true;
+  Witness origin = witness;
+  for (const Expr own : symbolsOf(write.offset, Traits::perThread()))
+    origin.values.erase(own);
+  const std::optional<Int> start = origin.valueOf(write.offset);
+  return llvm::any_of(launch.siblings, [&](const Launch &sibling) {
+    return &sibling != &launch && llvm::any_of(sibling.accesses, [&](const Access &access) {
+      return access.buffer == write.buffer && access.kind != AccessKind::Read &&
+             origin.valueOf(access.offset) != start;
+    });
+  });
+}
+
+} // namespace
+
+bool isGuardedOn(const Access &access, Expr coordinate) {
+  const Traits own = coordinate.traits() & Traits::coordinates();
+  return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
+    const bool isNegated = condition.is(ExprKind::Not);
+    const Expr test = isNegated ? condition.operand(0).unnamed() : condition;
+    return (test.is(Operator::Less) || test.is(Operator::LessEqual)) &&
+           test.operand(isNegated ? 1 : 0).has(own) && !test.operand(isNegated ? 0 : 1).has(own);
+  });
+}
+
+bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
+                    llvm::ArrayRef<Expr> conditions) {
+  return llvm::all_of(inspection.launch.accesses, [&](const Access &access) {
+    if (access.buffer != buffer || access.kind == AccessKind::Read)
+      return true;
+    Question covers{access.offset <= offset && access.offset + access.width > offset, access.path};
+    llvm::append_range(covers.conditions, conditions);
+    return inspection.mayAsk() && inspection.prover.ask(covers).isImpossible;
+  });
+}
+
+std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coordinate) {
+  const Launch &launch = inspection.launch;
+  const Buffer &buffer = launch.bufferOf(write);
+  if (launch.runsUnseenCode || launch.isTruncated || buffer.space != MemorySpace::Global ||
+      !write.offset.has(coordinate.traits() & Traits::coordinates()) || !inspection.mayAsk())
+    return std::nullopt;
+  const Dim3 &extents = coordinate.is(SymbolKind::ThreadIdx) ? launch.block : launch.grid;
+  Rewriter oneFurther = substituting({{coordinate, extents[coordinate.symbol().axis]}});
+  const Expr offset = oneFurther(write.offset);
+  Question promised{offset >= 0, oneFurther(write.path)};
+  if (buffer.bytes && !buffer.bytes->has(SymbolKind::Opaque))
+    promised.conditions.push_back(offset + write.width <= *buffer.bytes);
+
+  std::optional<Witness> witness = inspection.prover.ask(promised).witness;
+  if (!witness)
+    return std::nullopt;
+  Severity severity = severityOf(*witness);
+  if (witness->basis.hasAny(Traits::contractual())) {
+    promised.sizes = Sizes::Round;
+    if (const auto round = inspection.prover.findWitness(promised);
+        round && needsOnlyParametersOf(*round, launch.grid.volume())) {
+      witness = round;
+      severity = Severity::Warning;
+    }
+  }
+  const std::optional<Int> missed = witness->valueOf(offset);
+  if (!missed || (severity == Severity::Note && !inspection.wantsNotes()) ||
+      isContinuedElsewhere(launch, write, *witness) ||
+      !isNeverWritten(inspection, write.buffer, *missed, witness->pinnedSizes()))
+    return std::nullopt;
+  // That no thread writes the element was shown at these sizes only.
+  if (severity == Severity::Error &&
+      llvm::any_of(symbolsOf(launch.grid.volume() * launch.block.volume()),
+                   [&](Expr size) { return size.is(SymbolKind::ArgumentCount) ? (*witness)[size] > 1 : size.is(SymbolKind::Device); }))
+    severity = Severity::Warning;
+  return Gap{*witness, severity, *missed};
+}
+
+Finding &reportGap(Inspection &inspection, const Access &write, const Gap &gap, std::string message) {
+  Finding &finding = inspection.report({gap.severity,
+                                        inspection.launch.range,
+                                        std::move(message),
+                                        gap.witness,
+                                        write.path,
+                                        {Replay::Fault::Unwritten, {write.range}, &write, gap.offset}});
+  inspection.note(finding, write.range,
+                  text("{0}no thread writes {1}", withValues(finding.witness),
+                       elementName(inspection.launch, write, gap.offset)));
+  inspection.noteCalls(finding, write);
+  if (gap.severity != Severity::Note) {
+    for (const BufferId id : llvm::make_first_range(inspection.launch.buffers))
+      inspection.explained.insert(id);
+  }
+  return finding;
+}
+
+} // namespace indexlint

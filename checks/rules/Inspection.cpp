@@ -1,0 +1,126 @@
+#include "checks/rules/Inspection.h"
+
+#include "checks/model/ExprPool.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+namespace {
+
+constexpr unsigned kQuestionsPerLaunch = 1500;
+
+} // namespace
+
+Severity severityOf(const Witness &witness) {
+  if (witness.basis.hasAny(Traits::of(SymbolKind::Opaque) | Traits::contractual()))
+    return Severity::Note;
+  return witness.basis.isEmpty() ? Severity::Error : Severity::Warning;
+}
+
+bool needsOnlyParametersOf(const Witness &witness, llvm::ArrayRef<Expr> allowed) {
+  const ExprSet own = symbolsOf(allowed, Traits::contractual());
+  return llvm::all_of(witness.needs, [&](Expr needed) {
+    // A flag or an optional pointer may be either way; that breaks no contract.
+    return !needed.is(SymbolKind::Opaque) &&
+           (!needed.has(Traits::contractual()) || needed.type().isBool() || own.contains(needed));
+  });
+}
+
+Inspection::Inspection(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
+                       const CheckOptions &options)
+    : launch(launch), pool(launch.dynamicSharedBytes.pool()), prover(launch, solver), files(files),
+      solver(solver), options(options) {
+  for (unsigned axis = 0; axis < kAxes; ++axis)
+    gridRoundings[axis] = roundingsOf(launch.grid[axis], prover.normalForm());
+}
+
+bool Inspection::isSelected(llvm::StringRef rule) const {
+  return llvm::is_contained(options.rules, rule);
+}
+
+bool Inspection::wantsNotes() const {
+  return options.isPedantic || isSelected("unchecked-precondition");
+}
+
+bool Inspection::mayAsk() { return ++questions <= kQuestionsPerLaunch; }
+
+Prover &Inspection::extremeProver() {
+  if (!extreme)
+    extreme = std::make_unique<Prover>(launch, solver, Reach::Extreme);
+  return *extreme;
+}
+
+const Bounds &Inspection::bounds() {
+  if (!knownBounds)
+    knownBounds = checkBounds(*this);
+  return *knownBounds;
+}
+
+ThreadId Inspection::thread(const Witness &witness) const {
+  return {valuesOf(launch.blockIdx, witness), valuesOf(launch.threadIdx, witness)};
+}
+
+ThreadId Inspection::otherThread(const Witness &witness) {
+  ThreadId other;
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    other.blockIdx[axis] = static_cast<int64_t>(witness[prover.inOtherThread(launch.blockIdx[axis])]);
+    other.threadIdx[axis] =
+        static_cast<int64_t>(witness[prover.inOtherThread(launch.threadIdx[axis])]);
+  }
+  return other;
+}
+
+void Inspection::note(Finding &finding, SourceRange range, std::string message) const {
+  Remark remark{placeOf(range, files), std::move(message)};
+  if (range.isValid() && !llvm::is_contained(finding.related, remark))
+    finding.related.push_back(std::move(remark));
+}
+
+void Inspection::help(Finding &finding, SourceRange range, std::string message) const {
+  finding.help = Remark{placeOf(range, files), std::move(message)};
+}
+
+void Inspection::noteCalls(Finding &finding, const Access &access) const {
+  for (const SourceRange call : llvm::reverse(access.calls))
+    note(finding, call, "reached through this call");
+}
+
+Finding &Inspection::report(const Claim &claim) {
+  Finding &finding = findings.emplace_back();
+  finding.rule = currentRule;
+  finding.severity = claim.severity;
+  finding.message = claim.message;
+  finding.kernel = launch.kernel->name;
+  finding.place = placeOf(claim.range, files);
+  finding.cause = text("{0} {1}:{2}", currentRule, finding.place.file, finding.place.line);
+  // One wrapper may launch many kernels, each wrongly in its own way.
+  if (claim.range.line == launch.range.line)
+    finding.cause += " " + finding.kernel;
+  finding.replay = makeReplay(launch, files, claim.witness, claim.expectation);
+
+  Example &example = finding.witness;
+  example.grid = finding.replay.grid;
+  example.block = finding.replay.block;
+  std::vector<Expr> subjects = claim.subjects;
+  llvm::append_range(subjects, claim.witness.needs);
+  example.values = namedValuesIn(subjects, claim.witness);
+  const auto volume = [](const Triple &extents) { return Int{extents[0]} * extents[1] * extents[2]; };
+  const bool isShapeKnown = claim.witness.valueOf(launch.grid.volume() + launch.block.volume()).has_value();
+  note(finding, launch.range,
+       isShapeKnown ? text("launched with {0} block{1} of {2} thread{3} = {4}", shapeOf(example.grid),
+                           volume(example.grid) == 1 ? "" : "s", shapeOf(example.block),
+                           volume(example.block) == 1 ? "" : "s",
+                           counted(volume(example.grid) * volume(example.block), "thread"))
+                    : "launched here");
+  if (!launch.calls.empty())
+    note(finding, launch.calls.back(), "the launcher is called here");
+
+  const auto parameters = llvm::make_filter_range(
+      claim.witness.needs, [](Expr needed) { return needed.has(Traits::contractual()); });
+  if (claim.severity == Severity::Note && llvm::hasSingleElement(parameters) &&
+      !claim.witness.basis.hasAny(Traits::of(SymbolKind::Opaque)))
+    brokenContracts.emplace_back(&finding, *parameters.begin());
+  return finding;
+}
+
+} // namespace indexlint

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "checks/prover/Prover.h"
+#include "checks/rules/Bounds.h"
+#include "checks/rules/CheckLaunch.h"
+#include "checks/rules/MakeReplay.h"
+#include "checks/rules/Rounding.h"
+#include "checks/rules/Wording.h"
+
+#include <deque>
+#include <memory>
+#include <set>
+
+namespace indexlint {
+
+/// What a rule has to say, before it is dressed as a finding.
+struct Claim {
+  Severity severity;
+  SourceRange range;
+  std::string message;
+  const Witness &witness;
+  /// The values whose variables the witness should name.
+  std::vector<Expr> subjects;
+  Expectation expectation;
+};
+
+/// One launch under the rules: what they may ask, and what earlier rules have found.
+class Inspection {
+public:
+  Inspection(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
+             const CheckOptions &options);
+
+  bool isSelected(llvm::StringRef rule) const;
+  /// Whether a witness that can only make a note is worth looking for.
+  bool wantsNotes() const;
+  /// Counts a question against the launch's share of work; false once that is used up.
+  bool mayAsk();
+  /// A prover for which sizes have no ordinary limit.
+  Prover &extremeProver();
+  const Bounds &bounds();
+  llvm::ArrayRef<Rounding> roundings(unsigned axis) const { return gridRoundings[axis]; }
+
+  /// Adds a finding of the current rule, with the launch among its notes.
+  Finding &report(const Claim &claim);
+  void note(Finding &finding, SourceRange range, std::string message) const;
+  void help(Finding &finding, SourceRange range, std::string message) const;
+  /// Notes the calls through which the kernel gets to the access.
+  void noteCalls(Finding &finding, const Access &access) const;
+  ThreadId thread(const Witness &witness) const;
+  ThreadId otherThread(const Witness &witness);
+
+  const Launch &launch;
+  ExprPool &pool;
+  Prover prover;
+  llvm::StringRef currentRule;
+  std::deque<Finding> findings;
+  /// The findings that are notes only because a parameter may obey a contract, with that parameter.
+  std::vector<std::pair<Finding *, Expr>> brokenContracts;
+  /// Set when the launch is refused or swapped, after which its accesses mean nothing.
+  bool isLaunchWrong = false;
+  /// Set when an index wraps, after which it lands anywhere.
+  bool hasOverflowed = false;
+  /// The buffers about which a finding has said all that there is to say.
+  std::set<BufferId> explained;
+
+private:
+  llvm::ArrayRef<std::string> files;
+  Solver &solver;
+  const CheckOptions &options;
+  std::array<std::vector<Rounding>, kAxes> gridRoundings;
+  std::unique_ptr<Prover> extreme;
+  std::optional<Bounds> knownBounds;
+  unsigned questions = 0;
+};
+
+/// What the witness rests on decides this, for a rule that makes no exception for parameters.
+Severity severityOf(const Witness &witness);
+/// Whether each parameter that the witness needs is one that `allowed` is computed from.
+bool needsOnlyParametersOf(const Witness &witness, llvm::ArrayRef<Expr> allowed);
+
+} // namespace indexlint

@@ -1,0 +1,32 @@
+#include "checks/rules/Limits.h"
+
+namespace indexlint {
+
+void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
+  const Limit *broken = nullptr;
+  Witness worst;
+  for (const Limit &limit : limits) {
+    Question question{limit.isBroken, {}};
+    question.assumesValidLaunch = false;
+    const std::optional<Witness> witness = inspection.prover.ask(question).witness;
+    if (witness && (broken == nullptr || severityOf(*witness) > severityOf(worst))) {
+      broken = &limit;
+      worst = *witness;
+    }
+  }
+  if (broken == nullptr)
+    return;
+  const SourceRange range = broken->range.isValid() ? broken->range : inspection.launch.range;
+  Finding &finding = inspection.report({severityOf(worst),
+                                        range,
+                                        text(broken->message.c_str(), worst[broken->value]),
+                                        worst,
+                                        {broken->value},
+                                        {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
+  inspection.note(finding, range,
+                  withValues(finding.witness) + "the launch is refused and the kernel never runs");
+  inspection.help(finding, range, broken->help.str());
+  inspection.isLaunchWrong = finding.severity == Severity::Error;
+}
+
+} // namespace indexlint

@@ -1,0 +1,119 @@
+#include "checks/rules/Overshoot.h"
+
+#include "checks/model/ExprPool.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+namespace {
+
+constexpr unsigned kDeepestAtom = 6;
+
+class OvershootFinder {
+public:
+  OvershootFinder(const Launch &launch, unsigned axis, const Rounding &rounding, NormalForm &form)
+      : launch(launch), axis(axis), rounding(rounding), form(form), pool(rounding.extent.pool()),
+        block(form.polynomial(launch.blockIdx[axis])), perBlock(form.polynomial(rounding.perBlock)) {}
+
+  /// `grain` positions share one element, as after a division.
+  std::optional<Overshoot> within(const Polynomial &index, Expr grain, unsigned depth) {
+    if (auto found = inSum(index, grain))
+      return found;
+    for (const AtomId id : depth < kDeepestAtom ? index.atoms() : llvm::SmallVector<AtomId>()) {
+      const Atom &atom = form.atom(id);
+      std::optional<Overshoot> found;
+      if (atom.kind == Atom::Kind::Wrap || isSignedDivision(atom)) {
+        found = within(atom.first, grain, depth + 1);
+      } else if (atom.kind == Atom::Kind::Quotient) {
+        if (const std::optional<Expr> divisor = form.expressionOf(atom.second, pool))
+          found = within(atom.first, grain * *divisor, depth + 1);
+      }
+      if (found)
+        return found;
+    }
+    return std::nullopt;
+  }
+
+private:
+  bool isSignedDivision(const Atom &atom) const {
+    const std::optional<AtomId> mirrored = (-atom.second).asAtom();
+    return atom.kind == Atom::Kind::Choice && mirrored &&
+           form.atom(*mirrored).kind == Atom::Kind::Quotient;
+  }
+
+  Overshoot at(Expr withinBlock, Expr grain) const {
+    const Expr position = launch.blockIdx[axis] * rounding.perBlock + withinBlock;
+    const Expr isBeyond = grain.isConstant(1) ? position >= rounding.extent
+                                              : position / grain > (rounding.extent - 1) / grain;
+    return {position, isBeyond && withinBlock < rounding.perBlock};
+  }
+
+  bool isOwnedByThread(AtomId id) const {
+    const std::optional<Expr> source = form.atom(id).source;
+    return source && source->has(Traits::perThread()) && !source->has(SymbolKind::BlockIdx) &&
+           !source->has(SymbolKind::Opaque);
+  }
+
+  // The index is `stride * (perBlock * blockIdx + withinBlock) + ...`.
+  std::optional<Overshoot> inSum(const Polynomial &index, Expr grain) {
+    // A grid of one block has no blockIdx left in its indices.
+    const bool isAlone = block.isZero();
+    const Polynomial thread = form.polynomial(launch.threadIdx[axis]);
+    if (isAlone && (thread.isZero() || form.polynomial(launch.block[axis]) != perBlock))
+      return std::nullopt;
+    const auto [perBlockStride, rest] = index.dividedBy(isAlone ? thread : block);
+    if (perBlockStride.isZero() || form.rangeOf(perBlockStride).lo < 0)
+      return std::nullopt;
+    if (isAlone)
+      return at(launch.threadIdx[axis], grain);
+    const auto [stride, uneven] = perBlockStride.dividedBy(perBlock);
+    if (!uneven.isZero())
+      return inGroups(perBlockStride, rest, grain);
+
+    Polynomial withinBlock;
+    const Polynomial positions = rest.dividedBy(stride).quotient;
+    for (const AtomId id : positions.atoms()) {
+      const Polynomial step = positions.dividedBy(Polynomial::atom(id)).quotient;
+      if (isOwnedByThread(id) && step.isConstant() && step.constantTerm() > 0 &&
+          step.constantTerm() < form.rangeOf(perBlock).hi)
+        withinBlock = withinBlock + step * Polynomial::atom(id);
+    }
+    const std::optional<Expr> local = form.expressionOf(withinBlock, pool);
+    return local && !withinBlock.isZero() ? std::optional(at(*local, grain)) : std::nullopt;
+  }
+
+  // `(perBlock * blockIdx + threadIdx) / 32` has become `perBlock / 32 * blockIdx + threadIdx / 32`.
+  std::optional<Overshoot> inGroups(const Polynomial &perBlockStride, const Polynomial &rest,
+                                    Expr grain) {
+    for (const AtomId id : rest.atoms()) {
+      const Atom &atom = form.atom(id);
+      if (atom.kind != Atom::Kind::Quotient || !atom.second.isConstant())
+        continue;
+      const Polynomial stride = rest.dividedBy(Polynomial::atom(id)).quotient;
+      const Polynomial thread = form.polynomial(launch.threadIdx[axis]);
+      if (atom.first == thread && perBlockStride * atom.second == stride * perBlock)
+        return at(launch.threadIdx[axis], grain * atom.second.constantTerm());
+    }
+    return std::nullopt;
+  }
+
+  const Launch &launch;
+  unsigned axis;
+  const Rounding &rounding;
+  NormalForm &form;
+  ExprPool &pool;
+  Polynomial block;
+  Polynomial perBlock;
+};
+
+} // namespace
+
+std::optional<Overshoot> overshootOf(const Launch &launch, const Access &access, unsigned axis,
+                                     const Rounding &rounding, NormalForm &form) {
+  if (!rounding.roundsUp || !access.offset.has(Traits::blockIdx(axis)))
+    return std::nullopt;
+  return OvershootFinder(launch, axis, rounding, form)
+      .within(form.polynomial(access.offset), constantBeside(access.offset, 1), 0);
+}
+
+} // namespace indexlint

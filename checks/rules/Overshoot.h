@@ -1,0 +1,22 @@
+#pragma once
+
+#include "checks/model/Launch.h"
+#include "checks/prover/NormalForm.h"
+#include "checks/rules/Rounding.h"
+
+#include <optional>
+
+namespace indexlint {
+
+/// A position along a rounded-up axis that an access's index grows with.
+struct Overshoot {
+  Expr position;
+  /// Holds for the threads whose position lies beyond the extent.
+  Expr isBeyond;
+};
+
+/// Nothing if the index does not follow the axis, or is clamped or wrapped on the way.
+std::optional<Overshoot> overshootOf(const Launch &launch, const Access &access, unsigned axis,
+                                     const Rounding &rounding, NormalForm &form);
+
+} // namespace indexlint

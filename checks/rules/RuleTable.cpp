@@ -1,0 +1,78 @@
+#include "checks/rules/RuleTable.h"
+
+#include "checks/rules/Rules.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <array>
+#include <utility>
+#include <vector>
+
+namespace indexlint {
+namespace {
+
+llvm::StringRef pageOf(llvm::StringRef name) {
+  static constexpr std::initializer_list<std::pair<llvm::StringRef, llvm::StringRef>> kPages{
+#include "RulePages.inc"
+  };
+  return llvm::find_if(kPages, [&](const auto &page) { return page.first == name; })->second;
+}
+
+Rule rule(llvm::StringRef name, void (*check)(Inspection &), llvm::StringRef summary,
+          RuleGroup group = RuleGroup::Default) {
+  return {{name, group, summary, pageOf(name)}, check};
+}
+
+} // namespace
+
+llvm::ArrayRef<Rule> ruleTable() {
+  static const std::array rules{
+      rule("swapped-launch", checkSwappedLaunch, "the block stands in the grid's place"),
+      rule("block-too-large", checkBlockTooLarge, "a block has more threads than is allowed"),
+      rule("invalid-launch", checkInvalidLaunch,
+           "the grid, the shared memory or the cluster breaks a limit"),
+      rule("index-overflow", checkIndexOverflow,
+           "32-bit index arithmetic wraps at a size that the source allows"),
+      rule("missing-guard", checkMissingGuard,
+           "the grid overshoots the data and nothing bounds the index"),
+      rule("wrong-guard", checkWrongGuard, "a guard lets an access out of bounds through"),
+      rule("out-of-bounds", checkOutOfBounds,
+           "any other overrun of global, shared, constant or local memory"),
+      rule("dimension-mismatch", checkDimensionMismatch,
+           "the index formula and the launch do not use the same axes"),
+      rule("overlapping-writes", checkOverlappingWrites,
+           "two threads write one element with nothing ordering them"),
+      rule("uncovered-elements", checkUncoveredElements,
+           "the guard promises a range that the grid never reaches"),
+      rule("divergent-barrier", checkDivergentBarrier,
+           "the threads of a block do not all meet at a barrier that they rely on"),
+      rule("shared-race", checkSharedRace,
+           "shared memory is written and read with no barrier between"),
+      rule("unbounded-grid", checkUnboundedGrid, "nothing bounds a size on grid.y or grid.z",
+           RuleGroup::Hardening),
+      rule("narrow-index", checkNarrowIndex, "a 64-bit index is computed in 32 bits",
+           RuleGroup::Hardening),
+      rule("unchecked-precondition", checkUncheckedPrecondition,
+           "a launcher is right only for some values of a parameter and does not say so",
+           RuleGroup::Hardening),
+  };
+  return rules;
+}
+
+llvm::ArrayRef<RuleInfo> allRules() {
+  static const std::vector<RuleInfo> infos = [] {
+    std::vector<RuleInfo> all;
+    for (const Rule &each : ruleTable())
+      all.push_back(each.info);
+    return all;
+  }();
+  return infos;
+}
+
+const RuleInfo *findRule(llvm::StringRef name) {
+  const RuleInfo *found =
+      llvm::find_if(allRules(), [&](const RuleInfo &info) { return info.name == name; });
+  return found != allRules().end() ? found : nullptr;
+}
+
+} // namespace indexlint

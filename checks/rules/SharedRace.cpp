@@ -1,0 +1,81 @@
+#include "checks/model/ExprPool.h"
+#include "checks/rules/Collisions.h"
+#include "checks/rules/Rules.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+namespace {
+
+constexpr size_t kMostPairs = 400;
+
+void report(Inspection &inspection, const Access &write, const Access &read,
+            const Collision &collision) {
+  const Launch &launch = inspection.launch;
+  const Witness &witness = collision.witness;
+  Finding &finding = inspection.report(
+      {collision.severity,
+       write.range,
+       text("'{0}' is written here and read by another thread with no barrier between",
+            bufferName(launch, write)),
+       witness,
+       write.path,
+       {Replay::Fault::Race, {write.range, read.range}, &write, std::nullopt}});
+  Example &example = finding.witness;
+  example.threads = {inspection.thread(witness), inspection.otherThread(witness)};
+  inspection.note(finding, read.range,
+                  text("{0}{1} reads {2} here while {3} writes it", withValues(example),
+                       describe(example.threads[1], example),
+                       elementName(launch, write, witness[write.offset]),
+                       describe(example.threads[0], example)));
+  inspection.noteCalls(finding, write);
+  inspection.noteCalls(finding, read);
+  inspection.help(finding, (&write < &read ? read : write).range,
+                  "put __syncthreads() between the two, or __syncwarp() if one warp does both");
+}
+
+/// Every thread stores the same value itself before it reads it.
+bool isRepeatedByReader(Inspection &inspection, const Access &write, const Access &read) {
+  const Expr path = inspection.pool.allOf(write.path);
+  const Question differs{mayStoreDifferently(inspection, write, write), {inSameBlock(inspection)}};
+  return &write < &read && !write.offset.has(SymbolKind::ThreadIdx) &&
+         !path.has(SymbolKind::ThreadIdx) && inspection.prover.isImpossible(differs);
+}
+
+} // namespace
+
+void checkSharedRace(Inspection &inspection) {
+  const auto accessesOf = [&](bool areReads) {
+    return distinctAccesses(inspection, [&](const Access &access) {
+      return inspection.launch.bufferOf(access).space == MemorySpace::Shared &&
+             (access.kind == AccessKind::Read) == areReads;
+    });
+  };
+  const std::vector<const Access *> reads = accessesOf(true);
+  size_t pairs = 0;
+  std::set<std::pair<uint32_t, uint32_t>> reportedLines;
+  for (const Access *write : accessesOf(false)) {
+    for (const Access *read : reads) {
+      if (read->buffer != write->buffer ||
+          equal(read->phase[Scope::Block], write->phase[Scope::Block]).isFalse() ||
+          reportedLines.contains({write->range.line, read->range.line}) || ++pairs > kMostPairs)
+        continue;
+      const auto collision = findCollision(inspection, *write, *read, inspection.pool.boolean(true));
+      if (!collision || isRepeatedByReader(inspection, *write, *read))
+        continue;
+      reportedLines.emplace(write->range.line, read->range.line);
+      // One missing barrier exposes every access on either side of it.
+      Finding *earlier = inspection.findings.empty() ? nullptr : &inspection.findings.back();
+      if (earlier == nullptr || earlier->rule != inspection.currentRule ||
+          earlier->severity < collision->severity) {
+        report(inspection, *write, *read, *collision);
+      } else if (collision->severity != Severity::Note) {
+        inspection.note(*earlier, write->range, "this write races too");
+        if (read->range.line != write->range.line)
+          inspection.note(*earlier, read->range, "this read races too");
+      }
+    }
+  }
+}
+
+} // namespace indexlint

@@ -1,0 +1,31 @@
+#include "checks/rules/Inspection.h"
+#include "checks/rules/Rules.h"
+
+namespace indexlint {
+
+void checkUnboundedGrid(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  for (const unsigned axis : {1U, 2U}) {
+    const Expr blocks = launch.grid[axis];
+    Question question{blocks > kMaxGridExtent[axis] && blocks <= INT32_MAX, {}};
+    question.assumesValidLaunch = false;
+    const std::optional<Witness> witness = inspection.extremeProver().ask(question).witness;
+    if (!witness)
+      continue;
+    Finding &finding = inspection.report(
+        {Severity::Warning,
+         launch.gridRange.isValid() ? launch.gridRange : launch.range,
+         text("nothing keeps grid.{0} within its limit of {1}", kAxisNames[axis], kMaxGridExtent[axis]),
+         *witness,
+         {blocks},
+         {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
+    inspection.note(finding, launch.range,
+                    text("{0}it is {1} and the launch is refused", withValues(finding.witness),
+                         (*witness)[blocks]));
+    inspection.help(finding, launch.range,
+                    "put this size on x, clamp it and loop in the kernel, or assert its limit");
+    return;
+  }
+}
+
+} // namespace indexlint

@@ -1,0 +1,63 @@
+#include "checks/model/ExprPool.h"
+#include "checks/rules/Collisions.h"
+#include "checks/rules/Gaps.h"
+#include "checks/rules/Rules.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+namespace {
+
+bool mentions(llvm::ArrayRef<Expr> values, Expr part) {
+  bool isFound = false;
+  walk(values, [&](Expr node) {
+    isFound |= node == part;
+    return !node.is(ExprKind::Symbol);
+  });
+  return isFound;
+}
+
+/// The grid is properly rounded up from a count that the kernel's guards know nothing of.
+bool isDeliberateSubset(Inspection &inspection, const Access &write, unsigned axis) {
+  return llvm::any_of(inspection.roundings(axis), [&](const Rounding &rounding) {
+    return rounding.roundsUp &&
+           inspection.prover.areEqual(rounding.perBlock, inspection.launch.block[axis]) &&
+           outermostNamed(rounding.extent) && !mentions(write.path, rounding.extent.core());
+  });
+}
+
+bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
+  const Launch &launch = inspection.launch;
+  const unsigned axis = coordinate.symbol().axis;
+  const bool isOfBlock = coordinate.is(SymbolKind::ThreadIdx);
+  if (!isGuardedOn(write, coordinate) || isDeliberateSubset(inspection, write, axis))
+    return false;
+  const std::optional<Gap> gap = findGap(inspection, write, coordinate);
+  if (!gap)
+    return false;
+  Finding &finding = reportGap(
+      inspection, write, *gap,
+      text("{0}.{1} of {2} does not reach all of '{3}' that the kernel's guard admits",
+           isOfBlock ? "block" : "grid", kAxisNames[axis],
+           gap->witness[(isOfBlock ? launch.block : launch.grid)[axis]], bufferName(launch, write)));
+  inspection.help(finding, isOfBlock ? launch.blockRange : launch.gridRange,
+                  isOfBlock ? "launch the threads that the index counts on, or loop over the rest"
+                            : "divide this axis's own extent by the block's side, rounding up");
+  return gap->severity != Severity::Note;
+}
+
+} // namespace
+
+void checkUncoveredElements(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  for (const Access *write : distinctAccesses(inspection, [](const Access &access) {
+         return access.kind != AccessKind::Read;
+       })) {
+    for (const Expr coordinate : llvm::concat<const Expr>(launch.blockIdx.axes, launch.threadIdx.axes)) {
+      if (checkAxis(inspection, *write, coordinate))
+        return;
+    }
+  }
+}
+
+} // namespace indexlint

@@ -1,0 +1,70 @@
+#include "tool/Analysis.h"
+
+#include "checks/evaluate/Evaluate.h"
+#include "checks/prover/Solver.h"
+#include "checks/rules/CheckLaunch.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace indexlint {
+namespace {
+
+/// All the ways in which one launch of the source was reached.
+struct Site {
+  std::string kernel;
+  std::map<SourceRange, Verdict> verdicts;
+};
+
+LaunchTally tally(const Place &place, const Site &site) {
+  LaunchTally result{place, site.kernel, 0, 0, {}};
+  for (const Verdict verdict : llvm::make_second_range(site.verdicts)) {
+    if (verdict == Verdict::Proved)
+      ++result.proved;
+    else if (verdict == Verdict::Refuted)
+      ++result.refuted;
+    else
+      result.undecided.emplace_back(causeOf(verdict));
+  }
+  return result;
+}
+
+} // namespace
+
+UnitReport analyseUnit(llvm::ArrayRef<Outline> outlines, size_t unit,
+                       const std::function<Program(size_t)> &load, const AnalysisOptions &options) {
+  Project project(outlines, load);
+  Solver solver;
+  const CheckOptions checks{options.rules, options.isPedantic, options.wantsQuietLaunches};
+  UnitReport report;
+  std::map<SourceRange, Site> sites;
+  const SkippedLaunches skipped = evaluateLaunches(project, unit, [&](const Launch &launch) {
+    LaunchReport checked = checkLaunch(launch, project.files(), solver, checks);
+    Site &site = sites[launch.range];
+    site.kernel = launch.kernel->name;
+    for (const auto &[range, verdict] : checked.verdicts)
+      site.verdicts[range] = std::max(site.verdicts[range], verdict);
+    std::ranges::move(checked.findings, std::back_inserter(report.findings));
+    if (checked.quietReplay)
+      report.quietLaunches.push_back(std::move(*checked.quietReplay));
+  });
+
+  mergeFindings(report.findings);
+  for (const auto &[range, site] : sites)
+    report.launches.push_back(tally(placeOf(range, project.files()), site));
+  for (const auto &[range, reason] : skipped)
+    report.skippedLaunches.push_back({placeOf(range, project.files()), reason});
+  std::set<SourceRange> kernels;
+  for (const Function &function : project.program(unit).functions) {
+    const bool isDefined =
+        function.definition == Definition::Here || function.definition == Definition::Broken;
+    if (function.isKernel && isDefined && kernels.insert(function.range).second)
+      report.kernels.push_back(placeOf(function.range, project.files()));
+  }
+  return report;
+}
+
+} // namespace indexlint
