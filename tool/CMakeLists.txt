@@ -8,10 +8,10 @@ add_custom_command(OUTPUT Options.inc DEPENDS Options.td
   VERBATIM)
 
 indexlint_layer(tool
-  SOURCES Coverage.cpp ExitStatus.cpp Folders.cpp Inputs.cpp Lint.cpp Neighbours.cpp Options.cpp
-          Options.inc RuleSelection.cpp Terminal.cpp TextScan.cpp UnitChoice.cpp UnitWork.cpp
-          Workers.cpp
-  USES analysis frontend lower report LLVMOption)
+  SOURCES Coverage.cpp DefinerSearch.cpp ExitStatus.cpp Folders.cpp FunctionScan.cpp Inputs.cpp
+          Lint.cpp Options.cpp Options.inc ReproFiles.cpp RuleSelection.cpp Terminal.cpp
+          UnitChoice.cpp UnitWork.cpp Verify.cpp Workers.cpp
+  USES analysis frontend lower report runtime-verify LLVMOption)
 target_include_directories(tool SYSTEM PRIVATE "${PROJECT_BINARY_DIR}")
 
 add_executable(cuda-index-lint Main.cpp)

@@ -1,11 +1,10 @@
 #include "tool/Inputs.h"
 
 #include "checks/frontend/Compilation.h"
+#include "checks/frontend/Paths.h"
 #include "tool/Folders.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 #include <algorithm>
 
@@ -64,15 +63,12 @@ void Inputs::addFolder(llvm::StringRef folder) {
 
 std::string Inputs::nameOf(llvm::StringRef path) const {
   fs::UniqueID identity;
-  llvm::SmallString<256> real;
-  if (fs::getUniqueID(path, identity) || fs::real_path(path, real))
+  if (fs::getUniqueID(path, identity))
     return path.str();
   if (const auto named = names.find(identity); named != names.end())
     return named->second;
-  llvm::StringRef name = real;
-  if (llvm::SmallString<256> here; !fs::real_path(".", here))
-    name.consume_front((here + "/").str());
-  return name.str();
+  const std::string real = canonicalPath(path);
+  return isWithin(real, canonicalPath(".")) ? relativePath(real) : real;
 }
 
 } // namespace indexlint

@@ -2,9 +2,11 @@
 
 #include "tool/Coverage.h"
 #include "tool/Inputs.h"
+#include "tool/ReproFiles.h"
 #include "tool/RuleSelection.h"
 #include "tool/UnitChoice.h"
 #include "tool/UnitWork.h"
+#include "tool/Verify.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -49,8 +51,15 @@ llvm::Expected<Report> lint(const Options &options) {
   llvm::Expected<Project> project = Project::open(options.project);
   if (!project)
     return project.takeError();
+  if (!options.reproFolder.empty())
+    if (llvm::Error error = makeReproFolder(options.reproFolder))
+      return error;
+  // Started early, so that it opens the GPU while the files are analysed.
+  llvm::Expected<std::unique_ptr<Verifier>> verifier = startVerifier(options, *project);
+  if (!verifier)
+    return verifier.takeError();
 
-  std::vector<Unit> units = chooseUnits(*inputs, [&](llvm::MutableArrayRef<Unit> batch) {
+  std::vector<Unit> units = chooseUnits(*inputs, *project, [&](llvm::MutableArrayRef<Unit> batch) {
     lowerUnits(batch, *project, *inputs, options.limits);
   });
   analyseUnits(units,
@@ -63,6 +72,11 @@ llvm::Expected<Report> lint(const Options &options) {
   report.findings = gatherFindings(units, *inputs, options.isPedantic);
   report.problems = listProblems(*inputs, units);
   report.coverage = measureCoverage(*inputs, units);
+  if (*verifier)
+    if (llvm::Error error = verify(**verifier, units, *rules, report))
+      return error;
+  if (!options.reproFolder.empty())
+    writeReproFiles(options.reproFolder, *project, report);
   return report;
 }
 

@@ -151,6 +151,9 @@ llvm::Error apply(const Arg &argument, Options &options) {
     return readCount(argument, options.limits.time);
   case OptMemoryLimit:
     return readCount(argument, options.limits.memoryMiB);
+  case OptCacheFolder:
+    options.project.cacheFolder = llvm::StringRef(value) == "none" ? "" : value;
+    break;
 
   case OptListRules:
     options.command = Command::ListRules;

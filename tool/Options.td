@@ -53,6 +53,8 @@ def Jobs : Letter<"j", "N", resources, "Work on N files at a time (default: one 
 defm TimeLimit : Valued<"time-limit", "SECONDS", resources,
                         "For parsing one file, and again for analysing it (default: 300)">;
 defm MemoryLimit : Valued<"memory-limit", "MIB", resources, "For one file (default: 4096)">;
+defm CacheFolder : Valued<"cache-dir", "DIR", resources,
+                          "Keep precompiled headers in DIR, or nowhere with 'none'">;
 
 def ListRules : Switch<"list-rules", information, "List the rules">;
 defm Explain : Valued<"explain", "RULE", information, "Describe a rule, with an example and its fix">;

@@ -1,6 +1,6 @@
 #include "tool/UnitChoice.h"
 
-#include "tool/Neighbours.h"
+#include "tool/DefinerSearch.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -13,7 +13,8 @@ namespace {
 
 class UnitChooser {
 public:
-  UnitChooser(const Inputs &inputs, LowerUnits lower) : inputs(inputs), lower(lower) {}
+  UnitChooser(const Inputs &inputs, Project &project, LowerUnits lower)
+      : inputs(inputs), project(project), lower(lower) {}
 
   std::vector<Unit> choose() && {
     add(llvm::filter_to_vector(inputs.files(), std::not_fn(isHeader)), Role::Input);
@@ -55,10 +56,10 @@ private:
     const Files headers = uncoveredHeaders();
     Files includers;
     for (const std::string &header : headers)
-      if (const std::optional<std::string> includer = neighbours.findIncluder(header))
+      if (const std::optional<std::string> includer = project.includerOf(header))
         includers.push_back(inputs.nameOf(*includer));
     add(includers, Role::Includer);
-    // The include may have been of another header with the same name, or switched off.
+    // The preprocessor may have skipped the include.
     for (Unit &unit : units)
       if (unit.role == Role::Includer &&
           llvm::none_of(headers, [&](const std::string &header) { return reads(unit, header); }))
@@ -83,6 +84,7 @@ private:
     llvm::StringSet<> defined;
     for (const Unit &unit : units)
       defined.insert_range(unit.lowered.outline.defines);
+    DefinerSearch search;
     Files definers;
     for (const Unit &unit : units) {
       if (!unit.needsAnalysis())
@@ -90,23 +92,23 @@ private:
       const Outline &outline = unit.lowered.outline;
       const Files missing = llvm::filter_to_vector(
           outline.uses, [&](const std::string &name) { return !defined.contains(name); });
-      for (const std::string &definer : neighbours.findDefiners(outline, missing))
+      for (const std::string &definer : search.findDefiners(outline, missing))
         definers.push_back(inputs.nameOf(definer));
     }
     add(definers, Role::Definer);
   }
 
   const Inputs &inputs;
+  Project &project;
   LowerUnits lower;
-  Neighbours neighbours;
   llvm::StringSet<> tried;
   std::vector<Unit> units;
 };
 
 } // namespace
 
-std::vector<Unit> chooseUnits(const Inputs &inputs, LowerUnits lower) {
-  return UnitChooser(inputs, lower).choose();
+std::vector<Unit> chooseUnits(const Inputs &inputs, Project &project, LowerUnits lower) {
+  return UnitChooser(inputs, project, lower).choose();
 }
 
 } // namespace indexlint

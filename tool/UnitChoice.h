@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/frontend/Project.h"
 #include "tool/Inputs.h"
 #include "tool/Unit.h"
 
@@ -16,6 +17,6 @@ using LowerUnits = llvm::function_ref<void(llvm::MutableArrayRef<Unit>)>;
 /// Decides which files to compile so that every input is covered, and lowers them: the sources, an
 /// includer for each header that they leave out or else that header itself, and the neighbours
 /// that define functions which all these use.
-std::vector<Unit> chooseUnits(const Inputs &inputs, LowerUnits lower);
+std::vector<Unit> chooseUnits(const Inputs &inputs, Project &project, LowerUnits lower);
 
 } // namespace indexlint

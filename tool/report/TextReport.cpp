@@ -23,14 +23,11 @@ const char *leadOf(Verdict verdict) {
 }
 
 std::optional<llvm::StringRef> lineAt(llvm::StringRef text, uint32_t number) {
-  for (; number > 1 && !text.empty(); --number) {
-    text = text.substr(text.find_first_of("\r\n"));
-    if (!text.consume_front("\r\n"))
-      text = text.substr(1);
-  }
+  for (; number > 1 && !text.empty(); --number)
+    text = text.split('\n').second;
   if (number != 1 || text.empty())
     return std::nullopt;
-  return text.take_front(text.find_first_of("\r\n"));
+  return text.split('\n').first;
 }
 
 class TextWriter {

@@ -1,10 +1,12 @@
-#include "tool/Neighbours.h"
+#include "tool/DefinerSearch.h"
 
 #include "checks/frontend/Compilation.h"
+#include "checks/frontend/Paths.h"
+#include "checks/frontend/Repository.h"
 #include "checks/frontend/SourceText.h"
+#include "tool/FunctionScan.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -25,18 +27,6 @@ constexpr size_t kMostDefiners = 8;
 /// Larger files are generated tables or amalgamations.
 constexpr uint64_t kLargestSourceBytes = 1 << 20;
 
-std::string realPathOf(llvm::StringRef file) {
-  llvm::SmallString<256> real;
-  return fs::real_path(file, real) ? file.str() : std::string(real);
-}
-
-/// Empty if the folder is in no repository.
-llvm::StringRef repositoryOf(llvm::StringRef folder) {
-  while (!folder.empty() && !fs::exists(folder + "/.git"))
-    folder = path::parent_path(folder);
-  return folder;
-}
-
 std::string unqualifiedName(const std::string &linkName) {
   llvm::ItaniumPartialDemangler demangler;
   if (demangler.partialDemangle(linkName.c_str()))
@@ -48,25 +38,12 @@ std::string unqualifiedName(const std::string &linkName) {
 
 } // namespace
 
-std::optional<std::string> Neighbours::findIncluder(llvm::StringRef header) {
-  const Ring includers = nearest(realPathOf(header), [&](llvm::StringRef source) {
-    return languageOfSource(source) == Language::Cuda &&
-           scanOf(source).includes.contains(path::filename(header));
-  });
-  return includers.empty() ? std::nullopt : std::optional(includers.front());
-}
-
-std::vector<std::string> Neighbours::findDefiners(const Outline &user,
-                                                  llvm::ArrayRef<std::string> linkNames) {
-  const std::string file = realPathOf(user.file);
+std::vector<std::string> DefinerSearch::findDefiners(const Outline &user,
+                                                     llvm::ArrayRef<std::string> linkNames) {
+  const std::string file = canonicalPath(user.file);
   std::vector<std::string> definers;
   for (const std::string &linkName : linkNames) {
-    const std::string name = unqualifiedName(linkName);
-    const Ring found = nearest(file, [&](llvm::StringRef source) {
-      const llvm::StringSet<> &functions = scanOf(source).functions;
-      const bool isAnotherProgram = user.hasMain && functions.contains("main");
-      return functions.contains(name) && !isAnotherProgram;
-    });
+    const Ring found = nearestDefiners(file, unqualifiedName(linkName), user.hasMain);
     if (found.size() == 1 && !llvm::is_contained(definers, found.front()))
       definers.push_back(found.front());
     if (definers.size() == kMostDefiners)
@@ -75,12 +52,14 @@ std::vector<std::string> Neighbours::findDefiners(const Outline &user,
   return definers;
 }
 
-Neighbours::Ring Neighbours::nearest(llvm::StringRef file,
-                                     llvm::function_ref<bool(llvm::StringRef)> matches) {
+DefinerSearch::Ring DefinerSearch::nearestDefiners(llvm::StringRef file, llvm::StringRef function,
+                                                   bool hasMain) {
   for (const Ring &ring : ringsAround(file)) {
     Ring found;
     for (const std::string &source : ring) {
-      if (source == file || !matches(source))
+      const llvm::StringSet<> &defined = functionsOf(source);
+      const bool isAnotherProgram = hasMain && defined.contains("main");
+      if (source == file || isAnotherProgram || !defined.contains(function))
         continue;
       if (path::stem(source) == path::stem(file))
         return {source};
@@ -92,16 +71,15 @@ Neighbours::Ring Neighbours::nearest(llvm::StringRef file,
   return {};
 }
 
-const std::vector<Neighbours::Ring> &Neighbours::ringsAround(llvm::StringRef file) {
+const std::vector<DefinerSearch::Ring> &DefinerSearch::ringsAround(llvm::StringRef file) {
   const llvm::StringRef home = path::parent_path(file);
   const auto [entry, isNew] = ringsByFolder.try_emplace(home);
   std::vector<Ring> &rings = entry->second;
   if (!isNew)
     return rings;
 
-  // Each ring is one more step up or down the tree. Outside a repository nothing says where the
-  // project ends, so only the file's own folder counts.
-  const llvm::StringRef root = repositoryOf(home);
+  // Each ring is one more step up or down the tree. A loose file has only its own folder.
+  const std::string root = Repository::rootOf(file);
   llvm::StringSet<> seen{home};
   size_t sourceCount = 0;
   for (std::vector<llvm::StringRef> folders{home}; !folders.empty();) {
@@ -123,7 +101,7 @@ const std::vector<Neighbours::Ring> &Neighbours::ringsAround(llvm::StringRef fil
   return rings;
 }
 
-const Listing &Neighbours::listingOf(llvm::StringRef folder) {
+const Listing &DefinerSearch::listingOf(llvm::StringRef folder) {
   const auto [entry, isNew] = listings.try_emplace(folder);
   if (isNew)
     if (llvm::ErrorOr<Listing> listing = listSources(folder))
@@ -131,11 +109,11 @@ const Listing &Neighbours::listingOf(llvm::StringRef folder) {
   return entry->second;
 }
 
-const TextScan &Neighbours::scanOf(llvm::StringRef file) {
-  const auto [entry, isNew] = scans.try_emplace(file);
+const llvm::StringSet<> &DefinerSearch::functionsOf(llvm::StringRef file) {
+  const auto [entry, isNew] = functionsByFile.try_emplace(file);
   if (fs::file_status status; isNew && !fs::status(file, status) && fs::is_regular_file(status) &&
                               status.getSize() <= kLargestSourceBytes)
-    entry->second = scanText(llvm::expectedToOptional(readSource(file)).value_or(""));
+    entry->second = scanDefinedFunctions(llvm::expectedToOptional(readSource(file)).value_or(""));
   return entry->second;
 }
 

@@ -1,10 +1,10 @@
-#include "tool/TextScan.h"
+#include "tool/FunctionScan.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 
 #include <array>
+#include <utility>
 #include <vector>
 
 namespace indexlint {
@@ -42,36 +42,26 @@ bool startsBody(llvm::StringRef text) {
   return token == "{" || token == ":";
 }
 
-llvm::StringRef includedName(llvm::StringRef text) {
-  text = text.ltrim(" \t");
-  if (!text.consume_front("\"") && !text.consume_front("<"))
-    return {};
-  return llvm::sys::path::filename(text.take_front(text.find_first_of("\">\n")),
-                                   llvm::sys::path::Style::windows);
-}
-
 } // namespace
 
-TextScan scanText(llvm::StringRef text) {
-  TextScan scan;
+llvm::StringSet<> scanDefinedFunctions(llvm::StringRef text) {
+  llvm::StringSet<> names;
   // For each open parenthesis, the token before it if that may name a function being defined.
   std::vector<llvm::StringRef> openNames;
   llvm::StringRef previous;
   llvm::StringRef beforePrevious;
   for (llvm::StringRef token = takeToken(text); !token.empty(); token = takeToken(text)) {
-    if (token == "include" && previous == "#") {
-      scan.includes.insert(includedName(text));
-    } else if (token == "(") {
+    if (token == "(") {
       // In `flag ? call() : other`, the colon starts no initialisers.
       openNames.push_back(beforePrevious == "?" ? "" : previous);
     } else if (token == ")" && !openNames.empty()) {
       if (!openNames.back().empty() && startsBody(text))
-        scan.functions.insert(openNames.back());
+        names.insert(openNames.back());
       openNames.pop_back();
     }
     beforePrevious = std::exchange(previous, token);
   }
-  return scan;
+  return names;
 }
 
 } // namespace indexlint

@@ -1,0 +1,126 @@
+#include "tool/Verify.h"
+
+#include "checks/rules/RuleTable.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+namespace indexlint {
+namespace {
+
+struct FaultWording {
+  const char *rule;
+  const char *what;
+};
+
+FaultWording wordingOf(Replay::Fault fault) {
+  switch (fault) {
+  case Replay::Fault::OutOfBounds:
+    return {"out-of-bounds", "went out of bounds"};
+  case Replay::Fault::Overlap:
+    return {"overlapping-writes", "wrote one element from two threads"};
+  case Replay::Fault::RepeatedWork:
+    return {"dimension-mismatch", "made one write from two threads"};
+  case Replay::Fault::Race:
+    return {"shared-race", "raced on shared memory"};
+  case Replay::Fault::RefusedLaunch:
+    return {"invalid-launch", "was refused"};
+  case Replay::Fault::Unwritten:
+    return {"uncovered-elements", "left elements unwritten"};
+  case Replay::Fault::DivergentBarrier:
+    return {"divergent-barrier", "diverged at a barrier"};
+  case Replay::Fault::None:
+    break;
+  }
+  llvm_unreachable("an observation is of a fault");
+}
+
+/// A warning, not an error: the run's sizes may have been chosen, not given by the source.
+ReportedFinding findingOf(const QuietRun &run, const Observation &observed) {
+  const auto [rule, what] = wordingOf(observed.fault);
+  ReportedFinding reported;
+  reported.verification = run.verification;
+  Finding &finding = reported.finding;
+  finding.rule = rule;
+  finding.severity = Severity::Warning;
+  finding.message = "a run of '" + run.replay.kernelName + "' " + what;
+  finding.kernel = run.replay.kernelName;
+  finding.place = observed.place;
+  if (observed.place != run.replay.launch)
+    finding.related.push_back({run.replay.launch, "launched here"});
+  finding.witness.grid = run.replay.grid;
+  finding.witness.block = run.replay.block;
+  finding.witness.threads = observed.threads;
+  finding.replay = run.replay;
+  finding.replay.fault = observed.fault;
+  finding.replay.sites = {observed.place};
+  return reported;
+}
+
+void reportQuietFaults(llvm::ArrayRef<std::string> rules, Report &report) {
+  std::set<std::pair<Place, std::string>> said;
+  for (const ReportedFinding &reported : report.findings)
+    if (reported.finding.severity != Severity::Note)
+      said.emplace(reported.finding.place, reported.finding.rule);
+  for (const QuietRun &run : report.quietRuns) {
+    if (!run.verification.observed)
+      continue;
+    ReportedFinding reported = findingOf(run, *run.verification.observed);
+    const std::string &rule = reported.finding.rule;
+    const bool isSwitchedOff = findRule(rule) != nullptr && !llvm::is_contained(rules, rule);
+    if (!isSwitchedOff && said.emplace(reported.finding.place, rule).second)
+      report.findings.push_back(std::move(reported));
+  }
+  std::ranges::stable_sort(report.findings, {}, [](const ReportedFinding &reported) {
+    return std::tie(reported.finding.place, reported.finding.rule);
+  });
+}
+
+/// A launch in a header is among the quiet ones of each unit that includes it, and is run once.
+void addQuietTrials(llvm::ArrayRef<Unit> units, std::vector<Trial> &trials) {
+  std::set<std::tuple<Place, std::string, Triple, Triple>> seen;
+  for (const Unit &unit : units)
+    for (const Replay &replay : unit.report.quietLaunches)
+      if (seen.emplace(replay.launch, replay.kernelLinkName, replay.grid, replay.block).second)
+        trials.push_back(Trial::ofQuietLaunch(replay));
+}
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<Verifier>> startVerifier(const Options &options, Project &project) {
+  if (options.verifyScope == VerifyScope::Nothing)
+    return nullptr;
+  VerifyOptions verifyOptions;
+  verifyOptions.backend = options.backend;
+  verifyOptions.timeLimit = std::min(verifyOptions.timeLimit, options.limits.time);
+  verifyOptions.memoryLimitBytes = uint64_t{options.limits.memoryMiB} << 20;
+  return Verifier::start(verifyOptions, [&project](llvm::StringRef unit) {
+    return llvm::expectedToOptional(project.compilationFor(unit));
+  });
+}
+
+llvm::Error verify(Verifier &verifier, llvm::ArrayRef<Unit> units,
+                   llvm::ArrayRef<std::string> rules, Report &report) {
+  std::vector<Trial> trials;
+  trials.reserve(report.findings.size());
+  for (const ReportedFinding &reported : report.findings)
+    trials.push_back(Trial::ofFinding(reported.finding));
+  addQuietTrials(units, trials);
+
+  llvm::Expected<std::vector<Verification>> results = verifier.verify(trials);
+  if (!results)
+    return results.takeError();
+  for (auto [index, trial, result] : llvm::enumerate(trials, *results)) {
+    if (trial.isQuiet)
+      report.quietRuns.push_back({std::move(trial.replay), std::move(result)});
+    else
+      report.findings[index].verification = std::move(result);
+  }
+  reportQuietFaults(rules, report);
+  return llvm::Error::success();
+}
+
+} // namespace indexlint
