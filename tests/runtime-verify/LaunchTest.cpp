@@ -1,0 +1,97 @@
+#include "tests/runtime-verify/Harness.h"
+
+namespace indexlint {
+namespace {
+
+using enum Replay::Fault;
+
+class Launches : public BackendTest {
+protected:
+  Verification launch(Triple grid, Triple block, const std::string &attributes = "") const {
+    return verify(Case(RefusedLaunch,
+                       "\nextern \"C\" __global__ void " + attributes + " kernel() {}", grid,
+                       block));
+  }
+};
+
+TEST_P(Launches, SaysWhoRefuses) {
+  EXPECT_THAT(launch({1, 1, 1}, {32, 32, 2}),
+              testing::AllOf(isConfirmed("a block has 2048 threads"),
+                             isConfirmed(GetParam() == Backend::Gpu ? "CUDA_ERROR_INVALID_VALUE"
+                                                                    : "judged by a table")));
+}
+
+TEST_P(Launches, RefusesExtentsBeyondTheLimits) {
+  EXPECT_THAT(launch({1, 1, 1}, {1, 1, 65}), isConfirmed("block.z is 65"));
+  EXPECT_THAT(launch({1, 65536, 1}, {1, 1, 1}), isConfirmed("grid.y is 65536"));
+  EXPECT_THAT(launch({0, 1, 1}, {1, 1, 1}), isConfirmed("grid.x is 0"));
+}
+
+TEST_P(Launches, AcceptsTheLargestLegalLaunch) {
+  EXPECT_THAT(launch({2147483647, 65535, 65535}, {16, 1, 64}), isNotReproduced());
+}
+
+TEST_P(Launches, HonoursLaunchBounds) {
+  EXPECT_THAT(launch({1, 1, 1}, {256, 1, 1}, "__launch_bounds__(128)"), isConfirmed("over 128"));
+  EXPECT_THAT(launch({1, 1, 1}, {16, 8, 1}, "__launch_bounds__(128)"), isNotReproduced());
+}
+
+TEST_P(Launches, CountsStaticSharedMemoryAndOptingIn) {
+  Case given(RefusedLaunch, R"(
+KERNEL() {
+  __shared__ char fixed[16384];
+  fixed[threadIdx.x] = 0;
+})",
+             {1, 1, 1}, {32, 1, 1});
+  given.replay().dynamicSharedBytes = 40000;
+  EXPECT_THAT(verify(given), isConfirmed("40000 bytes, outside 0 to 32768"));
+  given.replay().optedInSharedBytes = 40000;
+  EXPECT_THAT(verify(given), isNotReproduced());
+}
+
+TEST_P(Launches, RefusalHidesAnyOtherFault) {
+  EXPECT_THAT(verify(Case(OutOfBounds, "\nKERNEL() {}", {1, 1, 1}, {2048, 1, 1})),
+              isInconclusive("the kernel never runs"));
+}
+
+TEST_P(Launches, LegalSwapHasNothingToObserve) {
+  EXPECT_THAT(verify(Case(None, "\nKERNEL() {}", {256, 1, 1}, {32, 1, 1})),
+              isInconclusive("nothing to observe"));
+}
+
+TEST_P(Launches, BatchKeepsItsOrderAcrossFiles) {
+  const Case first(RefusedLaunch, "\nKERNEL() {}", {1, 1, 1}, {1025, 1, 1});
+  const Case second(RefusedLaunch, "\nKERNEL() {}", {1, 1, 1}, {1024, 1, 1});
+  Trial missing = first.trial;
+  missing.replay.kernelLinkName = "missing";
+  EXPECT_THAT(verifyAll({first.trial, second.trial, missing, first.trial}, options()),
+              testing::ElementsAre(isConfirmed("1025"), isNotReproduced(),
+                                   isInconclusive("does not define"), isConfirmed("1025")));
+}
+
+INSTANTIATE_FOR_BACKENDS(Launches);
+
+TEST(Clusters, MustDivideTheGrid) {
+  const Case given(RefusedLaunch, "\nextern \"C\" __global__ void __cluster_dims__(4) kernel() {}",
+                   {10, 1, 1}, {32, 1, 1});
+  EXPECT_THAT(verifyAll(given.trial, {.backend = Backend::Cpu}).front(),
+              isConfirmed("no multiple of the cluster's 4"));
+}
+
+TEST(BackendChoice, TakesTheGpuIfThereIsOne) {
+  const Case given(RefusedLaunch, "\nKERNEL() {}", {1, 1, 1}, {1025, 1, 1});
+  const Verification result = verifyAll(given.trial, {}).front();
+  EXPECT_EQ(result.backend, hasGpu() ? Backend::Gpu : Backend::Cpu);
+  EXPECT_THAT(result.device, testing::HasSubstr(hasGpu() ? "NVIDIA" : "CPU"));
+}
+
+TEST(BackendChoice, DemandingAMissingGpuIsAnError) {
+  if (hasGpu())
+    GTEST_SKIP() << "there is a GPU";
+  auto verifier = Verifier::start({.backend = Backend::Gpu}, nullptr);
+  EXPECT_THAT(llvm::toString(verifier ? (*verifier)->verify({}).takeError() : verifier.takeError()),
+              testing::StartsWith("cannot verify on a GPU: "));
+}
+
+} // namespace
+} // namespace indexlint
