@@ -8,7 +8,7 @@ add_custom_command(OUTPUT Options.inc DEPENDS Options.td
   VERBATIM)
 
 indexlint_layer(tool
-  SOURCES Coverage.cpp DefinerSearch.cpp ExitStatus.cpp Folders.cpp FunctionScan.cpp Inputs.cpp
+  SOURCES Census.cpp DefinerSearch.cpp ExitStatus.cpp Folders.cpp FunctionScan.cpp Inputs.cpp
           Lint.cpp Options.cpp Options.inc ReproFiles.cpp RuleSelection.cpp Terminal.cpp
           UnitChoice.cpp UnitWork.cpp Verify.cpp Workers.cpp
   USES analysis frontend lower report runtime-verify LLVMOption)

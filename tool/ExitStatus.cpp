@@ -6,7 +6,7 @@ namespace indexlint {
 
 ExitStatus exitStatusOf(const Report &report, bool isStrict) {
   const auto isError = [](const Problem &problem) { return problem.severity == Severity::Error; };
-  if (llvm::any_of(report.problems, isError) || (isStrict && !report.coverage.isComplete()))
+  if (llvm::any_of(report.problems, isError) || (isStrict && !report.census.isComplete()))
     return ExitStatus::Trouble;
   const auto isNote = [](const ReportedFinding &reported) {
     return reported.finding.severity == Severity::Note;

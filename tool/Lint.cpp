@@ -1,6 +1,6 @@
 #include "tool/Lint.h"
 
-#include "tool/Coverage.h"
+#include "tool/Census.h"
 #include "tool/Inputs.h"
 #include "tool/ReproFiles.h"
 #include "tool/RuleSelection.h"
@@ -71,7 +71,7 @@ llvm::Expected<Report> lint(const Options &options) {
   Report report;
   report.findings = gatherFindings(units, *inputs, options.isPedantic);
   report.problems = listProblems(*inputs, units);
-  report.coverage = measureCoverage(*inputs, units);
+  report.census = takeCensus(*inputs, units);
   if (*verifier)
     if (llvm::Error error = verify(**verifier, units, *rules, report))
       return error;

@@ -1,3 +1,3 @@
 indexlint_layer(report
-  SOURCES Excerpt.cpp JsonReport.cpp Printable.cpp Summary.cpp TextReport.cpp
+  SOURCES JsonReport.cpp MarkedLine.cpp Printable.cpp Summary.cpp TextReport.cpp
   USES frontend model)

@@ -21,10 +21,10 @@ public:
       json.attribute("version", kFormatVersion);
       objects("findings", report.findings);
       objects("problems", report.problems);
-      objects("skipped_launches", report.coverage.skippedLaunches);
+      objects("skipped_launches", report.census.skippedLaunches);
       if (!report.quietRuns.empty())
         objects("quiet_runs", report.quietRuns);
-      object("summary", report.coverage);
+      object("summary", report.census);
     });
   }
 
@@ -127,18 +127,18 @@ private:
     members(problem.remark);
   }
 
-  void members(const Coverage &coverage) {
-    json.attribute("files", coverage.files);
-    json.attribute("files_incomplete", coverage.incompleteFiles);
-    json.attribute("kernels", coverage.kernels);
-    json.attribute("launches", coverage.launches);
-    json.attribute("launches_skipped", coverage.skippedLaunches.size());
-    json.attribute("accesses", coverage.accesses());
-    json.attribute("proved", coverage.proved);
-    json.attribute("refuted", coverage.refuted);
-    json.attribute("undecided", coverage.undecided);
+  void members(const Census &census) {
+    json.attribute("files", census.files);
+    json.attribute("files_incomplete", census.incompleteFiles);
+    json.attribute("kernels", census.kernels);
+    json.attribute("launches", census.launches);
+    json.attribute("launches_skipped", census.skippedLaunches.size());
+    json.attribute("accesses", census.accesses());
+    json.attribute("proved", census.proved);
+    json.attribute("refuted", census.refuted);
+    json.attribute("undecided", census.undecided);
     json.attributeObject("undecided_by_cause", [&] {
-      for (const auto &[cause, count] : coverage.undecidedByCause)
+      for (const auto &[cause, count] : census.undecidedByCause)
         json.attribute(validUtf8(cause), count);
     });
   }

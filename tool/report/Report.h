@@ -34,7 +34,7 @@ struct Problem {
 };
 
 /// How much of the code was understood.
-struct Coverage {
+struct Census {
   uint64_t files = 0;
   /// Those that did not parse whole, and those that were not analysed at all.
   uint64_t incompleteFiles = 0;
@@ -57,7 +57,7 @@ struct Report {
   std::vector<ReportedFinding> findings;
   std::vector<QuietRun> quietRuns;
   std::vector<Problem> problems;
-  Coverage coverage;
+  Census census;
 };
 
 } // namespace indexlint

@@ -28,15 +28,15 @@ std::string describeFindings(const Report &report) {
   }
   if (!parts.empty())
     return llvm::join(parts, ", ");
-  return report.coverage.isComplete() ? "no findings" : "no findings in the code that was analysed";
+  return report.census.isComplete() ? "no findings" : "no findings in the code that was analysed";
 }
 
-void writeGaps(const Coverage &coverage, llvm::raw_ostream &out) {
+void writeGaps(const Census &census, llvm::raw_ostream &out) {
   std::vector<std::string> parts;
-  if (coverage.incompleteFiles != 0)
-    parts.push_back(counted(coverage.incompleteFiles, "file") + " incomplete");
-  if (!coverage.skippedLaunches.empty())
-    parts.push_back(counted(coverage.skippedLaunches.size(), "launch") +
+  if (census.incompleteFiles != 0)
+    parts.push_back(counted(census.incompleteFiles, "file") + " incomplete");
+  if (!census.skippedLaunches.empty())
+    parts.push_back(counted(census.skippedLaunches.size(), "launch") +
                     " skipped (--stats says why)");
   if (!parts.empty())
     out << llvm::join(parts, ", ") << '\n';
@@ -82,28 +82,28 @@ void writeRemarks(llvm::StringRef title, llvm::ArrayRef<Remark> remarks, llvm::r
 } // namespace
 
 void writeSummary(const Report &report, llvm::raw_ostream &out) {
-  const Coverage &coverage = report.coverage;
-  out << counted(coverage.files, "file") << ", " << counted(coverage.kernels, "kernel") << ", "
-      << counted(coverage.launches, "launch") << ", " << counted(coverage.accesses(), "access");
-  if (coverage.accesses() != 0)
-    out << " (" << coverage.proved << " proved in bounds, " << coverage.refuted << " refuted, "
-        << coverage.undecided << " undecided)";
+  const Census &census = report.census;
+  out << counted(census.files, "file") << ", " << counted(census.kernels, "kernel") << ", "
+      << counted(census.launches, "launch") << ", " << counted(census.accesses(), "access");
+  if (census.accesses() != 0)
+    out << " (" << census.proved << " proved in bounds, " << census.refuted << " refuted, "
+        << census.undecided << " undecided)";
   out << '\n';
-  writeGaps(coverage, out);
+  writeGaps(census, out);
   writeRuns(report, out);
   out << describeFindings(report) << '\n';
 }
 
 void writeStats(const Report &report, llvm::raw_ostream &out) {
-  std::vector<std::pair<std::string, uint64_t>> causes(report.coverage.undecidedByCause.begin(),
-                                                       report.coverage.undecidedByCause.end());
+  std::vector<std::pair<std::string, uint64_t>> causes(report.census.undecidedByCause.begin(),
+                                                       report.census.undecidedByCause.end());
   llvm::stable_sort(causes, [](const auto &a, const auto &b) { return a.second > b.second; });
   if (!causes.empty())
     out << "undecided accesses:\n";
   for (const auto &[cause, count] : causes)
     out << llvm::format_decimal(static_cast<int64_t>(count), 7) << "  " << printable(cause) << '\n';
 
-  writeRemarks("skipped launches", report.coverage.skippedLaunches, out);
+  writeRemarks("skipped launches", report.census.skippedLaunches, out);
 
   std::vector<Remark> inconclusive;
   for (const QuietRun &run : report.quietRuns)

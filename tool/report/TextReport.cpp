@@ -1,7 +1,7 @@
 #include "tool/report/TextReport.h"
 
 #include "checks/frontend/SourceText.h"
-#include "tool/report/Excerpt.h"
+#include "tool/report/MarkedLine.h"
 #include "tool/report/Printable.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -39,7 +39,7 @@ public:
     writeLead(finding.place, nameOf(finding.severity), colourOf(finding.severity));
     writeBold(printable(finding.message));
     out << " [" << finding.rule << "]\n";
-    writeExcerpt(finding.place);
+    writeSourceLine(finding.place);
     for (const Remark &note : finding.related)
       writeRemark(note, "note", Colour::CYAN);
     if (finding.help)
@@ -69,18 +69,18 @@ private:
     writeBold(label + ": ", colour);
   }
 
-  void writeExcerpt(const Place &place) {
+  void writeSourceLine(const Place &place) {
     const auto [source, isNew] = sources.try_emplace(place.file);
     if (isNew)
       source->second = llvm::expectedToOptional(readSource(place.file)).value_or("");
     const std::optional<llvm::StringRef> line = lineAt(source->second, place.line);
     if (!line)
       return;
-    const Excerpt excerpt = excerptOf(*line, place.column, place.length);
+    const MarkedLine marked = markLine(*line, place.column, place.length);
     const std::string number = llvm::formatv("{0,5}", place.line);
-    out << number << " | " << excerpt.code << '\n';
+    out << number << " | " << marked.code << '\n';
     out.indent(number.size()) << " | ";
-    writeBold(excerpt.marks, Colour::GREEN);
+    writeBold(marked.marks, Colour::GREEN);
     out << '\n';
   }
 

@@ -11,7 +11,7 @@
 namespace indexlint {
 
 /// Counts each kernel and launch once, however many units include it.
-Coverage measureCoverage(const Inputs &inputs, llvm::ArrayRef<Unit> units);
+Census takeCensus(const Inputs &inputs, llvm::ArrayRef<Unit> units);
 
 /// Sorted: an error for each file of which nothing was analysed, a warning for each other one that
 /// is incomplete. Files that stumble over the same line of a header share a warning.

@@ -1,4 +1,4 @@
-#include "tool/report/Excerpt.h"
+#include "tool/report/MarkedLine.h"
 
 #include "tool/report/Printable.h"
 
@@ -41,23 +41,23 @@ size_t boundaryAt(llvm::StringRef line, size_t offset) {
 
 } // namespace
 
-Excerpt excerptOf(llvm::StringRef line, uint32_t column, uint32_t length) {
+MarkedLine markLine(llvm::StringRef line, uint32_t column, uint32_t length) {
   const size_t start = boundaryAt(line, std::max(column, 1U) - 1);
   const size_t end = boundaryAt(line, start + std::min<size_t>(length, kLongestPartBytes));
   const size_t first = boundaryAt(line, start - std::min(start, kLongestPartBytes));
   const size_t last = boundaryAt(line, end + kLongestPartBytes);
 
-  Excerpt excerpt;
+  MarkedLine marked;
   if (first > 0)
-    excerpt.code = "...";
-  const size_t startWidth = append(excerpt.code, line.slice(first, start));
-  const size_t endWidth = append(excerpt.code, line.slice(start, end));
-  append(excerpt.code, line.slice(end, last));
+    marked.code = "...";
+  const size_t startWidth = append(marked.code, line.slice(first, start));
+  const size_t endWidth = append(marked.code, line.slice(start, end));
+  append(marked.code, line.slice(end, last));
   if (last < line.size())
-    excerpt.code += "...";
-  excerpt.marks = std::string(startWidth, ' ') + '^';
-  excerpt.marks.resize(std::max(endWidth, startWidth + 1), '~');
-  return excerpt;
+    marked.code += "...";
+  marked.marks = std::string(startWidth, ' ') + '^';
+  marked.marks.resize(std::max(endWidth, startWidth + 1), '~');
+  return marked;
 }
 
 } // namespace indexlint

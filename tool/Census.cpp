@@ -1,4 +1,4 @@
-#include "tool/Coverage.h"
+#include "tool/Census.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -65,12 +65,12 @@ LaunchRecords recordLaunches(llvm::ArrayRef<Unit> units) {
   return records;
 }
 
-void addAccesses(const LaunchTally &tally, Coverage &coverage) {
-  coverage.proved += tally.proved;
-  coverage.refuted += tally.refuted;
-  coverage.undecided += tally.undecided.size();
+void addAccesses(const LaunchTally &tally, Census &census) {
+  census.proved += tally.proved;
+  census.refuted += tally.refuted;
+  census.undecided += tally.undecided.size();
   for (const std::string &cause : tally.undecided)
-    ++coverage.undecidedByCause[cause];
+    ++census.undecidedByCause[cause];
 }
 
 /// For a unit that did not parse whole.
@@ -87,25 +87,25 @@ Problem notAnalysed(const std::string &file, const std::string &reason) {
 
 } // namespace
 
-Coverage measureCoverage(const Inputs &inputs, llvm::ArrayRef<Unit> units) {
-  Coverage coverage;
-  coverage.files = inputs.files().size() + inputs.unreadable().size();
-  coverage.incompleteFiles = inputs.unreadable().size();
+Census takeCensus(const Inputs &inputs, llvm::ArrayRef<Unit> units) {
+  Census census;
+  census.files = inputs.files().size() + inputs.unreadable().size();
+  census.incompleteFiles = inputs.unreadable().size();
   std::set<Place> kernels;
   for (const Unit &unit : units) {
     if (unit.isChecked() && !unit.isComplete())
-      ++coverage.incompleteFiles;
+      ++census.incompleteFiles;
     kernels.insert(unit.report.kernels.begin(), unit.report.kernels.end());
   }
-  coverage.kernels = kernels.size();
+  census.kernels = kernels.size();
   for (const auto &[place, record] : recordLaunches(units)) {
-    ++coverage.launches;
+    ++census.launches;
     if (record.tally != nullptr)
-      addAccesses(*record.tally, coverage);
+      addAccesses(*record.tally, census);
     if (!record.isWhole)
-      coverage.skippedLaunches.push_back({place, record.whySkipped.str()});
+      census.skippedLaunches.push_back({place, record.whySkipped.str()});
   }
-  return coverage;
+  return census;
 }
 
 std::vector<Problem> listProblems(const Inputs &inputs, llvm::ArrayRef<Unit> units) {
