@@ -162,7 +162,8 @@ Expr Evaluator::declare(uint32_t local) {
 // A variable keeps its initial value if nothing changes it, or if the program has only just begun.
 void Evaluator::initialiseGlobal(ObjectId object, const Global &global) {
   const bool isChangeable =
-      !global.isConst && (global.isModified || (global.isExported && survey.project.unitCount() > 1));
+      !global.isConst &&
+      (global.isModified || (global.isExported && survey.project.unitCount() > 1));
   if (!global.initialiser || (isChangeable && (!startsAtMain || global.space != MemorySpace::Host)))
     return;
   const size_t unit = frame->routine.unit;
@@ -175,7 +176,8 @@ void Evaluator::initialiseGlobal(ObjectId object, const Global &global) {
          {memory.addressOf(object)}, kVoid, {});
   // Zero is a placeholder for what other code will set, which may be out of sight.
   const Contents &initial = memory.contents(state.store, object);
-  if (state.isLive && (global.isConst || !isZeroed(initial) || (!isChangeable && !global.isExported)))
+  if (state.isLive &&
+      (global.isConst || !isZeroed(initial) || (!isChangeable && !global.isExported)))
     memory[object].initial = &initial;
 }
 

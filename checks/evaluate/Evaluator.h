@@ -84,7 +84,9 @@ public:
   llvm::DenseMap<const Node *, std::vector<LoopHint>> loopHints;
 
 private:
-  Expr operand(const Node &parent, unsigned position) { return evaluate(parent.operands[position]); }
+  Expr operand(const Node &parent, unsigned position) {
+    return evaluate(parent.operands[position]);
+  }
   llvm::SmallVector<Expr> operands(const Node &parent, unsigned first = 0);
   Expr constant(const Node &node);
   Expr input(const Node &node);

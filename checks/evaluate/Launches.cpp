@@ -88,9 +88,8 @@ Dim3 Evaluator::readExtent(NodeId extent) {
   const Expr address = evaluate(extent);
   Dim3 result;
   for (unsigned axis = 0; axis < kAxes; ++axis)
-    result.axes[axis] =
-        read(advance(address, pool.constant(Int{axis} * kUInt32.bytes())), kUInt32, node(extent),
-             pool.keep(node(extent).text + "." + kAxisNames[axis]));
+    result.axes[axis] = read(advance(address, pool.constant(Int{axis} * kUInt32.bytes())), kUInt32,
+                             node(extent), pool.keep(node(extent).text + "." + kAxisNames[axis]));
   return result;
 }
 
@@ -311,9 +310,8 @@ void Evaluator::launchKernel(const Node &node, Routine kernel, Launch launch,
   }
   if (const auto request = optIns.find(kernel.function); request != optIns.end())
     launch.optedInSharedBytes = request->second;
-  else if (optIns.contains(nullptr) ||
-           (!startsAtMain && !launch.dynamicSharedBytes.isConstant(0) &&
-            optsInAnywhere(survey.project.program(survey.unit))))
+  else if (optIns.contains(nullptr) || (!startsAtMain && !launch.dynamicSharedBytes.isConstant(0) &&
+                                        optsInAnywhere(survey.project.program(survey.unit))))
     launch.optedInSharedBytes = pool.constant(kMaxSharedBytes);
 
   runKernel(kernel, launch, arguments);

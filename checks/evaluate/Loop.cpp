@@ -168,9 +168,9 @@ private:
       for (const Cell &cell : contents->cells) {
         if (const auto known = variants.find({object, cell.offset}); known != variants.end()) {
           Variant &variant = known->second;
-          const bool leaves = variant.movesWithinObject() &&
-                              (!cell.value.is(ExprKind::Address) ||
-                               cell.value.index() != variant.initial.value.index());
+          const bool leaves =
+              variant.movesWithinObject() && (!cell.value.is(ExprKind::Address) ||
+                                              cell.value.index() != variant.initial.value.index());
           variant.isRetargeted |= leaves;
           isNew |= leaves;
         } else if (memory.read(object, old, cell.offset, cell.type) != cell.value) {
@@ -208,7 +208,8 @@ private:
   }
 
   void findSteps() {
-    std::erase_if(scrambled, [&](const auto &each) { return !reallyScrambled.contains(each.first); });
+    std::erase_if(scrambled,
+                  [&](const auto &each) { return !reallyScrambled.contains(each.first); });
     for (Variant &variant : llvm::make_second_range(variants)) {
       const Cell &cell = variant.initial;
       const Store &end = probeEnd.isLive ? probeEnd.store : probeStart;
@@ -216,7 +217,8 @@ private:
           memory.read(variant.object, memory.contents(end, variant.object), cell.offset, cell.type);
       if (variant.movesWithinObject() && variant.atEnd.is(ExprKind::Address))
         variant.step = stepBetween(variant.placeholder, variant.atEnd.operand(0), values.loopDepth);
-      else if (variant.atEnd == memory.contents(probeStart, variant.object).cellAt(cell.offset)->value)
+      else if (variant.atEnd ==
+               memory.contents(probeStart, variant.object).cellAt(cell.offset)->value)
         variant.step = pool.constant(0);
       else if (cell.type.isInteger() && !cell.type.isBool())
         variant.step = stepBetween(variant.placeholder, variant.atEnd, values.loopDepth);
@@ -248,7 +250,8 @@ private:
     if (!variant.step) {
       const Expr later =
           variant.movesWithinObject()
-              ? pool.address(cell.value.index(), values.opaque(kExact, Opacity::Carried, {variant.atEnd}))
+              ? pool.address(cell.value.index(),
+                             values.opaque(kExact, Opacity::Carried, {variant.atEnd}))
               : evaluator.unknownOf(cell.type, Opacity::Carried,
                                     {cell.value, variant.atEnd, probeTest});
       return pool.select(hasRun, later, cell.value);
@@ -352,7 +355,8 @@ private:
       if (contents->regions != old.regions)
         memory.fill(state.store, object, {}, std::nullopt, Filling::Opaque);
       for (const Cell &cell : contents->cells) {
-        if (const Cell *same = old.cellAt(cell.offset); same != nullptr && same->value == cell.value)
+        if (const Cell *same = old.cellAt(cell.offset);
+            same != nullptr && same->value == cell.value)
           continue;
         const Expr changed = cell.value.loopDepth() <= values.loopDepth && !cell.type.isPointer()
                                  ? cell.value
@@ -367,8 +371,10 @@ private:
 
   /// Sends a path that left the loop early on its way, in some iteration that is not known.
   State departure(const State &leaving) {
-    const Expr happens = firstTest && values.opaque(kBool, Opacity::Carried, {pool.allOf(
-        llvm::ArrayRef(leaving.path).drop_front(entry.path.size()))});
+    const Expr happens =
+        firstTest &&
+        values.opaque(kBool, Opacity::Carried,
+                      {pool.allOf(llvm::ArrayRef(leaving.path).drop_front(entry.path.size()))});
     State staying = evaluator.branch(happens);
     blurChanges(leaving.store, pool.boolean(true));
     return std::exchange(state, std::move(staying));
@@ -377,8 +383,9 @@ private:
   void leave() {
     if (firstTest.loopDepth() > values.loopDepth)
       firstTest = values.opaque(kBool, Opacity::Carried, {firstTest});
-    Expr count = values.fresh({.name = {}, .range = {0, kMostIterations}, .opacity = Opacity::Carried},
-                              kExact, {probeTest});
+    Expr count =
+        values.fresh({.name = {}, .range = {0, kMostIterations}, .opacity = Opacity::Carried},
+                     kExact, {probeTest});
     if (tripCount)
       count = leavesEarly() ? pool.binary(Operator::Min, kExact, *tripCount, count) : *tripCount;
     count = tripCount ? count : pool.select(firstTest, count, pool.constant(0));
@@ -405,7 +412,8 @@ private:
     firstInnerObject = memory.objectCount();
     const size_t launchesBefore = evaluator.launchesMet;
     {
-      const llvm::SaveAndRestore inner(values.loopDepth, static_cast<uint16_t>(values.loopDepth + 1));
+      const llvm::SaveAndRestore inner(values.loopDepth,
+                                       static_cast<uint16_t>(values.loopDepth + 1));
       probe();
       findSteps();
       findTripCount();
@@ -421,7 +429,8 @@ private:
       return;
     }
     if (evaluator.isRecording() && (values.isInKernel || evaluator.launchesMet != launchesBefore)) {
-      const llvm::SaveAndRestore inner(values.loopDepth, static_cast<uint16_t>(values.loopDepth + 1));
+      const llvm::SaveAndRestore inner(values.loopDepth,
+                                       static_cast<uint16_t>(values.loopDepth + 1));
       recordIteration();
     }
     leave();

@@ -8,10 +8,9 @@ namespace {
 
 bool contains(const Function &function, NodeId id, llvm::function_ref<bool(const Node &)> matches) {
   const Node &node = function.nodes[id];
-  return matches(node) ||
-         (node.op != Op::Loop && llvm::any_of(node.operands, [&](NodeId operand) {
-            return contains(function, operand, matches);
-          }));
+  return matches(node) || (node.op != Op::Loop && llvm::any_of(node.operands, [&](NodeId operand) {
+                             return contains(function, operand, matches);
+                           }));
 }
 
 bool readsLocal(const Function &function, NodeId id, int64_t local) {

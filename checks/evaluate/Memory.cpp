@@ -185,8 +185,9 @@ void Memory::write(Store &store, ObjectId id, Cell cell) {
     return old.end() <= cell.offset || cell.end() <= old.offset;
   });
   cells.insert(std::ranges::lower_bound(cells, cell.offset, {}, &Cell::offset), cell);
-  put(store, id, *std::construct_at(arena.Allocate<Contents>(),
-                                    Contents{before.regions, llvm::ArrayRef(cells).copy(arena)}));
+  put(store, id,
+      *std::construct_at(arena.Allocate<Contents>(),
+                         Contents{before.regions, llvm::ArrayRef(cells).copy(arena)}));
 }
 
 void Memory::fill(Store &store, ObjectId id, Interval offset, std::optional<Int> bytes,
@@ -232,8 +233,8 @@ llvm::SmallVector<Region> Memory::mergeRegions(const Contents &a, const Contents
   llvm::SmallVector<Region> regions(a.regions.begin(), restOfA);
   Interval changed{INT64_MAX, INT64_MIN};
   bool isContractual = true;
-  for (const Region &region : llvm::concat<const Region>(llvm::ArrayRef(restOfA, a.regions.end()),
-                                                         llvm::ArrayRef(restOfB, b.regions.end()))) {
+  for (const Region &region : llvm::concat<const Region>(
+           llvm::ArrayRef(restOfA, a.regions.end()), llvm::ArrayRef(restOfB, b.regions.end()))) {
     changed = hull(changed, {region.begin, region.end});
     isContractual &= region.filling == Filling::Parameter || region.filling == Filling::External;
   }

@@ -83,12 +83,11 @@ Expr Evaluator::readDeviceMemory(const Target &target, ScalarType type, const No
   const Object &object = memory[target.object];
   const Contents &contents = memory.contents(state.store, target.object);
   const bool isVolatile = source.op == Op::Load && source.detail != 0;
-  const bool isReadOnly = object.space == MemorySpace::Constant ||
-                          (object.global != nullptr && object.global->isConst);
-  const bool isKnown =
-      target.offset.isConstant()
-          ? contents.cellAt(static_cast<int64_t>(target.offset.value())) != nullptr
-          : isReadOnly && !contents.cells.empty();
+  const bool isReadOnly =
+      object.space == MemorySpace::Constant || (object.global != nullptr && object.global->isConst);
+  const bool isKnown = target.offset.isConstant()
+                           ? contents.cellAt(static_cast<int64_t>(target.offset.value())) != nullptr
+                           : isReadOnly && !contents.cells.empty();
   if (isKnown && !isVolatile && (isReadOnly || contents.holdsPointer()))
     return memory.read(state.store, target.object, target.offset, type, source.text);
   if (type.isPointer()) {
@@ -164,9 +163,9 @@ void Evaluator::record(Expr pointer, Int width, AccessKind kind, const Node &sou
       return;
     }
     describeBuffer(target.object);
-    Access &access = running->accesses.emplace_back(Access{
-        target.object, target.offset, static_cast<uint32_t>(width), kind, state.path,
-        currentPhase(), stored, source.range, source.text, callStack(kernelCaller)});
+    Access &access = running->accesses.emplace_back(
+        Access{target.object, target.offset, static_cast<uint32_t>(width), kind, state.path,
+               currentPhase(), stored, source.range, source.text, callStack(kernelCaller)});
     if (!target.condition.isTrue())
       access.path.push_back(target.condition);
   }

@@ -26,7 +26,8 @@ State merge(Memory &memory, State first, State second) {
   // Where the paths parted at one branch, that branch alone tells them apart.
   const bool partedAtBranch = (onlyFirst.front() || onlySecond.front()).isTrue();
   const Expr isFirst = partedAtBranch ? onlyFirst.front() : pool.allOf(onlyFirst);
-  State merged{true, {first.path.begin(), firstOwn}, memory.merge(isFirst, first.store, second.store)};
+  State merged{
+      true, {first.path.begin(), firstOwn}, memory.merge(isFirst, first.store, second.store)};
   merged.assume(pool.allOf(onlyFirst) || pool.allOf(onlySecond));
   return merged;
 }

@@ -76,8 +76,8 @@ NodeId FunctionLowering::kernelCall(const clang::CUDAKernelCallExpr &expression)
               value(*configuration->getArg(2))},
              {expression.getArgs(), expression.getNumArgs()});
   // The place of a launch is its chevrons, which may stand lines below the kernel's name.
-  nodes[launched].range = unit.rangeOf(
-      {configuration->getCallee()->getBeginLoc(), configuration->getRParenLoc()});
+  nodes[launched].range =
+      unit.rangeOf({configuration->getCallee()->getBeginLoc(), configuration->getRParenLoc()});
   return launched;
 }
 
@@ -131,8 +131,8 @@ NodeId FunctionLowering::call(CallSite site) {
     operands.push_back(lower(*argument));
   if (!site.isConstruction() && site.destination)
     operands.push_back(*site.destination);
-  for (const clang::Expr *extra : site.arguments.drop_front(
-           std::min<size_t>(callee.getNumParams(), site.arguments.size())))
+  for (const clang::Expr *extra :
+       site.arguments.drop_front(std::min<size_t>(callee.getNumParams(), site.arguments.size())))
     operands.push_back(lower(*extra));
   const NodeId called = nodes.make(Op::Call, type, operands, 0, spell(*site.expression));
   // Calls into the CUDA libraries are taken to succeed.
@@ -157,7 +157,8 @@ NodeId FunctionLowering::call(const clang::CallExpr &expression,
   } else if (method != nullptr && llvm::isa<clang::CXXOperatorCallExpr>(expression)) {
     site.object = site.arguments.consume_front();
   }
-  const auto *access = llvm::dyn_cast<clang::MemberExpr>(expression.getCallee()->IgnoreParenCasts());
+  const auto *access =
+      llvm::dyn_cast<clang::MemberExpr>(expression.getCallee()->IgnoreParenCasts());
   site.member = access != nullptr ? access->getBase() : site.object;
   if (method != nullptr && !method->isImplicitObjectMemberFunction())
     site.object = nullptr;

@@ -19,9 +19,9 @@ public:
     std::optional<NodeId> result;
     if (call.library == "at" || call.library == "c10" || call.library == "torch")
       result = tensor();
-    else if (call.library == "std" && is_contained({"unique_ptr", "shared_ptr",
-                                                    "__shared_ptr", "__shared_ptr_access"},
-                                                   call.className))
+    else if (call.library == "std" &&
+             is_contained({"unique_ptr", "shared_ptr", "__shared_ptr", "__shared_ptr_access"},
+                          call.className))
       result = smartPointer();
     else if (isVector(call.className))
       result = call.isConstruction() ? construction() : vectorMethod();

@@ -99,11 +99,10 @@ NodeId FunctionLowering::read(const clang::Expr &lvalue) {
         return nodes.load(type, nodes.local(local->second));
       if (const auto constant = unit.isLibrary(*variable) ? folded(bare) : std::nullopt)
         return *constant;
-      return nodes.detailed(lvalue.getType().isVolatileQualified(),
-                            nodes.load(type,
-                                       nodes.make(Op::Global, kPointer, {},
-                                                  unit.globalIndex(*variable)),
-                                       spell(bare)));
+      return nodes.detailed(
+          lvalue.getType().isVolatileQualified(),
+          nodes.load(type, nodes.make(Op::Global, kPointer, {}, unit.globalIndex(*variable)),
+                     spell(bare)));
     }
   }
   return nodes.detailed(lvalue.getType().isVolatileQualified(),

@@ -96,8 +96,9 @@ void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration) {
   }
   function.body = nodes.after(steps, statement(declaration.getBody()));
   // Clang drops a statement that it cannot make sense of, and that may have been the guard.
-  const bool lostCode = llvm::any_of(unit.errorsIn(declaration.getBody()->getSourceRange()),
-                                     [&](size_t error) { return !explainedErrors.contains(error); });
+  const bool lostCode =
+      llvm::any_of(unit.errorsIn(declaration.getBody()->getSourceRange()),
+                   [&](size_t error) { return !explainedErrors.contains(error); });
   function.definition = lostCode || hasUnsupportedFlow ? Definition::Broken : Definition::Here;
 }
 
@@ -107,10 +108,10 @@ void FunctionLowering::lowerInitialiser(const clang::VarDecl &variable) {
   const clang::Expr &initial = *variable.getInit();
   const Variable described = unit.describe(variable);
   function.definition = Definition::Here;
-  function.body = variable.isInvalidDecl() || isSpoiled(initial)
-                      ? nodes.fill(target, described.bytes, Filling::Opaque)
-                      : initialise(target, variable.getType(), initial,
-                                   {described.range, described.name});
+  function.body =
+      variable.isInvalidDecl() || isSpoiled(initial)
+          ? nodes.fill(target, described.bytes, Filling::Opaque)
+          : initialise(target, variable.getType(), initial, {described.range, described.name});
 }
 
 ScalarType FunctionLowering::typeOf(const clang::Expr &expression) const {

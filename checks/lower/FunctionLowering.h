@@ -33,7 +33,8 @@ struct CallSite {
   bool isConstruction() const { return llvm::isa<clang::CXXConstructorDecl>(callee); }
 };
 
-/// Lowers one function. Its parts are in Statements.cpp, Expressions.cpp, Objects.cpp and Calls.cpp.
+/// Lowers one function. Its parts are in Statements.cpp, Expressions.cpp, Objects.cpp and
+/// Calls.cpp.
 class FunctionLowering {
 public:
   FunctionLowering(UnitLowering &unit, Function &function)

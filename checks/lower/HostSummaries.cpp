@@ -1,7 +1,6 @@
 #include "checks/lower/Summaries.h"
 #include "checks/model/Launch.h"
 
-
 namespace indexlint {
 namespace {
 
@@ -154,18 +153,18 @@ private:
       if (const auto field = lowering.member(target, type, known.field)) {
         const ScalarType scalar =
             lowering.unit.scalarType(lowering.unit.context().getBaseElementType(field->second));
-        steps.push_back(nodes.store(
-            nodes.field(field->first, uint64_t{known.element} * scalar.bytes()),
-            property(known, scalar)));
+        steps.push_back(
+            nodes.store(nodes.field(field->first, uint64_t{known.element} * scalar.bytes()),
+                        property(known, scalar)));
       }
     }
   }
 
   void storeOccupancy(size_t position, StringRef label, Int highest, Int typical, Int unit = 1) {
     const NodeId count = property({label, "", 0, 1, highest, typical}, kInt32);
-    steps.push_back(nodes.store(
-        argument(position),
-        nodes.binary(Operator::Multiply, count, nodes.constant(static_cast<int64_t>(unit)))));
+    steps.push_back(
+        nodes.store(argument(position), nodes.binary(Operator::Multiply, count,
+                                                     nodes.constant(static_cast<int64_t>(unit)))));
   }
 
   bool query() {

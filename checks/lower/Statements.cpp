@@ -92,8 +92,8 @@ NodeId FunctionLowering::ifStatement(const clang::IfStmt &statement) {
         unit.errorsIn(*taken == statement.getThen() && statement.getElse() != nullptr
                           ? statement.getElse()->getSourceRange()
                           : clang::SourceRange()));
-    return nodes.sequence(
-        {setUp, this->statement(statement.getConditionVariableDeclStmt()), this->statement(*taken)});
+    return nodes.sequence({setUp, this->statement(statement.getConditionVariableDeclStmt()),
+                           this->statement(*taken)});
   }
   const NodeId test = condition(statement.getCond(), statement.getConditionVariableDeclStmt());
   const NodeId whenTrue = this->statement(statement.getThen());
@@ -177,9 +177,9 @@ NodeId FunctionLowering::assembly(const clang::GCCAsmStmt &statement) {
     const ScalarType type = unit.scalarType(output->getType());
     const NodeId result =
         nodes.unknown(type, isPure ? Opacity::Computed : Opacity::Exchanged, inputs, code);
-    steps.push_back(type.isVoid()
-                        ? nodes.fill(lower(*output), unit.sizeOf(output->getType()), Filling::Opaque)
-                        : nodes.store(lower(*output), result, spell(*output)));
+    steps.push_back(
+        type.isVoid() ? nodes.fill(lower(*output), unit.sizeOf(output->getType()), Filling::Opaque)
+                      : nodes.store(lower(*output), result, spell(*output)));
   }
   return nodes.sequence(steps);
 }

@@ -291,8 +291,7 @@ bool UnitLowering::isFollowed(const clang::FunctionDecl &function) const {
   if (!isLibrary(*definition))
     return true;
   // The standard library's constexpr code is small and worth following: min, pair, array, swap.
-  const auto *scope =
-      llvm::dyn_cast<clang::NamespaceDecl>(function.getEnclosingNamespaceContext());
+  const auto *scope = llvm::dyn_cast<clang::NamespaceDecl>(function.getEnclosingNamespaceContext());
   const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
   if (method != nullptr && !method->getParent()->hasTrivialDestructor())
     return false;

@@ -169,7 +169,8 @@ private:
     if (operands.empty() || (!call.library.empty() && call.library != "std") ||
         name.starts_with("cu") || call.callee->isNoReturn() ||
         !isPlain(call.expression->getType()) || (call.expression->isGLValue() && !assigns) ||
-        !llvm::all_of(operands, [&](const clang::Expr *each) { return isPlain(each->getType()); }) ||
+        !llvm::all_of(operands,
+                      [&](const clang::Expr *each) { return isPlain(each->getType()); }) ||
         !llvm::all_of(llvm::drop_begin(operands, assigns ? 1 : 0), isOnlyRead))
       return std::nullopt;
 

@@ -39,9 +39,8 @@ void mergeFindings(std::vector<Finding> &findings) {
     else
       absorb(merged[entry->second], finding);
   }
-  std::ranges::stable_sort(merged, {}, [](const Finding &finding) {
-    return std::tie(finding.place, finding.rule);
-  });
+  std::ranges::stable_sort(
+      merged, {}, [](const Finding &finding) { return std::tie(finding.place, finding.rule); });
   findings = std::move(merged);
 }
 

@@ -57,7 +57,8 @@ struct Buffer {
 
 enum class AccessKind : uint8_t { Read, Write, Atomic };
 
-/// How many barriers a thread has passed, by Scope. A wider barrier counts as the narrower ones too.
+/// How many barriers a thread has passed, by Scope. A wider barrier counts as the narrower ones
+/// too.
 struct Phase {
   std::array<Expr, 3> counts;
 

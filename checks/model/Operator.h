@@ -38,7 +38,8 @@ constexpr bool isComparison(Operator op) {
 Interval applyExactly(Operator op, Interval a, Interval b);
 
 /// The values of `a op b` computed in `type`. Unsigned arithmetic wraps. A signed overflow is
-/// undefined, so its result is returned as it is, outside the type's range, for the caller to judge.
+/// undefined, so its result is returned as it is, outside the type's range, for the caller to
+/// judge.
 Interval apply(Operator op, ScalarType type, Interval a, Interval b);
 
 /// The values after a conversion to the integer type `type`.

@@ -44,19 +44,19 @@ enum class Op : uint8_t {
   Bind,     ///< (value): yields it, and keeps it in register `value`.
   Bound,    ///< What register `value` holds.
 
-  Declare,  ///< Begins the life of local `value` and yields its address.
-  Local,    ///< The address of local `value`.
-  Global,   ///< The address of global `value`.
-  Function, ///< The address of function `value`.
-  Text,     ///< The address of a string literal.
-  Allocate, ///< (bytes); `detail` is a MemorySpace, `text` names the buffer.
-  Offset,   ///< (pointer, index): the pointer moved by index * `value` bytes.
-  Load,     ///< (address); `text` is its spelling, `detail` is 1 if it is volatile.
-  Store,    ///< (address, value): yields the value; `text` names the target.
-  Atomic,   ///< (address, operands...): yields the old value of those `value` bytes.
-  Copy,     ///< (to, from) with layout `value`.
-  CopyBytes, ///< (to, from, bytes)
-  Fill,     ///< (address, bytes); `detail` is a Filling.
+  Declare,    ///< Begins the life of local `value` and yields its address.
+  Local,      ///< The address of local `value`.
+  Global,     ///< The address of global `value`.
+  Function,   ///< The address of function `value`.
+  Text,       ///< The address of a string literal.
+  Allocate,   ///< (bytes); `detail` is a MemorySpace, `text` names the buffer.
+  Offset,     ///< (pointer, index): the pointer moved by index * `value` bytes.
+  Load,       ///< (address); `text` is its spelling, `detail` is 1 if it is volatile.
+  Store,      ///< (address, value): yields the value; `text` names the target.
+  Atomic,     ///< (address, operands...): yields the old value of those `value` bytes.
+  Copy,       ///< (to, from) with layout `value`.
+  CopyBytes,  ///< (to, from, bytes)
+  Fill,       ///< (address, bytes); `detail` is a Filling.
   NameFields, ///< (address): gives the name `text` to the integers stored there.
 
   Call,    ///< (function, arguments...)

@@ -84,7 +84,8 @@ private:
 
   void addChoice(FormulaId id, llvm::ArrayRef<FormulaId> alternatives) {
     open.push_back(id);
-    if (!llvm::all_of(alternatives, [&](FormulaId part) { return form[part].kind == Kind::NonZero; }))
+    if (!llvm::all_of(alternatives,
+                      [&](FormulaId part) { return form[part].kind == Kind::NonZero; }))
       return;
     std::vector<Polynomial> values;
     for (const FormulaId part : alternatives)
@@ -99,8 +100,10 @@ private:
     const Formula &formula = form[id];
     if (formula.kind == Kind::All || formula.kind == Kind::Any) {
       const bool isAll = formula.kind == Kind::All;
-      Interval truth = depth == 0 ? Interval::boolean() : Interval::point(isAll ? 1 : 0);
-      for (const FormulaId part : depth == 0 ? llvm::ArrayRef<FormulaId>() : formula.parts)
+      if (depth == 0)
+        return Interval::boolean();
+      Interval truth = Interval::point(isAll ? 1 : 0);
+      for (const FormulaId part : formula.parts)
         truth = applyExactly(isAll ? Operator::And : Operator::Or, truth, truthOf(part, depth - 1));
       return truth;
     }
@@ -118,7 +121,8 @@ private:
       const Interval range = system.rangeOf(choice.value);
       if (range.lo != 0 && range.hi != 0)
         return range.isTrue();
-      system.require(choice.value, range.lo == 0 ? Interval{1, kInfinity} : Interval{-kInfinity, -1});
+      system.require(choice.value,
+                     range.lo == 0 ? Interval{1, kInfinity} : Interval{-kInfinity, -1});
       return true;
     }
     llvm::SmallVector<FormulaId> possible;

@@ -57,8 +57,8 @@ bool System::splitByRadix(size_t position) {
     Polynomial stride = zero.dividedBy(Polynomial::atom(id)).quotient;
     if (boxRange(stride).hi <= 0)
       stride = -stride;
-    if (form->atom(id).isVarying && boxRange(stride).lo >= 0 &&
-        stride != Polynomial::constant(1) && !llvm::is_contained(strides, stride))
+    if (form->atom(id).isVarying && boxRange(stride).lo >= 0 && stride != Polynomial::constant(1) &&
+        !llvm::is_contained(strides, stride))
       strides.push_back(stride);
   }
   for (const bool isThorough : {false, true}) {

@@ -9,8 +9,9 @@ using Kind = Formula::Kind;
 FormulaId NormalForm::intern(Formula formula) {
   const auto [entry, isNew] = formulaIds.try_emplace(formula, formulas.size());
   if (isNew) {
-    varyingFormulas.push_back(varies(formula.value) ||
-                              llvm::any_of(formula.parts, [&](FormulaId id) { return varies(id); }));
+    varyingFormulas.push_back(
+        varies(formula.value) ||
+        llvm::any_of(formula.parts, [&](FormulaId id) { return varies(id); }));
     formulas.push_back(std::move(formula));
   }
   return entry->second;
@@ -55,8 +56,8 @@ FormulaId NormalForm::comparison(Expr condition, bool holds) {
   const Value &high = translate(condition.operand(holds ? 1 : 0));
   const bool isEquality = condition.is(Operator::Equal);
   const Int margin = !isEquality && condition.is(Operator::Less) == holds ? 1 : 0;
-  Value lead =
-      make(high.polynomial - low.polynomial - margin, high.range - low.range - Interval::point(margin));
+  Value lead = make(high.polynomial - low.polynomial - margin,
+                    high.range - low.range - Interval::point(margin));
   if (!lead.polynomial.isValid()) {
     const Polynomial truth = unknown(condition, Interval::boolean()).polynomial;
     return zero(holds ? truth - 1 : truth);

@@ -105,8 +105,8 @@ NormalForm::Value NormalForm::choice(FormulaId condition, FormulaId otherwise, c
 
 NormalForm::Value NormalForm::extreme(Operator op, const Value &a, const Value &b) {
   const Int sign = op == Operator::Min ? 1 : -1;
-  const Value lead = make((b.polynomial - a.polynomial) * sign,
-                          (b.range - a.range) * Interval::point(sign));
+  const Value lead =
+      make((b.polynomial - a.polynomial) * sign, (b.range - a.range) * Interval::point(sign));
   if (lead.range.hi <= 0)
     return b;
   const size_t atomsBefore = atoms.size();
@@ -116,9 +116,9 @@ NormalForm::Value NormalForm::extreme(Operator op, const Value &a, const Value &
   if (atoms.size() > atomsBefore) {
     // These hold in both cases, and usually spare the split.
     const FormulaId bounded =
-        junction(Kind::All, {nonNegative((a.polynomial - result.polynomial) * sign),
-                             nonNegative((b.polynomial - result.polynomial) * sign),
-                             atoms.back().definition});
+        junction(Kind::All,
+                 {nonNegative((a.polynomial - result.polynomial) * sign),
+                  nonNegative((b.polynomial - result.polynomial) * sign), atoms.back().definition});
     atoms.back().definition = bounded;
     atoms.back().range = result.range;
   }
@@ -144,8 +144,9 @@ NormalForm::Value NormalForm::wrapped(const Value &value, ScalarType type) {
   const auto beyond = [&](const Polynomial &excess, const Polynomial &lost, Int farthest) {
     if (farthest < 0)
       return kFalse;
-    return junction(Kind::All, {nonNegative(excess), farthest < period ? zero(lost - period)
-                                                                       : nonNegative(lost - period)});
+    return junction(Kind::All,
+                    {nonNegative(excess),
+                     farthest < period ? zero(lost - period) : nonNegative(lost - period)});
   };
   atoms[id].definition =
       junction(Kind::Any, {beyond(raw - limits.hi - 1, raw - self, value.range.hi - limits.hi - 1),
@@ -164,7 +165,8 @@ std::pair<NormalForm::Value, NormalForm::Value> NormalForm::floorDivision(const 
   const Interval leftOver = rangeOf(rest);
   if (rest.isZero() || (leftOver.lo >= 0 && leftOver.hi < b.range.lo))
     return {make(multiple, wholeRange), make(rest, restRange)};
-  if (const Interval extra = applyExactly(Operator::FloorDivide, leftOver, b.range); extra.isPoint())
+  if (const Interval extra = applyExactly(Operator::FloorDivide, leftOver, b.range);
+      extra.isPoint())
     return {make(multiple + extra.lo, wholeRange), make(rest - b.polynomial * extra.lo, restRange)};
 
   Atom atom{Atom::Kind::Quotient, a.polynomial, b.polynomial, kTrue, wholeRange, {}, false, kTrue};
@@ -256,9 +258,10 @@ std::optional<NormalForm::Value> NormalForm::ringOperation(Operator op, const Va
 NormalForm::Value NormalForm::congruent(Expr value, unsigned bits) {
   const Value &exact = translate(value);
   if (value.isConstant() && value.type().bits >= bits)
-    return make(Polynomial::constant(
-                    convert(value.range(), {ScalarType::Kind::Signed, static_cast<uint8_t>(bits)}).lo),
-                {});
+    return make(
+        Polynomial::constant(
+            convert(value.range(), {ScalarType::Kind::Signed, static_cast<uint8_t>(bits)}).lo),
+        {});
   const std::optional<AtomId> id = exact.polynomial.asAtom();
   if (id && atoms[*id].kind == Atom::Kind::Wrap &&
       atoms[*id].second.constantTerm() >= powerOfTwo(bits))
@@ -281,9 +284,8 @@ NormalForm::Value NormalForm::arithmetic(Expr value) {
     return bitwise(value, a, b);
   if (!type.isUnsigned() && op != Operator::ShiftLeft)
     return *exact;
-  const bool holdsWrap = llvm::any_of(exact->polynomial.atoms(), [&](AtomId id) {
-    return atoms[id].kind == Atom::Kind::Wrap;
-  });
+  const bool holdsWrap = llvm::any_of(
+      exact->polynomial.atoms(), [&](AtomId id) { return atoms[id].kind == Atom::Kind::Wrap; });
   if (type.range().contains(exact->range) || (!holdsWrap && op != Operator::Add))
     return wrapped(*exact, type);
   const Value right = op == Operator::ShiftLeft ? b : congruent(value.operand(1), type.bits);

@@ -24,8 +24,9 @@ std::optional<Term> exactQuotient(const Term &dividend, const Term &divisor) {
   if (!std::ranges::includes(above, below, std::greater{}) ||
       (divisor.coefficient != 1 && dividend.coefficient % divisor.coefficient != 0))
     return std::nullopt;
-  Term result{{}, divisor.coefficient == 1 ? dividend.coefficient
-                                           : dividend.coefficient / divisor.coefficient};
+  Term result{{},
+              divisor.coefficient == 1 ? dividend.coefficient
+                                       : dividend.coefficient / divisor.coefficient};
   std::ranges::set_difference(above, below, result.monomial.slots.begin(), std::greater{});
   return result;
 }

@@ -119,9 +119,9 @@ std::vector<Expr> Prover::demandsOn(const Question &question, llvm::ArrayRef<Exp
   for (const Expr fact : hostFacts.all())
     relaxed.add(withoutUnrelatedTests(fact, symbols));
   std::vector<Expr> limits;
-  for (const Expr limit : question.assumesValidLaunch ? validity : llvm::ArrayRef<Expr>()) {
+  for (const Expr limit : validity) {
     // A launch of opaque size that runs at all has a valid one.
-    if (!limit.has(SymbolKind::Opaque) || !isAtMercyOfOpaque(limit))
+    if (question.assumesValidLaunch && !isAtMercyOfOpaque(limit))
       limits.push_back(limit);
   }
   symbols.insert_range(symbolsOf(limits));
@@ -155,13 +155,14 @@ const std::optional<Assignment> &Prover::reachingSizes() {
     std::vector<Expr> group = facts.connectedTo(symbols);
     if (group.empty()) {
       const Interval domain = domains.forWitness(symbol);
-      values[symbol] = std::clamp<Int>(symbol.is(SymbolKind::Counter) ? 0 : 1, domain.lo, domain.hi);
+      values[symbol] =
+          std::clamp<Int>(symbol.is(SymbolKind::Counter) ? 0 : 1, domain.lo, domain.hi);
       continue;
     }
     std::optional<Assignment> found = Search(launch, domains, group).run(Sizes::Awkward);
     if (!found)
-      found = solver.solve(form, formulasOf(group), {}).model;
-    if (!found || !Witness{*found, {}, {}}.valueOf(symbol.pool().allOf(group)).value_or(0))
+      found = solver.solve(form, formulasOf(group), Assignment()).model;
+    if (!found || !Witness(*found).valueOf(symbol.pool().allOf(group)).value_or(0))
       return reaching;
     values.insert_range(*found);
   }
@@ -194,7 +195,7 @@ std::optional<Witness> Prover::check(const Question &question, llvm::ArrayRef<Ex
   if (!valuation[claim].isTrue() || !valuation[demand].isTrue() || !elsewhere)
     return std::nullopt;
 
-  Witness witness{std::move(values), {}, {}};
+  Witness witness(std::move(values));
   witness.values.insert_range(*elsewhere);
   const auto stillHolds = [&] {
     valuation.update();
@@ -250,7 +251,7 @@ Answer Prover::search(const Question &question) {
   // What only odd parameters would show is a note at most, and not worth the solver's time.
   if (unknowns.hasAny(Traits::contractual()) || question.sizes != Sizes::Awkward)
     return {};
-  const Solver::Result result = solver.solve(form, formulasOf(typical), {});
+  const Solver::Result result = solver.solve(form, formulasOf(typical), Assignment());
   return {result.isImpossible && typical.size() == everything.size(), checked(result.model)};
 }
 
@@ -268,7 +269,8 @@ std::optional<Witness> Prover::typicalRun() {
 
 std::optional<Int> Prover::countThreads(const Question &question, const Witness &witness) {
   Question all = question;
-  for (const Expr coordinate : llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes))
+  for (const Expr coordinate :
+       llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes))
     all.conditions.push_back(coordinate < extentOf(coordinate));
   return Search(launch, domains, claimsOf(all)).countThreads(witness.values);
 }

@@ -214,7 +214,7 @@ Assignment Search::snapshot(bool withThreads) const {
   Assignment values;
   for (const Unknown &size : sizes)
     values[size.symbol] = valuation[size.slot].lo;
-  for (const Unknown &thread : withThreads ? threads : llvm::ArrayRef<Unknown>())
+  for (const Unknown &thread : llvm::ArrayRef(threads).take_front(withThreads ? threads.size() : 0))
     values[thread.symbol] = valuation[thread.slot].lo;
   return values;
 }

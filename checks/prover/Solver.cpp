@@ -87,7 +87,8 @@ private:
     case Atom::Kind::Choice:
       return z3::ite(encode(atom.condition), encode(atom.first), encode(atom.second));
     case Atom::Kind::Wrap:
-      return z3::mod(encode(atom.first - atom.range.lo), encode(atom.second)) + number(atom.range.lo);
+      return z3::mod(encode(atom.first - atom.range.lo), encode(atom.second)) +
+             number(atom.range.lo);
     case Atom::Kind::Symbol:
     case Atom::Kind::Unknown:
       break;

@@ -8,8 +8,8 @@ System::Scaled System::standardise(const Polynomial &value) {
   const Int constant = value.constantTerm();
   const Polynomial variable = constant == 0 ? value : value - constant;
   const Int factor = variable.content() * (variable.terms().front().coefficient < 0 ? -1 : 1);
-  return {factor == 1 ? variable : variable.dividedBy(Polynomial::constant(factor)).quotient, factor,
-          constant};
+  return {factor == 1 ? variable : variable.dividedBy(Polynomial::constant(factor)).quotient,
+          factor, constant};
 }
 
 Interval System::atomRange(AtomId id) const {
@@ -33,7 +33,8 @@ Interval System::rangeOf(const Polynomial &value) const {
   return range * Interval::point(factor) + Interval::point(constant);
 }
 
-// From `w * a + r >= 0` with `r < 0` and `w >= 0` follows `a >= 1`: rounding, for a symbolic stride.
+// From `w * a + r >= 0` with `r < 0` and `w >= 0` follows `a >= 1`: rounding, for a symbolic
+// stride.
 void System::tighten(const Polynomial &nonNegative) {
   for (const AtomId stride : nonNegative.atoms()) {
     const Int smallest = atomRange(stride).lo;

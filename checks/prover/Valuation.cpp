@@ -99,8 +99,8 @@ Interval Valuation::compute(Slot slot, const std::vector<Interval> &from) const 
   case ExprKind::Binary: {
     const Interval result = apply(expr.op(), expr.type(), from[a], from[b]);
     const bool divides = expr.op() == Operator::Divide || expr.op() == Operator::Remainder;
-    const bool isUndefined = !expr.type().range().contains(result) ||
-                             (divides && from[b].contains(0));
+    const bool isUndefined =
+        !expr.type().range().contains(result) || (divides && from[b].contains(0));
     return distrustsOverflow && isUndefined ? expr.type().range() : result;
   }
   case ExprKind::Not:

@@ -9,13 +9,17 @@ namespace indexlint {
 
 /// Values for the sizes, threads and counters at which a question's claim was checked to hold.
 struct Witness {
+  Witness() = default;
+  explicit Witness(Assignment values) : values(std::move(values)) {}
+
   Assignment values;
   /// The inputs and parameters without whose values the claim would not follow.
   ExprSet needs;
   /// Their kinds, with Device and Opaque if it rests on those.
   Traits basis;
 
-  /// Absent where an opaque value decides it. Threads and counters that are not named are the first.
+  /// Absent where an opaque value decides it. Threads and counters that are not named are the
+  /// first.
   std::optional<Int> valueOf(Expr expr) const;
   Int operator[](Expr expr) const { return valueOf(expr).value_or(0); }
   /// Conditions that hold the sizes at the witness's values.

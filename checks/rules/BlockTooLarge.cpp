@@ -8,8 +8,8 @@ void checkBlockTooLarge(Inspection &inspection) {
   const Expr threads = launch.block.volume();
   const llvm::StringRef shrink = "use smaller blocks, and more of them";
   // A negative extent wraps to a huge one, which invalid-launch explains better.
-  const Expr isPositive = launch.block[0] <= INT32_MAX && launch.block[1] <= INT32_MAX &&
-                          launch.block[2] <= INT32_MAX;
+  const Expr isPositive =
+      launch.block[0] <= INT32_MAX && launch.block[1] <= INT32_MAX && launch.block[2] <= INT32_MAX;
   std::vector<Limit> limits{
       {threads > kMaxThreadsPerBlock && isPositive, threads, launch.blockRange,
        text("block of {{0} threads exceeds the limit of {0}", kMaxThreadsPerBlock), shrink},

@@ -62,7 +62,8 @@ private:
   }
 
   Verdict causeOfDoubt(const Access &access, Expr bytes) const {
-    const Traits shape = bytes.traits() | launch.grid.volume().traits() | launch.block.volume().traits();
+    const Traits shape =
+        bytes.traits() | launch.grid.volume().traits() | launch.block.volume().traits();
     if (access.offset.has(kOpaque))
       return Verdict::OpaqueIndex;
     if (shape.hasAny(kOpaque))
@@ -96,7 +97,8 @@ private:
     }
     if (!answer.witness)
       return settled[key] = causeOfDoubt(access, bytes);
-    Overrun overrun{&access, question, *answer.witness, severityOf(*answer.witness), {}, isBeforeStart, {}, {}};
+    Overrun overrun{
+        &access, question, *answer.witness, severityOf(*answer.witness), {}, isBeforeStart, {}, {}};
     if (overrun.witness.basis.hasAny(Traits::contractual()))
       gradeParameters(overrun, bytes);
     return add(std::move(overrun)) ? Verdict::Refuted : causeOfDoubt(access, bytes);
@@ -105,9 +107,9 @@ private:
   // A launcher answers for the sizes that it allocates or rounds up itself, and for no others.
   void gradeParameters(Overrun &overrun, Expr bytes) {
     const Access &access = *overrun.access;
-    const bool ignoresSizes = bytes.isConstant() && launch.block.volume().isConstant() &&
-                              symbolsOf(access.offset) ==
-                                  symbolsOf(access.offset, Traits::of(SymbolKind::ThreadIdx));
+    const bool ignoresSizes =
+        bytes.isConstant() && launch.block.volume().isConstant() &&
+        symbolsOf(access.offset) == symbolsOf(access.offset, Traits::of(SymbolKind::ThreadIdx));
     const Expr own = ignoresSizes ? launch.grid.volume() : bytes;
     std::vector<Question> attempts{overrun.question};
     attempts.back().sizes = Sizes::Round;
@@ -182,8 +184,14 @@ private:
       settled[key] = Verdict::UnknownSize;
       return false;
     }
-    return add({&access, question, *witness, isDoubtful ? Severity::Note : Severity::Warning, {},
-                false, rounding.extent, {}});
+    return add({&access,
+                question,
+                *witness,
+                isDoubtful ? Severity::Note : Severity::Warning,
+                {},
+                false,
+                rounding.extent,
+                {}});
   }
 
   bool findOvershoot(const Access &access) {

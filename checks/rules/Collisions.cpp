@@ -28,8 +28,8 @@ Expr isUnordered(Inspection &inspection, const Access &first, const Access &seco
     return equal(first.phase[scope], prover.inOtherThread(second.phase[scope]));
   };
   const Expr warp = inspection.launch.threadRank() / kWarpSize;
-  const Expr withinBlock =
-      inSamePhase(Scope::Block) && (inSamePhase(Scope::Warp) || !equal(warp, prover.inOtherThread(warp)));
+  const Expr withinBlock = inSamePhase(Scope::Block) &&
+                           (inSamePhase(Scope::Warp) || !equal(warp, prover.inOtherThread(warp)));
   if (inspection.launch.bufferOf(first).space == MemorySpace::Shared)
     return withinBlock && inSameBlock(inspection);
   return inSamePhase(Scope::Grid) &&
@@ -51,7 +51,8 @@ Expr agreesWithoutParameters(Prover &prover, Expr index) {
 
 class ValueComparison {
 public:
-  explicit ValueComparison(Inspection &inspection) : inspection(inspection), pool(inspection.pool) {}
+  explicit ValueComparison(Inspection &inspection)
+      : inspection(inspection), pool(inspection.pool) {}
 
   Expr mayDiffer(Expr a, Expr b) {
     a = a.unnamed();
@@ -75,8 +76,8 @@ private:
   }
 
   Expr byStructure(Expr a, Expr b) {
-    if (a.kind() != b.kind() || a.op() != b.op() || a.index() != b.index() || a.name() != b.name() ||
-        a.operands().size() != b.operands().size())
+    if (a.kind() != b.kind() || a.op() != b.op() || a.index() != b.index() ||
+        a.name() != b.name() || a.operands().size() != b.operands().size())
       return pool.boolean(true);
     Expr differs = pool.boolean(false);
     if (a.is(ExprKind::Symbol)) {
@@ -86,8 +87,8 @@ private:
       if (symbol.opacity == Opacity::Carried || symbol.opacity == Opacity::Exchanged)
         return byInfluence(a, b);
       const auto source = inspection.launch.buffers.find(symbol.buffer);
-      const bool isLoad = symbol.opacity == Opacity::Loaded || (symbol.opacity == Opacity::Polled &&
-                                                                a.operands().size() == 1);
+      const bool isLoad = symbol.opacity == Opacity::Loaded ||
+                          (symbol.opacity == Opacity::Polled && a.operands().size() == 1);
       if (!isLoad && symbol.opacity != Opacity::Computed)
         return pool.boolean(true);
       if (isLoad && source != inspection.launch.buffers.end() &&
@@ -139,7 +140,8 @@ Expr mayStoreDifferently(Inspection &inspection, const Access &first, const Acce
   if (influences.hasAny(Traits::of(Opacity::Exchanged)))
     return differs && differsIn(inspection, Traits::of(SymbolKind::BlockIdx));
   // Threads that run the very same loop end up having stored the same.
-  const bool isPrivate = influences.hasAny(Traits::of(Opacity::Unmodelled) | Traits::of(Opacity::Polled));
+  const bool isPrivate =
+      influences.hasAny(Traits::of(Opacity::Unmodelled) | Traits::of(Opacity::Polled));
   return isPrivate || !influences.hasAny(Traits::of(SymbolKind::Counter))
              ? differs
              : differs && differsIn(inspection, influences | first.offset.traits());
@@ -163,8 +165,9 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
   const bool hasParameters = (first.offset + second.offset).has(Traits::contractual());
   Question sound = question;
   if (hasParameters)
-    sound.conditions.push_back(agreesWithoutParameters(prover, first.offset) &&
-                               inspection.pool.boolean(prover.areEqual(first.offset, second.offset)));
+    sound.conditions.push_back(
+        agreesWithoutParameters(prover, first.offset) &&
+        inspection.pool.boolean(prover.areEqual(first.offset, second.offset)));
   const std::optional<Witness> witness = prover.ask(sound).witness;
   if (witness && !witness->basis.hasAny(Traits::contractual()))
     return Collision{*witness, severityOf(*witness)};

@@ -40,7 +40,8 @@ bool checkIgnored(Inspection &inspection, const Axis &axis, const Access &write)
   if (!write.offset.influences().hasAny(Traits::coordinates()) ||
       (write.kind == AccessKind::Atomic && axis.index() == 0) || !inspection.mayAsk())
     return false;
-  const std::optional<Witness> witness = inspection.prover.ask({axis.extent > 1, write.path}).witness;
+  const std::optional<Witness> witness =
+      inspection.prover.ask({axis.extent > 1, write.path}).witness;
   if (!witness)
     return false;
   Severity severity = severityOf(*witness);
@@ -57,7 +58,9 @@ bool checkIgnored(Inspection &inspection, const Axis &axis, const Access &write)
             collides ? "update the same elements at once" : "repeat each other's work"),
        *witness,
        {axis.extent},
-       {collides ? Replay::Fault::Overlap : Replay::Fault::RepeatedWork, {write.range}, &write,
+       {collides ? Replay::Fault::Overlap : Replay::Fault::RepeatedWork,
+        {write.range},
+        &write,
         std::nullopt}});
   Example &example = finding.witness;
   example.threads.assign(2, inspection.thread(*witness));
@@ -85,7 +88,8 @@ bool hasStrideOfItsOwn(const Access &write) {
     if (node.is(Operator::Multiply) && node.has(Traits::threadIdx(1) | Traits::blockIdx(1) |
                                                 Traits::threadIdx(2) | Traits::blockIdx(2))) {
       walk(node, [&](Expr inner) {
-        readsShape |= (inner.is(ExprKind::BlockDim) || inner.is(ExprKind::GridDim)) && inner.index() == 0;
+        readsShape |=
+            (inner.is(ExprKind::BlockDim) || inner.is(ExprKind::GridDim)) && inner.index() == 0;
         return !inner.is(ExprKind::Symbol);
       });
     }
@@ -97,8 +101,8 @@ bool hasStrideOfItsOwn(const Access &write) {
 bool checkUnspanned(Inspection &inspection, const Axis &axis, const Access &write) {
   const Launch &launch = inspection.launch;
   const bool isOnlyLaunch = launch.siblings.size() == 1 && launch.bufferOf(write).bytes;
-  if (!isGuardedOn(write, axis.coordinate) && !(isOnlyLaunch && hasStrideOfItsOwn(write) &&
-                                                axis.extent.core().is(ExprKind::Constant)))
+  if (!isGuardedOn(write, axis.coordinate) &&
+      !(isOnlyLaunch && hasStrideOfItsOwn(write) && axis.extent.core().is(ExprKind::Constant)))
     return false;
   const std::optional<Gap> gap = findGap(inspection, write, axis.coordinate);
   if (!gap)
@@ -120,24 +124,28 @@ void checkDimensionMismatch(Inspection &inspection) {
   if (launch.runsUnseenCode || launch.isTruncated)
     return;
   const Traits used = coordinatesUsedBy(launch);
-  const std::vector<const Access *> writes = distinctAccesses(inspection, [&](const Access &access) {
-    return access.kind != AccessKind::Read && launch.bufferOf(access).space == MemorySpace::Global;
-  });
+  const std::vector<const Access *> writes =
+      distinctAccesses(inspection, [&](const Access &access) {
+        return access.kind != AccessKind::Read &&
+               launch.bufferOf(access).space == MemorySpace::Global;
+      });
   std::vector<Axis> axes;
   for (const unsigned index : {1U, 2U, 0U})
     llvm::append_values(axes, Axis{launch.threadIdx[index], launch.block[index]},
                         Axis{launch.blockIdx[index], launch.grid[index]});
   for (const Axis &axis : axes) {
     if (!used.hasAny(axis.trait()) && !axis.extent.isConstant(1) &&
-        llvm::any_of(writes, [&](const Access *write) { return checkIgnored(inspection, axis, *write); }))
+        llvm::any_of(writes,
+                     [&](const Access *write) { return checkIgnored(inspection, axis, *write); }))
       return;
   }
   for (const Axis &axis : axes) {
     // A computed count that comes out as 1 is too small, but it is not a missing axis.
     const bool isUnspanned = axis.index() != 0 && axis.extent.isConstant(1) &&
                              (axis.isOfBlock() || inspection.roundings(axis.index()).empty());
-    if (isUnspanned &&
-        llvm::any_of(writes, [&](const Access *write) { return checkUnspanned(inspection, axis, *write); }))
+    if (isUnspanned && llvm::any_of(writes, [&](const Access *write) {
+          return checkUnspanned(inspection, axis, *write);
+        }))
       return;
   }
 }

@@ -8,7 +8,8 @@
 namespace indexlint {
 namespace {
 
-/// One thread waits at the barrier; another of its block, in the same iteration, does not get there.
+/// One thread waits at the barrier; another of its block, in the same iteration, does not get
+/// there.
 class Divergence {
 public:
   Divergence(Inspection &inspection, const Barrier &barrier)
@@ -36,18 +37,24 @@ private:
 
   Finding &report(const Witness &witness, llvm::StringRef message) {
     // The size that the grid is rounded up from is free to leave the last block part full.
-    const bool isOwnSize = witness.basis.hasAny(Traits::contractual()) &&
-                           llvm::any_of(inspection.roundings(0), [&](const Rounding &rounding) {
-                             return rounding.roundsUp && needsOnlyParametersOf(witness, rounding.extent);
-                           });
+    const bool isOwnSize =
+        witness.basis.hasAny(Traits::contractual()) &&
+        llvm::any_of(inspection.roundings(0), [&](const Rounding &rounding) {
+          return rounding.roundsUp && needsOnlyParametersOf(witness, rounding.extent);
+        });
     Finding &finding = inspection.report(
-        {isOwnSize ? Severity::Warning : severityOf(witness), barrier.range, message.str(), witness,
-         barrier.path, {Replay::Fault::DivergentBarrier, {barrier.range}, nullptr, std::nullopt}});
+        {isOwnSize ? Severity::Warning : severityOf(witness),
+         barrier.range,
+         message.str(),
+         witness,
+         barrier.path,
+         {Replay::Fault::DivergentBarrier, {barrier.range}, nullptr, std::nullopt}});
     Example &example = finding.witness;
     example.threads = {inspection.thread(witness), inspection.otherThread(witness)};
     inspection.note(finding, barrier.range,
                     text("{0}{1} waits here, but {2} never comes", withValues(example),
-                         describe(example.threads[0], example), describe(example.threads[1], example)));
+                         describe(example.threads[0], example),
+                         describe(example.threads[1], example)));
     inspection.help(finding, barrier.range,
                     "let every thread of the block get here, and guard only the work around it");
     if (finding.severity != Severity::Note) {
@@ -61,9 +68,10 @@ private:
     return llvm::any_of(launch.barriers, [&](const Barrier &other) {
       const Expr isSameWait =
           equal(barrier.phase[Scope::Block], prover.inOtherThread(other.phase[Scope::Block]));
-      const std::optional<Witness> witness = other.range == barrier.range || isSameWait.isFalse()
-                                                 ? std::nullopt
-                                                 : ask(isSameWait, prover.inOtherThread(other.path));
+      const std::optional<Witness> witness =
+          other.range == barrier.range || isSameWait.isFalse()
+              ? std::nullopt
+              : ask(isSameWait, prover.inOtherThread(other.path));
       if (witness)
         inspection.note(report(*witness, "threads of one block wait at different barriers"),
                         other.range, "the other thread waits here");
@@ -113,7 +121,8 @@ private:
   bool checkUnfilledMemory() {
     const llvm::ArrayRef<Access> accesses(launch.accesses);
     return llvm::any_of(accesses.take_front(barrier.position), [&](const Access &write) {
-      return write.kind == AccessKind::Write && launch.bufferOf(write).space == MemorySpace::Shared &&
+      return write.kind == AccessKind::Write &&
+             launch.bufferOf(write).space == MemorySpace::Shared &&
              llvm::any_of(accesses.drop_front(barrier.position), [&](const Access &read) {
                return read.kind == AccessKind::Read && read.buffer == write.buffer &&
                       checkUnfilled(write, read);

@@ -79,19 +79,23 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
     return std::nullopt;
   // That no thread writes the element was shown at these sizes only.
   if (severity == Severity::Error &&
-      llvm::any_of(symbolsOf(launch.grid.volume() * launch.block.volume()),
-                   [&](Expr size) { return size.is(SymbolKind::ArgumentCount) ? (*witness)[size] > 1 : size.is(SymbolKind::Device); }))
+      llvm::any_of(symbolsOf(launch.grid.volume() * launch.block.volume()), [&](Expr size) {
+        return size.is(SymbolKind::ArgumentCount) ? (*witness)[size] > 1
+                                                  : size.is(SymbolKind::Device);
+      }))
     severity = Severity::Warning;
   return Gap{*witness, severity, *missed};
 }
 
-Finding &reportGap(Inspection &inspection, const Access &write, const Gap &gap, std::string message) {
-  Finding &finding = inspection.report({gap.severity,
-                                        inspection.launch.range,
-                                        std::move(message),
-                                        gap.witness,
-                                        write.path,
-                                        {Replay::Fault::Unwritten, {write.range}, &write, gap.offset}});
+Finding &reportGap(Inspection &inspection, const Access &write, const Gap &gap,
+                   std::string message) {
+  Finding &finding =
+      inspection.report({gap.severity,
+                         inspection.launch.range,
+                         std::move(message),
+                         gap.witness,
+                         write.path,
+                         {Replay::Fault::Unwritten, {write.range}, &write, gap.offset}});
   inspection.note(finding, write.range,
                   text("{0}no thread writes {1}", withValues(finding.witness),
                        elementName(inspection.launch, write, gap.offset)));

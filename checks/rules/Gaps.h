@@ -23,6 +23,7 @@ bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
 /// Whether a test on the way to the access limits the coordinate.
 bool isGuardedOn(const Access &access, Expr coordinate);
 
-Finding &reportGap(Inspection &inspection, const Access &write, const Gap &gap, std::string message);
+Finding &reportGap(Inspection &inspection, const Access &write, const Gap &gap,
+                   std::string message);
 
 } // namespace indexlint

@@ -18,8 +18,9 @@ void checkIndexOverflow(Inspection &inspection) {
       continue;
     for (const Expr operation : narrowOperationsIn(access.offset)) {
       const std::optional<Overflow> overflow =
-          seen.insert(operation).second ? findOverflow(inspection, inspection.prover, access, operation)
-                                        : std::nullopt;
+          seen.insert(operation).second
+              ? findOverflow(inspection, inspection.prover, access, operation)
+              : std::nullopt;
       if (!overflow || !llvm::all_of(overflow->witness.needs, isAllowedFor))
         continue;
       reportOverflow(inspection, access, operation, *overflow, severityOf(overflow->witness));

@@ -63,7 +63,8 @@ ThreadId Inspection::thread(const Witness &witness) const {
 ThreadId Inspection::otherThread(const Witness &witness) {
   ThreadId other;
   for (unsigned axis = 0; axis < kAxes; ++axis) {
-    other.blockIdx[axis] = static_cast<int64_t>(witness[prover.inOtherThread(launch.blockIdx[axis])]);
+    other.blockIdx[axis] =
+        static_cast<int64_t>(witness[prover.inOtherThread(launch.blockIdx[axis])]);
     other.threadIdx[axis] =
         static_cast<int64_t>(witness[prover.inOtherThread(launch.threadIdx[axis])]);
   }
@@ -104,12 +105,15 @@ Finding &Inspection::report(const Claim &claim) {
   std::vector<Expr> subjects = claim.subjects;
   llvm::append_range(subjects, claim.witness.needs);
   example.values = namedValuesIn(subjects, claim.witness);
-  const auto volume = [](const Triple &extents) { return Int{extents[0]} * extents[1] * extents[2]; };
-  const bool isShapeKnown = claim.witness.valueOf(launch.grid.volume() + launch.block.volume()).has_value();
+  const auto volume = [](const Triple &extents) {
+    return Int{extents[0]} * extents[1] * extents[2];
+  };
+  const bool isShapeKnown =
+      claim.witness.valueOf(launch.grid.volume() + launch.block.volume()).has_value();
   note(finding, launch.range,
-       isShapeKnown ? text("launched with {0} block{1} of {2} thread{3} = {4}", shapeOf(example.grid),
-                           volume(example.grid) == 1 ? "" : "s", shapeOf(example.block),
-                           volume(example.block) == 1 ? "" : "s",
+       isShapeKnown ? text("launched with {0} block{1} of {2} thread{3} = {4}",
+                           shapeOf(example.grid), volume(example.grid) == 1 ? "" : "s",
+                           shapeOf(example.block), volume(example.block) == 1 ? "" : "s",
                            counted(volume(example.grid) * volume(example.block), "thread"))
                     : "launched here");
   if (!launch.calls.empty())

@@ -39,9 +39,9 @@ void advise(Inspection &inspection, Finding &finding, const Overrun &overrun) {
 } // namespace
 
 void checkMissingGuard(Inspection &inspection) {
-  reportOverruns(inspection, OverrunCause::MissingGuard, [&](Finding &finding, const Overrun &overrun) {
-    advise(inspection, finding, overrun);
-  });
+  reportOverruns(
+      inspection, OverrunCause::MissingGuard,
+      [&](Finding &finding, const Overrun &overrun) { advise(inspection, finding, overrun); });
 }
 
 } // namespace indexlint

@@ -19,7 +19,8 @@ llvm::DenseSet<Expr> suspectProducts(Expr index) {
     }
   };
   walk(index, [&](Expr node) {
-    if (node.is(ExprKind::Cast) && isWide(node) && node.place().isValid() && !isWide(node.operand(0)))
+    if (node.is(ExprKind::Cast) && isWide(node) && node.place().isValid() &&
+        !isWide(node.operand(0)))
       addProductsIn(node.operand(0));
     if (node.is(Operator::Multiply) && node.type().bits == kInt32.bits) {
       const bool hasNarrowedFactor = llvm::any_of(narrowOperationsIn(node), [](Expr inner) {
@@ -48,7 +49,8 @@ void checkNarrowIndex(Inspection &inspection) {
     for (const Expr product : narrowOperationsIn(access.offset)) {
       if (!suspects.contains(product) || !seen.insert(product.place()).second)
         continue;
-      if (const auto overflow = findOverflow(inspection, inspection.extremeProver(), access, product))
+      if (const auto overflow =
+              findOverflow(inspection, inspection.extremeProver(), access, product))
         reportOverflow(inspection, access, product, *overflow, Severity::Warning);
     }
   }

@@ -85,13 +85,15 @@ Finding &reportOverflow(Inspection &inspection, const Access &access, Expr opera
   Finding &finding = inspection.report(
       {severity,
        range,
-       text("this {0} reaches {1}, which does not fit in {2} 32-bit integer", noun, overflow.intended,
-            operation.type().isSigned() ? "a signed" : "an unsigned"),
+       text("this {0} reaches {1}, which does not fit in {2} 32-bit integer", noun,
+            overflow.intended, operation.type().isSigned() ? "a signed" : "an unsigned"),
        overflow.witness,
        {operation, inspection.launch.grid.volume()},
        // A signed index turns negative; an unsigned one lands on an element of another thread.
        {operation.type().isSigned() ? Replay::Fault::OutOfBounds : Replay::Fault::None,
-        {access.range}, nullptr, std::nullopt}});
+        {access.range},
+        nullptr,
+        std::nullopt}});
   Example &example = finding.witness;
   example.threads = {inspection.thread(overflow.witness)};
   inspection.note(finding, access.range,
@@ -100,9 +102,8 @@ Finding &reportOverflow(Inspection &inspection, const Access &access, Expr opera
                        bufferName(inspection.launch, access)));
   inspection.noteCalls(finding, access);
   inspection.help(finding, range,
-                  operation.is(Operator::Multiply)
-                      ? "widen a factor to 64 bits before multiplying"
-                      : "keep the index in 64 bits throughout");
+                  operation.is(Operator::Multiply) ? "widen a factor to 64 bits before multiplying"
+                                                   : "keep the index in 64 bits throughout");
   return finding;
 }
 

@@ -13,7 +13,8 @@ class OvershootFinder {
 public:
   OvershootFinder(const Launch &launch, unsigned axis, const Rounding &rounding, NormalForm &form)
       : launch(launch), axis(axis), rounding(rounding), form(form), pool(rounding.extent.pool()),
-        block(form.polynomial(launch.blockIdx[axis])), perBlock(form.polynomial(rounding.perBlock)) {}
+        block(form.polynomial(launch.blockIdx[axis])),
+        perBlock(form.polynomial(rounding.perBlock)) {}
 
   /// `grain` positions share one element, as after a division.
   std::optional<Overshoot> within(const Polynomial &index, Expr grain, unsigned depth) {
@@ -82,7 +83,8 @@ private:
     return local && !withinBlock.isZero() ? std::optional(at(*local, grain)) : std::nullopt;
   }
 
-  // `(perBlock * blockIdx + threadIdx) / 32` has become `perBlock / 32 * blockIdx + threadIdx / 32`.
+  // `(perBlock * blockIdx + threadIdx) / 32` has become `perBlock / 32 * blockIdx + threadIdx /
+  // 32`.
   std::optional<Overshoot> inGroups(const Polynomial &perBlockStride, const Polynomial &rest,
                                     Expr grain) {
     for (const AtomId id : rest.atoms()) {

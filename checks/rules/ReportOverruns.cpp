@@ -13,7 +13,8 @@ std::string whereTo(const Launch &launch, const Overrun &overrun) {
 
 std::string headline(Inspection &inspection, const Overrun &overrun) {
   const llvm::StringRef verb = verbOf(overrun.access->kind);
-  const std::optional<Int> count = inspection.prover.countThreads(overrun.question, overrun.witness);
+  const std::optional<Int> count =
+      inspection.prover.countThreads(overrun.question, overrun.witness);
   if (count && *count > 1)
     return text("{0} threads {1} {2}", *count, verb, whereTo(inspection.launch, overrun));
   return text("{0} thread {1}s {2}", count == 1 ? "1" : "a", verb,
@@ -35,10 +36,10 @@ void noteSize(Inspection &inspection, Finding &finding, const Overrun &overrun) 
       buffer.bytes ? overrun.witness.valueOf(*buffer.bytes) : std::nullopt;
   if (!bytes)
     return;
-  const std::string size = *bytes % access.width == 0 && access.width > 1
-                               ? text("{0} of {1} bytes", counted(*bytes / access.width, "element"),
-                                      access.width)
-                               : counted(*bytes, "byte");
+  const std::string size =
+      *bytes % access.width == 0 && access.width > 1
+          ? text("{0} of {1} bytes", counted(*bytes / access.width, "element"), access.width)
+          : counted(*bytes, "byte");
   inspection.note(finding, buffer.origin,
                   buffer.isDynamicShared
                       ? text("the launch gives '{0}' {1} of dynamic shared memory", name,
@@ -64,8 +65,12 @@ void reportOverruns(Inspection &inspection, OverrunCause cause,
     }
     const Expr limit =
         first.inferredExtent.value_or(launch.bufferOf(access).bytes.value_or(access.offset));
-    Finding &finding = inspection.report({first.severity, access.range, headline(inspection, first),
-                                          first.witness, {limit, first.question.claim}, expectation});
+    Finding &finding = inspection.report({first.severity,
+                                          access.range,
+                                          headline(inspection, first),
+                                          first.witness,
+                                          {limit, first.question.claim},
+                                          expectation});
     finding.witness.threads = {inspection.thread(first.witness)};
     noteSize(inspection, finding, first);
     const std::optional<Int> offset = first.witness.valueOf(access.offset);

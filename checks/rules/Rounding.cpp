@@ -108,8 +108,8 @@ void addRoundings(Expr count, Expr condition, unsigned depth, NormalForm &form,
   } else if ((count.is(Operator::Max) || count.is(Operator::Min)) && depth < kDeepestChoice) {
     for (const Expr side : count.operands())
       addRoundings(side, condition && equal(side, count), depth + 1, form, found);
-  } else if (auto rounding = count.is(Operator::Add) ? asRaisedQuotient(count, form)
-                                                     : asQuotient(count, form);
+  } else if (auto rounding =
+                 count.is(Operator::Add) ? asRaisedQuotient(count, form) : asQuotient(count, form);
              rounding && !condition.isFalse()) {
     rounding->condition = condition;
     found.push_back(*rounding);

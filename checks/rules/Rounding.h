@@ -16,7 +16,8 @@ struct Rounding {
   Expr condition;
 };
 
-/// Recognises the spellings of a division in the value's history, also where it folds to a constant.
+/// Recognises the spellings of a division in the value's history, also where it folds to a
+/// constant.
 std::vector<Rounding> roundingsOf(Expr count, NormalForm &form);
 
 } // namespace indexlint

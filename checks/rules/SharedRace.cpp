@@ -60,7 +60,8 @@ void checkSharedRace(Inspection &inspection) {
           equal(read->phase[Scope::Block], write->phase[Scope::Block]).isFalse() ||
           reportedLines.contains({write->range.line, read->range.line}) || ++pairs > kMostPairs)
         continue;
-      const auto collision = findCollision(inspection, *write, *read, inspection.pool.boolean(true));
+      const auto collision =
+          findCollision(inspection, *write, *read, inspection.pool.boolean(true));
       if (!collision || isRepeatedByReader(inspection, *write, *read))
         continue;
       reportedLines.emplace(write->range.line, read->range.line);

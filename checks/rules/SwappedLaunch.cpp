@@ -57,23 +57,24 @@ bool kernelExpectsGridAsBlock(Inspection &inspection) {
   const Launch &launch = inspection.launch;
   NormalForm &form = inspection.prover.normalForm();
   const Expr threads = launch.grid.volume();
-  if (inspection.prover.areEqual(threads, launch.block.volume()) || threads.range().hi < kWarpSize ||
-      threads.range().lo > kMaxThreadsPerBlock)
+  if (inspection.prover.areEqual(threads, launch.block.volume()) ||
+      threads.range().hi < kWarpSize || threads.range().lo > kMaxThreadsPerBlock)
     return false;
   if (launch.kernel->maxThreads && threads.isConstant(*launch.kernel->maxThreads))
     return true;
   const Polynomial thread = form.polynomial(launch.threadIdx[0]);
   const Polynomial block = form.polynomial(launch.blockIdx[0]);
-  return !thread.isZero() && !block.isZero() && llvm::any_of(launch.accesses, [&](const Access &access) {
-    const Buffer &buffer = launch.bufferOf(access);
-    const Polynomial &offset = form.polynomial(access.offset);
-    const Polynomial span = offset.dividedBy(thread).quotient * form.polynomial(threads);
-    if (span.isZero() || access.offset.has(SymbolKind::Counter))
-      return false;
-    return buffer.space == MemorySpace::Shared && buffer.bytes
-               ? form.polynomial(*buffer.bytes) == span
-               : offset.dividedBy(block).quotient == span;
-  });
+  return !thread.isZero() && !block.isZero() &&
+         llvm::any_of(launch.accesses, [&](const Access &access) {
+           const Buffer &buffer = launch.bufferOf(access);
+           const Polynomial &offset = form.polynomial(access.offset);
+           const Polynomial span = offset.dividedBy(thread).quotient * form.polynomial(threads);
+           if (span.isZero() || access.offset.has(SymbolKind::Counter))
+             return false;
+           return buffer.space == MemorySpace::Shared && buffer.bytes
+                      ? form.polynomial(*buffer.bytes) == span
+                      : offset.dividedBy(block).quotient == span;
+         });
 }
 
 /// An overrun that would be gone with the arguments the other way round.
@@ -102,7 +103,8 @@ const Overrun *overrunCuredBySwap(Inspection &inspection) {
 
 std::optional<Witness> refusal(Inspection &inspection) {
   const Launch &launch = inspection.launch;
-  Question question{launch.block.volume() > launch.kernel->maxThreads.value_or(kMaxThreadsPerBlock), {}};
+  Question question{launch.block.volume() > launch.kernel->maxThreads.value_or(kMaxThreadsPerBlock),
+                    {}};
   question.assumesValidLaunch = false;
   std::optional<Witness> witness = inspection.prover.ask(question).witness;
   return witness && severityOf(*witness) != Severity::Note ? witness : std::nullopt;
@@ -111,9 +113,12 @@ std::optional<Witness> refusal(Inspection &inspection) {
 void report(Inspection &inspection, llvm::StringRef evidence, Severity severity,
             const Witness &witness, const Expectation &expectation) {
   const Launch &launch = inspection.launch;
-  Finding &finding = inspection.report({severity, launch.range,
-                                        text("grid and block are swapped: {0}", evidence), witness,
-                                        {launch.block.volume(), launch.grid.volume()}, expectation});
+  Finding &finding = inspection.report({severity,
+                                        launch.range,
+                                        text("grid and block are swapped: {0}", evidence),
+                                        witness,
+                                        {launch.block.volume(), launch.grid.volume()},
+                                        expectation});
   if (expectation.access != nullptr) {
     finding.witness.threads = {inspection.thread(witness)};
     inspection.note(finding, expectation.access->range,
@@ -126,7 +131,8 @@ void report(Inspection &inspection, llvm::StringRef evidence, Severity severity,
                              ? "the block is too large and the kernel never runs"
                              : "the launch happens to be legal"));
   }
-  inspection.help(finding, launch.range, "write <<<grid, block>>>: the number of blocks comes first");
+  inspection.help(finding, launch.range,
+                  "write <<<grid, block>>>: the number of blocks comes first");
   inspection.isLaunchWrong = true;
 }
 
@@ -147,7 +153,8 @@ void checkSwappedLaunch(Inspection &inspection) {
   const bool fitsBlock = wouldBeBlock.range().lo <= kMaxThreadsPerBlock &&
                          (!wouldBeBlock.isConstant() || wouldBeBlock.value() % kWarpSize == 0);
   const unsigned dividedAxes = axesDividedBy(inspection, launch.block, launch.grid);
-  const bool isShapedSo = dividedAxes > 0 && (fitsBlock || first == Role::Block || second == Role::Grid);
+  const bool isShapedSo =
+      dividedAxes > 0 && (fitsBlock || first == Role::Block || second == Role::Grid);
   const bool isDemanded = kernelExpectsGridAsBlock(inspection);
   if (!namesDisagree && !isShapedSo && !isDemanded)
     return;

@@ -12,13 +12,14 @@ void checkUnboundedGrid(Inspection &inspection) {
     const std::optional<Witness> witness = inspection.extremeProver().ask(question).witness;
     if (!witness)
       continue;
-    Finding &finding = inspection.report(
-        {Severity::Warning,
-         launch.gridRange.isValid() ? launch.gridRange : launch.range,
-         text("nothing keeps grid.{0} within its limit of {1}", kAxisNames[axis], kMaxGridExtent[axis]),
-         *witness,
-         {blocks},
-         {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
+    Finding &finding =
+        inspection.report({Severity::Warning,
+                           launch.gridRange.isValid() ? launch.gridRange : launch.range,
+                           text("nothing keeps grid.{0} within its limit of {1}", kAxisNames[axis],
+                                kMaxGridExtent[axis]),
+                           *witness,
+                           {blocks},
+                           {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
     inspection.note(finding, launch.range,
                     text("{0}it is {1} and the launch is refused", withValues(finding.witness),
                          (*witness)[blocks]));

@@ -35,11 +35,12 @@ bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
   const std::optional<Gap> gap = findGap(inspection, write, coordinate);
   if (!gap)
     return false;
-  Finding &finding = reportGap(
-      inspection, write, *gap,
-      text("{0}.{1} of {2} does not reach all of '{3}' that the kernel's guard admits",
-           isOfBlock ? "block" : "grid", kAxisNames[axis],
-           gap->witness[(isOfBlock ? launch.block : launch.grid)[axis]], bufferName(launch, write)));
+  Finding &finding =
+      reportGap(inspection, write, *gap,
+                text("{0}.{1} of {2} does not reach all of '{3}' that the kernel's guard admits",
+                     isOfBlock ? "block" : "grid", kAxisNames[axis],
+                     gap->witness[(isOfBlock ? launch.block : launch.grid)[axis]],
+                     bufferName(launch, write)));
   inspection.help(finding, isOfBlock ? launch.blockRange : launch.gridRange,
                   isOfBlock ? "launch the threads that the index counts on, or loop over the rest"
                             : "divide this axis's own extent by the block's side, rounding up");
@@ -50,10 +51,10 @@ bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
 
 void checkUncoveredElements(Inspection &inspection) {
   const Launch &launch = inspection.launch;
-  for (const Access *write : distinctAccesses(inspection, [](const Access &access) {
-         return access.kind != AccessKind::Read;
-       })) {
-    for (const Expr coordinate : llvm::concat<const Expr>(launch.blockIdx.axes, launch.threadIdx.axes)) {
+  for (const Access *write : distinctAccesses(
+           inspection, [](const Access &access) { return access.kind != AccessKind::Read; })) {
+    for (const Expr coordinate :
+         llvm::concat<const Expr>(launch.blockIdx.axes, launch.threadIdx.axes)) {
       if (checkAxis(inspection, *write, coordinate))
         return;
     }

@@ -101,7 +101,8 @@ std::vector<NamedValue> namedValuesIn(llvm::ArrayRef<Expr> roots, const Witness 
   std::vector<NamedValue> others;
   walk(roots, [&](Expr node) {
     // A constant axis of a dim3 is in the launch's own description.
-    const bool isAxis = node.isConstant() && node.name().drop_back(!node.name().empty()).ends_with(".");
+    const bool isAxis =
+        node.isConstant() && node.name().drop_back(!node.name().empty()).ends_with(".");
     const bool isVariable = node.is(ExprKind::Named) && !isAxis && isRoot(node);
     const bool isUnknown = witness.needs.contains(node) && !node.name().empty();
     if ((!isVariable && !isUnknown) || node.has(Traits::perThread()))
@@ -114,7 +115,8 @@ std::vector<NamedValue> namedValuesIn(llvm::ArrayRef<Expr> roots, const Witness 
     return false;
   });
   constexpr size_t kMostConstants = 3;
-  llvm::append_range(needed, llvm::ArrayRef(others).take_front(needed.empty() ? kMostConstants : 0));
+  llvm::append_range(needed,
+                     llvm::ArrayRef(others).take_front(needed.empty() ? kMostConstants : 0));
   needed.resize(std::min(needed.size(), kMostNamedValues));
   return needed;
 }

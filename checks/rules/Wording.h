@@ -10,7 +10,7 @@
 #include <vector>
 
 template <> struct llvm::format_provider<indexlint::Int> {
-  static void format(indexlint::Int value, raw_ostream &stream, StringRef /*style*/) {
+  static void format(const indexlint::Int &value, raw_ostream &stream, StringRef /*style*/) {
     stream << indexlint::toString(value);
   }
 };

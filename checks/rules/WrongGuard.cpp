@@ -42,9 +42,9 @@ void advise(Inspection &inspection, Finding &finding, const Overrun &overrun) {
 } // namespace
 
 void checkWrongGuard(Inspection &inspection) {
-  reportOverruns(inspection, OverrunCause::WrongGuard, [&](Finding &finding, const Overrun &overrun) {
-    advise(inspection, finding, overrun);
-  });
+  reportOverruns(
+      inspection, OverrunCause::WrongGuard,
+      [&](Finding &finding, const Overrun &overrun) { advise(inspection, finding, overrun); });
 }
 
 } // namespace indexlint
