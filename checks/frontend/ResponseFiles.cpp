@@ -20,9 +20,6 @@ public:
 
   llvm::Error expand(llvm::ArrayRef<std::string> arguments, unsigned depth) {
     while (!arguments.empty()) {
-      if (++argumentsSeen > kMaxArguments)
-        return llvm::createStringError(
-            llvm::formatv("the command is longer than the limit of {0} arguments", kMaxArguments));
       llvm::StringRef argument = arguments.consume_front();
       llvm::SmallVector<llvm::StringRef> files;
       if (argument.consume_front("@")) {
@@ -53,12 +50,20 @@ private:
     if (!text)
       return llvm::createStringError("cannot read the response file '" + path +
                                      "': " + toString(text.takeError()));
-    return expand(splitCommand(*text), depth);
+    const std::vector<std::string> arguments = splitCommand(*text);
+    argumentsSeen += arguments.size() + 1;
+    bytesSeen += text->size();
+    if (argumentsSeen > kMaxArguments || bytesSeen > kMaxSourceMebibytes << 20)
+      return llvm::createStringError(
+          llvm::formatv("response files exceed the limit of {0} arguments or {1} MiB",
+                        kMaxArguments, kMaxSourceMebibytes));
+    return expand(arguments, depth);
   }
 
   llvm::StringRef folder;
   TextReader read;
-  unsigned argumentsSeen = 0;
+  uint64_t argumentsSeen = 0;
+  uint64_t bytesSeen = 0;
 };
 
 } // namespace

@@ -1,9 +1,9 @@
 #include "checks/frontend/SourceFileSystem.h"
 
 #include "checks/frontend/BuiltInHeaders.h"
+#include "checks/frontend/NvccSpelling.h"
 #include "checks/frontend/Paths.h"
 #include "checks/frontend/SourceText.h"
-#include "checks/frontend/TextScan.h"
 #include "checks/frontend/ToolkitSearch.h"
 
 #include "llvm/Support/Path.h"
@@ -154,7 +154,7 @@ llvm::Expected<llvm::StringRef> SourceFileSystem::load(llvm::StringRef path, con
     buffer = llvm::MemoryBuffer::getMemBufferCopy(*decoded);
   }
   if (compilation.language == Language::Cuda)
-    if (const std::optional<std::string> respelled = closeUpLaunchBrackets(buffer->getBuffer()))
+    if (const std::optional<std::string> respelled = respellForClang(buffer->getBuffer()))
       buffer = llvm::MemoryBuffer::getMemBufferCopy(*respelled);
   return buffers.emplace_back(std::move(buffer))->getBuffer();
 }

@@ -28,7 +28,7 @@ struct FileStamp {
 };
 
 /// The files as Clang sees them: the built-in headers, and those on disk, decoded and with nvcc's
-/// spelling of launches put right. Headers get tidy names, relative if the main file's is.
+/// spellings put right. Headers get tidy names, relative if the main file's is.
 class SourceFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
   explicit SourceFileSystem(const Compilation &compilation);

@@ -3,8 +3,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <algorithm>
-
 namespace indexlint {
 namespace {
 
@@ -48,7 +46,8 @@ size_t endOfWord(llvm::StringRef text, size_t start) {
   return after(text, (")" + delimiter + "\"").str(), end + 1);
 }
 
-/// The comment, literal, word or single other character that starts at `at`.
+} // namespace
+
 llvm::StringRef pieceAt(llvm::StringRef text, size_t at) {
   const llvm::StringRef rest = text.substr(at);
   if (rest.starts_with("//"))
@@ -61,62 +60,6 @@ llvm::StringRef pieceAt(llvm::StringRef text, size_t at) {
 }
 
 bool isComment(llvm::StringRef piece) { return piece.starts_with("//") || piece.starts_with("/*"); }
-
-/// The length of three `bracket`s and the blanks between them at the start of `text`, or 0.
-size_t tripleLength(llvm::StringRef text, char bracket) {
-  llvm::StringRef rest = text;
-  for (int count = 0; count < 3; ++count) {
-    if (count > 0)
-      rest = rest.ltrim(" \t");
-    if (!rest.starts_with(bracket))
-      return 0;
-    rest = rest.drop_front();
-  }
-  return text.size() - rest.size();
-}
-
-bool mayHaveLaunch(llvm::StringRef text) {
-  for (size_t at = text.find('<'); at != kNowhere; at = text.find('<', at + 1))
-    if (tripleLength(text.substr(at), '<') != 0)
-      return true;
-  return false;
-}
-
-} // namespace
-
-std::optional<std::string> closeUpLaunchBrackets(llvm::StringRef text) {
-  if (!mayHaveLaunch(text))
-    return std::nullopt;
-  std::string result = text.str();
-  bool isInLaunch = false;
-  int64_t depth = 0;
-  llvm::StringRef previous;
-  for (size_t at = 0; at < text.size();) {
-    llvm::StringRef piece = pieceAt(text, at);
-    const char bracket = isInLaunch ? '>' : '<';
-    const size_t length = tripleLength(text.substr(at), bracket);
-    // `operator<< <T>` names a template, and `size<T>> >>` ends with a template's bracket.
-    const bool isLaunchBracket =
-        length != 0 &&
-        (isInLaunch ? depth == 0 && !text.substr(at + length).ltrim().starts_with('>')
-                    : previous != "operator");
-    if (isLaunchBracket) {
-      std::fill_n(result.data() + at, length, ' ');
-      std::fill_n(result.data() + at, 3, bracket);
-      piece = text.substr(at, length);
-      isInLaunch = !isInLaunch;
-      depth = 0;
-    } else if (piece == "(" || piece == ")") {
-      depth += piece == "(" ? 1 : -1;
-    } else if (piece == ";" && depth <= 0) {
-      isInLaunch = false;
-    }
-    if (!llvm::isSpace(piece[0]) && !isComment(piece))
-      previous = piece;
-    at += piece.size();
-  }
-  return result == text ? std::nullopt : std::optional(std::move(result));
-}
 
 llvm::StringRef Directive::includedName() const {
   const bool isDelimited = (argument.starts_with('<') && argument.ends_with('>')) ||

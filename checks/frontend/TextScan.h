@@ -3,17 +3,16 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <cstddef>
-#include <optional>
-#include <string>
 #include <vector>
 
 // What can be told about source text without preprocessing it.
 
 namespace indexlint {
 
-/// Closes up launch brackets written with spaces, `<< <` and `>> >`, which nvcc accepts and Clang
-/// does not. Everything else keeps its line and column. Nothing if there are none.
-std::optional<std::string> closeUpLaunchBrackets(llvm::StringRef text);
+/// The comment, literal, word or single other character that starts at an offset within `text`.
+llvm::StringRef pieceAt(llvm::StringRef text, size_t at);
+
+bool isComment(llvm::StringRef piece);
 
 struct Directive {
   /// Such as "include" or "ifdef".

@@ -37,11 +37,11 @@ struct __align__(4) __T2 {
 #define __CONVERT_ROUNDED(name, Number, mode, round)                   \
   __BOTH __T __NAMED(__##name##2, mode)(Number value) { return value; } \
   __BOTH Number __NAMED(__, 2##name##mode)(__T value) { return Number(round(float(value))); }
-#define __CONVERT(name, Number)                              \
-  __CONVERT_ROUNDED(name, Number, _rn, __builtin_rintf)      \
-  __CONVERT_ROUNDED(name, Number, _rz, __builtin_truncf)     \
-      __CONVERT_ROUNDED(name, Number, _rd, __builtin_floorf) \
-          __CONVERT_ROUNDED(name, Number, _ru, __builtin_ceilf)
+#define __CONVERT(name, Number)                          \
+  __CONVERT_ROUNDED(name, Number, _rn, __builtin_rintf)  \
+  __CONVERT_ROUNDED(name, Number, _rz, __builtin_truncf) \
+  __CONVERT_ROUNDED(name, Number, _rd, __builtin_floorf) \
+  __CONVERT_ROUNDED(name, Number, _ru, __builtin_ceilf)
 __CONVERT(short, short)
 __CONVERT(ushort, unsigned short)
 __CONVERT(int, int)
@@ -138,15 +138,15 @@ __BOTH int __hisinf(__T a) { return __builtin_isinf_sign(float(a)); }
   __BOTH Type &operator symbol## = (Type & a, const Type &b) { return a = function(a, b); }
 #define __RELATION(Type, symbol, function) \
   __BOTH bool operator symbol(const Type &a, const Type &b) { return function(a, b); }
-#define __OPERATORS(Type, lanes, all, divide)                                          \
-  __ARITHMETIC(Type, +, __hadd##lanes)                                                 \
-  __ARITHMETIC(Type, -, __hsub##lanes) __ARITHMETIC(Type, *, __hmul##lanes)            \
-      __ARITHMETIC(Type, /, divide) __RELATION(Type, ==, all##eq##lanes)               \
-          __RELATION(Type, !=, all##ne##lanes) __RELATION(Type, <, all##lt##lanes)     \
-              __RELATION(Type, <=, all##le##lanes) __RELATION(Type, >, all##gt##lanes) \
-                  __RELATION(Type, >=, all##ge##lanes) __BOTH Type                     \
-                  operator-(const Type &a) {                                           \
-    return __hneg##lanes(a);                                                           \
+#define __OPERATORS(Type, lanes, all, divide)                                                      \
+  __ARITHMETIC(Type, +, __hadd##lanes)                                                             \
+  __ARITHMETIC(Type, -, __hsub##lanes)                                                             \
+  __ARITHMETIC(Type, *, __hmul##lanes) __ARITHMETIC(Type, /, divide)                               \
+      __RELATION(Type, ==, all##eq##lanes) __RELATION(Type, !=, all##ne##lanes)                    \
+          __RELATION(Type, <, all##lt##lanes) __RELATION(Type, <=, all##le##lanes)                 \
+              __RELATION(Type, >, all##gt##lanes) __RELATION(Type, >=, all##ge##lanes) __BOTH Type \
+              operator-(const Type &a) {                                                           \
+    return __hneg##lanes(a);                                                                       \
   }
 #ifndef __WITHOUT_OPERATORS
 __OPERATORS(__T, , __h, __hdiv)
@@ -154,17 +154,17 @@ __OPERATORS(__T2, 2, __hb, __h2div)
 #endif
 
 #ifdef __CUDA__
-#define __SHUFFLE(name)                                                                            \
-  __device__ inline __T name(unsigned mask, __T value, int lane, int width = warpSize) {           \
+#define __SHUFFLE(name, Lane)                                                                      \
+  __device__ inline __T name(unsigned mask, __T value, Lane lane, int width = warpSize) {          \
     return name(mask, float(value), lane, width);                                                  \
   }                                                                                                \
-  __device__ inline __T2 name(unsigned mask, __T2 value, int lane, int width = warpSize) {         \
+  __device__ inline __T2 name(unsigned mask, __T2 value, Lane lane, int width = warpSize) {        \
     return __builtin_bit_cast(__T2, name(mask, __builtin_bit_cast(unsigned, value), lane, width)); \
   }
-__SHUFFLE(__shfl_sync)
-__SHUFFLE(__shfl_up_sync)
-__SHUFFLE(__shfl_down_sync)
-__SHUFFLE(__shfl_xor_sync)
+__SHUFFLE(__shfl_sync, int)
+__SHUFFLE(__shfl_up_sync, unsigned)
+__SHUFFLE(__shfl_down_sync, unsigned)
+__SHUFFLE(__shfl_xor_sync, int)
 
 #define __MEMORY(Type, Bits, add)                                                                 \
   __device__ inline Type __ldg(const Type *from) { return *from; }                                \

@@ -120,7 +120,7 @@ template <class T> __BOTH T *raw_pointer_cast(T *pointer) { return pointer; }
 template <class T> __BOTH device_ptr<T> device_pointer_cast(T *pointer) {
   return device_ptr<T>(pointer);
 }
-template <class T> device_ptr<T> device_malloc(size_t count);
+template <class T = char> device_ptr<T> device_malloc(size_t count);
 template <class T> void device_free(device_ptr<T>);
 
 template <class T, class Pointer, class ConstPointer> class vector_base {

@@ -24,7 +24,6 @@
 #else
 #define __cluster_dims__(...)
 #endif
-#define __builtin_nv_unreachable __builtin_unreachable
 
 namespace __indexlint {
 template <class T> struct is_number

@@ -47,19 +47,20 @@ using std::nullopt;
 using std::optional;
 #endif
 
-#define __FLOAT16(Name, Native)                                                                   \
-  struct alignas(2) Name {                                                                        \
-    unsigned short x;                                                                             \
-    Name() = default;                                                                             \
-    C10_HOST_DEVICE Name(float value) : x(__builtin_bit_cast(unsigned short, Native(value))) {}   \
-    C10_HOST_DEVICE Name(const Native &value) : x(__builtin_bit_cast(unsigned short, value)) {}   \
-    C10_HOST_DEVICE operator Native() const { return __builtin_bit_cast(Native, x); }             \
-    C10_HOST_DEVICE operator float() const { return __builtin_bit_cast(Native, x); }              \
-    C10_HOST_DEVICE Name operator-() const { return -float(*this); }                              \
-    __FLOAT16_OPERATOR(Name, +)                                                                   \
-    __FLOAT16_OPERATOR(Name, -) __FLOAT16_OPERATOR(Name, *) __FLOAT16_OPERATOR(Name, /)           \
-        __FLOAT16_RELATION(Name, ==) __FLOAT16_RELATION(Name, !=) __FLOAT16_RELATION(Name, <)     \
-            __FLOAT16_RELATION(Name, <=) __FLOAT16_RELATION(Name, >) __FLOAT16_RELATION(Name, >=) \
+#define __FLOAT16(Name, Native)                                                                 \
+  struct alignas(2) Name {                                                                      \
+    unsigned short x;                                                                           \
+    Name() = default;                                                                           \
+    C10_HOST_DEVICE Name(float value) : x(__builtin_bit_cast(unsigned short, Native(value))) {} \
+    C10_HOST_DEVICE Name(const Native &value) : x(__builtin_bit_cast(unsigned short, value)) {} \
+    C10_HOST_DEVICE operator Native() const { return __builtin_bit_cast(Native, x); }           \
+    C10_HOST_DEVICE operator float() const { return __builtin_bit_cast(Native, x); }            \
+    C10_HOST_DEVICE Name operator-() const { return -float(*this); }                            \
+    __FLOAT16_OPERATOR(Name, +)                                                                 \
+    __FLOAT16_OPERATOR(Name, -)                                                                 \
+    __FLOAT16_OPERATOR(Name, *) __FLOAT16_OPERATOR(Name, /) __FLOAT16_RELATION(Name, ==)        \
+        __FLOAT16_RELATION(Name, !=) __FLOAT16_RELATION(Name, <) __FLOAT16_RELATION(Name, <=)   \
+            __FLOAT16_RELATION(Name, >) __FLOAT16_RELATION(Name, >=)                            \
   };
 // These match exactly, so they are chosen over both float's operators and the native type's.
 #define __FLOAT16_OPERATOR(Name, symbol)                                                           \
@@ -480,8 +481,9 @@ __device__ inline c10::BFloat16 __ldg(const c10::BFloat16 *from) { return *from;
   AT_DISPATCH_CASE(::c10::kHalf, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kBFloat16, __VA_ARGS__)
 #define AT_DISPATCH_CASE_INTEGRAL_TYPES(...)                                               \
   AT_DISPATCH_CASE(::c10::kInt, __VA_ARGS__)                                               \
-  AT_DISPATCH_CASE(::c10::kLong, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kShort, __VA_ARGS__) \
-      AT_DISPATCH_CASE(::c10::kChar, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kByte, __VA_ARGS__)
+  AT_DISPATCH_CASE(::c10::kLong, __VA_ARGS__)                                              \
+  AT_DISPATCH_CASE(::c10::kShort, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kChar, __VA_ARGS__) \
+      AT_DISPATCH_CASE(::c10::kByte, __VA_ARGS__)
 #define AT_DISPATCH_CASE_ALL_TYPES(...) \
   AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__) AT_DISPATCH_CASE_INTEGRAL_TYPES(__VA_ARGS__)
 
@@ -543,7 +545,7 @@ __device__ inline c10::BFloat16 __ldg(const c10::BFloat16 *from) { return *from;
 namespace pybind11 {
 struct arg {
   arg(const char *);
-  template <class T> arg operator=(const T &) const;
+  template <class T> arg &operator=(T &&);
 };
 } // namespace pybind11
 namespace py = pybind11;
