@@ -1,0 +1,51 @@
+#pragma once
+
+#include "checks/frontend/Parse.h"
+#include "checks/frontend/Project.h"
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace indexlint {
+
+/// The message of a failure, or "no error".
+template <typename T> std::string errorOf(llvm::Expected<T> result) {
+  return result ? "no error" : toString(result.takeError());
+}
+
+/// Throws, failing the test, if there is none.
+template <typename T> T valueOf(llvm::Expected<T> result) {
+  if (!result)
+    throw std::runtime_error(toString(result.takeError()));
+  return std::move(*result);
+}
+
+/// Each as "file:line: message".
+std::vector<std::string> describe(const std::vector<Remark> &remarks);
+
+/// An empty repository that is the working folder, with no toolkit and no cache.
+class ScratchProject : public testing::Test {
+protected:
+  ScratchProject();
+  ~ScratchProject() override;
+
+  static void write(const std::filesystem::path &path, llvm::StringRef bytes);
+  std::string absolute(llvm::StringRef path) const { return root / path.str(); }
+
+  llvm::Expected<Compilation> compilationOf(llvm::StringRef file) const;
+  llvm::Expected<ParseOutcome> tryParse(llvm::StringRef file) const;
+  ParseOutcome parsed(llvm::StringRef file) const { return valueOf(tryParse(file)); }
+  /// The errors and missing headers.
+  std::vector<std::string> faultsOf(llvm::StringRef file) const;
+
+  ProjectOptions options;
+  std::filesystem::path root;
+
+private:
+  std::filesystem::path formerFolder = std::filesystem::current_path();
+};
+
+} // namespace indexlint
