@@ -16,15 +16,15 @@ namespace {
 /// All the ways in which one launch of the source was reached.
 struct Site {
   std::string kernel;
-  std::map<SourceRange, Verdict> verdicts;
+  std::map<SourceRange, BoundsVerdict> verdicts;
 };
 
 LaunchTally tally(const Place &place, const Site &site) {
   LaunchTally result{place, site.kernel, 0, 0, {}};
-  for (const Verdict verdict : llvm::make_second_range(site.verdicts)) {
-    if (verdict == Verdict::Proved)
+  for (const BoundsVerdict verdict : llvm::make_second_range(site.verdicts)) {
+    if (verdict == BoundsVerdict::Proved)
       ++result.proved;
-    else if (verdict == Verdict::Refuted)
+    else if (verdict == BoundsVerdict::Refuted)
       ++result.refuted;
     else
       result.undecided.emplace_back(causeOf(verdict));
@@ -36,13 +36,13 @@ LaunchTally tally(const Place &place, const Site &site) {
 
 UnitReport analyseUnit(llvm::ArrayRef<Outline> outlines, size_t unit,
                        const std::function<Program(size_t)> &load, const AnalysisOptions &options) {
-  Project project(outlines, load);
+  Linker linker(outlines, load);
   Solver solver;
   const CheckOptions checks{options.rules, options.isPedantic, options.wantsQuietLaunches};
   UnitReport report;
   std::map<SourceRange, Site> sites;
-  const SkippedLaunches skipped = evaluateLaunches(project, unit, [&](const Launch &launch) {
-    LaunchReport checked = checkLaunch(launch, project.files(), solver, checks);
+  const SkippedLaunches skipped = evaluateLaunches(linker, unit, [&](const Launch &launch) {
+    LaunchReport checked = checkLaunch(launch, linker.files(), solver, checks);
     Site &site = sites[launch.range];
     site.kernel = launch.kernel->name;
     for (const auto &[range, verdict] : checked.verdicts)
@@ -54,15 +54,15 @@ UnitReport analyseUnit(llvm::ArrayRef<Outline> outlines, size_t unit,
 
   mergeFindings(report.findings);
   for (const auto &[range, site] : sites)
-    report.launches.push_back(tally(placeOf(range, project.files()), site));
+    report.launches.push_back(tally(placeOf(range, linker.files()), site));
   for (const auto &[range, reason] : skipped)
-    report.skippedLaunches.push_back({placeOf(range, project.files()), reason});
+    report.skippedLaunches.push_back({placeOf(range, linker.files()), reason});
   std::set<SourceRange> kernels;
-  for (const Function &function : project.program(unit).functions) {
+  for (const Function &function : linker.program(unit).functions) {
     const bool isDefined =
         function.definition == Definition::Here || function.definition == Definition::Broken;
     if (function.isKernel && isDefined && kernels.insert(function.range).second)
-      report.kernels.push_back(placeOf(function.range, project.files()));
+      report.kernels.push_back(placeOf(function.range, linker.files()));
   }
   return report;
 }

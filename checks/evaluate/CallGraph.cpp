@@ -13,9 +13,9 @@ bool takesSizes(const Function &function) {
 
 } // namespace
 
-CallGraph::CallGraph(Project &project, size_t unit) : project(project), home(unit) {
+CallGraph::CallGraph(Linker &linker, size_t unit) : linker(linker), home(unit) {
   addCallsIn(home);
-  for (const Function &function : project.program(home).functions) {
+  for (const Function &function : linker.program(home).functions) {
     if (llvm::any_of(function.nodes, [](const Node &node) { return node.op == Op::Launch; }))
       markCallers({&function, home});
   }
@@ -23,8 +23,8 @@ CallGraph::CallGraph(Project &project, size_t unit) : project(project), home(uni
   for (const Routine routine : routines()) {
     if (!routine->isExported)
       continue;
-    for (const size_t user : project.usersOf(routine->linkName, home)) {
-      if (project.outline(user).hasMain || takesSizes(*routine.function))
+    for (const size_t user : linker.usersOf(routine->linkName, home)) {
+      if (linker.outline(user).hasMain || takesSizes(*routine.function))
         addCallsIn(user);
     }
   }
@@ -37,7 +37,7 @@ CallGraph::CallGraph(Project &project, size_t unit) : project(project), home(uni
 void CallGraph::addCallsIn(size_t unit) {
   if (!scannedUnits.insert(unit).second)
     return;
-  const Program &program = project.program(unit);
+  const Program &program = linker.program(unit);
   for (const Function &function : program.functions) {
     // Initialisers have no name, and run only when their variable is read.
     if (function.name.empty())
@@ -47,8 +47,8 @@ void CallGraph::addCallsIn(size_t unit) {
         continue;
       const Function *callee = &program.functions[node.value];
       if (unit != home && callee->definition == Definition::Elsewhere &&
-          std::ranges::binary_search(project.outline(home).defines, callee->linkName))
-        callee = project.resolve(unit, node.value).function;
+          std::ranges::binary_search(linker.outline(home).defines, callee->linkName))
+        callee = linker.resolve(unit, node.value).function;
       if (callee != &function)
         callers[callee].push_back({&function, unit});
     }

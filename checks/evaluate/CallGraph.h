@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/evaluate/Project.h"
+#include "checks/evaluate/Linker.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -14,7 +14,7 @@ namespace indexlint {
 /// it directly. To mention a function counts as calling it.
 class CallGraph {
 public:
-  CallGraph(Project &project, size_t unit);
+  CallGraph(Linker &linker, size_t unit);
 
   bool leadsToLaunch(const Function &function) const { return leading.contains(&function); }
   /// Those functions, in a fixed order.
@@ -25,7 +25,7 @@ private:
   void addCallsIn(size_t unit);
   void markCallers(Routine routine);
 
-  Project &project;
+  Linker &linker;
   size_t home;
   llvm::DenseSet<size_t> scannedUnits;
   llvm::DenseMap<const Function *, std::vector<Routine>> callers;

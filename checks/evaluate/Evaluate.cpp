@@ -32,10 +32,10 @@ void enter(Survey &survey, Routine routine, llvm::function_ref<void(const Launch
 
 } // namespace
 
-SkippedLaunches evaluateLaunches(Project &project, size_t unit,
+SkippedLaunches evaluateLaunches(Linker &linker, size_t unit,
                                  llvm::function_ref<void(const Launch &)> consume) {
-  const CallGraph calls(project, unit);
-  Survey survey(project, unit, calls);
+  const CallGraph calls(linker, unit);
+  Survey survey(linker, unit, calls);
   const auto wasEntered = [&](Routine routine) {
     return survey.entered.contains(routine.function);
   };

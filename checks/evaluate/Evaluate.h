@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/evaluate/Project.h"
+#include "checks/evaluate/Linker.h"
 #include "checks/model/Launch.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -15,7 +15,7 @@ using SkippedLaunches = std::map<SourceRange, std::string>;
 
 /// Evaluates the code that leads to each launch in one file, and on into its kernel. A launch that
 /// is reached in several ways is given to `consume` once for each, and is valid only in that call.
-SkippedLaunches evaluateLaunches(Project &project, size_t unit,
+SkippedLaunches evaluateLaunches(Linker &linker, size_t unit,
                                  llvm::function_ref<void(const Launch &)> consume);
 
 } // namespace indexlint

@@ -163,7 +163,7 @@ Expr Evaluator::declare(uint32_t local) {
 void Evaluator::initialiseGlobal(ObjectId object, const Global &global) {
   const bool isChangeable =
       !global.isConst &&
-      (global.isModified || (global.isExported && survey.project.unitCount() > 1));
+      (global.isModified || (global.isExported && survey.linker.unitCount() > 1));
   if (!global.initialiser || (isChangeable && (!startsAtMain || global.space != MemorySpace::Host)))
     return;
   const size_t unit = frame->routine.unit;
@@ -172,7 +172,7 @@ void Evaluator::initialiseGlobal(ObjectId object, const Global &global) {
   const llvm::SaveAndRestore uniform(values.isInKernel, false);
   const llvm::SaveAndRestore depth(values.loopDepth, uint16_t{0});
   const llvm::SaveAndRestore keptAborts(aborts);
-  invoke({&survey.project.program(unit).functions[*global.initialiser], unit},
+  invoke({&survey.linker.program(unit).functions[*global.initialiser], unit},
          {memory.addressOf(object)}, kVoid, {});
   // Zero is a placeholder for what other code will set, which may be out of sight.
   const Contents &initial = memory.contents(state.store, object);
@@ -182,7 +182,7 @@ void Evaluator::initialiseGlobal(ObjectId object, const Global &global) {
 }
 
 ObjectId Evaluator::global(uint32_t index) {
-  const Global &global = survey.project.program(frame->routine.unit).globals[index];
+  const Global &global = survey.linker.program(frame->routine.unit).globals[index];
   if (global.isDynamicShared && dynamicShared) {
     if (Object &shared = memory[*dynamicShared]; shared.global == nullptr) {
       shared.name = global.variable.name;
@@ -271,7 +271,7 @@ Expr Evaluator::evaluate(NodeId id) {
   case Op::Global:
     return memory.addressOf(global(static_cast<uint32_t>(node.value)));
   case Op::Function:
-    return functionPointer(survey.project.resolve(frame->routine.unit, node.value));
+    return functionPointer(survey.linker.resolve(frame->routine.unit, node.value));
   case Op::Text:
     return memory.addressOf(textObject);
   case Op::Allocate: {
@@ -304,7 +304,7 @@ Expr Evaluator::evaluate(NodeId id) {
     return atomic(node);
   case Op::Copy: {
     const llvm::SmallVector<Expr> ends = operands(node);
-    copy(ends[0], ends[1], survey.project.program(frame->routine.unit).layouts[node.value], node);
+    copy(ends[0], ends[1], survey.linker.program(frame->routine.unit).layouts[node.value], node);
     break;
   }
   case Op::CopyBytes:

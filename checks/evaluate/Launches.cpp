@@ -193,7 +193,7 @@ void Evaluator::bindArguments(Routine kernel, Launch &launch, std::vector<Expr> 
       argument.contents.emplace(0, Scalar{parameter.type, value});
       continue;
     }
-    const Layout &layout = survey.project.program(kernel.unit).layouts[*parameter.layout];
+    const Layout &layout = survey.linker.program(kernel.unit).layouts[*parameter.layout];
     Object copied;
     copied.name = kernel->locals[position].name;
     copied.space = MemorySpace::Local;
@@ -295,7 +295,7 @@ void Evaluator::launchKernel(const Node &node, Routine kernel, Launch launch,
 
   const llvm::SaveAndRestore host(state);
   launch.kernel = kernel.function;
-  launch.kernelUnit = survey.project.outline(kernel.unit).file;
+  launch.kernelUnit = survey.linker.outline(kernel.unit).file;
   launch.calls = callStack(nullptr);
   launch.facts = state.path;
   if (running != nullptr)
@@ -311,7 +311,7 @@ void Evaluator::launchKernel(const Node &node, Routine kernel, Launch launch,
   if (const auto request = optIns.find(kernel.function); request != optIns.end())
     launch.optedInSharedBytes = request->second;
   else if (optIns.contains(nullptr) || (!startsAtMain && !launch.dynamicSharedBytes.isConstant(0) &&
-                                        optsInAnywhere(survey.project.program(survey.unit))))
+                                        optsInAnywhere(survey.linker.program(survey.unit))))
     launch.optedInSharedBytes = pool.constant(kMaxSharedBytes);
 
   runKernel(kernel, launch, arguments);

@@ -12,10 +12,10 @@ namespace indexlint {
 
 /// What the evaluations of one file's entry points share.
 struct Survey {
-  Survey(Project &project, size_t unit, const CallGraph &calls)
-      : project(project), unit(unit), calls(calls) {}
+  Survey(Linker &linker, size_t unit, const CallGraph &calls)
+      : linker(linker), unit(unit), calls(calls) {}
 
-  Project &project;
+  Linker &linker;
   size_t unit;
   const CallGraph &calls;
 

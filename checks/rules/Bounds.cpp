@@ -34,8 +34,8 @@ public:
       for (const Access &access : launch.accesses) {
         if ((access.kind == AccessKind::Read) != isReading)
           continue;
-        Verdict &verdict = bounds.verdicts[access.range];
-        if (verdict != Verdict::Refuted)
+        BoundsVerdict &verdict = bounds.verdicts[access.range];
+        if (verdict != BoundsVerdict::Refuted)
           verdict = std::max(verdict, judge(access));
       }
     }
@@ -43,14 +43,15 @@ public:
   }
 
 private:
-  Verdict judge(const Access &access) {
+  BoundsVerdict judge(const Access &access) {
     const std::optional<Expr> bytes = launch.bufferOf(access).bytes;
     if (!bytes) {
       const bool isReported = findOvershoot(access);
-      return isReported ? Verdict::Refuted : Verdict::UnknownSize;
+      return isReported ? BoundsVerdict::Refuted : BoundsVerdict::UnknownSize;
     }
-    const Verdict pastEnd = judge(access, *bytes, false);
-    return pastEnd == Verdict::Refuted ? pastEnd : std::max(pastEnd, judge(access, *bytes, true));
+    const BoundsVerdict pastEnd = judge(access, *bytes, false);
+    return pastEnd == BoundsVerdict::Refuted ? pastEnd
+                                             : std::max(pastEnd, judge(access, *bytes, true));
   }
 
   /// Equal for questions that are bound to get the same answer.
@@ -61,28 +62,29 @@ private:
     return key;
   }
 
-  Verdict causeOfDoubt(const Access &access, Expr bytes) const {
+  BoundsVerdict causeOfDoubt(const Access &access, Expr bytes) const {
     const Traits shape =
         bytes.traits() | launch.grid.volume().traits() | launch.block.volume().traits();
     if (access.offset.has(kOpaque))
-      return Verdict::OpaqueIndex;
+      return BoundsVerdict::OpaqueIndex;
     if (shape.hasAny(kOpaque))
-      return Verdict::OpaqueSize;
+      return BoundsVerdict::OpaqueSize;
     if ((shape | access.offset.traits() | traitsOf(access.path)).hasAny(Traits::contractual()))
-      return Verdict::DependsOnParameters;
-    return traitsOf(access.path).hasAny(kOpaque) ? Verdict::OpaqueCondition : Verdict::TooHard;
+      return BoundsVerdict::DependsOnParameters;
+    return traitsOf(access.path).hasAny(kOpaque) ? BoundsVerdict::OpaqueCondition
+                                                 : BoundsVerdict::TooHard;
   }
 
-  Verdict judge(const Access &access, Expr bytes, bool isBeforeStart) {
+  BoundsVerdict judge(const Access &access, Expr bytes, bool isBeforeStart) {
     Question question{isBeforeStart ? access.offset < 0 : access.offset + access.width > bytes,
                       access.path};
     if (form.formula(question.claim) == NormalForm::kFalse)
-      return Verdict::Proved;
+      return BoundsVerdict::Proved;
     const std::vector<FormulaId> key = keyOf(question);
     if (const auto known = settled.find(key); known != settled.end())
       return known->second;
     if (!inspection.mayAsk())
-      return Verdict::OutOfWork;
+      return BoundsVerdict::OutOfWork;
 
     const bool isNoteAtMost = !isSubset(symbolsOf(access.offset, Traits::contractual()),
                                         symbolsOf(bytes, Traits::contractual()));
@@ -90,7 +92,7 @@ private:
                         ? Answer{prover.isImpossible(question), std::nullopt}
                         : prover.ask(question);
     if (answer.isImpossible)
-      return settled[key] = Verdict::Proved;
+      return settled[key] = BoundsVerdict::Proved;
     if (!answer.witness && inspection.wantsNotes()) {
       question.mayChooseOpaque = true;
       answer.witness = prover.findWitness(question);
@@ -101,7 +103,7 @@ private:
         &access, question, *answer.witness, severityOf(*answer.witness), {}, isBeforeStart, {}, {}};
     if (overrun.witness.basis.hasAny(Traits::contractual()))
       gradeParameters(overrun, bytes);
-    return add(std::move(overrun)) ? Verdict::Refuted : causeOfDoubt(access, bytes);
+    return add(std::move(overrun)) ? BoundsVerdict::Refuted : causeOfDoubt(access, bytes);
   }
 
   // A launcher answers for the sizes that it allocates or rounds up itself, and for no others.
@@ -181,7 +183,7 @@ private:
       return false;
     const std::optional<Witness> witness = prover.ask(question).witness;
     if (!witness) {
-      settled[key] = Verdict::UnknownSize;
+      settled[key] = BoundsVerdict::UnknownSize;
       return false;
     }
     return add({&access,
@@ -246,7 +248,7 @@ private:
   Prover &prover;
   NormalForm &form;
   Bounds bounds;
-  std::map<std::vector<FormulaId>, Verdict> settled;
+  std::map<std::vector<FormulaId>, BoundsVerdict> settled;
 };
 
 } // namespace

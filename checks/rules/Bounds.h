@@ -28,7 +28,7 @@ struct Overrun {
 
 /// The bounds question, asked of every access of a launch.
 struct Bounds {
-  std::map<SourceRange, Verdict> verdicts;
+  std::map<SourceRange, BoundsVerdict> verdicts;
   /// Overruns that share a cause; the first of each speaks for the rest.
   std::vector<std::vector<Overrun>> causes;
 };

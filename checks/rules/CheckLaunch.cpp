@@ -8,26 +8,26 @@
 
 namespace indexlint {
 
-llvm::StringRef causeOf(Verdict verdict) {
+llvm::StringRef causeOf(BoundsVerdict verdict) {
   switch (verdict) {
-  case Verdict::UnknownSize:
+  case BoundsVerdict::UnknownSize:
     return "no allocation in sight";
-  case Verdict::OpaqueIndex:
+  case BoundsVerdict::OpaqueIndex:
     return "index is read from memory or not modelled";
-  case Verdict::OpaqueSize:
+  case BoundsVerdict::OpaqueSize:
     return "size of the buffer or launch is not modelled";
-  case Verdict::OpaqueCondition:
+  case BoundsVerdict::OpaqueCondition:
     return "depends on a condition that is not modelled";
-  case Verdict::DependsOnParameters:
+  case BoundsVerdict::DependsOnParameters:
     return "depends on what the caller passes";
-  case Verdict::OutOfWork:
+  case BoundsVerdict::OutOfWork:
     return "limit on work";
-  case Verdict::TooHard:
+  case BoundsVerdict::TooHard:
     return "no proof and no witness";
-  case Verdict::LaunchFails:
+  case BoundsVerdict::LaunchFails:
     return "the launch itself is wrong";
-  case Verdict::Proved:
-  case Verdict::Refuted:
+  case BoundsVerdict::Proved:
+  case BoundsVerdict::Refuted:
     break;
   }
   return "";
@@ -49,7 +49,7 @@ LaunchReport checkLaunch(const Launch &launch, llvm::ArrayRef<std::string> files
   LaunchReport report;
   if (inspection.isLaunchWrong) {
     for (const Access &access : launch.accesses)
-      report.verdicts[access.range] = Verdict::LaunchFails;
+      report.verdicts[access.range] = BoundsVerdict::LaunchFails;
   } else {
     report.verdicts = inspection.bounds().verdicts;
   }

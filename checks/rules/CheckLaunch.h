@@ -15,7 +15,7 @@ namespace indexlint {
 class Solver;
 
 /// How an access's bounds question ended. A later one outweighs an earlier one.
-enum class Verdict : uint8_t {
+enum class BoundsVerdict : uint8_t {
   Proved,
   UnknownSize,
   OpaqueIndex,
@@ -29,7 +29,7 @@ enum class Verdict : uint8_t {
 };
 
 /// Why an access with this verdict is undecided.
-llvm::StringRef causeOf(Verdict verdict);
+llvm::StringRef causeOf(BoundsVerdict verdict);
 
 struct CheckOptions {
   llvm::ArrayRef<std::string> rules;
@@ -39,7 +39,7 @@ struct CheckOptions {
 
 struct LaunchReport {
   std::vector<Finding> findings;
-  std::map<SourceRange, Verdict> verdicts;
+  std::map<SourceRange, BoundsVerdict> verdicts;
   std::optional<Replay> quietReplay;
 };
 

@@ -25,9 +25,9 @@ struct Routine {
 
 /// The files of one run, joined by their functions' link names. Programs are loaded when first
 /// needed, and their source ranges then index one table of files.
-class Project {
+class Linker {
 public:
-  Project(llvm::ArrayRef<Outline> outlines, std::function<Program(size_t)> load)
+  Linker(llvm::ArrayRef<Outline> outlines, std::function<Program(size_t)> load)
       : outlines(outlines), load(std::move(load)) {}
 
   const Program &program(size_t unit);

@@ -1,4 +1,4 @@
-#include "checks/evaluate/Project.h"
+#include "checks/evaluate/Linker.h"
 
 #include "llvm/Support/Path.h"
 
@@ -19,7 +19,7 @@ ptrdiff_t distanceBetween(llvm::StringRef first, llvm::StringRef second) {
 
 } // namespace
 
-const Program &Project::program(size_t unit) {
+const Program &Linker::program(size_t unit) {
   if (const auto loaded = programs.find(unit); loaded != programs.end())
     return loaded->second;
   Program &program = programs.emplace(unit, load(unit)).first->second;
@@ -45,7 +45,7 @@ const Program &Project::program(size_t unit) {
 
 // A repository may hold many programs that reuse a name, so the nearest definition wins, and a tie
 // joins nothing.
-std::optional<size_t> Project::definerOf(const std::string &linkName, size_t user) const {
+std::optional<size_t> Linker::definerOf(const std::string &linkName, size_t user) const {
   std::optional<size_t> nearest;
   ptrdiff_t shortest = PTRDIFF_MAX;
   for (size_t unit = 0; unit < outlines.size(); ++unit) {
@@ -61,7 +61,7 @@ std::optional<size_t> Project::definerOf(const std::string &linkName, size_t use
   return nearest;
 }
 
-Routine Project::resolve(size_t unit, size_t function) {
+Routine Linker::resolve(size_t unit, size_t function) {
   const Routine declared{&program(unit).functions[function], unit};
   if (declared->definition != Definition::Elsewhere || !declared->isExported)
     return declared;
@@ -78,7 +78,7 @@ Routine Project::resolve(size_t unit, size_t function) {
   return definitions[declared.function] = found;
 }
 
-std::vector<size_t> Project::usersOf(const std::string &linkName, size_t unit) const {
+std::vector<size_t> Linker::usersOf(const std::string &linkName, size_t unit) const {
   std::vector<size_t> users;
   for (size_t user = 0; user < outlines.size(); ++user) {
     if (std::ranges::binary_search(outlines[user].uses, linkName) &&
