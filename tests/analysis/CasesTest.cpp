@@ -1,0 +1,88 @@
+#include "tests/analysis/Harness.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
+
+// Each file under cases/ says what it must draw, on the line that the finding or one of its notes
+// points at: `// expect: RULE|RULE`, optionally followed by a severity. Anything else that it draws
+// is a false alarm. `// proved` on a launch demands a proof for each of its accesses.
+
+namespace indexlint {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Label {
+  uint32_t line;
+  std::string rules;
+  std::string severity;
+
+  bool isMetBy(const Finding &finding) const {
+    const auto isHere = [&](const Remark &note) { return note.place.line == line; };
+    return llvm::is_contained(llvm::split(rules, '|'), finding.rule) &&
+           (severity.empty() ? finding.severity != Severity::Note
+                             : severity == nameOf(finding.severity)) &&
+           (finding.place.line == line || llvm::any_of(finding.related, isHere));
+  }
+};
+
+fs::path casesFolder() { return fs::path(TEST_SOURCE_DIR) / "cases"; }
+
+std::vector<std::string> caseNames() {
+  std::vector<std::string> names;
+  for (const fs::directory_entry &entry : fs::recursive_directory_iterator(casesFolder())) {
+    if (entry.path().extension() == ".cu")
+      names.push_back(entry.path().lexically_relative(casesFolder()).string());
+  }
+  llvm::sort(names);
+  return names;
+}
+
+class Cases : public testing::TestWithParam<std::string> {};
+
+TEST_P(Cases, DrawWhatTheyExpect) {
+  const fs::path file = casesFolder() / GetParam();
+  std::vector<Label> labels;
+  std::vector<uint32_t> provedLines;
+  std::ifstream source(file);
+  uint32_t number = 0;
+  for (std::string line; std::getline(source, line);) {
+    ++number;
+    if (const llvm::StringRef label = llvm::StringRef(line).split("// expect: ").second; !label.empty())
+      labels.push_back({number, label.split(' ').first.str(), label.split(' ').second.str()});
+    if (llvm::StringRef(line).ends_with("// proved"))
+      provedLines.push_back(number);
+  }
+  const bool wantsNotes =
+      llvm::any_of(labels, [](const Label &label) { return label.severity == "note"; });
+  const UnitReport report =
+      analyseFiles({file.string()}, {wantsNotes, GetParam().starts_with("rules/hardening")});
+
+  EXPECT_FALSE(report.launches.empty());
+  for (const Label &label : labels)
+    EXPECT_TRUE(llvm::any_of(report.findings, [&](const Finding &each) { return label.isMetBy(each); }))
+        << "missed " << label.rules << " on line " << label.line;
+  for (const Finding &finding : report.findings)
+    EXPECT_TRUE(finding.severity == Severity::Note ||
+                llvm::any_of(labels, [&](const Label &label) { return label.isMetBy(finding); }))
+        << "unexpected " << nameOf(finding.severity) << " on line " << finding.place.line << ": "
+        << finding.message << " [" << finding.rule << "]";
+  for (const uint32_t line : provedLines)
+    EXPECT_TRUE(llvm::any_of(report.launches, [&](const LaunchTally &launch) {
+      return launch.place.line == line && launch.proved > 0 && launch.undecided.empty();
+    })) << "the launch on line " << line << " is not proved";
+}
+
+INSTANTIATE_TEST_SUITE_P(Files, Cases, testing::ValuesIn(caseNames()), [](const auto &file) {
+  std::string name = file.param;
+  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
+  return name;
+});
+
+} // namespace
+} // namespace indexlint

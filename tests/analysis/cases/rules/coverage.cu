@@ -1,0 +1,40 @@
+#define AT (blockIdx.x * blockDim.x + threadIdx.x)
+
+__global__ void clear(float *v, int n) {
+  if (AT < n)
+    v[AT] = 0;
+}
+__global__ void clearFrom(float *v, int first, int n) {
+  if (first + AT < n)
+    v[first + AT] = 0;
+}
+__global__ void clearPlane(float *v, int width, int height) {
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (AT < width && y < height)
+    v[y * width + AT] = 0;
+}
+
+static float *allocate(int n) {
+  float *v;
+  cudaMalloc(&v, n * sizeof(float));
+  return v;
+}
+void oneBlock() { clear<<<1, 256>>>(allocate(1000), 1000); } // expect: uncovered-elements error
+void withTail() {
+  float *v = allocate(1000);
+  clear<<<1000 / 256, 256>>>(v, 1000);
+  clearFrom<<<1, 256>>>(v, 768, 1000);
+}
+void inChunks() {
+  float *v = allocate(10000);
+  for (int first = 0; first < 10000; first += 512)
+    clearFrom<<<2, 256>>>(v, first, 10000);
+}
+void onlyTheLiveOnes() {
+  const int capacity = 4096, live = 600;
+  clear<<<(live + 255) / 256, 256>>>(allocate(capacity), capacity);
+}
+void flatGrid(float *v, int width, int height) {
+  clearPlane<<<(width * height + 255) / 256, 256>>>(v, width, height); // expect: dimension-mismatch warning
+}
+void byContract(float *v, int n) { clear<<<n / 256, 256>>>(v, n); }

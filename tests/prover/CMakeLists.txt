@@ -1,0 +1,1 @@
+indexlint_test(prover SOURCES ArithmeticTest.cpp SoundnessTest.cpp USES prover)
