@@ -108,6 +108,24 @@ void disableUnrolling(llvm::StringRef text, std::string &result) {
       result[directive.argument.data() - text.data()] = '_';
 }
 
+/// Code that has not heard of Clang asks for `__NVCC__` to learn whether it is compiled as CUDA.
+void answerToNvcc(llvm::StringRef text, std::string &result) {
+  constexpr llvm::StringLiteral kClangsMacro = "__CUDA__";
+  for (size_t at = 0; at < text.size(); at += pieceAt(text, at).size())
+    if (pieceAt(text, at) == "__NVCC__")
+      result.replace(at, kClangsMacro.size(), kClangsMacro);
+}
+
+/// Clang refuses `__device__` on a local variable, and `__shared__` implies it.
+void dropDeviceBeforeShared(llvm::StringRef text, std::string &result) {
+  for (size_t at = 0; at < text.size();) {
+    const llvm::StringRef piece = pieceAt(text, at);
+    at += piece.size();
+    if (piece == "__device__" && text.substr(at).ltrim().starts_with("__shared__"))
+      result.replace(at - piece.size(), piece.size(), piece.size(), ' ');
+  }
+}
+
 } // namespace
 
 std::optional<std::string> respellForClang(llvm::StringRef text) {
@@ -118,6 +136,10 @@ std::optional<std::string> respellForClang(llvm::StringRef text) {
     mendAssembly(text, result);
   if (text.contains("unroll"))
     disableUnrolling(text, result);
+  if (text.contains("__NVCC__") && !text.contains("__clang__"))
+    answerToNvcc(text, result);
+  if (text.contains("__shared__"))
+    dropDeviceBeforeShared(text, result);
   return result == text ? std::nullopt : std::optional(std::move(result));
 }
 

@@ -153,7 +153,9 @@ llvm::Expected<llvm::StringRef> SourceFileSystem::load(llvm::StringRef path, con
       return decoded.takeError();
     buffer = llvm::MemoryBuffer::getMemBufferCopy(*decoded);
   }
-  if (compilation.language == Language::Cuda)
+  const bool isToolkits = compilation.toolkit && isWithin(joinPath(workingFolder, path),
+                                                          compilation.toolkit->includeFolder);
+  if (compilation.language == Language::Cuda && !isToolkits)
     if (const std::optional<std::string> respelled = respellForClang(buffer->getBuffer()))
       buffer = llvm::MemoryBuffer::getMemBufferCopy(*respelled);
   return buffers.emplace_back(std::move(buffer))->getBuffer();

@@ -3,6 +3,14 @@
 __managed__ int counter;
 __device__ __managed__ float total = 0;
 
+#ifdef __NVCC__
+#define BOTH_SIDES __host__ __device__
+#else
+#define BOTH_SIDES
+#endif
+
+BOTH_SIDES inline int twice(int value) { return 2 * value; }
+
 struct Options {
   int count;
 };
@@ -22,6 +30,8 @@ template <int Count> __global__ void unrolled(float *data) {
 __global__ void hinted(float *data, int4 *packs) {
   __stcs(data, __ldcs(data + 1) + __ldca(data + 2) + __ldlu(data + 3));
   __stcg(packs, __ldcg(packs + 1));
+  __device__ __shared__ int flag;
+  flag = twice(1);
   unsigned lane, sum;
   asm("mov.u32 %0, %laneid;" : "=r"(lane));
   asm("add.u32 %0, %1, %2;" : "=r"(sum) : "r"(lane) "r"(lane));
