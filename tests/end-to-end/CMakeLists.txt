@@ -1,0 +1,7 @@
+indexlint_test(end-to-end
+  SOURCES FilesTest.cpp ProjectTest.cpp RunTool.cpp UsageTest.cpp
+  USES LLVMSupport)
+add_dependencies(end-to-end-tests cuda-index-lint)
+target_compile_definitions(end-to-end-tests PRIVATE
+  TOOL_PATH="$<TARGET_FILE:cuda-index-lint>" CMAKE_PATH="${CMAKE_COMMAND}"
+  CACHE_HOME="${CMAKE_CURRENT_BINARY_DIR}/cache")

@@ -1,0 +1,3 @@
+#include <block.h>
+
+int blocksFor(int count) { return (count + kBlockThreads - 1) / kBlockThreads; }

@@ -1,0 +1,63 @@
+#include "tool/Verify.h"
+
+#include <gmock/gmock.h>
+
+namespace indexlint {
+namespace {
+
+/// Sees an overrun at line 2 in every launch of the kernel "faulty", and nothing in any other.
+class ScriptedVerifier : public Verifier {
+public:
+  llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials) override {
+    std::vector<Verification> results;
+    for (const Trial &trial : trials) {
+      Verification &result = results.emplace_back();
+      result.verdict = Verdict::NotReproduced;
+      if (trial.replay.kernelName == "faulty") {
+        result.verdict = Verdict::Confirmed;
+        result.observed = {Replay::Fault::OutOfBounds, {"a.cu", 2, 3, 0}, {}, 1};
+      }
+    }
+    return results;
+  }
+};
+
+Replay launchOf(const char *kernel, uint32_t line) {
+  Replay replay;
+  replay.kernelName = kernel;
+  replay.launch = {"a.cu", line, 1, 0};
+  return replay;
+}
+
+/// One finding that does not reproduce, and three quiet launches that two units both have.
+Report verifiedWith(llvm::ArrayRef<std::string> rules) {
+  Report report;
+  Finding &finding = report.findings.emplace_back().finding;
+  finding.place = {"a.cu", 5, 1, 0};
+  finding.replay = launchOf("sound", 10);
+  Unit unit;
+  unit.report.quietLaunches = {launchOf("sound", 11), launchOf("faulty", 12),
+                               launchOf("faulty", 13)};
+  ScriptedVerifier verifier;
+  llvm::cantFail(verify(verifier, {unit, unit}, rules, report));
+  return report;
+}
+
+TEST(Verify, AFaultInQuietLaunchesBecomesOneWarningAndNoVerdictHidesAFinding) {
+  const Report report = verifiedWith({"out-of-bounds"});
+  EXPECT_EQ(report.quietRuns.size(), 3U);
+  ASSERT_EQ(report.findings.size(), 2U);
+  const Finding &observed = report.findings[0].finding;
+  EXPECT_EQ(observed.rule, "out-of-bounds");
+  EXPECT_EQ(observed.severity, Severity::Warning);
+  EXPECT_EQ(observed.place.line, 2U);
+  EXPECT_EQ(observed.related.at(0).place.line, 12U);
+  EXPECT_EQ(report.findings[1].verification.value().verdict, Verdict::NotReproduced);
+}
+
+TEST(Verify, ARuleThatIsSwitchedOffStaysSilent) {
+  EXPECT_EQ(verifiedWith({"missing-guard"}).findings.size(), 1U);
+}
+
+} // namespace
+} // namespace indexlint
