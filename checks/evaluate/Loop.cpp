@@ -138,7 +138,9 @@ private:
   }
 
   bool outlivesIteration(ObjectId object) {
-    return object < firstInnerObject || memory[object].isPreexisting;
+    return object < firstInnerObject ||
+           (memory[object].isPreexisting &&
+            memory[object].initial->regions[0].loopDepth <= outerDepth);
   }
 
   bool noteScrambling(ObjectId object, const Contents &before, const Contents &after) {
@@ -443,6 +445,7 @@ private:
   State &state;
   Departures &departures;
   const Node &node;
+  const uint16_t outerDepth = values.loopDepth;
   std::vector<State> exits;
   bool wasUnrolled = false;
 

@@ -65,7 +65,7 @@ Region Memory::newRegion(int64_t begin, int64_t end, Filling filling) {
 
 ObjectId Memory::add(Object object, Filling filling) {
   Region whole = newRegion(INT64_MIN, INT64_MAX, filling);
-  if (object.isPreexisting && !object.isIndirect)
+  if (object.global != nullptr)
     whole.loopDepth = 0;
   object.initial = &make(whole, {});
   objects.push_back(object);

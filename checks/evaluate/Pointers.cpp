@@ -103,7 +103,8 @@ Expr Evaluator::readDeviceMemory(const Target &target, ScalarType type, const No
 
 Expr Evaluator::read(Expr pointer, ScalarType type, const Node &source, llvm::StringRef name) {
   std::optional<Expr> result;
-  for (const Target &target : llvm::reverse(targetsOf(pointer))) {
+  const llvm::SmallVector<Target, 1> targets = targetsOf(pointer);
+  for (const Target &target : llvm::reverse(targets)) {
     const Expr value = isSharedWithOtherThreads(target.object)
                            ? readDeviceMemory(target, type, source)
                            : memory.read(state.store, target.object, target.offset, type, name);

@@ -70,10 +70,12 @@ NodeId FunctionLowering::kernelCall(const clang::CUDAKernelCallExpr &expression)
   const clang::CallExpr *configuration = expression.getConfig();
   if (configuration == nullptr || configuration->getNumArgs() < 3)
     return nodes.nothing();
+  // Grid, block, shared bytes and stream come last; in device code other arguments precede them.
+  const auto given =
+      llvm::ArrayRef(configuration->getArgs(), configuration->getNumArgs()).take_back(4);
   const NodeId launched =
       launch(expression, value(*expression.getCallee()),
-             {launchExtent(*configuration->getArg(0)), launchExtent(*configuration->getArg(1)),
-              value(*configuration->getArg(2))},
+             {launchExtent(*given[0]), launchExtent(*given[1]), value(*given[2])},
              {expression.getArgs(), expression.getNumArgs()});
   // The place of a launch is its chevrons, which may stand lines below the kernel's name.
   nodes[launched].range =

@@ -65,8 +65,10 @@ private:
     const auto [perBlockStride, rest] = index.dividedBy(isAlone ? thread : block);
     if (perBlockStride.isZero() || form.rangeOf(perBlockStride).lo < 0)
       return std::nullopt;
-    if (isAlone)
-      return at(launch.threadIdx[axis], grain);
+    if (isAlone) {
+      const Int lag = std::min<Int>(rest.dividedBy(perBlockStride).quotient.constantTerm(), 0);
+      return at(launch.threadIdx[axis] + lag, grain);
+    }
     const auto [stride, uneven] = perBlockStride.dividedBy(perBlock);
     if (!uneven.isZero())
       return inGroups(perBlockStride, rest, grain);
@@ -79,8 +81,12 @@ private:
           step.constantTerm() < form.rangeOf(perBlock).hi)
         withinBlock = withinBlock + step * Polynomial::atom(id);
     }
-    const std::optional<Expr> local = form.expressionOf(withinBlock, pool);
-    return local && !withinBlock.isZero() ? std::optional(at(*local, grain)) : std::nullopt;
+    if (withinBlock.isZero())
+      return std::nullopt;
+    // The index of `in[at - 1]` passes the extent one thread later.
+    const Int lag = std::min<Int>(positions.constantTerm(), 0);
+    const std::optional<Expr> local = form.expressionOf(withinBlock + lag, pool);
+    return local ? std::optional(at(*local, grain)) : std::nullopt;
   }
 
   // `(perBlock * blockIdx + threadIdx) / 32` has become `perBlock / 32 * blockIdx + threadIdx /
