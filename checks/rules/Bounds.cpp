@@ -215,6 +215,7 @@ private:
       if (isGlobal && condition.has(blocks.isEmpty() ? coordinates : blocks))
         overrun.guard = condition;
     }
+    overrun.cause = OverrunCause::Other;
     if (overrun.guard)
       overrun.cause = OverrunCause::WrongGuard;
     else if (isGlobal && !coordinates.isEmpty() && !overrun.isBeforeStart)

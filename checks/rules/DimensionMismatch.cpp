@@ -72,6 +72,7 @@ bool checkIgnored(Inspection &inspection, const Axis &axis, const Access &write)
                        verbOf(write.kind),
                        offset ? elementName(launch, write, *offset) : "the same element"));
   inspection.noteCalls(finding, write);
+  inspection.noteOrigin(finding, axis.extent);
   inspection.help(finding, axis.isOfBlock() ? launch.blockRange : launch.gridRange,
                   text("use {0} in the index, or make {1} 1", axis.name(), axis.extentName()));
   if (severity == Severity::Note)
@@ -111,6 +112,7 @@ bool checkUnspanned(Inspection &inspection, const Axis &axis, const Access &writ
       reportGap(inspection, write, *gap,
                 text("the kernel relies on {0}, but {1} is 1, so part of '{2}' is never written",
                      axis.name(), axis.extentName(), bufferName(launch, write)));
+  inspection.noteOrigin(finding, axis.extent);
   inspection.help(finding, axis.isOfBlock() ? launch.blockRange : launch.gridRange,
                   text("launch with dim3(x, y{0}) so that {1} spans the data",
                        axis.index() == 2 ? ", z" : "", axis.extentName()));
@@ -124,11 +126,12 @@ void checkDimensionMismatch(Inspection &inspection) {
   if (launch.runsUnseenCode || launch.isTruncated)
     return;
   const Traits used = coordinatesUsedBy(launch);
-  const std::vector<const Access *> writes =
-      distinctAccesses(inspection, [&](const Access &access) {
-        return access.kind != AccessKind::Read &&
-               launch.bufferOf(access).space == MemorySpace::Global;
-      });
+  std::vector<const Access *> writes = distinctAccesses(inspection, [&](const Access &access) {
+    return access.kind != AccessKind::Read && launch.bufferOf(access).space == MemorySpace::Global;
+  });
+  // A lost update is worse news than a repeated store.
+  std::ranges::stable_partition(writes,
+                                [&](const Access *write) { return isUpdate(inspection, *write); });
   std::vector<Axis> axes;
   for (const unsigned index : {1U, 2U, 0U})
     llvm::append_values(axes, Axis{launch.threadIdx[index], launch.block[index]},

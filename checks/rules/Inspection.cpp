@@ -81,6 +81,11 @@ void Inspection::help(Finding &finding, SourceRange range, std::string message) 
   finding.help = Remark{placeOf(range, files), std::move(message)};
 }
 
+void Inspection::noteOrigin(Finding &finding, Expr extent) const {
+  if (const std::optional<Expr> named = outermostNamed(extent))
+    note(finding, named->place(), text("'{0}' is set here", named->name()));
+}
+
 void Inspection::noteCalls(Finding &finding, const Access &access) const {
   for (const SourceRange call : llvm::reverse(access.calls))
     note(finding, call, "reached through this call");

@@ -44,6 +44,8 @@ public:
   Finding &report(const Claim &claim);
   void note(Finding &finding, SourceRange range, std::string message) const;
   void help(Finding &finding, SourceRange range, std::string message) const;
+  /// Notes where a variable got the value of one of the launch's extents.
+  void noteOrigin(Finding &finding, Expr extent) const;
   /// Notes the calls through which the kernel gets to the access.
   void noteCalls(Finding &finding, const Access &access) const;
   ThreadId thread(const Witness &witness) const;

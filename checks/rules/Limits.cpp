@@ -23,6 +23,8 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
                                         worst,
                                         {broken->value},
                                         {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
+  inspection.noteOrigin(finding, broken->value.is(Operator::Multiply) ? inspection.launch.block[0]
+                                                                      : broken->value);
   inspection.note(finding, range,
                   withValues(finding.witness) + "the launch is refused and the kernel never runs");
   inspection.help(finding, range, broken->help.str());

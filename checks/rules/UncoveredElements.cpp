@@ -41,6 +41,7 @@ bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
                      isOfBlock ? "block" : "grid", kAxisNames[axis],
                      gap->witness[(isOfBlock ? launch.block : launch.grid)[axis]],
                      bufferName(launch, write)));
+  inspection.noteOrigin(finding, (isOfBlock ? launch.block : launch.grid)[axis]);
   inspection.help(finding, isOfBlock ? launch.blockRange : launch.gridRange,
                   isOfBlock ? "launch the threads that the index counts on, or loop over the rest"
                             : "divide this axis's own extent by the block's side, rounding up");
