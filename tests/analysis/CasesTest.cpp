@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <fstream>
 
-// Each file under cases/ says what it must draw, on the line that the finding or one of its notes
+// Each file under data/ says what it must draw, on the line that the finding or one of its notes
 // points at: `// expect: RULE|RULE`, optionally followed by a severity. Anything else that it draws
 // is a false alarm. `// proved` on a launch demands a proof for each of its accesses.
 
@@ -31,7 +31,7 @@ struct Label {
   }
 };
 
-fs::path casesFolder() { return fs::path(TEST_SOURCE_DIR) / "cases"; }
+fs::path casesFolder() { return fs::path(TEST_SOURCE_DIR) / "data"; }
 
 std::vector<std::string> caseNames() {
   std::vector<std::string> names;
