@@ -166,9 +166,8 @@ private:
 
 } // namespace
 
-bool refuteByAlgebra(const NormalForm &form, llvm::ArrayRef<FormulaId> formulas, int64_t effort) {
-  Effort left{effort};
-  Case all(form, left);
+bool refuteByAlgebra(const NormalForm &form, llvm::ArrayRef<FormulaId> formulas, Effort &effort) {
+  Case all(form, effort);
   for (const FormulaId formula : formulas)
     all.assume(formula);
   return all.refute(kMostSplits);

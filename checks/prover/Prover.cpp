@@ -109,7 +109,10 @@ std::vector<Expr> Prover::premisesOf(const Question &question) {
 bool Prover::isImpossible(const Question &question) {
   if (form.formula(question.claim) == NormalForm::kFalse)
     return true;
-  return refuteByAlgebra(form, formulasOf(premisesOf(question)), kAlgebraEffort);
+  Effort effort{kAlgebraEffort};
+  const bool isRefuted = refuteByAlgebra(form, formulasOf(premisesOf(question)), effort);
+  work += kAlgebraEffort - effort.left;
+  return isRefuted;
 }
 
 // What a witness must satisfy besides its claims.
@@ -232,7 +235,9 @@ Answer Prover::search(const Question &question) {
   };
 
   Search trial(launch, domains, everything, question.mayChooseOpaque);
-  if (std::optional<Witness> witness = checked(trial.run(question.sizes)))
+  std::optional<Assignment> candidate = trial.run(question.sizes);
+  work += trial.workDone();
+  if (std::optional<Witness> witness = checked(std::move(candidate)))
     return {false, std::move(witness)};
   if (trial.wasExhaustive() && !question.mayChooseOpaque)
     return {true, std::nullopt};
@@ -240,6 +245,7 @@ Answer Prover::search(const Question &question) {
   const Traits unknowns = question.claim.pool().allOf(claims).traits();
   if (unknowns.hasAny(Traits::of(SymbolKind::Opaque)))
     return {};
+  work += kAlgebraEffort;
   std::vector<Expr> typical(everything.begin(), everything.end());
   for (const Expr property : symbolsOf(everything, Traits::of(SymbolKind::Device)))
     typical.push_back(equal(property, property.operand(0)));

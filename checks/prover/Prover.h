@@ -54,6 +54,8 @@ public:
   Expr inOtherThread(Expr value) { return twinOf(value); }
   std::vector<Expr> inOtherThread(llvm::ArrayRef<Expr> values) { return twinOf(values); }
 
+  /// In the units of `Effort`.
+  int64_t workDone() const { return work; }
   NormalForm &normalForm() { return form; }
   bool areEqual(Expr a, Expr b) { return form.polynomial(a) == form.polynomial(b); }
   const Domains &sizes() const { return domains; }
@@ -81,6 +83,7 @@ private:
   std::vector<Expr> validity;
   std::optional<Assignment> reaching;
   bool hasSoughtReaching = false;
+  int64_t work = 0;
 };
 
 } // namespace indexlint

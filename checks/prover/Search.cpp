@@ -73,6 +73,11 @@ Search::Search(const Launch &launch, const Domains &domains, llvm::ArrayRef<Expr
   });
 }
 
+int64_t Search::workDone() const {
+  constexpr int64_t kStepsPerUnit = 40;
+  return valuation.stepsRun() / kStepsPerUnit;
+}
+
 Interval Search::truth() const {
   Interval all = Interval::point(1);
   for (const Valuation::Slot goal : goals) {

@@ -30,6 +30,9 @@ public:
   /// How many threads meet the conditions at the given sizes, if that is quick to tell.
   std::optional<Int> countThreads(const Assignment &fixed);
 
+  /// In the units of `Effort`.
+  int64_t workDone() const;
+
 private:
   struct Unknown {
     Expr symbol;

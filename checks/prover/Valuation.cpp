@@ -121,6 +121,7 @@ Interval Valuation::compute(Slot slot, const std::vector<Interval> &from) const 
 }
 
 void Valuation::run(llvm::ArrayRef<Slot> order, std::vector<Interval> &into) const {
+  stepCount += static_cast<int64_t>(order.size());
   for (const Slot slot : order)
     into[slot] = compute(slot, into);
 }

@@ -30,6 +30,8 @@ public:
   /// For when only coordinates, counters and threads' own unknowns have changed.
   void updateVarying() { run(varyingSteps, values); }
 
+  int64_t stepsRun() const { return stepCount; }
+
   /// Whether a signed overflow makes its result unknown, or is computed exactly.
   bool distrustsOverflow = false;
   /// Whether properties of the device take their typical values, or keep their ranges.
@@ -45,6 +47,7 @@ private:
   Interval compute(Slot slot, const std::vector<Interval> &from) const;
   Interval everyEarlier(Slot slot, const std::vector<Interval> &from) const;
 
+  mutable int64_t stepCount = 0;
   std::vector<Step> steps;
   std::vector<Interval> values;
   std::vector<Slot> allSteps;

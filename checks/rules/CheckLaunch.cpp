@@ -42,7 +42,7 @@ LaunchReport checkLaunch(const Launch &launch, llvm::ArrayRef<std::string> files
   Inspection inspection(launch, files, solver, options);
   for (const Rule &rule : ruleTable()) {
     if (inspection.isSelected(rule.info.name) && !inspection.isLaunchWrong) {
-      inspection.currentRule = rule.info.name;
+      inspection.begin(rule.info.name);
       rule.check(inspection);
     }
   }

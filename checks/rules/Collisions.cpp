@@ -152,7 +152,8 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
   Prover &prover = inspection.prover;
   const Launch &launch = inspection.launch;
   const Expr unordered = isUnordered(inspection, first, second);
-  if (matters.isFalse() || unordered.isFalse() || first.offset.has(Traits::of(Opacity::Loaded)) ||
+  if (prover.normalForm().formula(matters && unordered) == NormalForm::kFalse ||
+      first.offset.has(Traits::of(Opacity::Loaded)) ||
       second.offset.has(Traits::of(Opacity::Loaded)) || !inspection.mayAsk())
     return std::nullopt;
   const Expr other = prover.inOtherThread(second.offset);

@@ -7,7 +7,8 @@
 namespace indexlint {
 namespace {
 
-constexpr unsigned kQuestionsPerLaunch = 1500;
+constexpr unsigned kQuestionsPerRule = 1000;
+constexpr int64_t kWorkPerRule = 250'000;
 
 } // namespace
 
@@ -42,7 +43,15 @@ bool Inspection::wantsNotes() const {
   return options.isPedantic || isSelected("unchecked-precondition");
 }
 
-bool Inspection::mayAsk() { return ++questions <= kQuestionsPerLaunch; }
+void Inspection::begin(llvm::StringRef rule) {
+  currentRule = rule;
+  questions = 0;
+  workBefore = prover.workDone();
+}
+
+bool Inspection::mayAsk() {
+  return ++questions <= kQuestionsPerRule && prover.workDone() - workBefore < kWorkPerRule;
+}
 
 Prover &Inspection::extremeProver() {
   if (!extreme)
@@ -51,8 +60,11 @@ Prover &Inspection::extremeProver() {
 }
 
 const Bounds &Inspection::bounds() {
-  if (!knownBounds)
+  if (!knownBounds) {
+    begin(currentRule);
     knownBounds = checkBounds(*this);
+    begin(currentRule);
+  }
   return *knownBounds;
 }
 

@@ -33,7 +33,8 @@ public:
   bool isSelected(llvm::StringRef rule) const;
   /// Whether a witness that can only make a note is worth looking for.
   bool wantsNotes() const;
-  /// Counts a question against the launch's share of work; false once that is used up.
+  void begin(llvm::StringRef rule);
+  /// Counts a question against the current rule's share of work; false once that is used up.
   bool mayAsk();
   /// A prover for which sizes have no ordinary limit.
   Prover &extremeProver();
@@ -73,6 +74,7 @@ private:
   std::unique_ptr<Prover> extreme;
   std::optional<Bounds> knownBounds;
   unsigned questions = 0;
+  int64_t workBefore = 0;
 };
 
 /// What the witness rests on decides this, for a rule that makes no exception for parameters.

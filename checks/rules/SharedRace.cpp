@@ -7,8 +7,6 @@
 namespace indexlint {
 namespace {
 
-constexpr size_t kMostPairs = 400;
-
 void report(Inspection &inspection, const Access &write, const Access &read,
             const Collision &collision) {
   const Launch &launch = inspection.launch;
@@ -34,6 +32,11 @@ void report(Inspection &inspection, const Access &write, const Access &read,
                   "put __syncthreads() between the two, or __syncwarp() if one warp does both");
 }
 
+bool areInDifferentPhases(Inspection &inspection, const Access &a, const Access &b) {
+  NormalForm &form = inspection.prover.normalForm();
+  return intersect(form.range(a.phase[Scope::Block]), form.range(b.phase[Scope::Block])).isEmpty();
+}
+
 /// Every thread stores the same value itself before it reads it.
 bool isRepeatedByReader(Inspection &inspection, const Access &write, const Access &read) {
   const Expr path = inspection.pool.allOf(write.path);
@@ -52,13 +55,12 @@ void checkSharedRace(Inspection &inspection) {
     });
   };
   const std::vector<const Access *> reads = accessesOf(true);
-  size_t pairs = 0;
+
   std::set<std::pair<uint32_t, uint32_t>> reportedLines;
   for (const Access *write : accessesOf(false)) {
     for (const Access *read : reads) {
-      if (read->buffer != write->buffer ||
-          equal(read->phase[Scope::Block], write->phase[Scope::Block]).isFalse() ||
-          reportedLines.contains({write->range.line, read->range.line}) || ++pairs > kMostPairs)
+      if (read->buffer != write->buffer || areInDifferentPhases(inspection, *write, *read) ||
+          reportedLines.contains({write->range.line, read->range.line}))
         continue;
       const auto collision =
           findCollision(inspection, *write, *read, inspection.pool.boolean(true));
