@@ -1,4 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
+
+# Unless told otherwise, build with the Clang that the runtime mode needs anyway.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT DEFINED CMAKE_TOOLCHAIN_FILE)
+  find_program(CMAKE_C_COMPILER NAMES $ENV{CC} clang-22 cc)
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-22 c++)
+endif()
+
 project(cuda-index-lint VERSION 0.1.0 LANGUAGES C CXX)
 
 option(INDEXLINT_WERROR "Treat compiler warnings as errors" OFF)
