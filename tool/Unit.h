@@ -14,7 +14,7 @@ namespace indexlint {
 /// Why a file is parsed.
 enum class Role : uint8_t {
   Input,
-  Includer, ///< It includes a header among the inputs, and only findings in inputs are reported.
+  Includer, ///< It includes one of the inputs, and only findings in inputs are reported.
   Definer,  ///< It defines a function that another file uses, and is not itself checked.
 };
 

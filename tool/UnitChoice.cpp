@@ -52,17 +52,28 @@ private:
     });
   }
 
+  bool isIncludedByAnother(const Unit &unit) const {
+    return llvm::any_of(units, [&](const Unit &other) {
+      return &other != &unit && other.isChecked() && reads(other, unit.file);
+    });
+  }
+
   void addIncluders() {
-    const Files headers = uncoveredHeaders();
+    Files fragments = uncoveredHeaders();
+    // Errors that no missing header explains may come from a source that is meant to be included.
+    for (const Unit &unit : units)
+      if (const ParseOutcome &outcome = unit.lowered.outcome;
+          !outcome.errors.empty() && outcome.missingHeaders.empty() && !isIncludedByAnother(unit))
+        fragments.push_back(unit.file);
     Files includers;
-    for (const std::string &header : headers)
-      if (const std::optional<std::string> includer = project.includerOf(header))
+    for (const std::string &fragment : fragments)
+      if (const std::optional<std::string> includer = project.includerOf(fragment))
         includers.push_back(inputs.nameOf(*includer));
     add(includers, Role::Includer);
     // The preprocessor may have skipped the include.
     for (Unit &unit : units)
       if (unit.role == Role::Includer &&
-          llvm::none_of(headers, [&](const std::string &header) { return reads(unit, header); }))
+          llvm::none_of(fragments, [&](const std::string &file) { return reads(unit, file); }))
         unit.role = Role::Definer;
   }
 
@@ -70,12 +81,8 @@ private:
   /// it.
   void dropFragments() {
     for (size_t at = units.size(); at-- > 0;) {
-      const Unit &fragment = units[at];
-      const auto includesFragment = [&](const Unit &other) {
-        return &other != &fragment && other.isChecked() && reads(other, fragment.file);
-      };
-      if ((isHeader(fragment.file) || !fragment.isComplete()) &&
-          llvm::any_of(units, includesFragment))
+      const Unit &unit = units[at];
+      if ((isHeader(unit.file) || !unit.isComplete()) && isIncludedByAnother(unit))
         units.erase(units.begin() + at);
     }
   }

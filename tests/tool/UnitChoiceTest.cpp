@@ -122,7 +122,9 @@ TEST_F(UnitChoice, AnIncludedSourceIsDroppedOnlyIfItDoesNotCompileAlone) {
   includer("main.cu", "part.cu");
   LoweredFile &part = file("part.cu");
   EXPECT_THAT(choice({"."}), ElementsAre("main.cu", "part.cu"));
+  EXPECT_THAT(choice({"part.cu"}), ElementsAre("part.cu"));
   part.outcome.errors.emplace_back();
+  EXPECT_THAT(choice({"part.cu"}), ElementsAre("includer main.cu"));
   EXPECT_THAT(choice({"."}), ElementsAre("main.cu"));
 }
 
