@@ -184,6 +184,14 @@ Expr Evaluator::callUnseen(const Node &node, std::optional<Routine> callee,
     const Parameter *parameter = callee && position < (*callee)->parameters.size()
                                      ? &(*callee)->parameters[position]
                                      : nullptr;
+    // A closure or a tuple of references lets the callee at the variables that it points to.
+    for (const Target &target : targetsOf(argument)) {
+      for (const Cell &cell : memory.contents(state.store, target.object).cells) {
+        if (cell.value.is(ExprKind::Address) && memory[cell.value.index()].variable != nullptr &&
+            memory[cell.value.index()].global == nullptr)
+          forget(cell.value, std::nullopt, filling);
+      }
+    }
     if (!argument.type().isPointer())
       numbers.push_back(argument);
     else if (parameter == nullptr || parameter->isWritable)

@@ -420,9 +420,13 @@ private:
       findSteps();
       findTripCount();
     }
-    if (!wasUnrolled && isWorthUnrolling()) {
+    // A host loop such as `while ((1 << bits) < 1500)` has no formula, but is quick to run.
+    const bool isSearch = !values.isInKernel && !tripCount && firstTest.isTrue() &&
+                          !probeTest.isTrue() && !leavesEarly() &&
+                          evaluator.launchesMet == launchesBefore;
+    if (!wasUnrolled && (isSearch || isWorthUnrolling())) {
       state = std::move(entry);
-      unroll(kLongestUnrolledLoop);
+      unroll(isSearch ? kLongestGeometricLoop : kLongestUnrolledLoop);
       if (state.isLive && !endsAtOnce()) {
         Loop rest(evaluator, node);
         rest.wasUnrolled = true;

@@ -1,5 +1,7 @@
 #include "checks/evaluate/Values.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -10,6 +12,29 @@ constexpr double kLargestConvertible = 1.8e19;
 constexpr unsigned kDeepestFraction = 12;
 
 bool isOne(Expr value) { return value.is(ExprKind::Constant) && value.isConstant(1); }
+
+/// The maths that sizes are computed with, on constants.
+std::optional<double> foldMaths(llvm::StringRef name, llvm::ArrayRef<Expr> operands) {
+  llvm::SmallVector<double> given;
+  for (const Expr operand : operands) {
+    if (!operand.real() && !operand.isConstant())
+      return std::nullopt;
+    given.push_back(operand.real().value_or(static_cast<double>(operand.value())));
+  }
+  name.consume_back("f");
+  if (given.size() == 2 && name == "pow")
+    return std::pow(given[0], given[1]);
+  if (given.size() != 1)
+    return std::nullopt;
+  return llvm::StringSwitch<std::optional<double>>(name)
+      .Case("sqrt", std::sqrt(given[0]))
+      .Case("cbrt", std::cbrt(given[0]))
+      .Case("log", std::log(given[0]))
+      .Case("log2", std::log2(given[0]))
+      .Case("exp2", std::exp2(given[0]))
+      .Case("round", std::round(given[0]))
+      .Default(std::nullopt);
+}
 
 } // namespace
 
@@ -33,6 +58,11 @@ Expr Values::unknown(SymbolKind kind, ScalarType type, llvm::StringRef name,
 
 Expr Values::opaque(ScalarType type, Opacity opacity, llvm::ArrayRef<Expr> operands,
                     llvm::StringRef name) {
+  if (opacity == Opacity::Computed && type.isFloat() && !isInKernel) {
+    if (const std::optional<double> known = foldMaths(name, operands);
+        known && std::isfinite(*known))
+      return pool.real(*known, type);
+  }
   return fresh({.name = name, .range = {}, .opacity = opacity}, type, operands);
 }
 

@@ -27,6 +27,8 @@ public:
       result = call.isConstruction() ? construction() : vectorMethod();
     else if (call.library == "thrust")
       result = thrustPointer();
+    else if (call.library == "__gnu_cxx")
+      result = vectorIterator();
     return result ? std::optional(nodes.after(steps, *result)) : std::nullopt;
   }
 
@@ -43,10 +45,13 @@ private:
     if (container == nullptr ||
         container->getTemplateArgs()[0].getKind() != clang::TemplateArgument::Type)
       return std::nullopt;
-    const clang::QualType element = container->getTemplateArgs()[0].getAsType();
-    return element->isBooleanType() && call.library == "std"
-               ? std::nullopt
-               : lowering.unit.sizeOf(lowering.unit.context().getBaseElementType(element));
+    clang::QualType element = container->getTemplateArgs()[0].getAsType();
+    if (call.className == "__normal_iterator")
+      element = element->getPointeeType();
+    if (element.isNull())
+      return std::nullopt;
+    return element->isBooleanType() && call.library == "std" ? std::nullopt
+                                                             : lowering.unit.sizeOf(element);
   }
 
   NodeId object() { return nodes.keep(lowering.objectAddress(call), steps); }
@@ -61,10 +66,8 @@ private:
   std::optional<NodeId> countGivenBy(const clang::Expr &argument) {
     if (argument.getType()->isIntegerType())
       return nodes.cast(kUInt64, lowering.value(argument));
-    const clang::RecordDecl *source = argument.getType()->getAsRecordDecl();
-    if (source != nullptr && source->getIdentifier() != nullptr &&
-        is_contained({"vector", "device_vector", "host_vector", "vector_base", "initializer_list"},
-                     source->getName()))
+    if (is_contained({"vector", "device_vector", "host_vector", "vector_base", "initializer_list"},
+                     classNameOf(argument.getType())))
       return nodes.load(kUInt64, countField(lowering.lower(argument)));
     return std::nullopt;
   }
@@ -85,8 +88,40 @@ private:
   std::optional<NodeId> construction() {
     if (!call.destination)
       return std::nullopt;
-    return reallocate(*call.destination,
-                      call.arguments.empty() ? nodes.constant(0, kUInt64) : countGivenBy(call[0]));
+    if (call.arguments.empty())
+      return reallocate(*call.destination, nodes.constant(0, kUInt64));
+    if (!llvm::isa<clang::CXXStdInitializerListExpr>(call[0].IgnoreImplicit()))
+      return reallocate(*call.destination, countGivenBy(call[0]));
+    const NodeId list = nodes.keep(lowering.lower(call[0]), steps);
+    const NodeId count = nodes.load(kUInt64, countField(list));
+    const std::optional<NodeId> storage = reallocate(*call.destination, count);
+    if (!storage)
+      return std::nullopt;
+    const auto stride = static_cast<int64_t>(elementBytes().value_or(0));
+    return nodes.make(Op::CopyBytes, kVoid,
+                      {*storage, elements(list),
+                       nodes.binary(Operator::Multiply, count, nodes.constant(stride))});
+  }
+
+  /// What a range-based `for` needs.
+  std::optional<NodeId> vectorIterator() {
+    if (call.className == "__normal_iterator" && call.object != nullptr && call.arguments.empty()) {
+      const std::optional<uint64_t> stride = elementBytes();
+      if (name == "operator*" || name == "operator->")
+        return elements(object());
+      if (name != "operator++" || !stride)
+        return std::nullopt;
+      const NodeId iterator = object();
+      steps.push_back(nodes.store(iterator, nodes.offset(elements(iterator), nodes.constant(1),
+                                                         static_cast<int64_t>(*stride))));
+      return iterator;
+    }
+    if ((name != "operator==" && name != "operator!=") || call.arguments.size() != 2 ||
+        classNameOf(call[0].getType()) != "__normal_iterator")
+      return std::nullopt;
+    const NodeId first = elements(lowering.lower(call[0]));
+    const NodeId isSame = nodes.binary(Operator::Equal, first, elements(lowering.lower(call[1])));
+    return name == "operator==" ? isSame : nodes.negation(isSame);
   }
 
   std::optional<NodeId> vectorMethod() {
@@ -111,6 +146,14 @@ private:
     if (name == "operator[]" || name == "at") {
       const NodeId first = elements(object());
       return yield(nodes.offset(first, lowering.value(call[0]), static_cast<int64_t>(*stride)));
+    }
+    if (name == "push_back" || name == "emplace_back") {
+      const NodeId container = object();
+      const NodeId count = nodes.load(kUInt64, countField(container));
+      steps.push_back(afterArguments(lowering, call, nodes.nothing()));
+      steps.push_back(nodes.store(countField(container),
+                                  nodes.binary(Operator::Add, count, nodes.constant(1))));
+      return nodes.store(container, nodes.unknown(kPointer));
     }
     if (!is_contained({"resize", "assign", "operator="}, name))
       return std::nullopt;

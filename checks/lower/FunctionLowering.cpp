@@ -20,7 +20,7 @@ std::optional<uint32_t> attributeValue(const clang::Expr *argument,
 uint32_t FunctionLowering::addParameter(Variable variable, clang::QualType type) {
   Parameter parameter;
   parameter.type = unit.scalarType(type);
-  parameter.isDim3 = isDim3(type.getNonReferenceType());
+  parameter.isDim3 = classNameOf(type.getNonReferenceType()) == "dim3";
   if (parameter.type.isVoid()) {
     parameter.type = kPointer;
     parameter.layout = unit.layoutIndex(type);

@@ -72,7 +72,7 @@ NodeId FunctionLowering::initialise(NodeId destination, clang::QualType type,
   Steps steps;
   destination = nodes.keep(destination, steps);
   steps.push_back(initialiseAggregate(destination, withoutWrappers(initial)));
-  if (isDim3(type) && !name.text.empty())
+  if (classNameOf(type) == "dim3" && !name.text.empty())
     steps.push_back(nodes.make(Op::NameFields, kVoid, {destination}, 0, name));
   return nodes.sequence(steps);
 }

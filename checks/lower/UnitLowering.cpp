@@ -30,9 +30,9 @@ MemorySpace spaceOf(const clang::VarDecl &variable) {
 
 } // namespace
 
-bool isDim3(clang::QualType type) {
+llvm::StringRef classNameOf(clang::QualType type) {
   const clang::RecordDecl *record = type->getAsRecordDecl();
-  return record != nullptr && record->getIdentifier() != nullptr && record->getName() == "dim3";
+  return record != nullptr && record->getIdentifier() != nullptr ? record->getName() : "";
 }
 
 Program lowerProgram(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors) {

@@ -16,7 +16,8 @@ class MangleContext;
 
 namespace indexlint {
 
-bool isDim3(clang::QualType type);
+/// Empty for what is not a named class.
+llvm::StringRef classNameOf(clang::QualType type);
 
 /// What the functions of one file share while they are lowered: its tables and its types.
 class UnitLowering {

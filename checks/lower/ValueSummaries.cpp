@@ -31,7 +31,8 @@ public:
       result = maths();
     if (!result && call.destination && call.library.empty())
       result = vectorValue();
-    if (!result && !unit.isFollowed(*call.callee))
+    // The overloads of maths functions in std only pass their arguments on.
+    if (!result && (!unit.isFollowed(*call.callee) || (type.isFloat() && takesNumbers())))
       result = pureFunction();
     return result ? std::optional(nodes.after(steps, *result)) : std::nullopt;
   }
