@@ -1,7 +1,7 @@
 #include "runtime-verify/Judge.h"
 
 #include "runtime-verify/Narrator.h"
-#include "runtime-verify/instrument/Paths.h"
+#include "checks/frontend/Paths.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -35,7 +35,7 @@ public:
       : trial(trial), replay(trial.replay), map(map), execution(execution),
         narrator(replay, map, execution), named(replay.sites) {
     for (Place &place : named)
-      place.file = absolutePath(place.file);
+      place.file = canonicalPath(place.file);
     for (const uint32_t site : llvm::seq<uint32_t>(map.sites.size()))
       for (const uint32_t number : llvm::seq(monitor::kEventCount)) {
         const auto event = static_cast<Event>(number);
@@ -202,7 +202,7 @@ private:
   const KernelMap &map;
   const Execution &execution;
   Narrator narrator;
-  /// The replay's sites, with absolute files.
+  /// The replay's sites, with canonical files.
   std::vector<Place> named;
   std::vector<Sighting> sightings;
 };

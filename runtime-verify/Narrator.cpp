@@ -1,8 +1,9 @@
 #include "runtime-verify/Narrator.h"
 
-#include "runtime-verify/instrument/Paths.h"
+#include "checks/frontend/Paths.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 namespace indexlint {
 namespace {
@@ -138,11 +139,11 @@ Place Narrator::placeOf(uint32_t site) const {
   // Of a chain of calls, prefer the link that the finding names, and the user's spelling of a file.
   for (const Place &named : replay.sites)
     for (const Place &place : map.sites[site].places)
-      if (place.line == named.line && place.file == absolutePath(named.file))
+      if (place.line == named.line && place.file == canonicalPath(named.file))
         return {named.file, place.line, place.column, place.length};
   Place place = map.sites[site].places.front();
   for (const std::string &spelling : {replay.unit, replay.launch.file})
-    if (absolutePath(spelling) == place.file)
+    if (canonicalPath(spelling) == place.file)
       return {spelling, place.line, place.column, place.length};
   return place;
 }

@@ -22,8 +22,11 @@ public:
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override {
-    if (level >= clang::DiagnosticsEngine::Error && diagnostic.getLocation().isValid())
-      unit->errors.push_back(diagnostic.getLocation());
+    if (level < clang::DiagnosticsEngine::Error || diagnostic.getLocation().isInvalid())
+      return;
+    llvm::SmallString<128> message;
+    diagnostic.FormatDiagnostic(message);
+    unit->errors.push_back({diagnostic.getLocation(), message.str().str()});
   }
 
 private:
@@ -130,24 +133,27 @@ llvm::Expected<clang::FunctionDecl *> DeviceUnit::findKernel(llvm::StringRef lin
         !function->doesThisDeclarationHaveABody() || function->isTemplated() ||
         function->isInvalidDecl() || linkNameOf(*mangler, *function) != linkName)
       continue;
-    if (hasErrorsIn(*function))
-      return llvm::createStringError("the kernel has compile errors");
+    if (const CompileError *error = firstErrorIn(*function))
+      return llvm::createStringError("the kernel does not compile: " + error->message);
     return function;
   }
   return llvm::createStringError("the file does not define the kernel");
 }
 
-bool DeviceUnit::hasErrorsIn(const clang::Decl &declaration) const {
-  if (declaration.isInvalidDecl())
-    return true;
-  if (errors.empty())
-    return false;
+const CompileError *DeviceUnit::firstErrorIn(const clang::Decl &declaration) const {
+  if (errors.empty() || declaration.getSourceRange().isInvalid())
+    return nullptr;
   const clang::SourceManager &sources = compiler->getSourceManager();
   const clang::CharSourceRange range = sources.getExpansionRange(declaration.getSourceRange());
-  return range.isValid() && llvm::any_of(errors, [&](clang::SourceLocation error) {
-           return sources.isPointWithin(sources.getExpansionLoc(error), range.getBegin(),
-                                        range.getEnd());
-         });
+  const auto first = llvm::find_if(errors, [&](const CompileError &error) {
+    return sources.isPointWithin(sources.getExpansionLoc(error.location), range.getBegin(),
+                                 range.getEnd());
+  });
+  return first != errors.end() ? &*first : nullptr;
+}
+
+bool DeviceUnit::hasErrorsIn(const clang::Decl &declaration) const {
+  return declaration.isInvalidDecl() || firstErrorIn(declaration) != nullptr;
 }
 
 llvm::Error parseDeviceUnit(const Compilation &compilation, UnitCallback use) {

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
+#include <string>
 #include <vector>
 
 namespace clang {
@@ -18,16 +19,22 @@ class FunctionDecl;
 
 namespace indexlint {
 
+struct CompileError {
+  clang::SourceLocation location;
+  std::string message;
+};
+
 /// The device side of a parsed file.
 struct DeviceUnit {
-  /// The `#` of each `#include` that names a header of the user's, found or not.
-  std::vector<clang::SourceLocation> userIncludes;
   clang::CompilerInstance *compiler = nullptr;
   /// The functions and variables to generate code from, template instantiations included.
   std::vector<clang::Decl *> definitions;
-  std::vector<clang::SourceLocation> errors;
+  std::vector<CompileError> errors;
+  /// The `#` of each `#include` that names a header of the user's, found or not.
+  std::vector<clang::SourceLocation> userIncludes;
 
   llvm::Expected<clang::FunctionDecl *> findKernel(llvm::StringRef linkName) const;
+  const CompileError *firstErrorIn(const clang::Decl &declaration) const;
   bool hasErrorsIn(const clang::Decl &declaration) const;
 };
 

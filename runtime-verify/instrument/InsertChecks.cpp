@@ -1,6 +1,6 @@
 // Numbers and describes the sites, then rewrites each into a call of the monitor.
 
-#include "runtime-verify/instrument/Paths.h"
+#include "checks/frontend/Paths.h"
 #include "runtime-verify/instrument/Provenance.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -16,13 +16,6 @@ using monitor::Action;
 
 /// The operand of a monitor call that holds its site.
 constexpr unsigned kSiteOperand = 1;
-
-void addPlaces(std::vector<Place> &places, const llvm::DILocation *location) {
-  for (; location != nullptr; location = location->getInlinedAt())
-    if (location->getLine() != 0)
-      places.push_back({absolutePath(location->getFilename(), location->getDirectory()),
-                        location->getLine(), location->getColumn(), 1});
-}
 
 Action actionOf(const llvm::CallInst &monitorCall) {
   const llvm::StringRef name = monitorCall.getCalledOperand()->getName();
@@ -54,6 +47,16 @@ public:
   std::vector<llvm::Instruction *> instructions;
 
 private:
+  void addPlaces(std::vector<Place> &places, const llvm::DILocation *location) {
+    for (; location != nullptr; location = location->getInlinedAt()) {
+      std::string &path = paths[location->getFile()];
+      if (path.empty())
+        path = canonicalPath(joinPath(location->getDirectory(), location->getFilename()));
+      if (location->getLine() != 0)
+        places.push_back({path, location->getLine(), location->getColumn(), 1});
+    }
+  }
+
   SiteInfo &add(llvm::Instruction &instruction, Action action) {
     instructions.push_back(&instruction);
     SiteInfo &info = sites.emplace_back();
@@ -106,6 +109,7 @@ private:
   Regions &regions;
   Provenance provenance;
   llvm::DenseMap<llvm::Constant *, uint16_t> constants;
+  llvm::DenseMap<const llvm::DIFile *, std::string> paths;
 };
 
 /// Calls the monitor at the head of every cycle. The result is acted on only after the survey,

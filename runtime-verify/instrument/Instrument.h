@@ -39,7 +39,7 @@ struct RegionInfo {
 
 struct SiteInfo {
   monitor::Site site{};
-  /// Where it is, and then the calls that lead there. Files are absolute.
+  /// Where it is, and then the calls that lead there. Files are canonical.
   std::vector<Place> places;
   /// Its address, or whether it is reached, depends on invented values.
   bool dependsOnInvented = false;

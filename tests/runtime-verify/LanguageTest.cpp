@@ -179,7 +179,7 @@ int main() { noSuchFunction(); })",
 }
 
 TEST_P(Language, ErrorsInTheKernelOrItsHelpersAreInconclusive) {
-  EXPECT_THAT(evaluate("undeclared"), isInconclusive("compile errors"));
+  EXPECT_THAT(evaluate("undeclared"), isInconclusive("undeclared identifier"));
   EXPECT_THAT(evaluate("broken()", "__device__ int broken() { return undeclared; }"),
               isInconclusive("calls 'broken()', which has no usable definition"));
 }
