@@ -137,7 +137,9 @@ llvm::Expected<clang::FunctionDecl *> DeviceUnit::findKernel(llvm::StringRef lin
       return llvm::createStringError("the kernel does not compile: " + error->message);
     return function;
   }
-  return llvm::createStringError("the file does not define the kernel");
+  return llvm::createStringError(
+      "the file does not define the kernel" +
+      (errors.empty() ? "" : ", perhaps because of an error: " + errors.front().message));
 }
 
 const CompileError *DeviceUnit::firstErrorIn(const clang::Decl &declaration) const {
