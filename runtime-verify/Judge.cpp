@@ -1,7 +1,7 @@
 #include "runtime-verify/Judge.h"
 
-#include "runtime-verify/Narrator.h"
 #include "checks/frontend/Paths.h"
+#include "runtime-verify/Narrator.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -23,10 +23,6 @@ Verification withVerdict(Verdict verdict, std::string message,
   verification.message = std::move(message);
   verification.observed = std::move(observed);
   return verification;
-}
-
-bool isSynchronising(const SiteInfo &info) {
-  return info.site.action == Action::Barrier || info.site.action == Action::Warp;
 }
 
 class Judge {
@@ -118,7 +114,7 @@ private:
       return "a lock or a flag may order them";
     if (record.actor.block == record.other.block &&
         llvm::any_of(map.sites, [](const SiteInfo &info) {
-          return isSynchronising(info) && info.dependsOnInvented;
+          return monitor::isSynchronising(info.site.action) && info.dependsOnInvented;
         }))
       return formatv("which barriers are passed depends on {0}", kInvented);
     return std::nullopt;

@@ -35,7 +35,7 @@ llvm::Expected<Verification> runTrial(Device &device, const Trial &trial, Compil
       instrument(kernel, trial.replay, device.abilitiesFor(compilation));
   if (!map)
     return map.takeError();
-  if (llvm::Error error = device.load(std::move(kernel.code), compilation))
+  if (llvm::Error error = device.load(std::move(kernel.code), compilation, needsOf(trial, *map)))
     return error;
   llvm::Expected<Execution> execution = execute(device, trial, *map);
   if (!execution)

@@ -68,7 +68,8 @@ public:
     return std::nullopt;
   }
 
-  llvm::Error load(OwnedModule code, const Compilation & /*compilation*/) override {
+  llvm::Error load(OwnedModule code, const Compilation & /*compilation*/,
+                   MonitorNeeds /*needs*/) override {
     if (const std::error_code error = memory.release())
       return llvm::errorCodeToError(error);
     llvm::Expected<orc::JITTargetMachineBuilder> host = orc::JITTargetMachineBuilder::detectHost();

@@ -21,6 +21,12 @@ struct Capacity {
   uint64_t work = 0;
 };
 
+/// The parts of the monitor that a run uses, beyond the checks of bounds.
+struct MonitorNeeds {
+  bool shadow = false;
+  bool synchronisation = false;
+};
+
 /// A back end. It holds one kernel and one allocation at a time.
 class Device {
 public:
@@ -37,7 +43,8 @@ public:
                                                                const KernelDemands &demands) = 0;
 
   /// Takes an instrumented module, and frees what the last one used.
-  virtual llvm::Error load(OwnedModule code, const Compilation &compilation) = 0;
+  virtual llvm::Error load(OwnedModule code, const Compilation &compilation,
+                           MonitorNeeds needs) = 0;
   virtual llvm::Expected<Capacity> capacity(uint32_t threadsPerBlock) = 0;
   /// Zeroed memory, aligned to 256 bytes.
   virtual llvm::Expected<monitor::Address> allocate(uint64_t bytes) = 0;

@@ -113,11 +113,9 @@ private:
       nameBlock(0);
       nameBlock(blocksInGrid - 1);
     }
-    for (const SiteInfo &info : map.sites) {
+    for (const SiteInfo &info : map.sites)
       sites.push_back(info.site);
-      run.hasSynchronisation |=
-          info.site.action == Action::Barrier || info.site.action == Action::Warp;
-    }
+    run.hasSynchronisation = needsOf(trial, map).synchronisation;
     run.countsRepeats = replay.fault == Fault::RepeatedWork;
     run.watchedRegion =
         replay.fault == Fault::Unwritten ? replay.buffer.value_or(kMaxRegions) : kMaxRegions;
@@ -268,6 +266,15 @@ private:
 };
 
 } // namespace
+
+MonitorNeeds needsOf(const Trial &trial, const KernelMap &map) {
+  MonitorNeeds needs;
+  for (const auto &[index, region] : llvm::enumerate(map.regions))
+    needs.shadow |= needsShadow(trial, region, index);
+  for (const SiteInfo &info : map.sites)
+    needs.synchronisation |= isSynchronising(info.site.action);
+  return needs;
+}
 
 llvm::Expected<Execution> execute(Device &device, const Trial &trial, const KernelMap &map) {
   return Executor(device, trial, map).execute();

@@ -25,6 +25,8 @@ struct Execution {
   bool isComplete() const { return blocksFinished == blocksInGrid; }
 };
 
+MonitorNeeds needsOf(const Trial &trial, const KernelMap &map);
+
 /// Runs the kernel that the device holds: the witness's blocks first, then as many of the others
 /// as the device's capacity allows. The launch must be legal.
 llvm::Expected<Execution> execute(Device &device, const Trial &trial, const KernelMap &map);

@@ -82,11 +82,12 @@ public:
            (broken ? ": " + *broken : "");
   }
 
-  llvm::Error load(OwnedModule code, const Compilation &compilation) override {
+  llvm::Error load(OwnedModule code, const Compilation &compilation, MonitorNeeds needs) override {
     if (memory != 0)
       if (llvm::Error error = check(driver.memFree(std::exchange(memory, 0)), "free memory"))
         return error;
-    llvm::Expected<std::string> ptx = emitPtx(*code.module, libdeviceOf(compilation), capability);
+    llvm::Expected<std::string> ptx =
+        emitPtx(*code.module, needs, libdeviceOf(compilation), capability);
     if (!ptx)
       return ptx.takeError();
     return loadKernel(*ptx, kMonitorKernelName, kernel);

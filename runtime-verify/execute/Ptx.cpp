@@ -61,8 +61,17 @@ llvm::Error linkLibdevice(llvm::Module &module, llvm::StringRef path) {
   return linkIn(module, **file, llvm::Linker::LinkOnlyNeeded);
 }
 
-/// Leaves only what the kernel uses, since the driver compiles all that it is given.
-void removeUnused(llvm::Module &module) {
+void removeCallsOf(llvm::Function &function) {
+  for (llvm::User *call : llvm::make_early_inc_range(function.users()))
+    llvm::cast<llvm::CallInst>(call)->eraseFromParent();
+}
+
+/// Leaves only what the run uses: compiling the monitor takes longer than most runs.
+void removeUnused(llvm::Module &module, MonitorNeeds needs) {
+  if (!needs.shadow)
+    removeCallsOf(*module.getFunction("traceAccess"));
+  if (!needs.synchronisation)
+    removeCallsOf(*module.getFunction("leaveBlock"));
   for (bool hasChanged = true; std::exchange(hasChanged, false);)
     for (llvm::Function &function : llvm::make_early_inc_range(module))
       if (function.use_empty() && function.getName() != kMonitorKernelName) {
@@ -88,8 +97,8 @@ void fitToDevice(llvm::Function &function) {
 
 } // namespace
 
-llvm::Expected<std::string> emitPtx(llvm::Module &module, llvm::StringRef libdevice,
-                                    unsigned capability) {
+llvm::Expected<std::string> emitPtx(llvm::Module &module, MonitorNeeds needs,
+                                    llvm::StringRef libdevice, unsigned capability) {
   auto machine = createMachine(module.getTargetTriple(), capability);
   if (!machine)
     return machine.takeError();
@@ -100,7 +109,7 @@ llvm::Expected<std::string> emitPtx(llvm::Module &module, llvm::StringRef libdev
     return error;
   if (llvm::Error error = linkLibdevice(module, libdevice))
     return error;
-  removeUnused(module);
+  removeUnused(module, needs);
   llvm::for_each(module, fitToDevice);
 
   llvm::SmallString<0> text;

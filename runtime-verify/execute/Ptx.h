@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime-verify/instrument/Instrument.h"
+#include "runtime-verify/execute/Device.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -14,8 +14,8 @@ inline constexpr const char *kProbeKernelName = "probe";
 
 /// Links an instrumented module with the monitor and, unless its path is empty, libdevice.
 /// `capability` is the device's, such as 90.
-llvm::Expected<std::string> emitPtx(llvm::Module &module, llvm::StringRef libdevice,
-                                    unsigned capability);
+llvm::Expected<std::string> emitPtx(llvm::Module &module, MonitorNeeds needs,
+                                    llvm::StringRef libdevice, unsigned capability);
 
 /// A kernel that makes the same demands of a launch as another, and does nothing.
 std::string probePtx(const KernelDemands &demands);

@@ -86,6 +86,10 @@ constexpr bool isWriting(Action action) {
   return action == Action::Write || action == Action::AtomicUpdate;
 }
 
+constexpr bool isSynchronising(Action action) {
+  return action == Action::Barrier || action == Action::Warp;
+}
+
 /// One call of the monitor in the kernel's code.
 struct Site {
   uint32_t bytes;

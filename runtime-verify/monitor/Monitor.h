@@ -97,9 +97,10 @@ void record(Run &run, Event event, uint64_t standIn, Actor actor, Actor other);
 uint64_t blockNumberOf(const Run &run, uint32_t ordinal);
 /// Null if the page does not exist and need not or cannot be made.
 uint8_t *pagedByte(Thread &thread, uint32_t region, Plane plane, uint64_t offset, bool mayCreate);
-void traceAccess(Thread &thread, uint32_t site, uint64_t standIn);
+// These two have plain names so that a module that never needs them can drop them.
+extern "C" void traceAccess(Thread &thread, uint32_t site, uint64_t standIn);
 /// Lets the barriers of the other threads open without this one.
-void leaveBlock(Thread &thread);
+extern "C" void leaveBlock(Thread &thread);
 
 template <typename T> T *pointerTo(Address address) { return reinterpret_cast<T *>(address); }
 
