@@ -33,11 +33,12 @@ llvm::StringRef nounOf(Action action) {
 
 llvm::StringRef verbOf(Action action) { return monitor::isWriting(action) ? "writes" : "reads"; }
 
+} // namespace
+
 std::string plural(uint64_t count, llvm::StringRef noun) {
   return formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
 }
 
-} // namespace
 
 std::string Narrator::describe(const Sighting &sighting) const {
   const monitor::Record &record = *sighting.record;

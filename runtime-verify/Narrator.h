@@ -8,6 +8,9 @@
 
 namespace indexlint {
 
+/// Such as "1 block" or "2 blocks".
+std::string plural(uint64_t count, llvm::StringRef noun);
+
 /// One event at one site.
 struct Sighting {
   monitor::Event event;

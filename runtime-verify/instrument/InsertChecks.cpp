@@ -175,12 +175,11 @@ llvm::CallInst *checkAccess(const ThreadBody &body, llvm::Instruction &instructi
 
 void useStandInAddresses(llvm::Function &function, const Regions &regions) {
   llvm::IRBuilder<> builder(function.getContext());
-  for (llvm::Instruction *instruction : instructionsOf<llvm::Instruction>(function))
-    for (llvm::Value *operand : instruction->operand_values())
-      if (auto *expression = llvm::dyn_cast<llvm::ConstantExpr>(operand))
-        llvm::convertUsersOfConstantsToInstructions({expression}, &function,
-                                                    /*RemoveDeadConstants=*/false,
-                                                    /*IncludeSelf=*/true);
+  llvm::SmallVector<llvm::Constant *> globals;
+  for (llvm::Value *value : llvm::make_first_range(regions.indexOf))
+    if (auto *global = llvm::dyn_cast<llvm::Constant>(value))
+      globals.push_back(global);
+  llvm::convertUsersOfConstantsToInstructions(globals, &function);
   // A stand-in address is the same number in every address space.
   for (llvm::AddrSpaceCastInst *cast : instructionsOf<llvm::AddrSpaceCastInst>(function)) {
     builder.SetInsertPoint(cast);
