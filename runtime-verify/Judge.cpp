@@ -125,7 +125,9 @@ private:
       return inconclusive("no such fault was seen, but " + narrator.describeStop());
     if (execution.hasClockOverflowed)
       return inconclusive("the threads pass more barriers than the run can count");
-    const std::string threads = plural(execution.blocksInGrid, "block") + " of " + plural(replay.block[0] * replay.block[1] * replay.block[2], "thread");
+    const std::string threads =
+        plural(execution.blocksInGrid, "block") + " of " +
+        plural(replay.block[0] * replay.block[1] * replay.block[2], "thread");
     if (trial.isQuiet)
       return withVerdict(Verdict::NotReproduced, "no fault in " + threads);
     if (const std::optional<std::string> doubt = doubtOnAbsence())

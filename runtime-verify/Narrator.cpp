@@ -39,7 +39,6 @@ std::string plural(uint64_t count, llvm::StringRef noun) {
   return formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
 }
 
-
 std::string Narrator::describe(const Sighting &sighting) const {
   const monitor::Record &record = *sighting.record;
   const monitor::Site &site = map.sites[sighting.site()].site;
