@@ -92,15 +92,16 @@ private:
   }
 
   llvm::BitVector sitesAfter(size_t barrier) const {
-    const auto after = blocksAfter(*instructions[barrier]->getParent());
-    const bool isInLoop = after.contains(instructions[barrier]->getParent());
+    const llvm::BasicBlock *home = instructions[barrier]->getParent();
+    auto after = blocksAfter(*home);
+    const bool isInLoop = !after.insert(home).second;
     llvm::BitVector later(sites.size());
     llvm::DenseMap<const llvm::BasicBlock *, bool> leadsBack;
     for (size_t index = barrier + 1; index < sites.size(); ++index) {
       const llvm::BasicBlock *block = instructions[index]->getParent();
       const auto [entry, isNew] = leadsBack.try_emplace(block, false);
       if (isNew && isInLoop)
-        entry->second = blocksAfter(*block).contains(instructions[barrier]->getParent());
+        entry->second = blocksAfter(*block).contains(home);
       later[index] = after.contains(block) && !entry->second;
     }
     return later;

@@ -177,6 +177,19 @@ KERNEL(int *out, int live) {
   EXPECT_THAT(pairUp(40), isNotReproduced());
 }
 
+TEST_P(Collisions, GapThatOnlyInventedIndicesCouldReachIsInconclusive) {
+  Case given(DivergentBarrier, R"(
+KERNEL(int *cells) {
+  __shared__ int table[64];
+  if (threadIdx.x >= 40) return;
+  table[threadIdx.x] = 1;
+  __syncthreads(); // here
+  cells[threadIdx.x] = table[cells[threadIdx.x]];
+})",
+             {1, 1, 1}, {64, 1, 1});
+  EXPECT_THAT(verify(given.buffer("cells", 256)), isInconclusive("invent"));
+}
+
 TEST_P(Collisions, CountsElementsThatAreNeverWritten) {
   Case given(Unwritten, R"(
 KERNEL(float *out, int count) {
