@@ -4,16 +4,22 @@ find_path(Z3_HEADER_DIR z3++.h REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
 
 # Debian's Clang targets pull in the shared libLLVM, so name the archives themselves.
-# clang_archives(<target> <Clang libraries>... LLVM <components>...)
+# clang_archives(<target> <Clang libraries>... LLVM <components>... [USES <targets>...])
 function(clang_archives target)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" LLVM)
-  list(TRANSFORM ARG_UNPARSED_ARGUMENTS REPLACE "(.+)" "${LLVM_LIBRARY_DIR}/libclang\\1.a"
-       OUTPUT_VARIABLE archives)
-  list(JOIN archives "," archives)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "LLVM;USES")
   llvm_map_components_to_libnames(components ${ARG_LLVM})
+  set(archives "")
+  foreach(name IN LISTS ARG_UNPARSED_ARGUMENTS)
+    add_library(clang_archive::${name} STATIC IMPORTED)
+    set_target_properties(clang_archive::${name} PROPERTIES
+      IMPORTED_LOCATION "${LLVM_LIBRARY_DIR}/libclang${name}.a"
+      INTERFACE_LINK_LIBRARIES "${ARG_USES};${components}")
+    list(APPEND archives clang_archive::${name})
+  endforeach()
+  # GNU ld reads an archive once; a group spares us knowing the order among Clang's.
+  list(JOIN archives "," archives)
   add_library(${target} INTERFACE)
-  target_link_libraries(${target} INTERFACE
-    -Wl,--start-group "-Wl,${archives}" ${components} -Wl,--end-group)
+  target_link_libraries(${target} INTERFACE "$<LINK_GROUP:RESCAN,${archives}>")
 endfunction()
 
 clang_archives(static_clang
@@ -23,4 +29,5 @@ clang_archives(static_clang
        profiledata bitreader plugins)
 
 clang_archives(static_codegen CodeGen
-  LLVM nvptxcodegen nativecodegen orcjit passes linker coverage lto extensions)
+  LLVM nvptxcodegen nativecodegen orcjit passes linker coverage lto extensions
+  USES static_clang)
