@@ -77,8 +77,13 @@ void Evaluator::barrier(const Node &node) {
   if (running == nullptr)
     return;
   const auto scope = static_cast<Scope>(node.detail);
+  // Counts tell the order of accesses only if all threads of the scope count alike.
+  if (node.value != 0) {
+    blurPhase(scope);
+    return;
+  }
   const Phase before = currentPhase();
-  if (isRecording() && node.value == 0 && scope != Scope::Warp)
+  if (isRecording() && scope != Scope::Warp)
     running->barriers.push_back({scope, state.path, before, node.range, running->accesses.size()});
   for (size_t level = 0; level <= node.detail; ++level)
     memory.write(state.store, phaseObject, {phaseOffset(level), kExact, before.counts[level] + 1});

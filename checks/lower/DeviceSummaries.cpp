@@ -12,7 +12,7 @@ using llvm::StringRef;
 
 /// A cooperative group: the grid, the block, or a tile of the block.
 struct Group {
-  Scope scope;
+  Scope scope = Scope::Grid;
   int64_t tileSize = 0;
 };
 
@@ -97,9 +97,26 @@ private:
     return nodes.sequence(steps);
   }
 
+  NodeId warpBarrier() {
+    clang::Expr::EvalResult mask;
+    const bool isWholeWarp =
+        call.library.empty()
+            ? call.arguments.empty() || (call[0].EvaluateAsInt(mask, lowering.unit.context()) &&
+                                         mask.Val.getInt().isAllOnes())
+            : groupOf(subject().getType()).value_or(Group{}).tileSize == kWarpSize;
+    const NodeId barrier = nodes.barrier(Scope::Warp, here());
+    nodes[barrier].value = isWholeWarp ? 0 : 1;
+    return barrier;
+  }
+
+  /// The group that a function of cooperative groups is called on.
+  const clang::Expr &subject() const {
+    return *(call.member != nullptr ? call.member : &call[0])->IgnoreParenImpCasts();
+  }
+
   NodeId exchange() {
     const Steps operands = scalarArguments();
-    steps.push_back(nodes.barrier(Scope::Warp, here()));
+    steps.push_back(warpBarrier());
     // After a shift up or down, only some lanes hold what the others were after.
     const bool isShift = name.contains("_down") || name.contains("_up");
     return opaqueResult(isShift ? Opacity::Unmodelled : Opacity::Exchanged, operands);
@@ -108,7 +125,7 @@ private:
   std::optional<NodeId> control() {
     if (name.starts_with("__syncthreads") || name == "__syncwarp") {
       const Steps operands = scalarArguments();
-      steps.push_back(nodes.barrier(name == "__syncwarp" ? Scope::Warp : Scope::Block, here()));
+      steps.push_back(name == "__syncwarp" ? warpBarrier() : nodes.barrier(Scope::Block, here()));
       return opaqueResult(Opacity::Exchanged, operands);
     }
     if (is_contained({"__trap", "__assert_fail", "__assertfail"}, name))
@@ -207,15 +224,14 @@ private:
       return nodes.nothing();
     if (call.arguments.empty() && call.member == nullptr)
       return std::nullopt;
-    const clang::Expr &subject =
-        *(call.member != nullptr ? call.member : &call[0])->IgnoreParenImpCasts();
-    const std::optional<Group> group = groupOf(subject.getType());
+    const std::optional<Group> group = groupOf(subject().getType());
     if (name == "sync") {
       // A group that is not understood may be as wide as the grid.
       const bool isWideTile = group && group->tileSize > kWarpSize;
-      const Scope scope = isWideTile ? Scope::Block : group.value_or(Group{Scope::Grid}).scope;
+      const Scope scope = isWideTile ? Scope::Block : group.value_or(Group{}).scope;
       const NodeId barrier = nodes.barrier(scope, here());
-      nodes[barrier].value = isWideTile || !group ? 1 : 0;
+      nodes[barrier].value =
+          !group || (group->tileSize != 0 && group->tileSize != kWarpSize) ? 1 : 0;
       return barrier;
     }
     if (!group)

@@ -166,11 +166,26 @@ private:
            llvm::any_of(launch.accesses, writesUnguarded);
   }
 
+  /// A guard that stops a few places past the extent, not just one, knows of a border around it.
+  bool admitsHalo(const Access &access, unsigned axis, const Question &overshoots, Expr isFurther) {
+    if (!traitsOf(access.path).hasAny(Traits::blockIdx(axis)))
+      return false;
+    Question further = overshoots;
+    further.conditions.push_back(isFurther);
+    const std::optional<Witness> witness = prover.findWitness(further);
+    if (!witness)
+      return false;
+    Question last = overshoots;
+    llvm::append_range(last.conditions, witness->pinnedSizes());
+    last.conditions.push_back(equal(launch.threadIdx[axis], launch.block[axis] - 1));
+    return !prover.findWitness(last);
+  }
+
   bool findOvershoot(const Access &access, unsigned axis, const Rounding &rounding) {
     const std::optional<Overshoot> overshoot = overshootOf(launch, access, axis, rounding, form);
     if (!overshoot)
       return false;
-    const bool isDoubtful =
+    bool isDoubtful =
         isGuardedByOtherSizes(access, axis, rounding) || isLikelyPadding(access, axis);
     if (isDoubtful && !inspection.wantsNotes())
       return false;
@@ -186,6 +201,7 @@ private:
       settled[key] = BoundsVerdict::UnknownSize;
       return false;
     }
+    isDoubtful |= admitsHalo(access, axis, question, overshoot->position > rounding.extent);
     return add({&access,
                 question,
                 *witness,

@@ -45,8 +45,10 @@ bool checkIgnored(Inspection &inspection, const Axis &axis, const Access &write)
   if (!witness)
     return false;
   Severity severity = severityOf(*witness);
-  // Any size will do for the guard; only the extent itself may be 1 by contract.
-  if (severity == Severity::Note && (axis.extent.isConstant() || !axis.isOfBlock()) &&
+  // Any size will do for the guard, but an extent that is simply passed in may be 1 by contract.
+  const bool isMeantToSpan = axis.extent.isConstant() ||
+                             (!axis.isOfBlock() && !inspection.roundings(axis.index()).empty());
+  if (severity == Severity::Note && isMeantToSpan &&
       needsOnlyParametersOf(*witness, {inspection.pool.allOf(write.path), launch.grid.volume()}))
     severity = Severity::Warning;
   const bool collides = write.kind == AccessKind::Write && isUpdate(inspection, write);

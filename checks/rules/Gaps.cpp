@@ -38,6 +38,9 @@ bool isGuardedOn(const Access &access, Expr coordinate) {
 
 bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
                     llvm::ArrayRef<Expr> conditions) {
+  // Under conditions that contradict the host's, anything could be proved.
+  if (inspection.prover.isImpossible({inspection.pool.allOf(conditions), {}}))
+    return false;
   return llvm::all_of(inspection.launch.accesses, [&](const Access &access) {
     if (access.buffer != buffer || access.kind == AccessKind::Read)
       return true;

@@ -68,10 +68,14 @@ std::optional<Overflow> findOverflow(Inspection &inspection, Prover &prover, con
     return std::nullopt;
   question.conditions = intent(access.path);
   const std::optional<Expr> bytes = inspection.launch.bufferOf(access).bytes;
+  // A loaded index may name any element of its buffer, which matters only if that is huge.
+  if (access.offset.has(SymbolKind::Opaque)) {
+    if (!bytes)
+      return std::nullopt;
+    question.conditions.push_back(intent(access.offset) >= intended);
+  }
   if (bytes)
     question.conditions.push_back(intent(access.offset) + access.width <= intent(*bytes));
-  else if (access.offset.has(SymbolKind::Opaque))
-    return std::nullopt;
   const std::optional<Witness> witness = prover.ask(question).witness;
   return witness ? std::optional(Overflow{*witness, (*witness)[intended]}) : std::nullopt;
 }

@@ -121,3 +121,20 @@ int main() {
   twoBarriers<<<4, 64>>>(out, v);
   ignoresBlocks<<<4, 64>>>(out, v); // expect: dimension-mismatch error
 }
+
+__global__ void halfWarpFirst(int *out) {
+  __shared__ int slots[32];
+  if (threadIdx.x < 16) {
+    __syncwarp(0xffff);
+    slots[threadIdx.x] = threadIdx.x;
+  }
+  __syncwarp();
+  out[threadIdx.x] = slots[threadIdx.x % 16];
+}
+__global__ void smallTree(int *nodes) { nodes[4 * nodes[0] - nodes[1]] = 0; }
+void partialMask() {
+  int *out;
+  cudaMalloc(&out, 32 * sizeof(int));
+  halfWarpFirst<<<1, 32>>>(out);
+  smallTree<<<1, 1>>>(out);
+}

@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #define AT (blockIdx.x * blockDim.x + threadIdx.x)
 
 __global__ void clear(float *v, int n) {
@@ -38,3 +40,17 @@ void flatGrid(float *v, int width, int height) {
   clearPlane<<<(width * height + 255) / 256, 256>>>(v, width, height); // expect: dimension-mismatch warning
 }
 void byContract(float *v, int n) { clear<<<n / 256, 256>>>(v, n); }
+
+__global__ void stride(float *v, int n) {
+  for (int i = AT; i < n; i += gridDim.x * blockDim.x)
+    v[i] = 0;
+}
+int main(int argc, char **argv) {
+  int mode = 0;
+  for (int at = 1; at < argc; ++at)
+    if (argv[at][0] == 's')
+      mode = 2;
+  const int n = argc > 9 ? atoi(argv[9]) : 5000;
+  if (mode == 2)
+    stride<<<4, 64>>>(allocate(n), n);
+}

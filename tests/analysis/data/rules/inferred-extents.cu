@@ -54,3 +54,12 @@ void run(float *out, const float *in, int n, int m) {
   pairs<<<(n / 2 + 255) / 256, 256>>>((float2 *)out, n);
   wrapsAround<<<(n + 255) / 256, 256>>>(out, in, n);
 }
+
+__global__ void withBorder(float *out, const float *in, int n) {
+  float value = AT < n + 4 ? in[AT] : 0;
+  if (AT < n)
+    out[AT] = value;
+}
+__global__ void line(float *v) { v[AT] = 0; }
+void halo(float *out, const float *in, int n) { withBorder<<<(n + 63) / 64, 64>>>(out, in, n); }
+void shapeFromCaller(float *v, dim3 grid, dim3 block) { line<<<grid, block>>>(v); }
