@@ -132,7 +132,7 @@ TEST_F(ProjectTest, FindsAFileThatIncludesAHeader) {
 }
 
 class ToolkitTest : public ProjectTest {
-protected:
+public:
   ToolkitTest() { options.cudaPath.clear(); }
   ~ToolkitTest() override {
     for (const auto &[name, value] : llvm::reverse(formerEnvironment)) {
@@ -143,6 +143,7 @@ protected:
     }
   }
 
+protected:
   void setVariable(const char *name, const std::string &value) {
     const char *former = std::getenv(name);
     formerEnvironment.emplace_back(name, former == nullptr ? std::nullopt

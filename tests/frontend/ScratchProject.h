@@ -28,10 +28,11 @@ std::vector<std::string> describe(const std::vector<Remark> &remarks);
 
 /// An empty repository that is the working folder, with no toolkit and no cache.
 class ScratchProject : public testing::Test {
-protected:
+public:
   ScratchProject();
   ~ScratchProject() override;
 
+protected:
   static void write(const std::filesystem::path &path, llvm::StringRef bytes);
   std::string absolute(llvm::StringRef path) const { return root / path.str(); }
 

@@ -11,7 +11,8 @@ using testing::HasSubstr;
 
 std::string decoded(const std::string &bytes) { return valueOf(decodeSource(bytes)); }
 
-template <typename Unit> std::string bytesOf(std::basic_string<Unit> text, bool isBigEndian) {
+template <typename Unit>
+std::string bytesOf(const std::basic_string<Unit> &text, bool isBigEndian) {
   std::string bytes;
   for (const Unit unit : text)
     for (size_t byte = 0; byte < sizeof(Unit); ++byte)

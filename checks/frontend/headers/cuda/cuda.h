@@ -57,5 +57,6 @@ __INDEXLINT_CALLS(CUresult, cuInit, cuDriverGetVersion, cuGetErrorName, cuGetErr
                   cuModuleUnload, cuLaunchKernel, cuStreamCreate, cuStreamDestroy,
                   cuStreamSynchronize, cuMemAlloc, cuMemFree, cuMemGetInfo, cuMemcpyDtoD,
                   cuMemcpyDtoH, cuMemcpyHtoD, cuMemsetD8, cuMemsetD32, cuMemAddressFree,
-                  cuMemAddressReserve, cuMemCreate, cuMemGetAllocationGranularity, cuMemMap,
+                  cuMemAddressReserve, cuMemCreate, cuMemExportToShareableHandle,
+                  cuMemImportFromShareableHandle, cuMemGetAllocationGranularity, cuMemMap,
                   cuMemRelease, cuMemSetAccess, cuMemUnmap);
