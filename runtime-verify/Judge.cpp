@@ -122,7 +122,8 @@ private:
 
   Verification judgeAbsence() const {
     if (!execution.isComplete())
-      return inconclusive("no such fault was seen, but " + narrator.describeStop());
+      return inconclusive(formatv("no {0} was seen, but {1}",
+                                  trial.isQuiet ? "fault" : "such fault", narrator.describeStop()));
     if (execution.hasClockOverflowed)
       return inconclusive("the threads pass more barriers than the run can count");
     const std::string threads =

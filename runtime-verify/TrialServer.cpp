@@ -145,8 +145,8 @@ private:
   }
 
   static Verification nothingToShow() {
-    return inconclusive("the launch is legal and the finding predicts no fault, so there is "
-                        "nothing to observe");
+    return inconclusive("there is nothing to observe: the finding predicts neither a refused "
+                        "launch nor a bad access");
   }
 
   llvm::Expected<Verification> run(const Trial &trial, const ParsedUnit &unit) {

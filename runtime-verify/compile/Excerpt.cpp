@@ -3,6 +3,7 @@
 
 #include "runtime-verify/compile/Excerpt.h"
 
+#include "checks/frontend/SourceText.h"
 #include "runtime-verify/compile/DeviceUnit.h"
 
 #include "clang/AST/ASTContext.h"
@@ -66,7 +67,8 @@ public:
   }
 
   std::string print(clang::FileID file) {
-    const llvm::StringRef text = sources.getBufferData(file);
+    const std::string original = originalText(file);
+    const llvm::StringRef text = original;
     std::map<unsigned, std::string> inlined;
     for (const Span &directive : directivesOf(file)) {
       const llvm::StringRef words = textOf(directive).drop_front().ltrim();
@@ -95,6 +97,13 @@ public:
 private:
   llvm::StringRef textOf(const Span &span) const {
     return sources.getBufferData(span.file).slice(span.begin, span.end);
+  }
+  /// Clang reads a respelling of nvcc's dialect, in which every byte keeps its offset.
+  std::string originalText(clang::FileID file) const {
+    const llvm::StringRef respelled = sources.getBufferData(file);
+    const std::optional<std::string> original =
+        llvm::expectedToOptional(readSource(sources.getFileEntryRefForID(file)->getName()));
+    return original && original->size() == respelled.size() ? *original : respelled.str();
   }
   llvm::BitVector &keptBytes(clang::FileID file) {
     return kept.try_emplace(file, sources.getBufferData(file).size()).first->second;

@@ -56,7 +56,8 @@ private:
       return invent();
     if (name.starts_with("__assert"))
       return halt("fails an assertion");
-    if (name.starts_with("cudaLaunchDevice") || name.starts_with("cudaGetParameterBuffer"))
+    if (name.contains("cuda") &&
+        (name.contains("LaunchDevice") || name.contains("GetParameterBuffer")))
       return halt("launches another kernel");
     halt("calls '" + llvm::demangle(name) + "', which has no usable definition in this file");
   }

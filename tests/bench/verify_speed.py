@@ -74,7 +74,7 @@ def measure(options: argparse.Namespace, source: Path, folder: Path) -> Timing |
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", type=Path)
+    parser.add_argument("tool", type=lambda path: Path(path).resolve())
     parser.add_argument("sources", type=Path, nargs="+")
     parser.add_argument("--arch", default="sm_90", help="for nvcc")
     parser.add_argument("--repeats", type=int, default=3)

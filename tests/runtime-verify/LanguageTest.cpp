@@ -178,6 +178,11 @@ int main() { noSuchFunction(); })",
   EXPECT_THAT(verify(given.buffer("cells", 124)), isConfirmed("cells[31]"));
 }
 
+TEST_P(Language, LaunchFromDeviceCodeIsInconclusive) {
+  EXPECT_THAT(evaluate("(child<<<1, 1>>>(), 0)", "__global__ void child() {}"),
+              isInconclusive("launches another kernel"));
+}
+
 TEST_P(Language, ErrorsInTheKernelOrItsHelpersAreInconclusive) {
   EXPECT_THAT(evaluate("undeclared"), isInconclusive("undeclared identifier"));
   EXPECT_THAT(evaluate("broken()", "__device__ int broken() { return undeclared; }"),
