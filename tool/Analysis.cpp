@@ -13,6 +13,8 @@
 namespace indexlint {
 namespace {
 
+constexpr int64_t kWorkPerKernel = 600'000;
+
 /// All the ways in which one launch of the source was reached.
 struct Site {
   std::string kernel;
@@ -38,11 +40,15 @@ UnitReport analyseUnit(llvm::ArrayRef<Outline> outlines, size_t unit,
                        const std::function<Program(size_t)> &load, const AnalysisOptions &options) {
   Linker linker(outlines, load);
   Solver solver;
-  const CheckOptions checks{options.rules, options.isPedantic, options.wantsQuietLaunches};
+  CheckOptions checks{options.rules, options.isPedantic, options.wantsQuietLaunches};
   UnitReport report;
   std::map<SourceRange, Site> sites;
+  std::map<SourceRange, int64_t> workByKernel;
   const SkippedLaunches skipped = evaluateLaunches(linker, unit, [&](const Launch &launch) {
+    int64_t &work = workByKernel[launch.kernel->range];
+    checks.isHurried = work > kWorkPerKernel;
     LaunchReport checked = checkLaunch(launch, linker.files(), solver, checks);
+    work += checked.work;
     Site &site = sites[launch.range];
     site.kernel = launch.kernel->name;
     for (const auto &[range, verdict] : checked.verdicts)

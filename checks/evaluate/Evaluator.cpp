@@ -139,7 +139,10 @@ Expr Evaluator::cast(const Node &node) {
 }
 
 Expr Evaluator::named(llvm::StringRef name, SourceRange place, Expr value) {
-  return name.empty() || !value.type().isInteger() ? value : pool.named(name, place, value);
+  // Names are for findings, and nothing that a probe computes ends up in one.
+  return name.empty() || !value.type().isInteger() || (running != nullptr && !isRecording())
+             ? value
+             : pool.named(name, place, value);
 }
 
 Expr Evaluator::declare(uint32_t local) {

@@ -9,7 +9,7 @@ namespace indexlint {
 namespace {
 
 constexpr uint64_t kStepsPerKernel = 2'000'000;
-constexpr uint64_t kKernelStepsPerFile = 60'000'000;
+constexpr uint64_t kKernelStepsPerFile = 8'000'000;
 constexpr size_t kMostContexts = 32;
 
 int64_t phaseOffset(size_t scope) { return static_cast<int64_t>(scope * kExact.bytes()); }
@@ -154,8 +154,8 @@ std::optional<std::string> Evaluator::reasonToSkip(Routine kernel, size_t argume
     return "its kernel has errors or a jump backwards";
   if (kernel->definition != Definition::Here || argumentCount != kernel->parameters.size())
     return "the body of its kernel is not in the files given";
-  if (survey.kernelSteps > kKernelStepsPerFile)
-    return "the file's kernels exceed the limit on work";
+  if (survey.kernelSteps > kKernelStepsPerFile && survey.evaluatedKernels.contains(kernel->range))
+    return "its kernel has more instantiations than the limit on work allows";
   return std::nullopt;
 }
 
@@ -321,6 +321,7 @@ void Evaluator::launchKernel(const Node &node, Routine kernel, Launch launch,
 
   runKernel(kernel, launch, arguments);
   survey.analysed.insert(node.range);
+  survey.evaluatedKernels.insert(kernel->range);
   if (launch.isTruncated)
     survey.skipped.try_emplace(node.range, "its kernel exceeds the limit on work");
   launches.push_back(std::move(launch));

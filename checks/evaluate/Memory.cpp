@@ -68,6 +68,7 @@ ObjectId Memory::add(Object object, Filling filling) {
   if (object.global != nullptr)
     whole.loopDepth = 0;
   object.initial = &make(whole, {});
+  object.address = pool.address(objectCount(), pool.constant(0));
   objects.push_back(object);
   return objectCount() - 1;
 }

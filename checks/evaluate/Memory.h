@@ -55,6 +55,7 @@ struct Object {
   SourceRange origin;
   const Variable *variable = nullptr;
   const Global *global = nullptr;
+  Expr address;
   /// Its contents where a store has not touched it.
   const Contents *initial = nullptr;
   /// For the target of an unknown pointer.
@@ -75,7 +76,7 @@ public:
   ObjectId add(Object object, Filling filling);
   Object &operator[](ObjectId id) { return objects[id]; }
   ObjectId objectCount() const { return static_cast<ObjectId>(objects.size()); }
-  Expr addressOf(ObjectId id) { return pool.address(id, pool.constant(0)); }
+  Expr addressOf(ObjectId id) const { return objects[id].address; }
   /// A pointer, perhaps null, into an object of unknown size.
   Expr unknownPointer(Filling filling, llvm::StringRef name = {}, bool isIndirect = true);
 

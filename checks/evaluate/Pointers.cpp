@@ -42,6 +42,8 @@ llvm::SmallVector<Target, 1> Evaluator::targetsOf(Expr pointer) {
 Expr Evaluator::advance(Expr pointer, Expr bytes) {
   if (!bytes.type().isInteger() || !hasFewTargets(pointer))
     return memory.unknownPointer(Filling::Opaque);
+  if (bytes.is(ExprKind::Constant) && bytes.isFalse())
+    return pointer;
   if (pointer.is(ExprKind::Address))
     return pool.address(pointer.index(), pointer.operand(0) + bytes);
   if (pointer.is(ExprKind::Select))

@@ -21,6 +21,7 @@ struct Survey {
 
   llvm::DenseSet<const Function *> entered;
   std::set<SourceRange> analysed;
+  std::set<SourceRange> evaluatedKernels;
   SkippedLaunches skipped;
   /// The distinct ways in which each kernel has been launched from each node, as hashes.
   llvm::DenseMap<std::pair<const Node *, const Function *>, std::set<size_t>> contexts;

@@ -67,7 +67,8 @@ Program UnitLowering::run() {
 }
 
 void UnitLowering::findRoots(const clang::DeclContext &scope) {
-  for (const clang::Decl *declaration : scope.decls()) {
+  // Only system headers are precompiled, so what has not been loaded is not the project's.
+  for (const clang::Decl *declaration : scope.noload_decls()) {
     if (isLibrary(*declaration))
       continue;
     if (const auto *befriended = llvm::dyn_cast<clang::FriendDecl>(declaration))

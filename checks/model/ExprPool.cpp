@@ -73,7 +73,17 @@ Expr ExprPool::make(ExprNode node, llvm::ArrayRef<Expr> operands) {
 }
 
 Expr ExprPool::constant(Int value, ScalarType type) {
-  return make(nodeOf(ExprKind::Constant, type, Interval::point(value)), {});
+  const auto fresh = [&] {
+    return make(nodeOf(ExprKind::Constant, type, Interval::point(value)), {});
+  };
+  if (!kInt32.range().contains(value))
+    return fresh();
+  const uint64_t key = uint64_t{static_cast<uint32_t>(value)} << 16U |
+                       static_cast<uint64_t>(type.kind) << 8U | type.bits;
+  const auto [entry, isNew] = constants.try_emplace(key);
+  if (isNew)
+    entry->second = fresh();
+  return entry->second;
 }
 
 Expr ExprPool::real(double value, ScalarType type) {

@@ -3,6 +3,7 @@
 #include "checks/model/Expr.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -54,6 +55,7 @@ private:
   std::optional<Expr> selectAsExtreme(Expr condition, Expr whenTrue, Expr whenFalse);
 
   llvm::BumpPtrAllocator arena;
+  llvm::DenseMap<uint64_t, Expr> constants;
   uint32_t nextId = 0;
 };
 

@@ -61,6 +61,7 @@ LaunchReport checkLaunch(const Launch &launch, llvm::ArrayRef<std::string> files
     if (const std::optional<Witness> run = inspection.prover.typicalRun())
       report.quietReplay = makeReplay(launch, files, *run, {});
   }
+  report.work = inspection.prover.workDone();
   return report;
 }
 

@@ -35,12 +35,15 @@ struct CheckOptions {
   llvm::ArrayRef<std::string> rules;
   bool isPedantic = false;
   bool wantsQuietReplay = false;
+  /// Spend little work, as on yet another instantiation of a kernel that has had its share.
+  bool isHurried = false;
 };
 
 struct LaunchReport {
   std::vector<Finding> findings;
   std::map<SourceRange, BoundsVerdict> verdicts;
   std::optional<Replay> quietReplay;
+  int64_t work = 0;
 };
 
 /// Runs the chosen rules on one launch. Its source ranges index `files`.

@@ -169,7 +169,7 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
     sound.conditions.push_back(
         agreesWithoutParameters(prover, first.offset) &&
         inspection.pool.boolean(prover.areEqual(first.offset, second.offset)));
-  const std::optional<Witness> witness = prover.ask(sound).witness;
+  const std::optional<Witness> witness = prover.ask(inspection.sparingParameters(sound)).witness;
   if (witness && !witness->basis.hasAny(Traits::contractual()))
     return Collision{*witness, severityOf(*witness)};
   if (witness) {

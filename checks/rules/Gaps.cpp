@@ -63,7 +63,8 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   if (buffer.bytes && !buffer.bytes->has(SymbolKind::Opaque))
     promised.conditions.push_back(offset + write.width <= *buffer.bytes);
 
-  std::optional<Witness> witness = inspection.prover.ask(promised).witness;
+  std::optional<Witness> witness =
+      inspection.prover.ask(inspection.sparingParameters(promised)).witness;
   if (!witness)
     return std::nullopt;
   Severity severity = severityOf(*witness);

@@ -8,7 +8,8 @@ namespace indexlint {
 namespace {
 
 constexpr unsigned kQuestionsPerRule = 1000;
-constexpr int64_t kWorkPerRule = 250'000;
+constexpr int64_t kWorkPerRule = 200'000;
+constexpr int64_t kHurriedWorkPerRule = 4'000;
 
 } // namespace
 
@@ -50,7 +51,16 @@ void Inspection::begin(llvm::StringRef rule) {
 }
 
 bool Inspection::mayAsk() {
-  return ++questions <= kQuestionsPerRule && prover.workDone() - workBefore < kWorkPerRule;
+  return ++questions <= kQuestionsPerRule &&
+         prover.workDone() - workBefore < (options.isHurried ? kHurriedWorkPerRule : kWorkPerRule);
+}
+
+Question Inspection::sparingParameters(Question question) const {
+  const Traits unknowns = (question.claim && pool.allOf(question.conditions)).traits();
+  if (!wantsNotes() && unknowns.hasAny(Traits::contractual()) &&
+      !unknowns.hasAny(Traits::of(SymbolKind::Input)))
+    question.sizes = Sizes::Round;
+  return question;
 }
 
 Prover &Inspection::extremeProver() {

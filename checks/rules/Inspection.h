@@ -36,6 +36,8 @@ public:
   void begin(llvm::StringRef rule);
   /// Counts a question against the current rule's share of work; false once that is used up.
   bool mayAsk();
+  /// Skips the awkward sizes where they could only break a contract, unless notes are wanted.
+  Question sparingParameters(Question question) const;
   /// A prover for which sizes have no ordinary limit.
   Prover &extremeProver();
   const Bounds &bounds();
