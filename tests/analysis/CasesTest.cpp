@@ -53,7 +53,8 @@ TEST_P(Cases, DrawWhatTheyExpect) {
   uint32_t number = 0;
   for (std::string line; std::getline(source, line);) {
     ++number;
-    if (const llvm::StringRef label = llvm::StringRef(line).split("// expect: ").second; !label.empty())
+    if (const llvm::StringRef label = llvm::StringRef(line).split("// expect: ").second;
+        !label.empty())
       labels.push_back({number, label.split(' ').first.str(), label.split(' ').second.str()});
     if (llvm::StringRef(line).ends_with("// proved"))
       provedLines.push_back(number);
@@ -65,7 +66,8 @@ TEST_P(Cases, DrawWhatTheyExpect) {
 
   EXPECT_FALSE(report.launches.empty());
   for (const Label &label : labels)
-    EXPECT_TRUE(llvm::any_of(report.findings, [&](const Finding &each) { return label.isMetBy(each); }))
+    EXPECT_TRUE(
+        llvm::any_of(report.findings, [&](const Finding &each) { return label.isMetBy(each); }))
         << "missed " << label.rules << " on line " << label.line;
   for (const Finding &finding : report.findings)
     EXPECT_TRUE(finding.severity == Severity::Note ||
@@ -73,9 +75,12 @@ TEST_P(Cases, DrawWhatTheyExpect) {
         << "unexpected " << nameOf(finding.severity) << " on line " << finding.place.line << ": "
         << finding.message << " [" << finding.rule << "]";
   for (const uint32_t line : provedLines)
-    EXPECT_TRUE(llvm::any_of(report.launches, [&](const LaunchTally &launch) {
-      return launch.place.line == line && launch.proved > 0 && launch.undecided.empty();
-    })) << "the launch on line " << line << " is not proved";
+    EXPECT_TRUE(llvm::any_of(report.launches,
+                             [&](const LaunchTally &launch) {
+                               return launch.place.line == line && launch.proved > 0 &&
+                                      launch.undecided.empty();
+                             }))
+        << "the launch on line " << line << " is not proved";
 }
 
 INSTANTIATE_TEST_SUITE_P(Files, Cases, testing::ValuesIn(caseNames()), [](const auto &file) {

@@ -49,7 +49,8 @@ struct Trial {
     const auto positions = [](const Triple &extents) {
       std::vector<Triple> all;
       for (int64_t at = 0; at < extents[0] * extents[1] * extents[2]; ++at)
-        all.push_back({at % extents[0], at / extents[0] % extents[1], at / extents[0] / extents[1]});
+        all.push_back(
+            {at % extents[0], at / extents[0] % extents[1], at / extents[0] / extents[1]});
       return all;
     };
     std::multiset<int64_t> written;
@@ -102,13 +103,13 @@ int64_t volume(const Triple &extents) { return extents[0] * extents[1] * extents
 std::string sourceOf(const std::vector<Trial> &trials) {
   std::string source;
   for (const auto [at, trial] : llvm::enumerate(trials))
-    source += llvm::formatv(
-        "__global__ void k{0}(int *cells) {{ if ({1} < {2}) cells[{3}] += 1; } void run{0}() {{ int "
-        "*cells; cudaMalloc(&cells, {4} * sizeof(int)); k{0}<<<dim3({5:$[,]}), "
-        "dim3({6:$[,]})>>>(cells); }\n",
-        at, trial.guard.text, trial.limit, trial.index.text, trial.size,
-        llvm::make_range(trial.grid.begin(), trial.grid.end()),
-        llvm::make_range(trial.block.begin(), trial.block.end()));
+    source += llvm::formatv("__global__ void k{0}(int *cells) {{ if ({1} < {2}) cells[{3}] += 1; } "
+                            "void run{0}() {{ int "
+                            "*cells; cudaMalloc(&cells, {4} * sizeof(int)); k{0}<<<dim3({5:$[,]}), "
+                            "dim3({6:$[,]})>>>(cells); }\n",
+                            at, trial.guard.text, trial.limit, trial.index.text, trial.size,
+                            llvm::make_range(trial.grid.begin(), trial.grid.end()),
+                            llvm::make_range(trial.block.begin(), trial.block.end()));
   return source;
 }
 
@@ -140,7 +141,8 @@ size_t expectAgreement(const std::vector<Trial> &trials) {
     const Trial &trial = trials[launch.place.line - 1];
     SCOPED_TRACE(sourceOf({trial}));
     const std::multiset<int64_t> elements = trial.elements();
-    const bool overruns = llvm::any_of(elements, [&](int64_t each) { return trial.isOutside(each); });
+    const bool overruns =
+        llvm::any_of(elements, [&](int64_t each) { return trial.isOutside(each); });
     const bool overlaps = std::ranges::adjacent_find(elements) != elements.end();
     faulty += overruns || overlaps ? 1 : 0;
     EXPECT_TRUE(launch.undecided.empty());

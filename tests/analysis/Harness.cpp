@@ -31,7 +31,8 @@ UnitReport analyseFiles(const std::vector<std::string> &files, Choices choices) 
       return {};
     }
     if (!outcome->errors.empty() && !llvm::StringRef(file).contains("broken"))
-      ADD_FAILURE() << outcome->errors.front().place.line << ": " << outcome->errors.front().message;
+      ADD_FAILURE() << outcome->errors.front().place.line << ": "
+                    << outcome->errors.front().message;
     outlines.push_back(outlineOf(program));
     programs.push_back(serialize(program));
   }
@@ -43,7 +44,8 @@ UnitReport analyseFiles(const std::vector<std::string> &files, Choices choices) 
   }
   return analyseUnit(
       outlines, 0,
-      [&](size_t unit) { return deserialize<Program>(programs[unit]).value_or(Program{}); }, options);
+      [&](size_t unit) { return deserialize<Program>(programs[unit]).value_or(Program{}); },
+      options);
 }
 
 UnitReport analyseSources(const std::vector<std::pair<std::string, std::string>> &sources,

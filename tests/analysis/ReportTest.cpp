@@ -34,9 +34,9 @@ TEST(Report, OneCauseIsOneFindingWithItsWitness) {
   EXPECT_EQ(finding.rule, "missing-guard");
   EXPECT_EQ(finding.severity, Severity::Error);
   EXPECT_EQ(finding.message, "24 threads write past the end of 'out'");
-  EXPECT_THAT(finding.related,
-              Contains(Field(&Remark::message,
-                             "with count = 1000, block 3, thread 232 writes out[1000]")));
+  EXPECT_THAT(
+      finding.related,
+      Contains(Field(&Remark::message, "with count = 1000, block 3, thread 232 writes out[1000]")));
   EXPECT_THAT(finding.related, Contains(Field(&Remark::message, "also reads past the end of 'a'")));
   EXPECT_EQ(finding.help.value_or(Remark{}).message, "add 'if (at >= count) return;'");
   EXPECT_EQ(finding.witness.grid, (Triple{4, 1, 1}));

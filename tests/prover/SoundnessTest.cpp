@@ -80,7 +80,8 @@ public:
       : pool(pool), symbols(symbols), random(seed) {}
 
   Sample condition() {
-    const Operator op = pick({Operator::Less, Operator::Less, Operator::LessEqual, Operator::Equal});
+    const Operator op =
+        pick({Operator::Less, Operator::Less, Operator::LessEqual, Operator::Equal});
     Sample test = combine(op, anyType(), value(2), value(1));
     if (random() % 3 != 0)
       return test;
@@ -161,7 +162,8 @@ TEST(Prover, AgreesWithEnumerationOnRandomQuestions) {
       return std::ranges::all_of(tests, [&](const Sample &test) { return test.bits(at) != 0; });
     };
 
-    const Answer answer = Prover(launch, solver).ask({tests[0].expr, {tests[1].expr, tests[2].expr}});
+    const Answer answer =
+        Prover(launch, solver).ask({tests[0].expr, {tests[1].expr, tests[2].expr}});
     if (answer.isImpossible) {
       ASSERT_FALSE(holdsSomewhere(holds)) << "false proof with seed " << seed;
     }
