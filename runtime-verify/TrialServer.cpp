@@ -53,35 +53,18 @@ public:
   }
 
   void serve() {
-    if (const auto compilation = options.likelyUnit ? lookup(*options.likelyUnit) : std::nullopt)
-      // A file that cannot be parsed is tried again, and reported, when a trial names it.
-      llvm::consumeError(withDeviceCode(*compilation, [&](KernelCompiler compile) {
-        serveRequests(ParsedUnit{*compilation, compile});
-      }));
-    serveRequests(std::nullopt);
-  }
-
-private:
-  struct ParsedUnit {
-    const Compilation &compilation;
-    KernelCompiler compile;
-  };
-
-  void serveRequests(const std::optional<ParsedUnit> &likely) {
     while (const std::optional<std::string> message = channel.receive()) {
       const auto trials = deserialize<std::vector<Trial>>(*message).value_or(std::vector<Trial>());
       for (llvm::ArrayRef<Trial> rest = trials; !rest.empty();) {
         const llvm::ArrayRef<Trial> ofUnit = rest.take_while(
             [&](const Trial &trial) { return trial.replay.unit == rest.front().replay.unit; });
-        if (likely && rest.front().replay.unit == options.likelyUnit)
-          serveParsed(ofUnit, *likely);
-        else
-          serveUnit(ofUnit);
+        serveUnit(ofUnit);
         rest = rest.drop_front(ofUnit.size());
       }
     }
   }
 
+private:
   static void reportFatalError(void *server, const char *reason, bool /*wantsCrashReport*/) {
     static_cast<TrialServer *>(server)->finish(
         Reply::Kind::FinalResult,
@@ -133,15 +116,11 @@ private:
         llvm::all_of(trials, hasNothingToShow) ? std::nullopt : lookup(trials.front().replay.unit);
     if (compilation)
       problem = llvm::toString(withDeviceCode(*compilation, [&](KernelCompiler compile) {
-        serveParsed(std::exchange(trials, {}), {*compilation, compile});
+        for (const Trial &trial : std::exchange(trials, {}))
+          answer(hasNothingToShow(trial) ? nothingToShow() : run(trial, compile, *compilation));
       }));
     for (const Trial &trial : trials)
       answer(hasNothingToShow(trial) ? nothingToShow() : inconclusive(problem));
-  }
-
-  void serveParsed(llvm::ArrayRef<Trial> trials, const ParsedUnit &unit) {
-    for (const Trial &trial : trials)
-      answer(hasNothingToShow(trial) ? nothingToShow() : run(trial, unit));
   }
 
   static Verification nothingToShow() {
@@ -149,11 +128,12 @@ private:
                         "launch nor a bad access");
   }
 
-  llvm::Expected<Verification> run(const Trial &trial, const ParsedUnit &unit) {
-    llvm::Expected<CompiledKernel> kernel = unit.compile(trial.replay.kernelLinkName);
+  llvm::Expected<Verification> run(const Trial &trial, KernelCompiler compile,
+                                   const Compilation &compilation) {
+    llvm::Expected<CompiledKernel> kernel = compile(trial.replay.kernelLinkName);
     if (!kernel)
       return kernel.takeError();
-    return runTrial(device(), trial, *kernel, unit.compilation);
+    return runTrial(device(), trial, *kernel, compilation);
   }
 
   const Channel &channel;

@@ -20,7 +20,7 @@ llvm::Error gpuError(const llvm::Twine &reason) {
 class ForkingVerifier : public Verifier {
 public:
   ForkingVerifier(VerifyOptions options, CompilationLookup lookup)
-      : options(std::move(options)), lookup(std::move(lookup)) {}
+      : options(options), lookup(std::move(lookup)) {}
 
   llvm::Error startChild() {
     const auto work = [this](const Channel &channel) {
@@ -30,10 +30,7 @@ public:
       setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", /*overwrite=*/0);
       serveTrials(channel, options, lookup);
     };
-    llvm::Error error = ChildProcess::start(work).moveInto(child);
-    // If parsing it ends this child, it must not end the next one too.
-    options.likelyUnit.reset();
-    return error;
+    return ChildProcess::start(work).moveInto(child);
   }
 
   llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials) override {
@@ -108,7 +105,7 @@ llvm::Expected<std::unique_ptr<Verifier>> Verifier::start(VerifyOptions options,
   if (options.backend == Backend::Gpu)
     if (llvm::Expected<Driver> driver = Driver::load(); !driver)
       return gpuError(llvm::toString(driver.takeError()));
-  auto verifier = std::make_unique<ForkingVerifier>(std::move(options), std::move(lookup));
+  auto verifier = std::make_unique<ForkingVerifier>(options, std::move(lookup));
   if (llvm::Error error = verifier->startChild())
     return error;
   return verifier;

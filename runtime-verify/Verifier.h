@@ -12,7 +12,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 namespace indexlint {
@@ -24,8 +23,6 @@ struct VerifyOptions {
   std::chrono::seconds timeLimit{60};
   /// The host memory that the process which runs the trials may hold.
   uint64_t memoryLimitBytes = uint64_t{4} << 30;
-  /// A file that trials will probably name, if any. It is parsed while the caller finds them.
-  std::optional<std::string> likelyUnit = std::nullopt;
 };
 
 /// How to compile the file that a `Replay::unit` names, or nothing if it is unknown.

@@ -64,9 +64,7 @@ TEST_P(Launches, BatchKeepsItsOrderAcrossFiles) {
   const Case second(RefusedLaunch, "\nKERNEL() {}", {1, 1, 1}, {1024, 1, 1});
   Trial missing = first.trial;
   missing.replay.kernelLinkName = "missing";
-  VerifyOptions forewarned = options();
-  forewarned.likelyUnit = first.trial.replay.unit;
-  EXPECT_THAT(verifyAll({first.trial, second.trial, missing, first.trial}, forewarned),
+  EXPECT_THAT(verifyAll({first.trial, second.trial, missing, first.trial}, options()),
               testing::ElementsAre(isConfirmed("1025"), isNotReproduced(),
                                    isInconclusive("does not define"), isConfirmed("1025")));
 }
