@@ -8,7 +8,7 @@
 namespace indexlint {
 namespace {
 
-using namespace monitor;
+using namespace monitor; // NOLINT(google-build-using-namespace): this file fills in its layout.
 using Fault = Replay::Fault;
 
 /// Gives out aligned offsets.

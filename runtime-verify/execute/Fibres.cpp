@@ -83,7 +83,7 @@ private:
     constexpr size_t kCacheLine = 64;
     getcontext(&start);
     start.uc_stack.ss_sp = stacks + rank * kStackBytes;
-    start.uc_stack.ss_size = kStackBytes - rank % 61 * 9 * kCacheLine;
+    start.uc_stack.ss_size = kStackBytes - kCacheLine * 9 * (rank % 61);
     makecontext(&start, enter, 0);
     setcontext(&start);
     llvm::reportFatalInternalError("cannot start a fibre");

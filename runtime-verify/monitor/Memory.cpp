@@ -6,8 +6,6 @@
 namespace indexlint::monitor {
 namespace {
 
-using namespace platform;
-
 const Site &siteOf(const Thread &thread, uint32_t site) {
   return pointerTo<const Site>(thread.run->sites)[site];
 }

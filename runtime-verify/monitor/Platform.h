@@ -4,7 +4,8 @@
 
 // All that differs between the GPU's threads and the CPU's fibres. Atomics are relaxed.
 
-namespace indexlint::monitor::platform {
+namespace indexlint::monitor {
+inline namespace platform {
 
 #ifdef __NVPTX__
 
@@ -69,4 +70,5 @@ template <typename T> void raiseTo(T &cell, T value) { cell = cell < value ? val
 
 #endif
 
-} // namespace indexlint::monitor::platform
+} // namespace platform
+} // namespace indexlint::monitor

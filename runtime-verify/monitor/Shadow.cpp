@@ -6,8 +6,6 @@
 namespace indexlint::monitor {
 namespace {
 
-using namespace platform;
-
 /// One access. Zero is none.
 struct ShadowWord {
   uint64_t bits;

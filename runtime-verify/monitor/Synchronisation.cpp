@@ -6,8 +6,6 @@
 namespace indexlint::monitor {
 namespace {
 
-using namespace platform;
-
 constexpr unsigned kHalf = 16;
 constexpr uint32_t kLowerHalf = (1U << kHalf) - 1;
 

@@ -6,8 +6,6 @@
 namespace indexlint::monitor {
 namespace {
 
-using namespace platform;
-
 constexpr uint32_t kStepsBetweenChecks = 1024;
 /// What starting a thread costs, in steps.
 constexpr uint32_t kThreadWork = 4;
