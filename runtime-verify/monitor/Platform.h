@@ -4,8 +4,7 @@
 
 // All that differs between the GPU's threads and the CPU's fibres. Atomics are relaxed.
 
-namespace indexlint::monitor {
-inline namespace platform {
+namespace indexlint::monitor::inline platform {
 
 #ifdef __NVPTX__
 
@@ -70,5 +69,4 @@ template <typename T> void raiseTo(T &cell, T value) { cell = cell < value ? val
 
 #endif
 
-} // namespace platform
-} // namespace indexlint::monitor
+} // namespace indexlint::monitor::inline platform
