@@ -15,6 +15,11 @@ bool mayLaunch(const Function &function) {
   return llvm::any_of(function.nodes, [](const Node &node) { return node.op == Op::Launch; });
 }
 
+bool isOwnMemory(const Object &object) {
+  return object.global == nullptr && object.bytes &&
+         (object.space == MemorySpace::Host || object.space == MemorySpace::Local);
+}
+
 } // namespace
 
 Expr Evaluator::sequence(const Node &node) {
@@ -184,11 +189,10 @@ Expr Evaluator::callUnseen(const Node &node, std::optional<Routine> callee,
     const Parameter *parameter = callee && position < (*callee)->parameters.size()
                                      ? &(*callee)->parameters[position]
                                      : nullptr;
-    // A closure or a tuple of references lets the callee at the variables that it points to.
+    // A closure, an iterator or a tuple of references lets the callee at what it points to.
     for (const Target &target : targetsOf(argument)) {
       for (const Cell &cell : memory.contents(state.store, target.object).cells) {
-        if (cell.value.is(ExprKind::Address) && memory[cell.value.index()].variable != nullptr &&
-            memory[cell.value.index()].global == nullptr)
+        if (cell.value.is(ExprKind::Address) && isOwnMemory(memory[cell.value.index()]))
           forget(cell.value, std::nullopt, filling);
       }
     }
@@ -196,6 +200,19 @@ Expr Evaluator::callUnseen(const Node &node, std::optional<Routine> callee,
       numbers.push_back(argument);
     else if (parameter == nullptr || parameter->isWritable)
       forget(argument, parameter != nullptr ? parameter->targetBytes : std::nullopt, filling);
+  }
+  if (running != nullptr && callee && node.detail != 0) {
+    // It works alone, so it can touch no more than it is pointed to.
+    for (const auto [parameter, argument] : llvm::zip((*callee)->parameters, arguments)) {
+      if (parameter.targetBytes)
+        record(argument, *parameter.targetBytes,
+               parameter.isWritable ? AccessKind::Write : AccessKind::Read, node);
+      else if (parameter.isWritable)
+        running->runsUnseenCode |= llvm::any_of(targetsOf(argument), [&](const Target &target) {
+          return isSharedWithOtherThreads(target.object);
+        });
+    }
+    return unknownOf(node.type, Opacity::Unmodelled, numbers);
   }
   if (running != nullptr) {
     running->runsUnseenCode = true;

@@ -341,6 +341,8 @@ Expr Evaluator::evaluate(NodeId id) {
   case Op::Unseen:
     if (running != nullptr)
       running->runsUnseenCode = true;
+    if (running != nullptr && node.detail != 0)
+      survey.skipped.try_emplace(running->range, "part of its kernel has errors");
     break;
 
   case Op::Sequence:

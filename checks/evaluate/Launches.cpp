@@ -219,27 +219,27 @@ void Evaluator::bindArguments(Routine kernel, Launch &launch, std::vector<Expr> 
   }
 }
 
-void Evaluator::describeBuffer(ObjectId id) {
-  const auto [entry, isNew] = running->buffers.try_emplace(id);
+void Evaluator::describeBuffer(ObjectId object) {
+  const auto [entry, isNew] = running->buffers.try_emplace(object);
   if (!isNew)
     return;
-  const Object &object = memory[id];
+  const Object &described = memory[object];
   Buffer &buffer = entry->second;
-  buffer.name = object.name;
-  buffer.space = object.space == MemorySpace::Host ? MemorySpace::Global : object.space;
-  if (object.space == MemorySpace::Host && object.global != nullptr)
+  buffer.name = described.name;
+  buffer.space = described.space == MemorySpace::Host ? MemorySpace::Global : described.space;
+  if (described.space == MemorySpace::Host && described.global != nullptr)
     buffer.space = MemorySpace::Constant;
-  buffer.bytes = object.bytes;
-  buffer.origin = object.origin;
-  buffer.isDynamicShared = id == dynamicShared;
-  buffer.isIndirect = object.isIndirect;
-  if (object.global != nullptr)
-    buffer.linkName = object.global->linkName;
-  if (object.space == MemorySpace::Shared && !buffer.isDynamicShared && object.bytes)
-    running->staticSharedBytes += static_cast<uint64_t>(object.bytes->value());
-  const Contents &contents = memory.contents(state.store, id);
-  if (object.space == MemorySpace::Local ||
-      (object.space != MemorySpace::Constant && !contents.holdsPointer()))
+  buffer.bytes = described.bytes;
+  buffer.origin = described.origin;
+  buffer.isDynamicShared = object == dynamicShared;
+  buffer.isIndirect = described.isIndirect;
+  if (described.global != nullptr)
+    buffer.linkName = described.global->linkName;
+  if (described.space == MemorySpace::Shared && !buffer.isDynamicShared && described.bytes)
+    running->staticSharedBytes += static_cast<uint64_t>(described.bytes->value());
+  const Contents &contents = memory.contents(state.store, object);
+  if (described.space == MemorySpace::Local ||
+      (described.space != MemorySpace::Constant && !contents.holdsPointer()))
     return;
   for (const Cell &cell : contents.cells) {
     if (cell.offset >= 0)

@@ -245,8 +245,7 @@ llvm::SmallVector<Region> Memory::mergeRegions(const Contents &a, const Contents
 }
 
 const Contents &Memory::merge(ObjectId id, Expr condition, const Contents &a, const Contents &b) {
-  if (&a == &b)
-    return a;
+
   // Reading what was never initialised is undefined, so the other path's value stands for both.
   const auto valueIn = [&](const Contents &side, const Cell &wanted) {
     const bool isBlank = side.cellAt(wanted.offset) == nullptr &&
@@ -280,7 +279,7 @@ Store Memory::merge(Expr condition, const Store &whenTrue, const Store &whenFals
       inA = absent != nullptr ? absent : inB;
     if (inB == nullptr)
       inB = absent != nullptr ? absent : inA;
-    merged.emplace_back(id, &merge(id, condition, *inA, *inB));
+    merged.emplace_back(id, inA == inB ? inA : &merge(id, condition, *inA, *inB));
   }
   return merged;
 }

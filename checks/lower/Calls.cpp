@@ -137,6 +137,9 @@ NodeId FunctionLowering::call(CallSite site) {
        site.arguments.drop_front(std::min<size_t>(callee.getNumParams(), site.arguments.size())))
     operands.push_back(lower(*extra));
   const NodeId called = nodes.make(Op::Call, type, operands, 0, spell(*site.expression));
+  nodes.detailed(isLibrary && (site.library.empty() || site.library == "std") &&
+                     !llvm::StringRef(site.name).starts_with("__"),
+                 called);
   // Calls into the CUDA libraries are taken to succeed.
   if (isLibrary && isStatusCode(callee.getReturnType()) &&
       !llvm::StringRef(site.name).ends_with("Query"))

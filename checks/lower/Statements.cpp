@@ -32,7 +32,7 @@ bool FunctionLowering::isSpoiled(const clang::Stmt &statement) {
 NodeId FunctionLowering::spoiled(const clang::Stmt &statement, ScalarType type) {
   llvm::SmallVector<const clang::DeclRefExpr *> variables;
   collectVariables(&statement, variables);
-  Steps steps;
+  Steps steps{nodes.detailed(true, nodes.make(Op::Unseen, kVoid))};
   Steps checked;
   for (const clang::DeclRefExpr *variable : variables) {
     if (!variable->getType().isConstQualified())
@@ -66,8 +66,8 @@ NodeId FunctionLowering::declaration(const clang::VarDecl &variable) {
   const llvm::SmallVector<size_t> errors = unit.errorsIn(variable.getSourceRange());
   if (variable.isInvalidDecl() || !errors.empty() || (initial != nullptr && isSpoiled(*initial))) {
     explainedErrors.insert_range(errors);
-    if (initial != nullptr)
-      steps.push_back(spoiled(*initial, kVoid));
+    steps.push_back(initial != nullptr ? spoiled(*initial, kVoid)
+                                       : nodes.detailed(true, nodes.make(Op::Unseen, kVoid)));
     return nodes.after(steps, nodes.fill(nodes.local(local), described.bytes, Filling::Opaque));
   }
   if (initial != nullptr)

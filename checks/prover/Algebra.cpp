@@ -67,7 +67,7 @@ public:
       Case branch = *this;
       const auto older = static_cast<ptrdiff_t>(branch.open.size());
       branch.assume(part);
-      std::rotate(branch.open.begin(), branch.open.begin() + older, branch.open.end());
+      std::ranges::rotate(branch.open, branch.open.begin() + older);
       return branch.refute(splitsLeft - 1);
     });
   }

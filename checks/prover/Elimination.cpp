@@ -25,18 +25,17 @@ Polynomial combine(const Bound &lower, const Bound &upper) {
 } // namespace
 
 bool System::substituteFrom(const Polynomial &zero, llvm::function_ref<bool(AtomId)> isWanted) {
-  for (const Term &term : zero.terms()) {
+  return llvm::any_of(zero.terms(), [&](const Term &term) {
     const llvm::ArrayRef<AtomId> factors = term.monomial.factors();
     if (factors.size() != 1 || absolute(term.coefficient) != 1 || !isWanted(factors.front()))
-      continue;
+      return false;
     const AtomId id = factors.front();
     const Polynomial value = Polynomial::atom(id) - zero * term.coefficient;
-    if (value.isValid() && !value.mentions(id)) {
-      substitute(id, value);
-      return true;
-    }
-  }
-  return false;
+    if (!value.isValid() || value.mentions(id))
+      return false;
+    substitute(id, value);
+    return true;
+  });
 }
 
 bool System::isBelow(const Polynomial &value, const Polynomial &limit, size_t without) const {

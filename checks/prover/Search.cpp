@@ -235,6 +235,7 @@ std::optional<Assignment> Search::run(Sizes plan) {
     if (!chooseSizes(0, plan, round, triesLeft))
       continue;
     std::vector<Int> chosen;
+    chosen.reserve(sizes.size());
     for (const Unknown &size : sizes)
       chosen.push_back(valuation[size.slot].lo);
     if (!tried.insert(chosen).second)

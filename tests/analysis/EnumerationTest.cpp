@@ -48,6 +48,7 @@ struct Trial {
   std::multiset<int64_t> elements() const {
     const auto positions = [](const Triple &extents) {
       std::vector<Triple> all;
+      all.reserve(extents[0] * extents[1] * extents[2]);
       for (int64_t at = 0; at < extents[0] * extents[1] * extents[2]; ++at)
         all.push_back(
             {at % extents[0], at / extents[0] % extents[1], at / extents[0] / extents[1]});
@@ -215,7 +216,7 @@ private:
     return altered(below(3) == 0 ? left * right : left + right);
   }
 
-  std::mt19937 random{7};
+  std::mt19937 random{7}; // NOLINT(bugprone-random-generator-seed): runs must repeat.
 };
 
 TEST(Enumeration, RandomLaunchesAndFormulas) {

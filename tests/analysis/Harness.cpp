@@ -4,13 +4,11 @@
 #include "checks/lower/Lower.h"
 #include "checks/model/Serialize.h"
 #include "checks/rules/RuleTable.h"
+#include "tests/tool/ScratchFolder.h"
 
 #include "clang/Basic/SourceLocation.h"
-#include "llvm/Support/FileSystem.h"
 
 #include <gtest/gtest.h>
-
-#include <fstream>
 
 namespace indexlint {
 
@@ -50,16 +48,13 @@ UnitReport analyseFiles(const std::vector<std::string> &files, Choices choices) 
 
 UnitReport analyseSources(const std::vector<std::pair<std::string, std::string>> &sources,
                           Choices choices) {
-  llvm::SmallString<128> folder;
-  EXPECT_FALSE(llvm::sys::fs::createUniqueDirectory("cuda-index-lint-test", folder));
+  const ScratchFolder folder;
   std::vector<std::string> files;
   for (const auto &[name, text] : sources) {
-    files.push_back(folder.str().str() + "/" + name);
-    std::ofstream(files.back()) << text;
+    folder.write(name, text);
+    files.push_back(name);
   }
-  UnitReport report = analyseFiles(files, choices);
-  EXPECT_FALSE(llvm::sys::fs::remove_directories(folder));
-  return report;
+  return analyseFiles(files, choices);
 }
 
 } // namespace indexlint

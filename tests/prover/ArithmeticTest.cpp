@@ -9,7 +9,7 @@ namespace indexlint {
 namespace {
 
 TEST(Intervals, HoldEveryResultOfTheirPoints) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): runs must repeat.
   const auto draw = [&] { return static_cast<Int>(random() % 41) - 20; };
   for (int round = 0; round < 4000; ++round) {
     const auto op = static_cast<Operator>(random() % (static_cast<unsigned>(Operator::Or) + 1));
