@@ -29,8 +29,10 @@ std::vector<std::string> languageArguments(const Compilation &compilation) {
 }
 
 std::vector<std::string> headerArguments(const std::optional<Toolkit> &toolkit) {
-  std::vector<std::string> arguments = {"-isystem" + builtIn("dialect"),
-                                        "-idirafter" + builtIn("libraries")};
+  std::vector<std::string> arguments = {
+      "-isystem" + builtIn("dialect"),
+      // Debian's driver adds Clang's headers only if it finds them on disk.
+      "-idirafter" + builtIn("clang/include"), "-idirafter" + builtIn("libraries")};
   if (!toolkit) {
     arguments.push_back("-isystem" + builtIn("cuda"));
     return arguments;

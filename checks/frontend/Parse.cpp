@@ -82,7 +82,14 @@ llvm::Expected<ParseOutcome> runAction(const Compilation &compilation,
   llvm::Expected<Session> session = Session::open(compilation, extraFlags);
   if (!session)
     return session.takeError();
-  return session->run(action);
+  // Precompiled headers know nothing of the extra flags.
+  const std::vector<PrecompiledHeader> headers = extraFlags.empty()
+                                                     ? usePrecompiledHeaders(compilation, *session)
+                                                     : std::vector<PrecompiledHeader>();
+  llvm::Expected<ParseOutcome> outcome = session->run(action);
+  if (outcome)
+    addPrecompiled(*outcome, headers);
+  return outcome;
 }
 
 } // namespace indexlint

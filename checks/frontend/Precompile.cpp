@@ -86,6 +86,8 @@ public:
   }
 
 private:
+  bool skipsBodies() const { return session.invocation().getFrontendOpts().SkipFunctionBodies; }
+
   void planLayers() {
     const clang::PreprocessorOptions &options = session.invocation().getPreprocessorOpts();
     if (!options.MacroIncludes.empty() || !options.ImplicitPCHInclude.empty())
@@ -158,7 +160,7 @@ private:
 
   std::string keyOf(Session &builder, const Layer &layer) const {
     // The working folder is among the arguments, but matters only through relative paths.
-    std::vector<std::string> words = {layer.text};
+    std::vector<std::string> words = {layer.text, skipsBodies() ? "declarations" : "bodies"};
     for (const std::string &argument : builder.compilerArguments())
       if (!llvm::StringRef(argument).contains("-compilation-dir="))
         words.push_back(argument);
@@ -174,7 +176,7 @@ private:
     builder.files().addFile(sourcePath(headers.size()), layer.text);
     startFromHeaders(builder);
     builder.invocation().getPreprocessorOpts().Includes.clear();
-    builder.invocation().getFrontendOpts().SkipFunctionBodies = true;
+    builder.invocation().getFrontendOpts().SkipFunctionBodies = skipsBodies();
     builder.invocation().getLangOpts().PCHInstantiateTemplates = true;
     PrecompileAction action;
     const std::optional<ParseOutcome> outcome = llvm::expectedToOptional(builder.run(action));

@@ -83,18 +83,19 @@ llvm::Expected<CompiledKernel> compileKernel(const DeviceUnit &unit, llvm::Strin
       compiler.getPreprocessorOpts(), options, *compiled.code.context);
   generator->Initialize(compiler.getASTContext());
 
-  // Generating code can load more definitions from a precompiled header.
-  for (size_t index = 0; index != unit.definitions.size(); ++index) { // NOLINT(*-loop-convert)
-    clang::Decl *definition = unit.definitions[index];
+  unit.onDefinition = [&](clang::Decl *definition) {
     const bool isOtherKernel =
         definition != *kernel && definition->hasAttr<clang::CUDAGlobalAttr>();
     if (!isOtherKernel && !unit.hasErrorsIn(*definition))
       generator->HandleTopLevelDecl(clang::DeclGroupRef(definition));
-  }
+  };
+  // A copy, since generating code loads more definitions.
+  llvm::for_each(std::vector(unit.definitions), unit.onDefinition);
   const clang::GlobalDecl global(*kernel, clang::KernelReferenceKind::Kernel);
   generator->GetAddrOfGlobal(global, /*isForDefinition=*/false);
   const std::string name = generator->GetMangledName(global).str();
   generator->HandleTranslationUnit(compiler.getASTContext());
+  unit.onDefinition = nullptr;
   if (generator->GetModule() == nullptr)
     return llvm::createStringError("the kernel does not compile: " + error.message);
 

@@ -75,9 +75,15 @@ public:
   }
 
 private:
+  void add(clang::Decl *definition) {
+    unit->definitions.push_back(definition);
+    if (unit->onDefinition)
+      unit->onDefinition(definition);
+  }
+
   void collect(clang::Decl *declaration) {
     if (llvm::isa<clang::FunctionDecl, clang::VarDecl>(declaration))
-      unit->definitions.push_back(declaration);
+      add(declaration);
     else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
       for (clang::Decl *member : llvm::cast<clang::DeclContext>(declaration)->decls())
         collect(member);

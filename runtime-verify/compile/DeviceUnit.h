@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct DeviceUnit {
   clang::CompilerInstance *compiler = nullptr;
   /// The functions and variables to generate code from, template instantiations included.
   std::vector<clang::Decl *> definitions;
+  /// If set, is given each definition that is loaded later from a precompiled header.
+  mutable std::function<void(clang::Decl *)> onDefinition;
   std::vector<CompileError> errors;
   /// The `#` of each `#include` that names a header of the user's, found or not.
   std::vector<clang::SourceLocation> userIncludes;
