@@ -294,12 +294,11 @@ private:
     if (!countdown || wraps)
       return;
     const Expr gap = first(countdown->gap);
-    const bool hitsExactly = gap.range().lo >= 0 && (gap % countdown->rate).isConstant(0);
-    if (countdown->needsExactHit && !hitsExactly && !countdown->rate.isConstant(1))
-      return;
+
     needsExactHit = countdown->needsExactHit;
-    // A `!=` loop that starts past its end runs on until something overflows.
-    const Expr fewest = needsExactHit ? pool.select(gap < 0, pool.constant(kMostIterations), gap)
+    // A `!=` loop that starts past its end, or steps over it, runs on until something overflows.
+    const Expr fewest = needsExactHit ? pool.select(gap < 0 || !equal(gap % countdown->rate, 0),
+                                                    countdown->rate * kMostIterations, gap)
                                       : pool.binary(Operator::Max, kExact, gap, pool.constant(0));
     tripCount = countdown->rate.isConstant(1)
                     ? fewest

@@ -128,6 +128,8 @@ std::vector<Expr> Prover::demandsOn(const Question &question, llvm::ArrayRef<Exp
       limits.push_back(limit);
   }
   symbols.insert_range(symbolsOf(limits));
+  // The opaque tests that are left concern these symbols, though through no arithmetic.
+  symbols.insert_range(symbolsOf(relaxed.all(), Traits::of(SymbolKind::Opaque)));
   llvm::append_range(limits, relaxed.connectedTo(symbols));
   return limits;
 }

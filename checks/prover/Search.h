@@ -22,7 +22,7 @@ public:
   Search(const Launch &launch, const Domains &domains, llvm::ArrayRef<Expr> conditions,
          bool mayChooseOpaque = false);
 
-  std::optional<Assignment> run(Sizes sizes);
+  std::optional<Assignment> run(Sizes plan);
   /// Whether `run` failed because there is no solution at all.
   bool wasExhaustive() const { return isExhaustive; }
   /// The sizes at which `run` gave up on the threads before it had an answer.
