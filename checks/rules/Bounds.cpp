@@ -241,22 +241,31 @@ private:
   bool shareCause(const Overrun &a, const Overrun &b) const {
     if ((a.severity == Severity::Note) != (b.severity == Severity::Note))
       return false;
-    const Expr secondHappens = b.question.claim && inspection.pool.allOf(b.question.conditions);
+    const auto happensIn = [&](const Overrun &overrun, const Witness &witness) {
+      return witness[overrun.question.claim &&
+                     inspection.pool.allOf(overrun.question.conditions)] != 0;
+    };
     return a.access->range.line == b.access->range.line || a.access->buffer == b.access->buffer ||
-           (a.cause == b.cause && a.cause != OverrunCause::Other) || a.witness[secondHappens] != 0;
+           (a.cause == b.cause && a.cause != OverrunCause::Other) || happensIn(b, a.witness) ||
+           happensIn(a, b.witness);
   }
 
   /// Whether it is more than a note.
   bool add(Overrun overrun) {
     classify(overrun);
     const bool isSerious = overrun.severity != Severity::Note;
-    auto group = llvm::find_if(bounds.causes, [&](const std::vector<Overrun> &known) {
-      return llvm::any_of(known, [&](const Overrun &each) { return shareCause(each, overrun); });
+    // It may turn out to be the link between groups that seemed apart.
+    std::vector<Overrun> joined;
+    llvm::erase_if(bounds.causes, [&](const std::vector<Overrun> &group) {
+      const bool isLinked =
+          llvm::any_of(group, [&](const Overrun &each) { return shareCause(each, overrun); });
+      if (isLinked)
+        llvm::append_range(joined, group);
+      return isLinked;
     });
-    if (group == bounds.causes.end())
-      group = bounds.causes.emplace(group);
-    const bool leads = !group->empty() && overrun.severity > group->front().severity;
-    group->insert(leads ? group->begin() : group->end(), std::move(overrun));
+    joined.push_back(std::move(overrun));
+    std::ranges::stable_sort(joined, std::greater{}, &Overrun::severity);
+    bounds.causes.push_back(std::move(joined));
     return isSerious;
   }
 
