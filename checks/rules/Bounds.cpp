@@ -201,7 +201,9 @@ private:
       settled[key] = BoundsVerdict::UnknownSize;
       return false;
     }
-    isDoubtful |= admitsHalo(access, axis, question, overshoot->position > rounding.extent);
+    if (admitsHalo(access, axis, question, overshoot->position > rounding.extent))
+      bordered.insert(access.buffer);
+    isDoubtful |= bordered.contains(access.buffer);
     return add({&access,
                 question,
                 *witness,
@@ -274,6 +276,8 @@ private:
   Prover &prover;
   NormalForm &form;
   Bounds bounds;
+  /// The buffers that a guard has shown to reach past the extent.
+  std::set<BufferId> bordered;
   std::map<std::vector<FormulaId>, BoundsVerdict> settled;
 };
 

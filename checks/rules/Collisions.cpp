@@ -165,6 +165,15 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
 
   const bool hasParameters = (first.offset + second.offset).has(Traits::contractual());
   Question sound = question;
+  // An extent that is simply passed in, on an axis that the index ignores, is 1 by contract.
+  for (const Expr coordinate :
+       llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes)) {
+    const unsigned axis = coordinate.symbol().axis;
+    const Expr extent = (coordinate.is(SymbolKind::ThreadIdx) ? launch.block : launch.grid)[axis];
+    if (axis != 0 && extent.core().is(SymbolKind::Parameter) &&
+        !(first.offset + second.offset).has(coordinate.traits() & Traits::coordinates()))
+      sound.conditions.push_back(equal(extent, 1));
+  }
   if (hasParameters)
     sound.conditions.push_back(
         agreesWithoutParameters(prover, first.offset) &&

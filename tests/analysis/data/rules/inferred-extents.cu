@@ -57,9 +57,12 @@ void run(float *out, const float *in, int n, int m) {
 
 __global__ void withBorder(float *out, const float *in, int n) {
   float value = AT < n + 4 ? in[AT] : 0;
+  value += in[n + 8 + AT];
   if (AT < n)
     out[AT] = value;
 }
 __global__ void line(float *v) { v[AT] = 0; }
 void halo(float *out, const float *in, int n) { withBorder<<<(n + 63) / 64, 64>>>(out, in, n); }
 void shapeFromCaller(float *v, dim3 grid, dim3 block) { line<<<grid, block>>>(v); }
+__global__ void bump(float *v) { v[AT] += 1; }
+void gridFromCaller(float *v, dim3 grid) { bump<<<grid, 64>>>(v); }
