@@ -26,11 +26,25 @@ bool isDeliberateSubset(Inspection &inspection, const Access &write, unsigned ax
   });
 }
 
+/// A guard of `at <= count` on a grid rounded up from `count` is too generous; the grid is right.
+bool isGuardInclusive(Inspection &inspection, const Access &write, unsigned axis) {
+  return llvm::any_of(conjunctsOf(write.path), [&](Expr condition) {
+    const bool isNegated = condition.is(ExprKind::Not);
+    const Expr test = isNegated ? condition.operand(0).unnamed() : condition;
+    return test.is(isNegated ? Operator::Less : Operator::LessEqual) &&
+           llvm::any_of(inspection.roundings(axis), [&](const Rounding &rounding) {
+             return rounding.roundsUp &&
+                    inspection.prover.areEqual(rounding.extent, test.operand(isNegated ? 0 : 1));
+           });
+  });
+}
+
 bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
   const Launch &launch = inspection.launch;
   const unsigned axis = coordinate.symbol().axis;
   const bool isOfBlock = coordinate.is(SymbolKind::ThreadIdx);
-  if (!isGuardedOn(write, coordinate) || isDeliberateSubset(inspection, write, axis))
+  if (!isGuardedOn(write, coordinate) || isDeliberateSubset(inspection, write, axis) ||
+      isGuardInclusive(inspection, write, axis))
     return false;
   const std::optional<Gap> gap = findGap(inspection, write, coordinate);
   if (!gap)

@@ -54,3 +54,13 @@ int main(int argc, char **argv) {
   if (mode == 2)
     stride<<<4, 64>>>(allocate(n), n);
 }
+
+__global__ void generous(float *v, int n) {
+  if (AT > n)
+    return;
+  v[AT] = 0;
+}
+void roomToSpare() {
+  const int n = 1024;
+  generous<<<(n + 255) / 256, 256>>>(allocate(2 * n), n);
+}
