@@ -59,11 +59,11 @@ enum class Op : uint8_t {
   Fill,       ///< (address, bytes); `detail` is a Filling.
   NameFields, ///< (address): gives the name `text` to the integers stored there.
 
-  Call,    ///< (function, arguments...)
+  Call,    ///< (function, arguments...); `detail` is 1 if it involves no other thread.
   Launch,  ///< (kernel, &grid, &block, shared bytes, arguments...); see LaunchStyle in `detail`.
   OptIn,   ///< (kernel, bytes): raises the kernel's limit of dynamic shared memory.
   Barrier, ///< `detail` is a Scope; `value` is 1 if only some of that scope may take part.
-  Unseen,  ///< Device code that may read coordinates and touch memory, such as inline PTX.
+  Unseen,  ///< Code that may do anything: inline PTX or, if `detail` is 1, code with errors.
 
   Sequence, ///< (steps...): yields the last.
   If,       ///< (condition, then, else): yields the branch taken, unless void.
