@@ -10,7 +10,8 @@ namespace {
 
 constexpr int kStepsPerRound = 1200;
 constexpr int kStepsForCounting = 6000;
-constexpr int kTriesPerSize = 24;
+constexpr int kTriesPerSize = 3;
+constexpr int kSpareTries = 64;
 constexpr size_t kMostUnfinishedRounds = 3;
 constexpr Int kLargest = kInfinity;
 constexpr Int kSmallest = -kInfinity;
@@ -231,7 +232,7 @@ std::optional<Assignment> Search::run(Sizes plan) {
        ++round) {
     for (const Unknown &size : sizes)
       valuation.set(size.slot, size.domain);
-    int triesLeft = kTriesPerSize * static_cast<int>(sizes.size());
+    int triesLeft = kSpareTries + (kTriesPerSize * static_cast<int>(sizes.size()));
     if (!chooseSizes(0, plan, round, triesLeft))
       continue;
     std::vector<Int> chosen;

@@ -6,6 +6,11 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
   const Limit *broken = nullptr;
   Witness worst;
   for (const Limit &limit : limits) {
+    // A limit that only some parameters break makes a note at most.
+    if (!inspection.wantsNotes() && limit.isBroken.has(Traits::contractual()) &&
+        !limit.isBroken.has(SymbolKind::Input) && !limit.isBroken.has(SymbolKind::ArgumentCount) &&
+        inspection.prover.normalForm().formula(limit.isBroken) != NormalForm::kTrue)
+      continue;
     Question question{limit.isBroken, {}};
     question.assumesValidLaunch = false;
     const std::optional<Witness> witness = inspection.prover.ask(question).witness;
