@@ -56,7 +56,10 @@ public:
       return result;
     if (!name.starts_with("cu") || !(allocation() || transfer() || query() || launching()))
       return std::nullopt;
-    return nodes.after(steps, nodes.constant(0, lowering.typeOf(*call.expression)));
+    // A GPU may refuse more shared memory, and launchers keep a fallback for that.
+    const ScalarType status = lowering.typeOf(*call.expression);
+    return nodes.after(steps, name == "cudaFuncSetAttribute" ? nodes.unknown(status)
+                                                             : nodes.constant(0, status));
   }
 
 private:

@@ -31,3 +31,10 @@ int main(int argc, char **argv) {
   cudaMalloc(&table, 5000 * 64 * sizeof(float));
   rowPerBlock<<<64, 5000>>>(table); // expect: swapped-launch error
 }
+
+void withFallback() {
+  if (cudaFuncSetAttribute(optedIn, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536) == cudaSuccess)
+    optedIn<<<1, 32, 65536>>>();
+  else
+    idle<<<1, 2048>>>(); // expect: block-too-large error
+}
