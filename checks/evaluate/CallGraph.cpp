@@ -5,6 +5,9 @@
 namespace indexlint {
 namespace {
 
+/// Each is loaded and evaluated whole, and a common helper may have hundreds.
+constexpr size_t kMostCallerFiles = 6;
+
 bool takesSizes(const Function &function) {
   return llvm::any_of(function.parameters, [](const Parameter &parameter) {
     return parameter.type.isInteger() || parameter.layout.has_value();
@@ -24,7 +27,8 @@ CallGraph::CallGraph(Linker &linker, size_t unit) : linker(linker), home(unit) {
     if (!routine->isExported)
       continue;
     for (const size_t user : linker.usersOf(routine->linkName, home)) {
-      if (linker.outline(user).hasMain || takesSizes(*routine.function))
+      if (scannedUnits.size() <= kMostCallerFiles &&
+          (linker.outline(user).hasMain || takesSizes(*routine.function)))
         addCallsIn(user);
     }
   }
