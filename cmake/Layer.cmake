@@ -10,9 +10,13 @@ function(indexlint_target target)
   endif()
 endfunction()
 
-# indexlint_layer(<name> SOURCES <files>... USES <targets>...): one library a folder.
+# indexlint_layer(<name> [SOURCES <files>...] USES <targets>...): one library a folder, by default of
+# all its .cpp files.
 function(indexlint_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
+  if(NOT ARG_SOURCES)
+    file(GLOB ARG_SOURCES CONFIGURE_DEPENDS *.cpp)
+  endif()
   add_library(${name} STATIC ${ARG_SOURCES})
   indexlint_target(${name})
   target_link_libraries(${name} PUBLIC ${ARG_USES})

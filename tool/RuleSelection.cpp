@@ -14,6 +14,8 @@ llvm::StringRef nameOf(RuleGroup group) {
     return "default";
   case RuleGroup::Hardening:
     return "hardening";
+  case RuleGroup::Speed:
+    return "speed";
   }
   llvm_unreachable("a group has no name");
 }

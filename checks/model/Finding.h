@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/model/Remedy.h"
 #include "checks/model/Replay.h"
 
 #include <array>
@@ -61,9 +62,14 @@ struct Finding {
   /// Findings with the same cause are reported as one.
   std::string cause;
   Replay replay;
+  /// The likeliest first.
+  std::vector<Remedy> remedies;
+  /// Serialized, since only the writer of the page reads it. Empty unless it was asked for.
+  std::string picture;
 
   auto fields() {
-    return std::tie(rule, severity, message, kernel, place, related, help, witness, cause, replay);
+    return std::tie(rule, severity, message, kernel, place, related, help, witness, cause, replay,
+                    remedies, picture);
   }
 };
 

@@ -9,12 +9,5 @@ foreach(page IN LISTS pages)
 endforeach()
 file(CONFIGURE OUTPUT RulePages.inc CONTENT "@entries@" @ONLY)
 
-indexlint_layer(rules
-  SOURCES BlockTooLarge.cpp Bounds.cpp CheckLaunch.cpp Collisions.cpp DimensionMismatch.cpp
-          DivergentBarrier.cpp Gaps.cpp IndexOverflow.cpp Inspection.cpp InvalidLaunch.cpp Limits.cpp
-          MakeReplay.cpp MissingGuard.cpp NarrowIndex.cpp OutOfBounds.cpp Overflows.cpp
-          OverlappingWrites.cpp Overshoot.cpp ReportOverruns.cpp Rounding.cpp RuleTable.cpp
-          SharedRace.cpp SwappedLaunch.cpp UnboundedGrid.cpp UncheckedPrecondition.cpp
-          UncoveredElements.cpp Wording.cpp WrongGuard.cpp
-  USES model prover)
+indexlint_layer(rules USES model prover)
 target_include_directories(rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

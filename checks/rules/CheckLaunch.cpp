@@ -53,9 +53,11 @@ LaunchReport checkLaunch(const Launch &launch, llvm::ArrayRef<std::string> files
   } else {
     report.verdicts = inspection.bounds().verdicts;
   }
-  for (Finding &finding : inspection.findings) {
-    if (finding.severity != Severity::Note || options.isPedantic)
+  for (auto [finding, evidence] : llvm::zip_equal(inspection.findings, inspection.evidence)) {
+    if (finding.severity != Severity::Note || options.isPedantic) {
       report.findings.push_back(std::move(finding));
+      report.evidence.push_back(std::move(evidence));
+    }
   }
   if (options.wantsQuietReplay && report.findings.empty()) {
     if (const std::optional<Witness> run = inspection.prover.typicalRun())

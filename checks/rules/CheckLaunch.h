@@ -2,6 +2,7 @@
 
 #include "checks/model/Finding.h"
 #include "checks/model/Launch.h"
+#include "checks/rules/MakeReplay.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -39,8 +40,16 @@ struct CheckOptions {
   bool isHurried = false;
 };
 
+/// What a finding rests on, in the terms of its launch.
+struct Evidence {
+  Witness witness;
+  Expectation expectation;
+};
+
 struct LaunchReport {
   std::vector<Finding> findings;
+  /// One for each finding.
+  std::vector<Evidence> evidence;
   std::map<SourceRange, BoundsVerdict> verdicts;
   std::optional<Replay> quietReplay;
   int64_t work = 0;

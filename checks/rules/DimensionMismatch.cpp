@@ -79,8 +79,7 @@ bool checkIgnored(Inspection &inspection, const Axis &axis, const Access &write)
                   text("use {0} in the index, or make {1} 1", axis.name(), axis.extentName()));
   if (severity == Severity::Note)
     return false;
-  for (const BufferId id : llvm::make_first_range(launch.buffers))
-    inspection.explained.insert(id);
+  inspection.explainAllBuffers();
   return true;
 }
 

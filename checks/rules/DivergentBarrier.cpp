@@ -57,10 +57,8 @@ private:
                          describe(example.threads[1], example)));
     inspection.help(finding, barrier.range,
                     "let every thread of the block get here, and guard only the work around it");
-    if (finding.severity != Severity::Note) {
-      for (const BufferId id : llvm::make_first_range(launch.buffers))
-        inspection.explained.insert(id);
-    }
+    if (finding.severity != Severity::Note)
+      inspection.explainAllBuffers();
     return finding;
   }
 

@@ -104,10 +104,8 @@ Finding &reportGap(Inspection &inspection, const Access &write, const Gap &gap,
                   text("{0}no thread writes {1}", withValues(finding.witness),
                        elementName(inspection.launch, write, gap.offset)));
   inspection.noteCalls(finding, write);
-  if (gap.severity != Severity::Note) {
-    for (const BufferId id : llvm::make_first_range(inspection.launch.buffers))
-      inspection.explained.insert(id);
-  }
+  if (gap.severity != Severity::Note)
+    inspection.explainAllBuffers();
   return finding;
 }
 

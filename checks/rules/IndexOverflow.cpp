@@ -25,8 +25,7 @@ void checkIndexOverflow(Inspection &inspection) {
         continue;
       reportOverflow(inspection, access, operation, *overflow, severityOf(overflow->witness));
       inspection.hasOverflowed = true;
-      for (const BufferId id : llvm::make_first_range(inspection.launch.buffers))
-        inspection.explained.insert(id);
+      inspection.explainAllBuffers();
       return;
     }
   }

@@ -103,6 +103,31 @@ void Inspection::help(Finding &finding, SourceRange range, std::string message) 
   finding.help = Remark{placeOf(range, files), std::move(message)};
 }
 
+void Inspection::remedy(Finding &finding, Remedy::Kind kind, llvm::ArrayRef<SourceRange> ranges,
+                        std::vector<Remedy::Bound> bounds) const {
+  if (ranges.empty() || !llvm::all_of(ranges, std::mem_fn(&SourceRange::isValid)))
+    return;
+  Remedy &added = finding.remedies.emplace_back(Remedy{kind, {}, std::move(bounds)});
+  for (const SourceRange range : ranges)
+    added.places.push_back(placeOf(range, files));
+}
+
+void Inspection::remedyByRoundingUp(Finding &finding) const {
+  std::vector<SourceRange> divisions;
+  for (const std::vector<Rounding> &ofAxis : gridRoundings) {
+    for (const Rounding &rounding : ofAxis) {
+      if (!rounding.roundsUp && !llvm::is_contained(divisions, rounding.place))
+        divisions.push_back(rounding.place);
+    }
+  }
+  remedy(finding, Remedy::Kind::RoundUp, divisions);
+}
+
+void Inspection::explainAllBuffers() {
+  for (const BufferId id : llvm::make_first_range(launch.buffers))
+    explained.insert(id);
+}
+
 void Inspection::noteOrigin(Finding &finding, Expr extent) const {
   if (const std::optional<Expr> named = outermostNamed(extent))
     note(finding, named->place(), text("'{0}' is set here", named->name()));
@@ -115,6 +140,7 @@ void Inspection::noteCalls(Finding &finding, const Access &access) const {
 
 Finding &Inspection::report(const Claim &claim) {
   Finding &finding = findings.emplace_back();
+  evidence.push_back({claim.witness, claim.expectation});
   finding.rule = currentRule;
   finding.severity = claim.severity;
   finding.message = claim.message;

@@ -47,10 +47,16 @@ public:
   Finding &report(const Claim &claim);
   void note(Finding &finding, SourceRange range, std::string message) const;
   void help(Finding &finding, SourceRange range, std::string message) const;
+  void remedy(Finding &finding, Remedy::Kind kind, llvm::ArrayRef<SourceRange> ranges,
+              std::vector<Remedy::Bound> bounds = {}) const;
+  /// Offers to round up each division of the grid that rounds down.
+  void remedyByRoundingUp(Finding &finding) const;
   /// Notes where a variable got the value of one of the launch's extents.
   void noteOrigin(Finding &finding, Expr extent) const;
   /// Notes the calls through which the kernel gets to the access.
   void noteCalls(Finding &finding, const Access &access) const;
+  /// Keeps later rules from speaking of any buffer.
+  void explainAllBuffers();
   ThreadId thread(const Witness &witness) const;
   ThreadId otherThread(const Witness &witness);
 
@@ -59,6 +65,8 @@ public:
   Prover prover;
   llvm::StringRef currentRule;
   std::deque<Finding> findings;
+  /// One for each finding.
+  std::vector<Evidence> evidence;
   /// The findings that are notes only because a parameter may obey a contract, with that parameter.
   std::vector<std::pair<Finding *, Expr>> brokenContracts;
   /// Set when the launch is refused or swapped, after which its accesses mean nothing.

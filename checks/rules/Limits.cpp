@@ -33,6 +33,8 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
   inspection.note(finding, range,
                   withValues(finding.witness) + "the launch is refused and the kernel never runs");
   inspection.help(finding, range, broken->help.str());
+  if (worst[broken->value] == 0)
+    inspection.remedyByRoundingUp(finding);
   inspection.isLaunchWrong = finding.severity == Severity::Error;
 }
 

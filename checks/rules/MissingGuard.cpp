@@ -2,38 +2,93 @@
 #include "checks/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace indexlint {
 namespace {
 
-/// The kernel's variable that holds a thread's position, and has the value `wanted` in the witness.
-std::optional<Expr> positionVariable(const Overrun &overrun, Int wanted) {
+/// A variable of the kernel that should stay below one of its arguments.
+struct Guard {
+  Expr position;
+  const Argument *extent;
+};
+
+/// The innermost variable in the index that holds a thread's position and is the one wanted.
+std::optional<Expr> positionVariable(Expr index, llvm::function_ref<bool(Expr)> isWanted) {
   std::optional<Expr> found;
-  walk(overrun.access->offset, [&](Expr node) {
-    if (node.is(ExprKind::Named) && node.has(SymbolKind::ThreadIdx) &&
-        overrun.witness.valueOf(node) == wanted)
+  walk(index, [&](Expr node) {
+    if (node.is(ExprKind::Named) && node.has(SymbolKind::ThreadIdx) && isWanted(node))
       found = node;
     return node.has(Traits::coordinates()) && !node.is(ExprKind::Symbol);
   });
   return found;
 }
 
-void advise(Inspection &inspection, Finding &finding, const Overrun &overrun) {
+std::optional<Expr> valueOf(const Argument &argument) {
+  if (argument.contents.size() != 1 || !argument.contents.begin()->second.type.isInteger())
+    return std::nullopt;
+  return argument.contents.begin()->second.value;
+}
+
+/// One for each axis that is rounded up from an argument.
+std::vector<Guard> guardsByAxis(Inspection &inspection, const Access &access) {
   const Launch &launch = inspection.launch;
-  // The first thread to overrun is at the extent, so an argument of that value is its name.
-  for (const Argument &argument : launch.arguments) {
-    if (argument.contents.size() != 1 || !launch.barriers.empty())
-      continue;
-    const Expr value = argument.contents.begin()->second.value;
-    const std::optional<Int> extent = overrun.witness.valueOf(value);
-    if (const auto position = extent ? positionVariable(overrun, *extent) : std::nullopt) {
-      inspection.help(finding, position->place(),
-                      text("add 'if ({0} >= {1}) return;'", position->name(), argument.name));
-      return;
-    }
+  std::vector<Guard> guards;
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    const Expr along = launch.blockIdx[axis] * launch.block[axis] + launch.threadIdx[axis];
+    const std::optional<Expr> position = positionVariable(access.offset, [&](Expr node) {
+      return node.has(Traits::blockIdx(axis)) && inspection.prover.areEqual(node, along);
+    });
+    const auto extent = llvm::find_if(launch.arguments, [&](const Argument &argument) {
+      const std::optional<Expr> value = valueOf(argument);
+      return value && llvm::any_of(inspection.roundings(axis), [&](const Rounding &rounding) {
+               return rounding.roundsUp && inspection.prover.areEqual(rounding.extent, *value);
+             });
+    });
+    if (position && extent != launch.arguments.end())
+      guards.push_back({*position, &*extent});
   }
-  inspection.help(finding, overrun.access->range,
-                  "compare the index with the number of elements before this access");
+  return guards;
+}
+
+/// The first thread to overrun is at the extent, so an argument of that value is its name.
+std::vector<Guard> guardsByWitness(const Launch &launch, const Overrun &overrun) {
+  for (const Argument &argument : launch.arguments) {
+    const std::optional<Expr> value = valueOf(argument);
+    const std::optional<Int> extent = value ? overrun.witness.valueOf(*value) : std::nullopt;
+    const auto isAtExtent = [&](Expr node) {
+      return extent && overrun.witness.valueOf(node) == extent;
+    };
+    if (const std::optional<Expr> position = positionVariable(overrun.access->offset, isAtExtent))
+      return {{*position, &argument}};
+  }
+  return {};
+}
+
+void offer(const Inspection &inspection, Finding &finding, llvm::ArrayRef<Guard> guards) {
+  std::vector<SourceRange> places;
+  std::vector<Remedy::Bound> bounds;
+  std::vector<std::string> tests;
+  for (const Guard &guard : guards) {
+    places.push_back(guard.position.place());
+    bounds.push_back({guard.position.name().str(), guard.extent->name});
+    tests.push_back(text("{0} >= {1}", guard.position.name(), guard.extent->name));
+  }
+  inspection.remedy(finding, Remedy::Kind::InsertGuard, places, std::move(bounds));
+  if (!guards.empty() && !finding.help)
+    inspection.help(finding, std::ranges::max(places),
+                    text("add 'if ({0}) return;'", llvm::join(tests, " || ")));
+}
+
+void advise(Inspection &inspection, Finding &finding, const Overrun &overrun) {
+  // An early return would starve a barrier.
+  if (inspection.launch.barriers.empty()) {
+    offer(inspection, finding, guardsByAxis(inspection, *overrun.access));
+    offer(inspection, finding, guardsByWitness(inspection.launch, overrun));
+  }
+  if (!finding.help)
+    inspection.help(finding, overrun.access->range,
+                    "compare the index with the number of elements before this access");
 }
 
 } // namespace

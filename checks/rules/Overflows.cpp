@@ -108,6 +108,12 @@ Finding &reportOverflow(Inspection &inspection, const Access &access, Expr opera
   inspection.help(finding, range,
                   operation.is(Operator::Multiply) ? "widen a factor to 64 bits before multiplying"
                                                    : "keep the index in 64 bits throughout");
+  std::vector<SourceRange> narrow{range};
+  for (const Expr other : narrowOperationsIn(access.offset)) {
+    if (other != operation && other.is(Operator::Multiply) && other.place().isValid())
+      narrow.push_back(other.place());
+  }
+  inspection.remedy(finding, Remedy::Kind::Widen, narrow);
   return finding;
 }
 

@@ -58,7 +58,7 @@ std::optional<Rounding> asQuotient(Expr value, NormalForm &form) {
   value = value.core();
   const Expr always = value.pool().boolean(true);
   if (value.is(Operator::CeilDivide))
-    return Rounding{value.operand(0), value.operand(1), true, always};
+    return Rounding{value.operand(0), value.operand(1), true, always, value.place()};
   const bool shifts = value.is(Operator::ShiftRight) && value.operand(1).isConstant() &&
                       Interval{0, kWidestShift}.contains(value.operand(1).value());
   if (!shifts && !value.is(Operator::Divide) && !value.is(Operator::FloorDivide))
@@ -68,9 +68,9 @@ std::optional<Rounding> asQuotient(Expr value, NormalForm &form) {
              : value.operand(1);
   for (const Int less : {1, 0}) {
     if (const auto extent = without(value.operand(0), form.polynomial(divisor) - less, form))
-      return Rounding{*extent, divisor, true, always};
+      return Rounding{*extent, divisor, true, always, value.place()};
   }
-  return Rounding{value.operand(0), divisor, false, always};
+  return Rounding{value.operand(0), divisor, false, always, value.place()};
 }
 
 bool mentionsRemainder(Expr value) {

@@ -14,6 +14,8 @@ struct Rounding {
   bool roundsUp = true;
   /// When the count is computed this way.
   Expr condition;
+  /// Where the division is written.
+  SourceRange place;
 };
 
 /// Recognises the spellings of a division in the value's history, also where it folds to a

@@ -10,6 +10,7 @@ namespace indexlint {
 enum class RuleGroup : uint8_t {
   Default,
   Hardening, ///< Off unless asked for.
+  Speed,     ///< Notes on access patterns, off unless asked for.
 };
 
 struct RuleInfo {

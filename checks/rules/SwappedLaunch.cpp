@@ -133,6 +133,7 @@ void report(Inspection &inspection, llvm::StringRef evidence, Severity severity,
   }
   inspection.help(finding, launch.range,
                   "write <<<grid, block>>>: the number of blocks comes first");
+  inspection.remedy(finding, Remedy::Kind::SwapArguments, {launch.gridRange, launch.blockRange});
   inspection.isLaunchWrong = true;
 }
 

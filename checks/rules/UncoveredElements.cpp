@@ -59,6 +59,8 @@ bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
   inspection.help(finding, isOfBlock ? launch.blockRange : launch.gridRange,
                   isOfBlock ? "launch the threads that the index counts on, or loop over the rest"
                             : "divide this axis's own extent by the block's side, rounding up");
+  if (!isOfBlock)
+    inspection.remedyByRoundingUp(finding);
   return gap->severity != Severity::Note;
 }
 

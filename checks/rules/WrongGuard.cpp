@@ -23,6 +23,7 @@ void advise(Inspection &inspection, Finding &finding, const Overrun &overrun) {
     if (isOffByOne(condition, overrun.witness) && comparisonIn(condition).place().isValid()) {
       inspection.help(finding, comparisonIn(condition).place(),
                       "this test lets the index equal the limit, but the last element is one less");
+      inspection.remedy(finding, Remedy::Kind::TightenComparison, comparisonIn(condition).place());
       return;
     }
   }
