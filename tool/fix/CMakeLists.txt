@@ -1,0 +1,1 @@
+indexlint_layer(fix USES frontend model report)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "tool/report/Report.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace indexlint {
+
+/// Decoded texts to analyse instead of the files on disk, by the names that places give them.
+using FixedTexts = std::map<std::string, std::string>;
+
+/// Lints `paths`, or the user's own inputs if there are none. The default rules run beside the
+/// selected ones and nothing is suppressed, so that no new finding can hide.
+using Relint =
+    llvm::function_ref<llvm::Expected<Report>(const FixedTexts &, llvm::ArrayRef<std::string>)>;
+
+/// A file with every fix made, in its own encoding.
+struct FixedFile {
+  std::string path;
+  std::string oldBytes;
+  std::string newBytes;
+  /// The findings that the change to this file helps to cure, as indices into the report's.
+  std::vector<size_t> findings;
+};
+
+/// Gives a `fix` to each finding for which analysing the fixed text shows it gone, no new finding
+/// and no less understood. The fixes hold one by one and all together. Writes nothing.
+llvm::Expected<std::vector<FixedFile>> findFixes(Report &report, Relint relint);
+
+struct FixOutcome {
+  size_t findings = 0;
+  size_t files = 0;
+  /// An error for each file that could not be replaced or has changed since it was read.
+  std::vector<Problem> problems;
+};
+
+/// Replaces each file atomically. A fix that spans files is made in all of them or in none.
+FixOutcome applyFixes(llvm::ArrayRef<FixedFile> files);
+
+/// Prints a patch for `git apply` or `patch -p1`. On a terminal, control characters are escaped.
+void writeDiff(llvm::ArrayRef<FixedFile> files, llvm::raw_ostream &out);
+
+} // namespace indexlint
