@@ -3,11 +3,13 @@
 #include "checks/evaluate/Outline.h"
 #include "checks/model/Finding.h"
 #include "checks/model/Program.h"
+#include "checks/picture/MapRequest.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -21,6 +23,12 @@ struct AnalysisOptions {
   bool isPedantic = false;
   /// Whether to fill `UnitReport::quietLaunches`.
   bool wantsQuietLaunches = false;
+  /// Whether to fill `Finding::picture`.
+  bool wantsPictures = false;
+  /// If given, only the launches on its line are checked, and they fill `UnitReport::maps`.
+  std::optional<MapRequest> map = std::nullopt;
+
+  auto fields() { return std::tie(rules, isPedantic, wantsQuietLaunches, wantsPictures, map); }
 };
 
 /// The accesses of one launch in the source, each counted once, by its bounds question.
@@ -45,8 +53,13 @@ struct UnitReport {
   std::vector<Remark> skippedLaunches;
   /// The launches without a finding, at the source's sizes or small awkward ones.
   std::vector<Replay> quietLaunches;
+  /// A `LaunchMap` for each way to the requested launch. Serialized, since only its writer reads
+  /// it.
+  std::vector<std::string> maps;
 
-  auto fields() { return std::tie(findings, kernels, launches, skippedLaunches, quietLaunches); }
+  auto fields() {
+    return std::tie(findings, kernels, launches, skippedLaunches, quietLaunches, maps);
+  }
 };
 
 /// Evaluates and checks the launches in the file that `outlines[unit]` describes. `load` gives the

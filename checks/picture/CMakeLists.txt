@@ -1,0 +1,1 @@
+indexlint_layer(picture USES model prover rules)

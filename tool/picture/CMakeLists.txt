@@ -1,0 +1,1 @@
+indexlint_layer(picture-report USES analysis picture report)
