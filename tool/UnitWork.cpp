@@ -3,6 +3,7 @@
 #include "checks/lower/Lower.h"
 #include "checks/model/Serialize.h"
 #include "tool/Terminal.h"
+#include "tool/UnitChoice.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -109,6 +110,15 @@ void analyseUnits(llvm::MutableArrayRef<Unit> units, const AnalysisOptions &opti
   fillInWorkers("analysing", pending, &Unit::report, limits, [&](size_t index) {
     return analyseUnit(outlines, pendingOutlines[index], load, options);
   });
+}
+
+std::vector<Unit> checkUnits(const Inputs &inputs, Project &project, const AnalysisOptions &options,
+                             const WorkerLimits &limits) {
+  std::vector<Unit> units = chooseUnits(inputs, project, [&](llvm::MutableArrayRef<Unit> batch) {
+    lowerUnits(batch, project, inputs, limits);
+  });
+  analyseUnits(units, options, limits);
+  return units;
 }
 
 } // namespace indexlint

@@ -19,4 +19,8 @@ void lowerUnits(llvm::MutableArrayRef<Unit> units, Project &project, const Input
 void analyseUnits(llvm::MutableArrayRef<Unit> units, const AnalysisOptions &options,
                   const WorkerLimits &limits);
 
+/// Both phases, for the inputs and for the other files that they need.
+std::vector<Unit> checkUnits(const Inputs &inputs, Project &project, const AnalysisOptions &options,
+                             const WorkerLimits &limits);
+
 } // namespace indexlint

@@ -38,6 +38,15 @@ struct Architecture {
   auto fields() { return std::tie(number, suffix); }
 };
 
+/// Text that is read in place of a file's own.
+struct Overlay {
+  /// Canonical.
+  std::string path;
+  std::string text;
+
+  auto fields() { return std::tie(path, text); }
+};
+
 /// All that is needed to parse one file, in this process or another with the same working folder.
 struct Compilation {
   /// As the user gave it.
@@ -52,9 +61,14 @@ struct Compilation {
   std::string repository;
   /// Where precompiled headers are kept, or empty to keep none.
   std::string cacheFolder;
+  std::vector<Overlay> overlays;
+
+  /// Null if the file is read from disk.
+  const Overlay *overlayOf(llvm::StringRef path) const;
 
   auto fields() {
-    return std::tie(file, language, flags, toolkit, architecture, repository, cacheFolder);
+    return std::tie(file, language, flags, toolkit, architecture, repository, cacheFolder,
+                    overlays);
   }
 };
 

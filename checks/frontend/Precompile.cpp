@@ -138,6 +138,7 @@ private:
     Compilation shared = compilation;
     shared.file = sourcePath(headers.size());
     shared.repository.clear();
+    shared.overlays.clear();
     llvm::erase_if(shared.flags, [&](llvm::StringRef flag) {
       if (const llvm::StringRef macro = macroOf(flag); !macro.empty())
         return !pinnedMacros.contains(macro);
@@ -205,6 +206,10 @@ private:
   }
 
   bool isShadowed(const Dependencies &dependencies) {
+    if (llvm::any_of(dependencies.filesRead, [&](const FileStamp &file) {
+          return compilation.overlayOf(file.path) != nullptr;
+        }))
+      return true;
     return llvm::any_of(session.invocation().getHeaderSearchOpts().UserEntries, [&](auto &folder) {
       return isProjectFolder(folder) && dependencies.areShadowedBy(folder.Path);
     });

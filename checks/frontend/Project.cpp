@@ -18,6 +18,43 @@ namespace {
 
 constexpr llvm::StringLiteral kNone = "none";
 
+/// Flags that a person wrote for this program, where an unknown one is a mistake.
+llvm::Expected<CompilerFlags> translateWritten(llvm::ArrayRef<std::string> words,
+                                               const std::string &architecture,
+                                               llvm::StringRef folder) {
+  auto arguments = expandResponseFiles(words, folder, readSource);
+  if (!arguments)
+    return arguments.takeError();
+  llvm::Expected<CompilerFlags> flags = translateFlags(*arguments, FlagDialect::Nvcc, folder);
+  if (!flags)
+    return flags;
+  if (!flags->unknown.empty())
+    return llvm::createStringError("unknown compiler flag '" + flags->unknown.front() +
+                                   "'; leave it out, or give it to Clang with --extra-arg");
+  if (!architecture.empty()) {
+    flags->architecture = Architecture::fromName(architecture);
+    if (!flags->architecture)
+      return llvm::createStringError("unknown GPU architecture '" + architecture +
+                                     "'; write it like sm_80");
+  }
+  return flags;
+}
+
+llvm::Expected<CompilerFlags> flagsOfConfiguration(const ProjectOptions &options,
+                                                   llvm::StringRef file) {
+  if (!options.configuredFlagsFor)
+    return CompilerFlags();
+  llvm::Expected<ConfiguredFlags> configured = options.configuredFlagsFor(file);
+  if (!configured)
+    return configured.takeError();
+  const std::string folder = canonicalPath(llvm::sys::path::parent_path(configured->origin));
+  llvm::Expected<CompilerFlags> flags =
+      translateWritten(configured->compilerFlags, configured->architecture, folder);
+  if (!flags)
+    return llvm::createStringError("in " + configured->origin + ": " + toString(flags.takeError()));
+  return flags;
+}
+
 llvm::Expected<CompilerFlags> flagsOfUser(const ProjectOptions &options) {
   std::vector<std::string> own;
   for (const std::string &folder : options.includeFolders)
@@ -30,23 +67,11 @@ llvm::Expected<CompilerFlags> flagsOfUser(const ProjectOptions &options) {
   if (!flags)
     return flags;
 
-  auto arguments = expandResponseFiles(options.compilerFlags, "", readSource);
-  if (!arguments)
-    return arguments.takeError();
-  llvm::Expected<CompilerFlags> trailing = translateFlags(*arguments, FlagDialect::Nvcc, "");
+  llvm::Expected<CompilerFlags> trailing =
+      translateWritten(options.compilerFlags, options.architecture, "");
   if (!trailing)
     return trailing;
-  if (!trailing->unknown.empty())
-    return llvm::createStringError("unknown compiler flag '" + trailing->unknown.front() +
-                                   "'; leave it out, or give it to Clang with --extra-arg");
   flags->append(*trailing);
-
-  if (!options.architecture.empty()) {
-    flags->architecture = Architecture::fromName(options.architecture);
-    if (!flags->architecture)
-      return llvm::createStringError("unknown GPU architecture '" + options.architecture +
-                                     "'; write it like sm_80");
-  }
   if (!options.cudaPath.empty())
     flags->cudaPath = options.cudaPath;
   return flags;
@@ -159,6 +184,8 @@ llvm::Expected<Project> Project::open(const ProjectOptions &options) {
   return Project(std::move(state));
 }
 
+const ProjectOptions &Project::options() const { return state->options; }
+
 llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
   const std::string path = canonicalPath(file);
   const std::string root = Repository::rootOf(path);
@@ -177,6 +204,10 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
       return llvm::createStringError("in the compilation database: " + toString(std::move(error)));
   if (own == nullptr)
     flags.language.reset();
+  llvm::Expected<CompilerFlags> configured = flagsOfConfiguration(state->options, file);
+  if (!configured)
+    return configured.takeError();
+  flags.append(*configured);
   flags.append(state->userFlags);
 
   Compilation compilation;
@@ -186,6 +217,8 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
   compilation.toolkit = state->toolkitFor(command, flags);
   compilation.architecture = flags.architecture.value_or(Architecture{});
   compilation.cacheFolder = state->options.cacheFolder;
+  for (const auto &[overlaid, text] : state->options.overlays)
+    compilation.overlays.push_back({canonicalPath(overlaid), text});
   compilation.flags = std::move(flags.forClang);
   // The chosen toolkit's folders are added later; another's headers would not mix with them.
   llvm::erase_if(compilation.flags, [](llvm::StringRef flag) {

@@ -5,6 +5,8 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +16,16 @@ namespace indexlint {
 
 /// The program's folder under XDG_CACHE_HOME, or empty if the user has no such place.
 std::string defaultCacheFolder();
+
+/// What a configuration file says about how to compile the files that it governs.
+struct ConfiguredFlags {
+  /// In nvcc's or Clang's spelling.
+  std::vector<std::string> compilerFlags;
+  /// Such as "sm_80", or empty.
+  std::string architecture;
+  /// The configuration file: errors name it, and relative paths start from its folder.
+  std::string origin;
+};
 
 /// What the user said about how to compile. An empty string is an option that was not given.
 struct ProjectOptions {
@@ -33,8 +45,13 @@ struct ProjectOptions {
   std::string architecture;
   /// --cuda-path: a folder, or "none" for the built-in headers.
   std::string cudaPath;
-  /// Where to keep precompiled headers; empty to keep none.
+  /// Where to keep what later runs can reuse; empty to keep nothing.
   std::string cacheFolder = defaultCacheFolder();
+  /// UTF-8 text to read in place of existing files, by any path to them.
+  std::map<std::string, std::string> overlays;
+  /// If set, asked for each file that is compiled. Its flags override a database's, and the options
+  /// above override them.
+  std::function<llvm::Expected<ConfiguredFlags>(llvm::StringRef file)> configuredFlagsFor;
 };
 
 /// Decides how each file is compiled, from the user's options and any compilation database.
@@ -47,7 +64,10 @@ public:
   Project &operator=(Project &&) noexcept;
   ~Project();
 
-  /// Fails if the file's entry in the database cannot be used. Does not read the file.
+  const ProjectOptions &options() const;
+
+  /// Fails if the file's entry in the database, or its configured flags, cannot be used. Does not
+  /// read the file.
   llvm::Expected<Compilation> compilationFor(llvm::StringRef file);
 
   /// The nearest CUDA file of the header's repository that includes it, directly or not.

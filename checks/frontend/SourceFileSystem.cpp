@@ -144,8 +144,10 @@ llvm::ErrorOr<SourceFileSystem::Entry> SourceFileSystem::lookUpBuiltIn(llvm::Str
 
 llvm::Expected<llvm::StringRef> SourceFileSystem::load(llvm::StringRef path, const Status &status) {
   std::unique_ptr<llvm::MemoryBuffer> buffer;
-  if (llvm::Error error =
-          readSourceBytes(path, status.getType(), status.getSize()).moveInto(buffer))
+  if (const Overlay *overlay = compilation.overlayOf(path))
+    buffer = llvm::MemoryBuffer::getMemBufferCopy(overlay->text);
+  else if (llvm::Error error =
+               readSourceBytes(path, status.getType(), status.getSize()).moveInto(buffer))
     return error;
   if (!isPlainText(buffer->getBuffer())) {
     llvm::Expected<std::string> decoded = decodeSource(buffer->getBuffer());
