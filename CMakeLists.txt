@@ -29,6 +29,7 @@ add_subdirectory(checks/lower)
 add_subdirectory(checks/evaluate)
 add_subdirectory(checks/prover)
 add_subdirectory(checks/rules)
+add_subdirectory(checks/picture)
 add_subdirectory(runtime-verify)
 add_subdirectory(tool)
 

@@ -1,17 +1,18 @@
+add_subdirectory(fix)
+add_subdirectory(picture)
 add_subdirectory(report)
 
-indexlint_layer(analysis SOURCES Analysis.cpp USES evaluate prover rules)
+indexlint_layer(analysis SOURCES Analysis.cpp USES evaluate picture prover rules)
 
 add_custom_command(OUTPUT Options.inc DEPENDS Options.td
   COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen" -gen-opt-parser-defs "-I${LLVM_INCLUDE_DIR}"
           "${CMAKE_CURRENT_SOURCE_DIR}/Options.td" -o Options.inc
   VERBATIM)
 
-indexlint_layer(tool
-  SOURCES Census.cpp DefinerSearch.cpp ExitStatus.cpp Folders.cpp FunctionScan.cpp Inputs.cpp
-          Lint.cpp Options.cpp Options.inc ReproFiles.cpp RuleSelection.cpp Terminal.cpp
-          UnitChoice.cpp UnitWork.cpp Verify.cpp Workers.cpp
-  USES analysis frontend lower report runtime-verify LLVMOption)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+list(REMOVE_ITEM sources Analysis.cpp Main.cpp)
+indexlint_layer(tool SOURCES ${sources} Options.inc
+  USES analysis fix frontend lower picture-report report runtime-verify LLVMOption)
 target_include_directories(tool SYSTEM PRIVATE "${PROJECT_BINARY_DIR}")
 
 add_executable(cuda-index-lint Main.cpp)

@@ -4,9 +4,9 @@
 #include "tool/Inputs.h"
 #include "tool/ReproFiles.h"
 #include "tool/RuleSelection.h"
-#include "tool/UnitChoice.h"
 #include "tool/UnitWork.h"
 #include "tool/Verify.h"
+#include "tool/picture/MapReport.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -28,7 +28,7 @@ std::vector<ReportedFinding> gatherFindings(llvm::ArrayRef<Unit> units, const In
   std::vector<Finding> findings;
   for (const Unit &unit : units)
     for (const Finding &finding : unit.report.findings)
-      if ((isPedantic || finding.severity != Severity::Note) &&
+      if ((isPedantic || finding.severity != Severity::Note || isAboutSpeed(finding.rule)) &&
           (unit.role == Role::Input || touchesInput(finding, inputs)))
         findings.push_back(finding);
   mergeFindings(findings);
@@ -59,14 +59,13 @@ llvm::Expected<Report> lint(const Options &options) {
   if (!verifier)
     return verifier.takeError();
 
-  std::vector<Unit> units = chooseUnits(*inputs, *project, [&](llvm::MutableArrayRef<Unit> batch) {
-    lowerUnits(batch, *project, *inputs, options.limits);
-  });
-  analyseUnits(units,
-               {.rules = *rules,
-                .isPedantic = options.isPedantic,
-                .wantsQuietLaunches = options.verifyScope == VerifyScope::Everything},
-               options.limits);
+  const std::vector<Unit> units =
+      checkUnits(*inputs, *project,
+                 {.rules = *rules,
+                  .isPedantic = options.isPedantic,
+                  .wantsQuietLaunches = options.verifyScope == VerifyScope::Everything,
+                  .wantsPictures = options.format == Format::Html},
+                 options.limits);
 
   Report report;
   report.findings = gatherFindings(units, *inputs, options.isPedantic);
@@ -78,6 +77,47 @@ llvm::Expected<Report> lint(const Options &options) {
   if (!options.reproFolder.empty())
     writeReproFiles(options.reproFolder, *project, report);
   return report;
+}
+
+llvm::Expected<Report> lintFixedTexts(Options options, const FixedTexts &texts,
+                                      llvm::ArrayRef<std::string> paths) {
+  if (!paths.empty())
+    options.paths = paths;
+  options.project.overlays = texts;
+  if (!options.selected.empty())
+    options.selected.emplace_back("+default");
+  options.ignored.clear();
+  options.format = Format::Text;
+  options.verifyScope = VerifyScope::Nothing;
+  options.reproFolder.clear();
+  return lint(options);
+}
+
+llvm::Error mapLaunch(const Options &options, llvm::raw_ostream &out, Report &report) {
+  llvm::Expected<MapRequest> request = parseMapRequest(options.mapPlace, options.mapSettings);
+  if (!request)
+    return request.takeError();
+  llvm::Expected<std::vector<std::string>> rules =
+      selectRules(allRules(), options.selected, options.ignored);
+  if (!rules)
+    return rules.takeError();
+  std::vector<std::string> paths = options.paths;
+  paths.push_back(request->file);
+  llvm::Expected<Inputs> inputs = Inputs::collect(paths);
+  if (!inputs)
+    return inputs.takeError();
+  llvm::Expected<Project> project = Project::open(options.project);
+  if (!project)
+    return project.takeError();
+  request->file = inputs->nameOf(request->file);
+  const std::vector<Unit> units = checkUnits(
+      *inputs, *project, {.rules = *rules, .isPedantic = options.isPedantic, .map = *request},
+      options.limits);
+  report.problems = listProblems(*inputs, units);
+  std::vector<const UnitReport *> reports;
+  for (const Unit &unit : units)
+    reports.push_back(&unit.report);
+  return writeMaps(*request, reports, out);
 }
 
 } // namespace indexlint

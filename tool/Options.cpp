@@ -60,7 +60,8 @@ llvm::Error readChoice(const Arg &argument, Choice &choice,
       choice = value;
       return llvm::Error::success();
     }
-  return wrongValue(argument, llvm::join(llvm::make_first_range(choices), " or "));
+  const auto names = llvm::to_vector(llvm::make_first_range(choices));
+  return wrongValue(argument, llvm::join(llvm::drop_end(names), ", ") + " or " + names.back());
 }
 
 template <typename Count> llvm::Error readCount(const Arg &argument, Count &count) {
@@ -122,7 +123,8 @@ llvm::Error apply(const Arg &argument, Options &options) {
     break;
 
   case OptFormat:
-    return readChoice(argument, options.format, {{"text", Format::Text}, {"json", Format::Json}});
+    return readChoice(argument, options.format,
+                      {{"text", Format::Text}, {"json", Format::Json}, {"html", Format::Html}});
   case OptColour:
     return readChoice(argument, options.colour,
                       {{"auto", ColourChoice::Auto},
@@ -130,6 +132,23 @@ llvm::Error apply(const Arg &argument, Options &options) {
                        {"never", ColourChoice::Never}});
   case OptStats:
     options.showsStats = true;
+    break;
+  case OptMap:
+    options.command = Command::Map;
+    options.mapPlace = value;
+    break;
+  case OptSet:
+    options.mapSettings.emplace_back(value);
+    break;
+
+  case OptFixFiles:
+    options.fixMode = std::max(options.fixMode, FixMode::Apply);
+    break;
+  case OptDiff:
+    options.fixMode = FixMode::Diff;
+    break;
+  case OptFailOnFix:
+    options.failsOnFix = true;
     break;
 
   case OptVerify:
@@ -154,6 +173,8 @@ llvm::Error apply(const Arg &argument, Options &options) {
   case OptCacheFolder:
     options.project.cacheFolder = llvm::StringRef(value) == "none" ? "" : value;
     break;
+  case OptNoCache:
+    break; // It outranks --cache-dir wherever it stands, so it is read last.
 
   case OptListRules:
     options.command = Command::ListRules;
@@ -183,6 +204,29 @@ bool hasEmptyValue(const Arg &argument) {
   return !argument.getOption().matches(OptCompilerFlags) && argument.containsValue("");
 }
 
+llvm::Error refuseTogether(const ArgList &list, OptionId option,
+                           std::initializer_list<OptionId> others) {
+  for (const OptionId other : others)
+    if (list.hasArg(option) && list.hasArg(other))
+      return llvm::createStringError("'" + list.getLastArg(option)->getSpelling().rtrim('=') +
+                                     "' cannot be combined with '" +
+                                     list.getLastArg(other)->getSpelling().rtrim('=') + "'");
+  return llvm::Error::success();
+}
+
+llvm::Error checkCombination(const ArgList &list, const Options &options) {
+  if (list.hasArg(OptSet) && !list.hasArg(OptMap))
+    return llvm::createStringError("'--set' needs '--map'");
+  if (list.hasArg(OptMap, OptDiff) && options.format != Format::Text)
+    return llvm::createStringError("'--map' and '--diff' print only text; leave out '--format'");
+  if (llvm::Error error = refuseTogether(
+          list, OptMap, {OptVerify, OptVerifyOn, OptVerifyAll, OptEmitRepro, OptFixFiles, OptDiff}))
+    return error;
+  if (options.command == Command::Lint && options.paths.empty())
+    return llvm::createStringError("name a file or folder to check; --help lists the options");
+  return llvm::Error::success();
+}
+
 } // namespace
 
 llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
@@ -203,8 +247,10 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
     if (llvm::Error error = apply(*argument, options))
       return error;
   }
-  if (options.command == Command::Lint && options.paths.empty())
-    return llvm::createStringError("name a file or folder to check; --help lists the options");
+  if (list.hasArg(OptNoCache))
+    options.project.cacheFolder.clear();
+  if (llvm::Error error = checkCombination(list, options))
+    return error;
   return options;
 }
 

@@ -15,8 +15,9 @@
 
 namespace indexlint {
 
-enum class Command : uint8_t { Lint, Help, Version, ListRules, Explain };
-enum class Format : uint8_t { Text, Json };
+enum class Command : uint8_t { Lint, Map, Help, Version, ListRules, Explain };
+enum class Format : uint8_t { Text, Json, Html };
+enum class FixMode : uint8_t { Off, Apply, Diff };
 enum class ColourChoice : uint8_t { Auto, Always, Never };
 
 /// Which launches are run to see their faults.
@@ -39,6 +40,13 @@ struct Options {
   Format format = Format::Text;
   ColourChoice colour = ColourChoice::Auto;
   bool showsStats = false;
+
+  /// FILE:LINE, and each NAME=VALUE.
+  std::string mapPlace;
+  std::vector<std::string> mapSettings;
+
+  FixMode fixMode = FixMode::Off;
+  bool failsOnFix = false;
 
   VerifyScope verifyScope = VerifyScope::Nothing;
   std::optional<Backend> backend;

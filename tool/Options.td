@@ -4,6 +4,7 @@ class Section<string title> : OptionGroup<title> { let HelpText = title; }
 
 def checking : Section<"CHECKING">;
 def compiling : Section<"COMPILING">;
+def fixing : Section<"FIXING">;
 def information : Section<"INFORMATION">;
 def output : Section<"OUTPUT">;
 def resources : Section<"RESOURCES">;
@@ -38,9 +39,16 @@ defm CudaPath : Valued<"cuda-path", "DIR", compiling,
                        "The CUDA toolkit, or 'none' for the built-in headers">;
 def CompilerFlags : Option<["--"], "", KIND_REMAINING_ARGS>;
 
-defm Format : Valued<"format", "FORMAT", output, "text (the default) or json">;
+defm Format : Valued<"format", "FORMAT", output, "text (the default), json or html">;
 defm Colour : Valued<"color", "WHEN", output, "auto (the default), always or never">;
 def Stats : Switch<"stats", output, "List the skipped launches and why accesses are undecided">;
+defm Map : Valued<"map", "FILE:LINE", output,
+                  "Show which thread of the launch on that line touches which element">;
+defm Set : Valued<"set", "NAME=VALUE", output, "Give a size that --map would otherwise choose">;
+
+def FixFiles : Switch<"fix", fixing, "Make the fixes that are shown to work, and report what is left">;
+def Diff : Switch<"diff", fixing, "Print those fixes as a patch, and change nothing">;
+def FailOnFix : Switch<"exit-non-zero-on-fix", fixing, "Exit with 1 if --fix changed a file">;
 
 def Verify : Switch<"verify", verifying, "Run each flagged kernel, on a GPU if there is one">;
 def VerifyOn : Joined<["--"], "verify=">, MetaVarName<"gpu|cpu">, Group<verifying>,
@@ -54,7 +62,8 @@ defm TimeLimit : Valued<"time-limit", "SECONDS", resources,
                         "For parsing one file, and again for analysing it (default: 300)">;
 defm MemoryLimit : Valued<"memory-limit", "MIB", resources, "For one file (default: 4096)">;
 defm CacheFolder : Valued<"cache-dir", "DIR", resources,
-                          "Keep precompiled headers in DIR, or nowhere with 'none'">;
+                          "Keep what later runs can reuse in DIR, or nowhere with 'none'">;
+def NoCache : Switch<"no-cache", resources, "Neither read nor write the cache">;
 
 def ListRules : Switch<"list-rules", information, "List the rules">;
 defm Explain : Valued<"explain", "RULE", information, "Describe a rule, with an example and its fix">;

@@ -1,6 +1,7 @@
 #include "tool/ReproFiles.h"
 
 #include "runtime-verify/Repro.h"
+#include "tool/RuleSelection.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -47,6 +48,8 @@ llvm::Error makeReproFolder(llvm::StringRef folder) {
 void writeReproFiles(llvm::StringRef folder, Project &project, Report &report) {
   llvm::StringSet<> names;
   for (ReportedFinding &reported : report.findings) {
+    if (isAboutSpeed(reported.finding.rule))
+      continue;
     const auto giveUp = [&](llvm::Error error, Severity severity) {
       const std::string message = "no repro file: " + llvm::toString(std::move(error));
       report.problems.push_back({{reported.finding.place, message}, severity});

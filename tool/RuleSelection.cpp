@@ -54,6 +54,11 @@ llvm::Expected<std::vector<std::string>> selectRules(llvm::ArrayRef<RuleInfo> ta
   return names;
 }
 
+bool isAboutSpeed(llvm::StringRef rule) {
+  const RuleInfo *info = findRule(rule);
+  return info != nullptr && info->group == RuleGroup::Speed;
+}
+
 llvm::Error unknownRule(llvm::ArrayRef<RuleInfo> table, llvm::StringRef name) {
   llvm::StringRef nearest;
   size_t shortest = name.size() / 3 + 1;

@@ -18,6 +18,10 @@ llvm::Expected<std::vector<std::string>> selectRules(llvm::ArrayRef<RuleInfo> ta
                                                      llvm::ArrayRef<std::string> selected,
                                                      llvm::ArrayRef<std::string> ignored);
 
+/// Such a rule's findings are notes that need no --pedantic, never fail a run and have no fault to
+/// replay.
+bool isAboutSpeed(llvm::StringRef rule);
+
 /// Offers the nearest name in the table, if one is near.
 llvm::Error unknownRule(llvm::ArrayRef<RuleInfo> table, llvm::StringRef name);
 

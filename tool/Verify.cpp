@@ -1,6 +1,7 @@
 #include "tool/Verify.h"
 
 #include "checks/rules/RuleTable.h"
+#include "tool/RuleSelection.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -105,9 +106,12 @@ llvm::Expected<std::unique_ptr<Verifier>> startVerifier(const Options &options, 
 llvm::Error verify(Verifier &verifier, llvm::ArrayRef<Unit> units,
                    llvm::ArrayRef<std::string> rules, Report &report) {
   std::vector<Trial> trials;
-  trials.reserve(report.findings.size());
-  for (const ReportedFinding &reported : report.findings)
-    trials.push_back(Trial::ofFinding(reported.finding));
+  std::vector<ReportedFinding *> tried;
+  for (ReportedFinding &reported : report.findings)
+    if (!isAboutSpeed(reported.finding.rule)) {
+      trials.push_back(Trial::ofFinding(reported.finding));
+      tried.push_back(&reported);
+    }
   addQuietTrials(units, trials);
 
   llvm::Expected<std::vector<Verification>> results = verifier.verify(trials);
@@ -117,7 +121,7 @@ llvm::Error verify(Verifier &verifier, llvm::ArrayRef<Unit> units,
     if (trial.isQuiet)
       report.quietRuns.push_back({std::move(trial.replay), std::move(result)});
     else
-      report.findings[index].verification = std::move(result);
+      tried[index]->verification = std::move(result);
   }
   reportQuietFaults(rules, report);
   return llvm::Error::success();

@@ -62,7 +62,7 @@ TEST(Options, SayWhatIsWrong) {
   EXPECT_EQ(complaintAbout({"-O3"}), "unknown option '-O3'; compiler flags go after '--'");
   EXPECT_EQ(complaintAbout({"x.cu", "--format"}), "'--format' needs a value");
   EXPECT_EQ(complaintAbout({"x.cu", "--emit-repro", ""}), "'--emit-repro' needs a value");
-  EXPECT_EQ(complaintAbout({"--format=xml"}), "'--format' takes text or json, not 'xml'");
+  EXPECT_EQ(complaintAbout({"--format=xml"}), "'--format' takes text, json or html, not 'xml'");
   EXPECT_EQ(complaintAbout({"-j", "-1"}), "'-j' takes a whole number from 1 to 1000000, not '-1'");
   EXPECT_EQ(complaintAbout({}), "name a file or folder to check; --help lists the options");
 }

@@ -1,3 +1,1 @@
-indexlint_layer(report
-  SOURCES JsonReport.cpp MarkedLine.cpp Printable.cpp Summary.cpp TextReport.cpp
-  USES frontend model)
+indexlint_layer(report USES frontend model rules)

@@ -65,6 +65,19 @@ private:
       object("verification", *reported.verification);
     if (reported.repro)
       text("repro", *reported.repro);
+    if (reported.fix)
+      object("fix", *reported.fix);
+  }
+
+  void members(const Fix &fix) {
+    text("title", fix.title);
+    objects("edits", fix.edits);
+  }
+
+  void members(const Edit &edit) {
+    members(edit.place);
+    json.attribute("length", edit.place.length);
+    text("text", edit.text);
   }
 
   void members(const Place &place) {

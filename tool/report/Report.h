@@ -12,11 +12,25 @@
 
 namespace indexlint {
 
+/// Replaces `place.length` bytes of the decoded text, all on one line, with `text`.
+struct Edit {
+  Place place;
+  std::string text;
+};
+
+struct Fix {
+  std::string title;
+  std::vector<Edit> edits;
+};
+
 struct ReportedFinding {
   Finding finding;
   std::optional<Verification> verification;
   /// The path of its repro file, if one was written.
   std::optional<std::string> repro;
+  std::optional<Fix> fix;
+  /// Stays the same when lines move or are reformatted. No two findings of a run share one.
+  std::string fingerprint;
 };
 
 /// The run of a launch that has no finding.
@@ -52,12 +66,24 @@ struct Census {
   bool isComplete() const { return incompleteFiles == 0 && skippedLaunches.empty(); }
 };
 
+/// What the user chose not to see.
+struct Omissions {
+  uint64_t excludedFiles = 0;
+  // The rest count findings.
+  uint64_t suppressed = 0;
+  uint64_t inBaseline = 0;
+  uint64_t beforeChange = 0;
+
+  uint64_t findings() const { return suppressed + inBaseline + beforeChange; }
+};
+
 /// All that a run has to say, in the order in which every format says it.
 struct Report {
   std::vector<ReportedFinding> findings;
   std::vector<QuietRun> quietRuns;
   std::vector<Problem> problems;
   Census census;
+  Omissions omitted;
 };
 
 } // namespace indexlint

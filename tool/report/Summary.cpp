@@ -12,11 +12,6 @@
 namespace indexlint {
 namespace {
 
-std::string counted(uint64_t count, llvm::StringRef noun) {
-  const char *ending = count == 1 ? "" : noun.ends_with("h") || noun.ends_with("s") ? "es" : "s";
-  return (llvm::Twine(count) + " " + noun + ending).str();
-}
-
 std::string describeFindings(const Report &report) {
   std::vector<std::string> parts;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
@@ -24,7 +19,7 @@ std::string describeFindings(const Report &report) {
       return reported.finding.severity == severity;
     });
     if (count != 0)
-      parts.push_back(counted(count, nameOf(severity)));
+      parts.push_back(countOf(count, nameOf(severity)));
   }
   if (!parts.empty())
     return llvm::join(parts, ", ");
@@ -34,9 +29,9 @@ std::string describeFindings(const Report &report) {
 void writeGaps(const Census &census, llvm::raw_ostream &out) {
   std::vector<std::string> parts;
   if (census.incompleteFiles != 0)
-    parts.push_back(counted(census.incompleteFiles, "file") + " incomplete");
+    parts.push_back(countOf(census.incompleteFiles, "file") + " incomplete");
   if (!census.skippedLaunches.empty())
-    parts.push_back(counted(census.skippedLaunches.size(), "launch") +
+    parts.push_back(countOf(census.skippedLaunches.size(), "launch") +
                     " skipped (--stats says why)");
   if (!parts.empty())
     out << llvm::join(parts, ", ") << '\n';
@@ -51,7 +46,7 @@ void writeVerdicts(llvm::ArrayRef<const Verification *> runs, llvm::StringRef no
   std::array<uint64_t, 3> counts{};
   for (const Verification *run : runs)
     ++counts[static_cast<size_t>(run->verdict)];
-  out << "ran " << counted(runs.size(), noun) << qualifier << " on the "
+  out << "ran " << countOf(runs.size(), noun) << qualifier << " on the "
       << llvm::StringRef(nameOf(runs.front()->backend)).upper() << ": ";
   llvm::ListSeparator comma;
   for (const auto [count, label] : llvm::zip_equal(counts, labels))
@@ -81,10 +76,15 @@ void writeRemarks(llvm::StringRef title, llvm::ArrayRef<Remark> remarks, llvm::r
 
 } // namespace
 
+std::string countOf(uint64_t count, llvm::StringRef noun) {
+  const char *ending = count == 1 ? "" : noun.ends_with("h") || noun.ends_with("s") ? "es" : "s";
+  return (llvm::Twine(count) + " " + noun + ending).str();
+}
+
 void writeSummary(const Report &report, llvm::raw_ostream &out) {
   const Census &census = report.census;
-  out << counted(census.files, "file") << ", " << counted(census.kernels, "kernel") << ", "
-      << counted(census.launches, "launch") << ", " << counted(census.accesses(), "access");
+  out << countOf(census.files, "file") << ", " << countOf(census.kernels, "kernel") << ", "
+      << countOf(census.launches, "launch") << ", " << countOf(census.accesses(), "access");
   if (census.accesses() != 0)
     out << " (" << census.proved << " proved in bounds, " << census.refuted << " refuted, "
         << census.undecided << " undecided)";

@@ -4,7 +4,12 @@
 
 #include "llvm/Support/raw_ostream.h"
 
+#include <string>
+
 namespace indexlint {
+
+/// Such as "1 file" or "2 launches".
+std::string countOf(uint64_t count, llvm::StringRef noun);
 
 /// The closing lines: what was found, in how much code, and how much was not analysed.
 void writeSummary(const Report &report, llvm::raw_ostream &out);
