@@ -58,7 +58,8 @@ UnitReport analyseUnit(llvm::ArrayRef<Outline> outlines, size_t unit,
       report.quietLaunches.push_back(std::move(*checked.quietReplay));
   });
 
-  mergeFindings(report.findings);
+  if (!options.keepsFindingsApart)
+    mergeFindings(report.findings);
   for (const auto &[range, site] : sites)
     report.launches.push_back(tally(placeOf(range, linker.files()), site));
   for (const auto &[range, reason] : skipped)

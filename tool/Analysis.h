@@ -23,12 +23,16 @@ struct AnalysisOptions {
   bool isPedantic = false;
   /// Whether to fill `UnitReport::quietLaunches`.
   bool wantsQuietLaunches = false;
+  /// Whether to leave findings with one cause unmerged, for a caller that judges each launch.
+  bool keepsFindingsApart = false;
   /// Whether to fill `Finding::picture`.
   bool wantsPictures = false;
   /// If given, only the launches on its line are checked, and they fill `UnitReport::maps`.
   std::optional<MapRequest> map = std::nullopt;
 
-  auto fields() { return std::tie(rules, isPedantic, wantsQuietLaunches, wantsPictures, map); }
+  auto fields() {
+    return std::tie(rules, isPedantic, wantsQuietLaunches, keepsFindingsApart, wantsPictures, map);
+  }
 };
 
 /// The accesses of one launch in the source, each counted once, by its bounds question.
