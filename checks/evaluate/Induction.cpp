@@ -1,5 +1,6 @@
 #include "checks/evaluate/Induction.h"
 
+#include "checks/model/Comparison.h"
 #include "checks/model/ExprPool.h"
 
 namespace indexlint {
@@ -90,19 +91,16 @@ std::optional<Expr> stepBetween(Expr before, Expr after, uint16_t loopDepth) {
 
 std::optional<Countdown> asCountdown(Expr test, const llvm::DenseMap<Expr, Expr> &steps,
                                      uint16_t loopDepth) {
-  test = test.unnamed();
-  const bool isNegated = test.is(ExprKind::Not);
-  const Expr comparison = isNegated ? test.operand(0).unnamed() : test;
-  if (!comparison.is(ExprKind::Binary) || !isComparison(comparison.op()) ||
-      (comparison.is(Operator::Equal) && !isNegated))
+  const std::optional<Comparison> comparison = comparisonOf(test);
+  if (!comparison || comparison->kind == Comparison::Kind::Equal)
     return std::nullopt;
-  const Expr low = comparison.operand(isNegated ? 1 : 0);
-  const Expr high = comparison.operand(isNegated ? 0 : 1);
+  const Expr low = comparison->low;
+  const Expr high = comparison->high;
   unsigned budget = kDeepestFormula;
   const std::optional<Expr> rate = slopeOf(low - high, steps, loopDepth, budget);
   if (!rate)
     return std::nullopt;
-  if (comparison.is(Operator::Equal)) {
+  if (!comparison->orders()) {
     if (!rate->isConstant() || rate->isConstant(0))
       return std::nullopt;
     return rate->value() > 0 ? Countdown{high - low, *rate, true}
@@ -110,7 +108,7 @@ std::optional<Countdown> asCountdown(Expr test, const llvm::DenseMap<Expr, Expr>
   }
   if (rate->range().lo < 0 || rate->isConstant(0))
     return std::nullopt;
-  const bool admitsEqual = comparison.is(Operator::LessEqual) != isNegated;
+  const bool admitsEqual = comparison->kind == Comparison::Kind::LessEqual;
   return Countdown{high - low + (admitsEqual ? 1 : 0), *rate, false};
 }
 

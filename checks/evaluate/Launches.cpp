@@ -113,7 +113,7 @@ std::vector<Expr> Evaluator::unpackArguments(Routine kernel, Expr array, const N
 void Evaluator::launch(const Node &node) {
   const Expr pointer = operand(node, 0);
   Launch launch;
-  launch.range = node.range;
+  launch.chevrons = launch.range = node.range;
   launch.grid = readExtent(node.operands[1]);
   launch.block = readExtent(node.operands[2]);
   launch.gridRange = this->node(node.operands[1]).range;

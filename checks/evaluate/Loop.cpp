@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include "checks/model/Comparison.h"
 #include <set>
 
 namespace indexlint {
@@ -235,12 +236,10 @@ private:
       return false;
     if (step.range().lo >= 0)
       return variant.initial.value.isConstant() && variant.initial.value.value() > INT32_MAX;
-    const Expr bare = probeTest.unnamed();
-    const Expr compared = bare.is(ExprKind::Not) ? bare.operand(0).unnamed() : bare;
-    const bool stopsAtZero =
-        (bare.is(Operator::Less) && bare.operand(1).unnamed() == variant.placeholder) ||
-        (bare.is(ExprKind::Not) && compared.is(Operator::Equal) &&
-         compared.operand(0).unnamed() == variant.placeholder && compared.operand(1).isFalse());
+    const std::optional<Comparison> test = comparisonOf(probeTest);
+    const bool stopsAtZero = test && test->high.unnamed() == variant.placeholder &&
+                             (test->kind == Comparison::Kind::Less ||
+                              (test->kind == Comparison::Kind::NotEqual && test->low.isFalse()));
     return !stopsAtZero || !step.isConstant(-1);
   }
 

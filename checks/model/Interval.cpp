@@ -3,26 +3,19 @@
 #include <algorithm>
 
 namespace indexlint {
-namespace {
 
-Int saturate(Int value) { return std::clamp(value, -kInfinity, kInfinity); }
-
-bool fitsInWord(Int value) { return value == static_cast<int64_t>(value); }
-
-Int saturatingProduct(Int a, Int b) {
-  if (fitsInWord(a) && fitsInWord(b))
-    return saturate(a * b);
-  if (a == 0 || b == 0)
-    return 0;
-  if (absolute(a) > kInfinity / absolute(b))
+Int saturatingWideProduct(Int a, Int b) {
+  Int product = 0;
+  if (__builtin_mul_overflow(a, b, &product))
     return (a < 0) == (b < 0) ? kInfinity : -kInfinity;
-  return a * b;
+  return saturate(product);
 }
 
-} // namespace
-
 Int floorDivide(Int dividend, Int divisor) {
-  const Int quotient = dividend / divisor;
+  // A division of 128 bits is a slow library call.
+  const Int quotient = fitsInWord(dividend) && fitsInWord(divisor) && divisor > 0
+                           ? static_cast<int64_t>(dividend) / static_cast<int64_t>(divisor)
+                           : dividend / divisor;
   const bool wasRoundedUp = quotient * divisor != dividend && (dividend < 0) != (divisor < 0);
   return wasRoundedUp ? quotient - 1 : quotient;
 }
@@ -47,27 +40,6 @@ std::string toString(Int value) {
     digits.push_back('-');
   std::ranges::reverse(digits);
   return digits;
-}
-
-Interval hull(Interval a, Interval b) { return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)}; }
-
-Interval intersect(Interval a, Interval b) { return {std::max(a.lo, b.lo), std::min(a.hi, b.hi)}; }
-
-Interval operator-(Interval a) { return {-a.hi, -a.lo}; }
-
-Interval operator+(Interval a, Interval b) {
-  return {a.lo <= -kInfinity || b.lo <= -kInfinity ? -kInfinity : saturate(a.lo + b.lo),
-          a.hi >= kInfinity || b.hi >= kInfinity ? kInfinity : saturate(a.hi + b.hi)};
-}
-
-Interval operator-(Interval a, Interval b) { return a + -b; }
-
-Interval operator*(Interval a, Interval b) {
-  if (a.lo >= 0 && b.lo >= 0)
-    return {saturatingProduct(a.lo, b.lo), saturatingProduct(a.hi, b.hi)};
-  const auto [lo, hi] = std::minmax({saturatingProduct(a.lo, b.lo), saturatingProduct(a.lo, b.hi),
-                                     saturatingProduct(a.hi, b.lo), saturatingProduct(a.hi, b.hi)});
-  return {lo, hi};
 }
 
 } // namespace indexlint

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -14,6 +15,14 @@ inline constexpr Int kInfinity = Int{1} << 120;
 constexpr Int powerOfTwo(unsigned exponent) { return Int{1} << exponent; }
 constexpr Int absolute(Int value) { return value < 0 ? -value : value; }
 constexpr bool isPowerOfTwo(Int value) { return value > 0 && (value & (value - 1)) == 0; }
+constexpr bool fitsInWord(Int value) { return value == static_cast<int64_t>(value); }
+constexpr Int saturate(Int value) { return std::clamp(value, -kInfinity, kInfinity); }
+Int saturatingWideProduct(Int a, Int b);
+inline Int saturatingProduct(Int a, Int b) {
+  return fitsInWord(a) && fitsInWord(b)
+             ? saturate(Int{static_cast<int64_t>(a)} * static_cast<int64_t>(b))
+             : saturatingWideProduct(a, b);
+}
 Int floorDivide(Int dividend, Int divisor);
 Int ceilDivide(Int dividend, Int divisor);
 Int greatestCommonDivisor(Int a, Int b);
@@ -36,11 +45,27 @@ struct Interval {
   bool operator==(const Interval &) const = default;
 };
 
-Interval hull(Interval a, Interval b);
-Interval intersect(Interval a, Interval b);
-Interval operator-(Interval a);
-Interval operator+(Interval a, Interval b);
-Interval operator-(Interval a, Interval b);
-Interval operator*(Interval a, Interval b);
+// Inline, since the prover spends most of its time here.
+inline Interval hull(Interval a, Interval b) {
+  return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)};
+}
+inline Interval intersect(Interval a, Interval b) {
+  return {std::max(a.lo, b.lo), std::min(a.hi, b.hi)};
+}
+inline Interval operator-(Interval a) { return {-a.hi, -a.lo}; }
+inline Interval operator+(Interval a, Interval b) {
+  return {a.lo <= -kInfinity || b.lo <= -kInfinity ? -kInfinity : saturate(a.lo + b.lo),
+          a.hi >= kInfinity || b.hi >= kInfinity ? kInfinity : saturate(a.hi + b.hi)};
+}
+inline Interval operator-(Interval a, Interval b) { return a + -b; }
+inline Interval operator*(Interval a, Interval b) {
+  if (a.lo >= 0 && b.lo >= 0)
+    return {saturatingProduct(a.lo, b.lo), saturatingProduct(a.hi, b.hi)};
+  if (a.hi <= 0 && b.lo >= 0)
+    return {saturatingProduct(a.lo, b.hi), saturatingProduct(a.hi, b.lo)};
+  const auto [lo, hi] = std::minmax({saturatingProduct(a.lo, b.lo), saturatingProduct(a.lo, b.hi),
+                                     saturatingProduct(a.hi, b.lo), saturatingProduct(a.hi, b.hi)});
+  return {lo, hi};
+}
 
 } // namespace indexlint

@@ -103,6 +103,9 @@ struct Launch {
   const Function *kernel = nullptr;
   /// The file whose compilation holds the kernel.
   std::string kernelUnit;
+  /// The `<<<...>>>` or the call of the launch API.
+  SourceRange chevrons;
+  /// Where users look for it: the same, or the call of a wrapper that only passes it on.
   SourceRange range;
   SourceRange gridRange;
   SourceRange blockRange;
@@ -110,6 +113,8 @@ struct Launch {
   std::vector<SourceRange> calls;
   Dim3 grid;
   Dim3 block;
+  /// In blocks, from the kernel's attribute or the launch's.
+  std::optional<Dim3> cluster;
   Expr dynamicSharedBytes;
   uint64_t staticSharedBytes = 0;
   /// The dynamic shared memory that the host asked the kernel to be allowed.
@@ -129,6 +134,9 @@ struct Launch {
   bool runsUnseenCode = false;
   /// Whether evaluation ran out of work, so that later accesses are missing.
   bool isTruncated = false;
+  /// Whether it stands in for any launch of a kernel that has none in sight. Only the two threads
+  /// that every launch has are looked at, so it proves nothing and is not counted.
+  bool isAssumed = false;
 
   const Buffer &bufferOf(const Access &access) const { return buffers.at(access.buffer); }
   /// A thread's number within its block, which decides its warp.

@@ -70,6 +70,10 @@ public:
   static constexpr Traits contractual() {
     return of(SymbolKind::Parameter) | of(SymbolKind::External);
   }
+  /// The unknowns that a witness fixes once for the whole launch.
+  static constexpr Traits sizes() { return of(SymbolKind::Input) | contractual(); }
+  /// The unknowns that differ between threads or iterations.
+  static constexpr Traits varying() { return perThread() | of(SymbolKind::Counter); }
   static constexpr Traits of(const Symbol &symbol) {
     const Traits owner = symbol.isPerThread ? perThread() : Traits();
     switch (symbol.kind) {

@@ -4,12 +4,12 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include "checks/model/Comparison.h"
 #include <algorithm>
 
 namespace indexlint {
 namespace {
 
-constexpr Traits kSizes = Traits::of(SymbolKind::Input) | Traits::contractual();
 constexpr Int kLargestExtremeSize = powerOfTwo(40);
 
 /// The sizes that the value may simply be, as `argc > 1 ? atoi(argv[1]) : 1000` may be the input.
@@ -17,7 +17,7 @@ ExprSet aliasesOf(Expr value) {
   ExprSet found;
   const auto add = [&](const auto &self, Expr node, unsigned depth) -> void {
     node = node.core();
-    if (!node.has(kSizes))
+    if (!node.has(Traits::sizes()))
       return;
     if (node.is(ExprKind::Symbol))
       found.insert(node);
@@ -50,18 +50,18 @@ Domains::Domains(const Launch &launch, Reach reach) : reach(reach) {
   walk(everything, [&](Expr node) {
     if (comparesWithConstant(node))
       noteComparison(node);
-    return node.has(kSizes) && !node.is(ExprKind::Symbol);
+    return node.has(Traits::sizes()) && !node.is(ExprKind::Symbol);
   });
 }
 
 void Domains::noteLimit(Expr fact) {
-  const bool isNegated = fact.is(ExprKind::Not);
-  const Expr comparison = isNegated ? fact.operand(0).unnamed() : fact;
-  if (!comparesWithConstant(comparison) || comparison.is(Operator::Equal))
+  const std::optional<Comparison> comparison = comparisonOf(fact);
+  if (!comparison || !comparison->orders() ||
+      comparison->low.isConstant() == comparison->high.isConstant())
     return;
-  const Expr low = comparison.operand(isNegated ? 1 : 0);
-  const Expr high = comparison.operand(isNegated ? 0 : 1);
-  const Int margin = comparison.is(Operator::LessEqual) != isNegated ? 0 : 1;
+  const Expr low = comparison->low;
+  const Expr high = comparison->high;
+  const Int margin = comparison->kind == Comparison::Kind::Less ? 1 : 0;
   for (const Expr size : aliasesOf(low.isConstant() ? high : low)) {
     Stated &limits = stated[size];
     if (low.isConstant())
@@ -84,7 +84,7 @@ void Domains::noteComparison(Expr comparison) {
 }
 
 Interval Domains::forWitness(Expr symbol) const {
-  if (!symbol.has(kSizes) || symbol.type().isBool())
+  if (!symbol.has(Traits::sizes()) || symbol.type().isBool())
     return symbol.range();
   Interval domain{1, reach == Reach::Ordinary ? kLargestOrdinarySize : kLargestExtremeSize};
   if (const auto found = stated.find(symbol); found != stated.end()) {

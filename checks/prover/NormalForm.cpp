@@ -9,7 +9,6 @@ namespace {
 
 using Kind = Formula::Kind;
 
-constexpr Traits kVarying = Traits::perThread() | Traits::of(SymbolKind::Counter);
 constexpr Int kWidestShift = 63;
 
 bool isRing(Operator op) {
@@ -73,7 +72,7 @@ std::pair<AtomId, bool> NormalForm::intern(Atom atom, int tag) {
 NormalForm::Value NormalForm::unknown(Expr value, Interval range) {
   Atom atom;
   atom.range = range;
-  atom.isVarying = value.has(kVarying);
+  atom.isVarying = value.has(Traits::varying());
   if (value.is(ExprKind::Symbol)) {
     atom.kind = Atom::Kind::Symbol;
     atom.source = value;

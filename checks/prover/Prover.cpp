@@ -9,7 +9,6 @@ namespace indexlint {
 namespace {
 
 constexpr int64_t kAlgebraEffort = 12'000;
-constexpr Traits kSizes = Traits::of(SymbolKind::Input) | Traits::contractual();
 
 /// Whether an opaque value has a say in the result whatever the threads and sizes are.
 bool isAtMercyOfOpaque(Expr value) {
@@ -55,7 +54,7 @@ Prover::Prover(const Launch &launch, Solver &solver, Reach reach)
     const std::optional<Expr> bytes = launch.buffers.at(id).bytes;
     if (!bytes || reach != Reach::Ordinary || bytes->has(SymbolKind::Opaque))
       continue;
-    const ExprSet sizes = symbolsOf(*bytes, kSizes);
+    const ExprSet sizes = symbolsOf(*bytes, Traits::sizes());
     // Where the source gives a default or a limit, it has said itself how large a buffer gets.
     if (!sizes.empty() &&
         llvm::none_of(sizes, [&](Expr size) { return domains.hasStatedLimit(size); }))
@@ -151,8 +150,9 @@ const std::optional<Assignment> &Prover::reachingSizes() {
 
   // Groups of facts with no symbol in common are satisfied one by one.
   Assignment values;
-  for (const Expr symbol : symbolsOf(mentioned, kSizes | Traits::of(SymbolKind::ArgumentCount) |
-                                                    Traits::of(SymbolKind::Counter))) {
+  for (const Expr symbol :
+       symbolsOf(mentioned, Traits::sizes() | Traits::of(SymbolKind::ArgumentCount) |
+                                Traits::of(SymbolKind::Counter))) {
     if (values.contains(symbol))
       continue;
     ExprSet symbols;
@@ -207,7 +207,7 @@ std::optional<Witness> Prover::check(const Question &question, llvm::ArrayRef<Ex
     return valuation[claim].isTrue();
   };
   for (const auto &[symbol, slot] : valuation.symbols()) {
-    if (!symbol.has(kSizes | Traits::of(SymbolKind::Opaque)) || !valuation[slot].isPoint())
+    if (!symbol.has(Traits::sizes() | Traits::of(SymbolKind::Opaque)) || !valuation[slot].isPoint())
       continue;
     const Interval chosen = valuation[slot];
     valuation.set(slot, domains.forWitness(symbol));
@@ -251,7 +251,7 @@ Answer Prover::search(const Question &question) {
   std::vector<Expr> typical(everything.begin(), everything.end());
   for (const Expr property : symbolsOf(everything, Traits::of(SymbolKind::Device)))
     typical.push_back(equal(property, property.operand(0)));
-  const bool hasFreeSizes = !symbolsOf(everything, kSizes).empty();
+  const bool hasFreeSizes = !symbolsOf(everything, Traits::sizes()).empty();
   for (const Assignment &fixed : trial.unfinished().take_front(hasFreeSizes ? 1 : 0)) {
     if (auto witness = checked(solver.solve(form, formulasOf(typical), fixed).model))
       return {false, std::move(witness)};

@@ -64,8 +64,7 @@ Search::Search(const Launch &launch, const Domains &domains, llvm::ArrayRef<Expr
       continue;
     if (symbol.is(SymbolKind::Opaque))
       unknown.domain = intersect(unknown.domain, {0, kLargestOrdinarySize});
-    const bool isSize = symbol.has(Traits::of(SymbolKind::Input) | Traits::contractual() |
-                                   Traits::of(SymbolKind::ArgumentCount)) ||
+    const bool isSize = symbol.has(Traits::sizes() | Traits::of(SymbolKind::ArgumentCount)) ||
                         (symbol.is(SymbolKind::Opaque) && !symbol.symbol().isPerThread);
     (isSize ? sizes : threads).push_back(unknown);
   }

@@ -7,7 +7,6 @@
 namespace indexlint {
 namespace {
 
-constexpr Traits kVarying = Traits::perThread() | Traits::of(SymbolKind::Counter);
 constexpr unsigned kMostLoopChecks = 64;
 
 bool isLeaf(Expr expr) {
@@ -41,7 +40,7 @@ Valuation::Slot Valuation::add(Expr expr) {
     return slot;
   }
   allSteps.push_back(slot);
-  if (expr.has(kVarying))
+  if (expr.has(Traits::varying()))
     varyingSteps.push_back(slot);
   if (expr.is(ExprKind::EveryEarlier)) {
     std::vector<Slot> &order = loopSteps[slot];

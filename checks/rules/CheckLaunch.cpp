@@ -7,6 +7,13 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
+namespace {
+
+bool isAboutSpeed(const Finding &finding) {
+  return findRule(finding.rule)->group == RuleGroup::Speed;
+}
+
+} // namespace
 
 llvm::StringRef causeOf(BoundsVerdict verdict) {
   switch (verdict) {
@@ -39,7 +46,12 @@ Place placeOf(SourceRange range, llvm::ArrayRef<std::string> files) {
 
 LaunchReport checkLaunch(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
                          const CheckOptions &options) {
-  Inspection inspection(launch, files, solver, options);
+  (void)solver;
+  return LaunchChecker(options).check(launch, files);
+}
+
+LaunchReport LaunchChecker::check(const Launch &launch, llvm::ArrayRef<std::string> files) {
+  Inspection inspection(launch, files, solver, budget, options);
   for (const Rule &rule : ruleTable()) {
     if (inspection.isSelected(rule.info.name) && !inspection.isLaunchWrong) {
       inspection.begin(rule.info.name);
@@ -54,16 +66,17 @@ LaunchReport checkLaunch(const Launch &launch, llvm::ArrayRef<std::string> files
     report.verdicts = inspection.bounds().verdicts;
   }
   for (auto [finding, evidence] : llvm::zip_equal(inspection.findings, inspection.evidence)) {
-    if (finding.severity != Severity::Note || options.isPedantic) {
+    if (finding.severity != Severity::Note || options.isPedantic || isAboutSpeed(finding)) {
       report.findings.push_back(std::move(finding));
       report.evidence.push_back(std::move(evidence));
     }
   }
-  if (options.wantsQuietReplay && report.findings.empty()) {
+  if (options.wantsQuietReplay && !launch.isAssumed &&
+      llvm::all_of(report.findings, isAboutSpeed)) {
     if (const std::optional<Witness> run = inspection.prover.typicalRun())
       report.quietReplay = makeReplay(launch, files, *run, {});
   }
-  report.work = inspection.prover.workDone();
+  budget.charge(launch.kernel->range, inspection.workDone());
   return report;
 }
 

@@ -6,14 +6,14 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include "checks/prover/Solver.h"
+#include "checks/rules/Budget.h"
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace indexlint {
-
-class Solver;
 
 /// How an access's bounds question ended. A later one outweighs an earlier one.
 enum class BoundsVerdict : uint8_t {
@@ -58,6 +58,21 @@ struct LaunchReport {
 /// Runs the chosen rules on one launch. Its source ranges index `files`.
 LaunchReport checkLaunch(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
                          const CheckOptions &options);
+
+/// Checks the launches of one file, which share a solver and the limits on work.
+class LaunchChecker {
+public:
+  explicit LaunchChecker(const CheckOptions &options) : options(options) {}
+
+  /// Runs the chosen rules on one launch. Its source ranges index `files`.
+  LaunchReport check(const Launch &launch, llvm::ArrayRef<std::string> files);
+
+  Solver solver;
+
+private:
+  CheckOptions options;
+  Budget budget;
+};
 
 Place placeOf(SourceRange range, llvm::ArrayRef<std::string> files);
 

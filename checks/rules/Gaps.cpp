@@ -2,6 +2,7 @@
 
 #include "checks/model/ExprPool.h"
 
+#include "checks/model/Comparison.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
@@ -29,10 +30,8 @@ bool isContinuedElsewhere(const Launch &launch, const Access &write, const Witne
 bool isGuardedOn(const Access &access, Expr coordinate) {
   const Traits own = coordinate.traits() & Traits::coordinates();
   return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
-    const bool isNegated = condition.is(ExprKind::Not);
-    const Expr test = isNegated ? condition.operand(0).unnamed() : condition;
-    return (test.is(Operator::Less) || test.is(Operator::LessEqual)) &&
-           test.operand(isNegated ? 1 : 0).has(own) && !test.operand(isNegated ? 0 : 1).has(own);
+    const std::optional<Comparison> test = comparisonOf(condition);
+    return test && test->orders() && test->low.has(own) && !test->high.has(own);
   });
 }
 

@@ -8,8 +8,6 @@ namespace indexlint {
 namespace {
 
 constexpr unsigned kQuestionsPerRule = 1000;
-constexpr int64_t kWorkPerRule = 200'000;
-constexpr int64_t kHurriedWorkPerRule = 4'000;
 
 } // namespace
 
@@ -29,9 +27,9 @@ bool needsOnlyParametersOf(const Witness &witness, llvm::ArrayRef<Expr> allowed)
 }
 
 Inspection::Inspection(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
-                       const CheckOptions &options)
+                       Budget &budget, const CheckOptions &options)
     : launch(launch), pool(launch.dynamicSharedBytes.pool()), prover(launch, solver), files(files),
-      solver(solver), options(options) {
+      solver(solver), budget(budget), options(options) {
   for (unsigned axis = 0; axis < kAxes; ++axis)
     gridRoundings[axis] = roundingsOf(launch.grid[axis], prover.normalForm());
 }
@@ -47,12 +45,24 @@ bool Inspection::wantsNotes() const {
 void Inspection::begin(llvm::StringRef rule) {
   currentRule = rule;
   questions = 0;
-  workBefore = prover.workDone();
+  workBefore = workDone();
 }
 
 bool Inspection::mayAsk() {
   return ++questions <= kQuestionsPerRule &&
-         prover.workDone() - workBefore < (options.isHurried ? kHurriedWorkPerRule : kWorkPerRule);
+         workDone() - workBefore < budget.shareOf(launch.kernel->range);
+}
+
+bool Inspection::mayAsk(SourceRange first, SourceRange second) {
+  topic = {currentRule, first, second};
+  workBeforeTopic = workDone();
+  return !budget.isHopeless(topic) && mayAsk();
+}
+
+void Inspection::noteNoAnswer() { budget.noteWasted(topic, workDone() - workBeforeTopic); }
+
+int64_t Inspection::workDone() const {
+  return prover.workDone() + (extreme ? extreme->workDone() : 0);
 }
 
 Question Inspection::sparingParameters(Question question) const {

@@ -28,7 +28,7 @@ struct Claim {
 class Inspection {
 public:
   Inspection(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
-             const CheckOptions &options);
+             Budget &budget, const CheckOptions &options);
 
   bool isSelected(llvm::StringRef rule) const;
   /// Whether a witness that can only make a note is worth looking for.
@@ -36,6 +36,11 @@ public:
   void begin(llvm::StringRef rule);
   /// Counts a question against the current rule's share of work; false once that is used up.
   bool mayAsk();
+  /// The same, but false also where other instantiations have spent much on these places in vain.
+  bool mayAsk(SourceRange first, SourceRange second = {});
+  /// Tells that the questions since then have had no answer.
+  void noteNoAnswer();
+  int64_t workDone() const;
   /// Skips the awkward sizes where they could only break a contract, unless notes are wanted.
   Question sparingParameters(Question question) const;
   /// A prover for which sizes have no ordinary limit.
@@ -79,12 +84,15 @@ public:
 private:
   llvm::ArrayRef<std::string> files;
   Solver &solver;
+  Budget &budget;
   const CheckOptions &options;
   std::array<std::vector<Rounding>, kAxes> gridRoundings;
   std::unique_ptr<Prover> extreme;
   std::optional<Bounds> knownBounds;
   unsigned questions = 0;
   int64_t workBefore = 0;
+  Budget::Topic topic;
+  int64_t workBeforeTopic = 0;
 };
 
 /// What the witness rests on decides this, for a rule that makes no exception for parameters.

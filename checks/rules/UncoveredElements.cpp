@@ -3,6 +3,7 @@
 #include "checks/rules/Gaps.h"
 #include "checks/rules/Rules.h"
 
+#include "checks/model/Comparison.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
@@ -29,12 +30,10 @@ bool isDeliberateSubset(Inspection &inspection, const Access &write, unsigned ax
 /// A guard of `at <= count` on a grid rounded up from `count` is too generous; the grid is right.
 bool isGuardInclusive(Inspection &inspection, const Access &write, unsigned axis) {
   return llvm::any_of(conjunctsOf(write.path), [&](Expr condition) {
-    const bool isNegated = condition.is(ExprKind::Not);
-    const Expr test = isNegated ? condition.operand(0).unnamed() : condition;
-    return test.is(isNegated ? Operator::Less : Operator::LessEqual) &&
+    const std::optional<Comparison> test = comparisonOf(condition);
+    return test && test->kind == Comparison::Kind::LessEqual &&
            llvm::any_of(inspection.roundings(axis), [&](const Rounding &rounding) {
-             return rounding.roundsUp &&
-                    inspection.prover.areEqual(rounding.extent, test.operand(isNegated ? 0 : 1));
+             return rounding.roundsUp && inspection.prover.areEqual(rounding.extent, test->high);
            });
   });
 }

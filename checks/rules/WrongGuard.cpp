@@ -1,29 +1,25 @@
 #include "checks/rules/Inspection.h"
 #include "checks/rules/Rules.h"
 
+#include "checks/model/Comparison.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
 namespace {
 
-Expr comparisonIn(Expr condition) {
-  return condition.is(ExprKind::Not) ? condition.operand(0).unnamed() : condition;
-}
-
 /// Whether the witness passes the test only because it admits equality.
-bool isOffByOne(Expr condition, const Witness &witness) {
-  const Expr test = comparisonIn(condition);
-  return test.is(condition.is(ExprKind::Not) ? Operator::Less : Operator::LessEqual) &&
-         test.operand(test == condition ? 0 : 1).has(SymbolKind::BlockIdx) &&
-         witness[equal(test.operand(0), test.operand(1))] != 0;
+bool isOffByOne(const Comparison &test, const Witness &witness) {
+  return test.kind == Comparison::Kind::LessEqual && test.low.has(SymbolKind::BlockIdx) &&
+         witness[equal(test.low, test.high)] != 0;
 }
 
 void advise(Inspection &inspection, Finding &finding, const Overrun &overrun) {
   for (const Expr condition : conjunctsOf(overrun.access->path)) {
-    if (isOffByOne(condition, overrun.witness) && comparisonIn(condition).place().isValid()) {
-      inspection.help(finding, comparisonIn(condition).place(),
+    const std::optional<Comparison> test = comparisonOf(condition);
+    if (test && isOffByOne(*test, overrun.witness) && test->place.isValid()) {
+      inspection.help(finding, test->place,
                       "this test lets the index equal the limit, but the last element is one less");
-      inspection.remedy(finding, Remedy::Kind::TightenComparison, comparisonIn(condition).place());
+      inspection.remedy(finding, Remedy::Kind::TightenComparison, test->place);
       return;
     }
   }
