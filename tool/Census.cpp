@@ -95,6 +95,7 @@ Census takeCensus(const Inputs &inputs, llvm::ArrayRef<Unit> units) {
   for (const Unit &unit : units) {
     if (unit.isChecked() && !unit.isComplete())
       ++census.incompleteFiles;
+    census.parseErrors += unit.lowered.outcome.errors.size();
     kernels.insert(unit.report.kernels.begin(), unit.report.kernels.end());
   }
   census.kernels = kernels.size();

@@ -52,6 +52,7 @@ struct Census {
   uint64_t files = 0;
   /// Those that did not parse whole, and those that were not analysed at all.
   uint64_t incompleteFiles = 0;
+  uint64_t parseErrors = 0;
   uint64_t kernels = 0;
   /// The skipped ones included.
   uint64_t launches = 0;
@@ -84,6 +85,8 @@ struct Report {
   std::vector<Problem> problems;
   Census census;
   Omissions omitted;
+  /// The canonical folder from which paths start in the formats for code hosts.
+  std::string root;
 };
 
 } // namespace indexlint
