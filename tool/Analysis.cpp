@@ -1,7 +1,9 @@
 #include "tool/Analysis.h"
 
 #include "checks/evaluate/Evaluate.h"
-#include "checks/prover/Solver.h"
+#include "checks/model/Serialize.h"
+#include "checks/picture/Draw.h"
+#include "checks/picture/MapLaunch.h"
 #include "checks/rules/CheckLaunch.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,8 +14,6 @@
 
 namespace indexlint {
 namespace {
-
-constexpr int64_t kWorkPerKernel = 600'000;
 
 /// All the ways in which one launch of the source was reached.
 struct Site {
@@ -34,25 +34,45 @@ LaunchTally tally(const Place &place, const Site &site) {
   return result;
 }
 
+using DrawnFindings = std::set<std::tuple<std::string, Place, Place, Severity>>;
+
+/// Of findings that differ only in how the launch was reached, merging keeps the first.
+void addPictures(const Launch &launch, Solver &solver, LaunchReport &checked,
+                 DrawnFindings &drawn) {
+  for (auto [finding, evidence] : llvm::zip_equal(checked.findings, checked.evidence)) {
+    if (!drawn.emplace(finding.cause, finding.place, finding.replay.launch, finding.severity)
+             .second)
+      continue;
+    if (const std::optional<Picture> picture = drawFinding(launch, solver, finding, evidence))
+      finding.picture = serialize(*picture);
+  }
+}
+
 } // namespace
 
 UnitReport analyseUnit(llvm::ArrayRef<Outline> outlines, size_t unit,
                        const std::function<Program(size_t)> &load, const AnalysisOptions &options) {
   Linker linker(outlines, load);
-  Solver solver;
-  CheckOptions checks{options.rules, options.isPedantic, options.wantsQuietLaunches};
+  LaunchChecker checker({options.rules, options.isPedantic, options.wantsQuietLaunches});
   UnitReport report;
   std::map<SourceRange, Site> sites;
-  std::map<SourceRange, int64_t> workByKernel;
+  DrawnFindings drawn;
   const SkippedLaunches skipped = evaluateLaunches(linker, unit, [&](const Launch &launch) {
-    int64_t &work = workByKernel[launch.kernel->range];
-    checks.isHurried = work > kWorkPerKernel;
-    LaunchReport checked = checkLaunch(launch, linker.files(), solver, checks);
-    work += checked.work;
-    Site &site = sites[launch.range];
-    site.kernel = launch.kernel->name;
-    for (const auto &[range, verdict] : checked.verdicts)
-      site.verdicts[range] = std::max(site.verdicts[range], verdict);
+    if (!launch.isAssumed)
+      sites[launch.chevrons].kernel = launch.kernel->name;
+    if (options.map && (launch.isAssumed || !isRequested(launch, linker.files(), *options.map)))
+      return;
+    LaunchReport checked = checker.check(launch, linker.files());
+    if (!launch.isAssumed) {
+      auto &verdicts = sites[launch.chevrons].verdicts;
+      for (const auto &[range, verdict] : checked.verdicts)
+        verdicts[range] = std::max(verdicts[range], verdict);
+    }
+    if (options.map)
+      report.maps.push_back(
+          serialize(makeLaunchMap(launch, linker.files(), checker.solver, checked, *options.map)));
+    if (options.wantsPictures)
+      addPictures(launch, checker.solver, checked, drawn);
     std::ranges::move(checked.findings, std::back_inserter(report.findings));
     if (checked.quietReplay)
       report.quietLaunches.push_back(std::move(*checked.quietReplay));

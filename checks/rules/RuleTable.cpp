@@ -55,6 +55,12 @@ llvm::ArrayRef<Rule> ruleTable() {
       rule("unchecked-precondition", checkUncheckedPrecondition,
            "a launcher is right only for some values of a parameter and does not say so",
            RuleGroup::Hardening),
+      rule("uncoalesced-access", checkUncoalescedAccess,
+           "the threads of a warp touch global memory far apart", RuleGroup::Speed),
+      rule("bank-conflict", checkBankConflict,
+           "the threads of a warp wait for one bank of shared memory", RuleGroup::Speed),
+      rule("partial-warp", checkPartialWarp, "a block's size leaves part of a warp idle",
+           RuleGroup::Speed),
   };
   return rules;
 }

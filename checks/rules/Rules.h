@@ -29,5 +29,8 @@ void checkSharedRace(Inspection &inspection);
 void checkUnboundedGrid(Inspection &inspection);
 void checkNarrowIndex(Inspection &inspection);
 void checkUncheckedPrecondition(Inspection &inspection);
+void checkUncoalescedAccess(Inspection &inspection);
+void checkBankConflict(Inspection &inspection);
+void checkPartialWarp(Inspection &inspection);
 
 } // namespace indexlint

@@ -1,1 +1,15 @@
+# The page's style and script are compiled in. The scripts form one module, in this order.
+set(style page.css)
+set(script cells.js shapes.js launch.js raster.js figure.js page.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${style} ${script})
+foreach(kind style script)
+  set(text "")
+  foreach(file IN LISTS ${kind})
+    file(READ ${file} content)
+    string(APPEND text "${content}")
+  endforeach()
+  file(CONFIGURE OUTPUT ${kind}.inc CONTENT "R\"page(@text@)page\"" @ONLY)
+endforeach()
+
 indexlint_layer(picture-report USES analysis picture report)
+target_include_directories(picture-report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

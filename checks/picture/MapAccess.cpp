@@ -1,0 +1,216 @@
+#include "checks/picture/MapAccess.h"
+
+#include "checks/picture/Extent.h"
+#include "checks/picture/Spelling.h"
+#include "checks/picture/Sweep.h"
+#include "checks/rules/Warps.h"
+#include "checks/rules/Wording.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
+
+namespace indexlint {
+namespace {
+
+constexpr int64_t kWorkPerAccess = 30'000'000;
+constexpr int64_t kWorkPerThread = 1'000'000;
+constexpr size_t kMostConditions = 4;
+
+/// From the lowest to the highest offset at which some threads make an access.
+struct Span {
+  std::optional<Touch> low;
+  std::optional<Touch> high;
+  bool isOpen = false;
+};
+
+class AccessMapper {
+public:
+  AccessMapper(const SizedLaunch &sized, llvm::ArrayRef<const Access *> forms)
+      : sized(sized), launch(sized.launch), forms(forms), first(*forms.front()),
+        width(first.width) {}
+
+  AccessMap map(BoundsVerdict verdict, const Place &place) && {
+    std::vector<std::string> verbs;
+    for (const Access *form : forms) {
+      if (std::string verb = verbOf(form->kind).str() + "s"; !llvm::is_contained(verbs, verb))
+        verbs.push_back(std::move(verb));
+    }
+    result.heading = {place, text("{0} {1}", llvm::join(verbs, " and "), first.text)};
+    addFormula(forms.size() / verbs.size());
+    Span whole{.low = {}, .high = {}, .isOpen = true};
+    if (sized.shape) {
+      findSize(verdict);
+      whole = spanOf(sized.shape->whole(), {}, kWorkPerAccess);
+      add("covers", text("{0}; {1}", describeCover(whole), describeSize()));
+      addWarp(whole);
+      addEdges(whole);
+    }
+    add("verdict", describeVerdict(verdict, whole));
+    return std::move(result);
+  }
+
+private:
+  void add(llvm::StringRef label, std::string content) {
+    result.entries.push_back({label.str(), std::move(content)});
+  }
+
+  void addFormula(size_t rounds) {
+    Speller speller;
+    add("index",
+        speller.spellIndex(first) +
+            (rounds > 1 ? text("  (the first of {0} unrolled rounds or calls)", rounds) : ""));
+    std::vector<std::string> tests;
+    for (const Expr test : conjunctsOf(first.path)) {
+      if (test.isConstant() || test.is(ExprKind::EveryEarlier))
+        continue;
+      if (std::string spelled = speller.spell(test); !llvm::is_contained(tests, spelled))
+        tests.push_back(std::move(spelled));
+    }
+    for (const auto [position, test] : llvm::enumerate(tests)) {
+      if (position < kMostConditions)
+        add(position == 0 ? "if" : "and", test);
+    }
+    if (tests.size() > kMostConditions)
+      add("and", counted(tests.size() - kMostConditions, "more test"));
+    std::vector<std::string> glossary = speller.glossary(sized.sizes);
+    if (speller.hasNamedIterations())
+      glossary.emplace_back("a loop's iteration counts from 0");
+    if (!glossary.empty())
+      add("where", llvm::join(glossary, ", "));
+  }
+
+  void findSize(BoundsVerdict verdict) {
+    const std::optional<Expr> allocated = launch.bufferOf(first).bytes;
+    if (allocated) {
+      bytes = sized.sizes.valueOf(*allocated);
+    } else if (verdict == BoundsVerdict::Refuted) {
+      bytes = bytesBeforeRounding(launch, sized.solver, sized.sizes, *sized.shape, first);
+      isInferred = bytes.has_value();
+    }
+  }
+
+  Span spanOf(const ThreadBox &threads, Interval window, int64_t workLeft) const {
+    Span span;
+    for (const Access *form : forms) {
+      Sweep sweep(launch, sized.sizes, threads, form->offset, form->path, workLeft);
+      const Extreme low = sweep.lowest(window);
+      const Extreme high = sweep.highest(window);
+      if (low.touch && (!span.low || low.touch->offset < span.low->offset))
+        span.low = low.touch;
+      if (high.touch && (!span.high || high.touch->offset > span.high->offset))
+        span.high = high.touch;
+      span.isOpen |= low.isOpen || high.isOpen;
+    }
+    if (span.low.has_value() != span.high.has_value())
+      span.low = span.high = span.low ? span.low : span.high;
+    return span;
+  }
+
+  bool isOutside(const Span &span) const {
+    return span.low && ((bytes && span.high->offset + width > *bytes) ||
+                        (launch.bufferOf(first).bytes && span.low->offset < 0));
+  }
+
+  std::string describeElements(const Span &span) const {
+    const Int low = floorDivide(span.low->offset, width);
+    const Int high = floorDivide(span.high->offset, width);
+    return (low == high ? toString(low) : text("{0} to {1}", low, high)) +
+           (span.isOpen ? ", and others that are unknown" : "");
+  }
+
+  std::string describeCover(const Span &span) const {
+    if (span.low)
+      return describeElements(span);
+    return span.isOpen ? "unknown elements" : "nothing, since no thread gets here";
+  }
+
+  std::string describeSize() const {
+    const std::string name = bufferName(launch, first);
+    if (!bytes)
+      return text("the size of '{0}' is unknown", name);
+    return text("'{0}' {1} {2} of {3}", name,
+                isInferred ? "is inferred from the grid to hold" : "holds",
+                counted(*bytes / width, "element"), counted(width, "byte"));
+  }
+
+  std::string describeVerdict(BoundsVerdict verdict, const Span &whole) const {
+    if (isOutside(whole))
+      return isInferred ? "past the inferred size" : "out of bounds at these sizes";
+    if (verdict == BoundsVerdict::Proved)
+      return "proved in bounds for all ordinary sizes";
+    const std::string here =
+        bytes && !whole.isOpen && !isInferred ? "in bounds at these sizes; " : "";
+    if (verdict == BoundsVerdict::Refuted)
+      return here + (whole.isOpen ? "out of bounds at some sizes" : "out of bounds at other sizes");
+    return text("{0}undecided{1}: {2}", here, here.empty() ? "" : " for others", causeOf(verdict));
+  }
+
+  void addWarp(const Span &whole) {
+    const MemorySpace space = launch.bufferOf(first).space;
+    if (!whole.low || !isOneInstruction(first))
+      return;
+    const std::optional<Lanes> lanes = lanesAt(launch, sized.sizes, first.offset, first.path);
+    if (lanes && space == MemorySpace::Global) {
+      add("warp 0", "touches " + counted(sectorsOf(*lanes, width), "sector"));
+    } else if (lanes && space == MemorySpace::Shared) {
+      const BankLoad load = bankLoadOf(*lanes, width);
+      add("warp 0", text("takes {0}, with {1} bank conflict", counted(load.wavefronts, "turn"),
+                         load.degree == 1 ? "no" : text("a {0}-way", load.degree)));
+    }
+  }
+
+  void addEdges(const Span &whole) {
+    if (!whole.low)
+      return;
+    const LaunchShape &shape = *sized.shape;
+    const auto last = static_cast<int64_t>(shape.whole().volume() - 1);
+    const int64_t perBlock = shape.numberStep(kAxes);
+    std::set<int64_t> threads{0, 1, perBlock - 1, perBlock, last};
+    if (shape.block[1] > 1)
+      threads.insert(shape.block[0]);
+    const auto addThread = [&](const std::optional<Touch> &touch, int64_t after) {
+      if (touch)
+        threads.insert(shape.numberOf(touch->thread) + after);
+    };
+    addThread(whole.low, 0);
+    addThread(whole.high, 0);
+    addThread(whole.high, 1);
+    if (bytes && isOutside(whole)) {
+      const Span inside = spanOf(shape.whole(), {0, *bytes - width}, kWorkPerAccess);
+      addThread(inside.low, 0);
+      addThread(inside.high, 0);
+      addThread(spanOf(shape.whole(), {*bytes - width + 1, kInfinity}, kWorkPerAccess).low, 0);
+    }
+    for (const int64_t number : threads) {
+      if (number > last)
+        break;
+      const ThreadId thread = shape.threadAt(number);
+      const Span own = spanOf(ThreadBox::of(thread), {}, kWorkPerThread);
+      std::string elements = own.isOpen ? "unknown" : "none";
+      if (own.low)
+        elements = describeElements(own) + (isOutside(own) ? "  outside" : "");
+      result.edges.push_back(
+          {describe(thread, {shape.grid, shape.block, {}, {}}), std::move(elements)});
+    }
+  }
+
+  const SizedLaunch &sized;
+  const Launch &launch;
+  llvm::ArrayRef<const Access *> forms;
+  const Access &first;
+  Int width;
+  std::optional<Int> bytes;
+  bool isInferred = false;
+  AccessMap result;
+};
+
+} // namespace
+
+AccessMap mapAccess(const SizedLaunch &sized, llvm::ArrayRef<const Access *> forms,
+                    BoundsVerdict verdict, const Place &place) {
+  return AccessMapper(sized, forms).map(verdict, place);
+}
+
+} // namespace indexlint

@@ -1,0 +1,119 @@
+#include "checks/picture/MapLaunch.h"
+
+#include "checks/model/ExprPool.h"
+#include "checks/picture/FreeSizes.h"
+#include "checks/picture/MapAccess.h"
+#include "checks/picture/Scene.h"
+#include "checks/prover/Prover.h"
+#include "checks/rules/Wording.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace indexlint {
+namespace {
+
+std::optional<Witness> chooseSizes(const Launch &launch, Solver &solver) {
+  Prover prover(launch, solver);
+  const Expr always = launch.dynamicSharedBytes.pool().boolean(true);
+  // A size that a question does not mention would be 1.
+  Question ample{always, {}};
+  ample.sizes = Sizes::Alike;
+  for (const FreeSize &size : freeSizesOf(launch)) {
+    if (!size.variable.type().isBool() && !size.variable.has(SymbolKind::Opaque))
+      ample.conditions.push_back(size.variable >= 0);
+  }
+  Question refused{always, {}};
+  refused.assumesValidLaunch = false;
+  for (const Question &question : {ample, Question{always, {}}, refused}) {
+    if (std::optional<Witness> witness = prover.findWitness(question))
+      return witness;
+  }
+  return std::nullopt;
+}
+
+std::string describeShape(const std::optional<LaunchShape> &shape) {
+  if (!shape)
+    return "unknown, since it depends on a value that is not modelled";
+  const std::string extents =
+      text("{0} {1} of {2} {3}", shapeOf(shape->grid),
+           shape->grid == Triple{1, 1, 1} ? "block" : "blocks", shapeOf(shape->block),
+           shape->block == Triple{1, 1, 1} ? "thread" : "threads");
+  if (!shape->isRunnable())
+    return extents + ", which cannot run";
+  return text("{0} = {1}", extents, counted(shape->whole().volume(), "thread"));
+}
+
+std::string describeSizes(const Launch &fixed, const Witness &sizes,
+                          llvm::ArrayRef<NamedValue> settings) {
+  std::vector<std::string> parts;
+  for (const auto &[name, value] : settings)
+    parts.push_back(text("{0} = {1} (set)", name, value));
+  for (const FreeSize &size : freeSizesOf(fixed)) {
+    const std::optional<Int> value = sizes.valueOf(size.variable);
+    parts.push_back(value ? text("{0} = {1} (chosen)", size.name, *value)
+                          : text("{0} is unknown", size.name));
+  }
+  return llvm::join(parts, ", ");
+}
+
+} // namespace
+
+bool isRequested(const Launch &launch, llvm::ArrayRef<std::string> files,
+                 const MapRequest &request) {
+  return llvm::any_of(
+      std::array{launch.chevrons, launch.range, launch.gridRange, launch.blockRange},
+      [&](SourceRange range) {
+        return range.line == request.line && files[range.file] == request.file;
+      });
+}
+
+LaunchMap makeLaunchMap(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
+                        const LaunchReport &checked, const MapRequest &request) {
+  LaunchMap map;
+  map.place = placeOf(launch.range, files);
+  map.kernel = launch.kernel->name;
+  for (const SourceRange call : launch.calls)
+    map.calls.push_back(placeOf(call, files));
+
+  llvm::Expected<Launch> fixed = withSettings(launch, request.settings);
+  if (!fixed) {
+    map.refusal = llvm::toString(fixed.takeError());
+    return map;
+  }
+  const std::optional<Witness> chosen = request.settings.empty() && !checked.evidence.empty()
+                                            ? checked.evidence.front().witness
+                                            : chooseSizes(*fixed, solver);
+  if (!chosen) {
+    map.refusal = request.settings.empty()
+                      ? "no sizes were found at which the host reaches the launch; try --set"
+                      : "no run was found in which the host's checks let these values through";
+    return map;
+  }
+  const Witness sizes = sizesOf(*chosen);
+  SizedLaunch sized{*fixed, sizes, shapeAt(*fixed, sizes), solver};
+  map.entries.push_back({"launch", describeShape(sized.shape)});
+  if (std::string values = describeSizes(*fixed, sizes, request.settings); !values.empty())
+    map.entries.push_back({"sizes", std::move(values)});
+  if (launch.runsUnseenCode || launch.isTruncated)
+    map.entries.push_back({"beware", "not all of the kernel's accesses are in sight"});
+  if (sized.shape && !sized.shape->isRunnable())
+    sized.shape.reset();
+
+  using Key = std::tuple<SourceRange, BufferId, uint32_t>;
+  llvm::MapVector<Key, std::vector<const Access *>, std::map<Key, unsigned>> byPlace;
+  for (const Access &access : fixed->accesses)
+    byPlace[{access.range, access.buffer, access.width}].push_back(&access);
+  for (const std::vector<const Access *> &forms : llvm::make_second_range(byPlace)) {
+    const SourceRange range = forms.front()->range;
+    map.accesses.push_back(
+        mapAccess(sized, forms, checked.verdicts.at(range), placeOf(range, files)));
+  }
+  for (const Finding &finding : checked.findings)
+    map.findings.push_back({finding.place, text("{0}: {1} [{2}]", nameOf(finding.severity),
+                                                finding.message, finding.rule)});
+  return map;
+}
+
+} // namespace indexlint

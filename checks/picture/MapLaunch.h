@@ -1,0 +1,18 @@
+#pragma once
+
+#include "checks/picture/LaunchMap.h"
+#include "checks/picture/MapRequest.h"
+#include "checks/rules/CheckLaunch.h"
+
+namespace indexlint {
+
+/// Whether the request's line holds the launch's `<<<`, its wrapper's call, its grid or its block.
+bool isRequested(const Launch &launch, llvm::ArrayRef<std::string> files,
+                 const MapRequest &request);
+
+/// Sizes that the request leaves open are those of the launch's first finding, or else the source's
+/// defaults, or small ones that the host's checks let through.
+LaunchMap makeLaunchMap(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
+                        const LaunchReport &checked, const MapRequest &request);
+
+} // namespace indexlint

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "checks/picture/Picture.h"
+#include "checks/prover/Witness.h"
+#include "checks/rules/CheckLaunch.h"
+
+#include <optional>
+#include <vector>
+
+namespace indexlint {
+
+/// One access to draw.
+struct Layer {
+  Expr offset;
+  uint32_t width = 1;
+  std::vector<Expr> path;
+  /// Whether another thread's touching the same element is a conflict.
+  bool isExclusive = false;
+};
+
+/// What to draw, before any cell is computed.
+struct Scene {
+  const Launch *launch = nullptr;
+  Witness sizes;
+  ThreadBox threads;
+  std::vector<Layer> layers;
+  /// The bytes of one element.
+  int64_t unit = 1;
+  /// Whether code that is out of sight may touch any element.
+  bool hasUnseenAccesses = false;
+  /// All but the rasters and the totals.
+  Picture picture;
+};
+
+/// The witness's sizes without its threads, and without what it chose for opaque values.
+Witness sizesOf(const Witness &witness);
+
+/// Nothing if the launch's shape is opaque.
+std::optional<LaunchShape> shapeAt(const Launch &launch, const Witness &sizes);
+
+/// Nothing if the finding is about the launch alone, or if the launch cannot run.
+std::optional<Scene> sceneOf(const Launch &launch, Solver &solver, const Finding &finding,
+                             const Evidence &evidence, LaunchShape shape);
+
+} // namespace indexlint

@@ -1,1 +1,0 @@
-#include "checks/picture/MapRequest.h"

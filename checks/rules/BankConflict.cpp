@@ -1,0 +1,88 @@
+#include "checks/model/ExprPool.h"
+#include "checks/rules/Rules.h"
+#include "checks/rules/SlowAccesses.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace indexlint {
+namespace {
+
+constexpr Int kShortestPaddedRow = 8;
+constexpr Int kMostPadding = 16;
+
+/// A pair of lanes that meet, as where two padded rows lie end to end, is not worth a change.
+bool isWorthNoting(const BankLoad &load) { return 2 * load.contestedWords >= load.words; }
+
+/// Whether the neighbours fill each lane's aligned vector, which the compiler then moves at once.
+bool fillsVector(const WarpSample &sample, Int bytes) {
+  return llvm::all_of(sample.lanes, [&](const std::optional<Int> &offset) {
+    return !offset || llvm::all_of(llvm::seq(static_cast<int>(bytes)), [&](int byte) {
+      const Int wanted = byte - (*offset & (bytes - 1));
+      return llvm::any_of(sample.neighbours, [&](const auto &part) {
+        return part.first <= wanted && wanted < part.first + part.second;
+      });
+    });
+  });
+}
+
+Int slownessOf(const WarpSample &sample) {
+  const BankLoad load = bankLoadOf(sample.lanes, sample.access->width);
+  for (Int bytes = kWidestAccess; bytes > sample.access->width; bytes /= 2) {
+    Lanes vectors = sample.lanes;
+    for (std::optional<Int> &offset : vectors)
+      offset = offset ? std::optional(*offset & -bytes) : std::nullopt;
+    if (fillsVector(sample, bytes) && !isWorthNoting(bankLoadOf(vectors, bytes)))
+      return 1;
+  }
+  return isWorthNoting(load) ? load.degree : 1;
+}
+
+/// Tries longer rows for each product of a thread's row with a constant.
+std::optional<std::string> findPadding(const Launch &launch, const WarpSample &sample) {
+  const Access &access = *sample.access;
+  std::optional<std::string> advice;
+  walk(access.offset, [&](Expr node) {
+    if (advice || !node.has(SymbolKind::ThreadIdx) || node.is(ExprKind::Symbol))
+      return false;
+    if (!node.is(Operator::Multiply))
+      return true;
+    const unsigned fixed = node.operand(0).isConstant() ? 0 : 1;
+    // The evaluator's own products, as for `tile[row]`, are in bytes; the source's are in elements.
+    const Int unit = node.type() == kExact ? access.width : 1;
+    const Int length = node.operand(fixed).isConstant() ? node.operand(fixed).value() / unit : 0;
+    for (Int padding = 1; length >= kShortestPaddedRow && padding <= kMostPadding; ++padding) {
+      const Expr padded = node.operand(1 - fixed) * ((length + padding) * unit);
+      const std::optional<Lanes> lanes = lanesAt(
+          launch, sample.witness, substituting({{node, padded}})(access.offset), access.path);
+      if (lanes && bankLoadOf(*lanes, access.width).degree == 1) {
+        advice = text("pad each row of '{0}' from {1} to {2} elements", bufferName(launch, access),
+                      length, length + padding);
+        break;
+      }
+    }
+    return true;
+  });
+  return advice;
+}
+
+} // namespace
+
+void checkBankConflict(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  for (const std::vector<WarpSample> &samples :
+       findSlowAccesses(inspection, MemorySpace::Shared, slownessOf)) {
+    const WarpSample &worst = samples.front();
+    const Access &access = *worst.access;
+    Finding &finding = reportSlowAccesses(inspection, samples,
+                                          text("one warp {0}s '{1}' with a {2}-way bank conflict",
+                                               verbOf(access.kind), bufferName(launch, access),
+                                               bankLoadOf(worst.lanes, access.width).degree));
+    const Buffer &buffer = launch.bufferOf(access);
+    const std::optional<std::string> padding = findPadding(launch, worst);
+    inspection.help(finding, padding && !buffer.isDynamicShared ? buffer.origin : access.range,
+                    padding.value_or("let neighbouring threads use neighbouring elements"));
+  }
+}
+
+} // namespace indexlint

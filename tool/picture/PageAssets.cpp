@@ -1,0 +1,17 @@
+#include "tool/picture/PageAssets.h"
+
+namespace indexlint {
+
+llvm::StringRef pageStyle() {
+  return
+#include "style.inc"
+      ;
+}
+
+llvm::StringRef pageScript() {
+  return
+#include "script.inc"
+      ;
+}
+
+} // namespace indexlint

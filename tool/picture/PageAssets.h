@@ -1,0 +1,12 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace indexlint {
+
+/// page.css.
+llvm::StringRef pageStyle();
+/// This folder's scripts, joined.
+llvm::StringRef pageScript();
+
+} // namespace indexlint
