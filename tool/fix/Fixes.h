@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tool/fix/Replacement.h"
 #include "tool/report/Report.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -14,7 +15,7 @@
 
 namespace indexlint {
 
-/// Decoded texts to analyse instead of the files on disk, by the names that places give them.
+/// Decoded texts to analyse instead of the files on disk, by canonical path.
 using FixedTexts = std::map<std::string, std::string>;
 
 /// Lints `paths`, or the user's own inputs if there are none. The default rules run beside the
@@ -22,11 +23,18 @@ using FixedTexts = std::map<std::string, std::string>;
 using Relint =
     llvm::function_ref<llvm::Expected<Report>(const FixedTexts &, llvm::ArrayRef<std::string>)>;
 
-/// A file with every fix made, in its own encoding.
+struct ContentChange {
+  std::string before;
+  fixing::Replacements replacements;
+};
+
+/// A file with every fix made.
 struct FixedFile {
   std::string path;
-  std::string oldBytes;
-  std::string newBytes;
+  /// Decoded.
+  ContentChange text;
+  /// In the file's own encoding.
+  ContentChange bytes;
   /// The findings that the change to this file helps to cure, as indices into the report's.
   std::vector<size_t> findings;
 };
@@ -45,7 +53,7 @@ struct FixOutcome {
 /// Replaces each file atomically. A fix that spans files is made in all of them or in none.
 FixOutcome applyFixes(llvm::ArrayRef<FixedFile> files);
 
-/// Prints a patch for `git apply` or `patch -p1`. On a terminal, control characters are escaped.
+/// Prints a patch for `git apply` or `patch -p1`. A terminal gets printable text instead.
 void writeDiff(llvm::ArrayRef<FixedFile> files, llvm::raw_ostream &out);
 
 } // namespace indexlint

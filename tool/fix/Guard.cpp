@@ -1,0 +1,242 @@
+#include "checks/frontend/TextScan.h"
+#include "tool/fix/Habits.h"
+#include "tool/fix/Rewrites.h"
+#include "tool/fix/Statements.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <algorithm>
+
+namespace indexlint::fixing {
+namespace {
+
+/// Threads that exchange values must all take part. The analysis does not see into every library,
+/// so the names are enough to object.
+bool looksCollective(const Tokens &tokens, Span span) {
+  constexpr llvm::StringLiteral kSigns[] = {"sync", "shfl", "ballot", "warp", "reduce", "scan"};
+  for (size_t token = span.first; token <= span.last; ++token) {
+    const bool isCalled =
+        tokens[endOfTemplateArguments(tokens, token + 1).value_or(token) + 1] == "(";
+    const auto isInName = [&](llvm::StringRef sign) {
+      return tokens[token].contains_insensitive(sign);
+    };
+    if (tokens[token] == "cub" || (isCalled && llvm::any_of(kSigns, isInName)))
+      return true;
+  }
+  return false;
+}
+
+/// The block in which a variable can be used, be it declared there or in the block's head.
+std::optional<size_t> scopeOf(const Tokens &tokens, size_t variable) {
+  const std::optional<size_t> parent = tokens.parent(variable);
+  if (parent && tokens[*parent] == "(" && tokens[tokens.skip(*parent)] == "{")
+    return tokens.skip(*parent);
+  return blockAround(tokens, variable);
+}
+
+bool isParameter(const Tokens &tokens, size_t block, llvm::StringRef name) {
+  for (std::optional<size_t> scope = block; scope; scope = blockAround(tokens, *scope))
+    if (tokens.mentions(headOf(tokens, *scope), name))
+      return true;
+  return false;
+}
+
+class GuardWriter {
+public:
+  GuardWriter(const Tokens &tokens, llvm::ArrayRef<Remedy::Bound> bounds, size_t position,
+              llvm::ArrayRef<size_t> faults, size_t block)
+      : tokens(tokens), bounds(bounds), position(position), faults(faults), block(block),
+        statements(statementsOf(tokens, block)), habits(tokens),
+        step(indentStepAt(tokens, block + 1)) {}
+
+  std::optional<Replacements> write() const {
+    const std::vector<Span> runs = faultyRuns();
+    if (runs.empty() || looksCollective(tokens, {position, statements.back().last}))
+      return std::nullopt;
+    // What has a condition of its own may be meant for threads beyond the bound.
+    if (runs.size() == 1 && isBodyOfVoidFunction(tokens, block) &&
+        !hasControlWithin(runs.front().last, statements.back().last + 1))
+      return leaveBefore(runs.front());
+    Replacements replacements;
+    for (const Span run : runs) {
+      if (!canBeEnclosed(run))
+        return std::nullopt;
+      llvm::append_range(replacements, enclose(run));
+    }
+    return replacements;
+  }
+
+private:
+  bool isFaulty(Span span) const {
+    return llvm::any_of(faults,
+                        [&](size_t fault) { return fault > position && span.contains(fault); });
+  }
+
+  bool hasControlWithin(size_t after, size_t before) const {
+    return llvm::any_of(statements, [&](Span statement) {
+      return statement.first > after && statement.last < before && isControl(tokens, statement);
+    });
+  }
+
+  /// The stretches of statements that a guard must cover: the faulty ones, and whatever uses a
+  /// variable that those declare.
+  std::vector<Span> faultyRuns() const {
+    std::vector<Span> runs;
+    std::vector<llvm::StringRef> declared;
+    for (const Span statement : statements) {
+      const auto isUsed = [&](llvm::StringRef name) { return tokens.mentions(statement, name); };
+      const bool depends = llvm::any_of(declared, isUsed);
+      if (!depends && !isFaulty(statement))
+        continue;
+      if (runs.empty() || (!depends && hasControlWithin(runs.back().last, statement.first))) {
+        runs.push_back(statement);
+        declared.clear();
+      }
+      runs.back().last = statement.last;
+      for (const Span member : statements)
+        if (const auto declaration =
+                runs.back().contains(member.first) ? asDeclaration(tokens, member) : std::nullopt)
+          for (const Declarator &declarator : declaration->declarators)
+            if (!llvm::is_contained(declared, tokens[declarator.name]))
+              declared.push_back(tokens[declarator.name]);
+    }
+    return runs;
+  }
+
+  std::string head(llvm::StringRef comparison, llvm::StringRef junction) const {
+    std::vector<std::string> tests;
+    for (const Remedy::Bound &bound : bounds)
+      tests.push_back(bound.position + comparison.str() + bound.extent);
+    return habits.ifHead(llvm::join(tests, junction));
+  }
+
+  /// Without the first line's indentation, and without the last line's end.
+  std::string exitAt(const std::string &indent) const {
+    const std::string test = head(" >= ", " || ");
+    const std::string indented = "\n" + indent + step + "return;";
+    if (habits.body == Habits::Body::Braced)
+      return test + habits.openingBrace(indent) + indented + "\n" + indent + "}";
+    return test + (habits.body == Habits::Body::NextLine ? indented : " return;");
+  }
+
+  /// As early as it skips nothing but declarations.
+  std::optional<Replacements> leaveBefore(Span run) const {
+    if (run.contains(position))
+      return splitDeclaration(*statementAt(tokens, run.first));
+    Span previous{block, block};
+    for (const Span statement : statements)
+      if (statement.last < run.first &&
+          (statement.first <= position || !asDeclaration(tokens, statement)))
+        previous = statement;
+    const std::optional<size_t> lineEnd = tokens.lineEndAfter(previous.last);
+    if (!lineEnd)
+      return Replacements{
+          insertion(tokens.end(previous.last), " " + head(" >= ", " || ") + " return;")};
+    const std::string indent = tokens.indentOf(previous.last + 1).str();
+    return Replacements{insertion(*lineEnd + 1, indent + exitAt(indent) + "\n")};
+  }
+
+  /// For `int at = ..., value = in[at];`.
+  std::optional<Replacements> splitDeclaration(Span statement) const {
+    const std::optional<VariableDeclaration> declaration = asDeclaration(tokens, statement);
+    if (!declaration)
+      return std::nullopt;
+    const auto faulty = llvm::find_if(declaration->declarators,
+                                      [&](const Declarator &each) { return isFaulty(each.span); });
+    if (faulty == declaration->declarators.end() || faulty->span.contains(position))
+      return std::nullopt;
+    const size_t comma = faulty->span.first - 1;
+    const std::string indent = tokens.indentOf(statement.first).str();
+    const std::string resumed =
+        indent + exitAt(indent) + "\n" + indent + tokens.spelling(declaration->type).str() + " ";
+    // Comments after the comma stay where they are.
+    const llvm::StringRef gap = tokens.gapAfter(comma);
+    const size_t blanks = gap.size() - gap.rtrim(" \t").size();
+    return Replacements{replacementOf(tokens, {comma, comma}, ";"),
+                        {tokens.begin(comma + 1) - blanks, blanks,
+                         (tokens.startsLine(comma + 1) ? "" : "\n") + resumed}};
+  }
+
+  /// Braces cannot cross `#if`, and a thread that skips a `return` or a label goes astray.
+  bool canBeEnclosed(Span run) const {
+    const auto jumps = [&](Span statement) {
+      return run.contains(statement.first) &&
+             (llvm::is_contained({"return", "case", "default"}, tokens[statement.first]) ||
+              (tokens[statement.first + 1] == ":" && !tokens.spells(statement.first + 1, "::")));
+    };
+    const auto isPragma = [](const Directive &directive) { return directive.name == "pragma"; };
+    // An `if` at the end of a function may return by each of its branches.
+    const bool endsInReturn = run.last == statements.back().last &&
+                              tokens.mentions(run, "return") &&
+                              !isBodyOfVoidFunction(tokens, block);
+    return !run.contains(position) && !endsInReturn && llvm::none_of(statements, jumps) &&
+           llvm::all_of(scanDirectives(tokens.spelling(run)), isPragma);
+  }
+
+  void indentLinesWithin(Span run, Replacements &replacements) const {
+    for (size_t token = run.first; token < run.last; ++token) {
+      const llvm::StringRef gap = tokens.gapAfter(token);
+      for (size_t at = gap.find('\n'); at != llvm::StringRef::npos; at = gap.find('\n', at + 1))
+        if (!gap.substr(at + 1).starts_with('\n') && !gap.substr(at + 1).starts_with('#'))
+          replacements.push_back(insertion(tokens.end(token) + at + 1, step));
+    }
+  }
+
+  Replacements enclose(Span run) const {
+    const std::string test = head(" < ", " && ");
+    const bool isSingle = statementAt(tokens, run.first)->last == run.last &&
+                          !isControl(tokens, run) && !asDeclaration(tokens, run);
+    const bool needsBraces = !isSingle || habits.body == Habits::Body::Braced;
+    const size_t begin = tokens.begin(run.first);
+    if (!needsBraces && habits.body == Habits::Body::SameLine &&
+        !tokens.spelling(run).contains('\n'))
+      return {insertion(begin, test + " ")};
+    const std::optional<size_t> lineEnd = tokens.lineEndAfter(run.last);
+    if (!lineEnd || !tokens.startsLine(run.first))
+      return {insertion(begin, test + " { "), insertion(tokens.end(run.last), " }")};
+
+    // A `#pragma unroll` or a NOLINTNEXTLINE belongs to the statement below it.
+    const std::string indent = tokens.indentOf(run.first).str();
+    const llvm::StringRef above = tokens.gapAfter(run.first - 1).drop_back(indent.size() + 1);
+    const llvm::StringRef lineAbove = above.rsplit('\n').second;
+    const bool isAttached = lineAbove.contains("#pragma") || lineAbove.contains("NOLINTNEXTLINE");
+    const size_t lineStart = begin - indent.size();
+    Replacements replacements{
+        insertion(lineStart - (isAttached ? lineAbove.size() + 1 : 0),
+                  indent + test + (needsBraces ? habits.openingBrace(indent) : "") + "\n")};
+    if (isAttached && !lineAbove.starts_with('#'))
+      replacements.back().text += step;
+    replacements.push_back(insertion(lineStart, step));
+    indentLinesWithin(run, replacements);
+    if (needsBraces)
+      replacements.push_back(insertion(*lineEnd + 1, indent + "}\n"));
+    return replacements;
+  }
+
+  const Tokens &tokens;
+  llvm::ArrayRef<Remedy::Bound> bounds;
+  /// Where the last of the positions is set.
+  size_t position;
+  llvm::ArrayRef<size_t> faults;
+  size_t block;
+  std::vector<Span> statements;
+  Habits habits;
+  std::string step;
+};
+
+} // namespace
+
+std::optional<Replacements> insertGuard(const Tokens &tokens, llvm::ArrayRef<Remedy::Bound> bounds,
+                                        llvm::ArrayRef<size_t> positions,
+                                        llvm::ArrayRef<size_t> faults) {
+  const size_t position = std::ranges::max(positions);
+  const std::optional<size_t> block = scopeOf(tokens, position);
+  if (!block || !llvm::all_of(bounds, [&](const Remedy::Bound &bound) {
+        return isParameter(tokens, *block, bound.extent);
+      }))
+    return std::nullopt;
+  return GuardWriter(tokens, bounds, position, faults, *block).write();
+}
+
+} // namespace indexlint::fixing

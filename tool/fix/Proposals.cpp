@@ -1,0 +1,113 @@
+#include "tool/fix/Proposals.h"
+
+#include "tool/fix/Rewrites.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace indexlint::fixing {
+namespace {
+
+class Proposer {
+public:
+  Proposer(const Finding &finding, const Patch &patch, Sources &sources)
+      : finding(finding), patch(patch), sources(sources) {}
+
+  std::vector<Proposal> propose() && {
+    for (const Remedy &remedy : finding.remedies) {
+      switch (remedy.kind) {
+      case Remedy::Kind::InsertGuard:
+        proposeGuard(remedy);
+        break;
+      case Remedy::Kind::TightenComparison:
+        proposeAtEach(remedy.places, tightenComparison, "keep the index below the limit");
+        break;
+      case Remedy::Kind::SwapArguments:
+        proposeSwap(remedy);
+        break;
+      case Remedy::Kind::RoundUp:
+        proposeAtEach(remedy.places, roundUp, "round the grid up");
+        break;
+      case Remedy::Kind::Widen:
+        proposeAtEach(remedy.places, widen, "compute the index in 64 bits");
+        break;
+      }
+    }
+    return std::move(proposals);
+  }
+
+private:
+  using Rewrite = std::optional<Replacements> (*)(const Tokens &, Anchor);
+
+  /// The first place alone, which is the smaller change, and then all together.
+  void proposeAtEach(llvm::ArrayRef<Place> places, Rewrite rewrite, const std::string &title) {
+    std::vector<Patch> steps;
+    for (const Place &place : places) {
+      const std::optional<Anchor> anchor = sources.anchorOf(place, patch);
+      const SourceFile *file = sources.open(place.file);
+      if (const auto replacements = anchor ? rewrite(file->tokens, *anchor) : std::nullopt)
+        if (auto step =
+                combined(steps.empty() ? Patch() : steps.back(), {{file->path, *replacements}}))
+          steps.push_back(std::move(*step));
+    }
+    if (!steps.empty())
+      proposals.push_back({steps.front(), title});
+    if (!steps.empty() && steps.back() != steps.front())
+      proposals.push_back({steps.back(), title});
+  }
+
+  /// Those of the places that are in the file.
+  std::vector<size_t> tokensAt(llvm::ArrayRef<Place> places, const SourceFile &file) {
+    std::vector<size_t> tokens;
+    for (const Place &place : places)
+      if (const auto anchor = sources.anchorOf(place, patch);
+          anchor && sources.open(place.file) == &file)
+        tokens.push_back(anchor->first);
+    return tokens;
+  }
+
+  /// The file that holds all of a remedy's places.
+  const SourceFile *fileOf(const Remedy &remedy) {
+    const SourceFile *file = remedy.places.empty() ? nullptr : sources.open(remedy.places[0].file);
+    return file != nullptr && tokensAt(remedy.places, *file).size() == remedy.places.size()
+               ? file
+               : nullptr;
+  }
+
+  void proposeGuard(const Remedy &remedy) {
+    const SourceFile *file = fileOf(remedy);
+    if (file == nullptr)
+      return;
+    std::vector<Place> faults{finding.place};
+    for (const Remark &note : finding.related)
+      faults.push_back(note.place);
+    std::vector<std::string> bounds;
+    for (const Remedy::Bound &bound : remedy.bounds)
+      bounds.push_back("'" + bound.position + "' by '" + bound.extent + "'");
+    if (const auto replacements = insertGuard(
+            file->tokens, remedy.bounds, tokensAt(remedy.places, *file), tokensAt(faults, *file)))
+      proposals.push_back({{{file->path, *replacements}}, "bound " + llvm::join(bounds, " and ")});
+  }
+
+  void proposeSwap(const Remedy &remedy) {
+    const SourceFile *file = fileOf(remedy);
+    if (file == nullptr)
+      return;
+    const std::vector<size_t> arguments = tokensAt(remedy.places, *file);
+    if (const auto replacements = swapArguments(file->tokens, arguments.front(), arguments.back()))
+      proposals.push_back({{{file->path, *replacements}}, "swap the grid and the block"});
+  }
+
+  const Finding &finding;
+  const Patch &patch;
+  Sources &sources;
+  std::vector<Proposal> proposals;
+};
+
+} // namespace
+
+std::vector<Proposal> proposalsFor(const Finding &finding, const Patch &patch, Sources &sources) {
+  return Proposer(finding, patch, sources).propose();
+}
+
+} // namespace indexlint::fixing

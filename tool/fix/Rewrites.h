@@ -1,0 +1,38 @@
+#pragma once
+
+#include "checks/model/Remedy.h"
+#include "tool/fix/Operations.h"
+#include "tool/fix/Replacement.h"
+#include "tool/fix/Tokens.h"
+
+#include <optional>
+
+// One function for each kind of remedy. Each gives nothing where the text does not allow its
+// change; whether a change helps is not known here.
+
+namespace indexlint::fixing {
+
+/// `positions` are the tokens at which the bounds' positions are set, and `faults` those of the
+/// accesses to protect.
+std::optional<Replacements> insertGuard(const Tokens &tokens, llvm::ArrayRef<Remedy::Bound> bounds,
+                                        llvm::ArrayRef<size_t> positions,
+                                        llvm::ArrayRef<size_t> faults);
+
+std::optional<Replacements> tightenComparison(const Tokens &tokens, Anchor comparison);
+
+std::optional<Replacements> swapArguments(const Tokens &tokens, size_t grid, size_t block);
+
+std::optional<Replacements> roundUp(const Tokens &tokens, Anchor division);
+
+/// Widens the operation's first operand, and the variable that takes the result.
+std::optional<Replacements> widen(const Tokens &tokens, Anchor operation);
+
+inline Replacement insertion(size_t offset, std::string text) {
+  return {offset, 0, std::move(text)};
+}
+
+inline Replacement replacementOf(const Tokens &tokens, Span span, llvm::StringRef text) {
+  return {tokens.begin(span.first), tokens.spelling(span).size(), text.str()};
+}
+
+} // namespace indexlint::fixing

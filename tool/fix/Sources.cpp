@@ -1,0 +1,111 @@
+#include "tool/fix/Sources.h"
+
+#include "checks/frontend/Paths.h"
+#include "checks/frontend/SourceText.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace indexlint::fixing {
+namespace {
+
+std::unique_ptr<const SourceFile> read(const std::string &path, const std::string &name) {
+  llvm::sys::fs::file_status status;
+  if (llvm::sys::fs::status(path, status))
+    return nullptr;
+  const auto buffer =
+      llvm::expectedToOptional(readSourceBytes(path, status.type(), status.getSize()));
+  if (!buffer)
+    return nullptr;
+  std::string bytes = (*buffer)->getBuffer().str();
+  std::optional<std::string> text = llvm::expectedToOptional(decodeSource(bytes));
+  if (!text)
+    return nullptr;
+  return std::make_unique<SourceFile>(path, name, std::move(bytes), std::move(*text));
+}
+
+/// The offsets of a place's two ends in the file as it was read.
+std::pair<size_t, size_t> offsetsOf(const Place &place, const SourceFile &file,
+                                    const Patch &patch) {
+  const auto entry = patch.find(file.path);
+  const auto replacements =
+      entry == patch.end() ? llvm::ArrayRef<Replacement>() : llvm::ArrayRef(entry->second);
+  const std::string text = applied(file.text, replacements);
+  llvm::StringRef rest = text;
+  for (uint32_t line = 1; line < place.line; ++line)
+    rest = rest.split('\n').second;
+  const size_t offset = text.size() - rest.substr(place.column - 1).size();
+  return {offsetBefore(offset, replacements), offsetBefore(offset + place.length, replacements)};
+}
+
+Place placeAt(const SourceFile &file, size_t offset, size_t length) {
+  const llvm::StringRef before = llvm::StringRef(file.text).take_front(offset);
+  return {file.name, static_cast<uint32_t>(before.count('\n') + 1),
+          static_cast<uint32_t>(before.size() - before.rfind('\n')), static_cast<uint32_t>(length)};
+}
+
+} // namespace
+
+std::optional<Patch> combined(Patch first, const Patch &second) {
+  for (const auto &[path, replacements] : second) {
+    std::optional<Replacements> both = combined(first[path], replacements);
+    if (!both)
+      return std::nullopt;
+    first[path] = std::move(*both);
+  }
+  return first;
+}
+
+const SourceFile *Sources::open(const std::string &name) {
+  const auto [entry, isNew] = files.try_emplace(canonicalPath(name));
+  if (isNew)
+    entry->second = read(entry->first, name);
+  return entry->second.get();
+}
+
+FixedTexts Sources::textsWith(const Patch &patch) {
+  FixedTexts texts;
+  for (const auto &[path, replacements] : patch)
+    texts[path] = applied(open(path)->text, replacements);
+  return texts;
+}
+
+Place Sources::placeBefore(const Place &place, const Patch &patch) {
+  if (!patch.contains(canonicalPath(place.file)))
+    return place;
+  const SourceFile &file = *open(place.file);
+  return placeAt(file, offsetsOf(place, file, patch).first, place.length);
+}
+
+std::optional<Anchor> Sources::anchorOf(const Place &place, const Patch &patch) {
+  const SourceFile *file = open(place.file);
+  if (file == nullptr)
+    return std::nullopt;
+  const auto [begin, end] = offsetsOf(place, *file, patch);
+  const std::optional<size_t> first = file->tokens.startingAt(begin);
+  return first ? std::optional(Anchor{*first, end}) : std::nullopt;
+}
+
+std::vector<Edit> Sources::editsOf(const Patch &patch) {
+  std::vector<Edit> edits;
+  for (const auto &[path, replacements] : patch) {
+    const SourceFile &file = *open(path);
+    std::optional<size_t> previousEnd;
+    for (const Replacement &replacement : replacements) {
+      size_t offset = replacement.offset;
+      std::string text = replacement.text;
+      // An edit stays within a line, and no two start at one place.
+      for (const llvm::StringRef line :
+           llvm::split(llvm::StringRef(file.text).substr(offset, replacement.length), '\n')) {
+        if (offset != previousEnd)
+          edits.push_back({placeAt(file, offset, 0), ""});
+        edits.back().place.length += line.size();
+        edits.back().text += std::exchange(text, "");
+        offset += line.size() + 1;
+      }
+      previousEnd = replacement.end();
+    }
+  }
+  return edits;
+}
+
+} // namespace indexlint::fixing

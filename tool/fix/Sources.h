@@ -1,0 +1,50 @@
+#pragma once
+
+#include "checks/model/Finding.h"
+#include "tool/fix/Fixes.h"
+#include "tool/fix/Operations.h"
+#include "tool/fix/Replacement.h"
+#include "tool/fix/Tokens.h"
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace indexlint::fixing {
+
+/// Replacements in the files as they were read, by canonical path.
+using Patch = std::map<std::string, Replacements>;
+
+std::optional<Patch> combined(Patch first, const Patch &second);
+
+struct SourceFile {
+  /// Canonical.
+  std::string path;
+  /// As the first place in it was spelled.
+  std::string name;
+  std::string bytes;
+  std::string text;
+  Tokens tokens{text};
+};
+
+/// The files that fixes look at, each read once. Every change is expressed in what was read, also
+/// one that answers a finding in an already changed text.
+class Sources {
+public:
+  /// Null if the file cannot be read.
+  const SourceFile *open(const std::string &name);
+
+  FixedTexts textsWith(const Patch &patch);
+
+  /// Where a place in the patched text was before.
+  Place placeBefore(const Place &place, const Patch &patch);
+  std::optional<Anchor> anchorOf(const Place &place, const Patch &patch);
+
+  std::vector<Edit> editsOf(const Patch &patch);
+
+private:
+  std::map<std::string, std::unique_ptr<const SourceFile>> files;
+};
+
+} // namespace indexlint::fixing
