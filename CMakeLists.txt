@@ -1,12 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
 
+include(cmake/MissingPackages.cmake)
+
 # Unless told otherwise, build with the Clang that the runtime mode needs anyway.
 if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT DEFINED CMAKE_TOOLCHAIN_FILE)
   find_program(CMAKE_C_COMPILER NAMES $ENV{CC} clang-22 cc)
   find_program(CMAKE_CXX_COMPILER NAMES clang++-22 c++)
 endif()
 
-project(cuda-index-lint VERSION 0.1.0 LANGUAGES C CXX)
+project(cuda-index-lint VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "linter for CUDA index and launch bugs")
 
 option(INDEXLINT_WERROR "Treat compiler warnings as errors" OFF)
 option(INDEXLINT_TESTS "Build the tests" ON)
@@ -20,6 +23,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
 
@@ -32,6 +38,7 @@ add_subdirectory(checks/rules)
 add_subdirectory(checks/picture)
 add_subdirectory(runtime-verify)
 add_subdirectory(tool)
+add_subdirectory(packaging)
 
 if(INDEXLINT_TESTS)
   enable_testing()

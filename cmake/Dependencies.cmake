@@ -1,4 +1,10 @@
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+find_package(LLVM 22.1 CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+if(NOT LLVM_FOUND)
+  list(JOIN build_packages " " names)
+  message(FATAL_ERROR "Building cuda-index-lint needs LLVM 22.1, Clang's static libraries and Z3. "
+    "Install your system's equivalents of these Debian packages, and set LLVM_DIR if need be:\n"
+    "  ${names}")
+endif()
 
 find_path(Z3_HEADER_DIR z3++.h REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)

@@ -1,0 +1,58 @@
+# What is installed beside the program, and how CPack packs it. The component `libraries` is for
+# the packages that cannot depend on the system's: the tarball and the wheel.
+set(private_libraries lib/${PROJECT_NAME})
+set_target_properties(cuda-index-lint PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../${private_libraries}" BUILD_WITH_INSTALL_RPATH ON)
+target_sources(cuda-index-lint PRIVATE Arc4Random.cpp)
+
+add_custom_command(OUTPUT cuda-index-lint.1
+  DEPENDS "${PROJECT_SOURCE_DIR}/tool/Options.td" ManPage.cmake cuda-index-lint.1.in
+  COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen" --dump-json "-I${LLVM_INCLUDE_DIR}"
+          "${PROJECT_SOURCE_DIR}/tool/Options.td" -o Options.json
+  COMMAND "${CMAKE_COMMAND}" -DVERSION=${PROJECT_VERSION} -DOPTIONS_FILE=Options.json
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/ManPage.cmake"
+  VERBATIM)
+add_custom_command(OUTPUT cuda-index-lint.1.gz DEPENDS cuda-index-lint.1
+  COMMAND gzip -9 --no-name --keep --force cuda-index-lint.1 VERBATIM)
+add_custom_target(man-page ALL DEPENDS cuda-index-lint.1.gz)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/cuda-index-lint.1.gz"
+  DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" NOTICE.md TYPE DOC)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" TYPE DOC)
+
+# The notices are those of the very builds that are bundled. Other systems keep theirs elsewhere.
+set(notices "${CMAKE_INSTALL_DOCDIR}/notices")
+install(FILES /usr/share/doc/llvm-22-dev/copyright DESTINATION "${notices}" RENAME LLVM.txt OPTIONAL)
+install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION "${notices}" RENAME Apache-2.0.txt
+  OPTIONAL)
+
+# bundle_library(<file to link with> <Debian package> <name of its notice>)
+function(bundle_library library package notice)
+  file(REAL_PATH "${library}" file)
+  cmake_path(GET file FILENAME name)
+  string(REGEX MATCH "^.*\\.so(\\.[0-9]+)?" soname "${name}")
+  install(FILES "${file}" DESTINATION ${private_libraries} RENAME ${soname}
+    COMPONENT libraries EXCLUDE_FROM_ALL)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION "${notices}" RENAME ${notice}.txt
+    COMPONENT libraries EXCLUDE_FROM_ALL OPTIONAL)
+endfunction()
+
+find_library(ZSTD_LIBRARY zstd REQUIRED)
+bundle_library("${Z3_LIBRARY}" libz3-4 Z3)
+bundle_library("${ZSTD_LIBRARY}" libzstd1 Zstandard)
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_SOURCE_DIR}/PerGenerator.cmake")
+set(CPACK_PACKAGE_CONTACT "The cuda-index-lint maintainers" CACHE STRING "The .deb's maintainer")
+set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME}-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  "It reads host code and kernels together, and reports a bug with the sizes,
+block and thread at which it happens. It needs no CUDA toolkit and no GPU.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The code that is checked includes the C and C++ libraries' headers.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libstdc++-12-dev | libstdc++-dev")
+include(CPack)
