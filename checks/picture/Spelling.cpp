@@ -59,8 +59,9 @@ Sign signOf(Operator op, bool isNegated) {
     return {"min", kAtom};
   case Operator::Max:
     return {"max", kAtom};
+  default:
+    return {"ceilLog", kAtom};
   }
-  return {};
 }
 
 bool isLiteral(Expr value, Int wanted) {
