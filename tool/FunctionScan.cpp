@@ -2,7 +2,9 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 #include <vector>
@@ -42,26 +44,60 @@ bool startsBody(llvm::StringRef text) {
   return token == "{" || token == ":";
 }
 
+void sortAndDropRepeats(std::vector<NameHash> &names) {
+  std::ranges::sort(names);
+  names.erase(llvm::unique(names), names.end());
+}
+
 } // namespace
 
-llvm::StringSet<> scanDefinedFunctions(llvm::StringRef text) {
-  llvm::StringSet<> names;
+NameHash hashOfName(llvm::StringRef name) { return static_cast<NameHash>(llvm::xxh3_64bits(name)); }
+
+bool FunctionScan::defines(NameHash name) const {
+  return std::ranges::binary_search(defined, name);
+}
+
+bool FunctionScan::definesForDevice(NameHash name) const {
+  return std::ranges::binary_search(definedForDevice, name);
+}
+
+bool FunctionScan::mentions(NameHash name) const {
+  return std::ranges::binary_search(mentioned, name);
+}
+
+FunctionScan scanFunctions(llvm::StringRef text) {
+  FunctionScan scan;
   // For each open parenthesis, the token before it if that may name a function being defined.
   std::vector<llvm::StringRef> openNames;
   llvm::StringRef previous;
   llvm::StringRef beforePrevious;
+  bool isForDevice = false;
   for (llvm::StringRef token = takeToken(text); !token.empty(); token = takeToken(text)) {
-    if (token == "(") {
+    if (isWordCharacter(token.front())) {
+      scan.mentioned.push_back(hashOfName(token));
+      isForDevice = isForDevice || token == "__device__" || token == "__global__";
+    } else if (token == "(") {
       // In `flag ? call() : other`, the colon starts no initialisers.
       openNames.push_back(beforePrevious == "?" ? "" : previous);
     } else if (token == ")" && !openNames.empty()) {
-      if (!openNames.back().empty() && startsBody(text))
-        names.insert(openNames.back());
+      if (!openNames.back().empty() && startsBody(text)) {
+        scan.defined.push_back(hashOfName(openNames.back()));
+        if (isForDevice)
+          scan.definedForDevice.push_back(scan.defined.back());
+      }
       openNames.pop_back();
+    } else if (token == ";" || token == "{") {
+      isForDevice = false;
+    } else if (token == "<") {
+      scan.hasLaunch = scan.hasLaunch || (previous == "<" && beforePrevious == "<");
+    } else if (previous == "include") {
+      scan.mentioned.push_back(hashOfName(token.substr(token.rfind('/') + 1).trim('"')));
     }
     beforePrevious = std::exchange(previous, token);
   }
-  return names;
+  for (std::vector<NameHash> *names : {&scan.defined, &scan.definedForDevice, &scan.mentioned})
+    sortAndDropRepeats(*names);
+  return scan;
 }
 
 } // namespace indexlint

@@ -1,121 +1,153 @@
 #include "tool/UnitChoice.h"
 
-#include "tool/DefinerSearch.h"
+#include "checks/frontend/Paths.h"
+#include "tool/Neighbours.h"
+#include "tool/UnitJoin.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringSet.h"
 
-#include <functional>
+#include <map>
 
 namespace indexlint {
 namespace {
 
+/// For one input. Each costs a parse and an analysis.
+constexpr size_t kMostIncluders = 8;
+constexpr size_t kMostLaunchers = 16;
+
 class UnitChooser {
 public:
-  UnitChooser(const Inputs &inputs, Project &project, LowerUnits lower)
-      : inputs(inputs), project(project), lower(lower) {}
+  UnitChooser(const Inputs &inputs, Project &project, SourceIndex &index, LowerUnits lower)
+      : inputs(inputs), project(project), index(index), neighbours(index), pool(inputs, lower) {}
 
   std::vector<Unit> choose() && {
-    add(llvm::filter_to_vector(inputs.files(), std::not_fn(isHeader)), Role::Input);
+    for (const std::string &file : inputs.files())
+      if (!isHeader(file))
+        pool.request(file, Role::Input);
+    pool.lowerAll();
     addIncluders();
-    add(uncoveredHeaders(), Role::Input);
+    addLaunchers();
+    addUncoveredHeaders();
     dropFragments();
-    addDefiners();
-    return std::move(units);
+    joinUnits(pool, neighbours);
+    return std::move(pool.units);
   }
 
 private:
-  using Files = llvm::SmallVector<std::string>;
+  /// For each file, the checked units that include it.
+  using Readers = llvm::StringMap<std::vector<size_t>>;
 
-  void add(llvm::ArrayRef<std::string> files, Role role) {
-    const size_t first = units.size();
-    for (const std::string &file : files)
-      if (tried.insert(file).second) {
-        Unit &unit = units.emplace_back();
-        unit.file = file;
-        unit.role = role;
-      }
-    lower(llvm::MutableArrayRef(units).drop_front(first));
+  Readers findReaders() const {
+    Readers readers;
+    for (const auto [position, unit] : llvm::enumerate(pool.units))
+      if (unit.isChecked())
+        for (const std::string &file : unit.lowered.outcome.filesRead)
+          if (file != unit.file && std::ranges::binary_search(inputs.files(), file))
+            readers[file].push_back(position);
+    return readers;
   }
 
-  static bool reads(const Unit &unit, llvm::StringRef file) {
-    return llvm::is_contained(unit.lowered.outcome.filesRead, file);
-  }
-
-  Files uncoveredHeaders() const {
-    llvm::StringSet<> covered;
-    for (const Unit &unit : units)
-      covered.insert_range(unit.lowered.outcome.filesRead);
-    return llvm::filter_to_vector(inputs.files(), [&](const std::string &file) {
-      return isHeader(file) && !covered.contains(file);
-    });
-  }
-
-  bool isIncludedByAnother(const Unit &unit) const {
-    return llvm::any_of(units, [&](const Unit &other) {
-      return &other != &unit && other.isChecked() && reads(other, unit.file);
-    });
+  std::vector<std::string> includersOf(const std::string &file, const Readers &readers) {
+    if (isHeader(file)) {
+      // Each includer may launch its kernels, or call its device functions, in another way.
+      const FunctionScan scan = index.scanFile(file);
+      if (scan.hasLaunch || !scan.definedForDevice.empty())
+        return project.includersOf(file, kMostIncluders);
+      return readers.contains(file) ? std::vector<std::string>() : project.includersOf(file, 1);
+    }
+    std::vector<std::string> includers = neighbours.includersOf(canonicalPath(file));
+    llvm::erase_if(includers, [](auto &path) { return languageOfSource(path) != Language::Cuda; });
+    includers.resize(std::min(includers.size(), kMostIncluders));
+    // Its errors may come from its being meant to be included.
+    if (!pool.units[pool.request(file, Role::Input)].lowered.outcome.errors.empty() &&
+        !readers.contains(file))
+      llvm::append_range(includers, project.includersOf(file, 1));
+    return includers;
   }
 
   void addIncluders() {
-    Files fragments = uncoveredHeaders();
-    // Errors that no missing header explains may come from a source that is meant to be included.
-    for (const Unit &unit : units)
-      if (const ParseOutcome &outcome = unit.lowered.outcome;
-          !outcome.errors.empty() && outcome.missingHeaders.empty() && !isIncludedByAnother(unit))
-        fragments.push_back(unit.file);
-    Files includers;
-    for (const std::string &fragment : fragments)
-      if (const std::optional<std::string> includer = project.includerOf(fragment))
-        includers.push_back(inputs.nameOf(*includer));
-    add(includers, Role::Includer);
+    const Readers before = findReaders();
+    const size_t first = pool.units.size();
+    for (const std::string &file : inputs.files())
+      for (const std::string &includer : includersOf(file, before))
+        pool.request(includer, Role::Includer);
+    pool.lowerAll();
     // The preprocessor may have skipped the include.
-    for (Unit &unit : units)
-      if (unit.role == Role::Includer &&
-          llvm::none_of(fragments, [&](const std::string &file) { return reads(unit, file); }))
+    const auto isInput = [&](const std::string &file) {
+      return std::ranges::binary_search(inputs.files(), file);
+    };
+    for (Unit &unit : llvm::drop_begin(pool.units, first))
+      if (llvm::none_of(unit.lowered.outcome.filesRead, isInput))
         unit.role = Role::Definer;
   }
 
-  /// A header, or a source that does not compile alone, is better seen from a unit that includes
-  /// it.
-  void dropFragments() {
-    for (size_t at = units.size(); at-- > 0;) {
-      const Unit &unit = units[at];
-      if ((isHeader(unit.file) || !unit.isComplete()) && isIncludedByAnother(unit))
-        units.erase(units.begin() + at);
-    }
+  /// The link names of the kernels and device functions that a unit offers to other files.
+  std::map<WrittenName, std::vector<std::string>> deviceCodeOf(const Unit &unit) {
+    const FunctionScan &scan = neighbours.scanOf(canonicalPath(unit.file));
+    std::map<WrittenName, std::vector<std::string>> code;
+    for (const CallSummary::Entry &entry : unit.lowered.calls.entries)
+      if (entry.isDefined && !entry.linkName.empty())
+        if (const WrittenName name = WrittenName::of(entry.linkName);
+            entry.isKernel || scan.definesForDevice(name.name))
+          code[name].push_back(entry.linkName);
+    return code;
   }
 
-  void addDefiners() {
-    llvm::StringSet<> defined;
-    for (const Unit &unit : units)
-      defined.insert_range(unit.lowered.outline.defines);
-    DefinerSearch search;
-    Files definers;
-    for (const Unit &unit : units) {
-      if (!unit.needsAnalysis())
-        continue;
-      const Outline &outline = unit.lowered.outline;
-      const Files missing = llvm::filter_to_vector(
-          outline.uses, [&](const std::string &name) { return !defined.contains(name); });
-      for (const std::string &definer : search.findDefiners(outline, missing))
-        definers.push_back(inputs.nameOf(definer));
+  /// A finding in a kernel comes from the analysis of the file that launches it.
+  void addLaunchers() {
+    llvm::StringSet<> offered;
+    std::vector<size_t> candidates;
+    for (size_t at = 0; at < pool.units.size() && pool.units[at].role == Role::Input; ++at) {
+      const std::string file = canonicalPath(pool.units[at].file);
+      const bool hasMain = pool.units[at].lowered.outline.hasMain;
+      llvm::StringSet<> users;
+      for (const auto &[name, linkNames] : deviceCodeOf(pool.units[at])) {
+        offered.insert_range(linkNames);
+        for (const ScannedSource *user : neighbours.usersOf(file, hasMain, name))
+          if (users.size() < kMostLaunchers && users.insert(user->path).second)
+            candidates.push_back(pool.request(user->path, Role::Definer));
+      }
     }
-    add(definers, Role::Definer);
+    pool.lowerAll();
+    for (const size_t candidate : candidates)
+      if (Unit &unit = pool.units[candidate];
+          !unit.isChecked() &&
+          llvm::any_of(unit.lowered.outline.uses,
+                       [&](const std::string &name) { return offered.contains(name); }))
+        unit.role = Role::Launcher;
+  }
+
+  void addUncoveredHeaders() {
+    const Readers readers = findReaders();
+    for (const std::string &file : inputs.files())
+      if (isHeader(file) && !readers.contains(file))
+        pool.request(file, Role::Input);
+    pool.lowerAll();
+  }
+
+  /// A header, or a source that has errors alone, is better seen from a unit that includes it.
+  void dropFragments() {
+    const Readers readers = findReaders();
+    for (Unit &unit : llvm::reverse(pool.units))
+      if ((isHeader(unit.file) || unit.failure || !unit.lowered.outcome.errors.empty()) &&
+          llvm::any_of(readers.lookup(unit.file),
+                       [&](size_t reader) { return pool.units[reader].isChecked(); }))
+        unit.role = Role::Definer;
   }
 
   const Inputs &inputs;
   Project &project;
-  LowerUnits lower;
-  llvm::StringSet<> tried;
-  std::vector<Unit> units;
+  SourceIndex &index;
+  Neighbours neighbours;
+  UnitPool pool;
 };
 
 } // namespace
 
-std::vector<Unit> chooseUnits(const Inputs &inputs, Project &project, LowerUnits lower) {
-  return UnitChooser(inputs, project, lower).choose();
+std::vector<Unit> chooseUnits(const Inputs &inputs, Project &project, SourceIndex &index,
+                              LowerUnits lower) {
+  return UnitChooser(inputs, project, index, lower).choose();
 }
 
 } // namespace indexlint

@@ -1,66 +1,37 @@
 #include "tool/UnitWork.h"
 
-#include "checks/lower/Lower.h"
-#include "checks/model/Serialize.h"
+#include "checks/frontend/ParsePlanner.h"
 #include "tool/Terminal.h"
 #include "tool/UnitChoice.h"
+#include "tool/cache/ProgramIdentity.h"
+#include "tool/cache/RunCache.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace indexlint {
 namespace {
 
-bool isKernelOrLaunches(const Function &function) {
-  return (function.isKernel && function.definition != Definition::Library) ||
-         llvm::any_of(function.nodes, [](const Node &node) { return node.op == Op::Launch; });
-}
+/// When no more files than this are new to the cache, someone is probably working on them.
+constexpr size_t kMostEditedFiles = 8;
 
-/// Units reach one header by different paths, and its places must compare equal among them.
-void renameFiles(const Inputs &inputs, Program &program, ParseOutcome &outcome) {
-  for (std::string &file : llvm::concat<std::string>(program.files, outcome.filesRead))
-    file = inputs.nameOf(file);
-  for (Remark &remark : llvm::concat<Remark>(outcome.errors, outcome.missingHeaders))
-    remark.place.file = inputs.nameOf(remark.place.file);
-  for (Place &place : outcome.launchTokens)
-    place.file = inputs.nameOf(place.file);
-}
+/// A step for one unit that the cache does not have.
+template <typename Input> struct Job {
+  Unit *unit = nullptr;
+  Digest key{};
+  Input input;
+};
 
-llvm::Expected<LoweredFile> lowerFile(const Compilation &compilation, const Inputs &inputs) {
-  Program program;
-  llvm::Expected<ParseOutcome> outcome = parse(
-      compilation, [&](clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors) {
-        program = lowerProgram(context, errors);
-      });
-  if (!outcome)
-    return outcome.takeError();
-  renameFiles(inputs, program, *outcome);
-  const bool hasLaunchTokens = !outcome->launchTokens.empty();
-  return LoweredFile{.outcome = std::move(*outcome),
-                     .outline = outlineOf(program),
-                     .program = serialize(program),
-                     .hasKernelsOrLaunches =
-                         hasLaunchTokens || llvm::any_of(program.functions, isKernelOrLaunches),
-                     .hasWholeFunction =
-                         llvm::any_of(program.functions, [](const Function &function) {
-                           return function.definition == Definition::Here;
-                         })};
-}
-
-/// Sets `member` of each unit to what `compute` returns in a worker for that unit's position.
-template <typename Result, typename Compute>
-void fillInWorkers(llvm::StringRef step, llvm::ArrayRef<Unit *> units, Result Unit::*member,
+/// Sets `member` of each job's unit to the serialized value that `compute` returns in a worker.
+template <typename Input, typename Result, typename Compute>
+void fillInWorkers(llvm::StringRef step, const std::vector<Job<Input>> &jobs, Result Unit::*member,
                    const WorkerLimits &limits, const Compute &compute) {
-  ProgressLine progress(step, units.size());
+  ProgressLine progress(step, jobs.size());
   runInWorkers(
-      units.size(), limits,
-      [&](size_t index) -> llvm::Expected<std::string> {
-        llvm::Expected<Result> result = compute(index);
-        if (!result)
-          return result.takeError();
-        return serialize(*result);
-      },
+      jobs.size(), limits,
+      [&](size_t index) -> llvm::Expected<std::string> { return compute(jobs[index]); },
       [&](size_t index, llvm::Expected<std::string> bytes) {
-        Unit &unit = *units[index];
+        Unit &unit = *jobs[index].unit;
         if (!bytes)
           unit.failure = llvm::toString(bytes.takeError());
         else if (std::optional<Result> result = deserialize<Result>(*bytes))
@@ -71,54 +42,130 @@ void fillInWorkers(llvm::StringRef step, llvm::ArrayRef<Unit *> units, Result Un
       });
 }
 
+class Run {
+public:
+  Run(const Inputs &inputs, Project &project, const WorkerLimits &limits)
+      : inputs(inputs), project(project), limits(limits),
+        cache(project.options().cacheFolder, project.overlays()) {}
+
+  std::vector<Unit> check(OptionsForUnit optionsFor) {
+    SourceIndex index(cache, project.overlays());
+    std::vector<Unit> units = chooseUnits(inputs, project, index,
+                                          [&](llvm::MutableArrayRef<Unit> batch) { lower(batch); });
+    analyse(units, optionsFor);
+    cache.prune();
+    return units;
+  }
+
+private:
+  void lower(llvm::MutableArrayRef<Unit> units) {
+    std::vector<Job<Compilation>> jobs;
+    for (Unit &unit : units) {
+      // Asked for here, so that what the project learns from one file serves the next.
+      llvm::Expected<Compilation> compilation = project.compilationFor(unit.file);
+      if (!compilation) {
+        unit.failure = llvm::toString(compilation.takeError());
+        continue;
+      }
+      const Digest key = digestOfAll(loweringIdentity(), planner.fingerprintOf(*compilation));
+      if (std::optional<LoweredFile> known = cache.find<LoweredFile>(key))
+        unit.lowered = std::move(*known);
+      else
+        jobs.push_back({&unit, key, std::move(*compilation)});
+    }
+    planPrecompiling(jobs);
+    fillInWorkers("parsing", jobs, &Unit::lowered, limits,
+                  [&](const Job<Compilation> &job) -> llvm::Expected<std::string> {
+                    Dependencies dependencies;
+                    llvm::Expected<LoweredFile> file = lowerFile(job.input, dependencies);
+                    if (!file)
+                      return file.takeError();
+                    std::string bytes = serialize(*file);
+                    cache.keep(job.key, bytes, dependencies);
+                    return bytes;
+                  });
+    for (Unit &unit : units)
+      renameFiles(unit.lowered);
+  }
+
+  void planPrecompiling(std::vector<Job<Compilation>> &jobs) {
+    checkedParseCount += llvm::count_if(jobs, [](auto &job) { return job.unit->isChecked(); });
+    for (Job<Compilation> &job : jobs)
+      job.input.isBeingEdited =
+          job.unit->role == Role::Input && checkedParseCount <= kMostEditedFiles;
+    if (jobs.size() > 1 && !project.options().cacheFolder.empty())
+      planner.findSharedIncludes(llvm::map_to_vector(jobs, [](auto &job) { return &job.input; }));
+  }
+
+  /// Units reach one header by different paths, and its places must compare equal among them.
+  void renameFiles(LoweredFile &lowered) {
+    const auto rename = [&](std::string &file) {
+      const auto [entry, isNew] = names.try_emplace(file);
+      if (isNew)
+        entry->second = inputs.nameOf(file);
+      file = entry->second;
+    };
+    ParseOutcome &outcome = lowered.outcome;
+    rename(lowered.outline.file);
+    llvm::for_each(llvm::concat<std::string>(lowered.files, outcome.filesRead), rename);
+    for (Remark &remark : llvm::concat<Remark>(outcome.errors, outcome.missingHeaders))
+      rename(remark.place.file);
+    for (Place &place : outcome.launchTokens)
+      rename(place.file);
+  }
+
+  void analyse(std::vector<Unit> &units, OptionsForUnit optionsFor) {
+    const Digest identity = programIdentity();
+    const auto digests =
+        llvm::map_to_vector(units, [](Unit &unit) { return unit.lowered.digest(); });
+    std::vector<Job<AnalysisOptions>> jobs;
+    for (auto [unit, digest] : llvm::zip_equal(units, digests)) {
+      if (!unit.needsAnalysis())
+        continue;
+      AnalysisOptions options = optionsFor(unit.file);
+      Digest key = digestOfAll(identity, options, digest);
+      for (const size_t joined : unit.joined)
+        key = digestOfAll(key, digests[joined]);
+      if (std::optional<UnitReport> known = cache.find<UnitReport>(key))
+        unit.report = std::move(*known);
+      else
+        jobs.push_back({&unit, key, std::move(options)});
+    }
+    // A long job that starts last would leave the other workers idle.
+    llvm::stable_sort(jobs, [](const auto &first, const auto &second) {
+      return first.unit->lowered.unpackedBytes > second.unit->lowered.unpackedBytes;
+    });
+    fillInWorkers("analysing", jobs, &Unit::report, limits, [&](const Job<AnalysisOptions> &job) {
+      std::vector<const LoweredFile *> files = {&job.unit->lowered};
+      for (const size_t joined : job.unit->joined)
+        files.push_back(&units[joined].lowered);
+      const auto outlines = llvm::map_to_vector(files, [](auto *file) { return file->outline; });
+      const auto load = [&](size_t index) { return files[index]->unpack(); };
+      std::string bytes = serialize(analyseUnit(outlines, 0, load, job.input));
+      cache.keep(job.key, bytes);
+      return bytes;
+    });
+  }
+
+  const Inputs &inputs;
+  Project &project;
+  const WorkerLimits &limits;
+  RunCache cache;
+  ParsePlanner planner;
+  llvm::StringMap<std::string> names;
+  size_t checkedParseCount = 0;
+};
+
 } // namespace
 
-void lowerUnits(llvm::MutableArrayRef<Unit> units, Project &project, const Inputs &inputs,
-                const WorkerLimits &limits) {
-  // Asked for here, so that what the project learns from one file serves the next.
-  std::vector<Compilation> compilations;
-  std::vector<Unit *> pending;
-  for (Unit &unit : units) {
-    if (llvm::Expected<Compilation> compilation = project.compilationFor(unit.file)) {
-      compilations.push_back(std::move(*compilation));
-      pending.push_back(&unit);
-    } else {
-      unit.failure = llvm::toString(compilation.takeError());
-    }
-  }
-  fillInWorkers("parsing", pending, &Unit::lowered, limits,
-                [&](size_t index) { return lowerFile(compilations[index], inputs); });
-}
-
-void analyseUnits(llvm::MutableArrayRef<Unit> units, const AnalysisOptions &options,
-                  const WorkerLimits &limits) {
-  std::vector<Outline> outlines;
-  std::vector<llvm::StringRef> programs;
-  std::vector<Unit *> pending;
-  std::vector<size_t> pendingOutlines;
-  for (Unit &unit : units) {
-    if (unit.failure)
-      continue;
-    if (unit.needsAnalysis()) {
-      pending.push_back(&unit);
-      pendingOutlines.push_back(outlines.size());
-    }
-    outlines.push_back(unit.lowered.outline);
-    programs.emplace_back(unit.lowered.program);
-  }
-  const auto load = [&](size_t index) { return deserialize<Program>(programs[index]).value(); };
-  fillInWorkers("analysing", pending, &Unit::report, limits, [&](size_t index) {
-    return analyseUnit(outlines, pendingOutlines[index], load, options);
-  });
+std::vector<Unit> checkUnits(const Inputs &inputs, Project &project, OptionsForUnit optionsFor,
+                             const WorkerLimits &limits) {
+  return Run(inputs, project, limits).check(optionsFor);
 }
 
 std::vector<Unit> checkUnits(const Inputs &inputs, Project &project, const AnalysisOptions &options,
                              const WorkerLimits &limits) {
-  std::vector<Unit> units = chooseUnits(inputs, project, [&](llvm::MutableArrayRef<Unit> batch) {
-    lowerUnits(batch, project, inputs, limits);
-  });
-  analyseUnits(units, options, limits);
-  return units;
+  return checkUnits(inputs, project, [&](llvm::StringRef /*file*/) { return options; }, limits);
 }
 
 } // namespace indexlint

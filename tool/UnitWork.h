@@ -6,20 +6,20 @@
 #include "tool/Unit.h"
 #include "tool/Workers.h"
 
-#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
-// The two phases of a run. Each gives every unit a worker, and records its result or its failure.
+#include <vector>
 
 namespace indexlint {
 
-void lowerUnits(llvm::MutableArrayRef<Unit> units, Project &project, const Inputs &inputs,
-                const WorkerLimits &limits);
+using OptionsForUnit = llvm::function_ref<AnalysisOptions(llvm::StringRef file)>;
 
-/// Analyses the units that need it, joined with all the others.
-void analyseUnits(llvm::MutableArrayRef<Unit> units, const AnalysisOptions &options,
-                  const WorkerLimits &limits);
+/// Lowers and analyses the inputs and the other files that they need. Each step of each unit comes
+/// from the cache or else gets a worker, and the unit records its result or its failure.
+std::vector<Unit> checkUnits(const Inputs &inputs, Project &project, OptionsForUnit optionsFor,
+                             const WorkerLimits &limits);
 
-/// Both phases, for the inputs and for the other files that they need.
+/// With the same options for every unit.
 std::vector<Unit> checkUnits(const Inputs &inputs, Project &project, const AnalysisOptions &options,
                              const WorkerLimits &limits);
 

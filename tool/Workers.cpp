@@ -11,6 +11,7 @@
 #include <cstring>
 #include <exception>
 #include <fstream>
+#include <limits>
 #include <new>
 #include <optional>
 #include <vector>
@@ -18,6 +19,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,6 +30,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr unsigned kStackBytes = 512U << 20;
+constexpr int kHeapStepBytes = 256 << 20;
+constexpr int kLargestHeapBlockBytes = 16 << 20;
 constexpr std::chrono::milliseconds kWatchInterval{50};
 
 /// A worker's exit status says what its pipe carried. Neither is one that a stray `exit` would use.
@@ -44,9 +48,23 @@ enum class Reply : uint8_t { Result = 70, Failure = 71 };
   ::_exit(static_cast<int>(reply));
 }
 
-[[noreturn]] void work(Task task, size_t index, int pipe) {
+/// Clang touches hundreds of megabytes, and faulting them in by small pages takes a tenth of its
+/// time.
+void growHeapByHugePages() {
   // Without this, the task's thread would get a malloc arena that grows a page at a time.
   ::mallopt(M_ARENA_MAX, 1);
+  ::mallopt(M_MMAP_THRESHOLD, kLargestHeapBlockBytes);
+  ::mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+  ::mallopt(M_TOP_PAD, kHeapStepBytes);
+  char *const before = static_cast<char *>(::sbrk(0));
+  // Volatile, or the compiler would drop the request that makes the heap grow.
+  void *volatile block = std::malloc(kLargestHeapBlockBytes / 2);
+  std::free(block);
+  ::madvise(before, static_cast<char *>(::sbrk(0)) - before, MADV_HUGEPAGE);
+}
+
+[[noreturn]] void work(Task task, size_t index, int pipe) {
+  growHeapByHugePages();
   llvm::install_fatal_error_handler(
       [](void *pipe, const char *reason, bool) {
         replyAndExit(*static_cast<int *>(pipe), Reply::Failure,

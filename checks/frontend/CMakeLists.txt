@@ -1,10 +1,12 @@
 include(EmbedHeaders.cmake)
-embed_headers("${CMAKE_CURRENT_BINARY_DIR}/EmbeddedHeaders.cpp")
+include(SourceDigest.cmake)
 
-indexlint_layer(frontend
-  SOURCES BuiltInHeaders.cpp ClangArguments.cpp Compilation.cpp CompilationDatabase.cpp
-          CompilerFlags.cpp NvccSpelling.cpp Parse.cpp ParseOutcome.cpp Paths.cpp Precompile.cpp
-          PrecompiledCache.cpp Project.cpp Repository.cpp ResponseFiles.cpp Session.cpp
-          SourceFileSystem.cpp SourceText.cpp TextScan.cpp ToolkitSearch.cpp
-          "${CMAKE_CURRENT_BINARY_DIR}/EmbeddedHeaders.cpp"
-  USES model static_clang)
+set(embedded "${CMAKE_CURRENT_BINARY_DIR}/EmbeddedHeaders.cpp")
+embed_headers("${embedded}")
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS headers/*.h headers/*.hpp)
+set(digest "${CMAKE_CURRENT_BINARY_DIR}/FrontendDigest.cpp")
+source_digest("${digest}" kFrontendSourceDigest ${sources} ${headers})
+
+indexlint_layer(frontend SOURCES ${sources} "${embedded}" "${digest}" USES model static_clang)

@@ -68,4 +68,24 @@ std::vector<std::string> clangArguments(const Compilation &compilation) {
   return arguments;
 }
 
+llvm::StringRef macroOfFlag(llvm::StringRef flag) {
+  if (!flag.consume_front("-D") && !flag.consume_front("-U"))
+    return "";
+  return flag.take_until([](char character) { return character == '=' || character == '('; });
+}
+
+bool isMacroInFlags(llvm::ArrayRef<std::string> flags, llvm::StringRef macro) {
+  return llvm::any_of(flags, [&](llvm::StringRef flag) { return macroOfFlag(flag) == macro; });
+}
+
+Compilation withoutProjectFlags(Compilation compilation, const llvm::StringSet<> &keptMacros) {
+  compilation.repository.clear();
+  llvm::erase_if(compilation.flags, [&](llvm::StringRef flag) {
+    if (const llvm::StringRef macro = macroOfFlag(flag); !macro.empty())
+      return !keptMacros.contains(macro);
+    return (flag.consume_front("-I") || flag.consume_front("-iquote")) && !flag.empty();
+  });
+  return compilation;
+}
+
 } // namespace indexlint

@@ -1,11 +1,8 @@
 #include "checks/frontend/Compilation.h"
 
-#include "checks/frontend/Paths.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
-#include <algorithm>
 #include <array>
 
 namespace indexlint {
@@ -36,13 +33,6 @@ std::string Architecture::name() const {
   if (suffix != '\0')
     text += suffix;
   return text;
-}
-
-const Overlay *Compilation::overlayOf(llvm::StringRef path) const {
-  if (overlays.empty())
-    return nullptr;
-  const auto found = std::ranges::find(overlays, canonicalPath(path), &Overlay::path);
-  return found == overlays.end() ? nullptr : &*found;
 }
 
 std::optional<Language> languageOfSource(llvm::StringRef path) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "checks/frontend/Overlays.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <compare>
@@ -38,13 +40,14 @@ struct Architecture {
   auto fields() { return std::tie(number, suffix); }
 };
 
-/// Text that is read in place of a file's own.
-struct Overlay {
-  /// Canonical.
-  std::string path;
-  std::string text;
+/// Where Clang looks for headers, in order. The paths are absolute.
+struct HeaderFolders {
+  /// The project's: only for names in quotes, and for all.
+  std::vector<std::string> quoted;
+  std::vector<std::string> angled;
+  std::vector<std::string> system;
 
-  auto fields() { return std::tie(path, text); }
+  auto fields() { return std::tie(quoted, angled, system); }
 };
 
 /// All that is needed to parse one file, in this process or another with the same working folder.
@@ -61,15 +64,12 @@ struct Compilation {
   std::string repository;
   /// Where precompiled headers are kept, or empty to keep none.
   std::string cacheFolder;
-  std::vector<Overlay> overlays;
-
-  /// Null if the file is read from disk.
-  const Overlay *overlayOf(llvm::StringRef path) const;
-
-  auto fields() {
-    return std::tie(file, language, flags, toolkit, architecture, repository, cacheFolder,
-                    overlays);
-  }
+  Overlays overlays;
+  /// How many includes of its opening other files of the run begin with as well, for each set of
+  /// such files. These are worth precompiling.
+  std::vector<uint32_t> sharedIncludeCounts;
+  /// Whether it is likely to be parsed again, so that the rest of its opening is worth it too.
+  bool isBeingEdited = true;
 };
 
 /// The language of a source file by its extension. Nothing for a header or any other file.

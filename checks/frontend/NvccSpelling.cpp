@@ -126,6 +126,22 @@ void dropDeviceBeforeShared(llvm::StringRef text, std::string &result) {
   }
 }
 
+/// Clang's `gridDim` and its kin cannot be copied, only converted.
+void nameTypeOfCopiedBuiltIn(llvm::StringRef text, std::string &result) {
+  for (size_t at = 0; at < text.size(); at += pieceAt(text, at).size()) {
+    if (pieceAt(text, at) != "auto")
+      continue;
+    llvm::StringRef rest = text.substr(at + 4).ltrim();
+    rest = rest.empty() ? rest : rest.substr(pieceAt(rest, 0).size()).ltrim();
+    if (!rest.consume_front("="))
+      continue;
+    rest = rest.ltrim();
+    for (const llvm::StringRef name : {"threadIdx", "blockIdx", "blockDim", "gridDim"})
+      if (rest.starts_with(name) && rest.substr(name.size()).ltrim().starts_with(';'))
+        result.replace(at, 4, "dim3");
+  }
+}
+
 } // namespace
 
 std::optional<std::string> respellForClang(llvm::StringRef text) {
@@ -140,6 +156,8 @@ std::optional<std::string> respellForClang(llvm::StringRef text) {
     answerToNvcc(text, result);
   if (text.contains("__shared__"))
     dropDeviceBeforeShared(text, result);
+  if (text.contains("Idx;") || text.contains("Dim;"))
+    nameTypeOfCopiedBuiltIn(text, result);
   return result == text ? std::nullopt : std::optional(std::move(result));
 }
 

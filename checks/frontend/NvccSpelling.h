@@ -9,7 +9,8 @@ namespace indexlint {
 
 /// Rewrites what nvcc accepts and Clang does not: launch brackets with spaces in them, `%laneid`
 /// and missing commas in inline assembly, odd uses of `#pragma unroll`, `__device__ __shared__`,
-/// and tests of `__NVCC__`. Everything keeps its line and column. Nothing if there is no change.
+/// `auto size = blockDim;` and tests of `__NVCC__`. Everything keeps its line and column. Nothing
+/// if there is no change.
 std::optional<std::string> respellForClang(llvm::StringRef text);
 
 } // namespace indexlint

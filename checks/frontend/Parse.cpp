@@ -1,78 +1,93 @@
 #include "checks/frontend/Parse.h"
 
+#include "checks/frontend/AnalysisConsumer.h"
 #include "checks/frontend/BuiltInHeaders.h"
 #include "checks/frontend/Precompile.h"
 #include "checks/frontend/Session.h"
 
-#include "clang/AST/ASTConsumer.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace indexlint {
 namespace {
 
-class AstConsumer : public clang::ASTConsumer {
+using UseCompiler = llvm::function_ref<void(clang::CompilerInstance &, clang::ASTContext &)>;
+
+class AstConsumer : public AnalysisConsumer<clang::SemaConsumer> {
 public:
-  AstConsumer(AstCallback useAst, const Observations &seen) : useAst(useAst), seen(seen) {}
+  AstConsumer(clang::CompilerInstance &compiler, UseCompiler use) : compiler(compiler), use(use) {}
 
-  // Clang asks only about bodies that no constant or deduced type can depend on.
-  bool shouldSkipFunctionBody(clang::Decl *function) override {
-    return function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation());
-  }
-
-  void HandleTranslationUnit(clang::ASTContext &context) override {
-    if (!seen.failure)
-      useAst(context, seen.errorLocations);
-  }
+  void HandleTranslationUnit(clang::ASTContext &context) override { use(compiler, context); }
 
 private:
-  AstCallback useAst;
-  const Observations &seen;
+  clang::CompilerInstance &compiler;
+  UseCompiler use;
 };
 
 class AstAction : public clang::ASTFrontendAction {
 public:
-  AstAction(AstCallback useAst, const Observations &seen) : useAst(useAst), seen(seen) {}
+  explicit AstAction(UseCompiler use) : use(use) {}
 
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance & /*compiler*/,
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef /*file*/) override {
-    return std::make_unique<AstConsumer>(useAst, seen);
+    return std::make_unique<AstConsumer>(compiler, use);
   }
 
 private:
-  AstCallback useAst;
-  const Observations &seen;
+  UseCompiler use;
 };
 
 /// Makes the outcome what it would have been had the headers been parsed with the file.
-void addPrecompiled(ParseOutcome &outcome, llvm::ArrayRef<PrecompiledHeader> headers) {
+void addPrecompiled(ParseOutcome &outcome, llvm::ArrayRef<PrecompiledHeader> headers,
+                    const SourceFileSystem &files) {
   llvm::StringSet<> known(llvm::from_range, outcome.filesRead);
+  std::vector<Place> launchTokens;
   for (const PrecompiledHeader &header : headers) {
-    outcome.usedBuiltInTorch |=
-        llvm::is_contained(header.dependencies.namesSearchedFor, kTorchStandIn);
-    for (const FileStamp &file : header.dependencies.filesRead)
-      if (known.insert(file.path).second)
-        outcome.filesRead.push_back(file.path);
+    outcome.usedBuiltInTorch |= llvm::is_contained(header.facts.namesSearchedFor, kTorchStandIn);
+    for (const FileVersion &file : header.facts.dependencies.filesRead)
+      if (std::string name = files.tidyName(file.path); known.insert(name).second)
+        outcome.filesRead.push_back(std::move(name));
+    llvm::append_range(launchTokens, header.facts.launchTokens);
   }
+  for (Place &place : launchTokens)
+    place.file = files.tidyName(place.file);
+  outcome.launchTokens.insert(outcome.launchTokens.begin(), launchTokens.begin(),
+                              launchTokens.end());
 }
 
 } // namespace
 
-llvm::Expected<ParseOutcome> parse(const Compilation &compilation, AstCallback useAst) {
+llvm::Expected<ParseOutcome> parse(const Compilation &compilation, AstCallback useAst,
+                                   Dependencies *dependencies) {
   llvm::Expected<Session> session = Session::open(compilation);
   if (!session)
     return session.takeError();
   if (llvm::Error error = session->files().textOf(compilation.file).takeError())
     return error;
   session->invocation().getFrontendOpts().SkipFunctionBodies = true;
+  session->invocation().getFrontendOpts().DisableFree = true;
   const std::vector<PrecompiledHeader> headers = usePrecompiledHeaders(compilation, *session);
-  AstAction action(useAst, session->observations());
+
+  const auto use = [&](clang::CompilerInstance &compiler, clang::ASTContext &context) {
+    if (session->observations().failure)
+      return;
+    std::vector<clang::Decl *> declarations = precompiledDeclarations(headers, compiler);
+    llvm::append_range(declarations, parsedDeclarations(context));
+    context.setTraversalScope(declarations);
+    useAst(context, session->observations().errorLocations);
+  };
+  AstAction action(use);
   llvm::Expected<ParseOutcome> outcome = session->run(action);
-  if (outcome)
-    addPrecompiled(*outcome, headers);
+  if (!outcome)
+    return outcome;
+  addPrecompiled(*outcome, headers, session->files());
+  if (dependencies != nullptr) {
+    *dependencies = session->files().dependencies();
+    for (const PrecompiledHeader &header : headers)
+      dependencies->append(header.facts.dependencies);
+  }
   return outcome;
 }
 
@@ -88,7 +103,7 @@ llvm::Expected<ParseOutcome> runAction(const Compilation &compilation,
                                                      : std::vector<PrecompiledHeader>();
   llvm::Expected<ParseOutcome> outcome = session->run(action);
   if (outcome)
-    addPrecompiled(*outcome, headers);
+    addPrecompiled(*outcome, headers, session->files());
   return outcome;
 }
 

@@ -17,15 +17,20 @@ class SourceLocation;
 
 namespace indexlint {
 
-/// Given the AST, which lives only during the call, and where its errors are.
+struct Dependencies;
+
+/// Given the AST, which lives only during the call, and where its errors are. The AST's traversal
+/// scope is the project's own declarations.
 using AstCallback =
     llvm::function_ref<void(clang::ASTContext &, llvm::ArrayRef<clang::SourceLocation> errors)>;
 
 /// Parses a file for analysis: both sides of a CUDA file at once, without the bodies of functions
 /// in system headers. Errors in the code are part of the outcome; this fails only if the file
 /// cannot be parsed at all (unreadable, binary, past a limit, refused flags). Both functions here
-/// recurse deeply on deeply nested code: give them a stack of 64 MiB or more.
-llvm::Expected<ParseOutcome> parse(const Compilation &compilation, AstCallback useAst);
+/// recurse deeply on deeply nested code: give them a stack of 64 MiB or more. The AST's memory is
+/// left for the end of the process to free.
+llvm::Expected<ParseOutcome> parse(const Compilation &compilation, AstCallback useAst,
+                                   Dependencies *dependencies = nullptr);
 
 /// Runs any action, such as code generation, on the device side of a file with no body skipped.
 /// `extraFlags` are for Clang's driver.

@@ -1,251 +1,242 @@
 #include "checks/frontend/Precompile.h"
 
-#include "checks/frontend/BuiltInHeaders.h"
 #include "checks/frontend/ClangArguments.h"
 #include "checks/frontend/Paths.h"
-#include "checks/frontend/TextScan.h"
 
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
-#include "clang/Lex/Preprocessor.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "clang/Serialization/ASTWriter.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Path.h"
+
+#include <set>
 
 namespace indexlint {
 namespace {
 
-/// The source of one precompiled header.
-struct Layer {
-  std::string text;
-  /// How much of the main file it takes the place of.
-  unsigned mainFileBytes = 0;
-  /// It is built when it has been wanted this often. Most files' includes are never seen again.
-  uint64_t requestsNeeded = 1;
-};
+constexpr uint64_t kMostCacheBytes = uint64_t{1} << 30;
 
-std::string sourcePath(size_t layer) {
-  return joinPath(kBuiltInRoot, "precompiled" + std::to_string(layer));
-}
-std::string binaryPath(size_t layer) { return sourcePath(layer) + ".pch"; }
-
-/// The name of the macro that a flag defines or undefines, or nothing.
-llvm::StringRef macroOf(llvm::StringRef flag) {
-  if (!flag.consume_front("-D") && !flag.consume_front("-U"))
-    return "";
-  return flag.take_until([](char character) { return character == '=' || character == '('; });
-}
-
-bool isProjectFolder(const clang::HeaderSearchOptions::Entry &folder) {
-  return folder.Group == clang::frontend::Quoted || folder.Group == clang::frontend::Angled;
-}
-
-class PrecompileAction : public clang::ASTFrontendAction {
-public:
-  std::shared_ptr<clang::PCHBuffer> output = std::make_shared<clang::PCHBuffer>();
-  std::string identifiers = " ";
-
-  clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }
-
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
-                                                        llvm::StringRef file) override {
-    return std::make_unique<clang::PCHGenerator>(
-        compiler.getPreprocessor(), compiler.getModuleCache(), (file + ".pch").str(),
-        /*isysroot=*/"", output, compiler.getCodeGenOpts(),
-        llvm::ArrayRef<std::shared_ptr<clang::ModuleFileExtension>>());
-  }
-
-  void EndSourceFileAction() override {
-    for (const auto &identifier : getCompilerInstance().getPreprocessor().getIdentifierTable())
-      identifiers.append(identifier.getKey()).push_back(' ');
-  }
-};
-
+/// Chooses a chain of precompiled headers for one file. Up to the project's first header they are
+/// built without the project's folders and macros, so that files with other flags can share them.
 class Precompiler {
 public:
-  Precompiler(const Compilation &compilation, Session &session, PrecompiledCache cache)
-      : compilation(compilation), session(session), cache(std::move(cache)) {}
+  Precompiler(const Compilation &compilation, Session &session, CacheFolder cache)
+      : compilation(compilation), session(session), cache(std::move(cache)),
+        folders(session.headerFolders()), check(compilation.overlays) {}
 
-  std::vector<PrecompiledHeader> run() {
-    planLayers();
-    while (headers.size() < layers.size()) {
-      std::optional<PrecompiledHeader> header = obtain(layers[headers.size()]);
-      if (header && pinMacros(header->dependencies))
-        headers.clear();
-      else if (header && !header->bytes.empty() && !isShadowed(header->dependencies))
-        headers.push_back(std::move(*header));
-      else
-        break;
-    }
-    if (!headers.empty())
-      session.invocation().getPreprocessorOpts().PrecompiledPreambleBytes = {
-          layers[headers.size() - 1].mainFileBytes, false};
-    startFromHeaders(session);
-    return std::move(headers);
+  std::vector<PrecompiledHeader> run() && {
+    plan();
+    for (size_t pinned = 0; extend() || pinnedMacros.size() > pinned;)
+      if (pinnedMacros.size() > pinned) {
+        pinned = pinnedMacros.size();
+        chain.clear();
+        covered = 0;
+      }
+    prepare(session);
+    return std::move(chain);
   }
 
 private:
   bool skipsBodies() const { return session.invocation().getFrontendOpts().SkipFunctionBodies; }
+  bool isProjects(size_t end) const { return end > opening.systemCount(); }
+  llvm::ArrayRef<Opening::Include> includesUpTo(size_t end) const {
+    return llvm::ArrayRef(opening.includes).take_front(end).drop_front(covered);
+  }
 
-  void planLayers() {
+  void plan() {
     const clang::PreprocessorOptions &options = session.invocation().getPreprocessorOpts();
     if (!options.MacroIncludes.empty() || !options.ImplicitPCHInclude.empty())
       return;
-    if (compilation.language == Language::Cuda)
-      layers.push_back({"#include \"" + preludePath() + "\"\n"});
-    // Forced includes would have to come between the two.
-    if (options.Includes.size() == layers.size())
-      if (Layer leading = leadingIncludes(); !leading.text.empty())
-        layers.push_back(std::move(leading));
+    preludeCount = compilation.language == Language::Cuda ? 1 : 0;
+    // Forced includes would have to come between the prelude and the opening.
+    if (options.Includes.size() == preludeCount)
+      opening =
+          OpeningScanner(compilation, folders, session.files().repository()).scan(compilation.file);
+    if (preludeCount != 0)
+      opening.includes.insert(opening.includes.begin(), {'"' + preludePath() + '"', true});
+    if (!skipsBodies())
+      opening.includes.resize(opening.systemCount());
+
+    wantedEnds.insert(preludeCount);
+    for (const uint32_t count : compilation.sharedIncludeCounts)
+      wantedEnds.insert(preludeCount + count);
+    // The last header is the likeliest to be edited, so the others should outlast it.
+    if (const size_t all = opening.includes.size(); compilation.isBeingEdited && all > 0)
+      wantedEnds.insert({opening.includes.back().isSystems ? all : all - 1, all});
   }
 
-  Layer leadingIncludes() {
-    Layer layer{.text = "", .requestsNeeded = 2};
-    const llvm::StringRef text =
-        llvm::expectedToOptional(session.files().textOf(compilation.file)).value_or("");
-    for (const Directive &directive : scanDirectives(text)) {
-      if (!directive.isLeading || !isSystemHeader(directive))
-        break;
-      layer.text += ("#include <" + directive.includedName() + ">\n").str();
-      layer.mainFileBytes = directive.end;
+  /// Adds the longest header that the cache has, or else builds the shortest that is wanted.
+  bool extend() {
+    const size_t pinned = pinnedMacros.size();
+    std::set<size_t> refused;
+    for (size_t end = opening.includes.size(); end > covered; --end) {
+      if (covered < preludeCount && end > preludeCount)
+        continue;
+      if (std::optional<PrecompiledHeader> header = load(end)) {
+        if (add(std::move(*header)) || pinnedMacros.size() > pinned)
+          return true;
+        refused.insert(end);
+      }
     }
-    return layer;
-  }
-
-  bool isSystemHeader(const Directive &directive) {
-    const llvm::StringRef name = directive.includedName();
-    const auto isIn = [&](llvm::StringRef folder) {
-      const std::string path = joinPath(folder, name);
-      return isWithin(path, kBuiltInRoot) ? session.files().exists(path)
-                                          : llvm::sys::fs::is_regular_file(path);
-    };
-    if (name.empty() || llvm::sys::path::is_absolute(name) ||
-        (directive.argument.starts_with('"') &&
-         isIn(llvm::sys::path::parent_path(compilation.file))))
+    const auto end = wantedEnds.upper_bound(covered);
+    // What overlays lead to would only push out what the files on disk do.
+    if (end == wantedEnds.end() || *end > opening.includes.size() || refused.contains(*end) ||
+        (isProjects(*end) && !compilation.overlays.empty()))
       return false;
-    bool isFound = false;
-    for (const auto &folder : session.invocation().getHeaderSearchOpts().UserEntries) {
-      if (isProjectFolder(folder) && isIn(folder.Path))
-        return false;
-      isFound = isFound || isIn(folder.Path);
-    }
-    return isFound;
-  }
-
-  /// The compilation without what is particular to its file, so that other files can share it.
-  Compilation sharedCompilation() const {
-    Compilation shared = compilation;
-    shared.file = sourcePath(headers.size());
-    shared.repository.clear();
-    shared.overlays.clear();
-    llvm::erase_if(shared.flags, [&](llvm::StringRef flag) {
-      if (const llvm::StringRef macro = macroOf(flag); !macro.empty())
-        return !pinnedMacros.contains(macro);
-      return (flag.consume_front("-I") || flag.consume_front("-iquote")) && !flag.empty();
+    std::optional<PrecompiledHeader> header;
+    cache.makeAlone(keyOf(*end), [&] {
+      header = load(*end);
+      if (header)
+        return;
+      build(*end);
+      // A file may have changed since it was last looked at.
+      check = DependencyCheck(compilation.overlays);
+      header = load(*end);
+      cache.prune(kMostCacheBytes);
     });
-    return shared;
+    return header && add(std::move(*header));
   }
 
-  std::optional<PrecompiledHeader> obtain(const Layer &layer) {
-    std::optional<Session> builder = llvm::expectedToOptional(Session::open(sharedCompilation()));
+  Compilation compilationUpTo(size_t end) const {
+    Compilation result = compilation;
+    if (!isProjects(end))
+      result = withoutProjectFlags(compilation, pinnedMacros);
+    result.file = precompiledSourcePath(chain.size());
+    result.overlays = {};
+    return result;
+  }
+
+  Digest keyOf(size_t end) const {
+    std::vector<std::string> words = clangArguments(compilationUpTo(end));
+    for (const Opening::Include &include : includesUpTo(end))
+      words.push_back(include.spelling);
+    const Digest place = isProjects(end)
+                             ? digestOfAll(folders, compilation.repository, canonicalPath("."))
+                             : digestOfAll(folders.system);
+    return digestOfAll(frontendIdentity(), skipsBodies(), words, place,
+                       chain.empty() ? Digest{} : chain.back().entry.digestOfBulk);
+  }
+
+  std::optional<PrecompiledHeader> load(size_t end) {
+    std::optional<CacheEntry> entry = cache.load(keyOf(end));
+    if (!entry)
+      return std::nullopt;
+    std::optional<PrecompiledFacts> facts = deserialize<PrecompiledFacts>(entry->details);
+    if (!facts || !check.areCurrent(facts->dependencies))
+      return std::nullopt;
+    return PrecompiledHeader{std::move(*entry), std::move(*facts), includesUpTo(end).vec()};
+  }
+
+  void build(size_t end) {
+    std::optional<Session> builder = llvm::expectedToOptional(Session::open(compilationUpTo(end)));
     if (!builder)
-      return std::nullopt;
-    const std::string key = keyOf(*builder, layer);
-    if (std::optional<PrecompiledHeader> header = cache.load(key))
-      return header;
-    if (cache.countRequest(key) < layer.requestsNeeded || !build(*builder, layer, key))
-      return std::nullopt;
-    return cache.load(key);
+      return;
+    prepare(*builder);
+    clang::CompilerInvocation &invocation = builder->invocation();
+    invocation.getPreprocessorOpts().Includes.clear();
+    invocation.getFrontendOpts().SkipFunctionBodies = skipsBodies();
+    // What the project's templates mean may depend on what comes after the header.
+    invocation.getLangOpts().PCHInstantiateTemplates = !isProjects(end);
+    // CPATH adds such folders without any flag.
+    if (!isProjects(end))
+      llvm::erase_if(invocation.getHeaderSearchOpts().UserEntries, [](const auto &folder) {
+        return folder.Group == clang::frontend::Quoted || folder.Group == clang::frontend::Angled;
+      });
+    buildPrecompiled(*builder, chain.size(), includesUpTo(end), cache, keyOf(end));
   }
 
-  std::string keyOf(Session &builder, const Layer &layer) const {
-    // The working folder is among the arguments, but matters only through relative paths.
-    std::vector<std::string> words = {layer.text, skipsBodies() ? "declarations" : "bodies"};
-    for (const std::string &argument : builder.compilerArguments())
-      if (!llvm::StringRef(argument).contains("-compilation-dir="))
-        words.push_back(argument);
-    for (const auto &folder : builder.invocation().getHeaderSearchOpts().UserEntries)
-      if (llvm::sys::path::is_relative(folder.Path))
-        words.push_back(canonicalPath(folder.Path));
-    if (!headers.empty())
-      words.push_back(std::to_string(headers.back().checksum));
-    return PrecompiledCache::keyOf(words);
+  /// Unless it would change the meaning of the file.
+  bool add(PrecompiledHeader header) {
+    const size_t count = header.includes.size();
+    if (!isProjects(covered + count) && (pinMacros(header.facts) || isShadowed(header.facts)))
+      return false;
+    if (header.entry.bulk.empty())
+      return false;
+    chain.push_back(std::move(header));
+    covered += count;
+    if (llvm::all_of(opening.assumptions, [&](const auto &made) { return holds(made); }))
+      return true;
+    chain.pop_back();
+    covered -= count;
+    return false;
   }
 
-  bool build(Session &builder, const Layer &layer, llvm::StringRef key) {
-    builder.files().addFile(sourcePath(headers.size()), layer.text);
-    startFromHeaders(builder);
-    builder.invocation().getPreprocessorOpts().Includes.clear();
-    builder.invocation().getFrontendOpts().SkipFunctionBodies = skipsBodies();
-    builder.invocation().getLangOpts().PCHInstantiateTemplates = true;
-    PrecompileAction action;
-    const std::optional<ParseOutcome> outcome = llvm::expectedToOptional(builder.run(action));
-    // The bodies in headers that are not the system's were skipped too, as when CPATH names them.
-    const bool isSound =
-        outcome && outcome->isComplete() && action.output->IsComplete &&
-        llvm::none_of(builder.invocation().getHeaderSearchOpts().UserEntries, isProjectFolder);
-    const auto &names = builder.observations().namesSearchedFor;
-    const llvm::StringRef bytes(action.output->Data.data(), action.output->Data.size());
-    return cache.store(key, isSound ? bytes : "",
-                       {builder.files().filesRead(),
-                        builder.files().pathsMissed(),
-                        {names.begin(), names.end()},
-                        std::move(action.identifiers)});
+  /// The position in the opening of the first include of the chain that meets a name.
+  size_t firstToMeet(llvm::StringRef name) const {
+    size_t position = 0;
+    for (const PrecompiledHeader &header : chain) {
+      if (const std::optional<size_t> index = header.facts.firstToMeet(name))
+        return position + *index;
+      position += header.includes.size();
+    }
+    return SIZE_MAX;
+  }
+
+  bool holds(const Opening::Assumption &assumption) const {
+    const size_t first = preludeCount + assumption.first;
+    const size_t end = preludeCount + std::min(assumption.end, covered - preludeCount);
+    const size_t entered = firstToMeet(assumption.path);
+    // A header that an earlier include led to has brought its own opening with it.
+    if (end <= first || (entered < first && assumption.end != SIZE_MAX))
+      return true;
+    return entered >= end && llvm::all_of(assumption.macros, [&](const std::string &macro) {
+             return firstToMeet(macro) >= end && !isMacroInFlags(compilation.flags, macro);
+           });
   }
 
   /// Marks the file's macros that the headers mention as ones to build them with. Returns whether
   /// there were new ones.
-  bool pinMacros(const Dependencies &dependencies) {
+  bool pinMacros(const PrecompiledFacts &facts) {
     const size_t before = pinnedMacros.size();
     for (const std::string &flag : compilation.flags)
-      if (const llvm::StringRef macro = macroOf(flag);
-          !macro.empty() && macro != "NDEBUG" && dependencies.mention(macro))
+      if (const llvm::StringRef macro = macroOfFlag(flag);
+          !macro.empty() && macro != "NDEBUG" && facts.firstToMeet(macro))
         pinnedMacros.insert(macro);
     return pinnedMacros.size() > before;
   }
 
-  bool isShadowed(const Dependencies &dependencies) {
-    if (llvm::any_of(dependencies.filesRead, [&](const FileStamp &file) {
-          return compilation.overlayOf(file.path) != nullptr;
-        }))
-      return true;
-    return llvm::any_of(session.invocation().getHeaderSearchOpts().UserEntries, [&](auto &folder) {
-      return isProjectFolder(folder) && dependencies.areShadowedBy(folder.Path);
-    });
+  /// Whether the project's folders, which it was built without, would change what it includes.
+  bool isShadowed(const PrecompiledFacts &facts) {
+    for (const std::string &folder : llvm::concat<std::string>(folders.quoted, folders.angled))
+      for (const std::string &name : facts.namesSearchedFor)
+        if (!name.starts_with('/') && session.files().holdsFile(folder, name))
+          return true;
+    return false;
   }
 
-  void startFromHeaders(Session &user) const {
-    if (headers.empty())
+  /// Starts a session from the chain, without the flags that have had their effect in it.
+  void prepare(Session &user) const {
+    if (chain.empty())
       return;
-    for (const auto [index, header] : llvm::enumerate(headers)) {
-      user.files().addCopy(sourcePath(index), layers[index].text);
-      user.files().addFile(binaryPath(index), header.bytes);
-    }
+    startFrom(chain, user);
     clang::PreprocessorOptions &options = user.invocation().getPreprocessorOpts();
-    options.ImplicitPCHInclude = binaryPath(headers.size() - 1);
-    // The cache has checked more than Clang would, and Clang would object to the file's own flags.
-    options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
     llvm::erase(options.Includes, preludePath());
     llvm::erase_if(options.Macros, [&](const auto &macro) {
-      return pinnedMacros.contains(macroOf("-D" + macro.first));
+      return isProjects(covered) || pinnedMacros.contains(macroOfFlag("-D" + macro.first));
     });
   }
 
   const Compilation &compilation;
   Session &session;
-  PrecompiledCache cache;
-  std::vector<Layer> layers;
+  CacheFolder cache;
+  HeaderFolders folders;
+  DependencyCheck check;
+
+  /// Its includes begin with the prelude, which its assumptions do not count.
+  Opening opening;
+  size_t preludeCount = 0;
+  /// The numbers of includes after which a header is worth ending.
+  std::set<size_t> wantedEnds;
   llvm::StringSet<> pinnedMacros;
-  /// One for each of the first layers.
-  std::vector<PrecompiledHeader> headers;
+  std::vector<PrecompiledHeader> chain;
+  /// How many includes the chain holds.
+  size_t covered = 0;
 };
 
 } // namespace
 
 std::vector<PrecompiledHeader> usePrecompiledHeaders(const Compilation &compilation,
                                                      Session &session) {
-  std::optional<PrecompiledCache> cache = PrecompiledCache::open(compilation.cacheFolder);
+  std::optional<CacheFolder> cache = CacheFolder::open(compilation.cacheFolder, "precompiled");
   if (!cache)
     return {};
   return Precompiler(compilation, session, std::move(*cache)).run();

@@ -1,16 +1,17 @@
 #pragma once
 
 #include "checks/frontend/Compilation.h"
-#include "checks/frontend/PrecompiledCache.h"
+#include "checks/frontend/PrecompiledHeader.h"
 #include "checks/frontend/Session.h"
 
 #include <vector>
 
 namespace indexlint {
 
-/// Has a session start from precompiled headers, building them if need be: CUDA's prelude, and on
-/// top of it the system headers that the file begins with. Whatever could change the meaning of
-/// the file is left to be parsed as usual. The result must outlive the session's run.
+/// Has a session start from precompiled headers, building those that pay: CUDA's prelude, and on
+/// top of it stretches of the file's opening. Whatever could change the meaning of the file is left
+/// to be parsed as usual, and so are the project's headers unless the session skips bodies. The
+/// result must outlive the session's run.
 std::vector<PrecompiledHeader> usePrecompiledHeaders(const Compilation &compilation,
                                                      Session &session);
 

@@ -1,5 +1,6 @@
 #include "checks/frontend/Project.h"
 
+#include "checks/frontend/ClangArguments.h"
 #include "checks/frontend/CompilationDatabase.h"
 #include "checks/frontend/CompilerFlags.h"
 #include "checks/frontend/Paths.h"
@@ -82,16 +83,10 @@ llvm::StringRef includeFolderOf(llvm::StringRef flag) {
   return flag.consume_front("-I") || flag.consume_front("-isystem") ? flag : "";
 }
 
-bool mentionsMacro(llvm::ArrayRef<std::string> flags, llvm::StringRef macro) {
-  return llvm::any_of(flags, [&](llvm::StringRef flag) {
-    return (flag.consume_front("-D") || flag.consume_front("-U")) && flag.split('=').first == macro;
-  });
-}
-
 /// Stands in for the flags that a build system would have given.
 void guessFlags(Repository &repository, llvm::StringRef file, std::vector<std::string> &flags) {
   for (const std::string &macro : repository.cudaSwitchesFor(file))
-    if (!mentionsMacro(flags, macro))
+    if (!isMacroInFlags(flags, macro))
       flags.push_back("-D" + macro);
   // Other headers are looked for once they turn out to be missing, but the likes of "error.h" must
   // be found before the system's. These folders would also come before any that the user named.
@@ -109,6 +104,7 @@ std::string defaultCacheFolder() {
 
 struct Project::State {
   ProjectOptions options;
+  Overlays overlays;
   CompilerFlags userFlags;
   /// The one that the user chose, or else the one that was found.
   std::optional<Toolkit> toolkit;
@@ -119,7 +115,7 @@ struct Project::State {
   std::map<std::string, std::optional<Toolkit>> toolkitsByOrigin;
 
   Repository &repositoryAt(const std::string &root) {
-    return repositoriesByRoot.try_emplace(root, root).first->second;
+    return repositoriesByRoot.try_emplace(root, root, overlays).first->second;
   }
 
   /// Null if there is none.
@@ -166,6 +162,7 @@ Project::~Project() = default;
 llvm::Expected<Project> Project::open(const ProjectOptions &options) {
   auto state = std::make_unique<State>();
   state->options = options;
+  state->overlays = Overlays(options.overlays);
   if (llvm::Error error = flagsOfUser(options).moveInto(state->userFlags))
     return error;
 
@@ -185,6 +182,8 @@ llvm::Expected<Project> Project::open(const ProjectOptions &options) {
 }
 
 const ProjectOptions &Project::options() const { return state->options; }
+
+const Overlays &Project::overlays() const { return state->overlays; }
 
 llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
   const std::string path = canonicalPath(file);
@@ -217,8 +216,7 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
   compilation.toolkit = state->toolkitFor(command, flags);
   compilation.architecture = flags.architecture.value_or(Architecture{});
   compilation.cacheFolder = state->options.cacheFolder;
-  for (const auto &[overlaid, text] : state->options.overlays)
-    compilation.overlays.push_back({canonicalPath(overlaid), text});
+  compilation.overlays = state->overlays;
   compilation.flags = std::move(flags.forClang);
   // The chosen toolkit's folders are added later; another's headers would not mix with them.
   llvm::erase_if(compilation.flags, [](llvm::StringRef flag) {
@@ -237,15 +235,21 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
   return compilation;
 }
 
-std::optional<std::string> Project::includerOf(llvm::StringRef header) {
+std::vector<std::string> Project::includersOf(llvm::StringRef header, size_t most) {
   const std::string path = canonicalPath(header);
   const std::string root = Repository::rootOf(path);
   if (root.empty())
-    return std::nullopt;
-  std::optional<std::string> includer = state->repositoryAt(root).findIncluder(path);
-  if (includer && llvm::sys::path::is_relative(header))
-    return relativePath(*includer);
-  return includer;
+    return {};
+  std::vector<std::string> includers = state->repositoryAt(root).findIncluders(path, most);
+  if (llvm::sys::path::is_relative(header))
+    for (std::string &includer : includers)
+      includer = relativePath(includer);
+  return includers;
+}
+
+std::optional<std::string> Project::includerOf(llvm::StringRef header) {
+  const std::vector<std::string> nearest = includersOf(header, 1);
+  return nearest.empty() ? std::nullopt : std::optional(nearest.front());
 }
 
 } // namespace indexlint

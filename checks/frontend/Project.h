@@ -47,7 +47,7 @@ struct ProjectOptions {
   std::string cudaPath;
   /// Where to keep what later runs can reuse; empty to keep nothing.
   std::string cacheFolder = defaultCacheFolder();
-  /// UTF-8 text to read in place of existing files, by any path to them.
+  /// UTF-8 text to read in place of files, which need not exist.
   std::map<std::string, std::string> overlays;
   /// If set, asked for each file that is compiled. Its flags override a database's, and the options
   /// above override them.
@@ -65,12 +65,14 @@ public:
   ~Project();
 
   const ProjectOptions &options() const;
+  const Overlays &overlays() const;
 
   /// Fails if the file's entry in the database, or its configured flags, cannot be used. Does not
   /// read the file.
   llvm::Expected<Compilation> compilationFor(llvm::StringRef file);
 
-  /// The nearest CUDA file of the header's repository that includes it, directly or not.
+  /// The CUDA files of the header's repository that include it, directly or not, nearest first.
+  std::vector<std::string> includersOf(llvm::StringRef header, size_t most);
   std::optional<std::string> includerOf(llvm::StringRef header);
 
 private:

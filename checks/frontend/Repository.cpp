@@ -3,10 +3,10 @@
 #include "checks/frontend/Compilation.h"
 #include "checks/frontend/Limits.h"
 #include "checks/frontend/Paths.h"
-#include "checks/frontend/SourceText.h"
 #include "checks/frontend/TextScan.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -38,10 +38,6 @@ bool isWorthSearching(llvm::StringRef folder) {
          !holdsAny(folder, {"conda-meta", "pyvenv.cfg"});
 }
 
-std::string textOrNothing(llvm::StringRef path) {
-  return llvm::expectedToOptional(readSource(path)).value_or("");
-}
-
 /// The macro, if the directive is `#ifdef X`, `#if defined(X)` or `#if X`, and X reads as a switch
 /// that turns CUDA on.
 llvm::StringRef switchTestedBy(const Directive &directive) {
@@ -65,7 +61,7 @@ llvm::StringRef switchTestedBy(const Directive &directive) {
 }
 
 void addSwitchesIn(llvm::StringRef text, std::vector<std::string> &switches) {
-  if (!text.contains("cuda"))
+  if (!text.contains("<cuda") && !text.contains("\"cuda"))
     return;
   std::vector<llvm::StringRef> conditions;
   for (const Directive &directive : scanDirectives(text)) {
@@ -111,7 +107,8 @@ std::vector<std::string> Repository::mainFoldersFor(llvm::StringRef file) const 
   std::vector<std::string> found;
   for (const std::string &folder : foldersAbove(file, root))
     for (const char *name : {"include", "src"})
-      if (std::string path = joinPath(folder, name); fs::is_directory(path))
+      if (std::string path = joinPath(folder, name);
+          fs::is_directory(path) || !overlays.pathsUnder(path).empty())
         found.push_back(std::move(path));
   return found;
 }
@@ -124,7 +121,7 @@ std::optional<std::string> Repository::findHeader(llvm::StringRef name, llvm::St
   for (const std::string &folder : foldersAbove(includer, root))
     for (const char *usual : {".", "include", "inc", "src", "common", "Common", "common/inc"})
       if (const std::string path = joinPath(joinPath(folder, usual), wanted);
-          fs::is_regular_file(path) && canonicalPath(path) != includer)
+          overlays.isFile(path) && canonicalPath(path) != includer)
         return canonicalPath(path);
 
   // Case is ignored, as it was on the system where such code was written.
@@ -140,8 +137,9 @@ std::optional<std::string> Repository::findHeader(llvm::StringRef name, llvm::St
     if (nearest.empty() || sharedDepth(path, includer) == sharedDepth(nearest[0], includer))
       nearest.push_back(path);
   }
-  if (nearest.empty() || (nearest.size() > 1 && !llvm::all_equal(llvm::to_vector(
-                                                    llvm::map_range(nearest, textOrNothing)))))
+  const auto read = [&](llvm::StringRef path) { return overlays.readOrNothing(path); };
+  if (nearest.empty() ||
+      (nearest.size() > 1 && !llvm::all_equal(llvm::map_to_vector(nearest, read))))
     return std::nullopt;
   return nearest[0].str();
 }
@@ -155,7 +153,7 @@ std::vector<std::string> Repository::cudaSwitchesFor(llvm::StringRef file) {
     if (isNew)
       for (const std::string &path : listFolder(folder))
         if (isHeader(path))
-          addSwitchesIn(textOrNothing(path), known->second);
+          addSwitchesIn(overlays.readOrNothing(path), known->second);
     llvm::append_range(switches, known->second);
   }
   llvm::sort(switches);
@@ -163,28 +161,26 @@ std::vector<std::string> Repository::cudaSwitchesFor(llvm::StringRef file) {
   return switches;
 }
 
-std::optional<std::string> Repository::findIncluder(llvm::StringRef header) {
+std::vector<std::string> Repository::findIncluders(llvm::StringRef header, size_t most) {
   const auto rank = [&](llvm::StringRef path) {
     return std::pair(llvm::sys::path::stem(path) == llvm::sys::path::stem(header),
                      sharedDepth(path, header));
   };
   llvm::StringSet<> seen = {header};
-  for (std::vector<std::string> level = {header.str()}; !level.empty();) {
+  std::vector<std::string> found;
+  for (std::vector<std::string> level = {header.str()}; !level.empty() && found.size() < most;) {
     std::vector<std::string> next;
     for (const std::string &file : level)
       for (const std::string &includer : includersByHeader().lookup(file))
         if (seen.insert(includer).second)
           next.push_back(includer);
     llvm::sort(next);
-    std::optional<std::string> best;
-    for (const std::string &file : next)
-      if (!isHeader(file) && (!best || rank(file) > rank(*best)))
-        best = file;
-    if (best)
-      return best;
+    llvm::stable_sort(next, [&](auto &first, auto &second) { return rank(first) > rank(second); });
+    llvm::copy_if(next, std::back_inserter(found), std::not_fn(isHeader));
     level = std::move(next);
   }
-  return std::nullopt;
+  found.resize(std::min(found.size(), most));
+  return found;
 }
 
 const Repository::PathsByName &Repository::filesByName() {
@@ -204,6 +200,9 @@ const Repository::PathsByName &Repository::filesByName() {
         pending.push_back(std::move(path));
     }
   }
+  for (std::string &path : overlays.pathsUnder(root))
+    if (!fs::exists(path))
+      (*files)[filename(path).lower()].push_back(std::move(path));
   return *files;
 }
 
@@ -215,7 +214,7 @@ const Repository::PathsByName &Repository::includersByHeader() {
     for (const std::string &file : sameName.second) {
       if (!isHeader(file) && languageOfSource(file) != Language::Cuda)
         continue;
-      const std::string text = textOrNothing(file);
+      const std::string text = overlays.readOrNothing(file);
       for (const Directive &directive : scanDirectives(text))
         if (const llvm::StringRef name = directive.includedName();
             filesByName().contains(filename(name).lower()))

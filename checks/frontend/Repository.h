@@ -1,5 +1,7 @@
 #pragma once
 
+#include "checks/frontend/Overlays.h"
+
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -17,7 +19,8 @@ public:
   /// the likes of the home folder.
   static std::string rootOf(llvm::StringRef file);
 
-  explicit Repository(std::string root) : root(std::move(root)) {}
+  Repository(std::string root, Overlays overlays)
+      : root(std::move(root)), overlays(std::move(overlays)) {}
 
   /// The `include` and `src` folders beside the file and beside the folders above it.
   std::vector<std::string> mainFoldersFor(llvm::StringRef file) const;
@@ -30,8 +33,8 @@ public:
   /// that compiles CUDA files must define them.
   std::vector<std::string> cudaSwitchesFor(llvm::StringRef file);
 
-  /// The nearest CUDA source file that includes a header, directly or not.
-  std::optional<std::string> findIncluder(llvm::StringRef header);
+  /// The CUDA source files that include a header, directly or not, nearest first.
+  std::vector<std::string> findIncluders(llvm::StringRef header, size_t most);
 
 private:
   using PathsByName = llvm::StringMap<std::vector<std::string>>;
@@ -40,6 +43,7 @@ private:
   const PathsByName &includersByHeader();
 
   std::string root;
+  Overlays overlays;
   std::optional<PathsByName> files;
   std::optional<PathsByName> includers;
   PathsByName switchesByFolder;

@@ -21,6 +21,9 @@ class FrontendAction;
 
 namespace indexlint {
 
+/// Changes with Clang's version and with any source of this layer.
+const Digest &frontendIdentity();
+
 /// What has been seen of a parse so far.
 struct Observations {
   ParseOutcome outcome;
@@ -43,8 +46,7 @@ public:
   clang::CompilerInvocation &invocation() { return *settings; }
   SourceFileSystem &files() { return *fileSystem; }
 
-  /// The arguments that the driver worked out for the compiler proper.
-  llvm::ArrayRef<std::string> compilerArguments() const { return arguments; }
+  HeaderFolders headerFolders() const;
   const Observations &observations() const { return seen; }
 
   /// Fails if the file cannot be read or the parse had to stop.
@@ -56,7 +58,6 @@ private:
   Compilation compilation;
   llvm::IntrusiveRefCntPtr<SourceFileSystem> fileSystem;
   std::shared_ptr<clang::CompilerInvocation> settings;
-  std::vector<std::string> arguments;
   Observations seen;
 };
 

@@ -43,18 +43,11 @@ Status statusInMemory(llvm::StringRef path, fs::file_type type, size_t size) {
 
 } // namespace
 
-FileStamp FileStamp::of(llvm::StringRef path, const Status &status) {
-  return {path.str(), status.getSize(), status.getLastModificationTime().time_since_epoch().count(),
-          status.getUniqueID().getFile()};
-}
-
-bool FileStamp::isCurrent() const {
-  const llvm::ErrorOr<Status> status = llvm::vfs::getRealFileSystem()->status(path);
-  return status && of(path, *status) == *this;
-}
-
-SourceFileSystem::SourceFileSystem(const Compilation &compilation)
+SourceFileSystem::SourceFileSystem(const Compilation &compilation,
+                                   std::shared_ptr<Repository> shared)
     : ProxyFileSystem(llvm::vfs::getRealFileSystem()), compilation(compilation),
+      searched(shared ? std::move(shared)
+                      : std::make_shared<Repository>(compilation.repository, compilation.overlays)),
       workingFolder(canonicalPath(".")),
       otherToolkits(systemFoldersOfOtherToolkits(compilation.toolkit)) {
   if (compilation.toolkit)
@@ -77,6 +70,28 @@ llvm::Expected<llvm::StringRef> SourceFileSystem::textOf(llvm::StringRef path) {
   if (entry->fault)
     return llvm::createStringError(*entry->fault);
   return entry->text;
+}
+
+bool SourceFileSystem::holdsFile(llvm::StringRef folder, llvm::StringRef name) {
+  const std::string path = joinPath(folder, name);
+  if (isWithin(path, kBuiltInRoot)) {
+    const llvm::ErrorOr<Entry> entry = lookUpBuiltIn(path);
+    return entry && entry->status.isRegularFile();
+  }
+  // One missing folder then stands for all the names in it.
+  if (name.contains('/') && !outerStatus(joinPath(folder, name.split('/').first)))
+    return false;
+  const llvm::ErrorOr<Status> found = outerStatus(path);
+  return found && !found->isDirectory();
+}
+
+std::optional<std::string> SourceFileSystem::guessHeader(llvm::StringRef name,
+                                                         llvm::StringRef includer) {
+  if (compilation.repository.empty())
+    return std::nullopt;
+  HeaderGuess &guess =
+      learnt.guesses.emplace_back(compilation.repository, name.str(), canonicalPath(includer));
+  return guess.header = searched->findHeader(name, guess.includer);
 }
 
 llvm::ErrorOr<Status> SourceFileSystem::status(const llvm::Twine &path) {
@@ -107,14 +122,9 @@ llvm::ErrorOr<SourceFileSystem::Entry> SourceFileSystem::lookUp(const std::strin
     return known->second;
   if (isWithin(path, kBuiltInRoot))
     return lookUpBuiltIn(path);
-  // Its headers would not mix with those of the chosen toolkit, or with the built-in ones.
-  if (belongsToOtherToolkit(path))
-    return std::make_error_code(std::errc::no_such_file_or_directory);
-  const llvm::ErrorOr<Status> onDisk = ProxyFileSystem::status(path);
-  if (!onDisk) {
-    missed.push_back(path);
+  const llvm::ErrorOr<Status> onDisk = outerStatus(path);
+  if (!onDisk)
     return onDisk.getError();
-  }
   if (onDisk->isDirectory())
     return entries[path] = {*onDisk, "", "it is a folder"};
 
@@ -124,13 +134,31 @@ llvm::ErrorOr<SourceFileSystem::Entry> SourceFileSystem::lookUp(const std::strin
     Entry entry;
     if (llvm::Error error = load(name, *onDisk).moveInto(entry.text))
       entry.fault = toString(std::move(error));
-    entry.status =
-        Status::copyWithNewSize(Status::copyWithNewName(*onDisk, name), entry.text.size());
+    // With no time, since Clang would forget the guard of a precompiled header that was touched.
+    entry.status = Status(name, onDisk->getUniqueID(), {}, 0, 0, entry.text.size(),
+                          onDisk->getType(), fs::all_read);
     entry.status.ExposesExternalVFSPath = true;
     entries[name] = std::move(entry);
-    stamps.push_back(FileStamp::of(name, *onDisk));
+    namesRead.push_back(name);
   }
   return entries[name];
+}
+
+llvm::ErrorOr<Status> SourceFileSystem::outerStatus(const std::string &path) {
+  // Its headers would not mix with those of the chosen toolkit, or with the built-in ones.
+  if (missed.contains(path) || belongsToOtherToolkit(path))
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  llvm::ErrorOr<Status> onDisk = ProxyFileSystem::status(path);
+  if (onDisk)
+    return onDisk;
+  if (compilation.overlays.textOf(path) != nullptr)
+    return statusInMemory(canonicalPath(path), fs::file_type::regular_file, 0);
+  if (!compilation.overlays.pathsUnder(path).empty())
+    return statusInMemory(path, fs::file_type::directory_file, 0);
+  if (onDisk.getError() == std::errc::no_such_file_or_directory)
+    missed.insert(path);
+  learnt.pathsMissed.push_back(joinPath(workingFolder, path));
+  return onDisk;
 }
 
 llvm::ErrorOr<SourceFileSystem::Entry> SourceFileSystem::lookUpBuiltIn(llvm::StringRef path) const {
@@ -144,11 +172,17 @@ llvm::ErrorOr<SourceFileSystem::Entry> SourceFileSystem::lookUpBuiltIn(llvm::Str
 
 llvm::Expected<llvm::StringRef> SourceFileSystem::load(llvm::StringRef path, const Status &status) {
   std::unique_ptr<llvm::MemoryBuffer> buffer;
-  if (const Overlay *overlay = compilation.overlayOf(path))
-    buffer = llvm::MemoryBuffer::getMemBufferCopy(overlay->text);
-  else if (llvm::Error error =
-               readSourceBytes(path, status.getType(), status.getSize()).moveInto(buffer))
-    return error;
+  FileVersion &version = learnt.filesRead.emplace_back();
+  version.path = joinPath(workingFolder, path);
+  if (const std::string *text = compilation.overlays.textOf(path)) {
+    buffer = llvm::MemoryBuffer::getMemBufferCopy(*text);
+  } else {
+    version.stamp = FileStamp::of(path);
+    if (llvm::Error error =
+            readSourceBytes(path, status.getType(), status.getSize()).moveInto(buffer))
+      return error;
+  }
+  version.content = digestOf(buffer->getBuffer());
   if (!isPlainText(buffer->getBuffer())) {
     llvm::Expected<std::string> decoded = decodeSource(buffer->getBuffer());
     if (!decoded)

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <iconv.h>
+#include <numeric>
 #include <optional>
 
 namespace indexlint {
@@ -18,11 +19,18 @@ constexpr char kDosEndOfFile = '\x1A';
 constexpr uint32_t kReplacement = 0xFFFD;
 
 bool isUtf8(llvm::StringRef bytes) {
-  uint8_t allBits = 0;
-  for (const uint8_t byte : bytes.bytes())
-    allBits |= byte;
-  const llvm::UTF8 *begin = bytes.bytes_begin();
-  return allBits < 0x80 || llvm::isLegalUTF8String(&begin, bytes.bytes_end()) != 0;
+  // Most stretches of most files are ASCII, which this loop passes many bytes at a time.
+  constexpr size_t kStretch = 256;
+  const llvm::UTF8 *end = bytes.bytes_end();
+  for (const llvm::UTF8 *at = bytes.bytes_begin(); at < end;) {
+    const llvm::UTF8 *stop = at + std::min<size_t>(kStretch, end - at);
+    if (std::accumulate(at, stop, uint8_t{0}, std::bit_or<uint8_t>()) < 0x80)
+      at = stop;
+    for (; at < stop; at += llvm::getNumBytesForUTF8(*at))
+      if (llvm::isLegalUTF8Sequence(at, end) == 0)
+        return false;
+  }
+  return true;
 }
 
 void appendCodePoint(std::string &text, uint32_t codePoint) {
@@ -217,7 +225,9 @@ readSourceBytes(llvm::StringRef path, llvm::sys::fs::file_type type, uint64_t si
   if (size > kMaxSourceMebibytes << 20)
     return llvm::createStringError(
         llvm::formatv("it is larger than the file size limit of {0} MiB", kMaxSourceMebibytes));
-  return llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path));
+  // Copied rather than mapped, so that an editor cannot change the bytes under a parse.
+  return llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(
+      path, /*IsText=*/false, /*RequiresNullTerminator=*/true, /*IsVolatile=*/true));
 }
 
 llvm::Expected<std::string> readSource(llvm::StringRef path) {

@@ -46,6 +46,18 @@ size_t endOfWord(llvm::StringRef text, size_t start) {
   return after(text, (")" + delimiter + "\"").str(), end + 1);
 }
 
+/// The start of the next piece that may end a line or hide its end, from the start of a piece.
+size_t skipPlainCode(llvm::StringRef text, size_t from) {
+  size_t at = from;
+  while (at < text.size() && text[at] != '\n' && text[at] != '/' && text[at] != '"' &&
+         text[at] != '\'')
+    ++at;
+  // A quote may be part of a raw string or a number.
+  while (at > from && isWordCharacter(text[at - 1]))
+    --at;
+  return at;
+}
+
 } // namespace
 
 llvm::StringRef pieceAt(llvm::StringRef text, size_t at) {
@@ -88,6 +100,7 @@ std::vector<Directive> scanDirectives(llvm::StringRef text) {
     } else if (!llvm::isSpace(piece[0]) && !isComment(piece)) {
       isAtLineStart = false;
       isLeading = false;
+      at = skipPlainCode(text, at);
     }
   }
   return directives;

@@ -1,10 +1,10 @@
 #include "checks/frontend/ToolkitSearch.h"
 
 #include "checks/frontend/Paths.h"
-#include "checks/frontend/SourceText.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
@@ -22,9 +22,10 @@ bool holds(llvm::StringRef folder, llvm::StringRef file) {
 }
 
 uint32_t versionIn(llvm::StringRef includeFolder) {
-  const std::string text =
-      llvm::expectedToOptional(readSource(joinPath(includeFolder, kVersionHeader))).value_or("");
-  llvm::StringRef number = llvm::StringRef(text).split("#define CUDART_VERSION").second.ltrim();
+  const auto text = llvm::MemoryBuffer::getFile(joinPath(includeFolder, kVersionHeader));
+  if (!text)
+    return 0;
+  llvm::StringRef number = (*text)->getBuffer().split("#define CUDART_VERSION").second.ltrim();
   uint32_t version = 0;
   return number.consumeInteger(10, version) ? 0 : version;
 }

@@ -11,8 +11,9 @@ class SourceLocation;
 
 namespace indexlint {
 
-/// Lowers the functions of a parsed CUDA, C++ or C file. A function with one of `errors` in it is
-/// marked as broken, unless the AST shows exactly what the error spoiled.
+/// Lowers the functions in the traversal scope of a CUDA, C++ or C file, and those they use. A
+/// function with one of `errors` in it is marked as broken, unless the AST shows exactly what the
+/// error spoiled.
 Program lowerProgram(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors);
 
 } // namespace indexlint

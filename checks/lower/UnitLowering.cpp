@@ -28,6 +28,23 @@ MemorySpace spaceOf(const clang::VarDecl &variable) {
   return variable.hasAttr<clang::CUDADeviceAttr>() ? MemorySpace::Global : MemorySpace::Host;
 }
 
+/// A template's instances come out of a precompiled header in no particular order.
+template <typename Range> auto inFixedOrder(Range instances) {
+  using Key = std::pair<unsigned, std::string>;
+  std::vector<std::pair<Key, decltype(*instances.begin())>> keyed;
+  for (auto *instance : instances) {
+    const clang::ASTContext &context = instance->getASTContext();
+    Key key;
+    if (const clang::SourceLocation point = instance->getPointOfInstantiation(); point.isValid())
+      key.first = context.getSourceManager().getExpansionLineNumber(point);
+    llvm::raw_string_ostream name(key.second);
+    instance->getNameForDiagnostic(name, context.getPrintingPolicy(), /*Qualified=*/false);
+    keyed.emplace_back(std::move(key), instance);
+  }
+  llvm::stable_sort(keyed, llvm::less_first());
+  return llvm::to_vector(llvm::make_second_range(keyed));
+}
+
 } // namespace
 
 llvm::StringRef classNameOf(clang::QualType type) {
@@ -52,7 +69,8 @@ UnitLowering::UnitLowering(clang::ASTContext &context, llvm::ArrayRef<clang::Sou
 UnitLowering::~UnitLowering() = default;
 
 Program UnitLowering::run() {
-  findRoots(*ast.getTranslationUnitDecl());
+  for (const clang::Decl *declaration : ast.getTraversalScope())
+    findRoots(*declaration);
   for (; !pending.empty(); pending.pop_front()) {
     const auto [index, declaration] = pending.front();
     Function function = program.functions[index];
@@ -66,27 +84,26 @@ Program UnitLowering::run() {
   return std::move(program);
 }
 
-void UnitLowering::findRoots(const clang::DeclContext &scope) {
-  // Only system headers are precompiled, so what has not been loaded is not the project's.
-  for (const clang::Decl *declaration : scope.noload_decls()) {
-    if (isLibrary(*declaration))
-      continue;
-    if (const auto *befriended = llvm::dyn_cast<clang::FriendDecl>(declaration))
-      declaration = befriended->getFriendDecl();
-    if (declaration == nullptr)
-      continue;
-    if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
-      considerRoot(*function);
-    } else if (const auto *generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(declaration)) {
-      for (const clang::FunctionDecl *instance : generic->specializations())
-        considerRoot(*instance);
-    } else if (const auto *record = llvm::dyn_cast<clang::ClassTemplateDecl>(declaration)) {
-      for (const auto *instance : record->specializations())
+void UnitLowering::findRoots(const clang::Decl &declaration) {
+  if (isLibrary(declaration))
+    return;
+  if (const auto *befriended = llvm::dyn_cast<clang::FriendDecl>(&declaration)) {
+    if (const clang::NamedDecl *named = befriended->getFriendDecl())
+      findRoots(*named);
+  } else if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
+    considerRoot(*function);
+  } else if (const auto *generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(&declaration)) {
+    for (const clang::FunctionDecl *instance : inFixedOrder(generic->specializations()))
+      considerRoot(*instance);
+  } else if (const auto *record = llvm::dyn_cast<clang::ClassTemplateDecl>(&declaration)) {
+    // A template may befriend itself.
+    if (record->getFriendObjectKind() == clang::Decl::FOK_None)
+      for (const clang::Decl *instance : inFixedOrder(record->specializations()))
         findRoots(*instance);
-    } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::RecordDecl>(
-                   declaration)) {
-      findRoots(*llvm::cast<clang::DeclContext>(declaration));
-    }
+  } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::RecordDecl>(
+                 declaration)) {
+    for (const clang::Decl *member : llvm::cast<clang::DeclContext>(declaration).decls())
+      findRoots(*member);
   }
 }
 

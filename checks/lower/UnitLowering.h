@@ -55,7 +55,7 @@ public:
   llvm::SmallVector<size_t> errorsIn(clang::SourceRange range) const;
 
 private:
-  void findRoots(const clang::DeclContext &scope);
+  void findRoots(const clang::Decl &declaration);
   void considerRoot(const clang::FunctionDecl &function);
   std::string linkNameOf(const clang::NamedDecl &declaration);
   void addLeaves(clang::QualType type, uint64_t offset, const std::string &name, Layout &layout);

@@ -46,6 +46,7 @@ protected:
 
 TEST_F(Ast, KeepsTheAttributesThatTheAnalysisReads) {
   inspect(TEST_SOURCE_DIR "/data/dialect.cu", [](clang::ASTContext &context, auto /*errors*/) {
+    EXPECT_FALSE(find<clang::FunctionDecl>(context, "eitherSide").isInlined());
     EXPECT_TRUE(find<clang::VarDecl>(context, "counter").hasAttr<clang::CUDADeviceAttr>());
     EXPECT_TRUE(
         find<clang::FunctionDecl>(context, "bounded").hasAttr<clang::CUDALaunchBoundsAttr>());

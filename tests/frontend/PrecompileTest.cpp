@@ -1,5 +1,8 @@
 #include "tests/frontend/ScratchProject.h"
 
+#include "checks/frontend/CacheFolder.h"
+#include "checks/frontend/ParsePlanner.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <fstream>
@@ -22,17 +25,17 @@ protected:
     options.compilerFlags = {"-Imine", "-isystem", "early", "-isystem", "system"};
     for (const char *folder : {"mine", "early"})
       fs::create_directory(folder);
-    write("system/library.h", "#include <value.h>\nstruct DefinedOnce {};\n");
+    write("system/library.h", "#pragma once\n#include <value.h>\nstruct DefinedOnce {};\n");
     write("system/value.h",
           "#ifndef VALUE\n#define VALUE 1\n#endif\nconstexpr int kValue = VALUE;\n");
     write("a.cpp",
           "// Licence.\n#include <library.h> // why\nstatic_assert(kValue == EXPECTED);\n");
   }
 
-  /// Parses often enough to build any precompiled header and then to use it.
+  /// Parses once to build any precompiled header, and once to use it.
   void expectValue(int value) {
     options.defines = {"EXPECTED=" + std::to_string(value)};
-    for (int run = 0; run < 3; ++run)
+    for (int run = 0; run < 2; ++run)
       EXPECT_THAT(faultsOf("a.cpp"), IsEmpty()) << "run " << run;
   }
 
@@ -40,7 +43,7 @@ protected:
   static std::map<fs::path, fs::file_time_type> entries() {
     std::map<fs::path, fs::file_time_type> found;
     for (const fs::directory_entry &entry : fs::directory_iterator("cache/precompiled"))
-      if (entry.file_size() > 1000)
+      if (entry.path().filename() != "llvmcache.timestamp")
         found[entry.path()] = entry.last_write_time();
     return found;
   }
@@ -58,7 +61,7 @@ TEST_F(Precompile, GivesTheOutcomeOfAPlainParse) {
   const std::string cacheFolder = std::exchange(options.cacheFolder, "");
   const auto plain = facts(parsed("a.cu"));
   options.cacheFolder = cacheFolder;
-  for (int run = 0; run < 3; ++run)
+  for (int run = 0; run < 2; ++run)
     EXPECT_EQ(facts(parsed("a.cu")), plain) << "run " << run;
   EXPECT_THAT(entries(), SizeIs(2));
 }
@@ -105,8 +108,80 @@ TEST_F(Precompile, LeavesForcedIncludesFirst) {
 TEST_F(Precompile, StillReportsTheErrorsOfHeaders) {
   write("system/value.h", "constexpr int kValue = 1;\nWrong wrong;\n");
   options.defines = {"EXPECTED=1"};
-  for (int run = 0; run < 3; ++run)
+  for (int run = 0; run < 2; ++run)
     EXPECT_THAT(faultsOf("a.cpp"), ElementsAre(HasSubstr("'Wrong'")));
+}
+
+TEST_F(Precompile, TakesInTheProjectsHeadersWithTheirLaunches) {
+  write("mine/kernels.cuh", "#ifndef KERNELS\n#define KERNELS\n#include <library.h>\n#undef GIVEN\n"
+                            "__global__ void k() {}\nvoid f() { k<<<1, 1>>>(); }\n#endif\n");
+  write("a.cu", "#include \"kernels.cuh\"\n#ifdef GIVEN\n#error undone\n#endif\n");
+  options.defines = {"GIVEN"};
+  for (int run = 0; run < 2; ++run) {
+    const ParseOutcome outcome = parsed("a.cu");
+    EXPECT_THAT(describe(outcome.errors), IsEmpty());
+    EXPECT_THAT(outcome.launchTokens, ElementsAre(Place{"mine/kernels.cuh", 6, 13, 3}));
+    EXPECT_THAT(entries(), SizeIs(3));
+    fs::last_write_time("mine/kernels.cuh", fs::file_time_type::clock::now());
+  }
+}
+
+TEST_F(Precompile, KeepsTheMeaningOfEveryOpening) {
+  write("system/unguarded.h", "struct Unguarded {};\n");
+  write("toggle.h", "#ifdef ON\n#define TWICE\n#endif\n#define ON\n");
+  write("first.h", "#pragma once\n#include \"second.h\"\nconstexpr int kFirst = kSecond;\n");
+  write("second.h", "#pragma once\n#include \"first.h\"\nconstexpr int kSecond = 1;\n");
+  write("outer.h", "#ifndef OUTER\n#define OUTER\n#include \"inner.h\"\n#endif\n");
+  write("inner.h", "#pragma once\n#ifdef OUTER\nstruct Inner {};\n#endif\n");
+  write("assertion.h", "#pragma once\n#undef assert\n#define assert(x) 7\n");
+  options.defines = {"GIVEN"};
+  for (const char *text : {
+           "#define VALUE 2\n#include <library.h>\nstatic_assert(kValue == 2);",
+           "#ifndef VALUE\n#define OWN\n#endif\n#include <library.h>\nOWN int x;",
+           "#ifndef GIVEN\n#include <library.h>\n#endif\nstruct DefinedOnce {};",
+           "#include <unguarded.h>\nUnguarded x;",
+           "#include \"toggle.h\"\n#ifdef TWICE\n#error twice\n#endif",
+           "#include \"first.h\"\nstatic_assert(kFirst == 1);",
+           "#include \"outer.h\"\nInner x;",
+           "#include <assert.h>\n#include \"assertion.h\"\nstatic_assert(assert(0) == 7);",
+       }) {
+    write("a.cpp", text);
+    EXPECT_THAT(faultsOf("a.cpp"), IsEmpty()) << text;
+  }
+}
+
+TEST_F(Precompile, IsPlannedOnlyForWhatFilesHaveInCommon) {
+  write("common.h", "#pragma once\n#include <vector>\n");
+  write("own.h", "#include \"common.h\"\n");
+  write("a.cu", "#include <stdio.h>\n#include \"own.h\"\n");
+  write("b.cu", "#include \"common.h\"\n#include <map>\n");
+  write("c.cu", "#include <vector>\n#include <set>\n");
+  write("d.cu", "#include <set>\n");
+  std::vector<Compilation> compilations;
+  for (const char *file : {"a.cu", "b.cu", "c.cu", "d.cu"})
+    compilations.push_back(valueOf(compilationOf(file)));
+  ParsePlanner().findSharedIncludes(llvm::to_vector(llvm::make_pointer_range(compilations)));
+  EXPECT_THAT(compilations[0].sharedIncludeCounts, ElementsAre(1, 2));
+  EXPECT_THAT(compilations[1].sharedIncludeCounts, ElementsAre(1, 2));
+  EXPECT_THAT(compilations[2].sharedIncludeCounts, ElementsAre(1));
+  EXPECT_THAT(compilations[3].sharedIncludeCounts, IsEmpty());
+}
+
+TEST_F(Precompile, ReadsOverlaysEvenOfFilesThatAreGone) {
+  expectValue(1);
+  options.overlays = {{"system/value.h", "constexpr int kValue = 2;"}};
+  expectValue(2);
+  options.overlays = {{"gone/b.cpp", "#include \"lost.h\"\nstatic_assert(kLost == 3);"},
+                      {"far/away/lost.h", "constexpr int kLost = 3;"}};
+  EXPECT_THAT(faultsOf("gone/b.cpp"), IsEmpty());
+}
+
+TEST_F(Precompile, ItsFolderStaysWithinItsSize) {
+  const CacheFolder folder = CacheFolder::open("cache", "precompiled").value();
+  for (int entry = 0; entry < 10; ++entry)
+    ASSERT_TRUE(folder.store(digestOfAll(entry), std::string(1000, 'x')));
+  folder.prune(3500);
+  EXPECT_THAT(entries(), SizeIs(3));
 }
 
 TEST_F(Precompile, ReplacesADamagedEntry) {

@@ -59,7 +59,7 @@ TEST_F(ProjectTest, LendsAFileOutsideTheDatabaseTheFlagsOfItsNearestKin) {
                                            entry("near/a.cu", "clang++ -x cuda -DNEAR") + "]");
   EXPECT_THAT(flagsOf("near/b.cuh"), ElementsAre("-DNEAR"));
   EXPECT_THAT(flagsOf("far/b.cc"), ElementsAre("-DHOST"));
-  EXPECT_EQ(valueOf(compilationOf("near/b.cuh")).repository, root);
+  EXPECT_EQ(valueOf(compilationOf("near/b.cuh")).repository + "/near", absolute("near"));
 }
 
 TEST_F(ProjectTest, GivesEachLanguageItsOwnStandard) {

@@ -1,10 +1,6 @@
 #include "tests/frontend/ScratchProject.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/FileSystem.h"
-
-#include <fstream>
 
 namespace indexlint {
 
@@ -17,24 +13,8 @@ std::vector<std::string> describe(const std::vector<Remark> &remarks) {
 }
 
 ScratchProject::ScratchProject() {
-  llvm::SmallString<128> folder;
-  if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("indexlint", folder))
-    throw std::system_error(error);
-  root = std::filesystem::canonical(folder.c_str());
-  std::filesystem::current_path(root);
-  std::filesystem::create_directory(".git");
   options.cudaPath = "none";
   options.cacheFolder.clear();
-}
-
-ScratchProject::~ScratchProject() {
-  std::filesystem::current_path(formerFolder);
-  std::filesystem::remove_all(root);
-}
-
-void ScratchProject::write(const std::filesystem::path &path, llvm::StringRef bytes) {
-  std::filesystem::create_directories(std::filesystem::absolute(path).parent_path());
-  std::ofstream(path, std::ios::binary) << bytes.str();
 }
 
 llvm::Expected<Compilation> ScratchProject::compilationOf(llvm::StringRef file) const {

@@ -2,11 +2,12 @@
 
 #include "checks/frontend/Parse.h"
 #include "checks/frontend/Project.h"
+#include "tests/tool/ScratchFolder.h"
 
 #include <gmock/gmock.h>
 
-#include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace indexlint {
@@ -30,11 +31,10 @@ std::vector<std::string> describe(const std::vector<Remark> &remarks);
 class ScratchProject : public testing::Test {
 public:
   ScratchProject();
-  ~ScratchProject() override;
 
 protected:
-  static void write(const std::filesystem::path &path, llvm::StringRef bytes);
-  std::string absolute(llvm::StringRef path) const { return root / path.str(); }
+  void write(std::string_view path, std::string_view bytes) const { scratch.write(path, bytes); }
+  std::string absolute(std::string_view path) const { return scratch.pathOf(path); }
 
   llvm::Expected<Compilation> compilationOf(llvm::StringRef file) const;
   llvm::Expected<ParseOutcome> tryParse(llvm::StringRef file) const;
@@ -43,10 +43,9 @@ protected:
   std::vector<std::string> faultsOf(llvm::StringRef file) const;
 
   ProjectOptions options;
-  std::filesystem::path root;
 
 private:
-  std::filesystem::path formerFolder = std::filesystem::current_path();
+  ScratchFolder scratch;
 };
 
 } // namespace indexlint

@@ -2,6 +2,8 @@
 #include "tests/tool/ScratchFolder.h"
 #include "tool/FunctionScan.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <gmock/gmock.h>
 
 namespace indexlint {
@@ -48,7 +50,7 @@ TEST_F(InputFiles, ABrokenLinkInAFolderIsNotPassedOver) {
 }
 
 TEST(FunctionScan, TellsDefinitionsFromCallsAndDeclarations) {
-  const llvm::StringSet<> names = scanDefinedFunctions(R"code(
+  const FunctionScan scan = scanFunctions(R"code(
     dim3 plain(size_t n, int (*pick)(int))
     /* why */ {
       return flag ? chosen(n) : called(n, ")");
@@ -60,9 +62,17 @@ TEST(FunctionScan, TellsDefinitionsFromCallsAndDeclarations) {
     const char *text = "\" int quoted() {}";
     /* unterminated() { )code");
   for (const char *name : {"plain", "member", "Shape"})
-    EXPECT_TRUE(names.contains(name)) << name;
+    EXPECT_TRUE(scan.defines(hashOfName(name))) << name;
   for (const char *name : {"chosen", "called", "declared", "commented", "quoted", "unterminated"})
-    EXPECT_FALSE(names.contains(name)) << name;
+    EXPECT_FALSE(scan.defines(hashOfName(name))) << name;
+  EXPECT_TRUE(scan.mentions(hashOfName("called")));
+  EXPECT_FALSE(scan.mentions(hashOfName("commented")));
+}
+
+TEST(FunctionScan, TellsDeviceCode) {
+  const FunctionScan scan = scanFunctions(
+      "__global__ void __launch_bounds__(64) kernel() {} __device__ int counter; void host() {}");
+  EXPECT_THAT(scan.definedForDevice, ElementsAre(hashOfName("kernel")));
 }
 
 /// Lowering is played by `lowered`, so that these test only the choice.
@@ -77,6 +87,33 @@ protected:
     return result;
   }
 
+  /// Gives a file a function that launches, and that calls functions of other files.
+  static void launches(LoweredFile &file, const std::string &name,
+                       const std::vector<std::string> &callees = {}) {
+    calls(file, name, callees).hasLaunch = true;
+  }
+
+  static CallSummary::Entry &calls(LoweredFile &file, const std::string &name,
+                                   const std::vector<std::string> &callees = {}) {
+    CallSummary::Entry caller{
+        .linkName = name, .isDefined = true, .takesSizes = true, .callees = {}};
+    for (const std::string &callee : callees) {
+      caller.callees.push_back(file.calls.entries.size());
+      file.calls.entries.push_back({.linkName = callee, .givesValue = true, .callees = {}});
+      file.outline.uses.push_back(callee);
+    }
+    file.outline.defines = {name};
+    return file.calls.entries.emplace_back(caller);
+  }
+
+  /// A host file that defines one function, in its text too.
+  void helper(const std::string &path, const std::string &name,
+              const std::vector<std::string> &callees = {}) {
+    LoweredFile &result = file(path, "int " + name + "() { " + llvm::join(callees, "; ") + "; }");
+    result.hasKernelsOrLaunches = false;
+    calls(result, name, callees);
+  }
+
   void includer(const std::string &name, const std::string &header) {
     file(name, "#include \"" + header + "\"\n").outcome.filesRead.push_back(header);
   }
@@ -86,15 +123,24 @@ protected:
       for (Unit &unit : units)
         unit.lowered = lowered.at(unit.file);
     };
-    constexpr std::array kRoles{"", "includer ", "definer "};
+    constexpr std::array kRoles{"", "includer ", "unchecked ", "launcher "};
     Project project = llvm::cantFail(Project::open({}));
+    RunCache cache("", {});
+    SourceIndex index(cache, overlays);
+    const std::vector<Unit> units = chooseUnits(collect(paths), project, index, lower);
     std::vector<std::string> chosen;
-    for (const Unit &unit : chooseUnits(collect(paths), project, lower))
+    for (const Unit &unit : units) {
+      if (!unit.isChecked())
+        continue;
       chosen.push_back(kRoles[static_cast<size_t>(unit.role)] + unit.file);
+      for (const size_t joined : unit.joined)
+        chosen.back() += " + " + units[joined].file;
+    }
     return chosen;
   }
 
   std::map<std::string, LoweredFile> lowered;
+  Overlays overlays;
 };
 
 TEST_F(UnitChoice, AHeaderIsSeenThroughItsIncluder) {
@@ -109,7 +155,7 @@ TEST_F(UnitChoice, AHeaderIsSeenThroughItsIncluder) {
 TEST_F(UnitChoice, AHeaderStandsAloneIfItsIncludeIsSwitchedOff) {
   file("used.cuh");
   file("main.cu", "#if 0\n#include \"used.cuh\"\n#endif\n");
-  EXPECT_THAT(choice({"used.cuh"}), ElementsAre("definer main.cu", "used.cuh"));
+  EXPECT_THAT(choice({"used.cuh"}), ElementsAre("used.cuh"));
 }
 
 TEST_F(UnitChoice, OneOfTwoHeadersThatIncludeEachOtherRemains) {
@@ -122,39 +168,61 @@ TEST_F(UnitChoice, AnIncludedSourceIsDroppedOnlyIfItDoesNotCompileAlone) {
   includer("main.cu", "part.cu");
   LoweredFile &part = file("part.cu");
   EXPECT_THAT(choice({"."}), ElementsAre("main.cu", "part.cu"));
-  EXPECT_THAT(choice({"part.cu"}), ElementsAre("part.cu"));
+  EXPECT_THAT(choice({"part.cu"}), ElementsAre("part.cu", "includer main.cu"));
   part.outcome.errors.emplace_back();
   EXPECT_THAT(choice({"part.cu"}), ElementsAre("includer main.cu"));
   EXPECT_THAT(choice({"."}), ElementsAre("main.cu"));
 }
 
-TEST_F(UnitChoice, TheNearestDefinerIsJoined) {
-  file("app/main.cu").outline.uses = {"_ZN4grid4sizeEi", "plain_c"};
-  file("app/grid.cpp", "int grid::size(int n) { return n; }");
+TEST_F(UnitChoice, TheNearestDefinerOfWhatALaunchNeedsIsJoined) {
+  LoweredFile &main = file("app/main.cu");
+  calls(main, "unrelated", {"logging"});
+  launches(main, "run", {"_ZN4grid4sizeEi", "plain_c"});
+  calls(file("app/grid.cpp", "int grid::size(int n) { return n; }"), "_ZN4grid4sizeEi");
+  file("app/list.cpp", "int list::size(int n) { return n; }");
   file("old/grid.cpp", "int grid::size(int n) { return n; }");
-  file("lib/c/util.c", "int plain_c(void) { return 1; }");
-  file("app/caller.c", "int other(void) { return plain_c(); }");
+  helper("lib/c/util.c", "plain_c", {"deeper"});
+  helper("lib/deeper.c", "deeper");
+  helper("app/log.c", "logging");
+  helper("app/caller.c", "other", {"plain_c"});
   EXPECT_THAT(choice({"app/main.cu"}),
-              ElementsAre("app/main.cu", "definer app/grid.cpp", "definer lib/c/util.c"));
+              ElementsAre("app/main.cu + app/grid.cpp + lib/c/util.c + lib/deeper.c"));
 }
 
-TEST_F(UnitChoice, AlternativesAndOtherProgramsAreNotJoined) {
-  Outline &outline = file("main.cu").outline;
-  outline.hasMain = true;
-  outline.uses = {"twice", "inProgram"};
-  file("one.c", "int twice() {}");
-  file("two.c", "int twice() {}");
-  file("program.c", "int inProgram() {} int main() {}");
+TEST_F(UnitChoice, ManyAlternativesAndOtherProgramsAreNotJoined) {
+  LoweredFile &main = file("main.cu");
+  main.outline.hasMain = true;
+  launches(main, "", {"often", "inProgram"});
+  for (const char *path : {"one.c", "two.c", "three.c", "four.c"})
+    helper(path, "often");
+  calls(file("program.c", "int inProgram() {} int main() {}"), "inProgram");
   EXPECT_THAT(choice({"main.cu"}), ElementsAre("main.cu"));
-  file("main.c", "int twice() {}");
-  EXPECT_THAT(choice({"main.cu"}), ElementsAre("main.cu", "definer main.c"));
+  EXPECT_THAT(choice({"main.cu", "one.c"}), ElementsAre("main.cu", "one.c"));
+  helper("main.c", "often");
+  EXPECT_THAT(choice({"main.cu"}), ElementsAre("main.cu + main.c"));
 }
 
-TEST_F(UnitChoice, NothingIsSoughtThatAnInputDefines) {
-  file("main.cu").outline.uses = {"helper"};
-  file("far/named.c").outline.defines = {"helper"};
-  file("near.c", "int helper() {}");
-  EXPECT_THAT(choice({"main.cu", "far/named.c"}), ElementsAre("far/named.c", "main.cu"));
+TEST_F(UnitChoice, ACallerIsJoinedOnlyToTheLauncherThatIsNearestToIt) {
+  for (const char *path : {"new/gpu.cu", "old/gpu.cu"})
+    launches(file(path, "void run(int n) {}"), "run");
+  helper("new/host.c", "host", {"run"});
+  EXPECT_THAT(choice({"."}), ElementsAre("new/gpu.cu + new/host.c", "old/gpu.cu"));
+}
+
+TEST_F(UnitChoice, TheFileThatLaunchesAnInputsKernelIsChecked) {
+  calls(file("kernel.cu", "__global__ void fill() {}"), "fill").isKernel = true;
+  launches(file("app/main.cu", "void run() { fill<<<1, 1>>>(); }"), "run", {"fill"});
+  EXPECT_THAT(choice({"kernel.cu"}),
+              ElementsAre("kernel.cu + app/main.cu", "launcher app/main.cu + kernel.cu"));
+}
+
+TEST_F(UnitChoice, OverlaysAreSearchedInPlaceOfTheDisk) {
+  launches(file("main.cu"), "run", {"sizeOf"});
+  helper("now.c", "sizeOf");
+  calls(lowered[scratch.pathOf("gone/then.c")], "sizeOf");
+  calls(lowered["gone/then.c"], "sizeOf");
+  overlays = Overlays({{"now.c", ""}, {"gone/then.c", "int sizeOf() {}"}});
+  EXPECT_THAT(choice({"main.cu"}), ElementsAre(testing::EndsWith("gone/then.c")));
 }
 
 } // namespace

@@ -79,3 +79,13 @@ namespace with_std {
 using namespace std;
 int smaller(int a, int b) { return min(a, b); }
 } // namespace with_std
+
+int onlyOnHost(int);
+__host__ __device__ int eitherSide(int n) { return onlyOnHost(n); }
+inline __host__ __device__ int eitherSideInline(int n) { return onlyOnHost(n); }
+
+__global__ void copiesBuiltIns(int *out) {
+  const auto size = blockDim;
+  auto thread = threadIdx;
+  out[size.x * blockIdx.x + thread.x] = eitherSide(1) + eitherSideInline(2);
+}

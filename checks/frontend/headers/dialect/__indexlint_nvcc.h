@@ -1,9 +1,18 @@
 // What nvcc accepts and Clang, with or without a toolkit, does not.
 #pragma once
 
+// Opening.cpp relies on this list.
 #include <assert.h>
+#include <cassert>
+#include <climits>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <type_traits>
 

@@ -1,0 +1,182 @@
+#include "checks/frontend/Opening.h"
+
+#include "checks/frontend/Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace indexlint {
+namespace {
+
+using llvm::sys::path::parent_path;
+
+constexpr size_t kMostIncludes = 128;
+
+/// headers/dialect/__indexlint_nvcc.h sees to it that these come with the prelude.
+bool isInPrelude(llvm::StringRef name) {
+  return llvm::is_contained({"assert.h", "cassert", "climits", "cmath", "cstdio", "cstdlib",
+                             "cstring", "cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "math.h",
+                             "stdio.h", "stdlib.h", "string.h", "time.h", "type_traits"},
+                            name);
+}
+
+llvm::StringRef macroOf(const Directive &directive) {
+  return directive.argument.take_while(
+      [](char character) { return llvm::isAlnum(character) || character == '_'; });
+}
+
+bool isPragmaOnce(const Directive &directive) {
+  return directive.name == "pragma" && directive.argument == "once";
+}
+
+bool opensGuard(llvm::ArrayRef<Directive> directives) {
+  return directives.size() > 2 && directives[0].name == "ifndef" && directives[1].isLeading &&
+         directives[1].name == "define" && macroOf(directives[0]) == macroOf(directives[1]);
+}
+
+bool isBlank(llvm::StringRef text) {
+  for (size_t at = 0; at < text.size(); at += pieceAt(text, at).size())
+    if (!llvm::isSpace(text[at]) && !isComment(pieceAt(text, at)))
+      return false;
+  return true;
+}
+
+/// Whether a second `#include` of the text has no effect.
+bool isGuarded(llvm::StringRef text, llvm::ArrayRef<Directive> directives) {
+  if (!directives.empty() && isPragmaOnce(directives[0]))
+    return true;
+  if (!opensGuard(directives))
+    return false;
+  int depth = 0;
+  for (const Directive &directive : directives.drop_back()) {
+    depth += directive.name.starts_with("if") ? 1 : directive.name == "endif" ? -1 : 0;
+    const bool isGuards =
+        directive.name.starts_with("el") ||
+        (directive.name == "undef" && macroOf(directive) == macroOf(directives[0]));
+    if (depth == 0 || (depth == 1 && isGuards))
+      return false;
+  }
+  return directives.back().name == "endif" && isBlank(text.substr(directives.back().end));
+}
+
+/// Links in the last step are kept, since a header's own includes are sought beside its name.
+std::string placeOf(llvm::StringRef path) {
+  const llvm::StringRef folder = parent_path(path);
+  return joinPath(canonicalPath(folder.empty() ? "." : folder), llvm::sys::path::filename(path));
+}
+
+} // namespace
+
+size_t Opening::systemCount() const {
+  return llvm::find_if_not(includes, std::mem_fn(&Include::isSystems)) - includes.begin();
+}
+
+OpeningScanner::OpeningScanner(const Compilation &compilation, HeaderFolders folders,
+                               std::shared_ptr<Repository> repository)
+    : language(compilation.language), folders(std::move(folders)),
+      files(llvm::makeIntrusiveRefCnt<SourceFileSystem>(compilation, std::move(repository))) {}
+
+Opening OpeningScanner::scan(llvm::StringRef file) {
+  Progress progress;
+  progress.seen.insert(canonicalPath(file));
+  scanStart(placeOf(file), /*isMainFile=*/true, progress);
+  return std::move(progress.opening);
+}
+
+void OpeningScanner::scanStart(const std::string &file, bool isMainFile, Progress &progress) {
+  std::vector<Opening::Assumption> &assumptions = progress.opening.assumptions;
+  const std::string path = canonicalPath(file);
+  const auto assume = [&](std::vector<std::string> macros) {
+    assumptions.push_back({progress.opening.includes.size(), SIZE_MAX, path, std::move(macros)});
+  };
+  assume({});
+  const Start &start = startOf(file);
+  for (const auto [index, directive] : llvm::enumerate(start.directives)) {
+    // In a header, only the guard: its other macros would be missed if it was included earlier.
+    const bool mayUseMacros =
+        isMainFile || (start.isGuarded && index < 2 && !isPragmaOnce(start.directives.front()));
+    if (directive.name == "include") {
+      if (!include(directive, file, progress))
+        return;
+    } else if (mayUseMacros && (directive.name == "ifndef" || directive.name == "define")) {
+      assume({macroOf(directive).str()});
+    } else if (!isPragmaOnce(directive) && !(isMainFile && directive.name == "endif")) {
+      return;
+    }
+  }
+}
+
+bool OpeningScanner::include(const Directive &directive, llvm::StringRef includer,
+                             Progress &progress) {
+  Opening &opening = progress.opening;
+  const std::optional<Header> header = find(directive, includer);
+  if (!header || opening.includes.size() + opening.assumptions.size() >= kMostIncludes)
+    return false;
+  if (header->include.isSystems) {
+    const bool isKnown = language == Language::Cuda && isInPrelude(directive.includedName());
+    if (!isKnown && progress.seen.insert(header->include.spelling).second)
+      opening.includes.push_back(header->include);
+    return true;
+  }
+  const std::string path = canonicalPath(header->path);
+  if (!progress.seen.insert(path).second)
+    return startOf(header->path).isGuarded;
+  const size_t earlier = opening.assumptions.size();
+  scanStart(header->path, /*isMainFile=*/false, progress);
+  if (!startOf(header->path).isGuarded)
+    return false;
+  for (Opening::Assumption &assumption : llvm::drop_begin(opening.assumptions, earlier))
+    assumption.end = std::min(assumption.end, opening.includes.size());
+  opening.includes.push_back(header->include);
+  return true;
+}
+
+std::optional<OpeningScanner::Header> OpeningScanner::find(const Directive &directive,
+                                                           llvm::StringRef includer) {
+  const llvm::StringRef name = directive.includedName();
+  const auto byPath = [](const std::string &path) -> std::optional<Header> {
+    const std::string place = placeOf(path);
+    if (place.find_first_of("\"\\\n") != std::string::npos)
+      return std::nullopt;
+    return Header{{'"' + place + '"'}, place};
+  };
+  if (name.empty() || llvm::sys::path::is_absolute(name) ||
+      name.find_first_of("\">\\") != name.npos)
+    return std::nullopt;
+  if (directive.argument.starts_with('"')) {
+    if (const std::optional<std::string> path = findIn(parent_path(includer).str(), name))
+      return byPath(*path);
+    if (const std::optional<std::string> path = findIn(folders.quoted, name))
+      return Header{{directive.argument.str()}, placeOf(*path)};
+  }
+  const std::string angled = ("<" + name + ">").str();
+  if (const std::optional<std::string> path = findIn(folders.angled, name))
+    return Header{{angled}, placeOf(*path)};
+  if (findIn(folders.system, name))
+    return Header{{angled, /*isSystems=*/true}, ""};
+  const std::optional<std::string> guess = files->guessHeader(name, includer);
+  return guess ? byPath(*guess) : std::nullopt;
+}
+
+std::optional<std::string> OpeningScanner::findIn(llvm::ArrayRef<std::string> searched,
+                                                  llvm::StringRef name) {
+  for (const std::string &folder : searched)
+    if (files->holdsFile(folder, name))
+      return joinPath(folder, name);
+  return std::nullopt;
+}
+
+const OpeningScanner::Start &OpeningScanner::startOf(llvm::StringRef file) {
+  const auto [entry, isNew] = starts.try_emplace(file);
+  Start &start = entry->second;
+  if (isNew) {
+    const llvm::StringRef text = llvm::expectedToOptional(files->textOf(file)).value_or("");
+    start.directives = scanDirectives(text);
+    start.isGuarded = isGuarded(text, start.directives);
+    llvm::erase_if(start.directives, std::not_fn(&Directive::isLeading));
+  }
+  return start;
+}
+
+} // namespace indexlint

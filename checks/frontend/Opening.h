@@ -1,0 +1,83 @@
+#pragma once
+
+#include "checks/frontend/Compilation.h"
+#include "checks/frontend/SourceFileSystem.h"
+#include "checks/frontend/TextScan.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace indexlint {
+
+/// The headers that a file includes before any code of its own, in the order in which they end. A
+/// project's header is preceded by its own opening. Including them all ahead of the file changes
+/// nothing, provided that the assumptions hold, since including them again has no effect.
+struct Opening {
+  struct Include {
+    /// As it can be written in a file of any folder, with its quotes or angle brackets.
+    std::string spelling;
+    bool isSystems = false;
+  };
+
+  /// The includes from `first` up to `end` really come after the start of the file `path`, and
+  /// after it has tested or defined `macros`. So they must not reach that file or mention those
+  /// macros.
+  struct Assumption {
+    size_t first = 0;
+    size_t end = SIZE_MAX;
+    /// Canonical.
+    std::string path;
+    std::vector<std::string> macros;
+  };
+
+  std::vector<Include> includes;
+  std::vector<Assumption> assumptions;
+
+  /// How many of the includes come before the first of the project's own.
+  size_t systemCount() const;
+};
+
+/// Finds the openings of files that are compiled alike. It remembers the headers that it has read.
+class OpeningScanner {
+public:
+  OpeningScanner(const Compilation &compilation, HeaderFolders folders,
+                 std::shared_ptr<Repository> repository);
+
+  Opening scan(llvm::StringRef file);
+
+private:
+  struct Start {
+    /// Those before any code.
+    std::vector<Directive> directives;
+    bool isGuarded = false;
+  };
+  struct Header {
+    Opening::Include include;
+    std::string path;
+  };
+  struct Progress {
+    Opening opening;
+    llvm::StringSet<> seen;
+  };
+
+  void scanStart(const std::string &file, bool isMainFile, Progress &progress);
+  /// Returns whether the includer's next directive is still part of the opening.
+  bool include(const Directive &directive, llvm::StringRef includer, Progress &progress);
+
+  std::optional<Header> find(const Directive &directive, llvm::StringRef includer);
+  std::optional<std::string> findIn(llvm::ArrayRef<std::string> searched, llvm::StringRef name);
+  const Start &startOf(llvm::StringRef file);
+
+  Language language;
+  HeaderFolders folders;
+  llvm::IntrusiveRefCntPtr<SourceFileSystem> files;
+  llvm::StringMap<Start> starts;
+};
+
+} // namespace indexlint

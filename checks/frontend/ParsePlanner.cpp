@@ -1,0 +1,60 @@
+#include "checks/frontend/ParsePlanner.h"
+
+#include "checks/frontend/ClangArguments.h"
+#include "checks/frontend/Paths.h"
+#include "checks/frontend/Session.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint {
+
+ParsePlanner::Group &ParsePlanner::groupOf(const Compilation &compilation) {
+  const Digest flags = digestOfAll(clangArguments(compilation), compilation.repository);
+  const auto [entry, isNew] = groups.try_emplace(flags);
+  Group &group = entry->second;
+  if (isNew) {
+    // The folders depend on the environment, and on which compilers are installed.
+    if (const std::optional<Session> session = llvm::expectedToOptional(Session::open(compilation)))
+      group.folders = session->headerFolders();
+    group.fingerprint = digestOfAll(frontendIdentity(), flags, group.folders, canonicalPath("."));
+  }
+  return group;
+}
+
+Digest ParsePlanner::fingerprintOf(const Compilation &compilation) {
+  return digestOfAll(groupOf(compilation).fingerprint, compilation.file);
+}
+
+std::vector<Digest> ParsePlanner::beginningsOf(const Compilation &compilation) {
+  Group &group = groupOf(compilation);
+  std::shared_ptr<Repository> &repository = repositories[compilation.repository];
+  if (!repository)
+    repository = std::make_shared<Repository>(compilation.repository, compilation.overlays);
+  if (!group.scanner)
+    group.scanner.emplace(compilation, group.folders, repository);
+
+  std::vector<Digest> beginnings;
+  Digest beginning = digestOfAll(clangArguments(withoutProjectFlags(compilation)));
+  for (const Opening::Include &include : group.scanner->scan(compilation.file).includes) {
+    beginning =
+        digestOfAll(beginning, include.spelling, include.isSystems ? Digest{} : group.fingerprint);
+    beginnings.push_back(beginning);
+  }
+  return beginnings;
+}
+
+void ParsePlanner::findSharedIncludes(llvm::ArrayRef<Compilation *> compilations) {
+  std::vector<std::vector<Digest>> all;
+  for (const Compilation *compilation : compilations)
+    for (const Digest &beginning : all.emplace_back(beginningsOf(*compilation)))
+      ++filesByBeginning[beginning];
+  // One precompiled header for each stretch that the same files have in common.
+  for (const auto [compilation, beginnings] : llvm::zip_equal(compilations, all))
+    for (size_t count = 1; count <= beginnings.size(); ++count) {
+      const size_t files = filesByBeginning[beginnings[count - 1]];
+      if (files > 1 && (count == beginnings.size() || filesByBeginning[beginnings[count]] < files))
+        compilation->sharedIncludeCounts.push_back(count);
+    }
+}
+
+} // namespace indexlint

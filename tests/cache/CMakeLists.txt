@@ -1,0 +1,1 @@
+indexlint_python_test(cache cache_test.py)
