@@ -20,11 +20,13 @@ constexpr Resolution kLineOverview{1, 256};
 constexpr Resolution kPlaneOverview{64, 64};
 constexpr Resolution kLineCloseUp{1, 36};
 constexpr Resolution kPlaneCloseUp{24, 36};
+/// With room in each cell for the number of its threads.
+constexpr Resolution kCrowdedCloseUp{9, 9};
 constexpr int64_t kMostTalliedElements = int64_t{1} << 24;
-constexpr int64_t kElementsAtOnce = int64_t{1} << 15;
+constexpr int64_t kElementsAtOnce = int64_t{1} << 21;
 /// The overview goes this far past an end of the buffer, or as far again as the buffer is long.
 constexpr int64_t kMargin = 1024;
-constexpr int64_t kWorkPerOverview = 60'000'000;
+constexpr int64_t kWorkPerOverview = 100'000'000;
 constexpr int64_t kWorkPerDetail = 20'000'000;
 
 /// Evenly from 0 in steps of a power of two, which tend to fall on the edges of blocks.
@@ -45,7 +47,8 @@ std::vector<int64_t> edgesOver(int64_t begin, int64_t end, int64_t mostCells,
 class Painter {
 public:
   explicit Painter(const Scene &scene)
-      : tally(scene), picture(scene.picture), isPlane(picture.rowLength != 0) {}
+      : tally(scene), picture(scene.picture), isPlane(picture.rowLength != 0),
+        framesWholeBuffer(scene.framesWholeBuffer) {}
 
   Picture paint() && {
     frame();
@@ -60,9 +63,8 @@ public:
     } else if (elements > kMostTalliedElements || !summarise(cells)) {
       sample();
     }
-    if (const Resolution most = isPlane ? kPlaneOverview : kLineCloseUp;
-        overview.detail != Raster::Detail::Exact ||
-        std::cmp_greater(cells, most.rows * most.columns))
+    const Resolution legible = isPlane ? kPlaneCloseUp : kLineCloseUp;
+    if (rows().hi - rows().lo >= 2 * legible.rows || columns().hi - columns().lo >= legible.columns)
       zoom();
     if (wasCutShort)
       addCaveat("The limit on work left some elements unknown.");
@@ -92,7 +94,8 @@ private:
     tally.allow(kWorkPerDetail);
     const Interval reach = tally.reach();
     const Int margin = std::max(picture.size, kMargin);
-    const Interval used = hull(hull(reach, {0, picture.size - 1}), Interval::point(picture.focus));
+    const Interval touched = hull(reach, Interval::point(picture.focus));
+    const Interval used = framesWholeBuffer ? hull(touched, {0, picture.size - 1}) : touched;
     const Interval shown = intersect(used, {-margin, picture.size + margin - 1});
     if (shown != used)
       addCaveat(text("The accesses go on as far as element {0}; only what is drawn is counted.",
@@ -113,13 +116,18 @@ private:
         edgesOver(0, picture.rowLength, kPlaneOverview.columns, {columnOf(picture.focus)});
   }
 
+  void append(Raster &raster, int64_t begin, int64_t end) {
+    tally.forEachCell(begin, end, true, [&](const PictureCell &cell) {
+      raster.cells.push_back(cell);
+      wasCutShort |= tally.isOutOfWork() && cell.state == CellState::Unknown;
+    });
+  }
+
   void fillExactly(Raster &raster) {
     tally.allow(kWorkPerDetail);
     for (const int64_t row : llvm::drop_end(raster.rowEdges))
-      llvm::append_range(raster.cells,
-                         tally.cells(elementAt(row, raster.columnEdges.front()),
-                                     elementAt(row, raster.columnEdges.back()), true));
-    wasCutShort |= tally.isOutOfWork();
+      append(raster, elementAt(row, raster.columnEdges.front()),
+             elementAt(row, raster.columnEdges.back()));
   }
 
   /// A cell shows the element of its own that ranks highest.
@@ -143,21 +151,21 @@ private:
     size_t strip = 0;
     const int64_t end = elementAt(overview.rowEdges.back() - 1, columnEdges.back());
     for (int64_t begin = elementAt(row, column); begin < end; begin += kElementsAtOnce) {
-      for (const PictureCell &cell :
-           tally.cells(begin, std::min(begin + kElementsAtOnce, end), false)) {
-        ++totals[static_cast<size_t>(cell.state)];
-        const size_t at = (band * (columnEdges.size() - 1)) + strip;
-        if (const int rank = rankOf(cell.state); rank > ranks[at]) {
-          ranks[at] = rank;
-          cells[at] = cell;
-        }
-        strip += ++column == columnEdges[strip + 1] ? 1 : 0;
-        if (column == columnEdges.back()) {
-          column = columnEdges.front();
-          strip = 0;
-          band += ++row == overview.rowEdges[band + 1] ? 1 : 0;
-        }
-      }
+      tally.forEachCell(begin, std::min(begin + kElementsAtOnce, end), false,
+                        [&](const PictureCell &cell) {
+                          ++totals[static_cast<size_t>(cell.state)];
+                          const size_t at = (band * (columnEdges.size() - 1)) + strip;
+                          if (const int rank = rankOf(cell.state); rank > ranks[at]) {
+                            ranks[at] = rank;
+                            cells[at] = cell;
+                          }
+                          strip += ++column == columnEdges[strip + 1] ? 1 : 0;
+                          if (column == columnEdges.back()) {
+                            column = columnEdges.front();
+                            strip = 0;
+                            band += ++row == overview.rowEdges[band + 1] ? 1 : 0;
+                          }
+                        });
       if (tally.isOutOfWork())
         return false;
     }
@@ -173,10 +181,8 @@ private:
     const int64_t cells = std::ssize(overview.rowEdges) * std::ssize(overview.columnEdges);
     for (const int64_t row : llvm::drop_end(overview.rowEdges)) {
       for (const int64_t column : llvm::drop_end(overview.columnEdges)) {
-        tally.allow(2 * kWorkPerOverview / cells);
-        const int64_t element = elementAt(row, column);
-        overview.cells.push_back(tally.cells(element, element + 1, true).front());
-        wasCutShort |= tally.isOutOfWork();
+        tally.allow(kWorkPerOverview / cells);
+        append(overview, elementAt(row, column), elementAt(row, column) + 1);
       }
     }
   }
@@ -190,7 +196,9 @@ private:
         begin = std::clamp<Int>(begin, all.lo, all.hi + 1 - count);
       return edgesOver(static_cast<int64_t>(begin), static_cast<int64_t>(begin) + count, count, {});
     };
-    const Resolution most = isPlane ? kPlaneCloseUp : kLineCloseUp;
+    const Resolution plane =
+        picture.legend.fault == CellState::Many ? kCrowdedCloseUp : kPlaneCloseUp;
+    const Resolution most = isPlane ? plane : kLineCloseUp;
     Raster &closeUp = picture.closeUp.emplace();
     closeUp.rowEdges = around(rowOf(picture.focus), rows(), most.rows);
     closeUp.columnEdges = around(columnOf(picture.focus), columns(), most.columns);
@@ -200,6 +208,7 @@ private:
   Tally tally;
   Picture picture;
   bool isPlane;
+  bool framesWholeBuffer;
   bool wasCutShort = false;
 };
 

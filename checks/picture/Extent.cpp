@@ -3,6 +3,7 @@
 #include "checks/picture/Sweep.h"
 #include "checks/rules/Gaps.h"
 #include "checks/rules/Overshoot.h"
+#include "checks/rules/Wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -13,10 +14,14 @@ constexpr int64_t kWorkPerExtent = 4'000'000;
 /// Far beyond any guard, yet short of where a 32-bit coordinate wraps.
 constexpr Int kFarthestPosition = powerOfTwo(30);
 /// A narrower plane, such as one of a pixel's channels, reads better as a line.
-constexpr int64_t kShortestRow = 5;
+constexpr int64_t kShortestSide = 5;
 constexpr int64_t kMostRowsPerColumn = 256;
 
 } // namespace
+
+std::string indexedName(const Launch &launch, const Access &access) {
+  return llvm::StringRef(elementName(launch, access, 0)).rsplit('[').first.str();
+}
 
 std::optional<Int> bytesTouched(const Launch &launch, const Witness &sizes,
                                 const ThreadBox &threads, const Access &access) {
@@ -75,7 +80,8 @@ int64_t rowLengthOf(const Launch &launch, const Witness &sizes, const LaunchShap
   std::vector<Int> candidates{std::max(across, down)};
   // As in `a[k * width + column]`; a step of the whole grid is a stride loop, and no row.
   for (const Expr counter : symbolsOf(access.offset, Traits::of(SymbolKind::Counter))) {
-    if (const Int stride = strideOf(counter); stride != across * shape.block[0] * shape.grid[0])
+    if (const Int stride = strideOf(counter);
+        counter.has(Traits::perThread()) && stride != across * shape.block[0] * shape.grid[0])
       candidates.push_back(stride);
   }
   // An index that ignores y: the launch itself says what plane was meant.
@@ -87,7 +93,8 @@ int64_t rowLengthOf(const Launch &launch, const Witness &sizes, const LaunchShap
     }
   }
   const auto chosen = llvm::find_if(candidates, [&](Int width) {
-    return width >= kShortestRow && width < size && size / width <= kMostRowsPerColumn * width;
+    return width >= kShortestSide && width * (kShortestSide - 1) <= size &&
+           size / width <= kMostRowsPerColumn * width;
   });
   return chosen != candidates.end() ? static_cast<int64_t>(*chosen) : 0;
 }

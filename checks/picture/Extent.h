@@ -5,10 +5,14 @@
 #include "checks/prover/Witness.h"
 
 #include <optional>
+#include <string>
 
-// The size and the form of a buffer, where only its accesses tell them.
+// A buffer's name, size and form, as its accesses tell them.
 
 namespace indexlint {
+
+/// The name under which the findings number the buffer's elements.
+std::string indexedName(const Launch &launch, const Access &access);
 
 /// The bytes up to the end of the furthest access that these threads make, if that is certain.
 std::optional<Int> bytesTouched(const Launch &launch, const Witness &sizes,

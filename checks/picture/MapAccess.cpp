@@ -23,7 +23,17 @@ struct Span {
   std::optional<Touch> low;
   std::optional<Touch> high;
   bool isOpen = false;
+  /// Where the uncertain ones may be.
+  Interval doubtful{kInfinity, -kInfinity};
+  bool hasOverflowed = false;
 };
+
+/// A path has each loop's test twice: as it is at the start, and then with the loop's counter.
+bool isRepeatedIn(Expr test, llvm::ArrayRef<Expr> later) {
+  return test.place().isValid() && llvm::any_of(later, [&](Expr other) {
+           return other.place() == test.place() && other.has(SymbolKind::Counter);
+         });
+}
 
 class AccessMapper {
 public:
@@ -37,9 +47,12 @@ public:
       if (std::string verb = verbOf(form->kind).str() + "s"; !llvm::is_contained(verbs, verb))
         verbs.push_back(std::move(verb));
     }
-    result.heading = {place, text("{0} {1}", llvm::join(verbs, " and "), first.text)};
+    result.heading = {place,
+                      text("{0} {1}", llvm::join(verbs, " and "),
+                           first.text.empty() ? indexedName(launch, first) : first.text.str())};
     addFormula(forms.size() / verbs.size());
-    Span whole{.low = {}, .high = {}, .isOpen = true};
+    Span whole;
+    whole.isOpen = true;
     if (sized.shape) {
       findSize(verdict);
       whole = spanOf(sized.shape->whole(), {}, kWorkPerAccess);
@@ -62,8 +75,10 @@ private:
         speller.spellIndex(first) +
             (rounds > 1 ? text("  (the first of {0} unrolled rounds or calls)", rounds) : ""));
     std::vector<std::string> tests;
-    for (const Expr test : conjunctsOf(first.path)) {
-      if (test.isConstant() || test.is(ExprKind::EveryEarlier))
+    const std::vector<Expr> path = conjunctsOf(first.path);
+    for (const auto [position, test] : llvm::enumerate(path)) {
+      if (test.isConstant() || test.is(ExprKind::EveryEarlier) ||
+          isRepeatedIn(test, llvm::ArrayRef(path).drop_front(position + 1)))
         continue;
       if (std::string spelled = speller.spell(test); !llvm::is_contained(tests, spelled))
         tests.push_back(std::move(spelled));
@@ -102,6 +117,8 @@ private:
       if (high.touch && (!span.high || high.touch->offset > span.high->offset))
         span.high = high.touch;
       span.isOpen |= low.isOpen || high.isOpen;
+      span.doubtful = hull(span.doubtful, low.doubtful.value_or(span.doubtful));
+      span.hasOverflowed |= sweep.hasOverflowed();
     }
     if (span.low.has_value() != span.high.has_value())
       span.low = span.high = span.low ? span.low : span.high;
@@ -123,11 +140,15 @@ private:
   std::string describeCover(const Span &span) const {
     if (span.low)
       return describeElements(span);
+    if (span.isOpen && !first.offset.has(SymbolKind::Opaque) &&
+        span.doubtful.hi - span.doubtful.lo < kLargestDrawnNumber)
+      return text("an unknown part of {0} to {1}", floorDivide(span.doubtful.lo, width),
+                  floorDivide(span.doubtful.hi, width));
     return span.isOpen ? "unknown elements" : "nothing, since no thread gets here";
   }
 
   std::string describeSize() const {
-    const std::string name = bufferName(launch, first);
+    const std::string name = indexedName(launch, first);
     if (!bytes)
       return text("the size of '{0}' is unknown", name);
     return text("'{0}' {1} {2} of {3}", name,
@@ -138,6 +159,8 @@ private:
   std::string describeVerdict(BoundsVerdict verdict, const Span &whole) const {
     if (isOutside(whole))
       return isInferred ? "past the inferred size" : "out of bounds at these sizes";
+    if (whole.hasOverflowed)
+      return "the index overflows at these sizes";
     if (verdict == BoundsVerdict::Proved)
       return "proved in bounds for all ordinary sizes";
     const std::string here =
@@ -156,8 +179,10 @@ private:
       add("warp 0", "touches " + counted(sectorsOf(*lanes, width), "sector"));
     } else if (lanes && space == MemorySpace::Shared) {
       const BankLoad load = bankLoadOf(*lanes, width);
-      add("warp 0", text("takes {0}, with {1} bank conflict", counted(load.wavefronts, "turn"),
-                         load.degree == 1 ? "no" : text("a {0}-way", load.degree)));
+      // Lanes that share a wide element may be served together.
+      add("warp 0", text("takes {0}{1}, with {2} bank conflicts",
+                         width > kBankBytes ? "at most " : "", counted(load.wavefronts, "turn"),
+                         load.degree == 1 ? "no" : text("{0}-way", load.degree)));
     }
   }
 

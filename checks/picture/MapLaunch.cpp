@@ -10,6 +10,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 
 namespace indexlint {
 namespace {
@@ -24,13 +25,32 @@ std::optional<Witness> chooseSizes(const Launch &launch, Solver &solver) {
     if (!size.variable.type().isBool() && !size.variable.has(SymbolKind::Opaque))
       ample.conditions.push_back(size.variable >= 0);
   }
-  Question refused{always, {}};
+  Question usual = ample;
+  usual.conditions.push_back(equal(launch.block.volume() % kWarpSize, 0));
+  Question refused = ample;
   refused.assumesValidLaunch = false;
-  for (const Question &question : {ample, Question{always, {}}, refused}) {
+  for (const Question &question :
+       {usual, ample, Question{always, {}}, refused, Question{always, {}, false}}) {
     if (std::optional<Witness> witness = prover.findWitness(question))
       return witness;
   }
   return std::nullopt;
+}
+
+/// With its template's arguments, which tell the ways to a launch apart.
+std::string nameOfInstance(const Function &kernel) {
+  const std::string demangled = llvm::demangle(kernel.linkName);
+  llvm::StringRef signature = demangled;
+  // Only a template's name is mangled with its return type.
+  if (!signature.consume_front("void "))
+    return kernel.name;
+  int depth = 0;
+  for (const auto [position, letter] : llvm::enumerate(signature)) {
+    depth += letter == '<' ? 1 : 0;
+    if (letter == '>' && --depth == 0)
+      return signature.take_front(position + 1).str();
+  }
+  return kernel.name;
 }
 
 std::string describeShape(const std::optional<LaunchShape> &shape) {
@@ -73,7 +93,7 @@ LaunchMap makeLaunchMap(const Launch &launch, llvm::ArrayRef<std::string> files,
                         const LaunchReport &checked, const MapRequest &request) {
   LaunchMap map;
   map.place = placeOf(launch.range, files);
-  map.kernel = launch.kernel->name;
+  map.kernel = nameOfInstance(*launch.kernel);
   for (const SourceRange call : launch.calls)
     map.calls.push_back(placeOf(call, files));
 
@@ -101,10 +121,13 @@ LaunchMap makeLaunchMap(const Launch &launch, llvm::ArrayRef<std::string> files,
   if (sized.shape && !sized.shape->isRunnable())
     sized.shape.reset();
 
-  using Key = std::tuple<SourceRange, BufferId, uint32_t>;
+  // All accesses in a macro have one place and no text, so only their offsets tell them apart.
+  using Key = std::tuple<SourceRange, BufferId, uint32_t, uint32_t>;
   llvm::MapVector<Key, std::vector<const Access *>, std::map<Key, unsigned>> byPlace;
   for (const Access &access : fixed->accesses)
-    byPlace[{access.range, access.buffer, access.width}].push_back(&access);
+    byPlace[{access.range, access.buffer, access.width,
+             access.text.empty() ? access.offset.id() : 0}]
+        .push_back(&access);
   for (const std::vector<const Access *> &forms : llvm::make_second_range(byPlace)) {
     const SourceRange range = forms.front()->range;
     map.accesses.push_back(

@@ -44,7 +44,7 @@ public:
     const Access *access = centralAccess();
     if (access == nullptr || launch.bufferOf(*access).isIndirect)
       return std::nullopt;
-    legend.name = bufferName(launch, *access);
+    legend.name = indexedName(launch, *access);
     legend.participle = participleOf(access->kind);
     const bool isAboutSpeed = findRule(finding.rule)->group == RuleGroup::Speed;
     if (isAboutSpeed)
@@ -53,11 +53,8 @@ public:
       showAccesses(*access);
     if (!measure(*access))
       return std::nullopt;
-    if (isAboutSpeed && launch.bufferOf(*access).space == MemorySpace::Shared) {
-      picture.rowLength = static_cast<int64_t>(kBanks * kBankBytes / scene.unit);
-      legend.caveats.emplace_back(
-          "A row is as wide as the 32 banks, so a column shares its banks.");
-    }
+    if (isAboutSpeed)
+      layOutWarp(*access);
     return std::move(scene);
   }
 
@@ -98,7 +95,7 @@ private:
       }
     }
     scene.hasUnseenAccesses = scene.layers.empty();
-    legend.name = "the block's threads";
+    legend.name = "the threads of one block";
     legend.never = "not at this barrier";
     legend.once = "waiting at this barrier";
     legend.fault = CellState::Never;
@@ -121,6 +118,23 @@ private:
     legend.fault = CellState::Once;
   }
 
+  /// In rows that put the lanes' distance, or the banks, on show.
+  void layOutWarp(const Access &access) {
+    if (launch.bufferOf(access).space == MemorySpace::Shared) {
+      picture.rowLength = static_cast<int64_t>(kBanks * kBankBytes / scene.unit);
+      legend.caveats.emplace_back(
+          "A row is as wide as the 32 banks, so a column shares its banks.");
+      return;
+    }
+    scene.framesWholeBuffer = false;
+    legend.caveats.emplace_back("Only the part of the buffer that this warp spans is drawn.");
+    const std::optional<Lanes> lanes = lanesAt(launch, witness, access.offset, access.path);
+    const Int distance =
+        lanes && lanes->at(0) && lanes->at(1) ? absolute(*lanes->at(1) - *lanes->at(0)) : 0;
+    if (distance > kSectorBytes && distance / scene.unit < picture.size)
+      picture.rowLength = static_cast<int64_t>(distance / scene.unit);
+  }
+
   void showAccesses(const Access &central) {
     const MemorySpace space = launch.bufferOf(central).space;
     if (space == MemorySpace::Shared)
@@ -132,8 +146,8 @@ private:
     const bool isRace = expected.fault == Fault::Race;
     const bool collides =
         isRace || expected.fault == Fault::Overlap || expected.fault == Fault::RepeatedWork;
-    const bool showsAllWrites =
-        space == MemorySpace::Global && central.kind != AccessKind::Read && !launch.isAssumed;
+    const bool showsAllWrites = space == MemorySpace::Global && central.kind != AccessKind::Read &&
+                                !launch.isAssumed && !launch.runsUnseenCode;
     const std::optional<Int> phase = witness.valueOf(central.phase[Scope::Block]);
     const bool keepsToPhase = collides && space == MemorySpace::Shared && phase;
 
@@ -154,13 +168,17 @@ private:
       if (keepsToPhase)
         scene.layers.back().path.push_back(equal(access.phase[Scope::Block], *phase));
     }
-    scene.hasUnseenAccesses |= launch.isTruncated || (showsAllWrites && launch.runsUnseenCode);
+    scene.hasUnseenAccesses |= launch.isTruncated;
     if (keepsToPhase && !launch.barriers.empty())
       legend.caveats.emplace_back("Only what happens between two barriers is drawn.");
 
     if (isRace)
       legend.participle = "touched";
-    legend.never = text(showsAllWrites ? "never {0}" : "not {0} here", legend.participle);
+    const bool isOnlyWriter = expected.fault == Fault::Unwritten ||
+                              (launch.siblings.size() == 1 &&
+                               symbolsOf(launch.facts, Traits::of(SymbolKind::Counter)).empty());
+    const char *never = isOnlyWriter ? "never {0}" : "not {0} by this launch";
+    legend.never = text(showsAllWrites ? never : "not {0} here", legend.participle);
     legend.once = hasSharers ? legend.participle : legend.participle + " by one thread";
     legend.many = legend.participle + " by two or more threads";
     if (isRace) {
@@ -171,8 +189,10 @@ private:
       legend.fault = CellState::Many;
     else if (expected.fault == Fault::Unwritten)
       legend.fault = CellState::Never;
-    else if (expected.access == nullptr)
-      legend.fault = expected.fault == Fault::OutOfBounds ? CellState::Unknown : CellState::Never;
+    else if (expected.fault == Fault::None) // An unsigned index wraps, and misses its element.
+      legend.fault = CellState::Never;
+    else if (expected.access == nullptr) // A signed one overflows.
+      legend.fault = CellState::Unknown;
   }
 
   std::optional<Int> inferBytes(const Access &access) {

@@ -26,8 +26,10 @@ struct Scene {
   std::vector<Layer> layers;
   /// The bytes of one element.
   int64_t unit = 1;
-  /// Whether code that is out of sight may touch any element.
+  /// Whether accesses are missing from the layers, which may touch any element.
   bool hasUnseenAccesses = false;
+  /// If not, the overview is only of the part that is touched.
+  bool framesWholeBuffer = true;
   /// All but the rasters and the totals.
   Picture picture;
 };

@@ -148,6 +148,12 @@ Speller::Phrase Speller::binary(Expr value, bool isNegated) {
     if (isLiteral(a, neutral) || isLiteral(b, neutral))
       return phrase(isLiteral(a, neutral) ? b : a);
   }
+  // The model turns `at >= count` round; what varies most reads best on the left.
+  const auto variety = [](Expr side) {
+    return std::pair(side.has(Traits::varying()), !side.is(ExprKind::Constant));
+  };
+  if (variety(a) < variety(b) && (value.is(Operator::Less) || value.is(Operator::LessEqual)))
+    return binary(value.is(Operator::Less) ? b <= a : b < a, !isNegated);
   const Sign sign = signOf(value.op(), isNegated);
   const Phrase left = phrase(a);
   const Phrase right = phrase(b);
@@ -172,7 +178,7 @@ Speller::Phrase Speller::phrase(Expr value) {
     // A loop's variable bears its name too, and its start, which must not.
     if (value.is(Operator::Add) && value.has(SymbolKind::Counter) &&
         value.operand(1).type() == kExact && value.operand(0).is(ExprKind::Named))
-      return binary(value.operand(0).operand(0) + value.operand(1), false);
+      return phrase(value.operand(0).operand(0) + value.operand(1));
     return binary(value, false);
   case ExprKind::Not:
     if (const Expr test = value.operand(0).unnamed();

@@ -239,7 +239,7 @@ void Sweep::explore() {
     return cut(*bend);
   if (!isCertain || !isLinear[offsetSlot])
     return visitor(uncertainPatch());
-  if (wanted.contains(offsets))
+  if (Interval{wanted.lo - allowedSlack, wanted.hi + allowedSlack}.contains(offsets))
     return visitor(certainPatch());
   cut(steepest(offsetSlope).value());
 }
@@ -258,17 +258,18 @@ void Sweep::cut(size_t variable) {
   valuation.set(slot, whole);
 }
 
-void Sweep::run(Interval window, llvm::function_ref<void(const Patch &)> visit) {
+void Sweep::run(Interval window, Int slack, llvm::function_ref<void(const Patch &)> visit) {
   wanted = intersect(window, kOffsets);
+  allowedSlack = slack;
   visitor = visit;
   explore();
 }
 
 Extreme Sweep::furthest(Interval window, bool isUpwards) {
   Extreme extreme;
-  std::optional<Interval> doubtful;
+  std::optional<Interval> &doubtful = extreme.doubtful;
   startsHigh = isUpwards;
-  run(window, [&](const Patch &patch) {
+  run(window, 0, [&](const Patch &patch) {
     if (!patch.isCertain) {
       doubtful = hull(doubtful.value_or(patch.offsets), patch.offsets);
       return;

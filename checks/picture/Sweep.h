@@ -39,6 +39,8 @@ struct Extreme {
   std::optional<Touch> touch;
   /// Whether one that is not certain may get further.
   bool isOpen = false;
+  /// The offsets that the uncertain ones may have.
+  std::optional<Interval> doubtful;
 };
 
 /// Lists where threads make one access at fixed sizes. It cuts the ranges of coordinates and loop
@@ -50,8 +52,9 @@ public:
   Sweep(const Launch &launch, const Witness &sizes, const ThreadBox &threads, Expr offset,
         llvm::ArrayRef<Expr> path, int64_t &workLeft);
 
-  /// Certain patches lie wholly within the offsets of `window`; the others reach into it.
-  void run(Interval window, llvm::function_ref<void(const Patch &)> visit);
+  /// Each patch reaches into the offsets of `window`. A certain one passes its ends by at most
+  /// `slack`.
+  void run(Interval window, Int slack, llvm::function_ref<void(const Patch &)> visit);
   Extreme lowest(Interval window = {}) { return furthest(window, false); }
   Extreme highest(Interval window = {}) { return furthest(window, true); }
 
@@ -103,6 +106,7 @@ private:
   bool sawOverflow = false;
 
   Interval wanted;
+  Int allowedSlack = 0;
   bool startsHigh = false;
   llvm::function_ref<void(const Patch &)> visitor;
 };

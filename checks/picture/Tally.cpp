@@ -77,10 +77,10 @@ public:
     run(loops, patch.start, shape.numberOf(patch.threads.first()));
   }
 
-  std::vector<PictureCell> cells() const {
-    std::vector<PictureCell> all(marks.size());
+  void forEachCell(llvm::function_ref<void(const PictureCell &)> visit) const {
     int doubts = scene.hasUnseenAccesses ? 1 : 0;
-    for (const auto [at, mark, cell] : llvm::enumerate(marks, all)) {
+    for (const auto [at, mark] : llvm::enumerate(marks)) {
+      PictureCell cell;
       doubts += doubtsBegun[at];
       cell.element = begin + static_cast<int64_t>(at);
       if (mark.first <= mark.last) {
@@ -94,8 +94,8 @@ public:
       if (doubts != 0)
         cell.crowd = Crowd::AtLeast;
       cell.state = stateOf(cell, mark.isExclusive, doubts != 0);
+      visit(cell);
     }
-    return all;
   }
 
 private:
@@ -118,7 +118,7 @@ private:
       return CellState::Outside;
     if (cell.threads > 1 && isExclusive)
       return CellState::Many;
-    if (isDoubted)
+    if (isDoubted && (cell.threads == 0 || mayConflict))
       return CellState::Unknown;
     if (cell.threads > 0)
       return CellState::Once;
@@ -164,6 +164,7 @@ private:
   const LaunchShape &shape;
   int64_t begin;
   int64_t &workLeft;
+  const bool mayConflict = llvm::any_of(scene.layers, std::mem_fn(&Layer::isExclusive));
   std::vector<Mark> marks;
   /// How many more uncertain patches cover each element than the one before it.
   std::vector<int> doubtsBegun;
@@ -188,12 +189,15 @@ bool Tally::hasOverflowed() const {
   return llvm::any_of(sweeps, std::mem_fn(&Sweep::hasOverflowed));
 }
 
-std::vector<PictureCell> Tally::cells(int64_t begin, int64_t end, bool countsThreads) {
+void Tally::forEachCell(int64_t begin, int64_t end, bool countsThreads,
+                        llvm::function_ref<void(const PictureCell &)> visit) {
   Window window(scene, begin, end, countsThreads, workLeft);
+  // Cutting a patch to a wide window costs more than passing over what sticks out.
+  const Int slack = countsThreads ? 0 : Int{end - begin} * scene.unit;
   for (auto [layer, sweep] : llvm::zip_equal(scene.layers, sweeps))
-    sweep.run({(Int{begin} * scene.unit) - layer.width + 1, (Int{end} * scene.unit) - 1},
+    sweep.run({(Int{begin} * scene.unit) - layer.width + 1, (Int{end} * scene.unit) - 1}, slack,
               [&](const Patch &patch) { window.add(layer, patch); });
-  return window.cells();
+  window.forEachCell(visit);
 }
 
 Interval Tally::reach() {

@@ -21,9 +21,10 @@ public:
   bool isOutOfWork() const { return workLeft <= 0; }
   bool hasOverflowed() const;
 
-  /// The elements from `begin` up to `end`. Without `countsThreads`, it is quicker, and a cell's
-  /// count goes no further than two.
-  std::vector<PictureCell> cells(int64_t begin, int64_t end, bool countsThreads);
+  /// Visits the elements from `begin` up to `end`. Without `countsThreads`, it is quicker, and a
+  /// cell's count goes no further than two.
+  void forEachCell(int64_t begin, int64_t end, bool countsThreads,
+                   llvm::function_ref<void(const PictureCell &)> visit);
   /// From the lowest to the highest element that is certain to be touched; it may be empty.
   Interval reach();
 

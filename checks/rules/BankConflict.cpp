@@ -9,10 +9,13 @@ namespace indexlint {
 namespace {
 
 constexpr Int kShortestPaddedRow = 8;
+constexpr Int kFewestContestedWords = 8;
 constexpr Int kMostPadding = 16;
 
 /// A pair of lanes that meet, as where two padded rows lie end to end, is not worth a change.
-bool isWorthNoting(const BankLoad &load) { return 2 * load.contestedWords >= load.words; }
+bool isWorthNoting(const BankLoad &load) {
+  return load.contestedWords >= std::max(kFewestContestedWords, load.words / 2);
+}
 
 /// Whether the neighbours fill each lane's aligned vector, which the compiler then moves at once.
 bool fillsVector(const WarpSample &sample, Int bytes) {
@@ -51,7 +54,12 @@ std::optional<std::string> findPadding(const Launch &launch, const WarpSample &s
     // The evaluator's own products, as for `tile[row]`, are in bytes; the source's are in elements.
     const Int unit = node.type() == kExact ? access.width : 1;
     const Int length = node.operand(fixed).isConstant() ? node.operand(fixed).value() / unit : 0;
-    for (Int padding = 1; length >= kShortestPaddedRow && padding <= kMostPadding; ++padding) {
+    // With no column beside it, as in `part[2 * step * threadIdx.x]`, the product is no row.
+    const bool isRow =
+        node.type() == kExact ||
+        substituting({{node, constantBeside(node, 0)}})(access.offset).has(Traits::varying());
+    for (Int padding = 1; isRow && length >= kShortestPaddedRow && padding <= kMostPadding;
+         ++padding) {
       const Expr padded = node.operand(1 - fixed) * ((length + padding) * unit);
       const std::optional<Lanes> lanes = lanesAt(
           launch, sample.witness, substituting({{node, padded}})(access.offset), access.path);
@@ -75,7 +83,7 @@ void checkBankConflict(Inspection &inspection) {
     const WarpSample &worst = samples.front();
     const Access &access = *worst.access;
     Finding &finding = reportSlowAccesses(inspection, samples,
-                                          text("one warp {0}s '{1}' with a {2}-way bank conflict",
+                                          text("one warp {0}s '{1}' with {2}-way bank conflicts",
                                                verbOf(access.kind), bufferName(launch, access),
                                                bankLoadOf(worst.lanes, access.width).degree));
     const Buffer &buffer = launch.bufferOf(access);

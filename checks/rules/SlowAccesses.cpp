@@ -14,6 +14,11 @@ namespace {
 /// A loop this short is unrolled, as over a pixel's channels.
 constexpr Int kMostUnrolledRounds = 4;
 
+bool dependsOnData(Expr test) {
+  return llvm::any_of(symbolsOf(test, Traits::of(SymbolKind::Opaque)),
+                      [](Expr symbol) { return symbol.has(Traits::perThread()); });
+}
+
 class WarpSampler {
 public:
   explicit WarpSampler(Inspection &inspection)
@@ -33,11 +38,21 @@ private:
   const std::optional<Witness> &witnessFor(const Access &access, Sizes plan) {
     Question reached{inspection.pool.boolean(true), conjunctsOf(access.path)};
     reached.sizes = plan;
-    llvm::erase_if(reached.conditions, [](Expr test) { return test.has(SymbolKind::Opaque); });
+    llvm::erase_if(reached.conditions, dependsOnData);
+    // A block that the caller chooses is taken to be a usual one.
+    for (const auto [axis, extent] : llvm::enumerate(launch.block.axes)) {
+      if (extent.has(Traits::sizes() | Traits::of(SymbolKind::Opaque)))
+        reached.conditions.push_back(
+            extent >= (axis == 0 ? kWarpSize / 2 : 1) &&
+            equal(constantBeside(extent, kMaxThreadsPerBlock) % extent, 0));
+    }
     const auto [entry, isNew] =
         witnesses.try_emplace({form.formula(inspection.pool.allOf(reached.conditions)), plan});
-    if (isNew && inspection.mayAsk())
+    if (isNew && inspection.mayAsk()) {
+      reached.mayChooseOpaque =
+          (launch.grid.volume() * launch.block.volume()).has(SymbolKind::Opaque);
       entry->second = inspection.prover.findWitness(reached);
+    }
     return entry->second;
   }
 
@@ -95,9 +110,9 @@ std::vector<std::vector<WarpSample>> findSlowAccesses(Inspection &inspection, Me
   std::ranges::stable_sort(slow, std::greater{}, [](const auto &each) { return each.first; });
 
   std::map<BufferId, std::vector<WarpSample>> byBuffer;
-  std::set<SourceRange> places;
+  std::set<std::pair<BufferId, SourceRange>> places;
   for (WarpSample &sample : llvm::make_second_range(slow)) {
-    if (places.insert(sample.access->range).second)
+    if (places.emplace(sample.access->buffer, sample.access->range).second)
       byBuffer[sample.access->buffer].push_back(std::move(sample));
   }
   const auto groups = llvm::make_second_range(byBuffer);
@@ -109,11 +124,14 @@ Finding &reportSlowAccesses(Inspection &inspection, llvm::ArrayRef<WarpSample> s
   const Launch &launch = inspection.launch;
   const WarpSample &worst = samples.front();
   const Access &access = *worst.access;
+  std::vector<Expr> subjects;
+  if (access.offset.has(Traits::sizes()))
+    subjects.push_back(access.offset);
   Finding &finding = inspection.report({Severity::Note,
                                         access.range,
                                         std::move(message),
                                         worst.witness,
-                                        {access.offset},
+                                        std::move(subjects),
                                         {Replay::Fault::None, {access.range}, &access, {}}});
   // Two buffers on one line each have a pattern of their own.
   finding.cause += " " + bufferName(launch, access);
@@ -128,6 +146,8 @@ Finding &reportSlowAccesses(Inspection &inspection, llvm::ArrayRef<WarpSample> s
   inspection.note(finding, access.range,
                   text("{0}neighbouring threads {1} {2:$[, ]}, ...", withValues(finding.witness),
                        verbOf(access.kind), llvm::make_range(elements.begin(), elements.end())));
+  if (access.offset.has(SymbolKind::Opaque))
+    inspection.note(finding, launch.gridRange, "the sizes are not modelled, so these are examples");
   inspection.noteCalls(finding, access);
   for (const WarpSample &other : samples.drop_front())
     inspection.note(finding, other.access->range, "this access is slow in the same way");

@@ -71,7 +71,7 @@ std::string whyNoLaunch(const MapRequest &request, llvm::ArrayRef<const UnitRepo
     }
   }
   if (nearest.empty())
-    return "no launch was found on this line, nor in the rest of the file";
+    return "no launch was analysed on this line, nor in the rest of the file";
   std::set<uint32_t> lines;
   for (const uint32_t line : llvm::make_second_range(nearest)) {
     if (lines.size() < kMostLinesListed)

@@ -16,8 +16,14 @@ function readRaster({detail, rowEdges, columnEdges, runs}) {
     for (let round = 0; round < count; ++round) {
       steps.forEach((step, at) => numbers[at] += step);
       const [element, state, threads, crowd, first, span] = numbers;
-      cells.push(
-          {element, state: STATES[state], threads, crowd: CROWDS[crowd], first, last: first + span});
+      cells.push({
+        element,
+        state: STATES[state],
+        threads,
+        crowd: CROWDS[crowd],
+        first,
+        last: first + span
+      });
     }
   }
   const [rows, columns] = [rowEdges.length - 1, columnEdges.length - 1];
@@ -28,6 +34,12 @@ function readPicture(json) {
   const picture = JSON.parse(json);
   if (!picture.overview) return picture;
   const [never, once, many] = picture.labels;
+  const [overview, closeUp] =
+      [picture.overview, picture.closeUp].map(raster => raster && readRaster(raster));
+  const blocks = new Set([...overview.cells, ...closeUp?.cells ?? []]
+                             .filter(cell => cell.threads > 0)
+                             .flatMap(cell => [cell.first, cell.last])
+                             .map(thread => blockNumberOf(picture, thread)));
   return {
     ...picture,
     fault: STATES[picture.fault],
@@ -40,16 +52,29 @@ function readPicture(json) {
       unknown: 'unknown',
       beyond: 'outside the buffer and untouched',
     },
-    totals: picture.totals && Object.fromEntries(STATES.map((key, at) => [key, picture.totals[at]])),
-    overview: readRaster(picture.overview),
-    closeUp: picture.closeUp && readRaster(picture.closeUp),
+    totals:
+        picture.totals && Object.fromEntries(STATES.map((key, at) => [key, picture.totals[at]])),
+    overview,
+    closeUp,
+    // The block that all cells' threads are in, if there is just one.
+    onlyBlock: blocks.size === 1 && coordinatesOf([...blocks][0], picture.grid),
   };
 }
+
+/** The states to call out. Threads that crowd onto some elements often leave the rest untouched. */
+function faultsOf({fault, totals}) {
+  const isMostlyMissed = fault === 'many' && totals?.never > totals?.once;
+  return new Set([fault, 'outside', 'many', ...isMostlyMissed ? ['never'] : []]);
+}
+
+const fillOf = (picture, state) => faultsOf(picture).has(state) ? `${state} at-fault` : state;
 
 const blockNumberOf = (picture, thread) => Math.floor(thread / volumeOf(picture.block));
 
 function coordinatesOf(number, [width, height]) {
-  return [number % width, Math.floor(number / width) % height, Math.floor(number / (width * height))];
+  return [
+    number % width, Math.floor(number / width) % height, Math.floor(number / (width * height))
+  ];
 }
 
 function threadAt(picture, number) {
@@ -74,7 +99,8 @@ function threadName(picture, from, to = from) {
 function threadsOf(picture, cell) {
   const [first, last] = [threadAt(picture, cell.first), threadAt(picture, cell.last)];
   const isOpen = cell.crowd === 'at least';
-  if (cell.threads === 1) return threadName(picture, first) + (isOpen ? ', and perhaps others' : '');
+  if (cell.threads === 1)
+    return threadName(picture, first) + (isOpen ? ', and perhaps others' : '');
   const count = `${isOpen ? 'at least ' : ''}${digits(cell.threads)} threads`;
   if (cell.crowd === 'box') return `${count}: ${threadName(picture, first, last)}`;
   return `${count}: ${threadName(picture, first)} ${cell.threads === 2 ? 'and' : '…'} ` +
@@ -87,7 +113,8 @@ function describeCell(picture, raster, at) {
   const threads = cell.threads > 0 ? threadsOf(picture, cell) : '';
   // The elements of a picture with no participle are a block's threads.
   if (!picture.participle)
-    return `thread ${positionName(picture.block, threadAt(picture, cell.element).thread)}: ${meaning}`;
+    return `thread ${positionName(picture.block, threadAt(picture, cell.element).thread)}: ${
+        meaning}`;
   const row = Math.floor(cell.element / picture.rowLength);
   const place =
       picture.rowLength ? ` (row ${row}, column ${cell.element - row * picture.rowLength})` : '';

@@ -24,20 +24,26 @@ class LaunchPanel {
     Object.assign(this, {picture, box});
     const {grid, block} = picture;
     // Planes of z lie one below the other.
-    this.blocks = [grid[0], grid[1] * grid[2]];
+    this.blocks = picture.onlyBlock ? [1, 1] : [grid[0], grid[1] * grid[2]];
     this.threads = [block[0], block[1] * block[2]];
-    addText(svg, 'title', box.x, box.y - 10, launchTitle(picture));
+    addText(
+        svg, 'title', box.x, box.y - 10,
+        picture.onlyBlock ?
+            `block ${positionName(grid, picture.onlyBlock)}: ${shapeOf(block)} threads` :
+            launchTitle(picture));
     addPath(svg, 'threads', outline(box));
-    addPath(svg, 'fine', divisions(box, ...this.blocks.map((count, at) => count * this.threads[at])));
+    addPath(
+        svg, 'fine', divisions(box, ...this.blocks.map((count, at) => count * this.threads[at])));
     addPath(svg, 'blocks', divisions(box, ...this.blocks) + outline(box));
   }
 
-  boxOf({block, thread}) {
+  boxOf(position) {
     const {box, blocks, threads, picture} = this;
+    const {thread, block} = picture.onlyBlock ? {...position, block: [0, 0, 0]} : position;
     const width = box.width / (blocks[0] * threads[0]);
     const height = box.height / (blocks[1] * threads[1]);
-    const row = (block[2] * picture.grid[1] + block[1]) * threads[1] + thread[2] * picture.block[1] +
-        thread[1];
+    const row = (block[2] * picture.grid[1] + block[1]) * threads[1] +
+        thread[2] * picture.block[1] + thread[1];
     return {
       x: box.x + (block[0] * threads[0] + thread[0]) * width,
       y: box.y + row * height,
@@ -122,7 +128,7 @@ function drawLaunch(figure, picture) {
     addText(svg, 'title', bar.x, bar.y - 10, `${name}: ${digits(value)}`);
     addPath(svg, 'once', outline({...bar, width: allowed}));
     addPath(svg, 'outside', outline(excess));
-    addPath(svg, 'buffer', outline({...bar, width: allowed}));
+    addPath(svg, 'buffer allocated-size', outline({...bar, width: allowed}));
     addTag(svg, 'outside', ...centreOf(excess), `over the limit of ${digits(limit)}`, bar);
   });
 }

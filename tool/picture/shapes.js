@@ -9,7 +9,7 @@ function add(parent, tag, attributes = {}, text = '') {
   return parent.appendChild(element);
 }
 
-const outline = ({x, y, width, height}) => `M${x} ${y}h${width}v${height}h${-width}z`;
+const outline = ({x, y, width, height}) => `M${x} ${y}h${width}v${height}h${- width}z`;
 const centreOf = ({x, y, width, height}) => [x + width / 2, y + height / 2];
 const addPath = (parent, kind, d) => add(parent, 'path', {class: kind, d});
 const addText = (parent, kind, x, y, text) => add(parent, 'text', {class: kind, x, y}, text);
@@ -19,7 +19,7 @@ const widthOfText = (text, size) => text.length * size * 0.6;
 
 /** Text on a plate of its own, as near to `x` as `within` allows. */
 function addTag(parent, kind, x, y, text, within) {
-  const width = widthOfText(text, 15) + 16;
+  const width = widthOfText(text, 15) + 22;
   const middle = Math.max(Math.min(x, within.x + within.width - width / 2), within.x + width / 2);
   const tag = add(parent, 'g', {class: `tag ${kind}`});
   add(tag, 'rect', {x: middle - width / 2, y: y - 13, width, height: 26, rx: 5});
