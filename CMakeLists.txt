@@ -28,6 +28,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
+include(cmake/Precompile.cmake)
 
 add_subdirectory(checks/model)
 add_subdirectory(checks/frontend)

@@ -5,14 +5,21 @@ include(GoogleTest)
 set(TEST_TOOLS_DIR "${PROJECT_BINARY_DIR}/python-tools/bin")
 set(tools_first "PATH=path_list_prepend:${TEST_TOOLS_DIR}")
 
+# Optimising GoogleTest's macros takes longer than running them.
+set(unoptimised -O0)
+
+indexlint_precompile(tests <filesystem> <fstream> <gmock/gmock.h> <llvm/Support/JSON.h>)
+target_compile_options(tests-headers PRIVATE ${unoptimised})
+target_link_libraries(tests-headers PRIVATE GTest::gmock_main)
+
 # indexlint_test(<name> SOURCES <files>... USES <targets>...): the GoogleTest program <name>-tests,
 # each test of which becomes a CTest test labelled <name>. TEST_SOURCE_DIR is the calling folder.
 function(indexlint_test name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
   add_executable(${name}-tests ${ARG_SOURCES})
   indexlint_target(${name}-tests)
-  # Optimising GoogleTest's macros takes longer than running them.
-  target_compile_options(${name}-tests PRIVATE -O0)
+  indexlint_use_precompiled(${name}-tests tests)
+  target_compile_options(${name}-tests PRIVATE ${unoptimised})
   target_compile_definitions(${name}-tests PRIVATE TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(${name}-tests PRIVATE ${ARG_USES} GTest::gmock_main)
   set_target_properties(${name}-tests PROPERTIES
