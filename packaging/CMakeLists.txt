@@ -3,6 +3,8 @@
 set(private_libraries lib/${PROJECT_NAME})
 set_target_properties(cuda-index-lint PROPERTIES
   INSTALL_RPATH "$ORIGIN/../${private_libraries}" BUILD_WITH_INSTALL_RPATH ON)
+# Much of LLVM's archives is never called.
+target_link_options(cuda-index-lint PRIVATE LINKER:--gc-sections)
 target_sources(cuda-index-lint PRIVATE Arc4Random.cpp)
 
 add_custom_command(OUTPUT cuda-index-lint.1

@@ -33,7 +33,9 @@ class Action(runner.ActionTest):
         self.assertEqual(json.loads(self.read("out.sarif"))["runs"][0]["results"], [])
 
     def test_inputs_arrive_as_they_are(self):
-        recorder = self.write("bin/cuda-index-lint", "#!/bin/sh\nprintf '%s\\0' \"$@\" >arguments\n")
+        recorder = self.write(
+            "bin/cuda-index-lint", "#!/bin/sh\nprintf '%s\\0' \"$@\" >arguments\n"
+        )
         recorder.chmod(0o755)
         self.put_on_path(recorder.parent)
         text = "a b * '\"; touch made; $(touch made) `touch made` \\"

@@ -23,7 +23,9 @@ done
 shift
 exec "$@"
 """
-CAN_HIDE = subprocess.run(["unshare", "-rm", "mount", "-t", "tmpfs", "none", "/mnt"]).returncode == 0
+CAN_HIDE = (
+    subprocess.run(["unshare", "-rm", "mount", "-t", "tmpfs", "none", "/mnt"]).returncode == 0
+)
 
 
 def on_system(*patterns):
@@ -87,7 +89,9 @@ class Packages(runner.ActionTest):
 
     def test_man_page_has_every_option(self):
         packed = Path(os.environ["BUILD_DIR"], "packaging/cuda-index-lint.1.gz").read_bytes()
-        page = self.execute("groff", "-man", "-ww", "-Tascii", "-P-cbou", stdin=gzip.decompress(packed))
+        page = self.execute(
+            "groff", "-man", "-ww", "-Tascii", "-P-cbou", stdin=gzip.decompress(packed)
+        )
         self.assertEqual(page.err, "")
         options = re.findall(r"(?m)^  (-\S+)", self.execute(TOOL, "--help").out)
         self.assertGreater(len(options), 20)

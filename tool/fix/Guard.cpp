@@ -52,11 +52,19 @@ public:
 
   std::optional<Replacements> write() const {
     const std::vector<Span> runs = faultyRuns();
-    if (runs.empty() || looksCollective(tokens, {position, statements.back().last}))
+    if (runs.empty() || looksCollective(tokens, {runs.front().first, statements.back().last}))
       return std::nullopt;
     // What has a condition of its own may be meant for threads beyond the bound.
-    if (runs.size() == 1 && isBodyOfVoidFunction(tokens, block) &&
-        !hasControlWithin(runs.front().last, statements.back().last + 1))
+    const bool mayLeave = runs.size() == 1 && isBodyOfVoidFunction(tokens, block) &&
+                          !hasControlWithin(runs.front().last, statements.back().last + 1);
+    // After `at += offset`, the same comparison would turn away threads that have work.
+    if (const std::optional<Span> change = changeOfBoundsBefore(runs.back().first)) {
+      const Span rest{std::min(change->first, runs.front().first), runs.front().last};
+      const bool isSafe = mayLeave && !looksCollective(tokens, rest) &&
+                          !hasControlWithin(rest.first - 1, runs.front().first);
+      return isSafe ? leaveBefore(rest) : std::nullopt;
+    }
+    if (mayLeave)
       return leaveBefore(runs.front());
     Replacements replacements;
     for (const Span run : runs) {
@@ -77,6 +85,17 @@ private:
     return llvm::any_of(statements, [&](Span statement) {
       return statement.first > after && statement.last < before && isControl(tokens, statement);
     });
+  }
+
+  /// The first statement that changes a position or an extent, if it comes before a token.
+  std::optional<Span> changeOfBoundsBefore(size_t limit) const {
+    for (const Span statement : statements)
+      for (size_t token = statement.first; token <= statement.last && token < limit; ++token)
+        for (const Remedy::Bound &bound : bounds)
+          if (statement.first > position && isAssigned(tokens, token) &&
+              (tokens[token] == bound.position || tokens[token] == bound.extent))
+            return statement;
+    return std::nullopt;
   }
 
   /// The stretches of statements that a guard must cover: the faulty ones, and whatever uses a
@@ -120,21 +139,28 @@ private:
     return test + (habits.body == Habits::Body::NextLine ? indented : " return;");
   }
 
-  /// As early as it skips nothing but declarations.
+  /// As early as it skips nothing but declarations that call nothing.
   std::optional<Replacements> leaveBefore(Span run) const {
     if (run.contains(position))
       return splitDeclaration(*statementAt(tokens, run.first));
     Span previous{block, block};
     for (const Span statement : statements)
       if (statement.last < run.first &&
-          (statement.first <= position || !asDeclaration(tokens, statement)))
+          (statement.first <= position || !asDeclaration(tokens, statement) ||
+           hasCall(tokens, statement)))
         previous = statement;
     const std::optional<size_t> lineEnd = tokens.lineEndAfter(previous.last);
     if (!lineEnd)
       return Replacements{
           insertion(tokens.end(previous.last), " " + head(" >= ", " || ") + " return;")};
+    // The guard is for every configuration, not only for that of the statement before it.
+    const llvm::StringRef gap = tokens.gapAfter(previous.last);
+    size_t offset = *lineEnd;
+    for (const Directive &directive : scanDirectives(gap))
+      if (directive.name == "endif")
+        offset = tokens.end(previous.last) + gap.find('\n', directive.end);
     const std::string indent = tokens.indentOf(previous.last + 1).str();
-    return Replacements{insertion(*lineEnd + 1, indent + exitAt(indent) + "\n")};
+    return Replacements{insertion(offset + 1, indent + exitAt(indent) + "\n")};
   }
 
   /// For `int at = ..., value = in[at];`.

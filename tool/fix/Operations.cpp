@@ -120,4 +120,22 @@ bool isGrouping(const Tokens &tokens, size_t token) {
   return tokens[token] == "(" && !tokens.isName(token - 1) && tokens[token - 1] != "]";
 }
 
+bool hasCall(const Tokens &tokens, Span span) {
+  for (size_t token = span.first; token < span.last; ++token) {
+    const size_t next = endOfTemplateArguments(tokens, token + 1).value_or(token) + 1;
+    if (tokens.isName(token) && tokens[next] == "(" && tokens[next + 1] != ")" &&
+        !llvm::is_contained({"sizeof", "static_cast", "int", "unsigned", "size_t"}, tokens[token]))
+      return true;
+  }
+  return false;
+}
+
+bool isAssigned(const Tokens &tokens, size_t token) {
+  for (const llvm::StringRef step : {"++", "--"})
+    if (tokens.spells(token - 2, step) || tokens.spells(token + 1, step))
+      return true;
+  const Infix *infix = infixAt(tokens, token + 1);
+  return tokens[token + 1 + (infix == nullptr ? 0 : infix->symbol.size())] == "=";
+}
+
 } // namespace indexlint::fixing

@@ -39,4 +39,10 @@ std::optional<size_t> endOfTemplateArguments(const Tokens &tokens, size_t token)
 /// Whether a `(` groups an expression, and does not hold the arguments of a call.
 bool isGrouping(const Tokens &tokens, size_t token);
 
+/// Whether something is called with arguments. A call without any is taken for a getter.
+bool hasCall(const Tokens &tokens, Span span);
+
+/// Whether the name at a token is assigned to, incremented or decremented there.
+bool isAssigned(const Tokens &tokens, size_t token);
+
 } // namespace indexlint::fixing

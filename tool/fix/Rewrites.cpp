@@ -14,15 +14,11 @@ bool standsAlone(const Tokens &tokens, Span span) {
          llvm::is_contained({">", ")", ",", ";"}, tokens[span.last + 1]);
 }
 
-/// Calls with arguments other than `sizeof` may have effects. Those without are taken for getters.
 bool canBeRepeated(const Tokens &tokens, Span span) {
-  for (size_t token = span.first; token <= span.last; ++token) {
-    const bool isCall = tokens[token] == "(" && !isGrouping(tokens, token) &&
-                        tokens[token - 1] != "sizeof" && tokens[token + 1] != ")";
-    if (isCall || tokens[token] == "=" || tokens.spells(token, "++") || tokens.spells(token, "--"))
+  for (size_t token = span.first; token <= span.last; ++token)
+    if (isAssigned(tokens, token))
       return false;
-  }
-  return !tokens.spelling(span).contains('\n');
+  return !hasCall(tokens, span) && !tokens.spelling(span).contains('\n');
 }
 
 /// One less than what the operation divides by.
