@@ -85,7 +85,7 @@ TEST(Fixes, StayWithinAnyText) {
                                              "\n",     "#",     "// c",
                                              "/*\n*/", "\"",    "é",
                                              "\\",     "a[i];", "int i = n * n;"};
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   size_t rewritten = 0;
   for (int round = 0; round < 20000; ++round) {
     std::string text = "void f(int n) {";

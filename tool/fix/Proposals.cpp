@@ -82,6 +82,7 @@ private:
     for (const Remark &note : finding.related)
       faults.push_back(note.place);
     std::vector<std::string> bounds;
+    bounds.reserve(remedy.bounds.size());
     for (const Remedy::Bound &bound : remedy.bounds)
       bounds.push_back("'" + bound.position + "' by '" + bound.extent + "'");
     if (const auto replacements = insertGuard(
