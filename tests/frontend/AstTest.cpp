@@ -55,6 +55,20 @@ TEST_F(Ast, KeepsTheAttributesThatTheAnalysisReads) {
   });
 }
 
+TEST_F(Ast, ItsScopeHoldsOnlyTheProjectsDeclarations) {
+  write("own.h", "#pragma once\n#include <vector>\nint precompiled;\n");
+  write("a.cu", "#include \"own.h\"\nint parsed = min(1, 2);\n");
+  for (const char *cacheFolder : {"", "cache"}) {
+    options.cacheFolder = cacheFolder;
+    inspect("a.cu", [](clang::ASTContext &context, auto /*errors*/) {
+      std::vector<std::string> names;
+      for (const clang::Decl *declaration : context.getTraversalScope())
+        names.push_back(llvm::cast<clang::NamedDecl>(declaration)->getNameAsString());
+      EXPECT_THAT(names, ElementsAre("precompiled", "parsed"));
+    });
+  }
+}
+
 TEST_F(Ast, DispatchMacrosInstantiateKernelsWithRealTypes) {
   inspect(TEST_SOURCE_DIR "/data/extension.cu", [](clang::ASTContext &context, auto /*errors*/) {
     std::vector<std::string> types;

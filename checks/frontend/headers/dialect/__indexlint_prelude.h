@@ -1,5 +1,7 @@
 // Comes before every CUDA file, as cuda_runtime.h does under nvcc.
 #pragma once
+// It is included by its path, so Clang would take it and its neighbours for the project's own.
+#pragma GCC system_header
 
 #ifdef __INDEXLINT_TOOLKIT_VERSION
 #if __INDEXLINT_TOOLKIT_VERSION >= 13000
