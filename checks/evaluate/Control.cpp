@@ -144,7 +144,7 @@ Expr Evaluator::invoke(Routine callee, llvm::ArrayRef<Expr> arguments, ScalarTyp
                        SourceRange place) {
   if (isRecording())
     survey.entered.insert(callee.function);
-  Frame inner{callee, frame, place, {}, {}, {}};
+  Frame inner{callee, frame, place, {}, {}, {}, pool.size()};
   inner.locals.resize(callee->locals.size());
   inner.registers.resize(callee->registerCount, nothing);
   const llvm::SaveAndRestore current(frame, &inner);

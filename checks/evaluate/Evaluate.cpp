@@ -3,6 +3,7 @@
 #include "checks/evaluate/Evaluator.h"
 #include "checks/evaluate/Survey.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
@@ -28,6 +29,25 @@ void enter(Survey &survey, Routine routine, llvm::function_ref<void(const Launch
     launch.siblings = launches;
     consume(launch);
   }
+}
+
+/// The kernels that no function names, in this file or another.
+std::vector<Routine> unlaunchedKernels(Linker &linker, size_t unit) {
+  const std::vector<Function> &functions = linker.program(unit).functions;
+  llvm::BitVector isNamed(functions.size());
+  for (const Function &function : functions) {
+    for (const Node &node : function.nodes) {
+      if (node.op == Op::Function)
+        isNamed.set(node.value);
+    }
+  }
+  std::vector<Routine> kernels;
+  for (const auto [index, function] : llvm::enumerate(functions)) {
+    if (function.isKernel && function.definition == Definition::Here && !isNamed[index] &&
+        (!function.isExported || linker.usersOf(function.linkName, unit).empty()))
+      kernels.push_back({&function, unit});
+  }
+  return kernels;
 }
 
 } // namespace
@@ -62,7 +82,15 @@ SkippedLaunches evaluateLaunches(Linker &linker, size_t unit,
                                             ? "its function has errors or a jump backwards"
                                             : "no path reaches it");
   }
-  return std::move(survey.skipped);
+  SkippedLaunches skipped = std::move(survey.skipped);
+  for (const Routine kernel : unlaunchedKernels(linker, unit)) {
+    // Another instantiation's launch has shown more than an assumed one can.
+    if (!survey.evaluatedKernels.insert(kernel->range).second)
+      continue;
+    Evaluator evaluator(survey);
+    llvm::for_each(evaluator.runUnlaunched(kernel), consume);
+  }
+  return skipped;
 }
 
 } // namespace indexlint

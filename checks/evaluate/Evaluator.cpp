@@ -33,9 +33,8 @@ Evaluator::Evaluator(Survey &survey)
 
 bool Evaluator::isOverBudget() const { return steps > stepLimit / 2; }
 
-std::vector<Launch> Evaluator::runEntry(Routine entry) {
-  startsAtMain = entry->isMain();
-  llvm::SmallVector<Expr> arguments;
+std::vector<Expr> Evaluator::unknownArguments(Routine entry) {
+  std::vector<Expr> arguments;
   for (const auto [parameter, variable] : llvm::zip(entry->parameters, entry->locals)) {
     if (parameter.type.isPointer())
       arguments.push_back(memory.unknownPointer(startsAtMain ? Filling::Opaque : Filling::Parameter,
@@ -47,7 +46,12 @@ std::vector<Launch> Evaluator::runEntry(Routine entry) {
     else
       arguments.push_back(values.unknown(SymbolKind::Parameter, parameter.type, variable.name));
   }
-  invoke(entry, arguments, kVoid, {});
+  return arguments;
+}
+
+std::vector<Launch> Evaluator::runEntry(Routine entry) {
+  startsAtMain = entry->isMain();
+  invoke(entry, unknownArguments(entry), kVoid, {});
   return std::move(launches);
 }
 
@@ -342,7 +346,7 @@ Expr Evaluator::evaluate(NodeId id) {
     if (running != nullptr)
       running->runsUnseenCode = true;
     if (running != nullptr && node.detail != 0)
-      survey.skipped.try_emplace(running->range, "part of its kernel has errors");
+      survey.skipped.try_emplace(running->chevrons, "part of its kernel has errors");
     break;
 
   case Op::Sequence:

@@ -37,6 +37,8 @@ struct Frame {
   std::vector<std::optional<ObjectId>> locals;
   std::vector<Expr> registers;
   Departures departures;
+  /// Values with a lower id were made before the call.
+  uint32_t firstValue = 0;
 };
 
 /// A cell, or with no type the whole of an object, that some run of a loop has changed.
@@ -56,6 +58,9 @@ public:
 
   /// The launches refer to expressions that the evaluator owns.
   std::vector<Launch> runEntry(Routine entry);
+
+  /// Runs a kernel under a launch that stands for any.
+  std::vector<Launch> runUnlaunched(Routine kernel);
 
   Expr evaluate(NodeId id);
   const Node &node(NodeId id) const { return frame->routine->nodes[id]; }
@@ -88,6 +93,7 @@ private:
     return evaluate(parent.operands[position]);
   }
   llvm::SmallVector<Expr> operands(const Node &parent, unsigned first = 0);
+  std::vector<Expr> unknownArguments(Routine entry);
   Expr constant(const Node &node);
   Expr input(const Node &node);
   Expr property(const Node &node);
@@ -134,8 +140,10 @@ private:
   void barrier(const Node &node);
   Phase currentPhase();
   void launch(const Node &node);
-  Dim3 readExtent(NodeId extent);
+  Dim3 readExtent(Expr address, const Node &source);
   std::vector<Expr> unpackArguments(Routine kernel, Expr array, const Node &source);
+  void skipWrappers(Routine kernel, Launch &launch);
+  
   void launchKernel(const Node &node, Routine kernel, Launch launch, std::vector<Expr> arguments);
   std::optional<std::string> reasonToSkip(Routine kernel, size_t argumentCount) const;
   void bindArguments(Routine kernel, Launch &launch, std::vector<Expr> &arguments);

@@ -2,6 +2,7 @@
 
 #include "checks/model/Comparison.h"
 #include "checks/model/ExprPool.h"
+#include "checks/model/ExprWalk.h"
 
 namespace indexlint {
 namespace {
@@ -110,6 +111,37 @@ std::optional<Countdown> asCountdown(Expr test, const llvm::DenseMap<Expr, Expr>
     return std::nullopt;
   const bool admitsEqual = comparison->kind == Comparison::Kind::LessEqual;
   return Countdown{high - low + (admitsEqual ? 1 : 0), *rate, false};
+}
+
+std::optional<Expr> roundsToReach(llvm::ArrayRef<Expr> goesOn, Expr counter, Int start,
+                                  uint16_t loopDepth) {
+  ExprPool &pool = counter.pool();
+  std::optional<Expr> end;
+  std::optional<Int> limit;
+  Int usableBits = 0;
+  for (const Expr condition : conjunctsOf(goesOn)) {
+    const std::optional<Comparison> test = comparisonOf(condition);
+    if (!test || !test->orders() || test->high.loopDepth() >= loopDepth)
+      return std::nullopt;
+    const Expr bound = test->kind == Comparison::Kind::Less ? test->high : test->high + 1;
+    const Expr low = test->low.core();
+    if (low == counter && bound.isConstant() && !limit) {
+      limit = bound.value();
+    } else if (low.is(Operator::ShiftLeft) && low.operand(0).isConstant(1) &&
+               low.operand(1).core() == counter && test->low.type().bits >= low.type().bits &&
+               !end) {
+      end = pool.binary(Operator::CeilLog, kExact, bound, pool.constant(2));
+      usableBits = low.type().bits - (low.type().isSigned() ? 1 : 0);
+    } else {
+      return std::nullopt;
+    }
+  }
+  // With no limit, a bit that is shifted out is undefined behaviour.
+  if (!end || start < 0 || limit.value_or(0) > usableBits)
+    return std::nullopt;
+  if (limit)
+    end = pool.binary(Operator::Min, kExact, *end, pool.constant(*limit));
+  return start == 0 ? *end : pool.binary(Operator::Max, kExact, *end - start, pool.constant(0));
 }
 
 } // namespace indexlint

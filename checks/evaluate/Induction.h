@@ -26,4 +26,9 @@ struct Countdown {
 std::optional<Countdown> asCountdown(Expr test, const llvm::DenseMap<Expr, Expr> &steps,
                                      uint16_t loopDepth);
 
+/// How often a loop runs that counts up from `start` while `1 << counter` is below a fixed value,
+/// and perhaps the counter below a constant.
+std::optional<Expr> roundsToReach(llvm::ArrayRef<Expr> goesOn, Expr counter, Int start,
+                                  uint16_t loopDepth);
+
 } // namespace indexlint

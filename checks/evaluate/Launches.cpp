@@ -77,6 +77,7 @@ void Evaluator::barrier(const Node &node) {
   if (running == nullptr)
     return;
   const auto scope = static_cast<Scope>(node.detail);
+  running->lastMeeting = running->accesses.size();
   // Counts tell the order of accesses only if all threads of the scope count alike.
   if (node.value != 0) {
     blurPhase(scope);
@@ -89,12 +90,11 @@ void Evaluator::barrier(const Node &node) {
     memory.write(state.store, phaseObject, {phaseOffset(level), kExact, before.counts[level] + 1});
 }
 
-Dim3 Evaluator::readExtent(NodeId extent) {
-  const Expr address = evaluate(extent);
+Dim3 Evaluator::readExtent(Expr address, const Node &source) {
   Dim3 result;
   for (unsigned axis = 0; axis < kAxes; ++axis)
     result.axes[axis] = read(advance(address, pool.constant(Int{axis} * kUInt32.bytes())), kUInt32,
-                             node(extent), pool.keep(node(extent).text + "." + kAxisNames[axis]));
+                             source, pool.keep(source.text + "." + kAxisNames[axis]));
   return result;
 }
 
@@ -114,12 +114,14 @@ void Evaluator::launch(const Node &node) {
   const Expr pointer = operand(node, 0);
   Launch launch;
   launch.chevrons = launch.range = node.range;
-  launch.grid = readExtent(node.operands[1]);
-  launch.block = readExtent(node.operands[2]);
+  launch.grid = readExtent(operand(node, 1), this->node(node.operands[1]));
+  launch.block = readExtent(operand(node, 2), this->node(node.operands[2]));
   launch.gridRange = this->node(node.operands[1]).range;
   launch.blockRange = this->node(node.operands[2]).range;
   launch.dynamicSharedBytes = operand(node, 3);
-  const llvm::SmallVector<Expr> given = operands(node, 4);
+  llvm::SmallVector<Expr> given = operands(node, 4);
+  if (node.value != 0)
+    launch.cluster = readExtent(given.pop_back_val(), this->node(node.operands.back()));
   if (!state.isLive)
     return;
   ++launchesMet;
@@ -261,8 +263,11 @@ void Evaluator::runKernel(Routine kernel, Launch &launch, llvm::ArrayRef<Expr> a
       return values.fresh({.kind = kind, .name = {}, .range = {0, limit - 1}, .axis = axis},
                           kUInt32);
     };
-    launch.threadIdx.axes[axis] = coordinate(SymbolKind::ThreadIdx, kMaxBlockExtent[axis]);
-    launch.blockIdx.axes[axis] = coordinate(SymbolKind::BlockIdx, kMaxGridExtent[axis]);
+    launch.threadIdx.axes[axis] =
+        coordinate(SymbolKind::ThreadIdx,
+                   launch.isAssumed ? launch.block[axis].range().lo : kMaxBlockExtent[axis]);
+    launch.blockIdx.axes[axis] =
+        coordinate(SymbolKind::BlockIdx, launch.isAssumed ? 1 : kMaxGridExtent[axis]);
   }
   Object shared;
   shared.space = MemorySpace::Shared;
@@ -285,6 +290,23 @@ void Evaluator::runKernel(Routine kernel, Launch &launch, llvm::ArrayRef<Expr> a
   survey.kernelSteps += steps;
 }
 
+// A function that is handed the kernel, the grid and the block has no say in the launch.
+void Evaluator::skipWrappers(Routine kernel, Launch &launch) {
+  for (const Frame *active = frame; active != nullptr && active->callRange.isValid();
+       active = active->caller) {
+    const auto isOwn = [&](Expr extent) { return extent.core().id() >= active->firstValue; };
+    const auto namesKernel = [&](const Node &node) {
+      return node.op == Op::Function &&
+             survey.linker.resolve(active->routine.unit, node.value).function == kernel.function;
+    };
+    if (llvm::any_of(llvm::concat<Expr>(launch.grid.axes, launch.block.axes), isOwn) ||
+        llvm::any_of(active->routine->nodes, namesKernel))
+      return;
+    launch.range = launch.gridRange = launch.blockRange = active->callRange;
+    launch.calls.pop_back();
+  }
+}
+
 void Evaluator::launchKernel(const Node &node, Routine kernel, Launch launch,
                              std::vector<Expr> arguments) {
   if (const std::optional<std::string> reason = reasonToSkip(kernel, arguments.size())) {
@@ -302,6 +324,10 @@ void Evaluator::launchKernel(const Node &node, Routine kernel, Launch launch,
   launch.kernel = kernel.function;
   launch.kernelUnit = survey.linker.outline(kernel.unit).file;
   launch.calls = callStack(nullptr);
+  skipWrappers(kernel, launch);
+  if (const auto &fixed = kernel->cluster)
+    launch.cluster =
+        Dim3{{pool.constant((*fixed)[0]), pool.constant((*fixed)[1]), pool.constant((*fixed)[2])}};
   launch.facts = state.path;
   if (running != nullptr)
     adoptParentThread(launch, arguments);

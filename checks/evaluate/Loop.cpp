@@ -283,9 +283,34 @@ private:
 
   bool leavesEarly() const { return probeDepartures.count() != 0; }
 
+  /// For the search for a logarithm, which on the host may also end with a bare `break`.
+  bool findLogarithmicCount() {
+    const auto changesNothing = [&](const State &leaving) {
+      return !values.isInKernel && leaving.store == probeStart;
+    };
+    if (!probeEnd.isLive || probeDepartures.count() != probeDepartures.breaks.size() ||
+        !llvm::all_of(probeDepartures.breaks, changesNothing))
+      return false;
+    const auto goesOn = llvm::ArrayRef(probeEnd.path).drop_front(entry.path.size());
+    for (const Variant &variant : llvm::make_second_range(variants)) {
+      if (!variant.step || !variant.step->isConstant(1) || !variant.initial.value.isConstant())
+        continue;
+      tripCount = roundsToReach(goesOn, variant.placeholder, variant.initial.value.value(),
+                                values.loopDepth);
+      if (tripCount) {
+        needsExactHit = true;
+        probeDepartures.breaks.clear();
+        return true;
+      }
+    }
+    return false;
+  }
+
   void findTripCount() {
     Rewriter first = atIteration(pool.constant(0));
     firstTest = first(probeTest);
+    if (findLogarithmicCount())
+      return;
     const std::optional<Countdown> countdown = asCountdown(probeTest, steps, values.loopDepth);
     const bool wraps = llvm::any_of(llvm::make_second_range(variants), [&](const Variant &variant) {
       return variant.step && mayWrap(variant, *variant.step);
@@ -418,7 +443,7 @@ private:
       findSteps();
       findTripCount();
     }
-    // A host loop such as `while ((1 << bits) < 1500)` has no formula, but is quick to run.
+    // A host loop such as `while (side * side < 1500)` has no formula, but is quick to run.
     const bool isSearch = !values.isInKernel && !tripCount && firstTest.isTrue() &&
                           !probeTest.isTrue() && !leavesEarly() &&
                           evaluator.launchesMet == launchesBefore;

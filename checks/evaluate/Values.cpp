@@ -1,5 +1,7 @@
 #include "checks/evaluate/Values.h"
 
+#include "checks/evaluate/MagicDivision.h"
+
 #include "llvm/ADT/StringSwitch.h"
 
 #include <algorithm>
@@ -80,7 +82,8 @@ Expr Values::binary(Operator op, ScalarType type, Expr a, Expr b, SourceRange pl
     return compareReals(op, a, b);
   if (!type.isFloat() && (!a.type().isInteger() || !b.type().isInteger()))
     return opaque(type, Opacity::Unmodelled, {a, b});
-  return pool.binary(op, type, a, b, place);
+  const Expr result = pool.binary(op, type, a, b, place);
+  return op == Operator::ShiftRight ? revealDivision(result) : result;
 }
 
 std::optional<Values::Fraction> Values::combine(Operator op, Fraction a, Fraction b) {

@@ -195,6 +195,33 @@ private:
     return true;
   }
 
+  /// The address of the extents that the configuration's attributes give a cluster.
+  std::optional<NodeId> clusterOf(NodeId configuration, clang::QualType extentType) {
+    constexpr int64_t kClusterDimension = 4;
+    constexpr int64_t kMostAttributes = 4;
+    const auto list = lowering.member(configuration, pointeeOf(call[0]), "attrs");
+    const auto count = lowering.member(configuration, pointeeOf(call[0]), "numAttrs");
+    if (!list || !count || !list->second->isPointerType())
+      return std::nullopt;
+    const clang::QualType type = list->second->getPointeeType();
+    const NodeId cluster = lowering.temporary(extentType, steps);
+    for (uint64_t axis = 0; axis < kAxes; ++axis)
+      steps.push_back(nodes.store(nodes.field(cluster, axis * kUInt32.bytes()), nodes.constant(1, kUInt32)));
+    for (int64_t index = 0; index < kMostAttributes; ++index) {
+      const NodeId entry = nodes.field(nodes.load(kPointer, list->first), index * lowering.unit.sizeOf(type).value_or(0));
+      const auto id = lowering.member(entry, type, "id");
+      const auto value = lowering.member(entry, type, "val");
+      if (!id || !value)
+        return std::nullopt;
+      const NodeId isCluster = nodes.binary(
+          Operator::And,
+          nodes.binary(Operator::Less, nodes.constant(index, kUInt32), nodes.load(kUInt32, count->first)),
+          nodes.binary(Operator::Equal, nodes.load(kUInt32, id->first), nodes.constant(kClusterDimension)));
+      steps.push_back(nodes.make(Op::If, kVoid, {isCluster, lowering.copy(cluster, value->first, extentType), nodes.nothing()}));
+    }
+    return nodes.make(Op::Sequence, kPointer, {cluster}, 0, {here().range, "cluster"});
+  }
+
   bool configuredLaunch() {
     const NodeId configuration = argument(0);
     const auto part = [&](StringRef field) {
@@ -205,10 +232,14 @@ private:
     const auto sharedBytes = part("dynamicSmemBytes");
     if (!grid || !block || !sharedBytes)
       return false;
-    steps.push_back(
-        lowering.launch(*call.expression, lowering.value(call[1]),
+    const std::optional<NodeId> cluster = clusterOf(configuration, grid->second);
+    steps.push_back(lowering.launch(*call.expression, lowering.value(call[1]),
                         {grid->first, block->first, nodes.load(kUInt64, sharedBytes->first)},
                         call.arguments.drop_front(2)));
+    if (cluster) {
+      nodes[steps.back()].operands.push_back(*cluster);
+      nodes[steps.back()].value = 1;
+    }
     if (name.ends_with("ExC"))
       nodes.detailed(LaunchStyle::PackedArguments, steps.back());
     return true;

@@ -98,6 +98,11 @@ private:
       return nodes.binary(Operator::Max, value,
                           nodes.binary(Operator::Subtract, nodes.constant(0, type), value));
     }
+    if (is_contained({"__clz", "__builtin_clz"}, name)) {
+      const NodeId word = nodes.cast(kInt64, nodes.cast(kUInt32, lowering.value(call[0])));
+      const NodeId bits = nodes.binary(Operator::CeilLog, nodes.binary(Operator::Add, word, nodes.constant(1)), nodes.constant(2));
+      return nodes.binary(Operator::Subtract, nodes.constant(kUInt32.bits, type), bits);
+    }
     if (is_contained({"ceil", "ceilf", "ceill"}, name))
       return nodes.make(Op::Ceil, type, {number(0)});
     if (is_contained({"floor", "floorf", "floorl"}, name))

@@ -39,6 +39,9 @@ public:
   Expr function(uint32_t index);
   Expr everyEarlier(Expr count, Expr counter, Expr condition);
 
+  /// The id that the next expression gets.
+  uint32_t size() const { return nextId; }
+
   /// A copy of the text that lives as long as the expressions.
   llvm::StringRef keep(const llvm::Twine &text) { return llvm::StringSaver(arena).save(text); }
 

@@ -44,11 +44,13 @@ ExprSet symbolsOf(llvm::ArrayRef<Expr> roots, Traits wanted) {
   return symbols;
 }
 
-ExprSet symbolsOf(llvm::ArrayRef<Expr> roots) {
+ExprSet symbolsOf(llvm::ArrayRef<Expr> roots) { return symbolsOf(roots, traitsOf(roots)); }
+
+Traits traitsOf(llvm::ArrayRef<Expr> values) {
   Traits all;
-  for (const Expr root : roots)
-    all |= root.traits();
-  return symbolsOf(roots, all);
+  for (const Expr value : values)
+    all |= value.traits();
+  return all;
 }
 
 std::vector<Expr> conjunctsOf(llvm::ArrayRef<Expr> conditions) {

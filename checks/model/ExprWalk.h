@@ -21,6 +21,8 @@ void walk(llvm::ArrayRef<Expr> roots, llvm::function_ref<bool(Expr)> visit);
 ExprSet symbolsOf(llvm::ArrayRef<Expr> roots, Traits wanted);
 ExprSet symbolsOf(llvm::ArrayRef<Expr> roots);
 
+Traits traitsOf(llvm::ArrayRef<Expr> values);
+
 /// The conditions, with every `a && b` and `!(a || b)` taken apart.
 std::vector<Expr> conjunctsOf(llvm::ArrayRef<Expr> conditions);
 

@@ -57,6 +57,8 @@ struct Finding {
   std::string kernel;
   Place place;
   std::vector<Remark> related;
+  /// Other faulty accesses that it speaks for, each with the message that it would have alone.
+  std::vector<Remark> further;
   std::optional<Remark> help;
   Example witness;
   /// Findings with the same cause are reported as one.
@@ -68,7 +70,7 @@ struct Finding {
   std::string picture;
 
   auto fields() {
-    return std::tie(rule, severity, message, kernel, place, related, help, witness, cause, replay,
+    return std::tie(rule, severity, message, kernel, place, related, further, help, witness, cause, replay,
                     remedies, picture);
   }
 };

@@ -25,6 +25,9 @@ inline constexpr Int kDefaultSharedBytes = Int{48} * 1024;
 /// The most that any of them grants a kernel that opts in.
 inline constexpr Int kMaxSharedBytes = Int{227} * 1024;
 
+/// How many threads an assumed launch is sure to have in a block, along x.
+inline constexpr Int kAssumedThreads = 2;
+
 struct Dim3 {
   std::array<Expr, kAxes> axes;
 
@@ -130,6 +133,9 @@ struct Launch {
   std::map<BufferId, Buffer> buffers;
   std::vector<Access> accesses;
   std::vector<Barrier> barriers;
+  /// How many accesses come before the last place where threads wait for each other, if only in a
+  /// shuffle.
+  std::optional<size_t> lastMeeting;
   /// Whether the kernel runs code whose accesses and use of coordinates are out of sight.
   bool runsUnseenCode = false;
   /// Whether evaluation ran out of work, so that later accesses are missing.

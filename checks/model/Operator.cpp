@@ -53,6 +53,13 @@ Interval shift(Operator op, Interval a, Interval amount) {
   return op == Operator::ShiftLeft ? a * factor : quotient(Operator::FloorDivide, a, factor);
 }
 
+Int ceilLog(Int value, Int base) {
+  Int exponent = 0;
+  for (Int power = 1; power < value && base > 1; power = saturatingProduct(power, base))
+    ++exponent;
+  return exponent;
+}
+
 Int allOnesCovering(Int value) {
   Int mask = 0;
   while (mask < value && mask < kInfinity)
@@ -118,6 +125,8 @@ Interval applyExactly(Operator op, Interval a, Interval b) {
     return truth(a.isTrue() && b.isTrue(), a.isFalse() || b.isFalse());
   case Operator::Or:
     return truth(a.isTrue() || b.isTrue(), a.isFalse() && b.isFalse());
+  case Operator::CeilLog:
+    return {ceilLog(a.lo, b.hi), ceilLog(a.hi, std::max<Int>(b.lo, 2))};
   }
   return {};
 }

@@ -27,6 +27,7 @@ enum class Operator : uint8_t {
   Equal,
   And,
   Or,
+  CeilLog, ///< The least power to which the second must be raised to reach the first.
 };
 
 constexpr bool isComparison(Operator op) {

@@ -61,6 +61,7 @@ enum class Op : uint8_t {
 
   Call,    ///< (function, arguments...); `detail` is 1 if it involves no other thread.
   Launch,  ///< (kernel, &grid, &block, shared bytes, arguments...); see LaunchStyle in `detail`.
+           ///< If `value` is 1, the address of a cluster's extents comes last.
   OptIn,   ///< (kernel, bytes): raises the kernel's limit of dynamic shared memory.
   Barrier, ///< `detail` is a Scope; `value` is 1 if only some of that scope may take part.
   Unseen,  ///< Code that may do anything: inline PTX or, if `detail` is 1, code with errors.

@@ -69,7 +69,7 @@ struct Replay {
 
   /// What a run would show if the finding is right.
   enum class Fault : uint8_t {
-    None, ///< Nothing to observe: a legal swapped launch, or a launch with no finding.
+    None, ///< No fault: a legal swapped launch, a wrap in bounds, or a launch with no finding.
     OutOfBounds,
     Overlap,      ///< Two threads write one element with nothing ordering them.
     RepeatedWork, ///< Two threads make the same write or atomic update, even of one constant.
@@ -99,11 +99,13 @@ struct Replay {
   std::optional<uint32_t> buffer;
   int64_t offset = 0;
   uint32_t elementBytes = 0;
+  /// For an index that wraps in bounds and lands at `offset`: where the witness's thread should go.
+  std::optional<int64_t> intendedOffset;
 
   auto fields() {
     return std::tie(unit, kernelLinkName, kernelName, launch, grid, block, dynamicSharedBytes,
                     optedInSharedBytes, arguments, buffers, fault, sites, buffer, offset,
-                    elementBytes);
+                    elementBytes, intendedOffset);
   }
 };
 

@@ -36,9 +36,9 @@ std::optional<Int> bytesBeforeRounding(const Launch &launch, Solver &solver, con
   NormalForm &form = prover.normalForm();
   Access within = access;
   for (unsigned axis = 0; axis < kAxes; ++axis) {
-    for (const Rounding &rounding : roundingsOf(launch.grid[axis], form)) {
-      const std::optional<Overshoot> overshoot = overshootOf(launch, access, axis, rounding, form);
-      if (overshoot && sizes[rounding.condition] != 0)
+    for (const Tiling &tiling : tilingsOf(launch.grid[axis], form)) {
+      const std::optional<Overshoot> overshoot = overshootOf(launch, access, axis, tiling, form);
+      if (overshoot && sizes[tiling.rounding.condition] != 0)
         within.path.push_back(!overshoot->isBeyond);
     }
   }

@@ -2,7 +2,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-#include <map>
 #include <tuple>
 
 namespace indexlint {
@@ -116,7 +115,7 @@ std::optional<AtomId> System::cheapestAtom() const {
     int below = 1;
     int above = 1;
   };
-  std::map<AtomId, Usage> usages;
+  llvm::SmallDenseMap<AtomId, Usage, 64> usages;
   for (const Constraint &constraint : constraints) {
     for (const Term &term : constraint.shape.terms()) {
       for (const AtomId id : term.monomial.factors()) {
@@ -137,7 +136,8 @@ std::optional<AtomId> System::cheapestAtom() const {
   };
   if (usages.empty())
     return std::nullopt;
-  return std::ranges::min_element(usages, {}, cost)->first;
+  return llvm::min_element(usages, [&](const auto &a, const auto &b) { return cost(a) < cost(b); })
+      ->first;
 }
 
 // Fourier-Motzkin elimination, with coefficients that may be polynomials of known sign.

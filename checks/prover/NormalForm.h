@@ -64,6 +64,8 @@ public:
   Interval range(Expr value) { return translate(value).range; }
   FormulaId formula(Expr condition, bool holds = true);
 
+  /// Grows with the work done.
+  int64_t size() const { return static_cast<int64_t>(translations.size() + formulas.size()); }
   const Atom &atom(AtomId id) const { return atoms[id]; }
   const Formula &operator[](FormulaId id) const { return formulas[id]; }
   /// The way back, where every atom has a source.

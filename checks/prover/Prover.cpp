@@ -8,7 +8,6 @@
 namespace indexlint {
 namespace {
 
-constexpr int64_t kAlgebraEffort = 12'000;
 
 /// Whether an opaque value has a say in the result whatever the threads and sizes are.
 bool isAtMercyOfOpaque(Expr value) {
@@ -97,6 +96,12 @@ std::vector<FormulaId> Prover::formulasOf(llvm::ArrayRef<Expr> conditions) {
   return formulas;
 }
 
+std::vector<FormulaId> Prover::keyOf(const Question &question) {
+  std::vector<FormulaId> key = formulasOf(question.conditions);
+  key.push_back(form.formula(question.claim));
+  return key;
+}
+
 std::vector<Expr> Prover::premisesOf(const Question &question) {
   std::vector<Expr> premises = claimsOf(question);
   ExprSet symbols = symbolsOf(premises);
@@ -105,12 +110,12 @@ std::vector<Expr> Prover::premisesOf(const Question &question) {
   return premises;
 }
 
-bool Prover::isImpossible(const Question &question) {
+bool Prover::refute(const Question &question) {
   if (form.formula(question.claim) == NormalForm::kFalse)
     return true;
-  Effort effort{kAlgebraEffort};
-  const bool isRefuted = refuteByAlgebra(form, formulasOf(premisesOf(question)), effort);
-  work += kAlgebraEffort - effort.left;
+  Effort rest{effort};
+  const bool isRefuted = refuteByAlgebra(form, formulasOf(premisesOf(question)), rest);
+  work += effort - rest.left;
   return isRefuted;
 }
 
@@ -164,9 +169,9 @@ const std::optional<Assignment> &Prover::reachingSizes() {
           std::clamp<Int>(symbol.is(SymbolKind::Counter) ? 0 : 1, domain.lo, domain.hi);
       continue;
     }
-    std::optional<Assignment> found = Search(launch, domains, group).run(Sizes::Awkward);
+    std::optional<Assignment> found = Search(launch, domains, group).run(Sizes::Awkward, kFullEffort);
     if (!found)
-      found = solver.solve(form, formulasOf(group), Assignment()).model;
+      found = solve(group, Assignment()).model;
     if (!found || !Witness(*found).valueOf(symbol.pool().allOf(group)).value_or(0))
       return reaching;
     values.insert_range(*found);
@@ -237,7 +242,7 @@ Answer Prover::search(const Question &question) {
   };
 
   Search trial(launch, domains, everything, question.mayChooseOpaque);
-  std::optional<Assignment> candidate = trial.run(question.sizes);
+  std::optional<Assignment> candidate = trial.run(question.sizes, effort);
   work += trial.workDone();
   if (std::optional<Witness> witness = checked(std::move(candidate)))
     return {false, std::move(witness)};
@@ -245,30 +250,46 @@ Answer Prover::search(const Question &question) {
     return {true, std::nullopt};
 
   const Traits unknowns = question.claim.pool().allOf(claims).traits();
-  if (unknowns.hasAny(Traits::of(SymbolKind::Opaque)))
-    return {};
-  work += kAlgebraEffort;
+  if (unknowns.hasAny(Traits::of(SymbolKind::Opaque)) || effort < kFullEffort)
+ return {};
   std::vector<Expr> typical(everything.begin(), everything.end());
   for (const Expr property : symbolsOf(everything, Traits::of(SymbolKind::Device)))
     typical.push_back(equal(property, property.operand(0)));
   const bool hasFreeSizes = !symbolsOf(everything, Traits::sizes()).empty();
   for (const Assignment &fixed : trial.unfinished().take_front(hasFreeSizes ? 1 : 0)) {
-    if (auto witness = checked(solver.solve(form, formulasOf(typical), fixed).model))
+    if (auto witness = checked(solve(typical, fixed).model))
       return {false, std::move(witness)};
   }
   // What only odd parameters would show is a note at most, and not worth the solver's time.
   if (unknowns.hasAny(Traits::contractual()) || question.sizes != Sizes::Awkward)
     return {};
-  const Solver::Result result = solver.solve(form, formulasOf(typical), Assignment());
+  const Solver::Result result = solve(typical, Assignment());
   return {result.isImpossible && typical.size() == everything.size(), checked(result.model)};
 }
 
+Solver::Result Prover::solve(llvm::ArrayRef<Expr> conditions, const Assignment &fixed) {
+  work += kFullEffort;
+  return solver.solve(form, formulasOf(conditions), fixed);
+}
+
+Answer Prover::tally(llvm::function_ref<Answer()> answer) {
+  const int64_t before = work;
+  Answer given = answer();
+  if (!given.isImpossible && !given.witness)
+    wasted += work - before;
+  return given;
+}
+
 Answer Prover::ask(const Question &question) {
-  return isImpossible(question) ? Answer{true, std::nullopt} : search(question);
+  return tally([&] { return refute(question) ? Answer{true, std::nullopt} : search(question); });
+}
+
+bool Prover::isImpossible(const Question &question) {
+  return tally([&] { return Answer{refute(question), std::nullopt}; }).isImpossible;
 }
 
 std::optional<Witness> Prover::findWitness(const Question &question) {
-  return search(question).witness;
+  return tally([&] { return search(question); }).witness;
 }
 
 std::optional<Witness> Prover::typicalRun() {

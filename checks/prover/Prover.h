@@ -13,6 +13,8 @@
 
 namespace indexlint {
 
+inline constexpr int64_t kFullEffort = 12'000;
+
 /// Can the claim hold, at a launch that the host reaches, for threads that meet the conditions?
 struct Question {
   Expr claim;
@@ -50,17 +52,27 @@ public:
   /// Sizes at which the launch is reached and valid.
   std::optional<Witness> typicalRun();
 
+  /// Equal for questions that are bound to get the same answer.
+  std::vector<FormulaId> keyOf(const Question &question);
+
   /// The same value in a second thread of the launch.
   Expr inOtherThread(Expr value) { return twinOf(value); }
   std::vector<Expr> inOtherThread(llvm::ArrayRef<Expr> values) { return twinOf(values); }
 
   /// In the units of `Effort`.
-  int64_t workDone() const { return work; }
+  int64_t workDone() const { return work + form.size(); }
+  /// The part of it that went into questions with no answer.
+  int64_t workWasted() const { return wasted; }
   NormalForm &normalForm() { return form; }
   bool areEqual(Expr a, Expr b) { return form.polynomial(a) == form.polynomial(b); }
   const Domains &sizes() const { return domains; }
 
+  /// The work that each tier may spend on one question.
+  int64_t effort = kFullEffort;
+
 private:
+  bool refute(const Question &question);
+  Answer tally(llvm::function_ref<Answer()> answer);
   Expr extentOf(Expr coordinate) const;
   Interval domainOf(Expr symbol);
   std::vector<Expr> claimsOf(const Question &question) const;
@@ -68,6 +80,7 @@ private:
   std::vector<Expr> premisesOf(const Question &question);
   std::vector<Expr> demandsOn(const Question &question, llvm::ArrayRef<Expr> claims) const;
   Answer search(const Question &question);
+  Solver::Result solve(llvm::ArrayRef<Expr> conditions, const Assignment &fixed);
   const std::optional<Assignment> &reachingSizes();
   std::optional<Witness> check(const Question &question, llvm::ArrayRef<Expr> claims,
                                llvm::ArrayRef<Expr> demands, Assignment values);
@@ -84,6 +97,7 @@ private:
   std::optional<Assignment> reaching;
   bool hasSoughtReaching = false;
   int64_t work = 0;
+  int64_t wasted = 0;
 };
 
 } // namespace indexlint

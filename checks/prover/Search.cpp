@@ -109,6 +109,9 @@ std::vector<Int> Search::candidates(size_t position, Sizes plan, unsigned round)
   if (plan != Sizes::Round)
     llvm::append_values(wanted, 1056, 96, 33, 3);
   llvm::append_values(wanted, 1024, 256, 64, 32, 4, 2, 1, 0);
+  // Only where the source or the hardening rules allow for more than ordinary sizes.
+  for (const unsigned bits : {16U, 20U, 24U, 27U, 30U, 31U, 33U})
+    wanted.push_back(powerOfTwo(bits));
   std::vector<Int> distinct;
   for (const Int value : wanted) {
     if (size.domain.contains(value) && !llvm::is_contained(distinct, value))
@@ -121,7 +124,7 @@ bool Search::chooseSizes(size_t position, Sizes plan, unsigned round, int &tries
   if (position == sizes.size())
     return true;
   for (const Int value : candidates(position, plan, round)) {
-    if (--triesLeft < 0)
+    if (--triesLeft < 0 || workDone() >= workLimit)
       break;
     valuation.set(sizes[position].slot, Interval::point(value));
     resetThreads();
@@ -133,8 +136,10 @@ bool Search::chooseSizes(size_t position, Sizes plan, unsigned round, int &tries
 }
 
 void Search::resetThreads() {
-  for (const Unknown &thread : threads)
-    valuation.set(thread.slot, thread.domain);
+  for (const Unknown &thread : threads) {
+    if (!thread.extent)
+      valuation.set(thread.slot, thread.domain);
+  }
   valuation.update();
   for (const Unknown &thread : threads) {
     if (thread.extent)
@@ -187,6 +192,8 @@ Search::Unknown *Search::widest() {
 }
 
 Search::Outcome Search::findThread() {
+  if (workDone() >= workLimit)
+    stepsLeft = 0;
   if (--stepsLeft < 0)
     return Outcome::GaveUp;
   valuation.updateVarying();
@@ -224,10 +231,12 @@ Assignment Search::snapshot(bool withThreads) const {
   return values;
 }
 
-std::optional<Assignment> Search::run(Sizes plan) {
+std::optional<Assignment> Search::run(Sizes plan, int64_t effort) {
+  workLimit = workDone() + effort;
   std::set<std::vector<Int>> tried;
   const size_t rounds = sizes.empty() ? 1 : roundsOf(plan).size();
-  for (unsigned round = 0; round < rounds && unfinishedSizes.size() < kMostUnfinishedRounds;
+  for (unsigned round = 0;
+       round < rounds && workDone() < workLimit && unfinishedSizes.size() < kMostUnfinishedRounds;
        ++round) {
     for (const Unknown &size : sizes)
       valuation.set(size.slot, size.domain);

@@ -22,7 +22,8 @@ public:
   Search(const Launch &launch, const Domains &domains, llvm::ArrayRef<Expr> conditions,
          bool mayChooseOpaque = false);
 
-  std::optional<Assignment> run(Sizes plan);
+  /// Gives up once `workDone` passes `effort`.
+  std::optional<Assignment> run(Sizes plan, int64_t effort);
   /// Whether `run` failed because there is no solution at all.
   bool wasExhaustive() const { return isExhaustive; }
   /// The sizes at which `run` gave up on the threads before it had an answer.
@@ -61,6 +62,7 @@ private:
   std::vector<Unknown> sizes;
   std::vector<Unknown> threads;
   std::vector<Assignment> unfinishedSizes;
+  int64_t workLimit = 0;
   int stepsLeft = 0;
   bool isExhaustive = false;
   bool hasDeviceProperty = false;

@@ -48,7 +48,7 @@ void System::tighten(const Polynomial &nonNegative) {
 }
 
 void System::require(const Polynomial &value, Interval bounds) {
-  --effort->left;
+  effort->left -= 1 + static_cast<int64_t>((value.terms().size() + (constraints.size() / 4)) / 8);
   if (isEmpty || !value.isValid())
     return;
   if (value.isConstant()) {

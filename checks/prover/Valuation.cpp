@@ -8,6 +8,9 @@ namespace indexlint {
 namespace {
 
 constexpr unsigned kMostLoopChecks = 64;
+// In steps computed.
+constexpr int64_t kCostOfAdding = 16;
+constexpr size_t kLooksPerStep = 8;
 
 bool isLeaf(Expr expr) {
   return expr.isConstant() || !expr.type().isInteger() ||
@@ -29,10 +32,16 @@ Valuation::Slot Valuation::add(Expr expr) {
   if (!isLeaf(expr)) {
     for (const auto [slot, operand] : llvm::zip(step.operands, expr.operands()))
       slot = add(operand);
+    std::ranges::fill(
+        llvm::drop_begin(step.operands, std::min(expr.operands().size(), step.operands.size())),
+        step.operands[0]);
   }
+  step.isLoop = expr.is(ExprKind::EveryEarlier);
+  stepCount += kCostOfAdding;
   const auto slot = static_cast<Slot>(steps.size());
   steps.push_back(step);
   values.push_back(expr.range());
+  changedAt.push_back(clock);
   slots[expr] = slot;
   if (isLeaf(expr)) {
     if (expr.is(ExprKind::Symbol) && !expr.isConstant() && expr.type().isInteger())
@@ -65,25 +74,22 @@ std::vector<std::pair<Valuation::Slot, Valuation::Slot>> Valuation::comparisons(
   return sides;
 }
 
-Interval Valuation::everyEarlier(Slot slot, const std::vector<Interval> &from) const {
-  const auto [count, counter, condition] = steps[slot].operands;
-  if (from[count].hi <= 0)
-    return Interval::point(1);
-  if (!steps[counter].expr.is(ExprKind::Symbol))
-    return Interval::boolean();
-  std::vector<Interval> trial = from;
-  llvm::SmallVector<Interval> pending{{0, from[count].hi - 1}};
-  if (!from[count].isPoint())
+Interval Valuation::bisectIterations(Slot slot, Interval count, llvm::ArrayRef<Slot> order) {
+  const Slot counter = steps[slot].operands[1];
+  const Slot condition = steps[slot].operands[2];
+  llvm::SmallVector<Interval> pending{{0, count.hi - 1}};
+  if (!count.isPoint())
     pending.push_back(Interval::point(0));
   for (unsigned checks = 0; !pending.empty(); ++checks) {
     const Interval iterations = pending.pop_back_val();
-    trial[counter] = iterations;
-    run(loopSteps.find(slot)->second, trial);
-    if (trial[condition].isTrue())
+    values[counter] = iterations;
+    for (const Slot each : order)
+      values[each] = compute(each);
+    if (values[condition].isTrue())
       continue;
-    if (trial[condition].isFalse() && iterations.lo < from[count].lo)
+    if (values[condition].isFalse() && iterations.lo < count.lo)
       return Interval::point(0);
-    if (iterations.isPoint() || !from[count].isPoint() || checks >= kMostLoopChecks)
+    if (iterations.isPoint() || !count.isPoint() || checks >= kMostLoopChecks)
       return Interval::boolean();
     const Int middle = (iterations.lo + iterations.hi) / 2;
     pending.append({{middle + 1, iterations.hi}, {iterations.lo, middle}});
@@ -91,38 +97,87 @@ Interval Valuation::everyEarlier(Slot slot, const std::vector<Interval> &from) c
   return Interval::point(1);
 }
 
-Interval Valuation::compute(Slot slot, const std::vector<Interval> &from) const {
+Interval Valuation::everyEarlier(Slot slot) {
+  const Interval count = values[steps[slot].operands[0]];
+  const Slot counter = steps[slot].operands[1];
+  if (count.hi <= 0)
+    return Interval::point(1);
+  if (!steps[counter].expr.is(ExprKind::Symbol))
+    return Interval::boolean();
+  const llvm::ArrayRef<Slot> order = loopSteps.find(slot)->second;
+  llvm::SmallVector<std::pair<Slot, Interval>, 16> saved{{counter, values[counter]}};
+  for (const Slot each : order)
+    saved.emplace_back(each, values[each]);
+  const Interval truth = bisectIterations(slot, count, order);
+  for (const auto &[each, value] : saved)
+    values[each] = value;
+  return truth;
+}
+
+Interval Valuation::compute(Slot slot) {
+  ++stepCount;
   const Expr expr = steps[slot].expr;
   const auto [a, b, c] = steps[slot].operands;
   switch (expr.kind()) {
   case ExprKind::Binary: {
-    const Interval result = apply(expr.op(), expr.type(), from[a], from[b]);
+    const Interval result = apply(expr.op(), expr.type(), values[a], values[b]);
     const bool divides = expr.op() == Operator::Divide || expr.op() == Operator::Remainder;
     const bool isUndefined =
-        !expr.type().range().contains(result) || (divides && from[b].contains(0));
+        !expr.type().range().contains(result) || (divides && values[b].contains(0));
     return distrustsOverflow && isUndefined ? expr.type().range() : result;
   }
   case ExprKind::Not:
-    return Interval::point(1) - convert(from[a], kBool);
+    return Interval::point(1) - convert(values[a], kBool);
   case ExprKind::Cast:
-    return convert(from[a], expr.type());
+    return convert(values[a], expr.type());
   case ExprKind::Select:
-    if (from[a].isTrue() || from[a].isFalse())
-      return from[a].isTrue() ? from[b] : from[c];
-    return hull(from[b], from[c]);
+    if (values[a].isTrue() || values[a].isFalse())
+      return values[a].isTrue() ? values[b] : values[c];
+    return hull(values[b], values[c]);
   case ExprKind::Symbol:
-    return assumesTypicalDevice ? from[a] : expr.range();
+    return assumesTypicalDevice ? values[a] : expr.range();
   case ExprKind::EveryEarlier:
-    return everyEarlier(slot, from);
+    return everyEarlier(slot);
   default:
     return expr.range();
   }
 }
 
-void Valuation::run(llvm::ArrayRef<Slot> order, std::vector<Interval> &into) const {
-  stepCount += static_cast<int64_t>(order.size());
-  for (const Slot slot : order)
-    into[slot] = compute(slot, into);
+void Valuation::set(Slot symbol, Interval range) {
+  if (std::exchange(values[symbol], range) != range)
+    changedAt[symbol] = clock + 1;
+}
+
+bool Valuation::isStale(Slot slot) const {
+  const Step &step = steps[slot];
+  const auto hasNewOperand = [&](Slot user) {
+    const auto [a, b, c] = steps[user].operands;
+    return std::max({changedAt[a], changedAt[b], changedAt[c]}) > step.computedAt;
+  };
+  // A loop's condition may be undecided before and after, and yet differ in single iterations.
+  return hasNewOperand(slot) ||
+         (step.isLoop && llvm::any_of(loopSteps.find(slot)->second, hasNewOperand));
+}
+
+void Valuation::refresh(llvm::ArrayRef<Slot> order) {
+  ++clock;
+  stepCount += static_cast<int64_t>(order.size() / kLooksPerStep);
+  for (const Slot slot : order) {
+    if (!isStale(slot))
+      continue;
+    steps[slot].computedAt = clock;
+    if (const Interval value = compute(slot); std::exchange(values[slot], value) != value)
+      changedAt[slot] = clock;
+  }
+}
+
+void Valuation::update() {
+  const std::pair modes{distrustsOverflow, assumesTypicalDevice};
+  if (std::exchange(lastModes, modes) != modes) {
+    for (Step &step : steps)
+      step.computedAt = 0;
+  }
+  refresh(allSteps);
 }
 
 } // namespace indexlint

@@ -19,16 +19,17 @@ public:
 
   /// Adds the expression; a symbol in it starts out with the whole of its own range.
   Slot add(Expr expr);
-  void set(Slot symbol, Interval range) { values[symbol] = range; }
+  void set(Slot symbol, Interval range);
   Interval operator[](Slot slot) const { return values[slot]; }
   /// Each symbol met, with its slot.
   llvm::ArrayRef<std::pair<Expr, Slot>> symbols() const { return symbolSlots; }
   /// The two sides of every comparison.
   std::vector<std::pair<Slot, Slot>> comparisons() const;
 
-  void update() { run(allSteps, values); }
+  /// Computes again only what has changed operands.
+  void update();
   /// For when only coordinates, counters and threads' own unknowns have changed.
-  void updateVarying() { run(varyingSteps, values); }
+  void updateVarying() { refresh(varyingSteps); }
 
   int64_t stepsRun() const { return stepCount; }
 
@@ -41,13 +42,20 @@ private:
   struct Step {
     Expr expr;
     std::array<Slot, 3> operands{};
+    uint32_t computedAt = 0;
+    bool isLoop = false;
   };
 
-  void run(llvm::ArrayRef<Slot> order, std::vector<Interval> &into) const;
-  Interval compute(Slot slot, const std::vector<Interval> &from) const;
-  Interval everyEarlier(Slot slot, const std::vector<Interval> &from) const;
+  bool isStale(Slot slot) const;
+  void refresh(llvm::ArrayRef<Slot> order);
+  Interval compute(Slot slot);
+  Interval everyEarlier(Slot slot);
+  Interval bisectIterations(Slot slot, Interval count, llvm::ArrayRef<Slot> order);
 
-  mutable int64_t stepCount = 0;
+  int64_t stepCount = 0;
+  uint32_t clock = 1;
+  std::vector<uint32_t> changedAt;
+  std::pair<bool, bool> lastModes{false, true};
   std::vector<Step> steps;
   std::vector<Interval> values;
   std::vector<Slot> allSteps;

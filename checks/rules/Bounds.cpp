@@ -1,26 +1,17 @@
 #include "checks/rules/Bounds.h"
 
 #include "checks/model/ExprPool.h"
+#include "checks/rules/InferredExtents.h"
 #include "checks/rules/Inspection.h"
 #include "checks/rules/Overshoot.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace indexlint {
 namespace {
 
 constexpr Traits kOpaque = Traits::of(SymbolKind::Opaque);
-
-Traits traitsOf(llvm::ArrayRef<Expr> values) {
-  Traits all;
-  for (const Expr value : values)
-    all |= value.traits();
-  return all;
-}
-
-bool isSubset(const ExprSet &part, const ExprSet &whole) {
-  return llvm::all_of(part, [&](Expr symbol) { return whole.contains(symbol); });
-}
 
 class BoundsChecker {
 public:
@@ -46,20 +37,14 @@ private:
   BoundsVerdict judge(const Access &access) {
     const std::optional<Expr> bytes = launch.bufferOf(access).bytes;
     if (!bytes) {
-      const bool isReported = findOvershoot(access);
+      bool isReported = false;
+      inferred.findOverruns(access,
+                            [&](Overrun overrun) { return isReported = add(std::move(overrun)); });
       return isReported ? BoundsVerdict::Refuted : BoundsVerdict::UnknownSize;
     }
     const BoundsVerdict pastEnd = judge(access, *bytes, false);
     return pastEnd == BoundsVerdict::Refuted ? pastEnd
                                              : std::max(pastEnd, judge(access, *bytes, true));
-  }
-
-  /// Equal for questions that are bound to get the same answer.
-  std::vector<FormulaId> keyOf(const Question &question) {
-    std::vector<FormulaId> key{form.formula(question.claim)};
-    for (const Expr condition : question.conditions)
-      key.push_back(form.formula(condition));
-    return key;
   }
 
   BoundsVerdict causeOfDoubt(const Access &access, Expr bytes) const {
@@ -80,14 +65,14 @@ private:
                       access.path};
     if (form.formula(question.claim) == NormalForm::kFalse)
       return BoundsVerdict::Proved;
-    const std::vector<FormulaId> key = keyOf(question);
+    const std::vector<FormulaId> key = prover.keyOf(question);
     if (const auto known = settled.find(key); known != settled.end())
       return known->second;
-    if (!inspection.mayAsk())
-      return BoundsVerdict::OutOfWork;
+    if (!inspection.mayAsk(access.range))
+      return inspection.isOutOfWork() ? BoundsVerdict::OutOfWork : causeOfDoubt(access, bytes);
 
-    const bool isNoteAtMost = !isSubset(symbolsOf(access.offset, Traits::contractual()),
-                                        symbolsOf(bytes, Traits::contractual()));
+    const bool isNoteAtMost = !llvm::set_is_subset(symbolsOf(access.offset, Traits::contractual()),
+                                                   symbolsOf(bytes, Traits::contractual()));
     Answer answer = isNoteAtMost && !inspection.wantsNotes()
                         ? Answer{prover.isImpossible(question), std::nullopt}
                         : prover.ask(question);
@@ -116,8 +101,8 @@ private:
     std::vector<Question> attempts{overrun.question};
     attempts.back().sizes = Sizes::Round;
     for (unsigned axis = 0; axis < kAxes; ++axis) {
-      for (const Rounding &rounding : inspection.roundings(axis)) {
-        if (const auto overshoot = overshootOf(launch, access, axis, rounding, form)) {
+      for (const Tiling &tiling : inspection.tilings(axis)) {
+        if (const auto overshoot = overshootOf(launch, access, axis, tiling, form)) {
           attempts.push_back(overrun.question);
           attempts.back().sizes = Sizes::Alike;
           attempts.back().conditions.push_back(overshoot->isBeyond);
@@ -134,101 +119,11 @@ private:
     }
   }
 
-  /// Whether the host's own divisions leave no remainder, as a contract may well ensure.
-  std::vector<Expr> evenDivisionsIn(Expr extent) const {
-    std::vector<Expr> conditions;
-    walk(extent, [&](Expr node) {
-      if (node.is(Operator::Divide) && !node.isConstant())
-        conditions.push_back(equal(node.operand(0) % node.operand(1), 0));
-      return !node.is(ExprKind::Symbol);
-    });
-    return conditions;
-  }
-
-  /// Whether the guards on this axis speak of sizes that may be tied to the extent out of sight.
-  bool isGuardedByOtherSizes(const Access &access, unsigned axis, const Rounding &rounding) const {
-    const Traits sizes = Traits::contractual() | Traits::of(SymbolKind::Input);
-    const ExprSet own = symbolsOf({rounding.extent, rounding.perBlock}, sizes);
-    return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
-      return condition.has(Traits::blockIdx(axis)) && !isSubset(symbolsOf(condition, sizes), own);
-    });
-  }
-
-  /// A kernel that guards its reads and not a write is filling padding, or a slot for each thread.
-  bool isLikelyPadding(const Access &access, unsigned axis) const {
-    const auto isGuarded = [&](const Access &each) {
-      return traitsOf(each.path).hasAny(Traits::blockIdx(axis));
-    };
-    const auto writesUnguarded = [&](const Access &each) {
-      return each.buffer == access.buffer && each.kind != AccessKind::Read && !isGuarded(each);
-    };
-    return !isGuarded(access) && llvm::any_of(launch.accesses, isGuarded) &&
-           llvm::any_of(launch.accesses, writesUnguarded);
-  }
-
-  /// A guard that stops a few places past the extent, not just one, knows of a border around it.
-  bool admitsHalo(const Access &access, unsigned axis, const Question &overshoots, Expr isFurther) {
-    if (!traitsOf(access.path).hasAny(Traits::blockIdx(axis)))
-      return false;
-    Question further = overshoots;
-    further.conditions.push_back(isFurther);
-    const std::optional<Witness> witness = prover.findWitness(further);
-    if (!witness)
-      return false;
-    Question last = overshoots;
-    llvm::append_range(last.conditions, witness->pinnedSizes());
-    last.conditions.push_back(equal(launch.threadIdx[axis], launch.block[axis] - 1));
-    return !prover.findWitness(last);
-  }
-
-  bool findOvershoot(const Access &access, unsigned axis, const Rounding &rounding) {
-    const std::optional<Overshoot> overshoot = overshootOf(launch, access, axis, rounding, form);
-    if (!overshoot)
-      return false;
-    bool isDoubtful =
-        isGuardedByOtherSizes(access, axis, rounding) || isLikelyPadding(access, axis);
-    if (isDoubtful && !inspection.wantsNotes())
-      return false;
-    Question question{overshoot->isBeyond, access.path};
-    question.sizes = Sizes::Alike;
-    question.conditions.push_back(rounding.condition);
-    llvm::append_range(question.conditions, evenDivisionsIn(rounding.extent));
-    const std::vector<FormulaId> key = keyOf(question);
-    if (settled.contains(key) || !inspection.mayAsk())
-      return false;
-    const std::optional<Witness> witness = prover.ask(question).witness;
-    if (!witness) {
-      settled[key] = BoundsVerdict::UnknownSize;
-      return false;
-    }
-    if (admitsHalo(access, axis, question, overshoot->position > rounding.extent))
-      bordered.insert(access.buffer);
-    isDoubtful |= bordered.contains(access.buffer);
-    return add({&access,
-                question,
-                *witness,
-                isDoubtful ? Severity::Note : Severity::Warning,
-                {},
-                false,
-                rounding.extent,
-                {}});
-  }
-
-  bool findOvershoot(const Access &access) {
-    for (unsigned axis = 0; axis < kAxes && !launch.bufferOf(access).isIndirect; ++axis) {
-      for (const Rounding &rounding : inspection.roundings(axis)) {
-        if (findOvershoot(access, axis, rounding))
-          return true;
-      }
-    }
-    return false;
-  }
-
   void classify(Overrun &overrun) const {
     const Access &access = *overrun.access;
     const Traits coordinates = access.offset.traits() & Traits::coordinates();
     const Traits blocks = coordinates & Traits::of(SymbolKind::BlockIdx);
-    const bool isGlobal = launch.bufferOf(access).space == MemorySpace::Global;
+    const bool isGlobal = launch.bufferOf(access).space == MemorySpace::Global && !launch.isAssumed;
     for (const Expr condition : conjunctsOf(access.path)) {
       if (isGlobal && condition.has(blocks.isEmpty() ? coordinates : blocks))
         overrun.guard = condition;
@@ -276,8 +171,7 @@ private:
   Prover &prover;
   NormalForm &form;
   Bounds bounds;
-  /// The buffers that a guard has shown to reach past the extent.
-  std::set<BufferId> bordered;
+  InferredExtents inferred{inspection};
   std::map<std::vector<FormulaId>, BoundsVerdict> settled;
 };
 

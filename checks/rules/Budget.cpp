@@ -1,26 +1,39 @@
 #include "checks/rules/Budget.h"
 
+#include "checks/prover/Prover.h"
+
 namespace indexlint {
 namespace {
 
-constexpr int64_t kWorkPerKernel = 600'000;
-constexpr int64_t kWorkPerRule = 200'000;
-constexpr int64_t kHurriedWorkPerRule = 4'000;
-constexpr int64_t kWastePerTopic = 30'000;
-
-template <typename Key> int64_t countOf(const std::map<Key, int64_t> &counts, const Key &key) {
-  const auto found = counts.find(key);
-  return found != counts.end() ? found->second : 0;
-}
+// A unit of work takes about a microsecond.
+constexpr Budget::Share kFullShare{60'000, kFullEffort};
+constexpr Budget::Share kHurriedShare{6'000, kFullEffort / 8};
+constexpr Budget::Share kLastShare{1'000, kFullEffort / 16};
+constexpr int64_t kWorkPerKernel = 150'000;
+constexpr int64_t kWastePerKernel = 40'000;
+constexpr int64_t kWastePerTopic = 6'000;
 
 } // namespace
 
-int64_t Budget::shareOf(SourceRange kernel) const {
-  return countOf(workByKernel, kernel) > kWorkPerKernel ? kHurriedWorkPerRule : kWorkPerRule;
+Budget::Share Budget::shareOf(Payer payer) {
+  const Account &account = accounts[payer];
+  if (account.work > 2 * kWorkPerKernel)
+    return kLastShare;
+  if (account.work > kWorkPerKernel)
+    return kHurriedShare;
+  return {kFullShare.perRule,
+          account.wasted > kWastePerKernel ? kHurriedShare.perQuestion : kFullShare.perQuestion};
+}
+
+void Budget::noteWasted(Payer payer, const Topic &topic, int64_t work) {
+  accounts[payer].wasted += work;
+  if (topic.first.isValid())
+    wastedByTopic[topic] += work;
 }
 
 bool Budget::isHopeless(const Topic &topic) const {
-  return countOf(wastedByTopic, topic) > kWastePerTopic;
+  const auto found = wastedByTopic.find(topic);
+  return found != wastedByTopic.end() && found->second > kWastePerTopic;
 }
 
 } // namespace indexlint

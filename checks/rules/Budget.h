@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/model/SourceRange.h"
+#include "checks/rules/RuleTable.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -25,16 +26,28 @@ public:
     }
   };
 
-  /// How much one rule may spend on the next launch of this kernel.
-  int64_t shareOf(SourceRange kernel) const;
-  void charge(SourceRange kernel, int64_t work) { workByKernel[kernel] += work; }
+  /// A kernel, with all its instantiations. Turning a group of rules on costs the others nothing.
+  using Payer = std::pair<SourceRange, RuleGroup>;
 
-  /// Whether earlier questions on this have used up their work with no answer.
+  struct Share {
+    int64_t perRule;
+    int64_t perQuestion;
+  };
+
+  /// What may be spent on the current launch of this kernel.
+  Share shareOf(Payer payer);
+  void charge(Payer payer, int64_t work) { accounts[payer].work += work; }
+  /// For the part of that work which ended with no answer.
+  void noteWasted(Payer payer, const Topic &topic, int64_t work);
   bool isHopeless(const Topic &topic) const;
-  void noteWasted(const Topic &topic, int64_t work) { wastedByTopic[topic] += work; }
 
 private:
-  std::map<SourceRange, int64_t> workByKernel;
+  struct Account {
+    int64_t work = 0;
+    int64_t wasted = 0;
+  };
+
+  std::map<Payer, Account> accounts;
   std::map<Topic, int64_t> wastedByTopic;
 };
 

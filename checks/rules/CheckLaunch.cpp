@@ -5,12 +5,21 @@
 #include "checks/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "checks/rules/Collisions.h"
 
 namespace indexlint {
 namespace {
 
 bool isAboutSpeed(const Finding &finding) {
   return findRule(finding.rule)->group == RuleGroup::Speed;
+}
+
+bool holdsUnderAnyLaunch(const Rule &rule, const Launch &launch) {
+  if (llvm::is_contained({checkMissingGuard, checkWrongGuard, checkOutOfBounds}, rule.check))
+    return true;
+  // A kernel that never asks which thread it is may be meant for blocks of one.
+  return llvm::is_contained({checkOverlappingWrites, checkDivergentBarrier, checkSharedRace}, rule.check) &&
+         coordinatesUsedBy(launch).hasAny(Traits::threadIdx(0));
 }
 
 } // namespace
@@ -44,18 +53,12 @@ Place placeOf(SourceRange range, llvm::ArrayRef<std::string> files) {
   return {files[range.file], range.line, range.column, range.length};
 }
 
-LaunchReport checkLaunch(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
-                         const CheckOptions &options) {
-  (void)solver;
-  return LaunchChecker(options).check(launch, files);
-}
-
 LaunchReport LaunchChecker::check(const Launch &launch, llvm::ArrayRef<std::string> files) {
   Inspection inspection(launch, files, solver, budget, options);
   for (const Rule &rule : ruleTable()) {
-    if (inspection.isSelected(rule.info.name) && !inspection.isLaunchWrong) {
-      inspection.begin(rule.info.name);
-      rule.check(inspection);
+    if (inspection.isSelected(rule.info.name) && !inspection.isLaunchWrong && (!launch.isAssumed || holdsUnderAnyLaunch(rule, launch))) {
+      inspection.begin(rule.info);
+ rule.check(inspection);
     }
   }
   LaunchReport report;
@@ -66,6 +69,9 @@ LaunchReport LaunchChecker::check(const Launch &launch, llvm::ArrayRef<std::stri
     report.verdicts = inspection.bounds().verdicts;
   }
   for (auto [finding, evidence] : llvm::zip_equal(inspection.findings, inspection.evidence)) {
+    // What rests on the extents of an assumed launch says nothing of the real ones.
+    if (launch.isAssumed && evidence.witness.basis.hasAny(Traits::of(SymbolKind::Device)))
+      continue;
     if (finding.severity != Severity::Note || options.isPedantic || isAboutSpeed(finding)) {
       report.findings.push_back(std::move(finding));
       report.evidence.push_back(std::move(evidence));
@@ -76,7 +82,7 @@ LaunchReport LaunchChecker::check(const Launch &launch, llvm::ArrayRef<std::stri
     if (const std::optional<Witness> run = inspection.prover.typicalRun())
       report.quietReplay = makeReplay(launch, files, *run, {});
   }
-  budget.charge(launch.kernel->range, inspection.workDone());
+  inspection.settle();
   return report;
 }
 

@@ -36,8 +36,6 @@ struct CheckOptions {
   llvm::ArrayRef<std::string> rules;
   bool isPedantic = false;
   bool wantsQuietReplay = false;
-  /// Spend little work, as on yet another instantiation of a kernel that has had its share.
-  bool isHurried = false;
 };
 
 /// What a finding rests on, in the terms of its launch.
@@ -52,12 +50,7 @@ struct LaunchReport {
   std::vector<Evidence> evidence;
   std::map<SourceRange, BoundsVerdict> verdicts;
   std::optional<Replay> quietReplay;
-  int64_t work = 0;
 };
-
-/// Runs the chosen rules on one launch. Its source ranges index `files`.
-LaunchReport checkLaunch(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
-                         const CheckOptions &options);
 
 /// Checks the launches of one file, which share a solver and the limits on work.
 class LaunchChecker {

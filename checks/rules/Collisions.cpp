@@ -49,6 +49,14 @@ Expr agreesWithoutParameters(Prover &prover, Expr index) {
   return agrees;
 }
 
+/// The parameters only decide that there is enough to do, such as a second tile, and not where in
+/// shared memory it is done. No contract that they may obey would keep the work that small.
+bool restsOnAmountOfWork(const Witness &witness, const Access &first, const Access &second) {
+  constexpr Int kAmple = 256;
+  return !(first.offset + second.offset).has(Traits::contractual()) &&
+         llvm::all_of(witness.needs, [&](Expr needed) { return witness[needed] >= kAmple; });
+}
+
 class ValueComparison {
 public:
   explicit ValueComparison(Inspection &inspection)
@@ -107,6 +115,16 @@ private:
 
 } // namespace
 
+Traits coordinatesUsedBy(const Launch &launch) {
+  Traits used;
+  for (const Access &access : launch.accesses) {
+    used |= access.offset.influences();
+    for (const Expr value : llvm::concat<const Expr>(access.path, access.stored))
+      used |= value.influences();
+  }
+  return used;
+}
+
 Expr inSameBlock(Inspection &inspection) {
   return !differsIn(inspection, Traits::of(SymbolKind::BlockIdx));
 }
@@ -151,10 +169,12 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
                                        const Access &second, Expr matters) {
   Prover &prover = inspection.prover;
   const Launch &launch = inspection.launch;
+  if (first.offset.has(Traits::of(Opacity::Loaded)) ||
+      second.offset.has(Traits::of(Opacity::Loaded)) ||
+      !inspection.mayAsk(first.range, second.range))
+    return std::nullopt;
   const Expr unordered = isUnordered(inspection, first, second);
-  if (prover.normalForm().formula(matters && unordered) == NormalForm::kFalse ||
-      first.offset.has(Traits::of(Opacity::Loaded)) ||
-      second.offset.has(Traits::of(Opacity::Loaded)) || !inspection.mayAsk())
+  if (prover.normalForm().formula(matters && unordered) == NormalForm::kFalse)
     return std::nullopt;
   const Expr other = prover.inOtherThread(second.offset);
   Question question{first.offset < other + second.width && other < first.offset + first.width,
@@ -186,6 +206,8 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
     const Expr isSameIndex = !differsIn(inspection, first.offset.traits() | second.offset.traits());
     if (const auto round = prover.findWitness(sound);
         round && (needsOnlyParametersOf(*round, launch.grid.volume()) ||
+                  (launch.bufferOf(first).space == MemorySpace::Shared &&
+                   restsOnAmountOfWork(*round, first, second)) ||
                   ((*round)[isSameIndex] != 0 && !first.offset.has(SymbolKind::Counter))))
       return Collision{*round, Severity::Warning};
     return Collision{*witness, Severity::Note};

@@ -29,4 +29,7 @@ std::vector<const Access *> distinctAccesses(Inspection &inspection,
 
 Expr inSameBlock(Inspection &inspection);
 
+/// The unknowns that the kernel's accesses and their values depend on.
+Traits coordinatesUsedBy(const Launch &launch);
+
 } // namespace indexlint

@@ -24,21 +24,12 @@ struct Axis {
   }
 };
 
-Traits coordinatesUsedBy(const Launch &launch) {
-  Traits used;
-  for (const Access &access : launch.accesses) {
-    used |= access.offset.influences();
-    for (const Expr value : llvm::concat<const Expr>(access.path, access.stored))
-      used |= value.influences();
-  }
-  return used;
-}
-
 bool checkIgnored(Inspection &inspection, const Axis &axis, const Access &write) {
   const Launch &launch = inspection.launch;
   // Counting threads, or blocks, with an atomic is deliberate.
   if (!write.offset.influences().hasAny(Traits::coordinates()) ||
-      (write.kind == AccessKind::Atomic && axis.index() == 0) || !inspection.mayAsk())
+      (write.kind == AccessKind::Atomic && axis.index() == 0) ||
+      !inspection.mayAsk(write.range, launch.range))
     return false;
   const std::optional<Witness> witness =
       inspection.prover.ask({axis.extent > 1, write.path}).witness;

@@ -23,7 +23,7 @@ public:
   }
 
   bool check() {
-    if (!inspection.mayAsk() || !prover.ask({pool.boolean(true), conditions}).witness)
+    if (!inspection.mayAsk(barrier.range) || !prover.ask({pool.boolean(true), conditions}).witness)
       return false;
     return checkOtherBarriers() || checkLaterAccesses() || checkUnfilledMemory();
   }

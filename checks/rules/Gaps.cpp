@@ -53,7 +53,8 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   const Launch &launch = inspection.launch;
   const Buffer &buffer = launch.bufferOf(write);
   if (launch.runsUnseenCode || launch.isTruncated || buffer.space != MemorySpace::Global ||
-      !write.offset.has(coordinate.traits() & Traits::coordinates()) || !inspection.mayAsk())
+      !write.offset.has(coordinate.traits() & Traits::coordinates()) ||
+      !inspection.mayAsk(write.range, launch.range))
     return std::nullopt;
   const Dim3 &extents = coordinate.is(SymbolKind::ThreadIdx) ? launch.block : launch.grid;
   Rewriter oneFurther = substituting({{coordinate, extents[coordinate.symbol().axis]}});

@@ -14,7 +14,8 @@ void checkIndexOverflow(Inspection &inspection) {
   llvm::DenseSet<Expr> seen;
   for (const Access &access : inspection.launch.accesses) {
     const Buffer &buffer = inspection.launch.bufferOf(access);
-    if (buffer.space != MemorySpace::Global || access.offset.has(Traits::contractual()))
+    if (buffer.space != MemorySpace::Global || access.offset.has(Traits::contractual()) ||
+        inspection.isOutOfWork())
       continue;
     for (const Expr operation : narrowOperationsIn(access.offset)) {
       const std::optional<Overflow> overflow =

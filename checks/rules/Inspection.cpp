@@ -5,11 +5,6 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
-namespace {
-
-constexpr unsigned kQuestionsPerRule = 1000;
-
-} // namespace
 
 Severity severityOf(const Witness &witness) {
   if (witness.basis.hasAny(Traits::of(SymbolKind::Opaque) | Traits::contractual()))
@@ -29,9 +24,13 @@ bool needsOnlyParametersOf(const Witness &witness, llvm::ArrayRef<Expr> allowed)
 Inspection::Inspection(const Launch &launch, llvm::ArrayRef<std::string> files, Solver &solver,
                        Budget &budget, const CheckOptions &options)
     : launch(launch), pool(launch.dynamicSharedBytes.pool()), prover(launch, solver), files(files),
-      solver(solver), budget(budget), options(options) {
-  for (unsigned axis = 0; axis < kAxes; ++axis)
+      solver(solver), budget(budget), options(options),
+      payer(launch.kernel->range, RuleGroup::Default) {
+  workBefore = workDone();
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
     gridRoundings[axis] = roundingsOf(launch.grid[axis], prover.normalForm());
+    gridTilings[axis] = tilingsOf(launch.grid[axis], prover.normalForm());
+  }
 }
 
 bool Inspection::isSelected(llvm::StringRef rule) const {
@@ -42,27 +41,46 @@ bool Inspection::wantsNotes() const {
   return options.isPedantic || isSelected("unchecked-precondition");
 }
 
-void Inspection::begin(llvm::StringRef rule) {
-  currentRule = rule;
-  questions = 0;
+void Inspection::begin(const RuleInfo &rule) {
+  settle();
+  currentRule = rule.name;
+  payer.second = rule.group;
+  closeTopic();
+}
+
+void Inspection::settle() {
+  closeTopic();
+  budget.charge(payer, workDone() - workBefore);
   workBefore = workDone();
 }
 
-bool Inspection::mayAsk() {
-  return ++questions <= kQuestionsPerRule &&
-         workDone() - workBefore < budget.shareOf(launch.kernel->range);
+// Phrasing a question is work too.
+int64_t Inspection::workDone() const {
+  return prover.workDone() + (extreme ? extreme->workDone() : 0) + (pool.size() / 2);
+}
+
+void Inspection::closeTopic() {
+  const int64_t wasted = prover.workWasted() + (extreme ? extreme->workWasted() : 0);
+  if (wasted > wastedBefore)
+    budget.noteWasted(payer, topic, wasted - wastedBefore);
+  wastedBefore = wasted;
+  topic = {};
+  prover.effort = budget.shareOf(payer).perQuestion;
+  if (extreme)
+    extreme->effort = prover.effort;
+}
+
+bool Inspection::isOutOfWork() { // Every access is counted by its bounds question, so those go on
+                                 // however often the kernel recurs.
+  constexpr int64_t kLeastForBounds = 20'000;
+  return workDone() - workBefore >=
+         std::max(budget.shareOf(payer).perRule, isCheckingBounds ? kLeastForBounds : 0);
 }
 
 bool Inspection::mayAsk(SourceRange first, SourceRange second) {
+  closeTopic();
   topic = {currentRule, first, second};
-  workBeforeTopic = workDone();
-  return !budget.isHopeless(topic) && mayAsk();
-}
-
-void Inspection::noteNoAnswer() { budget.noteWasted(topic, workDone() - workBeforeTopic); }
-
-int64_t Inspection::workDone() const {
-  return prover.workDone() + (extreme ? extreme->workDone() : 0);
+  return !budget.isHopeless(topic) && !isOutOfWork();
 }
 
 Question Inspection::sparingParameters(Question question) const {
@@ -74,16 +92,20 @@ Question Inspection::sparingParameters(Question question) const {
 }
 
 Prover &Inspection::extremeProver() {
-  if (!extreme)
+  if (!extreme) {
     extreme = std::make_unique<Prover>(launch, solver, Reach::Extreme);
+    extreme->effort = prover.effort;
+  }
   return *extreme;
 }
 
 const Bounds &Inspection::bounds() {
   if (!knownBounds) {
-    begin(currentRule);
+    settle();
+    isCheckingBounds = true;
     knownBounds = checkBounds(*this);
-    begin(currentRule);
+    isCheckingBounds = false;
+    settle();
   }
   return *knownBounds;
 }
@@ -109,6 +131,12 @@ void Inspection::note(Finding &finding, SourceRange range, std::string message) 
     finding.related.push_back(std::move(remark));
 }
 
+void Inspection::cover(Finding &finding, SourceRange range, std::string ownMessage) const {
+  Remark remark{placeOf(range, files), std::move(ownMessage)};
+  if (remark.place != finding.place && !llvm::is_contained(finding.further, remark))
+    finding.further.push_back(std::move(remark));
+}
+
 void Inspection::help(Finding &finding, SourceRange range, std::string message) const {
   finding.help = Remark{placeOf(range, files), std::move(message)};
 }
@@ -117,9 +145,14 @@ void Inspection::remedy(Finding &finding, Remedy::Kind kind, llvm::ArrayRef<Sour
                         std::vector<Remedy::Bound> bounds) const {
   if (ranges.empty() || !llvm::all_of(ranges, std::mem_fn(&SourceRange::isValid)))
     return;
-  Remedy &added = finding.remedies.emplace_back(Remedy{kind, {}, std::move(bounds)});
+  Remedy added{kind, {}, std::move(bounds)};
   for (const SourceRange range : ranges)
     added.places.push_back(placeOf(range, files));
+  const auto isSame = [&](const Remedy &known) {
+    return known.kind == kind && known.places == added.places;
+  };
+  if (llvm::none_of(finding.remedies, isSame))
+    finding.remedies.push_back(std::move(added));
 }
 
 void Inspection::remedyByRoundingUp(Finding &finding) const {
@@ -173,12 +206,16 @@ Finding &Inspection::report(const Claim &claim) {
   };
   const bool isShapeKnown =
       claim.witness.valueOf(launch.grid.volume() + launch.block.volume()).has_value();
-  note(finding, launch.range,
-       isShapeKnown ? text("launched with {0} block{1} of {2} thread{3} = {4}",
-                           shapeOf(example.grid), volume(example.grid) == 1 ? "" : "s",
-                           shapeOf(example.block), volume(example.block) == 1 ? "" : "s",
-                           counted(volume(example.grid) * volume(example.block), "thread"))
-                    : "launched here");
+  if (launch.isAssumed)
+    note(finding, launch.range,
+         "no launch is in sight; this happens in any block of two or more threads along x");
+  else
+    note(finding, launch.range,
+         isShapeKnown ? text("launched with {0} block{1} of {2} thread{3} = {4}",
+                             shapeOf(example.grid), volume(example.grid) == 1 ? "" : "s",
+                             shapeOf(example.block), volume(example.block) == 1 ? "" : "s",
+                             counted(volume(example.grid) * volume(example.block), "thread"))
+                      : "launched here");
   if (!launch.calls.empty())
     note(finding, launch.calls.back(), "the launcher is called here");
 

@@ -33,14 +33,13 @@ public:
   bool isSelected(llvm::StringRef rule) const;
   /// Whether a witness that can only make a note is worth looking for.
   bool wantsNotes() const;
-  void begin(llvm::StringRef rule);
-  /// Counts a question against the current rule's share of work; false once that is used up.
-  bool mayAsk();
-  /// The same, but false also where other instantiations have spent much on these places in vain.
-  bool mayAsk(SourceRange first, SourceRange second = {});
-  /// Tells that the questions since then have had no answer.
-  void noteNoAnswer();
-  int64_t workDone() const;
+  void begin(const RuleInfo &rule);
+  /// Settles with the budget, so that what follows has a share of its own.
+  void settle();
+  /// Whether the current rule has work left, and has not spent much in vain on these places, in
+  /// this launch or an earlier one. The questions that follow are charged to them.
+  bool mayAsk(SourceRange first = {}, SourceRange second = {});
+  bool isOutOfWork();
   /// Skips the awkward sizes where they could only break a contract, unless notes are wanted.
   Question sparingParameters(Question question) const;
   /// A prover for which sizes have no ordinary limit.
@@ -48,9 +47,13 @@ public:
   const Bounds &bounds();
   llvm::ArrayRef<Rounding> roundings(unsigned axis) const { return gridRoundings[axis]; }
 
+  llvm::ArrayRef<Tiling> tilings(unsigned axis) const { return gridTilings[axis]; }
+
   /// Adds a finding of the current rule, with the launch among its notes.
   Finding &report(const Claim &claim);
   void note(Finding &finding, SourceRange range, std::string message) const;
+  /// Makes the finding speak for another faulty access too.
+  void cover(Finding &finding, SourceRange range, std::string ownMessage) const;
   void help(Finding &finding, SourceRange range, std::string message) const;
   void remedy(Finding &finding, Remedy::Kind kind, llvm::ArrayRef<SourceRange> ranges,
               std::vector<Remedy::Bound> bounds = {}) const;
@@ -82,17 +85,21 @@ public:
   std::set<BufferId> explained;
 
 private:
+  int64_t workDone() const;
+  void closeTopic();
   llvm::ArrayRef<std::string> files;
   Solver &solver;
   Budget &budget;
   const CheckOptions &options;
   std::array<std::vector<Rounding>, kAxes> gridRoundings;
+  std::array<std::vector<Tiling>, kAxes> gridTilings;
   std::unique_ptr<Prover> extreme;
   std::optional<Bounds> knownBounds;
-  unsigned questions = 0;
+  Budget::Payer payer;
   int64_t workBefore = 0;
   Budget::Topic topic;
-  int64_t workBeforeTopic = 0;
+  int64_t wastedBefore = 0;
+  bool isCheckingBounds = false;
 };
 
 /// What the witness rests on decides this, for a rule that makes no exception for parameters.

@@ -5,6 +5,8 @@
 namespace indexlint {
 namespace {
 
+constexpr Int kMaxClusterBlocks = 16;
+
 void addExtentLimits(const Dim3 &extents, llvm::StringRef name, SourceRange range,
                      std::vector<Limit> &limits) {
   for (unsigned axis = 0; axis < kAxes; ++axis) {
@@ -50,12 +52,16 @@ void checkInvalidLaunch(Inspection &inspection) {
          text("grid.{0} of {{0} exceeds the limit of {1}", kAxisNames[axis], kMaxGridExtent[axis]),
          axis == 0 ? "clamp the grid, and loop over the rest in the kernel"
                    : "put the long side on x, or clamp it and loop in the kernel"});
-    if (const auto cluster = launch.kernel->cluster)
+    if (const auto &cluster = launch.cluster; cluster && (*cluster)[axis].isConstant())
       limits.push_back({!equal(blocks % (*cluster)[axis], 0), blocks, launch.gridRange,
                         text("grid.{0} of {{0} is not a multiple of the cluster's {1} blocks",
-                             kAxisNames[axis], (*cluster)[axis]),
+                             kAxisNames[axis], (*cluster)[axis].value()),
                         "round the grid up to whole clusters"});
   }
+  if (const auto &cluster = launch.cluster)
+    limits.push_back({cluster->volume() > kMaxClusterBlocks, cluster->volume(), launch.range,
+                      text("a cluster of {{0} blocks exceeds the {0} that any GPU grants", kMaxClusterBlocks),
+                      "use smaller clusters; up to 8 blocks are portable"});
   addSharedLimit(launch, limits);
   reportBrokenLimit(inspection, limits);
 }

@@ -11,6 +11,10 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
         !limit.isBroken.has(SymbolKind::Input) && !limit.isBroken.has(SymbolKind::ArgumentCount) &&
         inspection.prover.normalForm().formula(limit.isBroken) != NormalForm::kTrue)
       continue;
+    // The cheap ones are always asked, since a refused launch makes nonsense of the other rules.
+    if (!inspection.mayAsk(inspection.launch.kernel->range, inspection.launch.range) &&
+        !limit.isBroken.isConstant())
+      continue;
     Question question{limit.isBroken, {}};
     question.assumesValidLaunch = false;
     const std::optional<Witness> witness = inspection.prover.ask(question).witness;

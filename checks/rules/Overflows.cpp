@@ -43,6 +43,16 @@ private:
   Rewriter rewriter{[this](Expr node) { return rewrite(node); }};
 };
 
+/// Where the witness's thread should have gone, if it does get to the access and goes elsewhere.
+std::optional<int64_t> intendedOffset(const Access &access, const Witness &witness) {
+  const std::optional<Int> lands = witness.valueOf(access.offset);
+  const std::optional<Int> meant = witness.valueOf(Intent()(access.offset));
+  if (!lands || !meant || lands == meant || !kInt64.range().contains(*meant) ||
+      witness[access.offset.pool().allOf(access.path)] == 0)
+    return std::nullopt;
+  return static_cast<int64_t>(*meant);
+}
+
 } // namespace
 
 std::vector<Expr> narrowOperationsIn(Expr index) {
@@ -61,10 +71,17 @@ std::vector<Expr> narrowOperationsIn(Expr index) {
 
 std::optional<Overflow> findOverflow(Inspection &inspection, Prover &prover, const Access &access,
                                      Expr operation) {
+  const Interval exact = operation.is(ExprKind::Cast)
+                             ? operation.operand(0).range()
+                             : applyExactly(operation.op(), operation.operand(0).range(),
+                                            operation.operand(1).range());
+  if (exact.hi <= operation.type().range().hi ||
+      !inspection.mayAsk(access.range, operation.place()))
+    return std::nullopt;
   Intent intent;
   const Expr intended = intent(operation);
   Question question{intended > operation.type().range().hi, {}};
-  if (prover.normalForm().formula(question.claim) == NormalForm::kFalse || !inspection.mayAsk())
+  if (prover.normalForm().formula(question.claim) == NormalForm::kFalse)
     return std::nullopt;
   question.conditions = intent(access.path);
   const std::optional<Expr> bytes = inspection.launch.bufferOf(access).bytes;
@@ -95,9 +112,9 @@ Finding &reportOverflow(Inspection &inspection, const Access &access, Expr opera
        {operation, inspection.launch.grid.volume()},
        // A signed index turns negative; an unsigned one lands on an element of another thread.
        {operation.type().isSigned() ? Replay::Fault::OutOfBounds : Replay::Fault::None,
-        {access.range},
-        nullptr,
-        std::nullopt}});
+        {access.range}, operation.type().isSigned() ? nullptr : &access, std::nullopt}});
+  if (!operation.type().isSigned())
+    finding.replay.intendedOffset = intendedOffset(access, overflow.witness);
   Example &example = finding.witness;
   example.threads = {inspection.thread(overflow.witness)};
   inspection.note(finding, access.range,

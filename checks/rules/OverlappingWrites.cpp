@@ -41,7 +41,7 @@ void checkOverlappingWrites(Inspection &inspection) {
       inspection, [](const Access &access) { return access.kind == AccessKind::Write; });
   std::set<BufferId> reported;
   const auto check = [&](const Access &first, const Access &second) {
-    if (reported.contains(first.buffer))
+    if (reported.contains(first.buffer) || inspection.isOutOfWork())
       return;
     const std::optional<Collision> collision =
         findCollision(inspection, first, second, mayStoreDifferently(inspection, first, second));
@@ -53,11 +53,15 @@ void checkOverlappingWrites(Inspection &inspection) {
              finding.witness.threads.back().threadIdx ==
                  inspection.otherThread(collision->witness).threadIdx;
     });
-    if (earlier == inspection.findings.end())
+    if (earlier == inspection.findings.end()) {
       report(inspection, first, second, *collision);
-    else
-      inspection.note(*earlier, second.range,
-                      text("writes to '{0}' overlap too", bufferName(inspection.launch, second)));
+    } else {
+      const std::string name = bufferName(inspection.launch, second);
+      inspection.note(*earlier, second.range, text("writes to '{0}' overlap too", name));
+      if (collision->severity != Severity::Note)
+        inspection.cover(*earlier, second.range,
+                         text("two threads write the same element of '{0}'", name));
+    }
     if (collision->severity != Severity::Note) {
       reported.insert(first.buffer);
       inspection.explained.insert(first.buffer);

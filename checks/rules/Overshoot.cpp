@@ -9,12 +9,27 @@ namespace {
 
 constexpr unsigned kDeepestAtom = 6;
 
+/// Takes `stride / 8 * 8` for the stride itself, as where a stride in bytes indexes a typed
+/// pointer.
+Polynomial inBytes(Polynomial index, const NormalForm &form) {
+  for (const AtomId id : index.atoms()) {
+    const Atom &atom = form.atom(id);
+    if (atom.kind != Atom::Kind::Quotient || atom.isVarying || !atom.second.isConstant() ||
+        !atom.first.asAtom())
+      continue;
+    const auto [multiple, rest] = index.dividedBy(Polynomial::atom(id) * atom.second);
+    if (rest.mentions(*atom.first.asAtom()))
+      index = multiple * atom.first + rest;
+  }
+  return index;
+}
+
 class OvershootFinder {
 public:
-  OvershootFinder(const Launch &launch, unsigned axis, const Rounding &rounding, NormalForm &form)
-      : launch(launch), axis(axis), rounding(rounding), form(form), pool(rounding.extent.pool()),
-        block(form.polynomial(launch.blockIdx[axis])),
-        perBlock(form.polynomial(rounding.perBlock)) {}
+  OvershootFinder(const Launch &launch, unsigned axis, const Tiling &tiling, NormalForm &form)
+      : launch(launch), axis(axis), rounding(tiling.rounding), form(form),
+        pool(rounding.extent.pool()), tile(launch.blockIdx[axis] / tiling.copies),
+        block(form.polynomial(tile)), perBlock(form.polynomial(rounding.perBlock)) {}
 
   /// `grain` positions share one element, as after a division.
   std::optional<Overshoot> within(const Polynomial &index, Expr grain, unsigned depth) {
@@ -23,7 +38,7 @@ public:
     for (const AtomId id : depth < kDeepestAtom ? index.atoms() : llvm::SmallVector<AtomId>()) {
       const Atom &atom = form.atom(id);
       std::optional<Overshoot> found;
-      if (atom.kind == Atom::Kind::Wrap || isSignedDivision(atom)) {
+      if (atom.kind == Atom::Kind::Wrap || isSignedDivision(atom) || isFastDivision(atom)) {
         found = within(atom.first, grain, depth + 1);
       } else if (atom.kind == Atom::Kind::Quotient) {
         if (const std::optional<Expr> divisor = form.expressionOf(atom.second, pool))
@@ -42,8 +57,15 @@ private:
            form.atom(*mirrored).kind == Atom::Kind::Quotient;
   }
 
+  /// A quotient where the operands are in range, and a shift elsewhere.
+  bool isFastDivision(const Atom &atom) const {
+    const std::optional<AtomId> otherwise = atom.second.asAtom();
+    return atom.kind == Atom::Kind::Choice && otherwise && form.atom(*otherwise).source &&
+           form.atom(*otherwise).source->is(Operator::ShiftRight);
+  }
+
   Overshoot at(Expr withinBlock, Expr grain) const {
-    const Expr position = launch.blockIdx[axis] * rounding.perBlock + withinBlock;
+    const Expr position = tile * rounding.perBlock + withinBlock;
     const Expr isBeyond = grain.isConstant(1) ? position >= rounding.extent
                                               : position / grain > (rounding.extent - 1) / grain;
     return {position, isBeyond && withinBlock < rounding.perBlock};
@@ -110,6 +132,7 @@ private:
   const Rounding &rounding;
   NormalForm &form;
   ExprPool &pool;
+  Expr tile;
   Polynomial block;
   Polynomial perBlock;
 };
@@ -117,11 +140,11 @@ private:
 } // namespace
 
 std::optional<Overshoot> overshootOf(const Launch &launch, const Access &access, unsigned axis,
-                                     const Rounding &rounding, NormalForm &form) {
-  if (!rounding.roundsUp || !access.offset.has(Traits::blockIdx(axis)))
+                                     const Tiling &tiling, NormalForm &form) {
+  if (!access.offset.has(Traits::blockIdx(axis)))
     return std::nullopt;
-  return OvershootFinder(launch, axis, rounding, form)
-      .within(form.polynomial(access.offset), constantBeside(access.offset, 1), 0);
+  return OvershootFinder(launch, axis, tiling, form)
+      .within(inBytes(form.polynomial(access.offset), form), constantBeside(access.offset, 1), 0);
 }
 
 } // namespace indexlint

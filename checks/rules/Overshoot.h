@@ -17,6 +17,6 @@ struct Overshoot {
 
 /// Nothing if the index does not follow the axis, or is clamped or wrapped on the way.
 std::optional<Overshoot> overshootOf(const Launch &launch, const Access &access, unsigned axis,
-                                     const Rounding &rounding, NormalForm &form);
+                                     const Tiling &tiling, NormalForm &form);
 
 } // namespace indexlint

@@ -13,8 +13,7 @@ std::string whereTo(const Launch &launch, const Overrun &overrun) {
 
 std::string headline(Inspection &inspection, const Overrun &overrun) {
   const llvm::StringRef verb = verbOf(overrun.access->kind);
-  const std::optional<Int> count =
-      inspection.prover.countThreads(overrun.question, overrun.witness);
+  const std::optional<Int> count = inspection.launch.isAssumed ? std::nullopt : inspection.prover.countThreads(overrun.question, overrun.witness);
   if (count && *count > 1)
     return text("{0} threads {1} {2}", *count, verb, whereTo(inspection.launch, overrun));
   return text("{0} thread {1}s {2}", count == 1 ? "1" : "a", verb,
@@ -84,6 +83,7 @@ void reportOverruns(Inspection &inspection, OverrunCause cause,
       inspection.note(finding, other.access->range,
                       text("also {0}s {1}", verbOf(other.access->kind), whereTo(launch, other)));
       inspection.noteCalls(finding, *other.access);
+      inspection.cover(finding, other.access->range, text("a thread {0}s {1}", verbOf(other.access->kind), whereTo(launch, other)));
     }
     advise(finding, first);
   }

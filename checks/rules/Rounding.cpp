@@ -12,6 +12,7 @@ namespace {
 
 constexpr size_t kMostSummands = 6;
 constexpr unsigned kDeepestChoice = 3;
+constexpr size_t kMostChoices = 40;
 constexpr Int kWidestShift = 31;
 
 struct Summand {
@@ -116,7 +117,48 @@ void addRoundings(Expr count, Expr condition, unsigned depth, NormalForm &form,
   }
 }
 
+/// The constants that the value is chosen among, if that is all it can be.
+std::vector<Int> choicesOf(Expr value) {
+  std::vector<Int> choices;
+  bool areAllConstant = true;
+  llvm::SmallVector<Expr> pending{value};
+  for (size_t looks = 0; !pending.empty() && areAllConstant; ++looks) {
+    const Expr next = pending.pop_back_val().core();
+    if (next.isConstant() && !llvm::is_contained(choices, next.value()))
+      choices.push_back(next.value());
+    else if (!next.isConstant() && next.is(ExprKind::Select))
+      pending.append({next.operand(1), next.operand(2)});
+    areAllConstant = (next.isConstant() || next.is(ExprKind::Select)) && looks < kMostChoices;
+  }
+  return areAllConstant ? choices : std::vector<Int>();
+}
+
 } // namespace
+
+std::vector<Tiling> tilingsOf(Expr count, NormalForm &form) {
+  Int copies = 1;
+  if (const Expr product = count.core(); product.is(Operator::Multiply) && !product.isConstant()) {
+    const unsigned fixed = product.operand(0).isConstant() ? 0 : 1;
+    if (product.operand(fixed).isConstant()) {
+      copies = product.operand(fixed).value();
+      count = product.operand(1 - fixed);
+    }
+  }
+  std::vector<Tiling> tilings;
+  for (const Rounding &rounding : roundingsOf(count, form)) {
+    if (!rounding.roundsUp)
+      continue;
+    tilings.push_back({rounding, copies});
+    for (const Int tile :
+         rounding.perBlock.isConstant() ? std::vector<Int>() : choicesOf(rounding.perBlock)) {
+      Rounding chosen = rounding;
+      chosen.perBlock = constantBeside(count, tile);
+      chosen.condition = rounding.condition && equal(rounding.perBlock, tile);
+      tilings.push_back({chosen, copies});
+    }
+  }
+  return tilings;
+}
 
 std::vector<Rounding> roundingsOf(Expr count, NormalForm &form) {
   std::vector<Rounding> found;

@@ -18,8 +18,18 @@ struct Rounding {
   SourceRange place;
 };
 
+/// A grid axis that has several blocks in a row for each rounded one.
+struct Tiling {
+  Rounding rounding;
+  Int copies = 1;
+};
+
 /// Recognises the spellings of a division in the value's history, also where it folds to a
 /// constant.
 std::vector<Rounding> roundingsOf(Expr count, NormalForm &form);
+
+/// The roundings up in a count or in a constant multiple of it. One whose tile is chosen among
+/// constants is given once for each.
+std::vector<Tiling> tilingsOf(Expr count, NormalForm &form);
 
 } // namespace indexlint

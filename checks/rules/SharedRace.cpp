@@ -34,7 +34,12 @@ void report(Inspection &inspection, const Access &write, const Access &read,
 
 bool areInDifferentPhases(Inspection &inspection, const Access &a, const Access &b) {
   NormalForm &form = inspection.prover.normalForm();
-  return intersect(form.range(a.phase[Scope::Block]), form.range(b.phase[Scope::Block])).isEmpty();
+  const Expr first = a.phase[Scope::Block];
+  const Expr second = b.phase[Scope::Block];
+  if (intersect(form.range(first), form.range(second)).isEmpty())
+    return true;
+  return !first.has(Traits::perThread()) && !second.has(Traits::perThread()) &&
+         form.rangeOf(form.polynomial(first) - form.polynomial(second)).isTrue();
 }
 
 /// Every thread stores the same value itself before it reads it.
@@ -56,17 +61,19 @@ void checkSharedRace(Inspection &inspection) {
   };
   const std::vector<const Access *> reads = accessesOf(true);
 
-  std::set<std::pair<uint32_t, uint32_t>> reportedLines;
+  std::set<std::pair<SourceRange, uint32_t>> reported;
   for (const Access *write : accessesOf(false)) {
+    if (inspection.isOutOfWork())
+      return;
     for (const Access *read : reads) {
       if (read->buffer != write->buffer || areInDifferentPhases(inspection, *write, *read) ||
-          reportedLines.contains({write->range.line, read->range.line}))
+          reported.contains({write->range, read->range.line}))
         continue;
       const auto collision =
           findCollision(inspection, *write, *read, inspection.pool.boolean(true));
       if (!collision || isRepeatedByReader(inspection, *write, *read))
         continue;
-      reportedLines.emplace(write->range.line, read->range.line);
+      reported.emplace(write->range, read->range.line);
       // One missing barrier exposes every access on either side of it.
       Finding *earlier = inspection.findings.empty() ? nullptr : &inspection.findings.back();
       if (earlier == nullptr || earlier->rule != inspection.currentRule ||
@@ -74,6 +81,9 @@ void checkSharedRace(Inspection &inspection) {
         report(inspection, *write, *read, *collision);
       } else if (collision->severity != Severity::Note) {
         inspection.note(*earlier, write->range, "this write races too");
+        inspection.cover(*earlier, write->range,
+                         text("a write to '{0}' races with another thread's read",
+                              bufferName(inspection.launch, *write)));
         if (read->range.line != write->range.line)
           inspection.note(*earlier, read->range, "this read races too");
       }

@@ -9,7 +9,11 @@ void checkUnboundedGrid(Inspection &inspection) {
     const Expr blocks = launch.grid[axis];
     Question question{blocks > kMaxGridExtent[axis] && blocks <= INT32_MAX, {}};
     question.assumesValidLaunch = false;
-    const std::optional<Witness> witness = inspection.extremeProver().ask(question).witness;
+    const std::optional<Witness> witness =
+        blocks.range().hi > kMaxGridExtent[axis] &&
+                inspection.mayAsk(launch.kernel->range, launch.range)
+            ? inspection.extremeProver().ask(question).witness
+            : std::nullopt;
     if (!witness)
       continue;
     Finding &finding =
@@ -25,7 +29,7 @@ void checkUnboundedGrid(Inspection &inspection) {
                          (*witness)[blocks]));
     inspection.help(finding, launch.range,
                     "put this size on x, clamp it and loop in the kernel, or assert its limit");
-    return;
+    finding.cause += kAxisNames[axis];
   }
 }
 

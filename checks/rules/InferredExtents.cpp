@@ -1,0 +1,111 @@
+#include "checks/rules/InferredExtents.h"
+
+#include "checks/rules/Inspection.h"
+#include "checks/rules/Overshoot.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
+
+namespace indexlint {
+namespace {
+
+/// Whether the host's own divisions leave no remainder, as a contract may well ensure.
+std::vector<Expr> evenDivisionsIn(Expr extent) {
+  std::vector<Expr> conditions;
+  walk(extent, [&](Expr node) {
+    if (node.is(Operator::Divide) && !node.isConstant())
+      conditions.push_back(equal(node.operand(0) % node.operand(1), 0));
+    return !node.is(ExprKind::Symbol);
+  });
+  return conditions;
+}
+
+bool isGuardedAlong(const Access &access, unsigned axis) {
+  return traitsOf(access.path).hasAny(Traits::blockIdx(axis));
+}
+
+} // namespace
+
+InferredExtents::InferredExtents(Inspection &inspection)
+    : inspection(inspection), launch(inspection.launch), prover(inspection.prover) {}
+
+// Those may be tied to the extent out of sight.
+bool InferredExtents::isGuardedByOtherSizes(const Access &access, unsigned axis,
+                                            const Rounding &rounding) const {
+  const ExprSet own = symbolsOf({rounding.extent, rounding.perBlock}, Traits::sizes());
+  return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
+    return condition.has(Traits::blockIdx(axis)) &&
+           !llvm::set_is_subset(symbolsOf(condition, Traits::sizes()), own);
+  });
+}
+
+// A kernel that guards its reads and not a write is filling padding, or a slot for each thread.
+bool InferredExtents::isLikelyPadding(const Access &access, unsigned axis) const {
+  const auto isGuarded = [&](const Access &each) { return isGuardedAlong(each, axis); };
+  const auto writesUnguarded = [&](const Access &each) {
+    return each.buffer == access.buffer && each.kind != AccessKind::Read && !isGuarded(each);
+  };
+  return !isGuarded(access) && llvm::any_of(launch.accesses, isGuarded) &&
+         llvm::any_of(launch.accesses, writesUnguarded);
+}
+
+// A guard that stops a few places past the extent, not just one, knows of a border around it.
+bool InferredExtents::admitsHalo(const Access &access, unsigned axis, const Question &overshoots,
+                                 Expr isFurther) {
+  if (!isGuardedAlong(access, axis))
+    return false;
+  Question further = overshoots;
+  further.conditions.push_back(isFurther);
+  const std::optional<Witness> witness = prover.findWitness(further);
+  if (!witness)
+    return false;
+  Question last = overshoots;
+  llvm::append_range(last.conditions, witness->pinnedSizes());
+  last.conditions.push_back(equal(launch.threadIdx[axis], launch.block[axis] - 1));
+  return !prover.findWitness(last);
+}
+
+std::optional<Overrun> InferredExtents::findOverrun(const Access &access, unsigned axis,
+                                                    const Tiling &tiling) {
+  const Rounding &rounding = tiling.rounding;
+  if (!inspection.mayAsk(access.range))
+    return std::nullopt;
+  const std::optional<Overshoot> overshoot =
+      overshootOf(launch, access, axis, tiling, prover.normalForm());
+  if (!overshoot)
+    return std::nullopt;
+  bool isDoubtful = isGuardedByOtherSizes(access, axis, rounding) || isLikelyPadding(access, axis);
+  if (isDoubtful && !inspection.wantsNotes())
+    return std::nullopt;
+  Question question{overshoot->isBeyond, access.path};
+  question.sizes = Sizes::Alike;
+  question.conditions.push_back(rounding.condition);
+  llvm::append_range(question.conditions, evenDivisionsIn(rounding.extent));
+  std::vector<FormulaId> key = prover.keyOf(question);
+  const std::optional<Witness> witness =
+      fruitless.contains(key) ? std::nullopt : prover.ask(question).witness;
+  if (!witness) {
+    fruitless.insert(std::move(key));
+    return std::nullopt;
+  }
+  if (admitsHalo(access, axis, question, overshoot->position > rounding.extent))
+    bordered.insert(access.buffer);
+  isDoubtful |= bordered.contains(access.buffer);
+  return Overrun{.access = &access,
+                 .question = question,
+                 .witness = *witness,
+                 .severity = isDoubtful ? Severity::Note : Severity::Warning,
+                 .inferredExtent = rounding.extent, .guard = std::nullopt};
+}
+
+void InferredExtents::findOverruns(const Access &access, llvm::function_ref<bool(Overrun)> take) {
+  for (unsigned axis = 0; axis < kAxes && !launch.bufferOf(access).isIndirect; ++axis) {
+    for (const Tiling &tiling : inspection.tilings(axis)) {
+      if (std::optional<Overrun> overrun = findOverrun(access, axis, tiling);
+          overrun && take(std::move(*overrun)))
+        return;
+    }
+  }
+}
+
+} // namespace indexlint

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "checks/rules/Bounds.h"
+#include "checks/rules/Rounding.h"
+
+#include <optional>
+#include <set>
+#include <vector>
+
+namespace indexlint {
+
+/// Bounds for the buffers of one launch that have no allocation in sight. Where the grid is rounded
+/// up from an extent, an access that follows the grid past it lacks a guard.
+class InferredExtents {
+public:
+  explicit InferredExtents(Inspection &inspection);
+
+  /// Offers the access's overruns, an axis at a time, until `take` returns true.
+  void findOverruns(const Access &access, llvm::function_ref<bool(Overrun)> take);
+
+private:
+  std::optional<Overrun> findOverrun(const Access &access, unsigned axis, const Tiling &tiling);
+  bool isGuardedByOtherSizes(const Access &access, unsigned axis, const Rounding &rounding) const;
+  bool isLikelyPadding(const Access &access, unsigned axis) const;
+  bool admitsHalo(const Access &access, unsigned axis, const Question &overshoots, Expr isFurther);
+
+  Inspection &inspection;
+  const Launch &launch;
+  Prover &prover;
+  /// The buffers that a guard has shown to reach past the extent.
+  std::set<BufferId> bordered;
+  std::set<std::vector<FormulaId>> fruitless;
+};
+
+} // namespace indexlint
