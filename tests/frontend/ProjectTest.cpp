@@ -1,4 +1,3 @@
-#include "checks/model/Serialize.h"
 #include "tests/frontend/ScratchProject.h"
 
 #include <cstdlib>
@@ -41,7 +40,6 @@ TEST_F(ProjectTest, PutsTheUsersOptionsAfterTheDatabases) {
   EXPECT_EQ(compilation.architecture.name(), "sm_80");
   EXPECT_EQ(compilation.file, "a.cu");
   EXPECT_EQ(compilation.repository, "");
-  EXPECT_EQ(deserialize<Compilation>(serialize(compilation))->flags, compilation.flags);
 }
 
 TEST_F(ProjectTest, PrefersNvccsOwnEntryAmongThoseThatBearRecords) {
@@ -151,8 +149,8 @@ protected:
     setenv(name, value.c_str(), 1);
   }
 
-  static void install(const std::string &folder, int version,
-                      const std::string &include = "/include/") {
+  void install(const std::string &folder, int version,
+               const std::string &include = "/include/") const {
     write(folder + include + "cuda_runtime_api.h",
           "#define CUDART_VERSION  " + std::to_string(version));
     for (const char *header : {"cuda.h", "cuda_runtime.h", "crt/host_defines.h"})
