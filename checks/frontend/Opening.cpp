@@ -30,6 +30,10 @@ bool isPragmaOnce(const Directive &directive) {
   return directive.name == "pragma" && directive.argument == "once";
 }
 
+int nestingOf(const Directive &directive) {
+  return directive.name.starts_with("if") ? 1 : directive.name == "endif" ? -1 : 0;
+}
+
 bool opensGuard(llvm::ArrayRef<Directive> directives) {
   return directives.size() > 2 && directives[0].name == "ifndef" && directives[1].isLeading &&
          directives[1].name == "define" && macroOf(directives[0]) == macroOf(directives[1]);
@@ -50,7 +54,7 @@ bool isGuarded(llvm::StringRef text, llvm::ArrayRef<Directive> directives) {
     return false;
   int depth = 0;
   for (const Directive &directive : directives.drop_back()) {
-    depth += directive.name.starts_with("if") ? 1 : directive.name == "endif" ? -1 : 0;
+    depth += nestingOf(directive);
     const bool isGuards =
         directive.name.starts_with("el") ||
         (directive.name == "undef" && macroOf(directive) == macroOf(directives[0]));
@@ -58,6 +62,19 @@ bool isGuarded(llvm::StringRef text, llvm::ArrayRef<Directive> directives) {
       return false;
   }
   return directives.back().name == "endif" && isBlank(text.substr(directives.back().end));
+}
+
+size_t endOfPreamble(llvm::ArrayRef<Directive> leading) {
+  size_t end = 0;
+  int depth = 0;
+  bool hasNewInclude = false;
+  for (const Directive &directive : leading) {
+    depth += nestingOf(directive);
+    hasNewInclude = hasNewInclude || directive.name == "include";
+    if (depth == 0 && std::exchange(hasNewInclude, false))
+      end = directive.end;
+  }
+  return end;
 }
 
 /// Links in the last step are kept, since a header's own includes are sought beside its name.
@@ -80,11 +97,16 @@ OpeningScanner::OpeningScanner(const Compilation &compilation, HeaderFolders fol
 Opening OpeningScanner::scan(llvm::StringRef file) {
   Progress progress;
   progress.seen.insert(canonicalPath(file));
-  scanStart(placeOf(file), /*isMainFile=*/true, progress);
+  const std::string place = placeOf(file);
+  const size_t reached = scanStart(place, /*isMainFile=*/true, progress);
+  const size_t end = endOfPreamble(startOf(place).directives);
+  progress.opening.preamble =
+      llvm::expectedToOptional(files->textOf(place)).value_or("").take_front(end);
+  progress.opening.coversPreamble = reached > end;
   return std::move(progress.opening);
 }
 
-void OpeningScanner::scanStart(const std::string &file, bool isMainFile, Progress &progress) {
+size_t OpeningScanner::scanStart(const std::string &file, bool isMainFile, Progress &progress) {
   std::vector<Opening::Assumption> &assumptions = progress.opening.assumptions;
   const std::string path = canonicalPath(file);
   const auto assume = [&](std::vector<std::string> macros) {
@@ -98,13 +120,14 @@ void OpeningScanner::scanStart(const std::string &file, bool isMainFile, Progres
         isMainFile || (start.isGuarded && index < 2 && !isPragmaOnce(start.directives.front()));
     if (directive.name == "include") {
       if (!include(directive, file, progress))
-        return;
+        return directive.end;
     } else if (mayUseMacros && (directive.name == "ifndef" || directive.name == "define")) {
       assume({macroOf(directive).str()});
     } else if (!isPragmaOnce(directive) && !(isMainFile && directive.name == "endif")) {
-      return;
+      return directive.end;
     }
   }
+  return SIZE_MAX;
 }
 
 bool OpeningScanner::include(const Directive &directive, llvm::StringRef includer,

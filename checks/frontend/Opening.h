@@ -38,6 +38,10 @@ struct Opening {
 
   std::vector<Include> includes;
   std::vector<Assumption> assumptions;
+  /// The file's text up to the last include before its code, and the end of any `#if` around that.
+  std::string preamble;
+  /// False if `includes` stops short of that, at a condition or a header without a guard.
+  bool coversPreamble = true;
 
   /// How many of the includes come before the first of the project's own.
   size_t systemCount() const;
@@ -66,7 +70,8 @@ private:
     llvm::StringSet<> seen;
   };
 
-  void scanStart(const std::string &file, bool isMainFile, Progress &progress);
+  /// Returns the end of the directive at which it had to stop.
+  size_t scanStart(const std::string &file, bool isMainFile, Progress &progress);
   /// Returns whether the includer's next directive is still part of the opening.
   bool include(const Directive &directive, llvm::StringRef includer, Progress &progress);
 

@@ -1,6 +1,8 @@
 #include "checks/frontend/Precompile.h"
 
+#include "checks/frontend/BuiltInHeaders.h"
 #include "checks/frontend/ClangArguments.h"
+#include "checks/frontend/Opening.h"
 #include "checks/frontend/Paths.h"
 
 #include "clang/Frontend/CompilerInvocation.h"
@@ -31,6 +33,9 @@ public:
         chain.clear();
         covered = 0;
       }
+    if (!opening.preamble.empty() && covered >= preludeCount &&
+        (!opening.coversPreamble || covered < opening.includes.size()))
+      addPreamble();
     prepare(session);
     return std::move(chain);
   }
@@ -38,8 +43,19 @@ public:
 private:
   bool skipsBodies() const { return session.invocation().getFrontendOpts().SkipFunctionBodies; }
   bool isProjects(size_t end) const { return end > opening.systemCount(); }
-  llvm::ArrayRef<Opening::Include> includesUpTo(size_t end) const {
-    return llvm::ArrayRef(opening.includes).take_front(end).drop_front(covered);
+  /// One past the last include stands for the preamble.
+  size_t preambleEnd() const { return opening.includes.size() + 1; }
+
+  PrecompiledSource sourceUpTo(size_t end) const {
+    if (end == preambleEnd())
+      return {joinPath(canonicalPath("."), compilation.file) + "-preamble",
+              opening.preamble + "\n"};
+    std::string text;
+    for (size_t at = covered; at < end; ++at)
+      text += "#include " + opening.includes[at].spelling + "\n";
+    // The file will include them once more. A header that cannot bear that shows it here.
+    return {joinPath(kBuiltInRoot, "precompiled" + std::to_string(chain.size())), text + text,
+            end - covered};
   }
 
   void plan() {
@@ -55,6 +71,8 @@ private:
       opening.includes.insert(opening.includes.begin(), {'"' + preludePath() + '"', true});
     if (!skipsBodies())
       opening.includes.resize(opening.systemCount());
+    if (!skipsBodies() || isHeader(compilation.file))
+      opening.preamble.clear();
 
     wantedEnds.insert(preludeCount);
     for (const uint32_t count : compilation.sharedIncludeCounts)
@@ -78,37 +96,57 @@ private:
       }
     }
     const auto end = wantedEnds.upper_bound(covered);
-    // What overlays lead to would only push out what the files on disk do.
-    if (end == wantedEnds.end() || *end > opening.includes.size() || refused.contains(*end) ||
-        (isProjects(*end) && !compilation.overlays.empty()))
+    if (end == wantedEnds.end() || *end > opening.includes.size() || refused.contains(*end))
       return false;
+    std::optional<PrecompiledHeader> header = make(*end);
+    return header && add(std::move(*header));
+  }
+
+  /// What cannot be shared can still be kept for the file's next edit, as the very text it is.
+  void addPreamble() {
+    std::optional<PrecompiledHeader> header = load(preambleEnd());
+    if (!header && compilation.isBeingEdited)
+      header = make(preambleEnd());
+    if (!header || header->entry.bulk.empty() ||
+        header->facts.firstToMeet(canonicalPath(compilation.file)))
+      return;
+    chain.push_back(std::move(*header));
+    covered = preambleEnd();
+    session.invocation().getPreprocessorOpts().PrecompiledPreambleBytes = {opening.preamble.size(),
+                                                                           false};
+  }
+
+  std::optional<PrecompiledHeader> make(size_t end) {
     std::optional<PrecompiledHeader> header;
-    cache.makeAlone(keyOf(*end), [&] {
-      header = load(*end);
+    // What overlays lead to would only push out what the files on disk do.
+    if (isProjects(end) && !compilation.overlays.empty())
+      return header;
+    cache.makeAlone(keyOf(end), [&] {
+      header = load(end);
       if (header)
         return;
-      build(*end);
+      build(end);
       // A file may have changed since it was last looked at.
       check = DependencyCheck(compilation.overlays);
-      header = load(*end);
+      header = load(end);
       cache.prune(kMostCacheBytes);
     });
-    return header && add(std::move(*header));
+    return header;
   }
 
   Compilation compilationUpTo(size_t end) const {
     Compilation result = compilation;
     if (!isProjects(end))
       result = withoutProjectFlags(compilation, pinnedMacros);
-    result.file = precompiledSourcePath(chain.size());
+    result.file = sourceUpTo(end).path;
     result.overlays = {};
     return result;
   }
 
   Digest keyOf(size_t end) const {
     std::vector<std::string> words = clangArguments(compilationUpTo(end));
-    for (const Opening::Include &include : includesUpTo(end))
-      words.push_back(include.spelling);
+    const PrecompiledSource source = sourceUpTo(end);
+    llvm::append_values(words, source.path, source.text);
     const Digest place = isProjects(end)
                              ? digestOfAll(folders, compilation.repository, canonicalPath("."))
                              : digestOfAll(folders.system);
@@ -123,7 +161,7 @@ private:
     std::optional<PrecompiledFacts> facts = deserialize<PrecompiledFacts>(entry->details);
     if (!facts || !check.areCurrent(facts->dependencies))
       return std::nullopt;
-    return PrecompiledHeader{std::move(*entry), std::move(*facts), includesUpTo(end).vec()};
+    return PrecompiledHeader{std::move(*entry), std::move(*facts), sourceUpTo(end)};
   }
 
   void build(size_t end) {
@@ -141,12 +179,12 @@ private:
       llvm::erase_if(invocation.getHeaderSearchOpts().UserEntries, [](const auto &folder) {
         return folder.Group == clang::frontend::Quoted || folder.Group == clang::frontend::Angled;
       });
-    buildPrecompiled(*builder, chain.size(), includesUpTo(end), cache, keyOf(end));
+    buildPrecompiled(*builder, sourceUpTo(end), cache, keyOf(end));
   }
 
   /// Unless it would change the meaning of the file.
   bool add(PrecompiledHeader header) {
-    const size_t count = header.includes.size();
+    const size_t count = header.source.includeCount;
     if (!isProjects(covered + count) && (pinMacros(header.facts) || isShadowed(header.facts)))
       return false;
     if (header.entry.bulk.empty())
@@ -166,7 +204,7 @@ private:
     for (const PrecompiledHeader &header : chain) {
       if (const std::optional<size_t> index = header.facts.firstToMeet(name))
         return position + *index;
-      position += header.includes.size();
+      position += header.source.includeCount;
     }
     return SIZE_MAX;
   }

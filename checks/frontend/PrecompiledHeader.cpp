@@ -17,14 +17,8 @@
 namespace indexlint {
 namespace {
 
-std::string binaryPath(size_t index) { return precompiledSourcePath(index) + ".pch"; }
-
-std::string sourceOf(llvm::ArrayRef<Opening::Include> includes) {
-  std::string text;
-  for (const Opening::Include &include : includes)
-    text += "#include " + include.spelling + "\n";
-  // The file will include them once more. A header that cannot bear that shows it here.
-  return text + text;
+std::string binaryPath(size_t index) {
+  return joinPath(kBuiltInRoot, "precompiled" + std::to_string(index) + ".pch");
 }
 
 /// Fills `PrecompiledFacts::novelties`.
@@ -157,15 +151,11 @@ std::optional<size_t> PrecompiledFacts::firstToMeet(llvm::StringRef name) const 
   return std::nullopt;
 }
 
-std::string precompiledSourcePath(size_t index) {
-  return joinPath(kBuiltInRoot, "precompiled" + std::to_string(index));
-}
-
 void startFrom(llvm::ArrayRef<PrecompiledHeader> chain, Session &session) {
   if (chain.empty())
     return;
   for (const auto [index, header] : llvm::enumerate(chain)) {
-    session.files().addCopy(precompiledSourcePath(index), sourceOf(header.includes));
+    session.files().addCopy(header.source.path, header.source.text);
     session.files().addFile(binaryPath(index), header.entry.bulk);
   }
   clang::PreprocessorOptions &options = session.invocation().getPreprocessorOpts();
@@ -174,11 +164,11 @@ void startFrom(llvm::ArrayRef<PrecompiledHeader> chain, Session &session) {
   options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
 }
 
-void buildPrecompiled(Session &builder, size_t index, llvm::ArrayRef<Opening::Include> includes,
-                      const CacheFolder &cache, const Digest &key) {
-  builder.files().addCopy(precompiledSourcePath(index), sourceOf(includes));
+void buildPrecompiled(Session &builder, const PrecompiledSource &source, const CacheFolder &cache,
+                      const Digest &key) {
+  builder.files().addCopy(source.path, source.text);
   Output output;
-  output.facts.novelties.resize(includes.size());
+  output.facts.novelties.resize(source.includeCount);
   PrecompileAction action(output);
   const std::optional<ParseOutcome> outcome = llvm::expectedToOptional(builder.run(action));
   const bool isUsable = outcome && outcome->isComplete() && output.buffer->IsComplete;

@@ -2,7 +2,6 @@
 
 #include "checks/frontend/CacheFolder.h"
 #include "checks/frontend/Dependencies.h"
-#include "checks/frontend/Opening.h"
 #include "checks/frontend/Session.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -40,24 +39,29 @@ struct PrecompiledFacts {
   }
 };
 
+/// The text that is precompiled, and the file that it appears as.
+struct PrecompiledSource {
+  std::string path;
+  std::string text;
+  /// How many of its first includes are told apart in `novelties`.
+  size_t includeCount = 1;
+};
+
 /// One of a chain, each of which is built on top of the one before.
 struct PrecompiledHeader {
   /// Its bulk is what Clang reads: empty if the includes have errors, which only a plain parse can
   /// report.
   CacheEntry entry;
   PrecompiledFacts facts;
-  std::vector<Opening::Include> includes;
+  PrecompiledSource source;
 };
-
-/// The name of the source of the chain's header at an index.
-std::string precompiledSourcePath(size_t index);
 
 /// Has a session begin with a chain, which must outlive its run.
 void startFrom(llvm::ArrayRef<PrecompiledHeader> chain, Session &session);
 
-/// Precompiles includes on top of the chain that `builder` starts from, and stores the result.
-void buildPrecompiled(Session &builder, size_t index, llvm::ArrayRef<Opening::Include> includes,
-                      const CacheFolder &cache, const Digest &key);
+/// Precompiles on top of the chain that `builder` starts from, and stores the result.
+void buildPrecompiled(Session &builder, const PrecompiledSource &source, const CacheFolder &cache,
+                      const Digest &key);
 
 /// The project's declarations at the top level of the chain that a compiler started from, in order.
 std::vector<clang::Decl *> precompiledDeclarations(llvm::ArrayRef<PrecompiledHeader> chain,

@@ -271,7 +271,7 @@ class Benchmark:
             folder = self.new_folder()
             for index in range(files):
                 text = program(PLAIN_HEADERS, kernels, size)
-                (folder / f"file{index}.cu").write_text(re.sub(r"(scale|run)", rf"\1{index}_", text))
+                (folder / f"file{index}.cu").write_text(re.sub(r"(scale|run)", rf"\g<1>{index}_", text))
             shutil.rmtree(cache / "results", ignore_errors=True)
             return self.lint_own(folder, cache)
 

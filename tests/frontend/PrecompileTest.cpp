@@ -63,7 +63,19 @@ TEST_F(Precompile, GivesTheOutcomeOfAPlainParse) {
   options.cacheFolder = cacheFolder;
   for (int run = 0; run < 2; ++run)
     EXPECT_EQ(facts(parsed("a.cu")), plain) << "run " << run;
-  EXPECT_THAT(entries(), SizeIs(2));
+  EXPECT_THAT(entries(), SizeIs(3));
+}
+
+TEST_F(Precompile, KeepsWhatCannotBeSharedForTheNextEdit) {
+  write("unguarded.h", "#include <library.h>\nstruct Unguarded {};\n");
+  const std::string preamble = "#ifndef _WIN32\n#include \"unguarded.h\"\n#endif // not Windows\n";
+  write("a.cpp", preamble + "Unguarded first;");
+  EXPECT_THAT(faultsOf("a.cpp"), IsEmpty());
+  const auto before = entries();
+  ASSERT_THAT(before, testing::Not(IsEmpty()));
+  write("a.cpp", preamble + "Unguarded second;\nWrong wrong;");
+  EXPECT_THAT(faultsOf("a.cpp"), ElementsAre("a.cpp:5: unknown type name 'Wrong'"));
+  EXPECT_EQ(entries(), before);
 }
 
 TEST_F(Precompile, IsSharedByFilesWithOtherFoldersAndMacros) {
@@ -142,6 +154,7 @@ TEST_F(Precompile, KeepsTheMeaningOfEveryOpening) {
            "#include <unguarded.h>\nUnguarded x;",
            "#include \"toggle.h\"\n#ifdef TWICE\n#error twice\n#endif",
            "#include \"first.h\"\nstatic_assert(kFirst == 1);",
+           "#ifdef _WIN32\n#include <io.h>\n#else\n#include \"toggle.h\"\n#endif\nON int x;",
            "#include \"outer.h\"\nInner x;",
            "#include <assert.h>\n#include \"assertion.h\"\nstatic_assert(assert(0) == 7);",
        }) {
