@@ -86,6 +86,7 @@ TEST(Fixes, StayWithinAnyText) {
                                              "/*\n*/", "\"",    "é",
                                              "\\",     "a[i];", "int i = n * n;"};
   std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+  const Remedy::Bound bound{"i", "n"};
   size_t rewritten = 0;
   for (int round = 0; round < 20000; ++round) {
     std::string text = "void f(int n) {";
@@ -98,7 +99,7 @@ TEST(Fixes, StayWithinAnyText) {
     for (const std::optional<Replacements> &proposed :
          {tightenComparison(tokens, anchor), roundUp(tokens, anchor), widen(tokens, anchor),
           swapArguments(tokens, anyToken(), anyToken()),
-          insertGuard(tokens, {{"i", "n"}}, {anyToken()}, {anyToken(), anyToken()})}) {
+          insertGuard(tokens, {bound, anyToken(), {anyToken(), anyToken()}})}) {
       const std::optional<Replacements> sorted = proposed ? combined({}, *proposed) : std::nullopt;
       if (!sorted)
         continue;

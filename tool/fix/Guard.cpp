@@ -44,15 +44,15 @@ bool isParameter(const Tokens &tokens, size_t block, llvm::StringRef name) {
 
 class GuardWriter {
 public:
-  GuardWriter(const Tokens &tokens, llvm::ArrayRef<Remedy::Bound> bounds, size_t position,
-              llvm::ArrayRef<size_t> faults, size_t block)
-      : tokens(tokens), bounds(bounds), position(position), faults(faults), block(block),
+  GuardWriter(const Tokens &tokens, const GuardRequest &request, size_t block)
+      : tokens(tokens), bounds(request.bounds), position(request.position), faults(request.faults),
+        followsMeeting(request.followsMeeting), block(block),
         statements(statementsOf(tokens, block)), habits(tokens),
         step(indentStepAt(tokens, block + 1)) {}
 
   std::optional<Replacements> write() const {
     const std::vector<Span> runs = faultyRuns();
-    if (runs.empty() || looksCollective(tokens, {runs.front().first, statements.back().last}))
+    if (runs.empty() || !maySkip({runs.front().first, runs.back().last}))
       return std::nullopt;
     // What has a condition of its own may be meant for threads beyond the bound.
     const bool mayLeave = runs.size() == 1 && isBodyOfVoidFunction(tokens, block) &&
@@ -60,8 +60,8 @@ public:
     // After `at += offset`, the same comparison would turn away threads that have work.
     if (const std::optional<Span> change = changeOfBoundsBefore(runs.back().first)) {
       const Span rest{std::min(change->first, runs.front().first), runs.front().last};
-      const bool isSafe = mayLeave && !looksCollective(tokens, rest) &&
-                          !hasControlWithin(rest.first - 1, runs.front().first);
+      const bool isSafe =
+          mayLeave && maySkip(rest) && !hasControlWithin(rest.first - 1, runs.front().first);
       return isSafe ? leaveBefore(rest) : std::nullopt;
     }
     if (mayLeave)
@@ -79,6 +79,12 @@ private:
   bool isFaulty(Span span) const {
     return llvm::any_of(faults,
                         [&](size_t fault) { return fault > position && span.contains(fault); });
+  }
+
+  /// Whether some threads may leave out these statements and those that follow.
+  bool maySkip(Span span) const {
+    return !looksCollective(tokens, {span.first, statements.back().last}) &&
+           (!followsMeeting || callsIn(tokens, span).empty());
   }
 
   bool hasControlWithin(size_t after, size_t before) const {
@@ -147,7 +153,7 @@ private:
     for (const Span statement : statements)
       if (statement.last < run.first &&
           (statement.first <= position || !asDeclaration(tokens, statement) ||
-           hasCall(tokens, statement)))
+           !callsIn(tokens, statement).empty()))
         previous = statement;
     const std::optional<size_t> lineEnd = tokens.lineEndAfter(previous.last);
     if (!lineEnd)
@@ -242,9 +248,9 @@ private:
 
   const Tokens &tokens;
   llvm::ArrayRef<Remedy::Bound> bounds;
-  /// Where the last of the positions is set.
   size_t position;
   llvm::ArrayRef<size_t> faults;
+  bool followsMeeting;
   size_t block;
   std::vector<Span> statements;
   Habits habits;
@@ -253,16 +259,13 @@ private:
 
 } // namespace
 
-std::optional<Replacements> insertGuard(const Tokens &tokens, llvm::ArrayRef<Remedy::Bound> bounds,
-                                        llvm::ArrayRef<size_t> positions,
-                                        llvm::ArrayRef<size_t> faults) {
-  const size_t position = std::ranges::max(positions);
-  const std::optional<size_t> block = scopeOf(tokens, position);
-  if (!block || !llvm::all_of(bounds, [&](const Remedy::Bound &bound) {
+std::optional<Replacements> insertGuard(const Tokens &tokens, const GuardRequest &request) {
+  const std::optional<size_t> block = scopeOf(tokens, request.position);
+  if (!block || !llvm::all_of(request.bounds, [&](const Remedy::Bound &bound) {
         return isParameter(tokens, *block, bound.extent);
       }))
     return std::nullopt;
-  return GuardWriter(tokens, bounds, position, faults, *block).write();
+  return GuardWriter(tokens, request, *block).write();
 }
 
 } // namespace indexlint::fixing

@@ -120,14 +120,18 @@ bool isGrouping(const Tokens &tokens, size_t token) {
   return tokens[token] == "(" && !tokens.isName(token - 1) && tokens[token - 1] != "]";
 }
 
-bool hasCall(const Tokens &tokens, Span span) {
+std::vector<size_t> callsIn(const Tokens &tokens, Span span) {
+  constexpr llvm::StringLiteral kNotFunctions[] = {"if",     "for",         "while", "switch",
+                                                   "sizeof", "static_cast", "int",   "unsigned",
+                                                   "size_t", "float"};
+  std::vector<size_t> calls;
   for (size_t token = span.first; token < span.last; ++token) {
     const size_t next = endOfTemplateArguments(tokens, token + 1).value_or(token) + 1;
-    if (tokens.isName(token) && tokens[next] == "(" && tokens[next + 1] != ")" &&
-        !llvm::is_contained({"sizeof", "static_cast", "int", "unsigned", "size_t"}, tokens[token]))
-      return true;
+    if (tokens.isName(token) && tokens[next] == "(" &&
+        !llvm::is_contained(kNotFunctions, tokens[token]))
+      calls.push_back(next);
   }
-  return false;
+  return calls;
 }
 
 bool isAssigned(const Tokens &tokens, size_t token) {

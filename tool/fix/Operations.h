@@ -5,6 +5,7 @@
 #include "llvm/ADT/ArrayRef.h"
 
 #include <optional>
+#include <vector>
 
 // Just enough of C++'s expressions to find the parts of one that the analysis points at.
 
@@ -39,8 +40,8 @@ std::optional<size_t> endOfTemplateArguments(const Tokens &tokens, size_t token)
 /// Whether a `(` groups an expression, and does not hold the arguments of a call.
 bool isGrouping(const Tokens &tokens, size_t token);
 
-/// Whether something is called with arguments. A call without any is taken for a getter.
-bool hasCall(const Tokens &tokens, Span span);
+/// The opening parenthesis of each call.
+std::vector<size_t> callsIn(const Tokens &tokens, Span span);
 
 /// Whether the name at a token is assigned to, incremented or decremented there.
 bool isAssigned(const Tokens &tokens, size_t token);

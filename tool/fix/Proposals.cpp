@@ -5,6 +5,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <algorithm>
+
 namespace indexlint::fixing {
 namespace {
 
@@ -85,8 +87,14 @@ private:
     bounds.reserve(remedy.bounds.size());
     for (const Remedy::Bound &bound : remedy.bounds)
       bounds.push_back("'" + bound.position + "' by '" + bound.extent + "'");
-    if (const auto replacements = insertGuard(
-            file->tokens, remedy.bounds, tokensAt(remedy.places, *file), tokensAt(faults, *file)))
+    // The rule advises a `return` at the position itself only where threads never meet.
+    const bool mayLeaveAtOnce =
+        finding.help && llvm::any_of(finding.remedies, [&](const Remedy &each) {
+          return llvm::is_contained(each.places, finding.help->place);
+        });
+    const GuardRequest request{remedy.bounds, std::ranges::max(tokensAt(remedy.places, *file)),
+                               tokensAt(faults, *file), !mayLeaveAtOnce};
+    if (const auto replacements = insertGuard(file->tokens, request))
       proposals.push_back({{{file->path, *replacements}}, "bound " + llvm::join(bounds, " and ")});
   }
 

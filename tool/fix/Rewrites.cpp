@@ -18,7 +18,10 @@ bool canBeRepeated(const Tokens &tokens, Span span) {
   for (size_t token = span.first; token <= span.last; ++token)
     if (isAssigned(tokens, token))
       return false;
-  return !hasCall(tokens, span) && !tokens.spelling(span).contains('\n');
+  // A call without arguments is taken for a getter.
+  return llvm::all_of(callsIn(tokens, span),
+                      [&](size_t call) { return tokens[call + 1] == ")"; }) &&
+         !tokens.spelling(span).contains('\n');
 }
 
 /// One less than what the operation divides by.

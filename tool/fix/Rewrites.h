@@ -12,11 +12,17 @@
 
 namespace indexlint::fixing {
 
-/// `positions` are the tokens at which the bounds' positions are set, and `faults` those of the
-/// accesses to protect.
-std::optional<Replacements> insertGuard(const Tokens &tokens, llvm::ArrayRef<Remedy::Bound> bounds,
-                                        llvm::ArrayRef<size_t> positions,
-                                        llvm::ArrayRef<size_t> faults);
+struct GuardRequest {
+  llvm::ArrayRef<Remedy::Bound> bounds;
+  /// Where the last of the bounds' positions is set.
+  size_t position = 0;
+  /// The accesses to protect.
+  std::vector<size_t> faults;
+  /// Whether threads wait for each other before those accesses, perhaps within a call.
+  bool followsMeeting = false;
+};
+
+std::optional<Replacements> insertGuard(const Tokens &tokens, const GuardRequest &request);
 
 std::optional<Replacements> tightenComparison(const Tokens &tokens, Anchor comparison);
 
