@@ -1,5 +1,6 @@
 add_subdirectory(cache)
 add_subdirectory(fix)
+add_subdirectory(gate)
 add_subdirectory(picture)
 add_subdirectory(report)
 
@@ -13,7 +14,7 @@ add_custom_command(OUTPUT Options.inc DEPENDS Options.td
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(REMOVE_ITEM sources Analysis.cpp Main.cpp)
 indexlint_layer(tool SOURCES ${sources} Options.inc
-  USES analysis cache fix frontend lower picture-report report runtime-verify LLVMOption)
+  USES analysis cache fix frontend gate lower picture-report report runtime-verify LLVMOption)
 target_include_directories(tool SYSTEM PRIVATE "${PROJECT_BINARY_DIR}")
 
 add_executable(cuda-index-lint Main.cpp)

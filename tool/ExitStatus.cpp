@@ -1,17 +1,20 @@
 #include "tool/ExitStatus.h"
 
+#include "tool/gate/RuleSelection.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
 
-ExitStatus exitStatusOf(const Report &report, bool isStrict) {
+ExitStatus exitStatusOf(const Report &report, bool isStrict, std::optional<Severity> failLevel) {
   const auto isError = [](const Problem &problem) { return problem.severity == Severity::Error; };
   if (llvm::any_of(report.problems, isError) || (isStrict && !report.census.isComplete()))
     return ExitStatus::Trouble;
-  const auto isNote = [](const ReportedFinding &reported) {
-    return reported.finding.severity == Severity::Note;
+  const auto fails = [&](const ReportedFinding &reported) {
+    return failLevel && reported.finding.severity >= *failLevel &&
+           !isAboutSpeed(reported.finding.rule);
   };
-  return llvm::all_of(report.findings, isNote) ? ExitStatus::Clean : ExitStatus::Findings;
+  return llvm::any_of(report.findings, fails) ? ExitStatus::Findings : ExitStatus::Clean;
 }
 
 } // namespace indexlint

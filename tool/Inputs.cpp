@@ -4,20 +4,22 @@
 #include "checks/frontend/Paths.h"
 #include "tool/Folders.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <algorithm>
 
 namespace indexlint {
-namespace {
 
 namespace fs = llvm::sys::fs;
 
-bool isCuda(llvm::StringRef path) {
+bool isCudaFile(llvm::StringRef path) {
   return languageOfSource(path) == Language::Cuda || path.ends_with_insensitive(".cuh");
 }
 
-} // namespace
+std::string nameOfRealPath(const std::string &canonical) {
+  return isWithin(canonical, canonicalPath(".")) ? relativePath(canonical) : canonical;
+}
 
 llvm::Expected<Inputs> Inputs::collect(llvm::ArrayRef<std::string> paths) {
   Inputs inputs;
@@ -54,21 +56,41 @@ void Inputs::addFolder(llvm::StringRef folder) {
     unreadableEntries.push_back({{.file = folder.str()}, listing.getError().message()});
     return;
   }
-  for (const std::string &file : llvm::make_filter_range(listing->files, isCuda))
+  for (const std::string &file : llvm::make_filter_range(listing->files, isCudaFile))
     if (llvm::Error error = addFile(file))
       unreadableEntries.push_back({{.file = file}, llvm::toString(std::move(error))});
   for (const std::string &inner : listing->folders)
     addFolder(inner);
 }
 
+bool Inputs::contains(const std::string &file) const {
+  return std::ranges::binary_search(sortedFiles, file);
+}
+
+size_t Inputs::remove(llvm::function_ref<bool(llvm::StringRef)> isUnwanted) {
+  return std::erase_if(sortedFiles, isUnwanted) +
+         std::erase_if(unreadableEntries,
+                       [&](const Remark &entry) { return isUnwanted(entry.place.file); });
+}
+
+Inputs Inputs::with(const std::set<std::string> &files) const {
+  Inputs other;
+  other.names = names;
+  other.sortedFiles.assign(files.begin(), files.end());
+  for (const std::string &file : files)
+    if (!fs::exists(file))
+      other.namesOfAbsentFiles[canonicalPath(file)] = file;
+  return other;
+}
+
 std::string Inputs::nameOf(llvm::StringRef path) const {
   fs::UniqueID identity;
-  if (fs::getUniqueID(path, identity))
-    return path.str();
-  if (const auto named = names.find(identity); named != names.end())
-    return named->second;
-  const std::string real = canonicalPath(path);
-  return isWithin(real, canonicalPath(".")) ? relativePath(real) : real;
+  if (fs::getUniqueID(path, identity)) {
+    const auto named = namesOfAbsentFiles.find(canonicalPath(path));
+    return named != namesOfAbsentFiles.end() ? named->second : path.str();
+  }
+  const auto named = names.find(identity);
+  return named != names.end() ? named->second : nameOfRealPath(canonicalPath(path));
 }
 
 } // namespace indexlint

@@ -13,10 +13,10 @@ namespace indexlint {
 llvm::Expected<Report> lint(const Options &options);
 
 /// As `Relint` describes it.
-llvm::Expected<Report> lintFixedTexts(Options options, const FixedTexts &texts,
+llvm::Expected<Report> lintFixedTexts(const Options &options, const FixedTexts &texts,
                                       llvm::ArrayRef<std::string> paths);
 
 /// Writes the map that the options ask for. `report` gets the problems, also when this fails.
-llvm::Error mapLaunch(const Options &options, llvm::raw_ostream &out, Report &report);
+llvm::Error mapLaunch(Options options, llvm::raw_ostream &out, Report &report);
 
 } // namespace indexlint

@@ -1,14 +1,10 @@
 #include "checks/rules/RuleTable.h"
+#include "tool/Commands.h"
 #include "tool/ExitStatus.h"
-#include "tool/Lint.h"
 #include "tool/Options.h"
-#include "tool/RuleSelection.h"
-#include "tool/Terminal.h"
-#include "tool/picture/HtmlReport.h"
-#include "tool/report/JsonReport.h"
+#include "tool/gate/RuleSelection.h"
 #include "tool/report/Printable.h"
-#include "tool/report/Summary.h"
-#include "tool/report/TextReport.h"
+#include "tool/report/UnusedNolint.h"
 
 #include "llvm/Config/llvm-config.h"
 
@@ -20,87 +16,8 @@ ExitStatus fail(llvm::Error error) {
   return ExitStatus::Trouble;
 }
 
-bool usesColour(ColourChoice choice, const llvm::raw_ostream &out) {
-  return choice == ColourChoice::Auto ? wantsColour(out) : choice == ColourChoice::Always;
-}
-
-void printProblems(const Report &report, const Options &options) {
-  writeProblems(report, llvm::errs(), usesColour(options.colour, llvm::errs()));
-}
-
-ExitStatus print(const Report &report, const Options &options) {
-  switch (options.format) {
-  case Format::Text:
-    writeText(report, llvm::outs(), usesColour(options.colour, llvm::outs()));
-    break;
-  case Format::Json:
-    writeJson(report, llvm::outs());
-    break;
-  case Format::Html:
-    writeHtml(report, llvm::outs());
-    break;
-  }
-  llvm::outs().flush();
-
-  printProblems(report, options);
-  if (options.showsStats)
-    writeStats(report, llvm::errs());
-  writeSummary(report, llvm::errs());
-  return exitStatusOf(report, options.isStrict);
-}
-
-ExitStatus printDiff(const Report &report, llvm::ArrayRef<FixedFile> files,
-                     const Options &options) {
-  writeDiff(files, llvm::outs());
-  llvm::outs().flush();
-  printProblems(report, options);
-  const auto hasFix = [](const ReportedFinding &reported) { return reported.fix.has_value(); };
-  llvm::errs() << "would fix " << countOf(llvm::count_if(report.findings, hasFix), "finding")
-               << " in " << countOf(files.size(), "file") << '\n';
-  if (exitStatusOf(report, options.isStrict) == ExitStatus::Trouble)
-    return ExitStatus::Trouble;
-  return files.empty() ? ExitStatus::Clean : ExitStatus::Findings;
-}
-
-ExitStatus fixAndReport(const Options &options) {
-  Options plain = options;
-  plain.format = Format::Text;
-  plain.verifyScope = VerifyScope::Nothing;
-  plain.reproFolder.clear();
-  llvm::Expected<Report> report = lint(plain);
-  if (!report)
-    return fail(report.takeError());
-  llvm::Expected<std::vector<FixedFile>> files =
-      findFixes(*report, [&](const FixedTexts &texts, llvm::ArrayRef<std::string> paths) {
-        return lintFixedTexts(options, texts, paths);
-      });
-  if (!files)
-    return fail(files.takeError());
-  if (options.fixMode == FixMode::Diff)
-    return printDiff(*report, *files, options);
-
-  const FixOutcome outcome = applyFixes(*files);
-  llvm::Expected<Report> left = lint(options);
-  if (!left)
-    return fail(left.takeError());
-  llvm::append_range(left->problems, outcome.problems);
-  const ExitStatus status = print(*left, options);
-  llvm::errs() << "fixed " << countOf(outcome.findings, "finding") << " in "
-               << countOf(outcome.files, "file") << '\n';
-  return options.failsOnFix && outcome.files != 0 ? std::max(status, ExitStatus::Findings) : status;
-}
-
-ExitStatus lintAndReport(const Options &options) {
-  llvm::Expected<Report> report = lint(options);
-  return report ? print(*report, options) : fail(report.takeError());
-}
-
-ExitStatus printMap(const Options &options) {
-  Report report;
-  llvm::Error error = mapLaunch(options, llvm::outs(), report);
-  llvm::outs().flush();
-  printProblems(report, options);
-  return error ? fail(std::move(error)) : ExitStatus::Clean;
+ExitStatus statusOf(llvm::Expected<ExitStatus> result) {
+  return result ? *result : fail(result.takeError());
 }
 
 ExitStatus run(llvm::ArrayRef<const char *> arguments) {
@@ -109,9 +26,9 @@ ExitStatus run(llvm::ArrayRef<const char *> arguments) {
     return fail(options.takeError());
   switch (options->command) {
   case Command::Lint:
-    return options->fixMode == FixMode::Off ? lintAndReport(*options) : fixAndReport(*options);
+    return statusOf(runLint(*options, INDEXLINT_VERSION));
   case Command::Map:
-    return printMap(*options);
+    return statusOf(runMap(*options));
   case Command::Help:
     writeHelp(llvm::outs());
     break;
@@ -124,6 +41,8 @@ ExitStatus run(llvm::ArrayRef<const char *> arguments) {
   case Command::Explain:
     if (const RuleInfo *rule = findRule(options->ruleToExplain))
       llvm::outs() << rule->page;
+    else if (options->ruleToExplain == kUnusedNolint.name)
+      llvm::outs() << kUnusedNolint.page;
     else
       return fail(unknownRule(allRules(), options->ruleToExplain));
     break;

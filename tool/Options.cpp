@@ -73,6 +73,14 @@ template <typename Count> llvm::Error readCount(const Arg &argument, Count &coun
   return llvm::Error::success();
 }
 
+llvm::Error readShard(const Arg &argument, Shard &shard) {
+  const auto [index, count] = llvm::StringRef(argument.getValue()).split('/');
+  if (!llvm::to_integer(index, shard.index, 10) || !llvm::to_integer(count, shard.count, 10) ||
+      shard.index == 0 || shard.index > shard.count)
+    return wrongValue(argument, "I/N with I from 1 to N");
+  return llvm::Error::success();
+}
+
 void appendList(llvm::StringRef list, std::vector<std::string> &items) {
   for (const llvm::StringRef item : llvm::split(list, ','))
     items.emplace_back(item.trim());
@@ -85,16 +93,39 @@ llvm::Error apply(const Arg &argument, Options &options) {
     options.paths.emplace_back(value);
     break;
   case OptSelect:
-    appendList(value, options.selected);
+    appendList(value, options.rules.selected);
     break;
   case OptIgnore:
-    appendList(value, options.ignored);
+    appendList(value, options.rules.ignored);
     break;
   case OptPedantic:
     options.isPedantic = true;
     break;
   case OptStrict:
     options.isStrict = true;
+    break;
+  case OptConfigurationFile:
+    options.rules.configurationFile = value;
+    break;
+
+  case OptFailOn:
+    return readChoice(argument, options.failLevel,
+                      {{"error", Severity::Error},
+                       {"warning", Severity::Warning},
+                       {"note", Severity::Note},
+                       {"never", std::nullopt}});
+  case OptChangedSince:
+    options.baseRevision = value;
+    return value[0] == '-' ? wrongValue(argument, "a Git revision") : llvm::Error::success();
+  case OptBaseline:
+  case OptWriteBaseline:
+    options.baseline = value;
+    options.writesBaseline = argument.getOption().matches(OptWriteBaseline);
+    return value[0] == '-' ? wrongValue(argument, "a file") : llvm::Error::success();
+  case OptShard:
+    return readShard(argument, options.shard);
+  case OptUnusedNolint:
+    options.reportsUnusedNolint = true;
     break;
 
   case OptInclude:
@@ -124,7 +155,15 @@ llvm::Error apply(const Arg &argument, Options &options) {
 
   case OptFormat:
     return readChoice(argument, options.format,
-                      {{"text", Format::Text}, {"json", Format::Json}, {"html", Format::Html}});
+                      {{"text", Format::Text},
+                       {"json", Format::Json},
+                       {"html", Format::Html},
+                       {"sarif", Format::Sarif},
+                       {"github", Format::GitHub},
+                       {"gitlab", Format::GitLab}});
+  case OptOutput:
+    options.output = value;
+    break;
   case OptColour:
     return readChoice(argument, options.colour,
                       {{"auto", ColourChoice::Auto},
@@ -217,10 +256,18 @@ llvm::Error refuseTogether(const ArgList &list, OptionId option,
 llvm::Error checkCombination(const ArgList &list, const Options &options) {
   if (list.hasArg(OptSet) && !list.hasArg(OptMap))
     return llvm::createStringError("'--set' needs '--map'");
-  if (list.hasArg(OptMap, OptDiff) && options.format != Format::Text)
-    return llvm::createStringError("'--map' and '--diff' print only text; leave out '--format'");
+  if (list.hasArg(OptMap) && options.format != Format::Text)
+    return llvm::createStringError("'--map' prints only text; leave out '--format'");
+  if (llvm::Error error = refuseTogether(list, OptMap,
+                                         {OptVerify, OptVerifyOn, OptVerifyAll, OptEmitRepro,
+                                          OptFixFiles, OptDiff, OptWriteBaseline}))
+    return error;
   if (llvm::Error error = refuseTogether(
-          list, OptMap, {OptVerify, OptVerifyOn, OptVerifyAll, OptEmitRepro, OptFixFiles, OptDiff}))
+          list, OptWriteBaseline,
+          {OptBaseline, OptChangedSince, OptShard, OptVerifyAll, OptFixFiles, OptDiff}))
+    return error;
+  // The old code is never run, and no shard knows what the others' runs showed.
+  if (llvm::Error error = refuseTogether(list, OptVerifyAll, {OptChangedSince, OptShard}))
     return error;
   if (options.command == Command::Lint && options.paths.empty())
     return llvm::createStringError("name a file or folder to check; --help lists the options");
@@ -249,6 +296,7 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
   }
   if (list.hasArg(OptNoCache))
     options.project.cacheFolder.clear();
+  options.isPedantic = options.isPedantic || options.failLevel == Severity::Note;
   if (llvm::Error error = checkCombination(list, options))
     return error;
   return options;

@@ -3,6 +3,7 @@
 #include "checks/frontend/Project.h"
 #include "runtime-verify/Verification.h"
 #include "tool/Workers.h"
+#include "tool/gate/Configuration.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -16,12 +17,18 @@
 namespace indexlint {
 
 enum class Command : uint8_t { Lint, Map, Help, Version, ListRules, Explain };
-enum class Format : uint8_t { Text, Json, Html };
+enum class Format : uint8_t { Text, Json, Html, Sarif, GitHub, GitLab };
 enum class FixMode : uint8_t { Off, Apply, Diff };
 enum class ColourChoice : uint8_t { Auto, Always, Never };
 
 /// Which launches are run to see their faults.
 enum class VerifyScope : uint8_t { Nothing, Findings, Everything };
+
+struct Shard {
+  /// From 1.
+  uint32_t index = 1;
+  uint32_t count = 1;
+};
 
 struct Options {
   Command command = Command::Lint;
@@ -31,13 +38,21 @@ struct Options {
   ProjectOptions project;
   WorkerLimits limits;
 
-  /// Names of rules and groups, as `selectRules` takes them.
-  std::vector<std::string> selected;
-  std::vector<std::string> ignored;
+  RuleOptions rules;
   bool isPedantic = false;
   bool isStrict = false;
 
+  /// The least severity that makes the exit status 1, if any does.
+  std::optional<Severity> failLevel = Severity::Warning;
+  // An empty string is an option that was not given.
+  std::string baseRevision;
+  std::string baseline;
+  bool writesBaseline = false;
+  Shard shard;
+  bool reportsUnusedNolint = false;
+
   Format format = Format::Text;
+  std::string output = "-";
   ColourChoice colour = ColourChoice::Auto;
   bool showsStats = false;
 

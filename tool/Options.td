@@ -5,6 +5,7 @@ class Section<string title> : OptionGroup<title> { let HelpText = title; }
 def checking : Section<"CHECKING">;
 def compiling : Section<"COMPILING">;
 def fixing : Section<"FIXING">;
+def gating : Section<"GATING">;
 def information : Section<"INFORMATION">;
 def output : Section<"OUTPUT">;
 def resources : Section<"RESOURCES">;
@@ -25,8 +26,20 @@ class Letter<string name, string value, Section section, string help>
 defm Select : Valued<"select", "RULES", checking,
                      "Run these rules or groups; '+hardening' adds to the default ones">;
 defm Ignore : Valued<"ignore", "RULES", checking, "Do not run these rules or groups">;
-def Pedantic : Switch<"pedantic", checking, "Also show notes, which never change the exit status">;
+def Pedantic : Switch<"pedantic", checking, "Also show notes: findings that need an extreme input">;
 def Strict : Switch<"strict", checking, "Exit with 2 if a file is incomplete or a launch is skipped">;
+defm ConfigurationFile : Valued<"config", "FILE", checking,
+                                "Use this in place of each .cuda-index-lint.yaml, or 'none'">;
+
+defm FailOn : Valued<"fail-on", "LEVEL", gating,
+                     "Exit with 1 from this up: error, warning (the default), note or never">;
+defm ChangedSince : Valued<"changed-since", "REV", gating,
+                           "Report only the findings that came after the branch left REV">;
+defm Baseline : Valued<"baseline", "FILE", gating, "Leave out the findings that FILE records">;
+defm WriteBaseline : Valued<"write-baseline", "FILE", gating, "Record the findings in FILE, and pass">;
+defm Shard : Valued<"shard", "I/N", gating, "Check only part I of N; the parts' findings add up">;
+def UnusedNolint : Switch<"report-unused-nolint", gating,
+                          "Also report NOLINT comments that suppress nothing">;
 
 def Include : Letter<"I", "DIR", compiling, "Look for headers in DIR">;
 def Define : Letter<"D", "NAME[=VALUE]", compiling, "Define a macro">;
@@ -39,7 +52,8 @@ defm CudaPath : Valued<"cuda-path", "DIR", compiling,
                        "The CUDA toolkit, or 'none' for the built-in headers">;
 def CompilerFlags : Option<["--"], "", KIND_REMAINING_ARGS>;
 
-defm Format : Valued<"format", "FORMAT", output, "text (the default), json or html">;
+defm Format : Valued<"format", "FORMAT", output, "text (the default), json, html, sarif, github or gitlab">;
+defm Output : Valued<"output", "FILE", output, "Write the report to FILE">;
 defm Colour : Valued<"color", "WHEN", output, "auto (the default), always or never">;
 def Stats : Switch<"stats", output, "List the skipped launches and why accesses are undecided">;
 defm Map : Valued<"map", "FILE:LINE", output,

@@ -1,7 +1,7 @@
 #include "tool/ReproFiles.h"
 
 #include "runtime-verify/Repro.h"
-#include "tool/RuleSelection.h"
+#include "tool/gate/RuleSelection.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

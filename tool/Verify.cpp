@@ -1,7 +1,6 @@
 #include "tool/Verify.h"
 
-#include "checks/rules/RuleTable.h"
-#include "tool/RuleSelection.h"
+#include "tool/gate/RuleSelection.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -61,7 +60,7 @@ ReportedFinding findingOf(const QuietRun &run, const Observation &observed) {
   return reported;
 }
 
-void reportQuietFaults(llvm::ArrayRef<std::string> rules, Report &report) {
+void reportQuietFaults(AdmitFault admit, Report &report) {
   std::set<std::pair<Place, std::string>> said;
   for (const ReportedFinding &reported : report.findings)
     if (reported.finding.severity != Severity::Note)
@@ -70,14 +69,13 @@ void reportQuietFaults(llvm::ArrayRef<std::string> rules, Report &report) {
     if (!run.verification.observed)
       continue;
     ReportedFinding reported = findingOf(run, *run.verification.observed);
-    const std::string &rule = reported.finding.rule;
-    const bool isSwitchedOff = findRule(rule) != nullptr && !llvm::is_contained(rules, rule);
-    if (!isSwitchedOff && said.emplace(reported.finding.place, rule).second)
+    if (!said.contains({reported.finding.place, reported.finding.rule}) &&
+        admit(reported.finding)) {
+      said.emplace(reported.finding.place, reported.finding.rule);
       report.findings.push_back(std::move(reported));
+    }
   }
-  std::ranges::stable_sort(report.findings, {}, [](const ReportedFinding &reported) {
-    return std::tie(reported.finding.place, reported.finding.rule);
-  });
+  report.sortFindings();
 }
 
 /// A launch in a header is among the quiet ones of each unit that includes it, and is run once.
@@ -103,8 +101,8 @@ llvm::Expected<std::unique_ptr<Verifier>> startVerifier(const Options &options, 
   });
 }
 
-llvm::Error verify(Verifier &verifier, llvm::ArrayRef<Unit> units,
-                   llvm::ArrayRef<std::string> rules, Report &report) {
+llvm::Error verify(Verifier &verifier, llvm::ArrayRef<Unit> units, AdmitFault admit,
+                   Report &report) {
   std::vector<Trial> trials;
   std::vector<ReportedFinding *> tried;
   for (ReportedFinding &reported : report.findings)
@@ -123,7 +121,7 @@ llvm::Error verify(Verifier &verifier, llvm::ArrayRef<Unit> units,
     else
       tried[index]->verification = std::move(result);
   }
-  reportQuietFaults(rules, report);
+  reportQuietFaults(admit, report);
   return llvm::Error::success();
 }
 

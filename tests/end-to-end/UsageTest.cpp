@@ -45,6 +45,7 @@ TEST_F(Usage, WrongUsageGetsOneLineAndStatusTwo) {
       {{"empty"}, "no .cu or .cuh file in 'empty'"},
       {{"--frobnicate", "bad.cu"}, "unknown option '--frobnicate'"},
       {{"--select", "missing-gard", "bad.cu"}, "did you mean 'missing-guard'?"},
+      {{"--ignore", "default", "bad.cu"}, "leave no rule to run"},
       {{"--explain", "nothing"}, "unknown rule 'nothing'"},
       {{"--arch", "pentium", "bad.cu"}, "pentium"},
       {{"--std", "c++7", "bad.cu"}, "c++7"},

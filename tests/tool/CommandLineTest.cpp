@@ -1,5 +1,6 @@
 #include "tool/Options.h"
-#include "tool/RuleSelection.h"
+#include "tool/gate/PathPattern.h"
+#include "tool/gate/RuleSelection.h"
 
 #include <gmock/gmock.h>
 
@@ -62,7 +63,8 @@ TEST(Options, SayWhatIsWrong) {
   EXPECT_EQ(complaintAbout({"-O3"}), "unknown option '-O3'; compiler flags go after '--'");
   EXPECT_EQ(complaintAbout({"x.cu", "--format"}), "'--format' needs a value");
   EXPECT_EQ(complaintAbout({"x.cu", "--emit-repro", ""}), "'--emit-repro' needs a value");
-  EXPECT_EQ(complaintAbout({"--format=xml"}), "'--format' takes text, json or html, not 'xml'");
+  EXPECT_EQ(complaintAbout({"--format=xml"}),
+            "'--format' takes text, json, html, sarif, github or gitlab, not 'xml'");
   EXPECT_EQ(complaintAbout({"-j", "-1"}), "'-j' takes a whole number from 1 to 1000000, not '-1'");
   EXPECT_EQ(complaintAbout({}), "name a file or folder to check; --help lists the options");
 }
@@ -94,12 +96,31 @@ TEST(RuleSelection, ReplacesOrAddsToTheDefaultGroup) {
   EXPECT_THAT(selection({"all"}, {"first-rule"}), ElementsAre("second-rule", "hard-rule"));
 }
 
-TEST(RuleSelection, RefusesUnknownNamesAndAnEmptyChoice) {
+TEST(RuleSelection, RefusesUnknownNames) {
   EXPECT_THAT(selection({}, {"frist-rule"}),
               ElementsAre("unknown rule 'frist-rule'; did you mean 'first-rule'?"));
   EXPECT_THAT(selection({"+speed"}), ElementsAre("unknown rule 'speed'; --list-rules names them"));
-  EXPECT_THAT(selection({}, {"default"}),
-              ElementsAre("--select and --ignore leave no rule to run"));
+}
+
+TEST(PathPattern, MatchesAsGitignoreDoes) {
+  const std::vector<std::tuple<const char *, const char *, bool>> cases{
+      {"vendor", "a/vendor/b.cu", true},
+      {"vendor", "vendors/b.cu", false},
+      {"/vendor", "a/vendor/b.cu", false},
+      {"./vendor", "vendor/b.cu", true},
+      {"a.cu/", "a.cu", false},
+      {"vendor/", "vendor/", true},
+      {"src/*.cu", "src/a.cu", true},
+      {"src/*.cu", "src/deep/a.cu", false},
+      {"src/**/a.cu", "src/a.cu", true},
+      {"src/**/a.cu", "src/x/y/a.cu", true},
+      {"src/**", "src/x/a.cu", true},
+      {"src/*", "src/", false},
+      {"*.{cu,cuh}", "x/a.cuh", true},
+      {"src/a.cu", "x/src/a.cu", false}};
+  for (const auto &[pattern, path, isMatch] : cases)
+    EXPECT_EQ(llvm::cantFail(PathPattern::create(pattern)).matches(path), isMatch)
+        << pattern << " on " << path;
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "tests/tool/ScratchFolder.h"
 #include "tool/report/JsonReport.h"
+#include "tool/report/LineHash.h"
 #include "tool/report/MarkedLine.h"
 #include "tool/report/Printable.h"
 #include "tool/report/Summary.h"
@@ -86,6 +87,24 @@ TEST(Printable, KeepsLettersAndSpellsOutTheRest) {
   EXPECT_EQ(printable("\xff\xe5\x9d"), "<FF><E5><9D>");
   EXPECT_EQ(printable("\xc2\x9b\x7f"), "<U+009B><U+007F>");
   EXPECT_EQ(printable(std::string{'\xe2', '\x80', '\xae'}), "<U+202E>");
+}
+
+TEST(Printable, DefusesCommandsToCiRunners) {
+  EXPECT_EQ(printable("\u00a0 ::error::x"), "\u00a0 <U+003A>:error::x");
+  EXPECT_EQ(printable("a::b ##[error]x ##vso[x]"), "a::b ##<U+005B>error]x ##vso<U+005B>x]");
+  EXPECT_EQ(markLine("##[a] ::b", 3, 3).code, "##<U+005B>a] ::b");
+  EXPECT_EQ(describe({":", 4, 0, 0}), "<U+003A>:4");
+}
+
+// The values are from the tests of GitHub's codeql-action.
+TEST(LineHash, IsWhatGitHubComputes) {
+  EXPECT_THAT(hashLines(" a\nb\n  \t\tc\n d"),
+              testing::ElementsAre("271789c17abda88f:1", "54703d4cd895b18:1", "180aee12dab6264:1",
+                                   "a23a3dc5e078b07b:1"));
+  std::string repeated;
+  for (int count = 0; count < 10; ++count)
+    repeated += "Lorem ipsum dolor sit amet.\n";
+  EXPECT_EQ(hashLines(repeated).at(5), "a7f2ff13bc495cf2:6");
 }
 
 TEST(MarkedLine, MarksLineUpAfterTabsAndWideCharacters) {

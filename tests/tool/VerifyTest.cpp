@@ -39,7 +39,8 @@ Report verifiedWith(llvm::ArrayRef<std::string> rules) {
   unit.report.quietLaunches = {launchOf("sound", 11), launchOf("faulty", 12),
                                launchOf("faulty", 13)};
   ScriptedVerifier verifier;
-  llvm::cantFail(verify(verifier, {unit, unit}, rules, report));
+  const auto admit = [&](const Finding &fault) { return llvm::is_contained(rules, fault.rule); };
+  llvm::cantFail(verify(verifier, {unit, unit}, admit, report));
   return report;
 }
 

@@ -1,5 +1,7 @@
 #include "tool/report/JsonReport.h"
 
+#include "tool/report/JsonText.h"
+
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
 
@@ -8,13 +10,9 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 
-std::string validUtf8(llvm::StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
-}
-
 class JsonWriter {
 public:
-  explicit JsonWriter(llvm::raw_ostream &out) : json(out, /*IndentSize=*/2) {}
+  explicit JsonWriter(llvm::json::OStream &json) : json(json) {}
 
   void write(const Report &report) {
     json.object([&] {
@@ -25,6 +23,8 @@ public:
       if (!report.quietRuns.empty())
         objects("quiet_runs", report.quietRuns);
       object("summary", report.census);
+      if (report.omitted.findings() != 0 || report.omitted.excludedFiles != 0)
+        object("omitted", report.omitted);
     });
   }
 
@@ -65,6 +65,8 @@ private:
       object("verification", *reported.verification);
     if (reported.repro)
       text("repro", *reported.repro);
+    if (!reported.fingerprint.empty())
+      text("fingerprint", reported.fingerprint);
     if (reported.fix)
       object("fix", *reported.fix);
   }
@@ -140,6 +142,13 @@ private:
     members(problem.remark);
   }
 
+  void members(const Omissions &omitted) {
+    json.attribute("excluded_files", omitted.excludedFiles);
+    json.attribute("suppressed", omitted.suppressed);
+    json.attribute("in_baseline", omitted.inBaseline);
+    json.attribute("before_change", omitted.beforeChange);
+  }
+
   void members(const Census &census) {
     json.attribute("files", census.files);
     json.attribute("files_incomplete", census.incompleteFiles);
@@ -156,14 +165,13 @@ private:
     });
   }
 
-  llvm::json::OStream json;
+  llvm::json::OStream &json;
 };
 
 } // namespace
 
 void writeJson(const Report &report, llvm::raw_ostream &out) {
-  JsonWriter(out).write(report);
-  out << '\n';
+  writeJsonText(out, [&](llvm::json::OStream &json) { JsonWriter(json).write(report); });
 }
 
 } // namespace indexlint

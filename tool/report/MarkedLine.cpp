@@ -21,11 +21,11 @@ size_t widthOf(llvm::StringRef shown) {
 /// Returns the width of `code` afterwards.
 size_t append(std::string &code, llvm::StringRef part) {
   for (size_t tab = part.find('\t'); tab != llvm::StringRef::npos; tab = part.find('\t')) {
-    code += printable(part.take_front(tab));
+    appendPrintable(code, part.take_front(tab));
     code.append(kTabStop - widthOf(code) % kTabStop, ' ');
     part = part.drop_front(tab + 1);
   }
-  code += printable(part);
+  appendPrintable(code, part);
   return widthOf(code);
 }
 

@@ -87,6 +87,9 @@ struct Report {
   Omissions omitted;
   /// The canonical folder from which paths start in the formats for code hosts.
   std::string root;
+
+  /// By place, then by rule.
+  void sortFindings();
 };
 
 } // namespace indexlint

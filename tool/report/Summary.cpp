@@ -23,7 +23,8 @@ std::string describeFindings(const Report &report) {
   }
   if (!parts.empty())
     return llvm::join(parts, ", ");
-  return report.census.isComplete() ? "no findings" : "no findings in the code that was analysed";
+  const std::string none = report.omitted.findings() == 0 ? "no findings" : "no other findings";
+  return report.census.isComplete() ? none : none + " in the code that was analysed";
 }
 
 void writeGaps(const Census &census, llvm::raw_ostream &out) {
@@ -33,6 +34,20 @@ void writeGaps(const Census &census, llvm::raw_ostream &out) {
   if (!census.skippedLaunches.empty())
     parts.push_back(countOf(census.skippedLaunches.size(), "launch") +
                     " skipped (--stats says why)");
+  if (!parts.empty())
+    out << llvm::join(parts, ", ") << '\n';
+}
+
+void writeOmissions(const Omissions &omitted, llvm::raw_ostream &out) {
+  std::vector<std::string> parts;
+  const auto add = [&](uint64_t count, llvm::StringRef noun, const char *reason) {
+    if (count != 0)
+      parts.push_back(countOf(count, noun) + reason);
+  };
+  add(omitted.excludedFiles, "file", " excluded");
+  add(omitted.suppressed, "finding", " suppressed by NOLINT");
+  add(omitted.inBaseline, "finding", " in the baseline");
+  add(omitted.beforeChange, "finding", " from before the change");
   if (!parts.empty())
     out << llvm::join(parts, ", ") << '\n';
 }
@@ -90,6 +105,7 @@ void writeSummary(const Report &report, llvm::raw_ostream &out) {
         << census.undecided << " undecided)";
   out << '\n';
   writeGaps(census, out);
+  writeOmissions(report.omitted, out);
   writeRuns(report, out);
   out << describeFindings(report) << '\n';
 }

@@ -1,10 +1,9 @@
 #include "tool/report/TextReport.h"
 
-#include "checks/frontend/SourceText.h"
 #include "tool/report/MarkedLine.h"
 #include "tool/report/Printable.h"
+#include "tool/report/SourceTexts.h"
 
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace indexlint {
@@ -15,19 +14,6 @@ using Colour = llvm::raw_ostream::Colors;
 Colour colourOf(Severity severity) {
   constexpr std::array kColours{Colour::CYAN, Colour::MAGENTA, Colour::RED};
   return kColours[static_cast<size_t>(severity)];
-}
-
-const char *leadOf(Verdict verdict) {
-  constexpr std::array kLeads{"verified", "not reproduced", "inconclusive"};
-  return kLeads[static_cast<size_t>(verdict)];
-}
-
-std::optional<llvm::StringRef> lineAt(llvm::StringRef text, uint32_t number) {
-  for (; number > 1 && !text.empty(); --number)
-    text = text.split('\n').second;
-  if (number != 1 || text.empty())
-    return std::nullopt;
-  return text.split('\n').first;
 }
 
 class TextWriter {
@@ -70,10 +56,7 @@ private:
   }
 
   void writeSourceLine(const Place &place) {
-    const auto [source, isNew] = sources.try_emplace(place.file);
-    if (isNew)
-      source->second = llvm::expectedToOptional(readSource(place.file)).value_or("");
-    const std::optional<llvm::StringRef> line = lineAt(source->second, place.line);
+    const std::optional<llvm::StringRef> line = sources[place.file].line(place.line);
     if (!line)
       return;
     const MarkedLine marked = markLine(*line, place.column, place.length);
@@ -85,13 +68,12 @@ private:
   }
 
   void writeVerification(const Verification &verification) {
-    const std::string where = verification.device.empty() ? "" : " on " + verification.device;
-    writeBold(leadOf(verification.verdict) + printable(where) + ": ");
+    writeBold(printable(leadOf(verification)));
     out << printable(verification.message) << '\n';
   }
 
   llvm::raw_ostream &out;
-  llvm::StringMap<std::string> sources;
+  SourceTexts sources;
 };
 
 } // namespace
@@ -111,12 +93,18 @@ void writeProblems(const Report &report, llvm::raw_ostream &out, bool usesColour
 }
 
 std::string describe(const Place &place) {
-  std::string text = printable(place.file);
+  std::string text = place.file;
   if (place.line != 0)
     text += ":" + std::to_string(place.line);
   if (place.line != 0 && place.column != 0)
     text += ":" + std::to_string(place.column);
-  return text;
+  return printable(text);
+}
+
+std::string leadOf(const Verification &verification) {
+  constexpr std::array kLeads{"verified", "not reproduced", "inconclusive"};
+  const std::string where = verification.device.empty() ? "" : " on " + verification.device;
+  return kLeads[static_cast<size_t>(verification.verdict)] + where + ": ";
 }
 
 } // namespace indexlint

@@ -17,4 +17,7 @@ void writeProblems(const Report &report, llvm::raw_ostream &out, bool usesColour
 /// FILE:LINE:COLUMN, as far as they are known, safe to print.
 std::string describe(const Place &place);
 
+/// What goes before a run's message, such as "verified on the CPU: ".
+std::string leadOf(const Verification &verification);
+
 } // namespace indexlint

@@ -13,10 +13,11 @@
 namespace indexlint {
 
 /// The names of the rules to run, in the table's order. An item is a rule, a group or "all". Those
-/// in `selected` replace the default group, unless every one starts with '+'.
-llvm::Expected<std::vector<std::string>> selectRules(llvm::ArrayRef<RuleInfo> table,
-                                                     llvm::ArrayRef<std::string> selected,
-                                                     llvm::ArrayRef<std::string> ignored);
+/// in `selected` replace the ones in `inherited`, unless every one starts with '+'.
+llvm::Expected<std::vector<std::string>>
+selectRules(llvm::ArrayRef<RuleInfo> table, llvm::ArrayRef<std::string> selected,
+            llvm::ArrayRef<std::string> ignored,
+            llvm::ArrayRef<std::string> inherited = {"default"});
 
 /// Such a rule's findings are notes that need no --pedantic, never fail a run and have no fault to
 /// replay.

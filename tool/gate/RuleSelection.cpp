@@ -1,4 +1,6 @@
-#include "tool/RuleSelection.h"
+#include "tool/gate/RuleSelection.h"
+
+#include "tool/gate/NearestName.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Format.h"
@@ -28,15 +30,16 @@ bool covers(llvm::StringRef item, const RuleInfo &rule) {
 
 llvm::Expected<std::vector<std::string>> selectRules(llvm::ArrayRef<RuleInfo> table,
                                                      llvm::ArrayRef<std::string> selected,
-                                                     llvm::ArrayRef<std::string> ignored) {
+                                                     llvm::ArrayRef<std::string> ignored,
+                                                     llvm::ArrayRef<std::string> inherited) {
   std::vector<llvm::StringRef> wanted;
-  bool keepsDefault = true;
+  bool keepsInherited = true;
   for (llvm::StringRef item : selected) {
-    keepsDefault = item.consume_front("+") && keepsDefault;
+    keepsInherited = item.consume_front("+") && keepsInherited;
     wanted.push_back(item);
   }
-  if (keepsDefault)
-    wanted.push_back(nameOf(RuleGroup::Default));
+  if (keepsInherited)
+    llvm::append_range(wanted, inherited);
   const std::vector<llvm::StringRef> unwanted(ignored.begin(), ignored.end());
 
   for (const llvm::StringRef item : llvm::concat<const llvm::StringRef>(wanted, unwanted))
@@ -49,8 +52,6 @@ llvm::Expected<std::vector<std::string>> selectRules(llvm::ArrayRef<RuleInfo> ta
     if (llvm::any_of(wanted, coversRule) && llvm::none_of(unwanted, coversRule))
       names.emplace_back(rule.name);
   }
-  if (names.empty())
-    return llvm::createStringError("--select and --ignore leave no rule to run");
   return names;
 }
 
@@ -60,18 +61,12 @@ bool isAboutSpeed(llvm::StringRef rule) {
 }
 
 llvm::Error unknownRule(llvm::ArrayRef<RuleInfo> table, llvm::StringRef name) {
-  llvm::StringRef nearest;
-  size_t shortest = name.size() / 3 + 1;
+  std::vector<llvm::StringRef> known;
   for (const RuleInfo &rule : table)
-    for (const llvm::StringRef known : {rule.name, nameOf(rule.group)})
-      if (const size_t distance = name.edit_distance_insensitive(known);
-          distance < shortest && known != name) {
-        shortest = distance;
-        nearest = known;
-      }
-  if (nearest.empty())
-    return llvm::createStringError("unknown rule '" + name + "'; --list-rules names them");
-  return llvm::createStringError("unknown rule '" + name + "'; did you mean '" + nearest + "'?");
+    known.insert(known.end(), {rule.name, nameOf(rule.group)});
+  if (const std::optional<llvm::StringRef> nearest = nearestName(name, known))
+    return llvm::createStringError("unknown rule '" + name + "'; did you mean '" + *nearest + "'?");
+  return llvm::createStringError("unknown rule '" + name + "'; --list-rules names them");
 }
 
 void writeRuleList(llvm::ArrayRef<RuleInfo> table, llvm::raw_ostream &out) {

@@ -1,0 +1,1 @@
+indexlint_layer(gate USES frontend model report rules)

@@ -1,0 +1,88 @@
+#include "tool/report/GitHubReport.h"
+
+#include "tool/report/Printable.h"
+#include "tool/report/RootPaths.h"
+#include "tool/report/SourceTexts.h"
+#include "tool/report/TextReport.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace indexlint {
+namespace {
+
+// What the runner unescapes in a command's message, and in its properties.
+constexpr llvm::StringLiteral kSpecialInMessage = "%\n";
+constexpr llvm::StringLiteral kSpecialInProperty = "%:,";
+
+std::string escaped(llvm::StringRef text, llvm::StringRef special) {
+  std::string result;
+  for (const char character : text) {
+    if (special.contains(character))
+      result += "%" + llvm::toHex(llvm::StringRef(&character, 1));
+    else
+      result += character;
+  }
+  return result;
+}
+
+class AnnotationWriter {
+public:
+  AnnotationWriter(llvm::StringRef root, llvm::raw_ostream &out) : root(root), out(out) {}
+
+  void write(const ReportedFinding &reported) {
+    const Finding &finding = reported.finding;
+    std::string text = lineOf({finding.place, finding.message + " [" + finding.rule + "]"});
+    for (const Remark &note : finding.related)
+      text += "\n" + lineOf({note.place, "note: " + note.message});
+    if (finding.help)
+      text += "\n" + lineOf({finding.help->place, "help: " + finding.help->message});
+    if (reported.verification)
+      text += "\n" + printable(leadOf(*reported.verification) + reported.verification->message);
+    annotate(finding.severity, "cuda-index-lint (" + finding.rule + ")", finding.place, text);
+  }
+
+  void write(const Problem &problem) {
+    annotate(problem.severity, "cuda-index-lint", problem.remark.place, lineOf(problem.remark));
+  }
+
+private:
+  /// With its place, since the job's log shows nothing of a command but its message.
+  std::string lineOf(Remark remark) const {
+    if (remark.place.file.empty())
+      return printable(remark.message);
+    remark.place.file = pathFrom(root, remark.place.file);
+    return describe(remark.place) + ": " + printable(remark.message);
+  }
+
+  void annotate(Severity severity, llvm::StringRef title, const Place &place,
+                llvm::StringRef text) {
+    out << "::" << (severity == Severity::Note ? "notice" : nameOf(severity))
+        << " title=" << escaped(title, kSpecialInProperty);
+    if (!place.file.empty())
+      out << ",file=" << escaped(printable(pathFrom(root, place.file)), kSpecialInProperty);
+    if (place.line != 0)
+      out << ",line=" << place.line << ",endLine=" << place.line;
+    if (place.line != 0 && place.column != 0) {
+      const SourceLines &lines = sources[place.file];
+      out << ",col=" << lines.editorColumn(place.line, place.column - 1)
+          << ",endColumn=" << lines.editorColumn(place.line, place.column - 1 + place.length);
+    }
+    out << "::" << escaped(text, kSpecialInMessage) << '\n';
+  }
+
+  llvm::StringRef root;
+  llvm::raw_ostream &out;
+  SourceTexts sources;
+};
+
+} // namespace
+
+void writeGitHub(const Report &report, llvm::raw_ostream &out) {
+  AnnotationWriter writer(report.root, out);
+  for (const ReportedFinding &reported : report.findings)
+    writer.write(reported);
+  for (const Problem &problem : report.problems)
+    writer.write(problem);
+}
+
+} // namespace indexlint
