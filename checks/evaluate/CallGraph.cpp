@@ -53,7 +53,8 @@ void CallGraph::addCallsIn(size_t unit) {
       if (unit != home && callee->definition == Definition::Elsewhere &&
           std::ranges::binary_search(linker.outline(home).defines, callee->linkName))
         callee = linker.resolve(unit, node.value).function;
-      if (callee != &function)
+      if (callee != &function &&
+          (unit == home || linker.outline(unit).hasMain || takesSizes(*callee)))
         callers[callee].push_back({&function, unit});
     }
   }

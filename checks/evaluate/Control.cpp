@@ -123,17 +123,19 @@ bool Evaluator::shouldFollow(Routine callee, size_t argumentCount) const {
     ++depth;
     recursion += active->routine.function == callee.function ? 1 : 0;
   }
-  if (depth >= kDeepestCall || recursion >= kDeepestRecursion)
+  // A launcher that is passed over becomes an entry point of its own, with a fresh budget.
+  if (depth >= kDeepestCall || recursion >= kDeepestRecursion || isOverBudget())
     return false;
-  if (survey.calls.leadsToLaunch(*callee.function))
-    return true;
-  return !isOverBudget() && (callee.unit == survey.unit || !mayLaunch(*callee.function));
+  return survey.calls.leadsToLaunch(*callee.function) || callee.unit == survey.unit ||
+         !mayLaunch(*callee.function);
 }
 
 Expr Evaluator::call(const Node &node) {
   const Expr pointer = operand(node, 0);
   const llvm::SmallVector<Expr> arguments = operands(node, 1);
   return forEachCallee(pointer, node.type, [&](std::optional<Routine> callee) {
+    if (callee && isRecording() && this->node(node.operands[0]).op != Op::Function)
+      survey.reachedFreely.insert(callee->function);
     return callee && shouldFollow(*callee, arguments.size())
                ? invoke(*callee, arguments, node.type, node.range)
                : callUnseen(node, callee, arguments);
@@ -184,6 +186,15 @@ Expr Evaluator::callUnseen(const Node &node, std::optional<Routine> callee,
                             (*callee)->definition == Definition::Library;
   const bool isLibrary = callee && (*callee)->definition == Definition::Library;
   const Filling filling = isOutOfSight && running == nullptr ? Filling::External : Filling::Opaque;
+  // What was somebody else's to choose before the call is so afterwards too.
+  const auto isUnderContract = [&](Expr pointer) {
+    if (running != nullptr || !pointer.is(ExprKind::Address))
+      return false;
+    const Contents &contents = memory.contents(state.store, pointer.index());
+    return contents.cells.empty() && llvm::all_of(contents.regions, [](const Region &region) {
+             return region.filling == Filling::Parameter || region.filling == Filling::External;
+           });
+  };
   llvm::SmallVector<Expr> numbers;
   for (const auto [position, argument] : llvm::enumerate(arguments)) {
     const Parameter *parameter = callee && position < (*callee)->parameters.size()
@@ -199,7 +210,8 @@ Expr Evaluator::callUnseen(const Node &node, std::optional<Routine> callee,
     if (!argument.type().isPointer())
       numbers.push_back(argument);
     else if (parameter == nullptr || parameter->isWritable)
-      forget(argument, parameter != nullptr ? parameter->targetBytes : std::nullopt, filling);
+      forget(argument, parameter != nullptr ? parameter->targetBytes : std::nullopt,
+             isUnderContract(argument) ? Filling::External : filling);
   }
   if (running != nullptr && callee && node.detail != 0) {
     // It works alone, so it can touch no more than it is pointed to.

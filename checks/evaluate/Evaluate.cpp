@@ -21,6 +21,7 @@ std::vector<SourceRange> missedLaunches(const Survey &survey, Routine routine) {
 
 void enter(Survey &survey, Routine routine, llvm::function_ref<void(const Launch &)> consume) {
   survey.entered.insert(routine.function);
+  survey.reachedFreely.insert(routine.function);
   if (routine->definition != Definition::Here)
     return;
   Evaluator evaluator(survey);
@@ -29,6 +30,23 @@ void enter(Survey &survey, Routine routine, llvm::function_ref<void(const Launch
     launch.siblings = launches;
     consume(launch);
   }
+}
+
+/// The functions that the file hands out pointers to.
+llvm::DenseSet<const Function *> escapingFunctions(const Program &program) {
+  llvm::DenseSet<const Function *> escaping;
+  for (const Function &function : program.functions) {
+    llvm::BitVector isCalled(function.nodes.size());
+    for (const Node &node : function.nodes) {
+      if (node.op == Op::Call)
+        isCalled.set(node.operands.front());
+    }
+    for (const auto [id, node] : llvm::enumerate(function.nodes)) {
+      if (node.op == Op::Function && !isCalled[id] && !program.functions[node.value].isKernel)
+        escaping.insert(&program.functions[node.value]);
+    }
+  }
+  return escaping;
 }
 
 /// The kernels that no function names, in this file or another.
@@ -70,10 +88,14 @@ SkippedLaunches evaluateLaunches(Linker &linker, size_t unit,
       }
     }
   }
-  // The callers in sight may not take every branch that others will.
+  // The callers in sight may not take every branch that others will, and say nothing of those that
+  // get a pointer to the function.
+  const llvm::DenseSet<const Function *> escaping = escapingFunctions(linker.program(unit));
   for (const Routine routine : calls.routines()) {
     const bool hadNoCaller = calls.callersOf(*routine.function).empty();
-    if (!hadNoCaller && !missedLaunches(survey, routine).empty())
+    const bool hasUnseenCallers =
+        escaping.contains(routine.function) && !survey.reachedFreely.contains(routine.function);
+    if (!hadNoCaller && (hasUnseenCallers || !missedLaunches(survey, routine).empty()))
       enter(survey, routine, consume);
   }
   for (const Routine routine : calls.routines()) {

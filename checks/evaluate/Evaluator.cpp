@@ -170,7 +170,8 @@ Expr Evaluator::declare(uint32_t local) {
 void Evaluator::initialiseGlobal(ObjectId object, const Global &global) {
   const bool isChangeable =
       !global.isConst &&
-      (global.isModified || (global.isExported && survey.linker.unitCount() > 1));
+      (global.isModified || (global.isExported && (!survey.linker.outline(survey.unit).hasMain ||
+                                                   survey.linker.unitCount() > 1)));
   if (!global.initialiser || (isChangeable && (!startsAtMain || global.space != MemorySpace::Host)))
     return;
   const size_t unit = frame->routine.unit;

@@ -18,6 +18,7 @@ constexpr unsigned kLongestGeometricLoop = 31;
 constexpr unsigned kLongestUnrolledLoop = 8;
 constexpr unsigned kMostUnrolledBodies = 160;
 constexpr Int kLargestTable = 256;
+constexpr Int kLongestMemberArray = 4096;
 constexpr Int kMostIterations = powerOfTwo(40);
 
 /// A cell that the loop changes.
@@ -344,6 +345,39 @@ private:
            });
   }
 
+  /// The probe's index could be anything, so filling one array of a struct seemed to overwrite all
+  /// its members. With the counter's range known, one more run tells which it really reaches.
+  void narrowScrambling() {
+    if (values.isInKernel || scrambled.empty() || !tripCount || leavesEarly() ||
+        !Interval{1, kLongestMemberArray}.contains(tripCount->range().hi))
+      return;
+    const llvm::SaveAndRestore quiet(evaluator.probeDepth, evaluator.probeDepth + 1);
+    const llvm::SaveAndRestore outerDepartures(departures, Departures{});
+    const Expr counter =
+        values.unknown(SymbolKind::Counter, kExact, {}, {}, {0, tripCount->range().hi - 1});
+    enterWith([&](const Variant &variant) { return valueAfter(variant, counter, counter > 0); });
+    const Store start = state.store;
+    state.assume(test());
+    runBody();
+    for (auto &[object, area] : scrambled) {
+      const Contents &before = memory.contents(start, object);
+      const Contents &after = memory.contents(state.store, object);
+      Interval changed{kInfinity, -kInfinity};
+      for (const Region &region : after.regions) {
+        if (!llvm::is_contained(before.regions, region))
+          changed = hull(changed, {region.begin, region.end});
+      }
+      for (const Cell &cell : after.cells) {
+        const Cell *old = before.cellAt(cell.offset);
+        if ((old == nullptr || old->value != cell.value) &&
+            !variants.contains({object, cell.offset}))
+          changed = hull(changed, {cell.offset, cell.end()});
+      }
+      if (state.isLive && !changed.isEmpty())
+        area = changed;
+    }
+  }
+
   /// The conditions under which iteration `counter` begins, beyond its own test.
   void assumeReached(Expr counter) {
     if (tripCount) {
@@ -442,6 +476,7 @@ private:
       probe();
       findSteps();
       findTripCount();
+      narrowScrambling();
     }
     // A host loop such as `while (side * side < 1500)` has no formula, but is quick to run.
     const bool isSearch = !values.isInKernel && !tripCount && firstTest.isTrue() &&

@@ -20,6 +20,8 @@ struct Survey {
   const CallGraph &calls;
 
   llvm::DenseSet<const Function *> entered;
+  /// Those entered as an entry point, or through a pointer.
+  llvm::DenseSet<const Function *> reachedFreely;
   std::set<SourceRange> analysed;
   std::set<SourceRange> evaluatedKernels;
   SkippedLaunches skipped;

@@ -30,6 +30,7 @@ public:
   llvm::ArrayRef<Int> landmarks(Expr symbol) const;
   /// Whether the source accepts more than ordinary sizes for it.
   bool hasStatedLimit(Expr symbol) const;
+  bool isExtreme() const { return reach == Reach::Extreme; }
 
 private:
   struct Stated {

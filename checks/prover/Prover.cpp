@@ -8,15 +8,15 @@
 namespace indexlint {
 namespace {
 
-
 /// Whether an opaque value has a say in the result whatever the threads and sizes are.
-bool isAtMercyOfOpaque(Expr value) {
+/// A choice that one makes counts, unless a witness for both ways is to be looked for.
+bool isAtMercyOfOpaque(Expr value, bool triesBothWays = false) {
   bool isExposed = false;
   walk(value, [&](Expr node) {
     if (!node.has(SymbolKind::Opaque))
       return false;
     isExposed |= node.is(ExprKind::Symbol);
-    if (node.is(ExprKind::Select)) {
+    if (node.is(ExprKind::Select) && !triesBothWays) {
       const Expr condition = node.operand(0).unnamed();
       isExposed |= condition.is(ExprKind::Symbol) && condition.has(SymbolKind::Opaque);
     }
@@ -169,7 +169,8 @@ const std::optional<Assignment> &Prover::reachingSizes() {
           std::clamp<Int>(symbol.is(SymbolKind::Counter) ? 0 : 1, domain.lo, domain.hi);
       continue;
     }
-    std::optional<Assignment> found = Search(launch, domains, group).run(Sizes::Awkward, kFullEffort);
+    std::optional<Assignment> found =
+        Search(launch, domains, group).run(Sizes::Awkward, kFullEffort);
     if (!found)
       found = solve(group, Assignment()).model;
     if (!found || !Witness(*found).valueOf(symbol.pool().allOf(group)).value_or(0))
@@ -230,11 +231,11 @@ std::optional<Witness> Prover::check(const Question &question, llvm::ArrayRef<Ex
 
 Answer Prover::search(const Question &question) {
   const std::vector<Expr> claims = claimsOf(question);
-  if (isAtMercyOfOpaque(question.claim) ||
-      (!question.mayChooseOpaque && llvm::any_of(claims, isAtMercyOfOpaque)))
+  const auto isExposed = [&](Expr value) { return isAtMercyOfOpaque(value, domains.isExtreme()); };
+  if (isExposed(question.claim) || (!question.mayChooseOpaque && llvm::any_of(claims, isExposed)))
     return {};
   const std::vector<Expr> demands = demandsOn(question, claims);
-  if (!question.mayChooseOpaque && llvm::any_of(demands, isAtMercyOfOpaque))
+  if (!question.mayChooseOpaque && llvm::any_of(demands, isExposed))
     return {};
   const auto everything = llvm::to_vector(llvm::concat<const Expr>(claims, demands));
   const auto checked = [&](std::optional<Assignment> values) {
@@ -251,7 +252,7 @@ Answer Prover::search(const Question &question) {
 
   const Traits unknowns = question.claim.pool().allOf(claims).traits();
   if (unknowns.hasAny(Traits::of(SymbolKind::Opaque)) || effort < kFullEffort)
- return {};
+    return {};
   std::vector<Expr> typical(everything.begin(), everything.end());
   for (const Expr property : symbolsOf(everything, Traits::of(SymbolKind::Device)))
     typical.push_back(equal(property, property.operand(0)));

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kStepsPerRound = 1200;
 constexpr int kStepsForCounting = 6000;
-constexpr int kTriesPerSize = 3;
+constexpr int kTriesPerSize = 24;
 constexpr int kSpareTries = 64;
 constexpr size_t kMostUnfinishedRounds = 3;
 constexpr Int kLargest = kInfinity;
@@ -108,6 +108,9 @@ std::vector<Int> Search::candidates(size_t position, Sizes plan, unsigned round)
     wanted.push_back(valuation[earlier.slot].lo);
   if (plan != Sizes::Round)
     llvm::append_values(wanted, 1056, 96, 33, 3);
+  // So that the difference of two sizes is odd in some round.
+  if (plan != Sizes::Round && round % 2 == 1)
+    wanted.insert(wanted.begin() + 1, wish - 1);
   llvm::append_values(wanted, 1024, 256, 64, 32, 4, 2, 1, 0);
   // Only where the source or the hardening rules allow for more than ordinary sizes.
   for (const unsigned bits : {16U, 20U, 24U, 27U, 30U, 31U, 33U})

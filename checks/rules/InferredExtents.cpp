@@ -1,5 +1,6 @@
 #include "checks/rules/InferredExtents.h"
 
+#include "checks/model/Comparison.h"
 #include "checks/rules/Inspection.h"
 #include "checks/rules/Overshoot.h"
 
@@ -18,6 +19,30 @@ std::vector<Expr> evenDivisionsIn(Expr extent) {
     return !node.is(ExprKind::Symbol);
   });
   return conditions;
+}
+
+/// "mask" for `mask->data` and `mask->rows`.
+llvm::StringRef ownerOf(llvm::StringRef member) {
+  const size_t end = member.find_last_of(".>");
+  return end == llvm::StringRef::npos ? "" : member.take_front(end).rtrim('-');
+}
+
+/// Whether the host checks that a size of the buffer's own object reaches one made from the extent.
+bool isCheckedForPadding(const Launch &launch, const Buffer &buffer, Expr extent) {
+  const llvm::StringRef owner = ownerOf(buffer.name);
+  if (owner.empty())
+    return false;
+  const ExprSet sizes = symbolsOf(extent, Traits::sizes());
+  bool isChecked = false;
+  walk(launch.facts, [&](Expr node) {
+    const std::optional<Comparison> test = comparisonOf(node);
+    if (test && test->orders() && !test->low.core().is(ExprKind::Symbol))
+      isChecked |=
+          ownerOf(test->high.core().name()) == owner &&
+          llvm::any_of(symbolsOf(test->low), [&](Expr size) { return sizes.contains(size); });
+    return node.type().isBool() && !node.is(ExprKind::Symbol);
+  });
+  return isChecked;
 }
 
 bool isGuardedAlong(const Access &access, unsigned axis) {
@@ -74,7 +99,9 @@ std::optional<Overrun> InferredExtents::findOverrun(const Access &access, unsign
       overshootOf(launch, access, axis, tiling, prover.normalForm());
   if (!overshoot)
     return std::nullopt;
-  bool isDoubtful = isGuardedByOtherSizes(access, axis, rounding) || isLikelyPadding(access, axis);
+  bool isDoubtful = isGuardedByOtherSizes(access, axis, rounding) ||
+                    isLikelyPadding(access, axis) ||
+                    isCheckedForPadding(launch, launch.bufferOf(access), rounding.extent);
   if (isDoubtful && !inspection.wantsNotes())
     return std::nullopt;
   Question question{overshoot->isBeyond, access.path};
@@ -95,7 +122,8 @@ std::optional<Overrun> InferredExtents::findOverrun(const Access &access, unsign
                  .question = question,
                  .witness = *witness,
                  .severity = isDoubtful ? Severity::Note : Severity::Warning,
-                 .inferredExtent = rounding.extent, .guard = std::nullopt};
+                 .inferredExtent = rounding.extent,
+                 .guard = std::nullopt};
 }
 
 void InferredExtents::findOverruns(const Access &access, llvm::function_ref<bool(Overrun)> take) {

@@ -86,12 +86,12 @@ std::optional<Overflow> findOverflow(Inspection &inspection, Prover &prover, con
   question.conditions = intent(access.path);
   const std::optional<Expr> bytes = inspection.launch.bufferOf(access).bytes;
   // A loaded index may name any element of its buffer, which matters only if that is huge.
-  if (access.offset.has(SymbolKind::Opaque)) {
+  if (operation.has(Traits::of(Opacity::Loaded))) {
     if (!bytes)
       return std::nullopt;
     question.conditions.push_back(intent(access.offset) >= intended);
   }
-  if (bytes)
+  if (bytes && !(intent(access.offset) + intent(*bytes)).has(SymbolKind::Opaque))
     question.conditions.push_back(intent(access.offset) + access.width <= intent(*bytes));
   const std::optional<Witness> witness = prover.ask(question).witness;
   return witness ? std::optional(Overflow{*witness, (*witness)[intended]}) : std::nullopt;
@@ -112,7 +112,9 @@ Finding &reportOverflow(Inspection &inspection, const Access &access, Expr opera
        {operation, inspection.launch.grid.volume()},
        // A signed index turns negative; an unsigned one lands on an element of another thread.
        {operation.type().isSigned() ? Replay::Fault::OutOfBounds : Replay::Fault::None,
-        {access.range}, operation.type().isSigned() ? nullptr : &access, std::nullopt}});
+        {access.range},
+        operation.type().isSigned() ? nullptr : &access,
+        std::nullopt}});
   if (!operation.type().isSigned())
     finding.replay.intendedOffset = intendedOffset(access, overflow.witness);
   Example &example = finding.witness;

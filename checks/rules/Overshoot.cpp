@@ -1,6 +1,7 @@
 #include "checks/rules/Overshoot.h"
 
 #include "checks/model/ExprPool.h"
+#include "checks/model/ExprWalk.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -8,6 +9,15 @@ namespace indexlint {
 namespace {
 
 constexpr unsigned kDeepestAtom = 6;
+
+/// The index as it was meant, with the terms inside and outside a wrap in one sum.
+Polynomial unwrapped(Polynomial index, const NormalForm &form) {
+  for (const AtomId id : index.atoms()) {
+    if (const Atom &atom = form.atom(id); atom.kind == Atom::Kind::Wrap)
+      index = index.substituted(id, unwrapped(atom.first, form));
+  }
+  return index;
+}
 
 /// Takes `stride / 8 * 8` for the stride itself, as where a stride in bytes indexes a typed
 /// pointer.
@@ -26,19 +36,21 @@ Polynomial inBytes(Polynomial index, const NormalForm &form) {
 
 class OvershootFinder {
 public:
-  OvershootFinder(const Launch &launch, unsigned axis, const Tiling &tiling, NormalForm &form)
-      : launch(launch), axis(axis), rounding(tiling.rounding), form(form),
+  OvershootFinder(const Launch &launch, unsigned axis, const Tiling &tiling, NormalForm &form,
+                  Expr offset)
+      : launch(launch), offset(offset), axis(axis), rounding(tiling.rounding), form(form),
         pool(rounding.extent.pool()), tile(launch.blockIdx[axis] / tiling.copies),
         block(form.polynomial(tile)), perBlock(form.polynomial(rounding.perBlock)) {}
 
   /// `grain` positions share one element, as after a division.
-  std::optional<Overshoot> within(const Polynomial &index, Expr grain, unsigned depth) {
+  std::optional<Overshoot> within(const Polynomial &written, Expr grain, unsigned depth) {
+    const Polynomial index = inBytes(unwrapped(written, form), form);
     if (auto found = inSum(index, grain))
       return found;
     for (const AtomId id : depth < kDeepestAtom ? index.atoms() : llvm::SmallVector<AtomId>()) {
       const Atom &atom = form.atom(id);
       std::optional<Overshoot> found;
-      if (atom.kind == Atom::Kind::Wrap || isSignedDivision(atom) || isFastDivision(atom)) {
+      if (isSignedDivision(atom) || isFastDivision(atom)) {
         found = within(atom.first, grain, depth + 1);
       } else if (atom.kind == Atom::Kind::Quotient) {
         if (const std::optional<Expr> divisor = form.expressionOf(atom.second, pool))
@@ -77,12 +89,24 @@ private:
            !source->has(SymbolKind::Opaque);
   }
 
+  /// Whether the source itself joins the two coordinates of this axis into a position.
+  bool addsThreadToBlock(const Polynomial &thread) {
+    bool isFound = false;
+    walk(offset, [&](Expr node) {
+      const bool hasBoth = node.has(Traits::blockIdx(axis)) && node.has(Traits::threadIdx(axis));
+      isFound |= hasBoth && (form.polynomial(node) - thread).isConstant();
+      return hasBoth;
+    });
+    return isFound;
+  }
+
   // The index is `stride * (perBlock * blockIdx + withinBlock) + ...`.
   std::optional<Overshoot> inSum(const Polynomial &index, Expr grain) {
     // A grid of one block has no blockIdx left in its indices.
     const bool isAlone = block.isZero();
     const Polynomial thread = form.polynomial(launch.threadIdx[axis]);
-    if (isAlone && (thread.isZero() || form.polynomial(launch.block[axis]) != perBlock))
+    if (isAlone && (thread.isZero() || form.polynomial(launch.block[axis]) != perBlock ||
+                    !addsThreadToBlock(thread)))
       return std::nullopt;
     const auto [perBlockStride, rest] = index.dividedBy(isAlone ? thread : block);
     if (perBlockStride.isZero() || form.rangeOf(perBlockStride).lo < 0)
@@ -128,6 +152,7 @@ private:
   }
 
   const Launch &launch;
+  Expr offset;
   unsigned axis;
   const Rounding &rounding;
   NormalForm &form;
@@ -143,8 +168,8 @@ std::optional<Overshoot> overshootOf(const Launch &launch, const Access &access,
                                      const Tiling &tiling, NormalForm &form) {
   if (!access.offset.has(Traits::blockIdx(axis)))
     return std::nullopt;
-  return OvershootFinder(launch, axis, tiling, form)
-      .within(inBytes(form.polynomial(access.offset), form), constantBeside(access.offset, 1), 0);
+  return OvershootFinder(launch, axis, tiling, form, access.offset)
+      .within(form.polynomial(access.offset), constantBeside(access.offset, 1), 0);
 }
 
 } // namespace indexlint

@@ -13,7 +13,10 @@ std::string whereTo(const Launch &launch, const Overrun &overrun) {
 
 std::string headline(Inspection &inspection, const Overrun &overrun) {
   const llvm::StringRef verb = verbOf(overrun.access->kind);
-  const std::optional<Int> count = inspection.launch.isAssumed ? std::nullopt : inspection.prover.countThreads(overrun.question, overrun.witness);
+  const std::optional<Int> count =
+      inspection.launch.isAssumed
+          ? std::nullopt
+          : inspection.prover.countThreads(overrun.question, overrun.witness);
   if (count && *count > 1)
     return text("{0} threads {1} {2}", *count, verb, whereTo(inspection.launch, overrun));
   return text("{0} thread {1}s {2}", count == 1 ? "1" : "a", verb,
@@ -71,6 +74,9 @@ void reportOverruns(Inspection &inspection, OverrunCause cause,
                                           {limit, first.question.claim},
                                           expectation});
     finding.witness.threads = {inspection.thread(first.witness)};
+    // The guard belongs in the kernel, whichever helpers its instantiations hand the index to.
+    if (first.inferredExtent && !access.calls.empty())
+      finding.cause = text("{0} {1} {2}", finding.rule, finding.kernel, access.calls.front().line);
     noteSize(inspection, finding, first);
     const std::optional<Int> offset = first.witness.valueOf(access.offset);
     inspection.note(finding, access.range,
@@ -83,7 +89,9 @@ void reportOverruns(Inspection &inspection, OverrunCause cause,
       inspection.note(finding, other.access->range,
                       text("also {0}s {1}", verbOf(other.access->kind), whereTo(launch, other)));
       inspection.noteCalls(finding, *other.access);
-      inspection.cover(finding, other.access->range, text("a thread {0}s {1}", verbOf(other.access->kind), whereTo(launch, other)));
+      inspection.cover(
+          finding, other.access->range,
+          text("a thread {0}s {1}", verbOf(other.access->kind), whereTo(launch, other)));
     }
     advise(finding, first);
   }

@@ -8,161 +8,143 @@ is copied first, and never changed.
 import argparse
 import json
 import random
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
-KERNEL = re.compile(r"__global__[^;{}]*?(\w+)\s*\([^;{}]*\)\s*\{")
-POSITION = re.compile(
-    r"(\w+)\s*=[^;=]*\bblockIdx\b[^;]*\bthreadIdx\b|(\w+)\s*=\s*threadIdx\b[^;]*blockIdx"
-)
-LAUNCH = re.compile(r"<<<\s*([\w.]+)\s*,\s*([\w.]+)\s*(?=[,>])")
-CEIL_DIV = re.compile(r"\s*\+\s*([\w.]+)\s*-\s*1\s*\)\s*/\s*\1\b")
-GRID_LINE = re.compile(r"grid|block|<<<", re.IGNORECASE)
+from slips import Kind, Slip, slips_in
 
-
-@dataclass(frozen=True)
-class Mutant:
-    kind: str
-    file: Path
-    line: int
-    start: int
-    end: int
-    replacement: str
+SOURCES = {".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp", ".inl", ".inc"}
+# An access that is out of bounds wherever it is reached.
+TRIPWIRE = "[](int at) { volatile int one[1] = {}; return one[at]; }(2)"
 
 
 @dataclass(frozen=True)
 class Result:
-    findings: Counter[tuple[str, str]]
-    is_all_proved: bool
-    launches: int
+    findings: Counter[tuple[str, str, str]]
+    undecided: int
+    incomplete_files: int
 
 
-def code_of(source: str) -> str:
-    """The source with comments and strings blanked, at the same offsets."""
-    return COMMENT_OR_STRING.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), source)
+class Subject:
+    """One file of the copy, which can be linted with a piece of it replaced."""
+
+    def __init__(self, command: list[str], folder: Path, file: Path) -> None:
+        self.command, self.folder, self.file = command, folder, file
+        self.source = file.read_bytes().decode("latin-1")
+        self.unchanged = self.lint()
+
+    def lint(self) -> Result:
+        name = str(self.file.relative_to(self.folder))
+        run = subprocess.run(
+            [self.command[0], "--format", "json", name, *self.command[1:]],
+            cwd=self.folder,
+            capture_output=True,
+            check=False,
+        )
+        if not run.stdout:
+            sys.exit(run.stderr.decode(errors="replace"))
+        report = json.loads(run.stdout)
+        return Result(
+            Counter(
+                (finding["rule"], finding["kernel"], finding["severity"])
+                for finding in report["findings"]
+                if finding["severity"] != "note"
+            ),
+            report["summary"]["undecided"],
+            report["summary"]["files_incomplete"],
+        )
+
+    def lint_with(self, slip: Slip, text: str) -> Result:
+        changed = self.source[: slip.start] + text + self.source[slip.end :]
+        self.file.write_bytes(changed.encode("latin-1"))
+        result = self.lint()
+        self.file.write_bytes(self.source.encode("latin-1"))
+        return result
+
+    def is_news(self, result: Result) -> bool:
+        return bool(result.findings - self.unchanged.findings)
+
+    def always_holds(self, slip: Slip, condition: str) -> bool:
+        """Whether a trap behind the condition is sprung, and one behind its opposite is not."""
+        original = self.source[slip.start : slip.end]
+        trap = "0" if slip.kind is Kind.FLOOR else TRIPWIRE
+        behind_opposite = self.lint_with(slip, f"(({condition}) ? ({original}) : {trap})")
+        if self.is_news(behind_opposite) or behind_opposite.undecided > self.unchanged.undecided:
+            return False
+        sprung = self.lint_with(slip, f"(({condition}) ? {trap} : ({original}))")
+        # A warning would only show that the condition can hold.
+        return any(key[2] == "error" for key in sprung.findings - self.unchanged.findings)
+
+    def excuse_for(self, slip: Slip) -> str | None:
+        if slip.excuse:
+            return slip.excuse
+        if slip.changes_nothing_if and self.always_holds(slip, slip.changes_nothing_if):
+            return f"{slip.changes_nothing_if} always holds there"
+        is_whole = self.unchanged.incomplete_files == 0
+        if is_whole and self.lint_with(slip, "\n#error\n").incomplete_files == 0:
+            return "the preprocessor leaves it out"
+        return None
 
 
-def kernel_bodies(code: str) -> Iterator[tuple[int, int]]:
-    for kernel in KERNEL.finditer(code):
-        depth, end = 1, kernel.end()
-        while depth and end < len(code):
-            depth += {"{": 1, "}": -1}.get(code[end], 0)
-            end += 1
-        yield kernel.end(), end
+def ignore_all_but_sources(folder: str, names: list[str]) -> list[str]:
+    return [
+        name
+        for name in names
+        if name == ".git" or (Path(folder, name).is_file() and Path(name).suffix not in SOURCES)
+    ]
 
 
-def kernel_slips(code: str, start: int, end: int) -> Iterator[tuple[str, int, int, str]]:
-    names = {match[1] or match[2] for match in POSITION.finditer(code, start, end)}
-    for name in sorted(names):
-        guard = re.compile(rf"(?:if\s*\(|&&|\|\|)\s*\(?\s*({name}\s*(<|>=)\s*[\w.]+)\s*(?=[)&|])")
-        for match in guard.finditer(code, start, end):
-            admits = match[2] == "<"
-            yield "drop a guard", *match.span(1), "true" if admits else "false"
-            yield "< to <=", *match.span(2), "<=" if admits else ">"
-    for match in re.compile(r"\b(?:threadIdx|blockIdx)\.(y)\b").finditer(code, start, end):
-        yield ".y to .x", *match.span(1), "x"
-    for match in re.compile(r"__syncthreads\s*\(\s*\)").finditer(code, start, end):
-        yield "drop a barrier", *match.span(), "(void)0"
-
-
-def host_slips(code: str) -> Iterator[tuple[str, int, int, str]]:
-    for match in LAUNCH.finditer(code):
-        if match[1] != match[2]:
-            yield "swap the launch", match.start(1), match.end(2), f"{match[2]}, {match[1]}"
-    for match in CEIL_DIV.finditer(code):
-        if GRID_LINE.search(code, code.rfind("\n", 0, match.start()), match.start()):
-            yield "floor the ceil-div", *match.span(), f") / {match[1]}"
-
-
-def mutants_of(file: Path) -> Iterator[Mutant]:
-    code = code_of(file.read_text(encoding="latin-1"))
-    slips = list(host_slips(code))
-    for start, end in kernel_bodies(code):
-        slips += kernel_slips(code, start, end)
-    for kind, start, end, replacement in slips:
-        yield Mutant(kind, file, code.count("\n", 0, start) + 1, start, end, replacement)
-
-
-def lint(command: list[str], folder: Path, file: Path) -> Result:
-    run = subprocess.run(
-        [command[0], "--format", "json", str(file.relative_to(folder)), *command[1:]],
-        cwd=folder,
-        capture_output=True,
-        check=False,
-    )
-    if not run.stdout:
-        sys.exit(run.stderr.decode(errors="replace"))
-    report = json.loads(run.stdout)
-    summary = report["summary"]
-    return Result(
-        Counter((finding["rule"], finding["kernel"]) for finding in report["findings"]),
-        summary["accesses"] > 0 and summary["proved"] == summary["accesses"],
-        summary["launches"],
-    )
-
-
-def judge(command: list[str], folder: Path, mutant: Mutant, before: Result) -> tuple[str, str]:
-    """Returns "caught", "missed" or "left out", and for the last the reason."""
-    if before.launches == 0:
-        return "left out", "the file launches nothing"
-    original = mutant.file.read_text(encoding="latin-1")
-    changed = original[: mutant.start] + mutant.replacement + original[mutant.end :]
-    mutant.file.write_text(changed, encoding="latin-1")
-    after = lint(command, folder, mutant.file)
-    mutant.file.write_text(original, encoding="latin-1")
-    if after.findings - before.findings:
-        return "caught", ""
-    if after.is_all_proved and mutant.kind in ("drop a guard", "< to <="):
-        return "left out", "every access is still proved in bounds, so the grid fits exactly"
-    return "missed", ""
+def sample(folder: Path, per_kind: int | None, seed: int) -> list[tuple[Path, Slip]]:
+    mutants = [
+        (file, slip)
+        for file in sorted(folder.rglob("*.cu"))
+        for slip in slips_in(file.read_bytes().decode("latin-1"))
+    ]
+    random.Random(seed).shuffle(mutants)
+    chosen = [
+        each for kind in Kind for each in [m for m in mutants if m[1].kind is kind][:per_kind]
+    ]
+    return sorted(chosen, key=lambda each: (each[0], each[1].start))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument(
-        "--per-kind", type=int, help="try a seeded sample of this many of each kind"
-    )
+    parser.add_argument("--per-kind", type=int, help="try a sample of this many of each kind")
+    parser.add_argument("--seed", type=int, default=1, help="for the sample")
     parser.add_argument("options", nargs="*", help="options for the linter, after --")
     arguments = parser.parse_intermixed_args()
     command = [str(arguments.tool.resolve()), *arguments.options]
 
+    outcomes: Counter[tuple[Kind, str]] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "project")
-        shutil.copytree(arguments.folder, folder, ignore=shutil.ignore_patterns(".git"))
+        shutil.copytree(arguments.folder, folder, ignore=ignore_all_but_sources)
         # The linter looks for a project's headers up to the root of its repository.
         (folder / ".git").mkdir()
-        mutants = [each for file in sorted(folder.rglob("*.cu")) for each in mutants_of(file)]
-        random.Random(1).shuffle(mutants)
-        unchanged: dict[Path, Result] = {}
-        tried: Counter[str] = Counter()
-        outcomes: Counter[tuple[str, str]] = Counter()
-        for mutant in mutants:
-            if tried[mutant.kind] == arguments.per_kind:
+        subject = None
+        for file, slip in sample(folder, arguments.per_kind, arguments.seed):
+            if subject is None or subject.file != file:
+                subject = Subject(command, folder, file)
+            if subject.is_news(subject.lint_with(slip, slip.replacement)):
+                outcomes[slip.kind, "caught"] += 1
                 continue
-            tried[mutant.kind] += 1
-            if mutant.file not in unchanged:
-                unchanged[mutant.file] = lint(command, folder, mutant.file)
-            outcome, reason = judge(command, folder, mutant, unchanged[mutant.file])
-            outcomes[mutant.kind, outcome] += 1
-            if outcome != "caught":
-                place = f"{mutant.file.relative_to(folder)}:{mutant.line}"
-                print(f"{outcome}: {place}: {mutant.kind}{': ' if reason else ''}{reason}")
+            excuse = subject.excuse_for(slip)
+            outcome = "left out" if excuse else "missed"
+            outcomes[slip.kind, outcome] += 1
+            line = subject.source.count("\n", 0, slip.start) + 1
+            place = f"{file.relative_to(folder)}:{line}"
+            print(f"{outcome}: {place}: {slip.kind.value}", *filter(None, [excuse]), sep=": ")
 
-    for kind in sorted(tried):
-        caught, missed = outcomes[kind, "caught"], outcomes[kind, "missed"]
-        print(
-            f"{kind}: {caught} of {caught + missed} caught, {outcomes[kind, 'left out']} left out"
-        )
+    for kind in Kind:
+        caught, missed, left = (outcomes[kind, each] for each in ("caught", "missed", "left out"))
+        print(f"{kind.value}: {caught} of {caught + missed} caught, {left} left out")
 
 
 if __name__ == "__main__":
