@@ -49,6 +49,8 @@ public:
   Verification verdict() const {
     if (replay.fault == Fault::Unwritten)
       return judgeUnwritten();
+    if (followsWrap(trial))
+      return judgeWrap();
     const auto seen = llvm::find_if(
         sightings, [&](const Sighting &sighting) { return trial.isQuiet || isExpected(sighting); });
     if (seen == sightings.end())
@@ -165,6 +167,29 @@ private:
         map.regions[*replay.buffer].sizing == Replay::Sizing::Unknown)
       return formatv("the size of '{0}' is unknown", map.regions[*replay.buffer].name);
     return std::nullopt;
+  }
+
+  /// A thread in a loop may pass the wrapped element by right, so it must also miss the intended
+  /// one.
+  Verification judgeWrap() const {
+    for (const Event event : {Event::AsIntended, Event::Wrapped}) {
+      const auto seen = llvm::find_if(sightings, [&](const Sighting &sighting) {
+        return sighting.event == event && isNamed(sighting.site());
+      });
+      if (seen == sightings.end())
+        continue;
+      if (const std::optional<std::string> doubt = doubtOn(*seen))
+        return inconclusive(narrator.describe(*seen) + ", but " + *doubt);
+      if (event == Event::AsIntended)
+        return withVerdict(Verdict::NotReproduced, narrator.describe(*seen));
+      if (execution.blocksFinished != 0)
+        return withVerdict(Verdict::Confirmed, narrator.describe(*seen),
+                           narrator.observe(*seen, Fault::None));
+    }
+    return inconclusive(
+        execution.blocksFinished == 0
+            ? narrator.describeStop()
+            : "the witness's thread touches neither the wrapped element nor the intended one");
   }
 
   Verification judgeUnwritten() const {

@@ -71,6 +71,13 @@ std::string Narrator::describe(const Sighting &sighting) const {
     return formatv("threads end before the barrier at {0}, and then {1} reads {2} at {3}, which no "
                    "thread has written",
                    here, who(record.actor), target(sighting.otherSite()), there);
+  case Event::Wrapped:
+    return formatv("at {0}, {1} {2} {3} and never {4}, which its index names without the wrap",
+                   here, who(record.actor), verbOf(site.action), target(sighting.site()),
+                   element(sighting.region(), replay.intendedOffset.value_or(0), site.bytes));
+  case Event::AsIntended:
+    return formatv("at {0}, {1} {2} {3} as it should", here, who(record.actor), verbOf(site.action),
+                   target(sighting.site()));
   }
   llvm_unreachable("every event is described");
 }
@@ -92,7 +99,8 @@ std::string Narrator::describeOverrun(const Sighting &sighting) const {
 Observation Narrator::observe(const Sighting &sighting, Replay::Fault fault) const {
   const monitor::Record &record = *sighting.record;
   Observation observation{fault, placeOf(sighting.site()), {threadOf(record.actor)}, record.count};
-  if (sighting.event != Event::OutOfBounds && sighting.event != Event::UnfilledRead)
+  if (sighting.event != Event::OutOfBounds && sighting.event != Event::UnfilledRead &&
+      sighting.event != Event::Wrapped)
     observation.threads.push_back(threadOf(record.other));
   return observation;
 }

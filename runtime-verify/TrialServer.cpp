@@ -15,7 +15,7 @@ namespace indexlint {
 namespace {
 
 bool hasNothingToShow(const Trial &trial) {
-  return !trial.isQuiet && trial.replay.fault == Replay::Fault::None;
+  return !trial.isQuiet && trial.replay.fault == Replay::Fault::None && !followsWrap(trial);
 }
 
 llvm::Expected<Verification> runTrial(Device &device, const Trial &trial, CompiledKernel &kernel,

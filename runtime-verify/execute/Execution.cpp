@@ -94,7 +94,8 @@ public:
         std::min<uint64_t>(blocksInGrid + run.namedBlockCount, kMaxBlocksRun));
     if (llvm::Error error = runBlocks(0, run.namedBlockCount))
       return error;
-    if (llvm::Error error = runBlocks(run.namedBlockCount, end))
+    if (llvm::Error error =
+            runBlocks(run.namedBlockCount, followsWrap(trial) ? run.namedBlockCount : end))
       return error;
     return download();
   }
@@ -121,6 +122,13 @@ private:
         replay.fault == Fault::Unwritten ? replay.buffer.value_or(kMaxRegions) : kMaxRegions;
     run.watchedBegin = replay.offset;
     run.watchedEnd = run.watchedBegin + std::max(replay.elementBytes, 1U);
+    run.followedRank = kNoRank;
+    if (followsWrap(trial)) {
+      const auto &[x, y, z] = trial.threads.front().threadIdx;
+      run.followedRank = (((z * replay.block[1]) + y) * replay.block[0]) + x;
+      run.wrappedAddress = standInAddress(*replay.buffer) + replay.offset;
+      run.intendedAddress = standInAddress(*replay.buffer) + *replay.intendedOffset;
+    }
   }
 
   void nameBlock(uint64_t number) {
@@ -266,6 +274,10 @@ private:
 };
 
 } // namespace
+
+bool followsWrap(const Trial &trial) {
+  return trial.replay.intendedOffset && trial.replay.buffer && trial.threads.size() == 1;
+}
 
 MonitorNeeds needsOf(const Trial &trial, const KernelMap &map) {
   MonitorNeeds needs;

@@ -25,6 +25,9 @@ struct Execution {
   bool isComplete() const { return blocksFinished == blocksInGrid; }
 };
 
+/// Whether the run is to show that the index of the witness's thread wraps and stays in bounds.
+bool followsWrap(const Trial &trial);
+
 MonitorNeeds needsOf(const Trial &trial, const KernelMap &map);
 
 /// Runs the kernel that the device holds: the witness's blocks first, then as many of the others

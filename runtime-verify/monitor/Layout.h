@@ -107,9 +107,13 @@ enum class Event : uint8_t {
   SkippedBarrier,
   /// After a skipped barrier, the other site read shared memory that no thread had written.
   UnfilledRead,
+  /// The followed thread went where its index is expected to wrap to, or where it was meant to go.
+  Wrapped,
+  AsIntended,
 };
-inline constexpr uint32_t kEventCount = static_cast<uint32_t>(Event::UnfilledRead) + 1;
+inline constexpr uint32_t kEventCount = static_cast<uint32_t>(Event::AsIntended) + 1;
 inline constexpr uint32_t kNoSite = ~0U;
+inline constexpr uint32_t kNoRank = ~0U;
 
 /// A thread at a site.
 struct Actor {
@@ -180,6 +184,10 @@ struct Run {
   uint32_t watchedRegion;
   uint64_t watchedBegin;
   uint64_t watchedEnd;
+  /// The thread whose accesses are compared with two stand-in addresses, or `kNoRank`.
+  uint32_t followedRank;
+  uint64_t wrappedAddress;
+  uint64_t intendedAddress;
 
   /// Where diverted reads come from.
   alignas(kMaxDirectBytes) uint8_t zeros[kMaxDirectBytes];

@@ -24,8 +24,13 @@ bool admit(Thread &thread, uint32_t site, uint64_t standIn, uint32_t alignment) 
   if (thread.isHalted)
     return false;
   takeStep(thread, site);
+  Run &run = *thread.run;
+  if (thread.rank == run.followedRank &&
+      (standIn == run.wrappedAddress || standIn == run.intendedAddress))
+    record(run, standIn == run.wrappedAddress ? Event::Wrapped : Event::AsIntended, standIn,
+           thread.at(site), {0, 0, kNoSite});
   if (!isInBounds(thread, standIn, siteOf(thread, site).bytes)) {
-    record(*thread.run, Event::OutOfBounds, standIn, thread.at(site), {0, 0, kNoSite});
+    record(run, Event::OutOfBounds, standIn, thread.at(site), {0, 0, kNoSite});
     return false;
   }
   if ((standIn & (alignment - 1)) != 0) {

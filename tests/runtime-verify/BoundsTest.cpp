@@ -37,6 +37,23 @@ KERNEL(float *out, const float *in, int count) {
               isNotReproduced());
 }
 
+TEST_P(Bounds, WrapInBoundsIsSeenInTheWitnessThread) {
+  const auto verifyWith = [&](const std::string &statement) {
+    Case given(None, "\nKERNEL(float *out) {\n" + statement + " // here\n}", {1 << 23, 1, 1},
+               {1024, 1, 1});
+    given.buffer("out", uint64_t{4} << 33).at(0, int64_t{4} * 5);
+    given.replay().intendedOffset = 4 * ((int64_t{1} << 32) + 5);
+    given.trial.threads = {{{1 << 22, 0, 0}, {5, 0, 0}}};
+    return verify(given);
+  };
+  EXPECT_THAT(verifyWith("out[blockIdx.x * 1024 + threadIdx.x] = 1;"),
+              isConfirmed("block 4194304, thread 5 writes out[5] and never out[4294967301]"));
+  EXPECT_THAT(
+      verifyWith("for (int k = 0; k < 2; ++k) out[k * 1024LL * blockIdx.x + threadIdx.x] = 1;"),
+      isNotReproduced("writes out[4294967301] as it should"));
+  EXPECT_THAT(verifyWith("out[threadIdx.x + 1] = 1;"), isInconclusive("neither"));
+}
+
 TEST_P(Bounds, FaultMustBeInTheFindingsBuffer) {
   Case given(OutOfBounds, kUnguarded, {4, 1, 1}, {256, 1, 1});
   given.buffer("out", 4096).buffer("in", 4000).integer(1000).at(0, 4000);
