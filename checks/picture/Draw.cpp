@@ -64,7 +64,8 @@ public:
       sample();
     }
     const Resolution legible = isPlane ? kPlaneCloseUp : kLineCloseUp;
-    if (rows().hi - rows().lo >= 2 * legible.rows || columns().hi - columns().lo >= legible.columns)
+    if (rows().hi - rows().lo >= Int{2} * legible.rows ||
+        columns().hi - columns().lo >= legible.columns)
       zoom();
     if (wasCutShort)
       addCaveat("The limit on work left some elements unknown.");

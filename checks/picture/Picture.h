@@ -81,6 +81,8 @@ struct Legend {
 struct Picture {
   Legend legend;
   LaunchShape shape;
+  /// Whether no launch is in sight, and `shape` is only the threads that any launch has.
+  bool isAssumed = false;
   /// In elements. If `sizing` is Unknown, only how much of the buffer is drawn.
   int64_t size = 0;
   Replay::Sizing sizing = Replay::Sizing::Allocated;
@@ -96,7 +98,8 @@ struct Picture {
   std::optional<std::array<int64_t, kCellStates>> totals;
 
   auto fields() {
-    return std::tie(legend, shape, size, sizing, rowLength, focus, overview, closeUp, totals);
+    return std::tie(legend, shape, isAssumed, size, sizing, rowLength, focus, overview, closeUp,
+                    totals);
   }
 };
 

@@ -32,8 +32,7 @@ public:
     scene.sizes = sizesOf(witness);
     scene.threads = shape.whole();
     picture.shape = shape;
-    if (launch.isAssumed)
-      legend.caveats.emplace_back("No launch is in sight: only the first threads are drawn.");
+    picture.isAssumed = launch.isAssumed;
   }
 
   std::optional<Scene> direct() && {
@@ -185,13 +184,12 @@ private:
       legend.once = "touched by one thread, or only read";
       legend.many = "written by one thread and touched by another";
     }
+    // An unsigned overflow comes without a fault, and a signed one without an access.
     if (collides)
       legend.fault = CellState::Many;
-    else if (expected.fault == Fault::Unwritten)
+    else if (expected.fault == Fault::Unwritten || expected.fault == Fault::None)
       legend.fault = CellState::Never;
-    else if (expected.fault == Fault::None) // An unsigned index wraps, and misses its element.
-      legend.fault = CellState::Never;
-    else if (expected.access == nullptr) // A signed one overflows.
+    else if (expected.access == nullptr)
       legend.fault = CellState::Unknown;
   }
 

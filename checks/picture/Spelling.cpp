@@ -59,9 +59,10 @@ Sign signOf(Operator op, bool isNegated) {
     return {"min", kAtom};
   case Operator::Max:
     return {"max", kAtom};
-  default:
+  case Operator::CeilLog:
     return {"ceilLog", kAtom};
   }
+  llvm_unreachable("every operator has a sign");
 }
 
 bool isLiteral(Expr value, Int wanted) {
@@ -156,7 +157,7 @@ Speller::Phrase Speller::binary(Expr value, bool isNegated) {
     return binary(value.is(Operator::Less) ? b <= a : b < a, !isNegated);
   const Sign sign = signOf(value.op(), isNegated);
   const Phrase left = phrase(a);
-  const Phrase right = phrase(b);
+  Phrase right = phrase(b);
   if (sign.precedence == kAtom)
     return {text("{0}({1}, {2})", sign.text, left.text, right.text), kAtom};
   // A loop's variable that starts at 0 is just its steps.

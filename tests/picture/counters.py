@@ -57,10 +57,9 @@ def compare(tool: str, path: str) -> None:
 
 
 if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["measure"]:
-            measure()
-        case ["compare", tool_path, counters_path]:
-            compare(tool_path, counters_path)
-        case _:
-            sys.exit(__doc__)
+    if sys.argv[1:] == ["measure"]:
+        measure()
+    elif sys.argv[1:2] == ["compare"] and len(sys.argv) == 4:
+        compare(sys.argv[2], sys.argv[3])
+    else:
+        sys.exit(__doc__)

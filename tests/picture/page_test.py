@@ -15,6 +15,7 @@ MARKUP = "</script><img src=x onerror=alert(1)><!-- &amp; \"'"
 ODD_FILE = "<b>&\"'.cu"
 ODD_SOURCE = f"""__global__ void odd(float *out) {{ out[threadIdx.x] = 0; }} // {MARKUP}
 __global__ void unseen();
+__global__ void unlaunched(float *sum, const float *in) {{ *sum += in[threadIdx.x]; }}
 int main() {{
   float *out;
   cudaMalloc(&out, 4);
@@ -135,6 +136,7 @@ class Page(unittest.TestCase):
             "sparse": "Sampled: ",
             "unallocated": "the size is inferred",
             "partlyByData": "unknown: 16",
+            "unlaunched": "No launch is in sight",
             "smallTile": "Only one block is drawn",
         }.items():
             self.assertIn(words, self.finding(kernel).find_element(By.TAG_NAME, "figure").text)
@@ -152,8 +154,8 @@ class Page(unittest.TestCase):
     def test_source_and_file_names_stay_text(self) -> None:
         self.assertEqual(self.browser.find_elements(By.CSS_SELECTOR, "img, option b"), [])
         self.assertIn(MARKUP, self.finding("odd").text)
-        Select(self.browser.find_element(By.NAME, "file")).select_by_visible_text(f"{ODD_FILE} (2)")
-        self.assertEqual(len(self.shown()), 2)
+        Select(self.browser.find_element(By.NAME, "file")).select_by_visible_text(f"{ODD_FILE} (3)")
+        self.assertEqual(len(self.shown()), 3)
 
     def test_draws_a_broken_limit(self) -> None:
         self.browser.execute_script("dispatchEvent(new Event('beforeprint'))")

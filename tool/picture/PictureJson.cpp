@@ -58,6 +58,7 @@ void addBuffer(const Picture &picture, llvm::json::Object &all) {
   all["labels"] = llvm::json::Array{legend.never, legend.once, legend.many};
   all["fault"] = static_cast<int64_t>(legend.fault);
   all["caveats"] = legend.caveats;
+  all["isAssumed"] = picture.isAssumed;
   all["size"] = picture.size;
   all["sizing"] = kSizings[static_cast<size_t>(picture.sizing)];
   all["rowLength"] = picture.rowLength;

@@ -158,7 +158,7 @@ class Figure {
   }
 
   caveats() {
-    const {overview, caveats, rowLength} = this.picture;
+    const {overview, caveats, rowLength, isAssumed} = this.picture;
     const widest = edges => Math.max(...edges.slice(1).map((edge, at) => edge - edges[at]));
     const cell = (rowLength ? [overview.columnEdges, overview.rowEdges] : [overview.columnEdges])
                      .map(edges => digits(widest(edges)))
@@ -171,7 +171,8 @@ class Figure {
     const hasUnknown =
         this.panels.some(({raster}) => raster.cells.some(({state}) => state === 'unknown'));
     return [
-      `Launched with ${launchTitle(this.picture)}.`,
+      isAssumed ? 'No launch is in sight: only the first threads are drawn.' :
+                  `Launched with ${launchTitle(this.picture)}.`,
       detail,
       hasUnknown && 'An unknown cell may or may not be touched: the analysis cannot tell.',
       ...caveats,
