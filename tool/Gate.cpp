@@ -60,7 +60,8 @@ llvm::Error Gate::admitFindings(llvm::ArrayRef<Unit> units, Report &report) {
     if (llvm::Error error = base->readChanges(units))
       return error;
   if (!sharding.isWhole())
-    widen(occurrences);
+    if (llvm::Error error = widen(occurrences))
+      return error;
   if (llvm::Error error = checker.configuration.check())
     return error;
 
@@ -78,7 +79,7 @@ llvm::Error Gate::admitFindings(llvm::ArrayRef<Unit> units, Report &report) {
   return llvm::Error::success();
 }
 
-void Gate::widen(std::vector<Occurrence> &occurrences) {
+llvm::Error Gate::widen(std::vector<Occurrence> &occurrences) {
   std::set<std::string> shared = base ? base->originsOf(occurrences) : std::set<std::string>();
   if (checker.options.reportsUnusedNolint)
     for (const std::string &file : own.files())
@@ -86,10 +87,11 @@ void Gate::widen(std::vector<Occurrence> &occurrences) {
         shared.insert(file);
   const Inputs wider = sharding.widerInputs(occurrences, std::move(shared));
   if (wider.files().size() == own.files().size())
-    return;
+    return llvm::Error::success();
   // All at once, since which source stands in for a header depends on the others.
   widerUnits = sharding.check(wider);
   occurrences = checker.occurrencesIn(*widerUnits);
+  return base ? base->readChanges(*widerUnits) : llvm::Error::success();
 }
 
 llvm::Error Gate::dropOld(std::vector<Occurrence> &occurrences, llvm::ArrayRef<Unit> units,

@@ -37,7 +37,7 @@ public:
 
 private:
   /// Also checks the other shards' files that may add to the occurrences, and takes theirs in.
-  void widen(std::vector<Occurrence> &occurrences);
+  llvm::Error widen(std::vector<Occurrence> &occurrences);
   llvm::Error dropOld(std::vector<Occurrence> &occurrences, llvm::ArrayRef<Unit> units,
                       Report &report);
   void addUnusedSuppressions(llvm::ArrayRef<Unit> units, Report &report);

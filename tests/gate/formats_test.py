@@ -126,11 +126,13 @@ class Formats(Scratch):
         self.assertEqual(json.loads(self.lint("--format=gitlab", ".", status=0).stdout), [])
 
     def test_paths_and_source_text_forge_no_command_in_any_format(self):
+        self.environment["GITHUB_ACTIONS"] = "true"
         payload = "##[warning]forged \x1b[2J \x9b2J \u202e"
         names = [" ::warning::forged.cu", f"x\n::warning::forged\r{payload}.cu"]
         for name in names:
             self.write(name, kernel(f"a[i] = 1; // {payload}") + host() + f"#error {payload}\n")
-        runs = [(f"--format={name}",) for name in ("text", "json", "sarif", "github", "gitlab")]
+        formats = ("text", "json", "sarif", "github", "gitlab", "html")
+        runs = [(f"--format={name}",) for name in formats] + [("--diff",)]
         for arguments in [*runs, (payload,), (f"--{payload}",)]:
             with self.subTest(arguments):
                 result = self.lint("--stats", *arguments, ".")
