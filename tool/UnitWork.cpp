@@ -91,8 +91,7 @@ private:
   void planPrecompiling(std::vector<Job<Compilation>> &jobs) {
     checkedParseCount += llvm::count_if(jobs, [](auto &job) { return job.unit->isChecked(); });
     for (Job<Compilation> &job : jobs)
-      job.input.isBeingEdited =
-          job.unit->role == Role::Input && checkedParseCount <= kMostEditedFiles;
+      job.input.isBeingEdited = job.unit->isChecked() && checkedParseCount <= kMostEditedFiles;
     if (jobs.size() > 1 && !project.options().cacheFolder.empty())
       planner.findSharedIncludes(llvm::map_to_vector(jobs, [](auto &job) { return &job.input; }));
   }

@@ -165,7 +165,7 @@ std::optional<OpeningScanner::Header> OpeningScanner::find(const Directive &dire
     return Header{{'"' + place + '"'}, place};
   };
   if (name.empty() || llvm::sys::path::is_absolute(name) ||
-      name.find_first_of("\">\\") != name.npos)
+      name.find_first_of("\">\\") != llvm::StringRef::npos)
     return std::nullopt;
   if (directive.argument.starts_with('"')) {
     if (const std::optional<std::string> path = findIn(parent_path(includer).str(), name))

@@ -24,7 +24,7 @@ bool isUtf8(llvm::StringRef bytes) {
   const llvm::UTF8 *end = bytes.bytes_end();
   for (const llvm::UTF8 *at = bytes.bytes_begin(); at < end;) {
     const llvm::UTF8 *stop = at + std::min<size_t>(kStretch, end - at);
-    if (std::accumulate(at, stop, uint8_t{0}, std::bit_or<uint8_t>()) < 0x80)
+    if (std::accumulate(at, stop, uint8_t{0}, std::bit_or<>()) < 0x80)
       at = stop;
     for (; at < stop; at += llvm::getNumBytesForUTF8(*at))
       if (llvm::isLegalUTF8Sequence(at, end) == 0)

@@ -98,6 +98,35 @@ def symbols_of(archive: Path) -> set[str]:
     return set(re.findall(r"^\w+ [TtW] (\S+)$", listing, re.MULTILINE))
 
 
+def shares_in(perf_data: Path, build: Path) -> tuple[float, float]:
+    """Of the prover, and of the whole analysis.
+
+    A worker's time in shared code, such as malloc, is split like its time in the three layers.
+    """
+    layer_of = {
+        symbol: layer
+        for layer in ("prover", "rules", "evaluate")
+        for symbol in symbols_of(build / "checks" / layer / f"lib{layer}.a")
+        if "indexlint" in symbol
+    }
+    script: Words = ["perf", "script", "-i", perf_data, "--no-demangle", "-F", "pid,ip,sym,dso"]
+    workers: dict[str, Counter[str]] = defaultdict(Counter)
+    for line in measure(script, build, statuses=(0,))[1].decode().splitlines():
+        process, _, symbol, place = line.split(maxsplit=3)
+        other = "clang" if "5clang" in symbol else "shared"
+        workers[process]["prover" if "libz3" in place else layer_of.get(symbol, other)] += 1
+    if not any(samples["clang"] for samples in workers.values()):
+        sys.exit("perf could not name the program's functions")
+    proving = analysing = 0.0
+    for samples in workers.values():
+        own = samples["prover"] + samples["rules"] + samples["evaluate"]
+        if own > samples["clang"]:
+            analysing += samples.total()
+            proving += samples.total() * samples["prover"] / own
+    total = sum(samples.total() for samples in workers.values())
+    return proving / total, analysing / total
+
+
 class Benchmark:
     def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
         self.options = options
@@ -195,7 +224,7 @@ class Benchmark:
 
     def section_others(self) -> None:
         files = spread(self.files, self.options.others)
-        tidy = [self.options.clang_tidy, "--quiet"]
+        tidy = [self.options.clang_tidy, "--quiet", "--config={Checks: '-*,bugprone-*'}"]
         nvcc = [self.options.cuda_path / "bin/nvcc", "-c", "-w", "-arch=sm_90", *self.flags]
         commands: dict[str, Callable[[Path], Words]] = {
             "clang-tidy": lambda file: [*tidy, file, "--", *self.clang_flags, *self.flags],
@@ -221,32 +250,12 @@ class Benchmark:
             self.compare(f"{file} alone / Clang", ours, clang, most=2)
 
     def section_prover(self) -> None:
-        """A worker's time in shared code, such as malloc, is split like its time in the layers."""
-        build = self.options.tool.parent.parent
-        layer_of = {
-            symbol: layer
-            for layer in ("prover", "rules", "evaluate")
-            for symbol in symbols_of(build / "checks" / layer / f"lib{layer}.a")
-            if "indexlint" in symbol
-        }
         data = self.scratch / "perf.data"
         command = self.lint_command(self.paths, self.new_folder(), os.cpu_count() or 1)
-        measure(["perf", "record", "-F199", "-o", data, "--", *command], self.folder, (0, 1, 2))
-        script = ["perf", "script", "-i", data, "--no-demangle", "-F", "pid,ip,sym,dso"]
-        workers: dict[str, Counter[str]] = defaultdict(Counter)
-        for line in measure(script, self.folder)[1].decode().splitlines():
-            process, _, symbol, place = line.split(maxsplit=3)
-            other = "clang" if "5clang" in symbol else "shared"
-            workers[process]["prover" if "libz3" in place else layer_of.get(symbol, other)] += 1
-        proving = analysing = 0.0
-        for samples in workers.values():
-            own = samples["prover"] + samples["rules"] + samples["evaluate"]
-            if own > samples["clang"]:
-                analysing += samples.total()
-                proving += samples.total() * samples["prover"] / own
-        total = sum(samples.total() for samples in workers.values())
-        figure = f"{proving / total:.0%}, under 20%; all of the analysis {analysing / total:.0%}"
-        self.judge("the prover's share", figure, proving < total / 5)
+        measure(["perf", "record", "-F499", "-o", data, "--", *command], self.folder, (0, 1, 2))
+        proving, analysing = shares_in(data, build=self.options.tool.parent.parent)
+        figure = f"{proving:.1%}, under 20%; all of the analysis {analysing:.1%}"
+        self.judge("the prover's share", figure, proving < 0.2)
 
     def section_edit(self) -> None:
         repeats = range(self.options.repeats)
@@ -271,7 +280,8 @@ class Benchmark:
             folder = self.new_folder()
             for index in range(files):
                 text = program(PLAIN_HEADERS, kernels, size)
-                (folder / f"file{index}.cu").write_text(re.sub(r"(scale|run)", rf"\g<1>{index}_", text))
+                with_own_names = re.sub(r"(scale|run)", rf"\g<1>{index}_", text)
+                (folder / f"file{index}.cu").write_text(with_own_names)
             shutil.rmtree(cache / "results", ignore_errors=True)
             return self.lint_own(folder, cache)
 
