@@ -263,10 +263,11 @@ private:
       return pool.address(cell.value.index(), cell.value.operand(0) + advance);
     if (mayWrap(variant, *variant.step))
       return pool.cast(cell.type, cell.value + advance);
-    const Expr sum =
-        pool.binary(Operator::Add, cell.type.isSigned() ? cell.type : kExact, cell.value, advance);
-    return cell.value.is(ExprKind::Named) ? pool.named(cell.value.name(), cell.value.place(), sum)
-                                          : sum;
+    // The name goes to the sum, or a witness would give the counter its starting value.
+    const bool isNamed = cell.value.is(ExprKind::Named);
+    const Expr sum = pool.binary(Operator::Add, cell.type.isSigned() ? cell.type : kExact,
+                                 isNamed ? cell.value.operand(0) : cell.value, advance);
+    return isNamed ? pool.named(cell.value.name(), cell.value.place(), sum) : sum;
   }
 
   /// Turns what the probe found, in terms of placeholders, into the same for one iteration.

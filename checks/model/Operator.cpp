@@ -55,7 +55,7 @@ Interval shift(Operator op, Interval a, Interval amount) {
 
 Int ceilLog(Int value, Int base) {
   Int exponent = 0;
-  for (Int power = 1; power < value && base > 1; power = saturatingProduct(power, base))
+  for (Int power = 1; power < value; power = saturatingProduct(power, base))
     ++exponent;
   return exponent;
 }
@@ -126,7 +126,7 @@ Interval applyExactly(Operator op, Interval a, Interval b) {
   case Operator::Or:
     return truth(a.isTrue() || b.isTrue(), a.isFalse() && b.isFalse());
   case Operator::CeilLog:
-    return {ceilLog(a.lo, b.hi), ceilLog(a.hi, std::max<Int>(b.lo, 2))};
+    return b.lo < 2 ? Interval{} : Interval{ceilLog(a.lo, b.hi), ceilLog(a.hi, b.lo)};
   }
   return {};
 }

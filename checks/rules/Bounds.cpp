@@ -68,7 +68,7 @@ private:
     const std::vector<FormulaId> key = prover.keyOf(question);
     if (const auto known = settled.find(key); known != settled.end())
       return known->second;
-    if (!inspection.mayAsk(access.range))
+    if (!inspection.mayAsk(access.range, launch.range))
       return inspection.isOutOfWork() ? BoundsVerdict::OutOfWork : causeOfDoubt(access, bytes);
 
     const bool isNoteAtMost = !llvm::set_is_subset(symbolsOf(access.offset, Traits::contractual()),

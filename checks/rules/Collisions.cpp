@@ -80,7 +80,9 @@ public:
 
 private:
   Expr byInfluence(Expr a, Expr b) {
-    return differsIn(inspection, a.influences() | b.influences());
+    // A value with no coordinate in its history has lost that history.
+    const Traits known = (a.influences() | b.influences()) & Traits::coordinates();
+    return differsIn(inspection, known.isEmpty() ? Traits::coordinates() : known);
   }
 
   Expr byStructure(Expr a, Expr b) {

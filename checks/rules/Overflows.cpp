@@ -87,7 +87,7 @@ std::optional<Overflow> findOverflow(Inspection &inspection, Prover &prover, con
   const std::optional<Expr> bytes = inspection.launch.bufferOf(access).bytes;
   // A loaded index may name any element of its buffer, which matters only if that is huge.
   if (operation.has(Traits::of(Opacity::Loaded))) {
-    if (!bytes)
+    if (!bytes || intent(*bytes).has(SymbolKind::Opaque))
       return std::nullopt;
     question.conditions.push_back(intent(access.offset) >= intended);
   }

@@ -12,7 +12,8 @@ TEST(Intervals, HoldEveryResultOfTheirPoints) {
   std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): runs must repeat.
   const auto draw = [&] { return static_cast<Int>(random() % 41) - 20; };
   for (int round = 0; round < 4000; ++round) {
-    const auto op = static_cast<Operator>(random() % (static_cast<unsigned>(Operator::Or) + 1));
+    const auto op =
+        static_cast<Operator>(random() % (static_cast<unsigned>(Operator::CeilLog) + 1));
     const Int x = draw();
     const Int y = draw();
     const Interval a = hull(Interval::point(x), Interval::point(draw()));
@@ -33,6 +34,13 @@ TEST(Intervals, WrapAsTheTypesDo) {
   EXPECT_EQ(convert({-1, 1}, kUInt32), kUInt32.range());
   EXPECT_EQ(applyExactly(Operator::Divide, point(-7), point(2)), point(-3));
   EXPECT_EQ(applyExactly(Operator::Remainder, point(-7), point(2)), point(-1));
+}
+
+TEST(Intervals, RoundLogarithmsUp) {
+  const Interval two = Interval::point(2);
+  EXPECT_EQ(applyExactly(Operator::CeilLog, {0, 1}, two), Interval::point(0));
+  EXPECT_EQ(applyExactly(Operator::CeilLog, {5, 8}, two), Interval::point(3));
+  EXPECT_EQ(applyExactly(Operator::CeilLog, {8, 9}, two), (Interval{3, 4}));
 }
 
 TEST(Polynomials, DivideIntoQuotientAndRemainder) {
