@@ -217,7 +217,7 @@ std::optional<Witness> Prover::check(const Question &question, llvm::ArrayRef<Ex
       continue;
     const Interval chosen = valuation[slot];
     valuation.set(slot, domains.forWitness(symbol));
-    if (stillHolds())
+    if (stillHolds() && (!symbol.is(SymbolKind::Opaque) || valuation[demand].isTrue()))
       continue;
     valuation.set(slot, chosen);
     witness.needs.insert(symbol);
@@ -234,12 +234,26 @@ Answer Prover::search(const Question &question) {
   const auto isExposed = [&](Expr value) { return isAtMercyOfOpaque(value, domains.isExtreme()); };
   if (isExposed(question.claim) || (!question.mayChooseOpaque && llvm::any_of(claims, isExposed)))
     return {};
-  const std::vector<Expr> demands = demandsOn(question, claims);
+  std::vector<Expr> demands = demandsOn(question, claims);
+  // Where the claim rests on no unknown size, it is enough that the launch may be valid.
+  const bool isSizeless =
+      !traitsOf(claims).hasAny(Traits::sizes() | Traits::of(SymbolKind::Opaque));
+  std::vector<Expr> hopes;
+  llvm::erase_if(demands, [&](Expr demand) {
+    const bool isHope =
+        isSizeless && demand.has(SymbolKind::Opaque) && llvm::is_contained(validity, demand);
+    if (isHope)
+      hopes.push_back(demand);
+    return isHope;
+  });
   if (!question.mayChooseOpaque && llvm::any_of(demands, isExposed))
     return {};
   const auto everything = llvm::to_vector(llvm::concat<const Expr>(claims, demands));
   const auto checked = [&](std::optional<Assignment> values) {
-    return values ? check(question, claims, demands, std::move(*values)) : std::nullopt;
+    const std::optional<Witness> witness =
+        values ? check(question, claims, demands, std::move(*values)) : std::nullopt;
+    return witness && witness->valueOf(question.claim.pool().allOf(hopes)) != 0 ? witness
+                                                                                : std::nullopt;
   };
 
   Search trial(launch, domains, everything, question.mayChooseOpaque);

@@ -66,6 +66,13 @@ Search::Search(const Launch &launch, const Domains &domains, llvm::ArrayRef<Expr
       unknown.domain = intersect(unknown.domain, {0, kLargestOrdinarySize});
     const bool isSize = symbol.has(Traits::sizes() | Traits::of(SymbolKind::ArgumentCount)) ||
                         (symbol.is(SymbolKind::Opaque) && !symbol.symbol().isPerThread);
+    // A question may pin a size, and then running out of threads is a proof.
+    for (const Expr condition : conditions) {
+      if (condition.is(Operator::Equal) && condition.operand(0) == symbol &&
+          condition.operand(1).isConstant() &&
+          unknown.domain.contains(condition.operand(1).value()))
+        unknown.domain = condition.operand(1).range();
+    }
     (isSize ? sizes : threads).push_back(unknown);
   }
   llvm::stable_sort(sizes, [](const Unknown &a, const Unknown &b) {
@@ -237,14 +244,19 @@ Assignment Search::snapshot(bool withThreads) const {
 std::optional<Assignment> Search::run(Sizes plan, int64_t effort) {
   workLimit = workDone() + effort;
   std::set<std::vector<Int>> tried;
-  const size_t rounds = sizes.empty() ? 1 : roundsOf(plan).size();
+  const bool areSizesFixed = llvm::all_of(sizes, [&](const Unknown &size) {
+    // A witness's domain may be narrower than what a proof must cover.
+    return size.domain.isPoint() &&
+           (domains.forProof(size.symbol).isPoint() || !domains.forWitness(size.symbol).isPoint());
+  });
+  const size_t rounds = areSizesFixed ? 1 : roundsOf(plan).size();
   for (unsigned round = 0;
        round < rounds && workDone() < workLimit && unfinishedSizes.size() < kMostUnfinishedRounds;
        ++round) {
     for (const Unknown &size : sizes)
       valuation.set(size.slot, size.domain);
     int triesLeft = kSpareTries + (kTriesPerSize * static_cast<int>(sizes.size()));
-    if (!chooseSizes(0, plan, round, triesLeft))
+    if (!areSizesFixed && !chooseSizes(0, plan, round, triesLeft))
       continue;
     std::vector<Int> chosen;
     chosen.reserve(sizes.size());
@@ -260,7 +272,7 @@ std::optional<Assignment> Search::run(Sizes plan, int64_t effort) {
       return snapshot(true);
     if (stepsLeft < 0)
       unfinishedSizes.push_back(snapshot(false));
-    isExhaustive = outcome == Outcome::Impossible && sizes.empty() && !hasDeviceProperty;
+    isExhaustive = outcome == Outcome::Impossible && areSizesFixed && !hasDeviceProperty;
   }
   return std::nullopt;
 }

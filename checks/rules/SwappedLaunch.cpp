@@ -77,6 +77,30 @@ bool kernelExpectsGridAsBlock(Inspection &inspection) {
          });
 }
 
+/// Whether an index leaves blockIdx room for as many values as the block has threads.
+bool kernelExpectsBlockAsGrid(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  NormalForm &form = inspection.prover.normalForm();
+  const Polynomial blocks = form.polynomial(launch.block.volume());
+  return !blocks.isConstant() && llvm::any_of(launch.accesses, [&](const Access &access) {
+    bool isFound = false;
+    // The position as the source spells it, before any conversion wraps it.
+    walk(access.offset, [&](Expr node) {
+      if (!node.has(Traits::blockIdx(0)))
+        return false;
+      const Polynomial &index = form.polynomial(node);
+      for (const AtomId id : index.atoms()) {
+        const Polynomial span =
+            index.dividedBy(form.polynomial(launch.blockIdx[0])).quotient * blocks;
+        isFound |= form.atom(id).isVarying && !span.isZero() &&
+                   index.dividedBy(Polynomial::atom(id)).quotient == span;
+      }
+      return !isFound;
+    });
+    return isFound;
+  });
+}
+
 /// An overrun that would be gone with the arguments the other way round.
 const Overrun *overrunCuredBySwap(Inspection &inspection) {
   const Launch &launch = inspection.launch;
@@ -165,7 +189,9 @@ void checkSwappedLaunch(Inspection &inspection) {
     evidence = "the second argument is a size divided by the first";
   else if (namesDisagree)
     evidence = "the first argument is named as a block, the second as a grid";
-  const bool isEvident = namesDisagree || (isShapedSo && !namesAgree);
+  const bool isEvident =
+      namesDisagree ||
+      (!namesAgree && (isShapedSo || (isDemanded && kernelExpectsBlockAsGrid(inspection))));
   if (const std::optional<Witness> refused = refusal(inspection)) {
     if (isEvident || dividedAxes > 1 || (isDemanded && !namesAgree))
       report(inspection, evidence, severityOf(*refused), *refused,

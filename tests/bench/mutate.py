@@ -27,6 +27,7 @@ TRIPWIRE = "[](int at) { volatile int one[1] = {}; return one[at]; }(2)"
 class Result:
     findings: Counter[tuple[str, str, str]]
     undecided: int
+    refuted: int
     incomplete_files: int
 
 
@@ -56,6 +57,7 @@ class Subject:
                 if finding["severity"] != "note"
             ),
             report["summary"]["undecided"],
+            report["summary"]["refuted"],
             report["summary"]["files_incomplete"],
         )
 
@@ -77,6 +79,9 @@ class Subject:
         if self.is_news(behind_opposite) or behind_opposite.undecided > self.unchanged.undecided:
             return False
         sprung = self.lint_with(slip, f"(({condition}) ? {trap} : ({original}))")
+        if slip.kind is not Kind.FLOOR:
+            # Only the accesses of a launch in sight are counted.
+            return sprung.refuted > self.unchanged.refuted == behind_opposite.refuted
         # A warning would only show that the condition can hold.
         return any(key[2] == "error" for key in sprung.findings - self.unchanged.findings)
 

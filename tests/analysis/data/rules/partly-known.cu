@@ -53,3 +53,29 @@ void gatherFromSome(const unsigned *starts, float *out, float share) {
   cudaMalloc(&in, size_t(share * share) * sizeof(float));
   gather<<<1, 256>>>(starts, in, out);
 }
+
+// However many blocks the command line asks for, each is too small for this.
+__global__ void foldWarp(float *out) {
+  extern __shared__ float lanes[];
+  out[0] = lanes[16]; // expect: out-of-bounds
+}
+
+void foldWithBlocks(float *out, const float *settings) {
+  const int asked = settings[0] > 0 ? int(settings[1]) : 64;
+  foldWarp<<<asked < 1 ? asked : 1, 1, sizeof(float)>>>(out);
+}
+
+// A block a channel: the shared array fits the first argument, and the index the second.
+__global__ void sumChannel(const float *in, float *sums, int batch, int channels) {
+  __shared__ float part[256];
+  const int channel = blockIdx.x;
+  part[threadIdx.x] = 0;
+  for (int item = 0; item < batch; ++item)
+    part[threadIdx.x] += in[(item * channels + channel) * 256 + threadIdx.x];
+  atomicAdd(&sums[channel], part[threadIdx.x]);
+}
+
+void sumChannels(const float *in, float *sums, int batch, int n) {
+  sumChannel<<<n, 256>>>(in, sums, batch, n);
+  sumChannel<<<256, n>>>(in, sums, batch, n); // expect: swapped-launch warning
+}
