@@ -1,5 +1,6 @@
 #include "tool/Neighbours.h"
 
+#include "checks/frontend/Compilation.h"
 #include "checks/frontend/Repository.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -7,6 +8,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"
 
+#include <array>
 #include <cstdlib>
 #include <memory>
 
@@ -29,6 +31,14 @@ std::string takeText(char *text) {
 bool hasOwnMain(const ScannedSource &source) {
   static const NameHash kMain = hashOfName("main");
   return source.scan.defines(kMain);
+}
+
+/// Kernels have names such as `add`, which any C++ file may mention in passing.
+bool mayUseDeviceCode(const ScannedSource &source) {
+  static const std::array kMarks{hashOfName("dim3"), hashOfName("__global__"),
+                                 hashOfName("__device__"), hashOfName("cudaLaunchKernel")};
+  return languageOfSource(source.path) == Language::Cuda || source.scan.hasLaunch ||
+         llvm::any_of(kMarks, [&](NameHash mark) { return source.scan.mentions(mark); });
 }
 
 } // namespace
@@ -68,12 +78,13 @@ std::vector<const ScannedSource *> Neighbours::usersOf(llvm::StringRef file, boo
       own.defines(function.name) && own.mentions(function.scope))
     expected.push_back(file.str());
   const bool isQualified = function.scope != function.name;
+  const bool isDeviceCode = scanOf(file).definesForDevice(function.name);
   std::vector<const ScannedSource *> users;
   for (size_t distance = 0;
        !(hasMain && distance > kCloseBy) && ringAround(file, distance) != nullptr; ++distance)
     for (const ScannedSource *source : *ringAround(file, distance))
       if (source->scan.mentions(function.name) && source->path != file &&
-          !(hasMain && hasOwnMain(*source)) &&
+          (!isDeviceCode || mayUseDeviceCode(*source)) && !(hasMain && hasOwnMain(*source)) &&
           (isQualified || !source->scan.defines(function.name)) &&
           definersFor(source->path, hasOwnMain(*source), function) == expected)
         users.push_back(source);

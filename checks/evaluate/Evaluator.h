@@ -51,7 +51,8 @@ struct LoopHint {
 };
 
 /// Runs one entry point symbolically, host and device code alike. Its parts are in Evaluator.cpp
-/// (values), Pointers.cpp, Control.cpp and Launches.cpp; Loop.cpp works through the public half.
+/// (values), Pointers.cpp, Control.cpp, Launches.cpp and Unlaunched.cpp; loops work through the
+/// public half.
 class Evaluator {
 public:
   explicit Evaluator(Survey &survey);
@@ -143,7 +144,7 @@ private:
   Dim3 readExtent(Expr address, const Node &source);
   std::vector<Expr> unpackArguments(Routine kernel, Expr array, const Node &source);
   void skipWrappers(Routine kernel, Launch &launch);
-  
+
   void launchKernel(const Node &node, Routine kernel, Launch launch, std::vector<Expr> arguments);
   std::optional<std::string> reasonToSkip(Routine kernel, size_t argumentCount) const;
   void bindArguments(Routine kernel, Launch &launch, std::vector<Expr> &arguments);

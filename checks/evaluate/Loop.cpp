@@ -2,6 +2,7 @@
 
 #include "checks/evaluate/Evaluator.h"
 #include "checks/evaluate/Induction.h"
+#include "checks/evaluate/LoopProbe.h"
 #include "checks/evaluate/LoopShape.h"
 #include "checks/model/ExprWalk.h"
 
@@ -9,8 +10,6 @@
 #include "llvm/Support/SaveAndRestore.h"
 
 #include "checks/model/Comparison.h"
-#include <set>
-
 namespace indexlint {
 namespace {
 
@@ -21,26 +20,10 @@ constexpr Int kLargestTable = 256;
 constexpr Int kLongestMemberArray = 4096;
 constexpr Int kMostIterations = powerOfTwo(40);
 
-/// A cell that the loop changes.
-struct Variant {
-  ObjectId object;
-  Cell initial;
-  /// Stands for its value, or a pointer's offset, at the start of an iteration.
-  Expr placeholder;
-  /// Whether it is a pointer that moves from one object to another.
-  bool isRetargeted = false;
-  Expr atEnd;
-  std::optional<Expr> step;
-
-  bool movesWithinObject() const { return initial.value.is(ExprKind::Address) && !isRetargeted; }
-};
-
-class Loop {
+/// Runs a loop: step by step where that pays, and else as one iteration with a counter.
+class Loop : LoopProbe {
 public:
-  Loop(Evaluator &evaluator, const Node &node)
-      : evaluator(evaluator), pool(evaluator.pool), values(evaluator.values),
-        memory(evaluator.memory), state(evaluator.state), departures(evaluator.frame->departures),
-        node(node) {}
+  Loop(Evaluator &evaluator, const Node &node) : LoopProbe(evaluator, node) {}
 
   void run() {
     const std::vector<Expr> entryPath = state.path;
@@ -60,8 +43,6 @@ public:
   }
 
 private:
-  Expr test() { return evaluator.evaluate(node.operands[0]); }
-
   Expr peekAtTest() {
     const llvm::SaveAndRestore unchanged(state);
     const llvm::SaveAndRestore quiet(evaluator.probeDepth, evaluator.probeDepth + 1);
@@ -75,19 +56,6 @@ private:
     return true;
   }
 
-  void runBody() {
-    const std::vector<Expr> entryPath = state.path;
-    const size_t departuresBefore = evaluator.departureCount();
-    std::vector<State> outerContinues = std::exchange(departures.continues, {});
-    evaluator.evaluate(node.operands[1]);
-    std::vector<State> ends = std::exchange(departures.continues, std::move(outerContinues));
-    ends.push_back(std::move(state));
-    state = merge(memory, std::move(ends));
-    if (state.isLive && evaluator.departureCount() == departuresBefore)
-      state.path = entryPath;
-    evaluator.evaluate(node.operands[2]);
-  }
-
   void unroll(unsigned iterations) {
     const unsigned outerFactor = evaluator.unrollFactor;
     const llvm::SaveAndRestore restored(evaluator.unrollFactor);
@@ -99,135 +67,6 @@ private:
         return;
       exits.push_back(evaluator.branch(test()));
       runBody();
-    }
-  }
-
-  void addVariant(ObjectId object, int64_t offset, ScalarType type) {
-    const Expr initial = memory.read(object, memory.contents(entry.store, object), offset, type);
-    const Expr placeholder =
-        values.opaque(type.isPointer() ? kExact : type, Opacity::Carried, {initial});
-    variants.try_emplace({object, offset},
-                         Variant{object, {offset, type, initial}, placeholder, false, initial, {}});
-  }
-
-  /// What the same loop changed in an earlier run spares most later ones a round of probing.
-  void applyHints() {
-    for (const LoopHint &hint : evaluator.loopHints.lookup(&node)) {
-      for (const ObjectId object : llvm::make_first_range(entry.store)) {
-        if (memory[object].variable != hint.variable)
-          continue;
-        if (hint.type.isVoid())
-          scrambled.try_emplace(object, Interval{hint.offset, kInfinity});
-        else
-          addVariant(object, hint.offset, hint.type);
-      }
-    }
-  }
-
-  void addHint(ObjectId object, int64_t offset, ScalarType type) {
-    if (const Variable *variable = memory[object].variable)
-      evaluator.loopHints[&node].push_back({variable, offset, type});
-  }
-
-  /// Sets `state` to the entry's, with each variant at the value that `valueOf` gives it.
-  void enterWith(llvm::function_ref<Expr(const Variant &)> valueOf) {
-    state = entry;
-    for (const auto &[object, area] : scrambled)
-      memory.fill(state.store, object, area, 0, Filling::Opaque);
-    for (const Variant &variant : llvm::make_second_range(variants))
-      memory.write(state.store, variant.object,
-                   {variant.initial.offset, variant.initial.type, valueOf(variant)});
-  }
-
-  bool outlivesIteration(ObjectId object) {
-    return object < firstInnerObject ||
-           (memory[object].isPreexisting &&
-            memory[object].initial->regions[0].loopDepth <= outerDepth);
-  }
-
-  bool noteScrambling(ObjectId object, const Contents &before, const Contents &after) {
-    bool isNew = false;
-    for (const Region &region : after.regions) {
-      if (llvm::is_contained(before.regions, region))
-        continue;
-      reallyScrambled.insert(object);
-      const Interval area{region.begin, region.end};
-      const auto [known, isFirst] = scrambled.try_emplace(object, area);
-      if (isFirst)
-        addHint(object, region.begin, kVoid);
-      isNew |= isFirst || !known->second.contains(area);
-      known->second = hull(known->second, area);
-    }
-    return isNew;
-  }
-
-  /// Whether `after` differs from `before` in something that is not yet known to vary.
-  bool noteChanges(const Store &before, const Store &after) {
-    bool isNew = false;
-    for (const auto &[object, contents] : after) {
-      const Contents &old = memory.contents(before, object);
-      if (contents == &old || !outlivesIteration(object))
-        continue;
-      isNew |= noteScrambling(object, old, *contents);
-      for (const Cell &cell : contents->cells) {
-        if (const auto known = variants.find({object, cell.offset}); known != variants.end()) {
-          Variant &variant = known->second;
-          const bool leaves =
-              variant.movesWithinObject() && (!cell.value.is(ExprKind::Address) ||
-                                              cell.value.index() != variant.initial.value.index());
-          variant.isRetargeted |= leaves;
-          isNew |= leaves;
-        } else if (memory.read(object, old, cell.offset, cell.type) != cell.value) {
-          addVariant(object, cell.offset, cell.type);
-          addHint(object, cell.offset, cell.type);
-          isNew = true;
-        }
-      }
-    }
-    return isNew;
-  }
-
-  /// Runs an iteration on placeholders until it is known what iterations change.
-  void probe() {
-    const llvm::SaveAndRestore quiet(evaluator.probeDepth, evaluator.probeDepth + 1);
-    const llvm::SaveAndRestore outerDepartures(departures, Departures{});
-    applyHints();
-    for (bool isGrowing = true; isGrowing;) {
-      departures = {};
-      enterWith([&](const Variant &variant) {
-        if (variant.movesWithinObject())
-          return pool.address(variant.initial.value.index(), variant.placeholder);
-        return variant.initial.type.isPointer() ? evaluator.unknownOf(kPointer)
-                                                : variant.placeholder;
-      });
-      probeStart = state.store;
-      probeTest = test();
-      afterTest = state.store;
-      state.assume(probeTest);
-      runBody();
-      isGrowing = noteChanges(probeStart, state.store);
-    }
-    probeEnd = std::move(state);
-    probeDepartures = std::move(departures);
-  }
-
-  void findSteps() {
-    std::erase_if(scrambled,
-                  [&](const auto &each) { return !reallyScrambled.contains(each.first); });
-    for (Variant &variant : llvm::make_second_range(variants)) {
-      const Cell &cell = variant.initial;
-      const Store &end = probeEnd.isLive ? probeEnd.store : probeStart;
-      variant.atEnd =
-          memory.read(variant.object, memory.contents(end, variant.object), cell.offset, cell.type);
-      if (variant.movesWithinObject() && variant.atEnd.is(ExprKind::Address))
-        variant.step = stepBetween(variant.placeholder, variant.atEnd.operand(0), values.loopDepth);
-      else if (variant.atEnd ==
-               memory.contents(probeStart, variant.object).cellAt(cell.offset)->value)
-        variant.step = pool.constant(0);
-      else if (cell.type.isInteger() && !cell.type.isBool())
-        variant.step = stepBetween(variant.placeholder, variant.atEnd, values.loopDepth);
-      if (variant.step)
-        steps[variant.placeholder] = *variant.step;
     }
   }
 
@@ -357,26 +196,7 @@ private:
     const Expr counter =
         values.unknown(SymbolKind::Counter, kExact, {}, {}, {0, tripCount->range().hi - 1});
     enterWith([&](const Variant &variant) { return valueAfter(variant, counter, counter > 0); });
-    const Store start = state.store;
-    state.assume(test());
-    runBody();
-    for (auto &[object, area] : scrambled) {
-      const Contents &before = memory.contents(start, object);
-      const Contents &after = memory.contents(state.store, object);
-      Interval changed{kInfinity, -kInfinity};
-      for (const Region &region : after.regions) {
-        if (!llvm::is_contained(before.regions, region))
-          changed = hull(changed, {region.begin, region.end});
-      }
-      for (const Cell &cell : after.cells) {
-        const Cell *old = before.cellAt(cell.offset);
-        if ((old == nullptr || old->value != cell.value) &&
-            !variants.contains({object, cell.offset}))
-          changed = hull(changed, {cell.offset, cell.end()});
-      }
-      if (state.isLive && !changed.isEmpty())
-        area = changed;
-    }
+    remeasureScrambling();
   }
 
   /// The conditions under which iteration `counter` begins, beyond its own test.
@@ -501,29 +321,9 @@ private:
     leave();
   }
 
-  Evaluator &evaluator;
-  ExprPool &pool;
-  Values &values;
-  Memory &memory;
-  State &state;
-  Departures &departures;
-  const Node &node;
-  const uint16_t outerDepth = values.loopDepth;
   std::vector<State> exits;
   bool wasUnrolled = false;
 
-  State entry;
-  ObjectId firstInnerObject = 0;
-  std::map<std::pair<ObjectId, int64_t>, Variant> variants;
-  /// The parts of objects that iterations overwrite at places that are not constant.
-  std::map<ObjectId, Interval> scrambled;
-  std::set<ObjectId> reallyScrambled;
-  llvm::DenseMap<Expr, Expr> steps;
-  Store probeStart;
-  Store afterTest;
-  State probeEnd;
-  Departures probeDepartures;
-  Expr probeTest;
   Expr firstTest;
   std::optional<Expr> tripCount;
   bool needsExactHit = false;

@@ -152,6 +152,13 @@ TEST_F(UnitChoice, AHeaderIsSeenThroughItsIncluder) {
   EXPECT_THAT(choice({"used.cuh"}), ElementsAre("includer main.cu"));
 }
 
+TEST_F(UnitChoice, AHostFileThatOnlySharesAKernelsNameIsNotParsed) {
+  calls(file("kernel.cu", "__global__ void add() {}"), "add").isKernel = true;
+  // Lowering it would throw.
+  scratch.write("sum.cpp", "int sum(int add) { return add; }");
+  EXPECT_THAT(choice({"kernel.cu"}), ElementsAre("kernel.cu"));
+}
+
 TEST_F(UnitChoice, AHeaderStandsAloneIfItsIncludeIsSwitchedOff) {
   file("used.cuh");
   file("main.cu", "#if 0\n#include \"used.cuh\"\n#endif\n");
