@@ -31,6 +31,7 @@ public:
     addUncoveredHeaders();
     dropFragments();
     joinUnits(pool, neighbours);
+    dropHostHeaders();
     return std::move(pool.units);
   }
 
@@ -134,6 +135,18 @@ private:
           llvm::any_of(readers.lookup(unit.file),
                        [&](size_t reader) { return pool.units[reader].isChecked(); }))
         unit.role = Role::Definer;
+  }
+
+  /// A header of declarations that only C++ files include need not compile alone.
+  void dropHostHeaders() {
+    for (Unit &header : pool.units) {
+      const auto includesIt = [&](const Unit &unit) {
+        return &unit != &header && llvm::is_contained(unit.lowered.outcome.filesRead, header.file);
+      };
+      if (isHeader(header.file) && !header.lowered.outcome.errors.empty() &&
+          !header.lowered.hasKernelsOrLaunches && llvm::any_of(pool.units, includesIt))
+        header.role = Role::Definer;
+    }
   }
 
   const Inputs &inputs;

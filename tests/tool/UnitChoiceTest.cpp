@@ -159,6 +159,16 @@ TEST_F(UnitChoice, AHostFileThatOnlySharesAKernelsNameIsNotParsed) {
   EXPECT_THAT(choice({"kernel.cu"}), ElementsAre("kernel.cu"));
 }
 
+TEST_F(UnitChoice, AHeaderOfAJoinedFileNeedNotCompileAlone) {
+  launches(file("kernel.cu", "void run() { blocks(); }"), "run", {"blocks"});
+  helper("host.cpp", "blocks");
+  lowered["host.cpp"].outcome.filesRead.emplace_back("api.cuh");
+  LoweredFile &header = file("api.cuh");
+  header.hasKernelsOrLaunches = false;
+  header.outcome.errors.emplace_back();
+  EXPECT_THAT(choice({"."}), ElementsAre("kernel.cu + host.cpp"));
+}
+
 TEST_F(UnitChoice, AHeaderStandsAloneIfItsIncludeIsSwitchedOff) {
   file("used.cuh");
   file("main.cu", "#if 0\n#include \"used.cuh\"\n#endif\n");
