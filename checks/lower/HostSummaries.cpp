@@ -206,18 +206,24 @@ private:
     const clang::QualType type = list->second->getPointeeType();
     const NodeId cluster = lowering.temporary(extentType, steps);
     for (uint64_t axis = 0; axis < kAxes; ++axis)
-      steps.push_back(nodes.store(nodes.field(cluster, axis * kUInt32.bytes()), nodes.constant(1, kUInt32)));
+      steps.push_back(
+          nodes.store(nodes.field(cluster, axis * kUInt32.bytes()), nodes.constant(1, kUInt32)));
     for (int64_t index = 0; index < kMostAttributes; ++index) {
-      const NodeId entry = nodes.field(nodes.load(kPointer, list->first), index * lowering.unit.sizeOf(type).value_or(0));
+      const NodeId entry = nodes.field(nodes.load(kPointer, list->first),
+                                       index * lowering.unit.sizeOf(type).value_or(0));
       const auto id = lowering.member(entry, type, "id");
       const auto value = lowering.member(entry, type, "val");
       if (!id || !value)
         return std::nullopt;
-      const NodeId isCluster = nodes.binary(
-          Operator::And,
-          nodes.binary(Operator::Less, nodes.constant(index, kUInt32), nodes.load(kUInt32, count->first)),
-          nodes.binary(Operator::Equal, nodes.load(kUInt32, id->first), nodes.constant(kClusterDimension)));
-      steps.push_back(nodes.make(Op::If, kVoid, {isCluster, lowering.copy(cluster, value->first, extentType), nodes.nothing()}));
+      const NodeId isCluster =
+          nodes.binary(Operator::And,
+                       nodes.binary(Operator::Less, nodes.constant(index, kUInt32),
+                                    nodes.load(kUInt32, count->first)),
+                       nodes.binary(Operator::Equal, nodes.load(kUInt32, id->first),
+                                    nodes.constant(kClusterDimension)));
+      steps.push_back(nodes.make(
+          Op::If, kVoid,
+          {isCluster, lowering.copy(cluster, value->first, extentType), nodes.nothing()}));
     }
     return nodes.make(Op::Sequence, kPointer, {cluster}, 0, {here().range, "cluster"});
   }
@@ -233,7 +239,8 @@ private:
     if (!grid || !block || !sharedBytes)
       return false;
     const std::optional<NodeId> cluster = clusterOf(configuration, grid->second);
-    steps.push_back(lowering.launch(*call.expression, lowering.value(call[1]),
+    steps.push_back(
+        lowering.launch(*call.expression, lowering.value(call[1]),
                         {grid->first, block->first, nodes.load(kUInt64, sharedBytes->first)},
                         call.arguments.drop_front(2)));
     if (cluster) {

@@ -100,7 +100,9 @@ private:
     }
     if (is_contained({"__clz", "__builtin_clz"}, name)) {
       const NodeId word = nodes.cast(kInt64, nodes.cast(kUInt32, lowering.value(call[0])));
-      const NodeId bits = nodes.binary(Operator::CeilLog, nodes.binary(Operator::Add, word, nodes.constant(1)), nodes.constant(2));
+      const NodeId bits =
+          nodes.binary(Operator::CeilLog, nodes.binary(Operator::Add, word, nodes.constant(1)),
+                       nodes.constant(2));
       return nodes.binary(Operator::Subtract, nodes.constant(kUInt32.bits, type), bits);
     }
     if (is_contained({"ceil", "ceilf", "ceill"}, name))

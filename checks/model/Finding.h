@@ -70,8 +70,8 @@ struct Finding {
   std::string picture;
 
   auto fields() {
-    return std::tie(rule, severity, message, kernel, place, related, further, help, witness, cause, replay,
-                    remedies, picture);
+    return std::tie(rule, severity, message, kernel, place, related, further, help, witness, cause,
+                    replay, remedies, picture);
   }
 };
 

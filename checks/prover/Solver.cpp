@@ -125,8 +125,8 @@ Solver::Result Solver::solve(const NormalForm &form, llvm::ArrayRef<FormulaId> f
                              const Assignment &fixed) {
   if (++queries > kQueriesPerFile || failures >= kFailuresPerFile)
     return {};
- if (!context)
- context = std::make_unique<Context>();
+  if (!context)
+    context = std::make_unique<Context>();
   try {
     Encoder encoder(context->z3, form, fixed);
     z3::solver solver(context->z3, z3::solver::simple());
@@ -139,7 +139,7 @@ Solver::Result Solver::solve(const NormalForm &form, llvm::ArrayRef<FormulaId> f
       return {};
     solver.add(z3::mk_and(encoder.rangeConstraints()));
     const z3::check_result verdict = solver.check();
- failures += verdict == z3::unknown ? 1 : 0;
+    failures += verdict == z3::unknown ? 1 : 0;
     if (verdict == z3::sat)
       return {false, encoder.read(solver.get_model())};
     return {verdict == z3::unsat, std::nullopt};

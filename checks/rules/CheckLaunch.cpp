@@ -4,8 +4,8 @@
 #include "checks/rules/MakeReplay.h"
 #include "checks/rules/Rules.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "checks/rules/Collisions.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
 namespace {
@@ -18,7 +18,8 @@ bool holdsUnderAnyLaunch(const Rule &rule, const Launch &launch) {
   if (llvm::is_contained({checkMissingGuard, checkWrongGuard, checkOutOfBounds}, rule.check))
     return true;
   // A kernel that never asks which thread it is may be meant for blocks of one.
-  return llvm::is_contained({checkOverlappingWrites, checkDivergentBarrier, checkSharedRace}, rule.check) &&
+  return llvm::is_contained({checkOverlappingWrites, checkDivergentBarrier, checkSharedRace},
+                            rule.check) &&
          coordinatesUsedBy(launch).hasAny(Traits::threadIdx(0));
 }
 
@@ -56,9 +57,10 @@ Place placeOf(SourceRange range, llvm::ArrayRef<std::string> files) {
 LaunchReport LaunchChecker::check(const Launch &launch, llvm::ArrayRef<std::string> files) {
   Inspection inspection(launch, files, solver, budget, options);
   for (const Rule &rule : ruleTable()) {
-    if (inspection.isSelected(rule.info.name) && !inspection.isLaunchWrong && (!launch.isAssumed || holdsUnderAnyLaunch(rule, launch))) {
+    if (inspection.isSelected(rule.info.name) && !inspection.isLaunchWrong &&
+        (!launch.isAssumed || holdsUnderAnyLaunch(rule, launch))) {
       inspection.begin(rule.info);
- rule.check(inspection);
+      rule.check(inspection);
     }
   }
   LaunchReport report;

@@ -59,9 +59,10 @@ void checkInvalidLaunch(Inspection &inspection) {
                         "round the grid up to whole clusters"});
   }
   if (const auto &cluster = launch.cluster)
-    limits.push_back({cluster->volume() > kMaxClusterBlocks, cluster->volume(), launch.range,
-                      text("a cluster of {{0} blocks exceeds the {0} that any GPU grants", kMaxClusterBlocks),
-                      "use smaller clusters; up to 8 blocks are portable"});
+    limits.push_back(
+        {cluster->volume() > kMaxClusterBlocks, cluster->volume(), launch.range,
+         text("a cluster of {{0} blocks exceeds the {0} that any GPU grants", kMaxClusterBlocks),
+         "use smaller clusters; up to 8 blocks are portable"});
   addSharedLimit(launch, limits);
   reportBrokenLimit(inspection, limits);
 }
