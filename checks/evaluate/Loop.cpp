@@ -133,18 +133,15 @@ private:
         !llvm::all_of(probeDepartures.breaks, changesNothing))
       return false;
     const auto goesOn = llvm::ArrayRef(probeEnd.path).drop_front(entry.path.size());
-    for (const Variant &variant : llvm::make_second_range(variants)) {
-      if (!variant.step || !variant.step->isConstant(1) || !variant.initial.value.isConstant())
-        continue;
-      tripCount = roundsToReach(goesOn, variant.placeholder, variant.initial.value.value(),
-                                values.loopDepth);
-      if (tripCount) {
-        needsExactHit = true;
-        probeDepartures.breaks.clear();
-        return true;
-      }
-    }
-    return false;
+    needsExactHit = llvm::any_of(llvm::make_second_range(variants), [&](const Variant &variant) {
+      if (variant.step && variant.step->isConstant(1) && variant.initial.value.isConstant())
+        tripCount = roundsToReach(goesOn, variant.placeholder, variant.initial.value.value(),
+                                  values.loopDepth);
+      return tripCount.has_value();
+    });
+    if (tripCount)
+      probeDepartures.breaks.clear();
+    return tripCount.has_value();
   }
 
   void findTripCount() {
