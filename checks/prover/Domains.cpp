@@ -1,10 +1,10 @@
 #include "checks/prover/Domains.h"
 
+#include "checks/model/Comparison.h"
 #include "checks/model/ExprWalk.h"
 
 #include "llvm/ADT/STLExtras.h"
 
-#include "checks/model/Comparison.h"
 #include <algorithm>
 
 namespace indexlint {

@@ -1,10 +1,10 @@
 #include "checks/rules/CheckLaunch.h"
 
+#include "checks/rules/Collisions.h"
 #include "checks/rules/Inspection.h"
 #include "checks/rules/MakeReplay.h"
 #include "checks/rules/Rules.h"
 
-#include "checks/rules/Collisions.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {

@@ -70,8 +70,8 @@ void Inspection::closeTopic() {
     extreme->effort = prover.effort;
 }
 
-bool Inspection::isOutOfWork() { // Every access is counted by its bounds question, so those go on
-                                 // however often the kernel recurs.
+bool Inspection::isOutOfWork() {
+  // Every access is counted by its bounds question, so those go on however often the kernel recurs.
   constexpr int64_t kLeastForBounds = 20'000;
   return workDone() - workBefore >=
          std::max(budget.shareOf(payer).perRule, isCheckingBounds ? kLeastForBounds : 0);
