@@ -32,6 +32,11 @@ def on_system(*patterns):
     return {path.resolve() for pattern in patterns for path in Path("/usr").glob(pattern)}
 
 
+def outermost(paths):
+    """A path inside a hidden folder is hidden already, and can no longer be mounted on."""
+    return sorted(path for path in paths if paths.isdisjoint(path.parents))
+
+
 class Packages(runner.ActionTest):
     @classmethod
     def setUpClass(cls):
@@ -57,8 +62,8 @@ class Packages(runner.ActionTest):
         # Users often link to a program from a folder on their PATH.
         link = self.outside / "link"
         link.symlink_to(program)
-        command = ["unshare", "-rm", "sh", "-c", HIDING, "sh", *hidden, "--"] if CAN_HIDE else []
-        command += [link, "--no-cache", "--format=json"]
+        hiding = ["unshare", "-rm", "sh", "-c", HIDING, "sh", *outermost(hidden), "--"]
+        command = [*(hiding if CAN_HIDE else []), link, "--no-cache", "--format=json"]
         self.write("fill.cu", "#include <vector>\n" + UNGUARDED)
         report = json.loads(self.execute(*command, "--verify=cpu", "fill.cu", status=1).out)
         [finding] = report["findings"]
