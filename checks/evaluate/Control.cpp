@@ -179,6 +179,23 @@ Expr Evaluator::invoke(Routine callee, llvm::ArrayRef<Expr> arguments, ScalarTyp
   return result != nullptr && result->type == type ? result->value : unknownOf(type);
 }
 
+void Evaluator::noteUnseenCode(Company company, llvm::ArrayRef<Expr> arguments) {
+  if (running == nullptr)
+    return;
+  running->runsUnseenCode = true;
+  Traits known = company == Company::Any ? Traits::coordinates() : Traits();
+  if (company == Company::Block)
+    known = Traits::of(SymbolKind::ThreadIdx);
+  for (const Expr value : llvm::concat<const Expr>(arguments, std::as_const(state.path))) {
+    known |= value.influences();
+    for (const Target &target : targetsOf(value)) {
+      for (const Cell &cell : memory.contents(state.store, target.object).cells)
+        known |= cell.value.influences();
+    }
+  }
+  running->unseenCoordinates |= known & Traits::coordinates();
+}
+
 Expr Evaluator::callUnseen(const Node &node, std::optional<Routine> callee,
                            llvm::ArrayRef<Expr> arguments) {
   // Code that is in sight but was not followed is nobody's contract: what it yields is just opaque.
@@ -195,6 +212,9 @@ Expr Evaluator::callUnseen(const Node &node, std::optional<Routine> callee,
              return region.filling == Filling::Parameter || region.filling == Filling::External;
            });
   };
+  const auto company = static_cast<Company>(node.detail);
+  if (company != Company::None)
+    noteUnseenCode(company, arguments);
   llvm::SmallVector<Expr> numbers;
   for (const auto [position, argument] : llvm::enumerate(arguments)) {
     const Parameter *parameter = callee && position < (*callee)->parameters.size()
@@ -213,21 +233,20 @@ Expr Evaluator::callUnseen(const Node &node, std::optional<Routine> callee,
       forget(argument, parameter != nullptr ? parameter->targetBytes : std::nullopt,
              isUnderContract(argument) ? Filling::External : filling);
   }
-  if (running != nullptr && callee && node.detail != 0) {
+  if (running != nullptr && callee && company == Company::None) {
     // It works alone, so it can touch no more than it is pointed to.
     for (const auto [parameter, argument] : llvm::zip((*callee)->parameters, arguments)) {
       if (parameter.targetBytes)
         record(argument, *parameter.targetBytes,
                parameter.isWritable ? AccessKind::Write : AccessKind::Read, node);
-      else if (parameter.isWritable)
-        running->runsUnseenCode |= llvm::any_of(targetsOf(argument), [&](const Target &target) {
-          return isSharedWithOtherThreads(target.object);
-        });
+      else if (parameter.isWritable && llvm::any_of(targetsOf(argument), [&](const Target &target) {
+                 return isSharedWithOtherThreads(target.object);
+               }))
+        noteUnseenCode(company, arguments);
     }
     return unknownOf(node.type, Opacity::Unmodelled, numbers);
   }
   if (running != nullptr) {
-    running->runsUnseenCode = true;
     blurPhase(Scope::Block);
     return unknownOf(node.type, Opacity::Exchanged, numbers);
   }

@@ -344,8 +344,7 @@ Expr Evaluator::evaluate(NodeId id) {
     barrier(node);
     break;
   case Op::Unseen:
-    if (running != nullptr)
-      running->runsUnseenCode = true;
+    noteUnseenCode(static_cast<Company>(node.value), operands(node));
     if (running != nullptr && node.detail != 0)
       survey.skipped.try_emplace(running->chevrons, "part of its kernel has errors");
     break;

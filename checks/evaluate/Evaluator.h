@@ -43,12 +43,10 @@ struct Frame {
 
 /// A cell, or with no type the whole of an object, that some run of a loop has changed.
 struct LoopHint {
-  const Variable *variable;
   int64_t offset;
   ScalarType type;
-
-  bool operator==(const LoopHint &) const = default;
 };
+using LoopHints = llvm::DenseMap<const Variable *, std::vector<LoopHint>>;
 
 /// Runs one entry point symbolically, host and device code alike. Its parts are in Evaluator.cpp
 /// (values), Pointers.cpp, Control.cpp, Launches.cpp and Unlaunched.cpp; loops work through the
@@ -87,7 +85,7 @@ public:
   /// The product of the trip counts of the loops being unrolled.
   unsigned unrollFactor = 1;
   size_t launchesMet = 0;
-  llvm::DenseMap<const Node *, std::vector<LoopHint>> loopHints;
+  llvm::DenseMap<const Node *, LoopHints> loopHints;
 
 private:
   Expr operand(const Node &parent, unsigned position) {
@@ -136,6 +134,7 @@ private:
   bool shouldFollow(Routine callee, size_t argumentCount) const;
   Expr invoke(Routine callee, llvm::ArrayRef<Expr> arguments, ScalarType type, SourceRange place);
   Expr callUnseen(const Node &node, std::optional<Routine> callee, llvm::ArrayRef<Expr> arguments);
+  void noteUnseenCode(Company company, llvm::ArrayRef<Expr> arguments);
   std::vector<SourceRange> callStack(const Frame *outermost) const;
 
   void barrier(const Node &node);

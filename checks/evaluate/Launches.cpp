@@ -52,12 +52,6 @@ size_t fingerprint(const Launch &launch, Memory &memory) {
   return all;
 }
 
-bool optsInAnywhere(const Program &program) {
-  return llvm::any_of(program.functions, [](const Function &function) {
-    return llvm::any_of(function.nodes, [](const Node &node) { return node.op == Op::OptIn; });
-  });
-}
-
 } // namespace
 
 Phase Evaluator::currentPhase() {
@@ -92,9 +86,14 @@ void Evaluator::barrier(const Node &node) {
 
 Dim3 Evaluator::readExtent(Expr address, const Node &source) {
   Dim3 result;
-  for (unsigned axis = 0; axis < kAxes; ++axis)
-    result.axes[axis] = read(advance(address, pool.constant(Int{axis} * kUInt32.bytes())), kUInt32,
-                             source, pool.keep(source.text + "." + kAxisNames[axis]));
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    const llvm::StringRef name = pool.keep(source.text + "." + kAxisNames[axis]);
+    const Expr extent =
+        read(advance(address, pool.constant(Int{axis} * kUInt32.bytes())), kUInt32, source, name);
+    // What branches or a loop have left in a variable has no name of its own.
+    const bool isNameless = extent.is(ExprKind::Select) && extent.has(SymbolKind::Opaque);
+    result.axes[axis] = isNameless ? named(name, source.range, extent) : extent;
+  }
   return result;
 }
 
@@ -341,8 +340,8 @@ void Evaluator::launchKernel(const Node &node, Routine kernel, Launch launch,
   }
   if (const auto request = optIns.find(kernel.function); request != optIns.end())
     launch.optedInSharedBytes = request->second;
-  else if (optIns.contains(nullptr) || (!startsAtMain && !launch.dynamicSharedBytes.isConstant(0) &&
-                                        optsInAnywhere(survey.linker.program(survey.unit))))
+  else if (optIns.contains(nullptr) ||
+           (!startsAtMain && !launch.dynamicSharedBytes.isConstant(0) && survey.optsInAnywhere))
     launch.optedInSharedBytes = pool.constant(kMaxSharedBytes);
 
   runKernel(kernel, launch, arguments);

@@ -4,12 +4,12 @@
 #include "checks/evaluate/Induction.h"
 #include "checks/evaluate/LoopProbe.h"
 #include "checks/evaluate/LoopShape.h"
+#include "checks/model/Comparison.h"
 #include "checks/model/ExprWalk.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-#include "checks/model/Comparison.h"
 namespace indexlint {
 namespace {
 
@@ -225,13 +225,12 @@ private:
 
   /// Makes opaque what `other` has changed since the start of the iteration.
   void blurChanges(const Store &other, Expr mayHaveHappened) {
-    for (const auto &[object, contents] : other) {
-      const Contents &old = memory.contents(probeStart, object);
-      if (contents == &old || !outlivesIteration(object))
+    for (const auto &[object, old, contents] : memory.changes(probeStart, other)) {
+      if (!outlivesIteration(object))
         continue;
-      if (contents->regions != old.regions)
+      if (contents.regions != old.regions)
         memory.fill(state.store, object, {}, std::nullopt, Filling::Opaque);
-      for (const Cell &cell : contents->cells) {
+      for (const Cell &cell : contents.cells) {
         if (const Cell *same = old.cellAt(cell.offset);
             same != nullptr && same->value == cell.value)
           continue;

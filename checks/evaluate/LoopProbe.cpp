@@ -31,10 +31,14 @@ void LoopProbe::addVariant(ObjectId object, int64_t offset, ScalarType type) {
 }
 
 void LoopProbe::applyHints() {
-  for (const LoopHint &hint : evaluator.loopHints.lookup(&node)) {
-    for (const ObjectId object : llvm::make_first_range(entry.store)) {
-      if (memory[object].variable != hint.variable)
-        continue;
+  const auto known = evaluator.loopHints.find(&node);
+  if (known == evaluator.loopHints.end())
+    return;
+  for (const ObjectId object : llvm::make_first_range(entry.store)) {
+    const auto hints = known->second.find(memory[object].variable);
+    if (hints == known->second.end())
+      continue;
+    for (const LoopHint &hint : hints->second) {
       if (hint.type.isVoid())
         scrambled.try_emplace(object, Interval{hint.offset, kInfinity});
       else
@@ -45,7 +49,7 @@ void LoopProbe::applyHints() {
 
 void LoopProbe::addHint(ObjectId object, int64_t offset, ScalarType type) {
   if (const Variable *variable = memory[object].variable)
-    evaluator.loopHints[&node].push_back({variable, offset, type});
+    evaluator.loopHints[&node][variable].push_back({offset, type});
 }
 
 void LoopProbe::enterWith(llvm::function_ref<Expr(const Variant &)> valueOf) {
@@ -80,12 +84,11 @@ bool LoopProbe::noteScrambling(ObjectId object, const Contents &before, const Co
 
 bool LoopProbe::noteChanges(const Store &before, const Store &after) {
   bool isNew = false;
-  for (const auto &[object, contents] : after) {
-    const Contents &old = memory.contents(before, object);
-    if (contents == &old || !outlivesIteration(object))
+  for (const auto &[object, old, contents] : memory.changes(before, after)) {
+    if (!outlivesIteration(object))
       continue;
-    isNew |= noteScrambling(object, old, *contents);
-    for (const Cell &cell : contents->cells) {
+    isNew |= noteScrambling(object, old, contents);
+    for (const Cell &cell : contents.cells) {
       if (const auto known = variants.find({object, cell.offset}); known != variants.end()) {
         Variant &variant = known->second;
         const bool leaves =

@@ -22,6 +22,18 @@ int64_t clampToOffset(Int value) {
   return static_cast<int64_t>(std::clamp<Int>(value, INT64_MIN, INT64_MAX));
 }
 
+bool isSameFormula(Expr a, Expr b, unsigned depth = 8) {
+  a = a.unnamed();
+  b = b.unnamed();
+  if (a == b || (a.isConstant() && b.isConstant(a.value())))
+    return true;
+  return depth > 0 && (a.is(ExprKind::Binary) || a.is(ExprKind::Cast)) && a.kind() == b.kind() &&
+         a.op() == b.op() && a.type() == b.type() &&
+         llvm::all_of(llvm::zip(a.operands(), b.operands()), [&](const auto &pair) {
+           return isSameFormula(std::get<0>(pair), std::get<1>(pair), depth - 1);
+         });
+}
+
 SymbolKind kindOfUnknown(Filling filling) {
   switch (filling) {
   case Filling::Input:
@@ -88,6 +100,20 @@ const Contents &Memory::contents(const Store &store, ObjectId id) const {
   return entry != store.end() && entry->first == id ? *entry->second : *objects[id].initial;
 }
 
+std::vector<Change> Memory::changes(const Store &before, const Store &after) const {
+  std::vector<Change> found;
+  const auto *old = before.begin();
+  for (const auto &[object, contents] : after) {
+    while (old != before.end() && old->first < object)
+      ++old;
+    const Contents *earlier =
+        old != before.end() && old->first == object ? old->second : objects[object].initial;
+    if (earlier != contents)
+      found.push_back({object, *earlier, *contents});
+  }
+  return found;
+}
+
 void Memory::put(Store &store, ObjectId id, const Contents &contents) {
   if (auto *entry = positionIn(store, id); entry != store.end() && entry->first == id)
     entry->second = &contents;
@@ -149,7 +175,21 @@ Expr Memory::read(const Store &store, ObjectId id, Expr offset, ScalarType type,
   const Contents &held = contents(store, id);
   if (offset.isConstant())
     return read(id, held, clampToOffset(offset.value()), type, name);
+  if (values.isInKernel || !type.isInteger())
+    return readAnywhere(id, held, offset, type, name);
+  // `plan[gpu].count` is the same size each time that it is written.
+  for (const auto &[place, value] : llvm::ArrayRef(lookups[&held]).take_back(kLongestTable)) {
+    if (value.type() == type && value.loopDepth() == values.loopDepth &&
+        isSameFormula(place, offset))
+      return value;
+  }
+  const Expr value = readAnywhere(id, held, offset, type, name);
+  lookups[&held].emplace_back(offset, value);
+  return value;
+}
 
+Expr Memory::readAnywhere(ObjectId id, const Contents &held, Expr offset, ScalarType type,
+                          llvm::StringRef name) {
   llvm::SmallVector<Cell> reachable;
   llvm::copy_if(held.cells, std::back_inserter(reachable), [&](const Cell &cell) {
     return cell.type == type && offset.range().contains(cell.offset);

@@ -3,6 +3,7 @@
 #include "checks/evaluate/Values.h"
 #include "checks/model/Program.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
 
@@ -10,6 +11,7 @@
 #include <map>
 #include <optional>
 #include <tuple>
+#include <vector>
 
 namespace indexlint {
 
@@ -68,6 +70,13 @@ struct Object {
 /// The objects' contents on one path, by object.
 using Store = llvm::SmallVector<std::pair<ObjectId, const Contents *>, 0>;
 
+/// An object whose contents differ between two stores.
+struct Change {
+  ObjectId object;
+  const Contents &before;
+  const Contents &after;
+};
+
 /// Owns the objects, and reads and writes them in stores.
 class Memory {
 public:
@@ -81,6 +90,8 @@ public:
   Expr unknownPointer(Filling filling, llvm::StringRef name = {}, bool isIndirect = true);
 
   const Contents &contents(const Store &store, ObjectId id) const;
+  /// Among the objects that `after` holds.
+  std::vector<Change> changes(const Store &before, const Store &after) const;
   static void put(Store &store, ObjectId id, const Contents &contents);
   static void erase(Store &store, ObjectId id);
 
@@ -102,6 +113,8 @@ private:
                   llvm::StringRef name);
   Expr unknownValue(Filling filling, ScalarType type, llvm::StringRef name,
                     llvm::ArrayRef<Expr> operands);
+  Expr readAnywhere(ObjectId id, const Contents &held, Expr offset, ScalarType type,
+                    llvm::StringRef name);
   Expr reinterpret(const Cell &cell, ScalarType type);
   const Contents &merge(ObjectId id, Expr condition, const Contents &a, const Contents &b);
   llvm::SmallVector<Region> mergeRegions(const Contents &a, const Contents &b);
@@ -111,6 +124,8 @@ private:
   llvm::BumpPtrAllocator arena;
   std::deque<Object> objects;
   std::map<std::tuple<ObjectId, uint32_t, int64_t, ScalarType::Kind, uint8_t>, Expr> unknowns;
+  /// What the host has read at offsets that are not constant, each with its offset.
+  llvm::DenseMap<const Contents *, std::vector<std::pair<Expr, Expr>>> lookups;
   uint32_t nextVersion = 0;
 };
 

@@ -219,8 +219,7 @@ void Evaluator::copyBytes(const Node &node) {
   if (!state.isLive)
     return;
   if (!given[2].isConstant() || given[2].value() > kLargestFollowedCopy) {
-    if (running != nullptr)
-      running->runsUnseenCode = true;
+    noteUnseenCode(Company::None, given);
     forget(to, std::nullopt, Filling::Opaque);
     return;
   }

@@ -12,6 +12,7 @@ namespace {
 using llvm::sys::path::parent_path;
 
 constexpr size_t kMostIncludes = 128;
+constexpr size_t kMostHeadersWithLibraries = 64;
 
 /// headers/dialect/__indexlint_nvcc.h sees to it that these come with the prelude.
 bool isInPrelude(llvm::StringRef name) {
@@ -64,6 +65,18 @@ bool isGuarded(llvm::StringRef text, llvm::ArrayRef<Directive> directives) {
   return directives.back().name == "endif" && isBlank(text.substr(directives.back().end));
 }
 
+std::vector<Directive> includesAndMacrosOf(llvm::ArrayRef<Directive> directives, bool isGuarded) {
+  std::vector<Directive> found;
+  int depth = isGuarded && opensGuard(directives) ? -1 : 0;
+  for (const Directive &directive : directives) {
+    depth += nestingOf(directive);
+    if ((directive.name == "include" && depth <= 0) || directive.name == "define" ||
+        directive.name == "undef")
+      found.push_back(directive);
+  }
+  return found;
+}
+
 size_t endOfPreamble(llvm::ArrayRef<Directive> leading) {
   size_t end = 0;
   int depth = 0;
@@ -94,8 +107,41 @@ OpeningScanner::OpeningScanner(const Compilation &compilation, HeaderFolders fol
     : language(compilation.language), folders(std::move(folders)),
       files(llvm::makeIntrusiveRefCnt<SourceFileSystem>(compilation, std::move(repository))) {}
 
-Opening OpeningScanner::scan(llvm::StringRef file) {
+std::vector<std::string> OpeningScanner::librariesOf(llvm::StringRef file) {
+  llvm::StringSet<> seen;
+  LibraryOrder order;
+  return language != Language::C && findLibraries(placeOf(file), seen, order)
+             ? order.spellings()
+             : std::vector<std::string>();
+}
+
+bool OpeningScanner::findLibraries(const std::string &file, llvm::StringSet<> &seen,
+                                   LibraryOrder &order) {
+  if (!seen.insert(file).second)
+    return true;
+  return seen.size() <= kMostHeadersWithLibraries &&
+         llvm::all_of(startOf(file).includesAndMacros, [&](const Directive &directive) {
+           if (directive.name != "include") {
+             order.noteMacro(macroOf(directive));
+             return true;
+           }
+           const std::optional<Header> header = find(directive, file);
+           if (header && header->include.isSystems && !comesWithPrelude(directive))
+             order.noteSystemInclude(directive.includedName());
+           return !header || header->include.isSystems || findLibraries(header->path, seen, order);
+         });
+}
+
+bool OpeningScanner::comesWithPrelude(const Directive &include) const {
+  return language == Language::Cuda && isInPrelude(include.includedName());
+}
+
+Opening OpeningScanner::scan(llvm::StringRef file, llvm::ArrayRef<std::string> libraries) {
   Progress progress;
+  for (const std::string &library : libraries) {
+    progress.seen.insert(library);
+    progress.opening.includes.push_back({library, /*isSystems=*/true});
+  }
   progress.seen.insert(canonicalPath(file));
   const std::string place = placeOf(file);
   const size_t reached = scanStart(place, /*isMainFile=*/true, progress);
@@ -137,8 +183,7 @@ bool OpeningScanner::include(const Directive &directive, llvm::StringRef include
   if (!header || opening.includes.size() + opening.assumptions.size() >= kMostIncludes)
     return false;
   if (header->include.isSystems) {
-    const bool isKnown = language == Language::Cuda && isInPrelude(directive.includedName());
-    if (!isKnown && progress.seen.insert(header->include.spelling).second)
+    if (!comesWithPrelude(directive) && progress.seen.insert(header->include.spelling).second)
       opening.includes.push_back(header->include);
     return true;
   }
@@ -197,6 +242,7 @@ const OpeningScanner::Start &OpeningScanner::startOf(llvm::StringRef file) {
     const llvm::StringRef text = llvm::expectedToOptional(files->textOf(file)).value_or("");
     start.directives = scanDirectives(text);
     start.isGuarded = isGuarded(text, start.directives);
+    start.includesAndMacros = includesAndMacrosOf(start.directives, start.isGuarded);
     llvm::erase_if(start.directives, std::not_fn(&Directive::isLeading));
   }
   return start;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/frontend/Compilation.h"
+#include "checks/frontend/LibraryOrder.h"
 #include "checks/frontend/SourceFileSystem.h"
 #include "checks/frontend/TextScan.h"
 
@@ -53,12 +54,17 @@ public:
   OpeningScanner(const Compilation &compilation, HeaderFolders folders,
                  std::shared_ptr<Repository> repository);
 
-  Opening scan(llvm::StringRef file);
+  /// The library headers that are read ahead of the file, as LibraryOrder picks them.
+  std::vector<std::string> librariesOf(llvm::StringRef file);
+  /// The opening begins with `libraries`.
+  Opening scan(llvm::StringRef file, llvm::ArrayRef<std::string> libraries);
 
 private:
   struct Start {
     /// Those before any code.
     std::vector<Directive> directives;
+    /// The includes that are under no condition but the guard, and all changes to macros.
+    std::vector<Directive> includesAndMacros;
     bool isGuarded = false;
   };
   struct Header {
@@ -70,11 +76,14 @@ private:
     llvm::StringSet<> seen;
   };
 
+  /// False if the file has too many headers to look through.
+  bool findLibraries(const std::string &file, llvm::StringSet<> &seen, LibraryOrder &order);
   /// Returns the end of the directive at which it had to stop.
   size_t scanStart(const std::string &file, bool isMainFile, Progress &progress);
   /// Returns whether the includer's next directive is still part of the opening.
   bool include(const Directive &directive, llvm::StringRef includer, Progress &progress);
 
+  bool comesWithPrelude(const Directive &include) const;
   std::optional<Header> find(const Directive &directive, llvm::StringRef includer);
   std::optional<std::string> findIn(llvm::ArrayRef<std::string> searched, llvm::StringRef name);
   const Start &startOf(llvm::StringRef file);

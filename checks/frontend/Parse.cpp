@@ -2,6 +2,7 @@
 
 #include "checks/frontend/AnalysisConsumer.h"
 #include "checks/frontend/BuiltInHeaders.h"
+#include "checks/frontend/Opening.h"
 #include "checks/frontend/Precompile.h"
 #include "checks/frontend/Session.h"
 
@@ -57,6 +58,40 @@ void addPrecompiled(ParseOutcome &outcome, llvm::ArrayRef<PrecompiledHeader> hea
                               launchTokens.end());
 }
 
+/// Whether there are errors that may come from libraries being read sooner than the file has them.
+bool mayBlameOrder(const Session &session) {
+  const ParseOutcome &outcome = session.observations().outcome;
+  return !session.headersReadFirst().empty() && !outcome.errors.empty() &&
+         outcome.missingHeaders.empty();
+}
+
+llvm::Expected<ParseOutcome> parseIn(Session &session, const Compilation &compilation,
+                                     AstCallback useAst, Dependencies *dependencies) {
+  session.invocation().getFrontendOpts().SkipFunctionBodies = true;
+  session.invocation().getFrontendOpts().DisableFree = true;
+  const std::vector<PrecompiledHeader> headers = usePrecompiledHeaders(compilation, session);
+
+  const auto use = [&](clang::CompilerInstance &compiler, clang::ASTContext &context) {
+    if (session.observations().failure || mayBlameOrder(session))
+      return;
+    std::vector<clang::Decl *> declarations = precompiledDeclarations(headers, compiler);
+    llvm::append_range(declarations, parsedDeclarations(context));
+    context.setTraversalScope(declarations);
+    useAst(context, session.observations().errorLocations);
+  };
+  AstAction action(use);
+  llvm::Expected<ParseOutcome> outcome = session.run(action);
+  if (!outcome)
+    return outcome;
+  addPrecompiled(*outcome, headers, session.files());
+  if (dependencies != nullptr) {
+    dependencies->append(session.files().dependencies());
+    for (const PrecompiledHeader &header : headers)
+      dependencies->append(header.facts.dependencies);
+  }
+  return outcome;
+}
+
 } // namespace
 
 llvm::Expected<ParseOutcome> parse(const Compilation &compilation, AstCallback useAst,
@@ -66,29 +101,16 @@ llvm::Expected<ParseOutcome> parse(const Compilation &compilation, AstCallback u
     return session.takeError();
   if (llvm::Error error = session->files().textOf(compilation.file).takeError())
     return error;
-  session->invocation().getFrontendOpts().SkipFunctionBodies = true;
-  session->invocation().getFrontendOpts().DisableFree = true;
-  const std::vector<PrecompiledHeader> headers = usePrecompiledHeaders(compilation, *session);
-
-  const auto use = [&](clang::CompilerInstance &compiler, clang::ASTContext &context) {
-    if (session->observations().failure)
-      return;
-    std::vector<clang::Decl *> declarations = precompiledDeclarations(headers, compiler);
-    llvm::append_range(declarations, parsedDeclarations(context));
-    context.setTraversalScope(declarations);
-    useAst(context, session->observations().errorLocations);
-  };
-  AstAction action(use);
-  llvm::Expected<ParseOutcome> outcome = session->run(action);
-  if (!outcome)
+  // With a cache or without, so that the cache cannot change a result.
+  if (!session->hasForcedIncludes())
+    session->readFirst(
+        OpeningScanner(compilation, session->headerFolders(), session->files().repository())
+            .librariesOf(compilation.file));
+  llvm::Expected<ParseOutcome> outcome = parseIn(*session, compilation, useAst, dependencies);
+  if (!outcome || !mayBlameOrder(*session))
     return outcome;
-  addPrecompiled(*outcome, headers, session->files());
-  if (dependencies != nullptr) {
-    *dependencies = session->files().dependencies();
-    for (const PrecompiledHeader &header : headers)
-      dependencies->append(header.facts.dependencies);
-  }
-  return outcome;
+  llvm::Expected<Session> asWritten = Session::open(compilation);
+  return asWritten ? parseIn(*asWritten, compilation, useAst, dependencies) : asWritten.takeError();
 }
 
 llvm::Expected<ParseOutcome> runAction(const Compilation &compilation,

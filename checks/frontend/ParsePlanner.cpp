@@ -35,7 +35,9 @@ std::vector<Digest> ParsePlanner::beginningsOf(const Compilation &compilation) {
 
   std::vector<Digest> beginnings;
   Digest beginning = digestOfAll(clangArguments(withoutProjectFlags(compilation)));
-  for (const Opening::Include &include : group.scanner->scan(compilation.file).includes) {
+  const std::vector<std::string> libraries = group.scanner->librariesOf(compilation.file);
+  for (const Opening::Include &include :
+       group.scanner->scan(compilation.file, libraries).includes) {
     beginning =
         digestOfAll(beginning, include.spelling, include.isSystems ? Digest{} : group.fingerprint);
     beginnings.push_back(beginning);

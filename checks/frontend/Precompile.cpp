@@ -33,7 +33,7 @@ public:
         chain.clear();
         covered = 0;
       }
-    if (!opening.preamble.empty() && covered >= preludeCount &&
+    if (!opening.preamble.empty() && covered >= librariesEnd() &&
         (!opening.coversPreamble || covered < opening.includes.size()))
       addPreamble();
     prepare(session);
@@ -43,6 +43,7 @@ public:
 private:
   bool skipsBodies() const { return session.invocation().getFrontendOpts().SkipFunctionBodies; }
   bool isProjects(size_t end) const { return end > opening.systemCount(); }
+  size_t librariesEnd() const { return preludeCount + session.headersReadFirst().size(); }
   /// One past the last include stands for the preamble.
   size_t preambleEnd() const { return opening.includes.size() + 1; }
 
@@ -64,9 +65,9 @@ private:
       return;
     preludeCount = compilation.language == Language::Cuda ? 1 : 0;
     // Forced includes would have to come between the prelude and the opening.
-    if (options.Includes.size() == preludeCount)
-      opening =
-          OpeningScanner(compilation, folders, session.files().repository()).scan(compilation.file);
+    if (!session.hasForcedIncludes())
+      opening = OpeningScanner(compilation, folders, session.files().repository())
+                    .scan(compilation.file, session.headersReadFirst());
     if (preludeCount != 0)
       opening.includes.insert(opening.includes.begin(), {'"' + preludePath() + '"', true});
     if (!skipsBodies())
@@ -79,7 +80,7 @@ private:
       wantedEnds.insert(preludeCount + count);
     // The last header is the likeliest to be edited, so the others should outlast it.
     if (const size_t all = opening.includes.size(); compilation.isBeingEdited && all > 0)
-      wantedEnds.insert({opening.includes.back().isSystems ? all : all - 1, all});
+      wantedEnds.insert({librariesEnd(), opening.includes.back().isSystems ? all : all - 1, all});
   }
 
   /// Adds the longest header that the cache has, or else builds the shortest that is wanted.

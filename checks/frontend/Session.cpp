@@ -17,6 +17,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -249,6 +250,21 @@ llvm::Expected<Session> Session::open(const Compilation &compilation,
     includes.insert(includes.begin(), preludePath());
   }
   return session;
+}
+
+bool Session::hasForcedIncludes() const {
+  const clang::PreprocessorOptions &options = settings->getPreprocessorOpts();
+  return !options.MacroIncludes.empty() || !options.ImplicitPCHInclude.empty() ||
+         llvm::any_of(options.Includes, [](auto &path) { return !isWithin(path, kBuiltInRoot); });
+}
+
+void Session::readFirst(std::vector<std::string> headers) {
+  firstHeaders = std::move(headers);
+  if (firstHeaders.empty())
+    return;
+  const std::string path = joinPath(kBuiltInRoot, "libraries.h");
+  fileSystem->addCopy(path, "#include " + llvm::join(firstHeaders, "\n#include ") + "\n");
+  settings->getPreprocessorOpts().Includes.push_back(path);
 }
 
 HeaderFolders Session::headerFolders() const {

@@ -46,6 +46,12 @@ public:
   clang::CompilerInvocation &invocation() { return *settings; }
   SourceFileSystem &files() { return *fileSystem; }
 
+  /// Whether the flags have headers read ahead of the file.
+  bool hasForcedIncludes() const;
+  /// Has these system headers, given with their angle brackets, read ahead of the file.
+  void readFirst(std::vector<std::string> headers);
+  llvm::ArrayRef<std::string> headersReadFirst() const { return firstHeaders; }
+
   HeaderFolders headerFolders() const;
   const Observations &observations() const { return seen; }
 
@@ -58,6 +64,7 @@ private:
   Compilation compilation;
   llvm::IntrusiveRefCntPtr<SourceFileSystem> fileSystem;
   std::shared_ptr<clang::CompilerInvocation> settings;
+  std::vector<std::string> firstHeaders;
   Observations seen;
 };
 

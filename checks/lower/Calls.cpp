@@ -37,6 +37,16 @@ bool isStatusCode(clang::QualType type) {
   return first.getInitVal().isZero() && first.getName().ends_with_insensitive("success");
 }
 
+Company companyOf(const CallSite &libraryCall) {
+  const llvm::StringRef library = libraryCall.library;
+  if (library.empty() || library == "std")
+    return libraryCall.name.starts_with("__") ? Company::Any : Company::None;
+  const llvm::StringRef owner = libraryCall.className;
+  return library == "cub" && (owner.starts_with("Block") || owner.starts_with("Warp"))
+             ? Company::Block
+             : Company::Any;
+}
+
 } // namespace
 
 NodeId afterArguments(FunctionLowering &lowering, const CallSite &call, NodeId result) {
@@ -110,8 +120,8 @@ NodeId FunctionLowering::call(CallSite site) {
     site.library = outermostNamespace(callee);
     if (method != nullptr && method->getParent()->getIdentifier() != nullptr)
       site.className = method->getParent()->getName();
-    for (const auto summarise :
-         {summariseDeviceCall, summariseHostCall, summariseContainerCall, summariseValueCall}) {
+    for (const auto summarise : {summariseDeviceCall, summariseMatrixCall, summariseHostCall,
+                                 summariseContainerCall, summariseValueCall}) {
       if (const std::optional<NodeId> summary = summarise(*this, site))
         return *summary;
     }
@@ -137,9 +147,7 @@ NodeId FunctionLowering::call(CallSite site) {
        site.arguments.drop_front(std::min<size_t>(callee.getNumParams(), site.arguments.size())))
     operands.push_back(lower(*extra));
   const NodeId called = nodes.make(Op::Call, type, operands, 0, spell(*site.expression));
-  nodes.detailed(isLibrary && (site.library.empty() || site.library == "std") &&
-                     !llvm::StringRef(site.name).starts_with("__"),
-                 called);
+  nodes.detailed(isLibrary ? companyOf(site) : Company::Any, called);
   // Calls into the CUDA libraries are taken to succeed.
   if (isLibrary && isStatusCode(callee.getReturnType()) &&
       !llvm::StringRef(site.name).ends_with("Query"))

@@ -176,15 +176,6 @@ private:
     return std::nullopt;
   }
 
-  NodeId flattened(Builtin position, Builtin extent) {
-    NodeId rank = nodes.cast(kUInt64, nodes.builtin(position, 2));
-    for (const unsigned axis : {1U, 0U})
-      rank = nodes.binary(Operator::Add,
-                          nodes.binary(Operator::Multiply, rank, nodes.builtin(extent, axis)),
-                          nodes.builtin(position, axis));
-    return rank;
-  }
-
   NodeId volume(Builtin extent) {
     NodeId product = nodes.cast(kUInt64, nodes.builtin(extent, 0));
     for (const unsigned axis : {1U, 2U})
@@ -193,9 +184,9 @@ private:
   }
 
   std::optional<NodeId> groupNumber(Group group) {
-    const NodeId rank = flattened(Builtin::ThreadIdx, Builtin::BlockDim);
+    const NodeId rank = nodes.flattened(Builtin::ThreadIdx, Builtin::BlockDim);
     const NodeId threads = volume(Builtin::BlockDim);
-    const NodeId block = flattened(Builtin::BlockIdx, Builtin::GridDim);
+    const NodeId block = nodes.flattened(Builtin::BlockIdx, Builtin::GridDim);
     const NodeId tile = nodes.constant(group.tileSize, kUInt64);
     const auto byScope = [&](NodeId inTile, NodeId inBlock, NodeId inGrid) {
       return std::array{inTile, inBlock, inGrid}[static_cast<size_t>(group.scope)];

@@ -170,6 +170,14 @@ private:
                                                      nodes.constant(static_cast<int64_t>(unit)))));
   }
 
+  /// A limit of 0 is none.
+  void limitBlockSize(NodeId size, NodeId givenLimit) {
+    const NodeId limit = nodes.keep(givenLimit, steps);
+    const NodeId smaller = nodes.binary(Operator::Min, nodes.load(kInt32, size), limit);
+    steps.push_back(nodes.make(
+        Op::If, kVoid, {nodes.cast(kBool, limit), nodes.store(size, smaller), nodes.nothing()}));
+  }
+
   bool query() {
     if (takes(1) && name.starts_with("cudaGetDeviceProperties")) {
       deviceProperties();
@@ -184,11 +192,9 @@ private:
       storeOccupancy(0, "blocks per multiprocessor", 32, 2);
     } else if (takes(2) && name.starts_with("cudaOccupancyMaxPotentialBlockSize")) {
       storeOccupancy(0, "grid for full occupancy", 32768, 264);
-      const bool isLimited = takes(5) && !llvm::isa<clang::CXXDefaultArgExpr>(call[4]);
-      if (isLimited)
-        steps.push_back(nodes.store(argument(1), nodes.unknown(kInt32)));
-      else
-        storeOccupancy(1, "warps for full occupancy", 32, 32, kWarpSize);
+      storeOccupancy(1, "warps for full occupancy", 32, 32, kWarpSize);
+      if (takes(5))
+        limitBlockSize(argument(1), argument(4));
     } else {
       return false;
     }

@@ -65,6 +65,14 @@ public:
   NodeId builtin(Builtin which, unsigned axis) {
     return detailed(which, make(Op::Builtin, kUInt32, {}, axis));
   }
+  /// The number of a thread in its block, or of a block in its grid.
+  NodeId flattened(Builtin position, Builtin extent) {
+    NodeId rank = cast(kUInt64, builtin(position, 2));
+    for (const unsigned axis : {1U, 0U})
+      rank = binary(Operator::Add, binary(Operator::Multiply, rank, builtin(extent, axis)),
+                    builtin(position, axis));
+    return rank;
+  }
   NodeId barrier(Scope scope, SourceRange range) {
     return detailed(scope, make(Op::Barrier, kVoid, {}, 0, {range, {}}));
   }

@@ -13,6 +13,8 @@ namespace indexlint {
 std::optional<NodeId> summariseHostCall(FunctionLowering &lowering, const CallSite &call);
 /// Coordinates, barriers, atomics, lane exchanges and cooperative groups.
 std::optional<NodeId> summariseDeviceCall(FunctionLowering &lowering, const CallSite &call);
+/// The warp-wide matrix operations of `nvcuda::wmma`.
+std::optional<NodeId> summariseMatrixCall(FunctionLowering &lowering, const CallSite &call);
 /// Vectors, smart pointers and tensors.
 std::optional<NodeId> summariseContainerCall(FunctionLowering &lowering, const CallSite &call);
 /// Maths, vector types, and any other function of plain values.

@@ -165,6 +165,9 @@ Expr ExprPool::cast(ScalarType type, Expr value, SourceRange place) {
     else if (value.isConstant())
       node.real = roundTo(type, static_cast<double>(value.value()));
   } else if (type.isBool()) {
+    // In C, a test is an int.
+    if (const Expr test = value.core(); test.type().isBool())
+      return test;
     return negation(binary(Operator::Equal, kBool, value, constant(0, value.type()), place));
   } else {
     node.range = convert(value.range(), type);

@@ -4,10 +4,12 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/StringSaver.h"
 
 #include <optional>
+#include <vector>
 
 namespace indexlint {
 
@@ -50,6 +52,13 @@ public:
 
   /// `original` with other operands.
   Expr rebuild(Expr original, llvm::ArrayRef<Expr> operands);
+
+  /// Marks by expression id, for `walk`. Walks nest, and each borrows a set that earlier ones left.
+  struct Marks {
+    std::vector<uint32_t> roundOf;
+    uint32_t round = 0;
+  };
+  llvm::SmallVector<Marks> spareMarks;
 
 private:
   Expr make(ExprNode node, llvm::ArrayRef<Expr> operands);

@@ -2,7 +2,6 @@
 
 #include "checks/model/ExprPool.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
@@ -23,13 +22,22 @@ void addConjuncts(Expr condition, bool holds, std::vector<Expr> &conjuncts) {
 } // namespace
 
 void walk(llvm::ArrayRef<Expr> roots, llvm::function_ref<bool(Expr)> visit) {
-  llvm::SmallDenseSet<Expr, 64> seen;
+  if (roots.empty())
+    return;
+  ExprPool &pool = roots.front().pool();
+  ExprPool::Marks marks =
+      pool.spareMarks.empty() ? ExprPool::Marks() : pool.spareMarks.pop_back_val();
+  marks.roundOf.resize(pool.size());
+  ++marks.round;
   llvm::SmallVector<Expr, 32> pending(llvm::reverse(roots));
   while (!pending.empty()) {
     const Expr next = pending.pop_back_val();
-    if (seen.insert(next).second && visit(next))
-      llvm::append_range(pending, llvm::reverse(next.operands()));
+    if (std::exchange(marks.roundOf[next.id()], marks.round) == marks.round || !visit(next))
+      continue;
+    for (const Expr operand : llvm::reverse(next.operands()))
+      pending.push_back(operand);
   }
+  pool.spareMarks.push_back(std::move(marks));
 }
 
 ExprSet symbolsOf(llvm::ArrayRef<Expr> roots, Traits wanted) {

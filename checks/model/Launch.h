@@ -136,8 +136,10 @@ struct Launch {
   /// How many accesses come before the last place where threads wait for each other, if only in a
   /// shuffle.
   std::optional<size_t> lastMeeting;
-  /// Whether the kernel runs code whose accesses and use of coordinates are out of sight.
+  /// Whether the kernel runs code whose accesses are out of sight.
   bool runsUnseenCode = false;
+  /// The coordinates that such code may depend on.
+  Traits unseenCoordinates;
   /// Whether evaluation ran out of work, so that later accesses are missing.
   bool isTruncated = false;
   /// Whether it stands in for any launch of a kernel that has none in sight. Only the two threads

@@ -59,12 +59,13 @@ enum class Op : uint8_t {
   Fill,       ///< (address, bytes); `detail` is a Filling.
   NameFields, ///< (address): gives the name `text` to the integers stored there.
 
-  Call,    ///< (function, arguments...); `detail` is 1 if it involves no other thread.
+  Call,    ///< (function, arguments...); `detail` is a Company.
   Launch,  ///< (kernel, &grid, &block, shared bytes, arguments...); see LaunchStyle in `detail`.
            ///< If `value` is 1, the address of a cluster's extents comes last.
   OptIn,   ///< (kernel, bytes): raises the kernel's limit of dynamic shared memory.
   Barrier, ///< `detail` is a Scope; `value` is 1 if only some of that scope may take part.
-  Unseen,  ///< Code that may do anything: inline PTX or, if `detail` is 1, code with errors.
+  Unseen,  ///< (what it is given...): inline PTX or, if `detail` is 1, code with errors. `value`
+           ///< is a Company.
 
   Sequence, ///< (steps...): yields the last.
   If,       ///< (condition, then, else): yields the branch taken, unless void.
@@ -77,6 +78,13 @@ enum class Op : uint8_t {
   Continue,
   Return, ///< (value?)
   Abort,  ///< The path ends: a failed assertion, a throw, an exit.
+};
+
+/// Which other threads code that is not followed may work with.
+enum class Company : uint8_t {
+  Any,
+  None,
+  Block, ///< Those of its block, of whose place in the grid it knows only what it is told.
 };
 
 enum class LaunchStyle : uint8_t {

@@ -19,6 +19,15 @@ bool concerns(Expr test, const ExprSet &relevant) {
   return isShared;
 }
 
+/// Whether it compares with a size that the caller is free to choose, as a check of strides does.
+bool hasFreeSide(Expr test, const ExprSet &relevant) {
+  return test.is(Operator::Equal) && llvm::any_of(test.operands(), [&](Expr side) {
+           const Expr size = side.core();
+           return size.is(ExprKind::Symbol) && size.has(Traits::sizes()) &&
+                  !relevant.contains(size);
+         });
+}
+
 using Relaxed = std::array<llvm::DenseMap<Expr, Expr>, 2>;
 
 Expr relax(Expr condition, bool holds, const ExprSet &relevant, Relaxed &done) {
@@ -34,7 +43,13 @@ Expr relax(Expr condition, bool holds, const ExprSet &relevant, Relaxed &done) {
     const Expr a = relax(condition.operand(0), holds, relevant, done);
     const Expr b = relax(condition.operand(1), holds, relevant, done);
     result = condition.is(Operator::And) == holds ? a && b : a || b;
-  } else if (concerns(condition, relevant)) {
+  } else if (condition.is(ExprKind::Select) && condition.type().isBool()) {
+    const auto arm = [&](bool isTaken) {
+      return relax(condition.operand(0), isTaken, relevant, done) &&
+             relax(condition.operand(isTaken ? 1 : 2), holds, relevant, done);
+    };
+    result = arm(true) || arm(false);
+  } else if (concerns(condition, relevant) && !hasFreeSide(condition, relevant)) {
     result = holds ? condition : !condition;
   }
   return done[holds ? 1 : 0][condition] = result;

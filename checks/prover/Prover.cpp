@@ -257,14 +257,18 @@ Answer Prover::search(const Question &question) {
   };
 
   Search trial(launch, domains, everything, question.mayChooseOpaque);
-  std::optional<Assignment> candidate = trial.run(question.sizes, effort);
+  std::optional<Witness> found;
+  trial.run(question.sizes, effort, [&](const Assignment &values) {
+    found = checked(values);
+    return found.has_value();
+  });
   work += trial.workDone();
-  if (std::optional<Witness> witness = checked(std::move(candidate)))
-    return {false, std::move(witness)};
+  if (found)
+    return {false, std::move(found)};
   if (trial.wasExhaustive() && !question.mayChooseOpaque)
     return {true, std::nullopt};
 
-  const Traits unknowns = question.claim.pool().allOf(claims).traits();
+  const Traits unknowns = traitsOf(claims);
   if (unknowns.hasAny(Traits::of(SymbolKind::Opaque)) || effort < kFullEffort)
     return {};
   std::vector<Expr> typical(everything.begin(), everything.end());

@@ -1,9 +1,11 @@
 #include "checks/prover/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace indexlint {
 namespace {
@@ -49,7 +51,7 @@ Search::Search(const Launch &launch, const Domains &domains, llvm::ArrayRef<Expr
                bool mayChooseOpaque)
     : domains(domains) {
   for (const Expr condition : conditions) {
-    goals.push_back(valuation.add(condition));
+    valuation.add(condition);
     hasDeviceProperty |= condition.has(SymbolKind::Device);
   }
   // By index, since adding an axis's extent may add symbols.
@@ -78,6 +80,25 @@ Search::Search(const Launch &launch, const Domains &domains, llvm::ArrayRef<Expr
   llvm::stable_sort(sizes, [](const Unknown &a, const Unknown &b) {
     return a.symbol.is(SymbolKind::ArgumentCount) && !b.symbol.is(SymbolKind::ArgumentCount);
   });
+  describeGoals(conditions);
+}
+
+void Search::describeGoals(llvm::ArrayRef<Expr> conditions) {
+  std::vector<Valuation::Slot> sizeSlots;
+  for (const Unknown &size : sizes)
+    sizeSlots.push_back(size.slot);
+  const std::vector<SizeSet> sources = valuation.sourcesAmong(sizeSlots);
+  for (const Expr condition : conditions) {
+    const Valuation::Slot slot = valuation.add(condition);
+    goals.push_back({slot, sources[slot], !condition.has(Traits::varying())});
+    // The launch's extents limit the coordinates.
+    for (const Unknown &thread : threads) {
+      if (thread.extent && condition.has(thread.symbol.traits() & Traits::coordinates()))
+        goals.back().sizes |= sources[*thread.extent];
+    }
+  }
+  for (const auto &[left, right] : valuation.fixedEquations())
+    equations.push_back({left, right, (sources[left] | sources[right]).find_last()});
 }
 
 int64_t Search::workDone() const {
@@ -87,10 +108,10 @@ int64_t Search::workDone() const {
 
 Interval Search::truth() const {
   Interval all = Interval::point(1);
-  for (const Valuation::Slot goal : goals) {
-    if (valuation[goal].isFalse())
+  for (const Goal &goal : goals) {
+    if (valuation[goal.slot].isFalse())
       return Interval::point(0);
-    if (!valuation[goal].isTrue())
+    if (!valuation[goal.slot].isTrue())
       all = Interval::boolean();
   }
   return all;
@@ -130,19 +151,68 @@ std::vector<Int> Search::candidates(size_t position, Sizes plan, unsigned round)
   return distinct;
 }
 
-bool Search::chooseSizes(size_t position, Sizes plan, unsigned round, int &triesLeft) {
-  if (position == sizes.size())
-    return true;
-  for (const Int value : candidates(position, plan, round)) {
-    if (--triesLeft < 0 || workDone() >= workLimit)
-      break;
+// A goal that is still in doubt when all its sizes are chosen is at the mercy of an opaque value.
+const Search::Goal *Search::failedGoal(size_t position) const {
+  const auto *failed = llvm::find_if(llvm::ArrayRef(goals), [&](const Goal &goal) {
+    const Interval holds = valuation[goal.slot];
+    return holds.isFalse() || (!holds.isTrue() && goal.isOfSizesAlone &&
+                               std::cmp_less_equal(goal.sizes.find_last(), position));
+  });
+  return failed != llvm::ArrayRef(goals).end() ? failed : nullptr;
+}
+
+// The values that meet the equations in which this size is the last unknown, if they are linear.
+std::vector<Int> Search::solutionsFor(size_t position) {
+  const auto own = llvm::make_filter_range(equations, [&](const Equation &equation) {
+    return std::cmp_equal(equation.lastSize, position);
+  });
+  const auto gapsAt = [&](Int value) {
     valuation.set(sizes[position].slot, Interval::point(value));
+    valuation.update();
+    return llvm::map_to_vector(own, [&](const Equation &equation) {
+      return valuation[equation.left] - valuation[equation.right];
+    });
+  };
+  std::vector<Int> solutions;
+  if (own.empty())
+    return solutions;
+  // Far apart and round, so that a division by a constant looks linear too.
+  constexpr Int kStep = 4096;
+  for (const auto [near, far] : llvm::zip(gapsAt(kStep), gapsAt(2 * kStep))) {
+    if (!near.isPoint() || !far.isPoint() || near == far || !kInt64.range().contains(near))
+      continue;
+    const Int solution = kStep - (near.lo * kStep / (far.lo - near.lo));
+    if (sizes[position].domain.contains(solution) && !llvm::is_contained(solutions, solution))
+      solutions.push_back(solution);
+  }
+  return solutions;
+}
+
+std::optional<Search::SizeSet> Search::chooseSizes(size_t position, Sizes plan, unsigned round,
+                                                   int &triesLeft) {
+  if (position == sizes.size())
+    return std::nullopt;
+  SizeSet blamed(sizes.size());
+  std::vector<Int> values = candidates(position, plan, round);
+  for (size_t at = 0; at < values.size() && --triesLeft >= 0 && workDone() < workLimit; ++at) {
+    valuation.set(sizes[position].slot, Interval::point(values[at]));
     resetThreads();
-    if (!truth().isFalse() && chooseSizes(position + 1, plan, round, triesLeft))
-      return true;
+    const Goal *failed = failedGoal(position);
+    const std::optional<SizeSet> culprits =
+        failed != nullptr ? failed->sizes : chooseSizes(position + 1, plan, round, triesLeft);
+    if (!culprits)
+      return std::nullopt;
+    // No other value of this size would help.
+    if (!culprits->test(position)) {
+      blamed = *culprits;
+      break;
+    }
+    blamed |= *culprits;
+    if (at == 0 && failed != nullptr)
+      llvm::copy(solutionsFor(position), std::inserter(values, values.begin() + 1));
   }
   valuation.set(sizes[position].slot, sizes[position].domain);
-  return false;
+  return blamed;
 }
 
 void Search::resetThreads() {
@@ -241,7 +311,8 @@ Assignment Search::snapshot(bool withThreads) const {
   return values;
 }
 
-std::optional<Assignment> Search::run(Sizes plan, int64_t effort) {
+std::optional<Assignment> Search::run(Sizes plan, int64_t effort,
+                                      llvm::function_ref<bool(const Assignment &)> accepts) {
   workLimit = workDone() + effort;
   std::set<std::vector<Int>> tried;
   const bool areSizesFixed = llvm::all_of(sizes, [&](const Unknown &size) {
@@ -256,7 +327,7 @@ std::optional<Assignment> Search::run(Sizes plan, int64_t effort) {
     for (const Unknown &size : sizes)
       valuation.set(size.slot, size.domain);
     int triesLeft = kSpareTries + (kTriesPerSize * static_cast<int>(sizes.size()));
-    if (!areSizesFixed && !chooseSizes(0, plan, round, triesLeft))
+    if (!areSizesFixed && chooseSizes(0, plan, round, triesLeft).has_value())
       continue;
     std::vector<Int> chosen;
     chosen.reserve(sizes.size());
@@ -268,7 +339,7 @@ std::optional<Assignment> Search::run(Sizes plan, int64_t effort) {
     weighThreads();
     stepsLeft = kStepsPerRound;
     const Outcome outcome = findThread();
-    if (outcome == Outcome::Found)
+    if (outcome == Outcome::Found && (!accepts || accepts(snapshot(true))))
       return snapshot(true);
     if (stepsLeft < 0)
       unfinishedSizes.push_back(snapshot(false));

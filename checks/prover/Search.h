@@ -3,6 +3,9 @@
 #include "checks/prover/Domains.h"
 #include "checks/prover/Valuation.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallBitVector.h"
+
 #include <optional>
 #include <vector>
 
@@ -22,8 +25,9 @@ public:
   Search(const Launch &launch, const Domains &domains, llvm::ArrayRef<Expr> conditions,
          bool mayChooseOpaque = false);
 
-  /// Gives up once `workDone` passes `effort`.
-  std::optional<Assignment> run(Sizes plan, int64_t effort);
+  /// Gives up once `workDone` passes `effort`. Goes on with other sizes while `accepts` refuses.
+  std::optional<Assignment> run(Sizes plan, int64_t effort,
+                                llvm::function_ref<bool(const Assignment &)> accepts = {});
   /// Whether `run` failed because there is no solution at all.
   bool wasExhaustive() const { return isExhaustive; }
   /// The sizes at which `run` gave up on the threads before it had an answer.
@@ -44,11 +48,29 @@ private:
     /// How far one step moves the comparisons.
     double weight = 1;
   };
+  /// Positions in `sizes`.
+  using SizeSet = llvm::SmallBitVector;
+  struct Goal {
+    Valuation::Slot slot;
+    SizeSet sizes;
+    /// Whether threads and counters have no say in it.
+    bool isOfSizesAlone;
+  };
+  /// A test for equality among sizes, somewhere in a goal.
+  struct Equation {
+    Valuation::Slot left;
+    Valuation::Slot right;
+    int lastSize;
+  };
   enum class Outcome : uint8_t { Found, Impossible, GaveUp };
 
   Interval truth() const;
   std::vector<Int> candidates(size_t position, Sizes plan, unsigned round) const;
-  bool chooseSizes(size_t position, Sizes plan, unsigned round, int &triesLeft);
+  void describeGoals(llvm::ArrayRef<Expr> conditions);
+  const Goal *failedGoal(size_t position) const;
+  std::vector<Int> solutionsFor(size_t position);
+  /// Nothing on success, or else the earlier sizes that are to blame.
+  std::optional<SizeSet> chooseSizes(size_t position, Sizes plan, unsigned round, int &triesLeft);
   void resetThreads();
   void weighThreads();
   Unknown *widest();
@@ -58,7 +80,8 @@ private:
 
   const Domains &domains;
   Valuation valuation;
-  std::vector<Valuation::Slot> goals;
+  std::vector<Goal> goals;
+  std::vector<Equation> equations;
   std::vector<Unknown> sizes;
   std::vector<Unknown> threads;
   std::vector<Assignment> unfinishedSizes;

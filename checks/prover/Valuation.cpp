@@ -74,6 +74,27 @@ std::vector<std::pair<Valuation::Slot, Valuation::Slot>> Valuation::comparisons(
   return sides;
 }
 
+std::vector<std::pair<Valuation::Slot, Valuation::Slot>> Valuation::fixedEquations() const {
+  std::vector<std::pair<Slot, Slot>> sides;
+  for (const Slot slot : allSteps) {
+    if (const Step &step = steps[slot];
+        step.expr.is(Operator::Equal) && !step.expr.has(Traits::varying()))
+      sides.emplace_back(step.operands[0], step.operands[1]);
+  }
+  return sides;
+}
+
+std::vector<llvm::SmallBitVector> Valuation::sourcesAmong(llvm::ArrayRef<Slot> symbols) const {
+  std::vector<llvm::SmallBitVector> sources(steps.size(), llvm::SmallBitVector(symbols.size()));
+  for (const auto [position, slot] : llvm::enumerate(symbols))
+    sources[slot].set(position);
+  for (const Slot slot : allSteps) {
+    for (const Slot operand : steps[slot].operands)
+      sources[slot] |= sources[operand];
+  }
+  return sources;
+}
+
 Interval Valuation::bisectIterations(Slot slot, Interval count, llvm::ArrayRef<Slot> order) {
   const Slot counter = steps[slot].operands[1];
   const Slot condition = steps[slot].operands[2];

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallBitVector.h"
 
 #include <vector>
 
@@ -23,8 +24,12 @@ public:
   Interval operator[](Slot slot) const { return values[slot]; }
   /// Each symbol met, with its slot.
   llvm::ArrayRef<std::pair<Expr, Slot>> symbols() const { return symbolSlots; }
-  /// The two sides of every comparison.
+  /// The two sides of every comparison that varies with threads or counters.
   std::vector<std::pair<Slot, Slot>> comparisons() const;
+  /// The two sides of every test for equality that does not.
+  std::vector<std::pair<Slot, Slot>> fixedEquations() const;
+  /// For each slot, the positions in `symbols` of those that it is computed from.
+  std::vector<llvm::SmallBitVector> sourcesAmong(llvm::ArrayRef<Slot> symbols) const;
 
   /// Computes again only what has changed operands.
   void update();

@@ -28,8 +28,15 @@ Expr isUnordered(Inspection &inspection, const Access &first, const Access &seco
     return equal(first.phase[scope], prover.inOtherThread(second.phase[scope]));
   };
   const Expr warp = inspection.launch.threadRank() / kWarpSize;
-  const Expr withinBlock = inSamePhase(Scope::Block) &&
-                           (inSamePhase(Scope::Warp) || !equal(warp, prover.inOtherThread(warp)));
+  // However many barriers came before, none comes between a store outside loops and itself. An
+  // update may be under a lock that is out of sight.
+  const bool isOneStore = &first == &second && first.phase[Scope::Warp].has(SymbolKind::Opaque) &&
+                          !traitsOf(first.path).hasAny(Traits::of(SymbolKind::Counter)) &&
+                          !first.offset.has(SymbolKind::Counter) && !isUpdate(inspection, first);
+  const Expr withinBlock =
+      isOneStore ? inspection.pool.boolean(true)
+                 : inSamePhase(Scope::Block) &&
+                       (inSamePhase(Scope::Warp) || !equal(warp, prover.inOtherThread(warp)));
   if (inspection.launch.bufferOf(first).space == MemorySpace::Shared)
     return withinBlock && inSameBlock(inspection);
   return inSamePhase(Scope::Grid) &&

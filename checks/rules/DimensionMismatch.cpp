@@ -24,23 +24,36 @@ struct Axis {
   }
 };
 
-bool checkIgnored(Inspection &inspection, const Axis &axis, const Access &write) {
+/// An extent that is simply passed in, as part of a `dim3` or as the only one, may be 1 by
+/// contract.
+bool isMeantToSpan(const Inspection &inspection, const Axis &axis, Traits used) {
+  if (axis.extent.isConstant() || axis.isOfBlock())
+    return axis.extent.isConstant();
+  const bool usesNextAxis = axis.index() == 1 && used.hasAny(Traits::blockIdx(2));
+  const auto isPlainSize = [](Expr size) {
+    return !size.name().empty() && !size.name().ends_with(".y") && !size.name().ends_with(".z");
+  };
+  return !inspection.roundings(axis.index()).empty() || usesNextAxis ||
+         (axis.index() != 0 && llvm::all_of(symbolsOf(axis.extent), isPlainSize));
+}
+
+bool checkIgnored(Inspection &inspection, const Axis &axis, Traits used, const Access &write) {
   const Launch &launch = inspection.launch;
   // Counting threads, or blocks, with an atomic is deliberate.
   if (!write.offset.influences().hasAny(Traits::coordinates()) ||
       (write.kind == AccessKind::Atomic && axis.index() == 0) ||
       !inspection.mayAsk(write.range, launch.range))
     return false;
-  const std::optional<Witness> witness =
-      inspection.prover.ask({axis.extent > 1, write.path}).witness;
+  const Question spans =
+      inspection.choosingUnreadSizes({axis.extent > 1, apartFromData(write.path)});
+  const std::optional<Witness> witness = inspection.prover.ask(spans).witness;
   if (!witness)
     return false;
   Severity severity = severityOf(*witness);
-  // Any size will do for the guard, but an extent that is simply passed in may be 1 by contract.
-  const bool isMeantToSpan = axis.extent.isConstant() ||
-                             (!axis.isOfBlock() && !inspection.roundings(axis.index()).empty());
-  if (severity == Severity::Note && isMeantToSpan &&
-      needsOnlyParametersOf(*witness, {inspection.pool.allOf(write.path), launch.grid.volume()}))
+  // Any size will do for the guard.
+  if (severity == Severity::Note && isMeantToSpan(inspection, axis, used) &&
+      (spans.mayChooseOpaque ||
+       needsOnlyParametersOf(*witness, {inspection.pool.allOf(write.path), launch.grid.volume()})))
     severity = Severity::Warning;
   const bool collides = write.kind == AccessKind::Write && isUpdate(inspection, write);
   Finding &finding = inspection.report(
@@ -115,9 +128,9 @@ bool checkUnspanned(Inspection &inspection, const Axis &axis, const Access &writ
 
 void checkDimensionMismatch(Inspection &inspection) {
   const Launch &launch = inspection.launch;
-  if (launch.runsUnseenCode || launch.isTruncated)
+  if (launch.isTruncated)
     return;
-  const Traits used = coordinatesUsedBy(launch);
+  const Traits used = coordinatesUsedBy(launch) | launch.unseenCoordinates;
   std::vector<const Access *> writes = distinctAccesses(inspection, [&](const Access &access) {
     return access.kind != AccessKind::Read && launch.bufferOf(access).space == MemorySpace::Global;
   });
@@ -130,8 +143,9 @@ void checkDimensionMismatch(Inspection &inspection) {
                         Axis{launch.blockIdx[index], launch.grid[index]});
   for (const Axis &axis : axes) {
     if (!used.hasAny(axis.trait()) && !axis.extent.isConstant(1) &&
-        llvm::any_of(writes,
-                     [&](const Access *write) { return checkIgnored(inspection, axis, *write); }))
+        llvm::any_of(writes, [&](const Access *write) {
+          return checkIgnored(inspection, axis, used, *write);
+        }))
       return;
   }
   for (const Axis &axis : axes) {

@@ -1,8 +1,8 @@
 #include "checks/rules/Gaps.h"
 
+#include "checks/model/Comparison.h"
 #include "checks/model/ExprPool.h"
 
-#include "checks/model/Comparison.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
@@ -27,6 +27,17 @@ bool isContinuedElsewhere(const Launch &launch, const Access &write, const Witne
 
 } // namespace
 
+std::vector<Expr> apartFromData(llvm::ArrayRef<Expr> path) {
+  std::vector<Expr> conditions = conjunctsOf(path);
+  llvm::erase_if(conditions, [](Expr test) {
+    const Traits sources = test.influences();
+    return !test.has(Traits::coordinates() | Traits::of(SymbolKind::Counter)) &&
+           sources.hasAny(Traits::of(Opacity::Loaded)) && sources.hasAny(Traits::coordinates()) &&
+           !sources.hasAny(Traits::of(Opacity::Polled) | Traits::of(Opacity::Exchanged));
+  });
+  return conditions;
+}
+
 bool isGuardedOn(const Access &access, Expr coordinate) {
   const Traits own = coordinate.traits() & Traits::coordinates();
   return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
@@ -38,7 +49,8 @@ bool isGuardedOn(const Access &access, Expr coordinate) {
 bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
                     llvm::ArrayRef<Expr> conditions) {
   // Under conditions that contradict the host's, anything could be proved.
-  if (inspection.prover.isImpossible({inspection.pool.allOf(conditions), {}}))
+  if (inspection.launch.runsUnseenCode ||
+      inspection.prover.isImpossible({inspection.pool.allOf(conditions), {}}))
     return false;
   return llvm::all_of(inspection.launch.accesses, [&](const Access &access) {
     if (access.buffer != buffer || access.kind == AccessKind::Read)
@@ -59,7 +71,7 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   const Dim3 &extents = coordinate.is(SymbolKind::ThreadIdx) ? launch.block : launch.grid;
   Rewriter oneFurther = substituting({{coordinate, extents[coordinate.symbol().axis]}});
   const Expr offset = oneFurther(write.offset);
-  Question promised{offset >= 0, oneFurther(write.path)};
+  Question promised{offset >= 0, oneFurther(apartFromData(write.path))};
   if (buffer.bytes && !buffer.bytes->has(SymbolKind::Opaque))
     promised.conditions.push_back(offset + write.width <= *buffer.bytes);
 

@@ -20,6 +20,9 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
 bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
                     llvm::ArrayRef<Expr> conditions);
 
+/// The path without the tests that only look at the data, which any thread may pass.
+std::vector<Expr> apartFromData(llvm::ArrayRef<Expr> path);
+
 /// Whether a test on the way to the access limits the coordinate.
 bool isGuardedOn(const Access &access, Expr coordinate);
 

@@ -57,10 +57,11 @@ InferredExtents::InferredExtents(Inspection &inspection)
 // Those may be tied to the extent out of sight.
 bool InferredExtents::isGuardedByOtherSizes(const Access &access, unsigned axis,
                                             const Rounding &rounding) const {
-  const ExprSet own = symbolsOf({rounding.extent, rounding.perBlock}, Traits::sizes());
+  constexpr Traits kUnknown = Traits::sizes() | Traits::of(Opacity::Unmodelled);
+  const ExprSet own = symbolsOf({rounding.extent, rounding.perBlock}, kUnknown);
   return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
     return condition.has(Traits::blockIdx(axis)) &&
-           !llvm::set_is_subset(symbolsOf(condition, Traits::sizes()), own);
+           !llvm::set_is_subset(symbolsOf(condition, kUnknown), own);
   });
 }
 
@@ -108,6 +109,7 @@ std::optional<Overrun> InferredExtents::findOverrun(const Access &access, unsign
   question.sizes = Sizes::Alike;
   question.conditions.push_back(rounding.condition);
   llvm::append_range(question.conditions, evenDivisionsIn(rounding.extent));
+  question = inspection.choosingUnreadSizes(std::move(question));
   std::vector<FormulaId> key = prover.keyOf(question);
   const std::optional<Witness> witness =
       fruitless.contains(key) ? std::nullopt : prover.ask(question).witness;

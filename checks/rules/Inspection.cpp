@@ -91,6 +91,17 @@ Question Inspection::sparingParameters(Question question) const {
   return question;
 }
 
+Question Inspection::choosingUnreadSizes(Question question) const {
+  std::vector<Expr> values = question.conditions;
+  llvm::append_values(values, question.claim, launch.grid.volume(), launch.block.volume());
+  const ExprSet opaque = symbolsOf(values, Traits::of(SymbolKind::Opaque));
+  question.mayChooseOpaque = !opaque.empty() && llvm::all_of(opaque, [](Expr value) {
+    const Symbol &symbol = value.symbol();
+    return symbol.opacity == Opacity::Unmodelled && !symbol.isPerThread && !symbol.name.empty();
+  });
+  return question;
+}
+
 Prover &Inspection::extremeProver() {
   if (!extreme) {
     extreme = std::make_unique<Prover>(launch, solver, Reach::Extreme);

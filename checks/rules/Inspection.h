@@ -42,6 +42,9 @@ public:
   bool isOutOfWork();
   /// Skips the awkward sizes where they could only break a contract, unless notes are wanted.
   Question sparingParameters(Question question) const;
+  /// Lets a witness choose the sizes that the host takes from memory that is not modelled, as it
+  /// would parameters, if the question has no other opaque values.
+  Question choosingUnreadSizes(Question question) const;
   /// A prover for which sizes have no ordinary limit.
   Prover &extremeProver();
   const Bounds &bounds();

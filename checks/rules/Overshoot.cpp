@@ -168,8 +168,22 @@ std::optional<Overshoot> overshootOf(const Launch &launch, const Access &access,
                                      const Tiling &tiling, NormalForm &form) {
   if (!access.offset.has(Traits::blockIdx(axis)))
     return std::nullopt;
-  return OvershootFinder(launch, axis, tiling, form, access.offset)
-      .within(form.polynomial(access.offset), constantBeside(access.offset, 1), 0);
+  const auto find = [&](Expr offset) {
+    return OvershootFinder(launch, axis, tiling, form, offset)
+        .within(form.polynomial(offset), constantBeside(offset, 1), 0);
+  };
+  std::optional<Overshoot> found = find(access.offset);
+  // A block of `min(count, 256)` threads is full wherever there are several.
+  const Expr full = tiling.rounding.perBlock;
+  if (const Expr block = launch.block[axis].core();
+      !found && block.is(Operator::Min) && llvm::any_of(block.operands(), [&](Expr side) {
+        return form.polynomial(side) == form.polynomial(full);
+      })) {
+    found = find(substituting({{launch.block[axis], full}})(access.offset));
+    if (found)
+      found->isBeyond = found->isBeyond && equal(launch.block[axis], full);
+  }
+  return found;
 }
 
 } // namespace indexlint

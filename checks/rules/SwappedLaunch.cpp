@@ -21,7 +21,8 @@ Role roleOf(llvm::StringRef name) {
   }
   const llvm::StringRef word(letters);
   const auto has = [&](llvm::StringRef part) { return word.contains(part); };
-  if (has("perblock") || has("blocksize") || has("blockdim") || word == "tpb")
+  if (has("perblock") || has("blocksize") || has("blockdim") || has("blocksdim") || word == "tpb" ||
+      word == "tids")
     return Role::Block;
   if (has("grid") || has("blocks") || has("blockcount") || has("blocknum") || has("numblock") ||
       has("nblock"))

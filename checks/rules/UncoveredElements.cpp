@@ -1,9 +1,9 @@
+#include "checks/model/Comparison.h"
 #include "checks/model/ExprPool.h"
 #include "checks/rules/Collisions.h"
 #include "checks/rules/Gaps.h"
 #include "checks/rules/Rules.h"
 
-#include "checks/model/Comparison.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {

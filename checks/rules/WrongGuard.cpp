@@ -1,7 +1,7 @@
+#include "checks/model/Comparison.h"
 #include "checks/rules/Inspection.h"
 #include "checks/rules/Rules.h"
 
-#include "checks/model/Comparison.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
