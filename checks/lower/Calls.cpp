@@ -39,8 +39,11 @@ bool isStatusCode(clang::QualType type) {
 
 Company companyOf(const CallSite &libraryCall) {
   const llvm::StringRef library = libraryCall.library;
+  const llvm::StringRef name = libraryCall.name;
+  if (name == "__sincosf" || name == "__float_to_tf32")
+    return Company::None;
   if (library.empty() || library == "std")
-    return libraryCall.name.starts_with("__") ? Company::Any : Company::None;
+    return name.starts_with("__") ? Company::Any : Company::None;
   const llvm::StringRef owner = libraryCall.className;
   return library == "cub" && (owner.starts_with("Block") || owner.starts_with("Warp"))
              ? Company::Block
@@ -54,6 +57,12 @@ NodeId afterArguments(FunctionLowering &lowering, const CallSite &call, NodeId r
   for (const clang::Expr *argument : call.arguments)
     steps.push_back(lowering.lower(*argument));
   return lowering.nodes.after(steps, result);
+}
+
+Spelled spellTarget(FunctionLowering &lowering, const clang::Expr &pointer) {
+  Spelled source = lowering.spell(pointer);
+  source.text = llvm::StringRef(source.text).ltrim("& ").str();
+  return source;
 }
 
 clang::QualType pointeeOf(const clang::Expr &pointer) {
@@ -120,8 +129,8 @@ NodeId FunctionLowering::call(CallSite site) {
     site.library = outermostNamespace(callee);
     if (method != nullptr && method->getParent()->getIdentifier() != nullptr)
       site.className = method->getParent()->getName();
-    for (const auto summarise : {summariseDeviceCall, summariseMatrixCall, summariseHostCall,
-                                 summariseContainerCall, summariseValueCall}) {
+    for (const auto summarise : {summariseDeviceCall, summariseMatrixCall, summarisePipelineCall,
+                                 summariseHostCall, summariseContainerCall, summariseValueCall}) {
       if (const std::optional<NodeId> summary = summarise(*this, site))
         return *summary;
     }

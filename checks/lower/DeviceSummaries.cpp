@@ -142,11 +142,7 @@ private:
     return std::nullopt;
   }
 
-  Spelled target() {
-    Spelled source = lowering.spell(call[0]);
-    source.text = StringRef(source.text).ltrim("& ").str();
-    return source;
-  }
+  Spelled target() { return spellTarget(lowering, call[0]); }
 
   std::optional<NodeId> memory() {
     const clang::QualType element = call[0].getType()->getPointeeType();
@@ -210,7 +206,7 @@ private:
   }
 
   std::optional<NodeId> cooperativeGroup() {
-    if (call.isConstruction() ||
+    if (call.isConstruction() || llvm::isa<clang::CXXConversionDecl>(call.callee) ||
         is_contained({"this_thread_block", "this_grid", "tiled_partition"}, name))
       return nodes.nothing();
     if (call.arguments.empty() && call.member == nullptr)

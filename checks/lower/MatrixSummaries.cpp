@@ -52,8 +52,7 @@ std::optional<NodeId> transfer(FunctionLowering &lowering, const CallSite &call,
   const NodeId span = nodes.binary(
       Operator::Add, nodes.binary(Operator::Multiply, stride, nodes.constant(tile->lines - 1)),
       nodes.constant(tile->length - 1));
-  Spelled source = lowering.spell(memory);
-  source.text = llvm::StringRef(source.text).ltrim("& ").str();
+  const Spelled source = spellTarget(lowering, memory);
   const ScalarType element{ScalarType::Kind::Float, static_cast<uint8_t>(*bytes * 8)};
   Steps accesses;
   for (const NodeId corner : {first, nodes.offset(first, span, static_cast<int64_t>(*bytes))})

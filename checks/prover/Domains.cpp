@@ -47,11 +47,38 @@ Domains::Domains(const Launch &launch, Reach reach) : reach(reach) {
     llvm::append_range(everything, access.path);
     everything.push_back(access.offset);
   }
+  std::vector<Expr> equations;
   walk(everything, [&](Expr node) {
     if (comparesWithConstant(node))
       noteComparison(node);
+    else if (node.is(Operator::Equal) && !node.has(Traits::varying()))
+      equations.push_back(node);
     return node.has(Traits::sizes()) && !node.is(ExprKind::Symbol);
   });
+  while (llvm::count_if(equations, [&](Expr each) { return shareSpecialValues(each); }) > 0) {
+  }
+}
+
+// With `a.type == b.type` and `a.type == 0`, the other must be able to be 0 too.
+bool Domains::shareSpecialValues(Expr equation) {
+  const ExprSet left = aliasesOf(equation.operand(0));
+  const ExprSet right = aliasesOf(equation.operand(1));
+  if (left.empty() || right.empty())
+    return false;
+  std::vector<Int> values;
+  for (const Expr size : llvm::concat<const Expr>(left, right))
+    llvm::append_range(values, stated[size].special);
+  bool isNew = false;
+  for (const Expr size : llvm::concat<const Expr>(left, right)) {
+    for (const Int value : values) {
+      if (Stated &known = stated[size]; !llvm::is_contained(known.special, value)) {
+        known.special.push_back(value);
+        known.landmarks.push_back(value);
+        isNew = true;
+      }
+    }
+  }
+  return isNew;
 }
 
 void Domains::noteLimit(Expr fact) {
@@ -78,7 +105,7 @@ void Domains::noteComparison(Expr comparison) {
     Stated &known = stated[size];
     if (!llvm::is_contained(known.landmarks, constant))
       known.landmarks.push_back(constant);
-    if (comparison.is(Operator::Equal))
+    if (comparison.is(Operator::Equal) && !llvm::is_contained(known.special, constant))
       known.special.push_back(constant);
   }
 }

@@ -42,6 +42,8 @@ private:
 
   void noteLimit(Expr fact);
   void noteComparison(Expr comparison);
+  /// Whether that gave either side a value that it did not have.
+  bool shareSpecialValues(Expr equation);
 
   Reach reach;
   llvm::DenseMap<Expr, Stated> stated;

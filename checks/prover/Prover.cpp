@@ -8,6 +8,8 @@
 namespace indexlint {
 namespace {
 
+constexpr int64_t kCostOfRecalling = 30;
+
 /// Whether an opaque value has a say in the result whatever the threads and sizes are.
 /// A choice that one makes counts, unless a witness for both ways is to be looked for.
 bool isAtMercyOfOpaque(Expr value, bool triesBothWays = false) {
@@ -113,29 +115,44 @@ std::vector<Expr> Prover::premisesOf(const Question &question) {
 bool Prover::refute(const Question &question) {
   if (form.formula(question.claim) == NormalForm::kFalse)
     return true;
+  const std::vector<Expr> premises = premisesOf(question);
+  const Precedents::Key key = Precedents::keyOf(premises, domains, Precedents::Method::Algebra);
+  work += kCostOfRecalling;
+  if (const std::optional<bool> known = solver.precedents.find(key, effort))
+    return *known;
   Effort rest{effort};
-  const bool isRefuted = refuteByAlgebra(form, formulasOf(premisesOf(question)), rest);
+  const bool isRefuted = refuteByAlgebra(form, formulasOf(premises), rest);
   work += effort - rest.left;
+  solver.precedents.note(key, effort, isRefuted);
   return isRefuted;
 }
 
-// What a witness must satisfy besides its claims.
-std::vector<Expr> Prover::demandsOn(const Question &question, llvm::ArrayRef<Expr> claims) const {
+std::vector<Expr> Prover::Terms::required() const {
+  std::vector<Expr> all = claims;
+  llvm::append_range(all, demands);
+  return all;
+}
+
+Prover::Terms Prover::termsOf(const Question &question, std::vector<Expr> claims) const {
   ExprSet symbols = symbolsOf(claims);
   Facts relaxed;
   for (const Expr fact : hostFacts.all())
     relaxed.add(withoutUnrelatedTests(fact, symbols));
-  std::vector<Expr> limits;
+  // Where the claim rests on no unknown size, it is enough that the launch may be valid.
+  const bool isSizeless =
+      !traitsOf(claims).hasAny(Traits::sizes() | Traits::of(SymbolKind::Opaque));
+  Terms terms{std::move(claims), {}, {}};
   for (const Expr limit : validity) {
     // A launch of opaque size that runs at all has a valid one.
-    if (question.assumesValidLaunch && !isAtMercyOfOpaque(limit))
-      limits.push_back(limit);
+    if (!question.assumesValidLaunch || isAtMercyOfOpaque(limit))
+      continue;
+    (isSizeless && limit.has(SymbolKind::Opaque) ? terms.hopes : terms.demands).push_back(limit);
+    symbols.insert_range(symbolsOf(limit));
   }
-  symbols.insert_range(symbolsOf(limits));
   // The opaque tests that are left concern these symbols, though through no arithmetic.
   symbols.insert_range(symbolsOf(relaxed.all(), Traits::of(SymbolKind::Opaque)));
-  llvm::append_range(limits, relaxed.connectedTo(symbols));
-  return limits;
+  llvm::append_range(terms.demands, relaxed.connectedTo(symbols));
+  return terms;
 }
 
 const std::optional<Assignment> &Prover::reachingSizes() {
@@ -181,13 +198,13 @@ const std::optional<Assignment> &Prover::reachingSizes() {
   return reaching;
 }
 
-std::optional<Witness> Prover::check(const Question &question, llvm::ArrayRef<Expr> claims,
-                                     llvm::ArrayRef<Expr> demands, Assignment values) {
+std::optional<Witness> Prover::check(const Question &question, const Terms &terms,
+                                     Assignment values) {
   ExprPool &pool = question.claim.pool();
   Valuation valuation;
   valuation.distrustsOverflow = true;
-  const Valuation::Slot claim = valuation.add(pool.allOf(claims));
-  const Valuation::Slot demand = valuation.add(pool.allOf(demands));
+  const Valuation::Slot claim = valuation.add(pool.allOf(terms.claims));
+  const Valuation::Slot demand = valuation.add(pool.allOf(terms.demands));
   for (const auto &[symbol, slot] : valuation.symbols()) {
     const Interval domain = domains.forWitness(symbol);
     if (symbol.is(SymbolKind::Opaque) && !question.mayChooseOpaque) {
@@ -208,6 +225,8 @@ std::optional<Witness> Prover::check(const Question &question, llvm::ArrayRef<Ex
 
   Witness witness(std::move(values));
   witness.values.insert_range(*elsewhere);
+  if (witness.valueOf(pool.allOf(terms.hopes)) == 0)
+    return std::nullopt;
   const auto stillHolds = [&] {
     valuation.update();
     return valuation[claim].isTrue();
@@ -230,37 +249,40 @@ std::optional<Witness> Prover::check(const Question &question, llvm::ArrayRef<Ex
 }
 
 Answer Prover::search(const Question &question) {
-  const std::vector<Expr> claims = claimsOf(question);
+  std::vector<Expr> claims = claimsOf(question);
   const auto isExposed = [&](Expr value) { return isAtMercyOfOpaque(value, domains.isExtreme()); };
   if (isExposed(question.claim) || (!question.mayChooseOpaque && llvm::any_of(claims, isExposed)))
     return {};
-  std::vector<Expr> demands = demandsOn(question, claims);
-  // Where the claim rests on no unknown size, it is enough that the launch may be valid.
-  const bool isSizeless =
-      !traitsOf(claims).hasAny(Traits::sizes() | Traits::of(SymbolKind::Opaque));
-  std::vector<Expr> hopes;
-  llvm::erase_if(demands, [&](Expr demand) {
-    const bool isHope =
-        isSizeless && demand.has(SymbolKind::Opaque) && llvm::is_contained(validity, demand);
-    if (isHope)
-      hopes.push_back(demand);
-    return isHope;
-  });
-  if (!question.mayChooseOpaque && llvm::any_of(demands, isExposed))
+  const Terms terms = termsOf(question, std::move(claims));
+  if (!question.mayChooseOpaque && llvm::any_of(terms.demands, isExposed))
     return {};
-  const auto everything = llvm::to_vector(llvm::concat<const Expr>(claims, demands));
+  const Precedents::Key key = Precedents::keyOf(
+      terms.required(), domains, Precedents::Method::Search,
+      (static_cast<unsigned>(question.sizes) * 2) + (question.mayChooseOpaque ? 1 : 0));
+  work += kCostOfRecalling;
+  if (const std::optional<bool> known = solver.precedents.find(key, effort))
+    return {*known, std::nullopt};
+  // Whether a candidate is accepted depends on more of the launch than the key covers.
+  bool hadCandidate = false;
+  Answer answer = search(question, terms, hadCandidate);
+  if (!hadCandidate)
+    solver.precedents.note(key, effort, answer.isImpossible);
+  return answer;
+}
+
+Answer Prover::search(const Question &question, const Terms &terms, bool &hadCandidate) {
+  const std::vector<Expr> everything = terms.required();
   const auto checked = [&](std::optional<Assignment> values) {
-    const std::optional<Witness> witness =
-        values ? check(question, claims, demands, std::move(*values)) : std::nullopt;
-    return witness && witness->valueOf(question.claim.pool().allOf(hopes)) != 0 ? witness
-                                                                                : std::nullopt;
+    hadCandidate |= values.has_value();
+    return values ? check(question, terms, std::move(*values)) : std::nullopt;
   };
 
   Search trial(launch, domains, everything, question.mayChooseOpaque);
   std::optional<Witness> found;
   trial.run(question.sizes, effort, [&](const Assignment &values) {
     found = checked(values);
-    return found.has_value();
+    // No other candidate fares better where the launch cannot be reached.
+    return found || !reachingSizes();
   });
   work += trial.workDone();
   if (found)
@@ -268,10 +290,10 @@ Answer Prover::search(const Question &question) {
   if (trial.wasExhaustive() && !question.mayChooseOpaque)
     return {true, std::nullopt};
 
-  const Traits unknowns = traitsOf(claims);
+  const Traits unknowns = traitsOf(terms.claims);
   if (unknowns.hasAny(Traits::of(SymbolKind::Opaque)) || effort < kFullEffort)
     return {};
-  std::vector<Expr> typical(everything.begin(), everything.end());
+  std::vector<Expr> typical = everything;
   for (const Expr property : symbolsOf(everything, Traits::of(SymbolKind::Device)))
     typical.push_back(equal(property, property.operand(0)));
   const bool hasFreeSizes = !symbolsOf(everything, Traits::sizes()).empty();

@@ -71,6 +71,17 @@ public:
   int64_t effort = kFullEffort;
 
 private:
+  /// What a witness must satisfy.
+  struct Terms {
+    std::vector<Expr> claims;
+    /// The host's facts and the launch's limits.
+    std::vector<Expr> demands;
+    /// Limits that it is enough not to be sure to break.
+    std::vector<Expr> hopes;
+
+    std::vector<Expr> required() const;
+  };
+
   bool refute(const Question &question);
   Answer tally(llvm::function_ref<Answer()> answer);
   Expr extentOf(Expr coordinate) const;
@@ -78,12 +89,12 @@ private:
   std::vector<Expr> claimsOf(const Question &question) const;
   std::vector<FormulaId> formulasOf(llvm::ArrayRef<Expr> conditions);
   std::vector<Expr> premisesOf(const Question &question);
-  std::vector<Expr> demandsOn(const Question &question, llvm::ArrayRef<Expr> claims) const;
+  Terms termsOf(const Question &question, std::vector<Expr> claims) const;
   Answer search(const Question &question);
+  Answer search(const Question &question, const Terms &terms, bool &hadCandidate);
   Solver::Result solve(llvm::ArrayRef<Expr> conditions, const Assignment &fixed);
   const std::optional<Assignment> &reachingSizes();
-  std::optional<Witness> check(const Question &question, llvm::ArrayRef<Expr> claims,
-                               llvm::ArrayRef<Expr> demands, Assignment values);
+  std::optional<Witness> check(const Question &question, const Terms &terms, Assignment values);
 
   const Launch &launch;
   Solver &solver;

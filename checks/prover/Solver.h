@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/prover/NormalForm.h"
+#include "checks/prover/Precedents.h"
 #include "checks/prover/Valuation.h"
 
 #include <memory>
@@ -24,6 +25,8 @@ public:
   ~Solver();
 
   Result solve(const NormalForm &form, llvm::ArrayRef<FormulaId> formulas, const Assignment &fixed);
+
+  Precedents precedents;
 
 private:
   struct Context;

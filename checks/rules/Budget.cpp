@@ -17,6 +17,8 @@ constexpr int64_t kWastePerTopic = 6'000;
 
 Budget::Share Budget::shareOf(Payer payer) {
   const Account &account = accounts[payer];
+  if (account.work > 3 * kWorkPerKernel)
+    return {0, kLastShare.perQuestion};
   if (account.work > 2 * kWorkPerKernel)
     return kLastShare;
   if (account.work > kWorkPerKernel)

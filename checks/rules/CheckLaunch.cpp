@@ -23,6 +23,14 @@ bool holdsUnderAnyLaunch(const Rule &rule, const Launch &launch) {
          coordinatesUsedBy(launch).hasAny(Traits::threadIdx(0));
 }
 
+/// These go on however often a kernel recurs.
+bool isAlwaysChecked(const Rule &rule) {
+  return llvm::is_contained({checkSwappedLaunch, checkBlockTooLarge, checkInvalidLaunch,
+                             checkMissingGuard, checkWrongGuard, checkOutOfBounds,
+                             checkUncheckedPrecondition},
+                            rule.check);
+}
+
 } // namespace
 
 llvm::StringRef causeOf(BoundsVerdict verdict) {
@@ -60,7 +68,8 @@ LaunchReport LaunchChecker::check(const Launch &launch, llvm::ArrayRef<std::stri
     if (inspection.isSelected(rule.info.name) && !inspection.isLaunchWrong &&
         (!launch.isAssumed || holdsUnderAnyLaunch(rule, launch))) {
       inspection.begin(rule.info);
-      rule.check(inspection);
+      if (isAlwaysChecked(rule) || !inspection.isOutOfWork())
+        rule.check(inspection);
     }
   }
   LaunchReport report;

@@ -2,12 +2,12 @@
 
 #include "checks/model/Finding.h"
 #include "checks/model/Launch.h"
+#include "checks/prover/Solver.h"
+#include "checks/rules/Budget.h"
 #include "checks/rules/MakeReplay.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
-#include "checks/prover/Solver.h"
-#include "checks/rules/Budget.h"
 #include <map>
 #include <optional>
 #include <string>

@@ -65,6 +65,23 @@ bool InferredExtents::isGuardedByOtherSizes(const Access &access, unsigned axis,
   });
 }
 
+// The grid may be sized for two elements a thread, and the guard for all of them. But a guard that
+// counts elements where the index counts vectors is wrong.
+bool InferredExtents::isGuardedByLargerCount(const Access &access, unsigned axis,
+                                             const Rounding &rounding,
+                                             const Witness &witness) const {
+  constexpr uint32_t kVectorBytes = 16;
+  if (access.width >= kVectorBytes && !access.offset.has(SymbolKind::Counter))
+    return false;
+  return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
+    const std::optional<Comparison> test = comparisonOf(condition);
+    return test && test->orders() && test->low.has(Traits::blockIdx(axis)) &&
+           !test->high.has(Traits::coordinates()) && !test->high.isConstant() &&
+           !prover.normalForm().polynomial(test->high - rounding.extent).isConstant() &&
+           witness[test->high - test->low] > 1;
+  });
+}
+
 // A kernel that guards its reads and not a write is filling padding, or a slot for each thread.
 bool InferredExtents::isLikelyPadding(const Access &access, unsigned axis) const {
   const auto isGuarded = [&](const Access &each) { return isGuardedAlong(each, axis); };
@@ -119,7 +136,8 @@ std::optional<Overrun> InferredExtents::findOverrun(const Access &access, unsign
   }
   if (admitsHalo(access, axis, question, overshoot->position > rounding.extent))
     bordered.insert(access.buffer);
-  isDoubtful |= bordered.contains(access.buffer);
+  isDoubtful |=
+      bordered.contains(access.buffer) || isGuardedByLargerCount(access, axis, rounding, *witness);
   return Overrun{.access = &access,
                  .question = question,
                  .witness = *witness,

@@ -21,6 +21,8 @@ public:
 private:
   std::optional<Overrun> findOverrun(const Access &access, unsigned axis, const Tiling &tiling);
   bool isGuardedByOtherSizes(const Access &access, unsigned axis, const Rounding &rounding) const;
+  bool isGuardedByLargerCount(const Access &access, unsigned axis, const Rounding &rounding,
+                              const Witness &witness) const;
   bool isLikelyPadding(const Access &access, unsigned axis) const;
   bool admitsHalo(const Access &access, unsigned axis, const Question &overshoots, Expr isFurther);
 

@@ -97,7 +97,9 @@ Question Inspection::choosingUnreadSizes(Question question) const {
   const ExprSet opaque = symbolsOf(values, Traits::of(SymbolKind::Opaque));
   question.mayChooseOpaque = !opaque.empty() && llvm::all_of(opaque, [](Expr value) {
     const Symbol &symbol = value.symbol();
-    return symbol.opacity == Opacity::Unmodelled && !symbol.isPerThread && !symbol.name.empty();
+    // An entry of a table whose contents are known has those among its operands.
+    return symbol.opacity == Opacity::Unmodelled && !symbol.isPerThread && !symbol.name.empty() &&
+           value.operands().size() <= 1;
   });
   return question;
 }

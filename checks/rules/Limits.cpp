@@ -39,7 +39,9 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
   inspection.help(finding, range, broken->help.str());
   if (worst[broken->value] == 0)
     inspection.remedyByRoundingUp(finding);
-  inspection.isLaunchWrong = finding.severity == Severity::Error;
+  // The other rounds of a loop may still run.
+  inspection.isLaunchWrong =
+      finding.severity == Severity::Error && !broken->isBroken.has(SymbolKind::Counter);
 }
 
 } // namespace indexlint

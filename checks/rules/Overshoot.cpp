@@ -34,6 +34,27 @@ Polynomial inBytes(Polynomial index, const NormalForm &form) {
   return index;
 }
 
+/// The quotients of an undivided position that the index grows with: `at / plane` where `at` is
+/// taken apart into a tensor's coordinates.
+std::vector<Expr> leadingDigitsOf(Expr index, Traits block) {
+  const auto isDivided = [&](Expr value) {
+    bool isFound = false;
+    walk(value, [&](Expr node) {
+      isFound |= node.has(block) && (node.is(Operator::Divide) || node.is(Operator::Remainder));
+      return node.has(block) && !node.is(ExprKind::Symbol);
+    });
+    return isFound;
+  };
+  std::vector<Expr> digits;
+  walk(index, [&](Expr node) {
+    if (node.is(Operator::Divide) && node.has(block) && !isDivided(node.operand(0)))
+      digits.push_back(node);
+    return node.has(block) && (node.is(ExprKind::Named) || node.is(ExprKind::Cast) ||
+                               node.is(Operator::Add) || node.is(Operator::Multiply));
+  });
+  return digits;
+}
+
 class OvershootFinder {
 public:
   OvershootFinder(const Launch &launch, unsigned axis, const Tiling &tiling, NormalForm &form,
@@ -45,6 +66,8 @@ public:
   /// `grain` positions share one element, as after a division.
   std::optional<Overshoot> within(const Polynomial &written, Expr grain, unsigned depth) {
     const Polynomial index = inBytes(unwrapped(written, form), form);
+    if (isSpeltOutRemainder(index))
+      return std::nullopt;
     if (auto found = inSum(index, grain))
       return found;
     for (const AtomId id : depth < kDeepestAtom ? index.atoms() : llvm::SmallVector<AtomId>()) {
@@ -63,6 +86,19 @@ public:
   }
 
 private:
+  /// `at - at / width * width`
+  bool isSpeltOutRemainder(const Polynomial &index) const {
+    return !block.isZero() && llvm::any_of(index.atoms(), [&](AtomId id) {
+      const Atom &atom = form.atom(id);
+      const Polynomial stride = index.dividedBy(block).quotient;
+      return atom.kind == Atom::Kind::Quotient && !stride.isZero() &&
+             (index.dividedBy(Polynomial::atom(id)).quotient *
+                  atom.first.dividedBy(block).quotient +
+              stride * atom.second)
+                 .isZero();
+    });
+  }
+
   bool isSignedDivision(const Atom &atom) const {
     const std::optional<AtomId> mirrored = (-atom.second).asAtom();
     return atom.kind == Atom::Kind::Choice && mirrored &&
@@ -169,8 +205,14 @@ std::optional<Overshoot> overshootOf(const Launch &launch, const Access &access,
   if (!access.offset.has(Traits::blockIdx(axis)))
     return std::nullopt;
   const auto find = [&](Expr offset) {
-    return OvershootFinder(launch, axis, tiling, form, offset)
-        .within(form.polynomial(offset), constantBeside(offset, 1), 0);
+    OvershootFinder finder(launch, axis, tiling, form, offset);
+    const Expr one = constantBeside(offset, 1);
+    std::optional<Overshoot> found = finder.within(form.polynomial(offset), one, 0);
+    for (const Expr digit : leadingDigitsOf(offset, Traits::blockIdx(axis))) {
+      if (!found)
+        found = finder.within(form.polynomial(digit.operand(0)), digit.operand(1), 0);
+    }
+    return found;
   };
   std::optional<Overshoot> found = find(access.offset);
   // A block of `min(count, 256)` threads is full wherever there are several.

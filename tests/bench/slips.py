@@ -13,6 +13,7 @@ POSITION = re.compile(
 LAUNCH = re.compile(r"<<<\s*([\w.]+)\s*,\s*([\w.]+)\s*(?=[,>])")
 LAUNCHED_NAME = re.compile(r"(\w+)\s*(?:<[^;<>]*>\s*)?<<<")
 CEIL_DIV = re.compile(r"\(([^()]+?)\s*\+\s*([\w.]+)\s*-\s*1\s*\)\s*/\s*\2\b")
+BARRIER = re.compile(r"__syncthreads\s*\(\s*\)|\b\w+::sync\s*\(\s*\w+\s*\)|\b\w+\.sync\s*\(\s*\)")
 GRID_LINE = re.compile(r"grid|block|<<<", re.IGNORECASE)
 STRIDE_LOOP = re.compile(r"\+=[^;]*\bgridDim\b")
 
@@ -64,7 +65,7 @@ def kernel_slips(code: str, start: int, end: int) -> Iterator[Slip]:
             yield Slip(Kind.LOOSEN_GUARD, *match.span(1), loosened, f"{name} != {limit}")
     for match in re.compile(r"\b(threadIdx|blockIdx)\.y\b").finditer(code, start, end):
         yield Slip(Kind.WRONG_AXIS, *match.span(), f"{match[1]}.x")
-    for match in re.compile(r"__syncthreads\s*\(\s*\)").finditer(code, start, end):
+    for match in BARRIER.finditer(code, start, end):
         is_last = re.fullmatch(r"\s*;\s*\}", code[match.end() : end])
         excuse = "nothing follows the barrier" if is_last else None
         yield Slip(Kind.DROP_BARRIER, *match.span(), "(void)0", excuse=excuse)

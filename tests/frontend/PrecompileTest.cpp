@@ -66,6 +66,33 @@ TEST_F(Precompile, GivesTheOutcomeOfAPlainParse) {
   EXPECT_THAT(entries(), SizeIs(3));
 }
 
+TEST_F(Precompile, SharesLibrariesThatFilesNameInAnyOrder) {
+  write("late.h", "#pragma once\nstruct Early {};\n#include <vector>\n#include <string>\n");
+  write("a.cpp", "#include \"late.h\"\nstd::vector<std::string> names;\n");
+  write("b.cpp", "int first;\n#include <string>\n#include <vector>\nstd::vector<int> sizes;\n");
+  EXPECT_THAT(faultsOf("a.cpp"), IsEmpty());
+  const auto before = entries();
+  ASSERT_THAT(before, testing::Not(IsEmpty()));
+  EXPECT_THAT(faultsOf("b.cpp"), IsEmpty());
+  EXPECT_EQ(entries(), before);
+}
+
+TEST_F(Precompile, ReadsLibrariesWhereTheyStandIfThatMatters) {
+  write("system/vector", "#pragma once\nnamespace std { int count; }\n"
+                         "#ifdef _GLIBCXX_DEBUG\n#define IS_CHECKED\n#endif\n");
+  write("clash.cpp", "namespace std {}\nusing namespace std;\nint count;\nint now = count;\n"
+                     "#include <vector>\n");
+  write("configured.cpp", "#define _GLIBCXX_DEBUG\n#include <vector>\n"
+                          "#ifndef IS_CHECKED\n#include \"absent.h\"\n#endif\n");
+  write("conditional.cpp", "#if 0\n#include <vector>\n#endif\nint now = std::count;\n");
+  for (const std::string &cacheFolder : {std::string(), options.cacheFolder}) {
+    options.cacheFolder = cacheFolder;
+    EXPECT_THAT(faultsOf("clash.cpp"), IsEmpty());
+    EXPECT_THAT(faultsOf("configured.cpp"), IsEmpty());
+    EXPECT_THAT(faultsOf("conditional.cpp"), SizeIs(1));
+  }
+}
+
 TEST_F(Precompile, KeepsWhatCannotBeSharedForTheNextEdit) {
   write("unguarded.h", "#include <library.h>\nstruct Unguarded {};\n");
   const std::string preamble = "#ifndef _WIN32\n#include \"unguarded.h\"\n#endif // not Windows\n";
