@@ -52,6 +52,19 @@ size_t fingerprint(const Launch &launch, Memory &memory) {
   return all;
 }
 
+/// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
+void pinExtents(Launch &launch) {
+  for (Expr &extent : llvm::concat<Expr>(launch.grid.axes, launch.block.axes)) {
+    for (const Expr fact :
+         extent.has(SymbolKind::Opaque) ? conjunctsOf(launch.facts) : std::vector<Expr>()) {
+      if (fact.is(Operator::Equal) && fact.operand(0).core() == extent.core() &&
+          fact.operand(1).isConstant() &&
+          Interval{1, kMaxThreadsPerBlock}.contains(fact.operand(1).value()))
+        extent = extent.pool().constant(fact.operand(1).value(), extent.type());
+    }
+  }
+}
+
 } // namespace
 
 Phase Evaluator::currentPhase() {
@@ -328,6 +341,7 @@ void Evaluator::launchKernel(const Node &node, Routine kernel, Launch launch,
     launch.cluster =
         Dim3{{pool.constant((*fixed)[0]), pool.constant((*fixed)[1]), pool.constant((*fixed)[2])}};
   launch.facts = state.path;
+  pinExtents(launch);
   if (running != nullptr)
     adoptParentThread(launch, arguments);
   bindArguments(kernel, launch, arguments);

@@ -1,4 +1,5 @@
 #include "checks/lower/FunctionLowering.h"
+#include "checks/model/Launch.h"
 
 #include "clang/AST/Attr.h"
 
@@ -171,8 +172,14 @@ NodeId FunctionLowering::assembly(const clang::GCCAsmStmt &statement) {
   if (mentions("bar.") || mentions("barrier."))
     steps.push_back(nodes.barrier(Scope::Block, range));
   const bool isPure = !mentions("[") && !mentions("%%") && !mentions("id") && !mentions("sync");
-  if (!isPure)
+  // A special register may stand for any of the coordinates, but touches no memory.
+  if (!isPure && !mentions("[") && !mentions("sync") && !mentions("bar")) {
+    for (const Builtin position : {Builtin::ThreadIdx, Builtin::BlockIdx})
+      for (unsigned axis = 0; axis < kAxes; ++axis)
+        inputs.push_back(nodes.builtin(position, axis));
+  } else if (!isPure) {
     steps.push_back(nodes.make(Op::Unseen, kVoid));
+  }
   for (const clang::Expr *output : statement.outputs()) {
     const ScalarType type = unit.scalarType(output->getType());
     const NodeId result =

@@ -138,6 +138,11 @@ llvm::ArrayRef<Int> Domains::landmarks(Expr symbol) const {
   return found != stated.end() ? llvm::ArrayRef(found->second.landmarks) : llvm::ArrayRef<Int>();
 }
 
+bool Domains::isSingledOut(Expr symbol, Int value) const {
+  const auto found = stated.find(symbol);
+  return found != stated.end() && llvm::is_contained(found->second.special, value);
+}
+
 bool Domains::hasStatedLimit(Expr symbol) const {
   const auto found = stated.find(symbol);
   return found != stated.end() && found->second.highest.has_value();

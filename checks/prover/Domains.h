@@ -28,6 +28,8 @@ public:
   Interval forWitness(Expr symbol) const;
   /// The constants that the source compares the symbol with.
   llvm::ArrayRef<Int> landmarks(Expr symbol) const;
+  /// Whether the source tests the symbol for this very value.
+  bool isSingledOut(Expr symbol, Int value) const;
   /// Whether the source accepts more than ordinary sizes for it.
   bool hasStatedLimit(Expr symbol) const;
   bool isExtreme() const { return reach == Reach::Extreme; }

@@ -82,11 +82,16 @@ Interval Prover::domainOf(Expr symbol) {
 }
 
 // The claim, its conditions, and that the threads in them exist.
-std::vector<Expr> Prover::claimsOf(const Question &question) const {
+std::vector<Expr> Prover::claimsOf(const Question &question, bool isForWitness) const {
   std::vector<Expr> claims = conjunctsOf(question.claim);
   llvm::append_range(claims, llvm::reverse(conjunctsOf(question.conditions)));
-  for (const Expr coordinate : symbolsOf(claims, Traits::coordinates()))
-    claims.push_back(coordinate < extentOf(coordinate));
+  for (const Expr coordinate : symbolsOf(claims, Traits::coordinates())) {
+    const Expr exists = coordinate < extentOf(coordinate);
+    // A launch of opaque size that runs at all has a first thread.
+    const bool mayBeFirst = isForWitness && question.assumesValidLaunch &&
+                            !question.mayChooseOpaque && exists.has(SymbolKind::Opaque);
+    claims.push_back(mayBeFirst ? equal(coordinate, 0) || exists : exists);
+  }
   return claims;
 }
 
@@ -135,9 +140,13 @@ std::vector<Expr> Prover::Terms::required() const {
 
 Prover::Terms Prover::termsOf(const Question &question, std::vector<Expr> claims) const {
   ExprSet symbols = symbolsOf(claims);
+  // A witness holds whatever the opaque values are, so tests of those alone cannot exclude it.
+  ExprSet chosen = symbols;
+  chosen.remove_if(
+      [&](Expr symbol) { return symbol.is(SymbolKind::Opaque) && !question.mayChooseOpaque; });
   Facts relaxed;
   for (const Expr fact : hostFacts.all())
-    relaxed.add(withoutUnrelatedTests(fact, symbols));
+    relaxed.add(withoutUnrelatedTests(fact, chosen));
   // Where the claim rests on no unknown size, it is enough that the launch may be valid.
   const bool isSizeless =
       !traitsOf(claims).hasAny(Traits::sizes() | Traits::of(SymbolKind::Opaque));
@@ -155,9 +164,9 @@ Prover::Terms Prover::termsOf(const Question &question, std::vector<Expr> claims
   return terms;
 }
 
-const std::optional<Assignment> &Prover::reachingSizes() {
-  if (std::exchange(hasSoughtReaching, true))
-    return reaching;
+const Prover::Reaching &Prover::reachingSizes() {
+  if (reaching)
+    return *reaching;
   Facts facts;
   for (const Expr fact : hostFacts.all())
     facts.add(withoutUnrelatedTests(fact, {}));
@@ -171,11 +180,11 @@ const std::optional<Assignment> &Prover::reachingSizes() {
   llvm::append_range(mentioned, validity);
 
   // Groups of facts with no symbol in common are satisfied one by one.
-  Assignment values;
+  auto &[values, unsolved] = reaching.emplace();
   for (const Expr symbol :
        symbolsOf(mentioned, Traits::sizes() | Traits::of(SymbolKind::ArgumentCount) |
                                 Traits::of(SymbolKind::Counter))) {
-    if (values.contains(symbol))
+    if (values.contains(symbol) || unsolved.contains(symbol))
       continue;
     ExprSet symbols;
     symbols.insert(symbol);
@@ -190,12 +199,18 @@ const std::optional<Assignment> &Prover::reachingSizes() {
         Search(launch, domains, group).run(Sizes::Awkward, kFullEffort);
     if (!found)
       found = solve(group, Assignment()).model;
-    if (!found || !Witness(*found).valueOf(symbol.pool().allOf(group)).value_or(0))
-      return reaching;
-    values.insert_range(*found);
+    if (found && Witness(*found).valueOf(symbol.pool().allOf(group)).value_or(0) != 0)
+      values.insert_range(*found);
+    else
+      unsolved.insert_range(symbols);
   }
-  reaching = std::move(values);
-  return reaching;
+  return *reaching;
+}
+
+bool Prover::isReachedWith(const Assignment &values) {
+  return llvm::all_of(reachingSizes().unsolved, [&](Expr symbol) {
+    return values.contains(symbol) || symbol.is(SymbolKind::Device);
+  });
 }
 
 std::optional<Witness> Prover::check(const Question &question, const Terms &terms,
@@ -219,12 +234,11 @@ std::optional<Witness> Prover::check(const Question &question, const Terms &term
     valuation.set(slot, Interval::point(value));
   }
   valuation.update();
-  const std::optional<Assignment> &elsewhere = reachingSizes();
-  if (!valuation[claim].isTrue() || !valuation[demand].isTrue() || !elsewhere)
+  if (!valuation[claim].isTrue() || !valuation[demand].isTrue() || !isReachedWith(values))
     return std::nullopt;
 
   Witness witness(std::move(values));
-  witness.values.insert_range(*elsewhere);
+  witness.values.insert_range(reachingSizes().values);
   if (witness.valueOf(pool.allOf(terms.hopes)) == 0)
     return std::nullopt;
   const auto stillHolds = [&] {
@@ -249,7 +263,7 @@ std::optional<Witness> Prover::check(const Question &question, const Terms &term
 }
 
 Answer Prover::search(const Question &question) {
-  std::vector<Expr> claims = claimsOf(question);
+  std::vector<Expr> claims = claimsOf(question, /*isForWitness=*/true);
   const auto isExposed = [&](Expr value) { return isAtMercyOfOpaque(value, domains.isExtreme()); };
   if (isExposed(question.claim) || (!question.mayChooseOpaque && llvm::any_of(claims, isExposed)))
     return {};
@@ -282,7 +296,7 @@ Answer Prover::search(const Question &question, const Terms &terms, bool &hadCan
   trial.run(question.sizes, effort, [&](const Assignment &values) {
     found = checked(values);
     // No other candidate fares better where the launch cannot be reached.
-    return found || !reachingSizes();
+    return found || !isReachedWith(values);
   });
   work += trial.workDone();
   if (found)

@@ -82,18 +82,26 @@ private:
     std::vector<Expr> required() const;
   };
 
+  /// Sizes at which the host gets to the launch, and those for which none were found.
+  struct Reaching {
+    Assignment values;
+    ExprSet unsolved;
+  };
+
   bool refute(const Question &question);
   Answer tally(llvm::function_ref<Answer()> answer);
   Expr extentOf(Expr coordinate) const;
   Interval domainOf(Expr symbol);
-  std::vector<Expr> claimsOf(const Question &question) const;
+  std::vector<Expr> claimsOf(const Question &question, bool isForWitness = false) const;
   std::vector<FormulaId> formulasOf(llvm::ArrayRef<Expr> conditions);
   std::vector<Expr> premisesOf(const Question &question);
   Terms termsOf(const Question &question, std::vector<Expr> claims) const;
   Answer search(const Question &question);
   Answer search(const Question &question, const Terms &terms, bool &hadCandidate);
   Solver::Result solve(llvm::ArrayRef<Expr> conditions, const Assignment &fixed);
-  const std::optional<Assignment> &reachingSizes();
+  const Reaching &reachingSizes();
+  /// Whether these values, which meet the facts that they occur in, can be completed.
+  bool isReachedWith(const Assignment &values);
   std::optional<Witness> check(const Question &question, const Terms &terms, Assignment values);
 
   const Launch &launch;
@@ -105,8 +113,7 @@ private:
   /// Those, with the launch's limits and the bounds on ordinary buffers.
   Facts runningFacts;
   std::vector<Expr> validity;
-  std::optional<Assignment> reaching;
-  bool hasSoughtReaching = false;
+  std::optional<Reaching> reaching;
   int64_t work = 0;
   int64_t wasted = 0;
 };

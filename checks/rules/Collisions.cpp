@@ -56,12 +56,27 @@ Expr agreesWithoutParameters(Prover &prover, Expr index) {
   return agrees;
 }
 
+/// Whether parameters have a say in how far apart two threads' accesses are. Where a part of shared
+/// memory begins has none.
+bool isApartByParameters(Prover &prover, const Access &first, const Access &second) {
+  if (!(first.offset + second.offset).has(Traits::contractual()))
+    return false;
+  NormalForm &form = prover.normalForm();
+  const Polynomial &distance = form.polynomial(first.offset - prover.inOtherThread(second.offset));
+  return llvm::any_of(distance.atoms(), [&](AtomId id) {
+    const std::optional<Expr> source = form.atom(id).source;
+    return !source || source->has(Traits::contractual());
+  });
+}
+
 /// The parameters only decide that there is enough to do, such as a second tile, and not where in
 /// shared memory it is done. No contract that they may obey would keep the work that small.
-bool restsOnAmountOfWork(const Witness &witness, const Access &first, const Access &second) {
+bool restsOnAmountOfWork(const Witness &witness, const Domains &sizes) {
   constexpr Int kAmple = 256;
-  return !(first.offset + second.offset).has(Traits::contractual()) &&
-         llvm::all_of(witness.needs, [&](Expr needed) { return witness[needed] >= kAmple; });
+  return llvm::all_of(witness.needs, [&](Expr needed) {
+    return witness[needed] >= kAmple || needed.type().isBool() ||
+           sizes.isSingledOut(needed, witness[needed]);
+  });
 }
 
 class ValueComparison {
@@ -192,7 +207,9 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
   question.conditions.insert(question.conditions.begin(),
                              {matters, unordered, differsIn(inspection, Traits::coordinates())});
 
-  const bool hasParameters = (first.offset + second.offset).has(Traits::contractual());
+  const bool isShared = launch.bufferOf(first).space == MemorySpace::Shared;
+  const bool hasParameters = isShared ? isApartByParameters(prover, first, second)
+                                      : (first.offset + second.offset).has(Traits::contractual());
   Question sound = question;
   // An extent that is simply passed in, on an axis that the index ignores, is 1 by contract.
   for (const Expr coordinate :
@@ -215,8 +232,7 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
     const Expr isSameIndex = !differsIn(inspection, first.offset.traits() | second.offset.traits());
     if (const auto round = prover.findWitness(sound);
         round && (needsOnlyParametersOf(*round, launch.grid.volume()) ||
-                  (launch.bufferOf(first).space == MemorySpace::Shared &&
-                   restsOnAmountOfWork(*round, first, second)) ||
+                  (isShared && !hasParameters && restsOnAmountOfWork(*round, prover.sizes())) ||
                   ((*round)[isSameIndex] != 0 && !first.offset.has(SymbolKind::Counter))))
       return Collision{*round, Severity::Warning};
     return Collision{*witness, Severity::Note};

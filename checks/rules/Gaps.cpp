@@ -25,6 +25,16 @@ bool isContinuedElsewhere(const Launch &launch, const Access &write, const Witne
   });
 }
 
+/// Those of the grid, and the strides that no guard of a thread's position mentions.
+std::vector<Expr> ownSizesOf(const Launch &launch, const Access &write) {
+  std::vector<Expr> guards = conjunctsOf(write.path);
+  llvm::erase_if(guards, [](Expr test) { return !test.has(Traits::coordinates()); });
+  ExprSet strides = symbolsOf(write.offset, Traits::contractual());
+  strides.set_subtract(symbolsOf(guards));
+  strides.insert(launch.grid.volume());
+  return {strides.begin(), strides.end()};
+}
+
 } // namespace
 
 std::vector<Expr> apartFromData(llvm::ArrayRef<Expr> path) {
@@ -83,7 +93,7 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   if (witness->basis.hasAny(Traits::contractual())) {
     promised.sizes = Sizes::Round;
     if (const auto round = inspection.prover.findWitness(promised);
-        round && needsOnlyParametersOf(*round, launch.grid.volume())) {
+        round && needsOnlyParametersOf(*round, ownSizesOf(launch, write))) {
       witness = round;
       severity = Severity::Warning;
     }

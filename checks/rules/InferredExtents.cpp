@@ -83,12 +83,17 @@ bool InferredExtents::isGuardedByLargerCount(const Access &access, unsigned axis
 }
 
 // A kernel that guards its reads and not a write is filling padding, or a slot for each thread.
-bool InferredExtents::isLikelyPadding(const Access &access, unsigned axis) const {
-  const auto isGuarded = [&](const Access &each) { return isGuardedAlong(each, axis); };
-  const auto writesUnguarded = [&](const Access &each) {
-    return each.buffer == access.buffer && each.kind != AccessKind::Read && !isGuarded(each);
+bool InferredExtents::isLikelyPadding(const Access &access, unsigned axis, Expr extent) const {
+  const ExprSet own = symbolsOf(extent);
+  const auto knowsExtent = [&](Expr test) {
+    return test.has(Traits::blockIdx(axis)) && llvm::set_is_subset(own, symbolsOf(test));
   };
-  return !isGuarded(access) && llvm::any_of(launch.accesses, isGuarded) &&
+  const auto isGuarded = [&](const Access &each) { return llvm::any_of(each.path, knowsExtent); };
+  const auto writesUnguarded = [&](const Access &each) {
+    return each.buffer == access.buffer && each.kind != AccessKind::Read &&
+           !isGuardedAlong(each, axis);
+  };
+  return !isGuardedAlong(access, axis) && llvm::any_of(launch.accesses, isGuarded) &&
          llvm::any_of(launch.accesses, writesUnguarded);
 }
 
@@ -118,7 +123,7 @@ std::optional<Overrun> InferredExtents::findOverrun(const Access &access, unsign
   if (!overshoot)
     return std::nullopt;
   bool isDoubtful = isGuardedByOtherSizes(access, axis, rounding) ||
-                    isLikelyPadding(access, axis) ||
+                    isLikelyPadding(access, axis, rounding.extent) ||
                     isCheckedForPadding(launch, launch.bufferOf(access), rounding.extent);
   if (isDoubtful && !inspection.wantsNotes())
     return std::nullopt;

@@ -23,7 +23,7 @@ private:
   bool isGuardedByOtherSizes(const Access &access, unsigned axis, const Rounding &rounding) const;
   bool isGuardedByLargerCount(const Access &access, unsigned axis, const Rounding &rounding,
                               const Witness &witness) const;
-  bool isLikelyPadding(const Access &access, unsigned axis) const;
+  bool isLikelyPadding(const Access &access, unsigned axis, Expr extent) const;
   bool admitsHalo(const Access &access, unsigned axis, const Question &overshoots, Expr isFurther);
 
   Inspection &inspection;

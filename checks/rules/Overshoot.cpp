@@ -34,9 +34,15 @@ Polynomial inBytes(Polynomial index, const NormalForm &form) {
   return index;
 }
 
-/// The quotients of an undivided position that the index grows with: `at / plane` where `at` is
-/// taken apart into a tensor's coordinates.
-std::vector<Expr> leadingDigitsOf(Expr index, Traits block) {
+/// A position, and how many of them share one value of a quotient.
+struct Digit {
+  Expr position;
+  Expr grain;
+};
+
+/// The quotients that the index grows with: `at / width / height` where `at` is taken apart into a
+/// tensor's coordinates.
+std::vector<Digit> leadingDigitsOf(Expr index, Traits block) {
   const auto isDivided = [&](Expr value) {
     bool isFound = false;
     walk(value, [&](Expr node) {
@@ -45,10 +51,15 @@ std::vector<Expr> leadingDigitsOf(Expr index, Traits block) {
     });
     return isFound;
   };
-  std::vector<Expr> digits;
+  std::vector<Digit> digits;
   walk(index, [&](Expr node) {
-    if (node.is(Operator::Divide) && node.has(block) && !isDivided(node.operand(0)))
-      digits.push_back(node);
+    if (node.is(Operator::Divide) && node.has(block)) {
+      Digit digit{node, constantBeside(node, 1)};
+      while (digit.position.is(Operator::Divide))
+        digit = {digit.position.operand(0).core(), digit.grain * digit.position.operand(1)};
+      if (!isDivided(digit.position))
+        digits.push_back(digit);
+    }
     return node.has(block) && (node.is(ExprKind::Named) || node.is(ExprKind::Cast) ||
                                node.is(Operator::Add) || node.is(Operator::Multiply));
   });
@@ -208,9 +219,9 @@ std::optional<Overshoot> overshootOf(const Launch &launch, const Access &access,
     OvershootFinder finder(launch, axis, tiling, form, offset);
     const Expr one = constantBeside(offset, 1);
     std::optional<Overshoot> found = finder.within(form.polynomial(offset), one, 0);
-    for (const Expr digit : leadingDigitsOf(offset, Traits::blockIdx(axis))) {
+    for (const Digit &digit : leadingDigitsOf(offset, Traits::blockIdx(axis))) {
       if (!found)
-        found = finder.within(form.polynomial(digit.operand(0)), digit.operand(1), 0);
+        found = finder.within(form.polynomial(digit.position), digit.grain, 0);
     }
     return found;
   };

@@ -14,16 +14,19 @@ void report(Inspection &inspection, const Access &write, const Access &read,
   Finding &finding = inspection.report(
       {collision.severity,
        write.range,
-       text("'{0}' is written here and read by another thread with no barrier between",
-            bufferName(launch, write)),
+       text("'{0}' is written here and {1} by another thread with no barrier between",
+            bufferName(launch, write), read.kind == AccessKind::Read ? "read" : "updated"),
        witness,
        write.path,
-       {Replay::Fault::Race, {write.range, read.range}, &write, std::nullopt}});
+       {read.kind == AccessKind::Read ? Replay::Fault::Race : Replay::Fault::Overlap,
+        {write.range, read.range},
+        &write,
+        std::nullopt}});
   Example &example = finding.witness;
   example.threads = {inspection.thread(witness), inspection.otherThread(witness)};
   inspection.note(finding, read.range,
-                  text("{0}{1} reads {2} here while {3} writes it", withValues(example),
-                       describe(example.threads[1], example),
+                  text("{0}{1} {2}s {3} here while {4} writes it", withValues(example),
+                       describe(example.threads[1], example), verbOf(read.kind),
                        elementName(launch, write, witness[write.offset]),
                        describe(example.threads[0], example)));
   inspection.noteCalls(finding, write);
@@ -46,27 +49,30 @@ bool areInDifferentPhases(Inspection &inspection, const Access &a, const Access 
 bool isRepeatedByReader(Inspection &inspection, const Access &write, const Access &read) {
   const Expr path = inspection.pool.allOf(write.path);
   const Question differs{mayStoreDifferently(inspection, write, write), {inSameBlock(inspection)}};
-  return &write < &read && !write.offset.has(SymbolKind::ThreadIdx) &&
-         !path.has(SymbolKind::ThreadIdx) && inspection.prover.isImpossible(differs);
+  return &write < &read && read.kind == AccessKind::Read &&
+         !write.offset.has(SymbolKind::ThreadIdx) && !path.has(SymbolKind::ThreadIdx) &&
+         inspection.prover.isImpossible(differs);
 }
 
 } // namespace
 
 void checkSharedRace(Inspection &inspection) {
-  const auto accessesOf = [&](bool areReads) {
+  // An atomic both reads and writes, and is safe only among atomics.
+  const auto accessesBut = [&](AccessKind unwanted) {
     return distinctAccesses(inspection, [&](const Access &access) {
       return inspection.launch.bufferOf(access).space == MemorySpace::Shared &&
-             (access.kind == AccessKind::Read) == areReads;
+             access.kind != unwanted;
     });
   };
-  const std::vector<const Access *> reads = accessesOf(true);
+  const std::vector<const Access *> reads = accessesBut(AccessKind::Write);
 
   std::set<std::pair<SourceRange, uint32_t>> reported;
-  for (const Access *write : accessesOf(false)) {
+  for (const Access *write : accessesBut(AccessKind::Read)) {
     if (inspection.isOutOfWork())
       return;
     for (const Access *read : reads) {
-      if (read->buffer != write->buffer || areInDifferentPhases(inspection, *write, *read) ||
+      if (read->buffer != write->buffer || read->kind == write->kind ||
+          areInDifferentPhases(inspection, *write, *read) ||
           reported.contains({write->range, read->range.line}))
         continue;
       const auto collision =

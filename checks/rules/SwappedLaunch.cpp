@@ -102,6 +102,25 @@ bool kernelExpectsBlockAsGrid(Inspection &inspection) {
   });
 }
 
+/// Whether the second argument counts pieces of the very size that the kernel gives each block.
+bool blockCountsTiles(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  NormalForm &form = inspection.prover.normalForm();
+  const Expr threads = launch.grid.volume();
+  if (!threads.isConstant() || threads.value() % kWarpSize != 0 ||
+      threads.value() > kMaxThreadsPerBlock || launch.block[0].isConstant())
+    return false;
+  return llvm::any_of(roundingsOf(launch.block[0], form), [&](const Rounding &rounding) {
+    return rounding.perBlock.isConstant() && rounding.perBlock.value() >= threads.value() &&
+           llvm::any_of(launch.accesses, [&](const Access &access) {
+             return access.kind == AccessKind::Write &&
+                    form.polynomial(access.offset)
+                            .dividedBy(form.polynomial(launch.blockIdx[0]))
+                            .quotient == form.polynomial(rounding.perBlock * access.width);
+           });
+  });
+}
+
 /// An overrun that would be gone with the arguments the other way round.
 const Overrun *overrunCuredBySwap(Inspection &inspection) {
   const Launch &launch = inspection.launch;
@@ -181,8 +200,9 @@ void checkSwappedLaunch(Inspection &inspection) {
   const unsigned dividedAxes = axesDividedBy(inspection, launch.block, launch.grid);
   const bool isShapedSo =
       dividedAxes > 0 && (fitsBlock || first == Role::Block || second == Role::Grid);
+  const bool countsTiles = !isShapedSo && blockCountsTiles(inspection);
   const bool isDemanded = kernelExpectsGridAsBlock(inspection);
-  if (!namesDisagree && !isShapedSo && !isDemanded)
+  if (!namesDisagree && !isShapedSo && !isDemanded && !countsTiles)
     return;
 
   llvm::StringRef evidence = "the kernel is written for blocks of the size that stands first";
@@ -190,9 +210,11 @@ void checkSwappedLaunch(Inspection &inspection) {
     evidence = "the second argument is a size divided by the first";
   else if (namesDisagree)
     evidence = "the first argument is named as a block, the second as a grid";
+  else if (countsTiles)
+    evidence = "the second argument counts the pieces that the kernel gives to its blocks";
   const bool isEvident =
-      namesDisagree ||
-      (!namesAgree && (isShapedSo || (isDemanded && kernelExpectsBlockAsGrid(inspection))));
+      namesDisagree || (!namesAgree && (isShapedSo || countsTiles ||
+                                        (isDemanded && kernelExpectsBlockAsGrid(inspection))));
   if (const std::optional<Witness> refused = refusal(inspection)) {
     if (isEvident || dividedAxes > 1 || (isDemanded && !namesAgree))
       report(inspection, evidence, severityOf(*refused), *refused,

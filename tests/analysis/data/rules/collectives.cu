@@ -80,9 +80,10 @@ __global__ void primitives(float *out, const float *in) {
   out[threadIdx.x] = staged[63 - threadIdx.x];
 }
 __global__ void blockCopies(float *out, const float *in) {
+  using State = cuda::pipeline_shared_state<cuda::thread_scope_block, 1>;
   __shared__ float staged[64];
-  __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
-  auto pipe = cuda::make_pipeline(cg::this_thread_block(), &state);
+  __shared__ double state[8];
+  auto pipe = cuda::make_pipeline(cg::this_thread_block(), reinterpret_cast<State *>(state));
   pipe.producer_acquire();
   cuda::memcpy_async(&staged[threadIdx.x], &in[threadIdx.x], sizeof(float), pipe);
   pipe.producer_commit();

@@ -142,3 +142,27 @@ void lastRoundIsEmpty() {
   for (int done = 0; done <= 100; ++done)
     shrinking<<<100 - done, 32>>>(v); // expect: invalid-launch error
 }
+
+__global__ void unpackPiece(float *out) {
+  for (int at = threadIdx.x; at < 256; at += 32)
+    out[blockIdx.x * 256 + at] = 0;
+}
+void pieces(float *out, int count) { unpackPiece<<<count / 256, 32>>>(out); }
+void piecesSwapped(float *out, int count) { unpackPiece<<<32, count / 256>>>(out); } // expect: swapped-launch warning
+
+// A test of a coordinate against another size is no sign that `out` is padded.
+__global__ void shifted(float *out, const float *in, int width, int shift) {
+  const int column = AT % width;
+  out[AT] = column >= shift ? in[column - shift] : 0; // expect: missing-guard warning
+}
+void shift(float *out, const float *in, int count, int width, int by) {
+  shifted<<<blocksFor(count), 256>>>(out, in, width, by);
+}
+
+__global__ void numberLanes(int *out, int count) {
+  int lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  if (AT < count)
+    out[AT] = lane;
+}
+void lanes(int *out) { numberLanes<<<1000 / 256, 256>>>(out, 1000); } // expect: uncovered-elements error

@@ -1,0 +1,69 @@
+// Races in shared memory under launches of which little is known.
+#include <cmath>
+
+__global__ void countEarly(int *out) {
+  __shared__ int total;
+  if (threadIdx.x == 0)
+    total = 0; // expect: shared-race error
+  atomicAdd(&total, 1);
+  __syncthreads();
+  out[threadIdx.x] = total;
+}
+__global__ void countLate(int *out) {
+  __shared__ int total;
+  if (threadIdx.x == 0)
+    total = 0;
+  __syncthreads();
+  atomicAdd(&total, 1);
+  atomicMax(&total, 3);
+  __syncthreads();
+  out[threadIdx.x] = total;
+}
+void counts(int *out) {
+  countEarly<<<1, 64>>>(out);
+  countLate<<<1, 64>>>(out);
+}
+
+__global__ void mirror(float *out) {
+  __shared__ float staged[64];
+  staged[threadIdx.x] = threadIdx.x; // expect: shared-race error
+  out[blockIdx.x * 64 + threadIdx.x] = staged[63 - threadIdx.x];
+}
+void opaqueGrid(float *out, float area) {
+  const int blocks = sqrtf(area);
+  if (blocks > 0)
+    mirror<<<blocks, 64>>>(out);
+}
+
+template <int Threads> __global__ void acrossWarps(float *out) {
+  __shared__ float sums[32];
+  if (threadIdx.x % 32 == 0)
+    sums[threadIdx.x / 32] = out[threadIdx.x]; // expect: shared-race error
+  __syncwarp();
+  if (threadIdx.x == 0)
+    out[0] = sums[Threads / 32 - 1];
+}
+void tunedBlock(float *out, const float *costs) {
+  int best = 32;
+  for (int threads = 64; threads <= 1024; threads += 32)
+    if (costs[threads] < costs[best])
+      best = threads;
+  switch (best) {
+  case 32:
+    acrossWarps<32><<<1, best>>>(out);
+    break;
+  case 64:
+    acrossWarps<64><<<1, best>>>(out);
+    break;
+  }
+}
+
+__global__ void secondPart(float *out, int firstPart) {
+  extern __shared__ float room[];
+  float *staged = room + firstPart;
+  staged[threadIdx.x] = threadIdx.x; // expect: shared-race warning
+  out[threadIdx.x] = staged[63 - threadIdx.x];
+}
+void partitioned(float *out, int firstPart) {
+  secondPart<<<1, 64, (firstPart + 64) * sizeof(float)>>>(out, firstPart);
+}
