@@ -1,5 +1,7 @@
 #include "tool/CallSummary.h"
 
+#include "checks/evaluate/Outline.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
@@ -25,9 +27,7 @@ CallSummary::Entry summarise(const Function &function, const Program &program) {
     entry.linkName = function.linkName;
   entry.isDefined = function.definition != Definition::Elsewhere;
   entry.isKernel = function.isKernel;
-  entry.takesSizes = llvm::any_of(function.parameters, [](const Parameter &parameter) {
-    return parameter.type.isInteger() || parameter.layout.has_value();
-  });
+  entry.takesSizes = takesSizes(function);
   for (const Node &node : function.nodes) {
     if (node.op == Op::Launch)
       entry.hasLaunch = true;

@@ -1,5 +1,6 @@
 #include "tool/UnitJoin.h"
 
+#include "checks/evaluate/Outline.h"
 #include "checks/frontend/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -22,7 +23,7 @@ enum class Reason : uint8_t {
   DefinesHostCode,
   HelpsJoinedFile,
 };
-constexpr std::array<size_t, 5> kMostFiles{6, 6, 32, 12, 4};
+constexpr std::array<size_t, 5> kMostFiles{kMostCallerFiles, 6, 32, 12, 4};
 /// More definers of one name than this are alternatives, of which none would be joined.
 constexpr size_t kMostOverloadFiles = 3;
 /// From the unit to its callers and definers, to theirs, and to theirs.

@@ -3,18 +3,6 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint {
-namespace {
-
-/// Each is loaded and evaluated whole, and a common helper may have hundreds.
-constexpr size_t kMostCallerFiles = 6;
-
-bool takesSizes(const Function &function) {
-  return llvm::any_of(function.parameters, [](const Parameter &parameter) {
-    return parameter.type.isInteger() || parameter.layout.has_value();
-  });
-}
-
-} // namespace
 
 CallGraph::CallGraph(Linker &linker, size_t unit) : linker(linker), home(unit) {
   addCallsIn(home);

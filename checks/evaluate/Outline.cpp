@@ -23,4 +23,10 @@ Outline outlineOf(const Program &program) {
   return outline;
 }
 
+bool takesSizes(const Function &function) {
+  return std::ranges::any_of(function.parameters, [](const Parameter &parameter) {
+    return parameter.type.isInteger() || parameter.layout.has_value();
+  });
+}
+
 } // namespace indexlint

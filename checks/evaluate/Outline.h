@@ -21,4 +21,10 @@ struct Outline {
 
 Outline outlineOf(const Program &program);
 
+/// Only then can a caller in another file tell more of a launcher than "a parameter".
+bool takesSizes(const Function &function);
+
+/// Each is parsed and evaluated whole, and a common launcher may have hundreds.
+inline constexpr size_t kMostCallerFiles = 6;
+
 } // namespace indexlint

@@ -12,7 +12,8 @@ bool concerns(Expr test, const ExprSet &relevant) {
   walk(test, [&](Expr node) {
     if (!node.is(ExprKind::Symbol))
       return !node.isConstant();
-    isShared |= relevant.contains(node) && !node.is(SymbolKind::ArgumentCount);
+    isShared |=
+        relevant.contains(node) && !node.is(SymbolKind::ArgumentCount) && !node.type().isBool();
     return node.is(SymbolKind::Opaque) && (node.symbol().opacity == Opacity::Unmodelled ||
                                            node.symbol().opacity == Opacity::Computed);
   });

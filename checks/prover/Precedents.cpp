@@ -8,74 +8,59 @@
 namespace indexlint {
 namespace {
 
-/// Writes out all of some values that the prover looks at, with each node numbered as it is met.
-class Transcript {
-public:
-  explicit Transcript(const Domains &domains) : domains(domains) {}
+using Words = llvm::SmallVector<Fingerprint, 8>;
 
-  uint64_t add(Expr value) {
-    while (value.is(ExprKind::Named) || value.is(ExprKind::BlockDim) || value.is(ExprKind::GridDim))
-      value = value.operand(0);
-    if (const auto known = numbers.find(value); known != numbers.end())
-      return known->second;
-    const bool isSymbol = value.is(ExprKind::Symbol);
-    llvm::SmallVector<uint64_t, 3> operands;
-    if (!value.isConstant() && (!isSymbol || value.is(SymbolKind::Device))) {
-      for (const Expr operand : value.operands())
-        operands.push_back(add(operand));
-    }
-    const ExprKind kind = value.isConstant() ? ExprKind::Constant : value.kind();
-    addBytes(kind, kind == ExprKind::Binary ? value.op() : Operator::Add, value.type().kind,
-             value.type().bits, operands.size());
-    llvm::append_range(words, operands);
-    if (value.isConstant()) {
-      addNumber(value.value());
-    } else if (isSymbol) {
-      const Symbol &symbol = value.symbol();
-      addBytes(symbol.kind, symbol.opacity, symbol.axis, symbol.isPerThread);
-      for (const Interval range : {value.range(), domains.forWitness(value)}) {
-        addNumber(range.lo);
-        addNumber(range.hi);
-      }
-    }
-    return numbers.try_emplace(value, numbers.size()).first->second;
-  }
+template <typename... Bytes> uint64_t packed(Bytes... bytes) {
+  uint64_t word = 0;
+  ((word = word << 8U | static_cast<uint8_t>(bytes)), ...);
+  return word;
+}
 
-  template <typename... Bytes> void addBytes(Bytes... bytes) {
-    uint64_t word = 0;
-    ((word = word << 8U | static_cast<uint8_t>(bytes)), ...);
-    words.push_back(word);
-  }
-
-  llvm::SmallVector<uint64_t, 512> words;
-
-private:
-  void addNumber(Int number) {
-    llvm::append_range(words, std::bit_cast<std::array<uint64_t, 2>>(number));
-  }
-
-  const Domains &domains;
-  llvm::DenseMap<Expr, uint64_t> numbers;
-};
-
-} // namespace
-
-Precedents::Key Precedents::keyOf(llvm::ArrayRef<Expr> conditions, const Domains &domains,
-                                  Method method, unsigned variant) {
-  Transcript transcript(domains);
-  transcript.addBytes(method, variant);
-  for (const Expr condition : conditions) {
-    const uint64_t root = transcript.add(condition);
-    transcript.words.push_back(~root);
-  }
+Fingerprint hashOf(const Words &words) {
   const auto [low, high] =
-      llvm::xxh3_128bits({reinterpret_cast<const uint8_t *>(transcript.words.data()),
-                          transcript.words.size_in_bytes()});
+      llvm::xxh3_128bits({reinterpret_cast<const uint8_t *>(words.data()), words.size_in_bytes()});
   return {low, high};
 }
 
-std::optional<bool> Precedents::find(Key key, int64_t effort) const {
-  const auto found = known.find(key);
+} // namespace
+
+Fingerprint Fingerprints::of(Expr value) {
+  while (value.is(ExprKind::Named) || value.is(ExprKind::BlockDim) || value.is(ExprKind::GridDim))
+    value = value.operand(0);
+  const uint64_t type = packed(value.type().kind, value.type().bits);
+  if (value.isConstant())
+    return hashOf({{type, 0}, std::bit_cast<Fingerprint>(value.value())});
+  Known &known = value.has(Traits::perThread()) ? ofThreads : ofHost;
+  if (const auto found = known.values.find(value); found != known.values.end())
+    return found->second;
+
+  Words words{{type, packed(1, value.kind(), value.op())}};
+  if (value.is(ExprKind::Symbol)) {
+    const Symbol &symbol = value.symbol();
+    words.push_back(
+        {packed(symbol.kind, symbol.opacity, symbol.axis, symbol.isPerThread), known.symbols++});
+    for (const Interval range : {value.range(), domains.forWitness(value)})
+      llvm::append_values(words, std::bit_cast<Fingerprint>(range.lo),
+                          std::bit_cast<Fingerprint>(range.hi));
+  }
+  if (!value.is(ExprKind::Symbol) || value.is(SymbolKind::Device)) {
+    for (const Expr operand : value.operands())
+      words.push_back(of(operand));
+  }
+  return known.values[value] = hashOf(words);
+}
+
+Fingerprint Fingerprints::of(llvm::ArrayRef<Expr> conditions, Method method, unsigned variant) {
+  ofThreads.values.clear();
+  ofThreads.symbols = 0;
+  Words words{{packed(method), variant}};
+  for (const Expr condition : conditions)
+    words.push_back(of(condition));
+  return hashOf(words);
+}
+
+std::optional<bool> Precedents::find(const Fingerprint &question, int64_t effort) const {
+  const auto found = known.find(question);
   if (found == known.end() || (!found->second.isImpossible && found->second.effort < effort))
     return std::nullopt;
   return found->second.isImpossible;

@@ -2,32 +2,50 @@
 
 #include "checks/prover/Domains.h"
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 
 namespace indexlint {
 
+/// Equal for values that differ only in which unknowns they use.
+using Fingerprint = std::array<uint64_t, 2>;
+
+/// Takes the fingerprints of one launch's questions.
+class Fingerprints {
+public:
+  enum class Method : uint8_t { Algebra, Search };
+
+  explicit Fingerprints(const Domains &domains) : domains(domains) {}
+
+  /// `variant` tells apart the ways in which the method can be applied.
+  Fingerprint of(llvm::ArrayRef<Expr> conditions, Method method, unsigned variant = 0);
+
+private:
+  /// Unknowns are numbered as they are met.
+  struct Known {
+    llvm::DenseMap<Expr, Fingerprint> values;
+    uint64_t symbols = 0;
+  };
+
+  Fingerprint of(Expr value);
+
+  const Domains &domains;
+  /// The host's values recur in every question, and those of threads are numbered anew for each.
+  Known ofHost;
+  Known ofThreads;
+};
+
 /// How earlier questions of a file ended. A kernel's instantiations and callers mostly raise the
 /// same ones, with other unknowns in the same places.
 class Precedents {
 public:
-  enum class Method : uint8_t { Algebra, Search };
-  /// Equal for conditions that differ only in which unknowns they use.
-  struct Key {
-    uint64_t low;
-    uint64_t high;
-
-    auto operator<=>(const Key &) const = default;
-  };
-
-  /// `variant` tells apart the ways in which the method can be applied.
-  static Key keyOf(llvm::ArrayRef<Expr> conditions, const Domains &domains, Method method,
-                   unsigned variant = 0);
-
   /// Whether the conditions were shown to be impossible; nothing if it is worth trying.
-  std::optional<bool> find(Key key, int64_t effort) const;
-  void note(Key key, int64_t effort, bool isImpossible) { known[key] = {effort, isImpossible}; }
+  std::optional<bool> find(const Fingerprint &question, int64_t effort) const;
+  void note(const Fingerprint &question, int64_t effort, bool isImpossible) {
+    known[question] = {effort, isImpossible};
+  }
 
 private:
   struct Outcome {
@@ -35,7 +53,7 @@ private:
     bool isImpossible;
   };
 
-  std::map<Key, Outcome> known;
+  std::map<Fingerprint, Outcome> known;
 };
 
 } // namespace indexlint

@@ -121,7 +121,7 @@ bool Prover::refute(const Question &question) {
   if (form.formula(question.claim) == NormalForm::kFalse)
     return true;
   const std::vector<Expr> premises = premisesOf(question);
-  const Precedents::Key key = Precedents::keyOf(premises, domains, Precedents::Method::Algebra);
+  const Fingerprint key = fingerprints.of(premises, Fingerprints::Method::Algebra);
   work += kCostOfRecalling;
   if (const std::optional<bool> known = solver.precedents.find(key, effort))
     return *known;
@@ -138,15 +138,28 @@ std::vector<Expr> Prover::Terms::required() const {
   return all;
 }
 
-Prover::Terms Prover::termsOf(const Question &question, std::vector<Expr> claims) const {
+const Facts &Prover::factsBearingOn(const ExprSet &chosen) {
+  std::vector<uint32_t> ids;
+  for (const Expr symbol : chosen)
+    ids.push_back(symbol.id());
+  llvm::sort(ids);
+  const auto [entry, isNew] = relaxedFacts.try_emplace(std::move(ids));
+  if (isNew) {
+    for (const Expr fact : hostFacts.all())
+      entry->second.add(withoutUnrelatedTests(fact, chosen));
+  }
+  return entry->second;
+}
+
+Prover::Terms Prover::termsOf(const Question &question, std::vector<Expr> claims) {
   ExprSet symbols = symbolsOf(claims);
   // A witness holds whatever the opaque values are, so tests of those alone cannot exclude it.
   ExprSet chosen = symbols;
-  chosen.remove_if(
-      [&](Expr symbol) { return symbol.is(SymbolKind::Opaque) && !question.mayChooseOpaque; });
-  Facts relaxed;
-  for (const Expr fact : hostFacts.all())
-    relaxed.add(withoutUnrelatedTests(fact, chosen));
+  chosen.remove_if([&](Expr symbol) {
+    return symbol.symbol().isPerThread ||
+           (symbol.is(SymbolKind::Opaque) && !question.mayChooseOpaque);
+  });
+  const Facts &relaxed = factsBearingOn(chosen);
   // Where the claim rests on no unknown size, it is enough that the launch may be valid.
   const bool isSizeless =
       !traitsOf(claims).hasAny(Traits::sizes() | Traits::of(SymbolKind::Opaque));
@@ -167,9 +180,7 @@ Prover::Terms Prover::termsOf(const Question &question, std::vector<Expr> claims
 const Prover::Reaching &Prover::reachingSizes() {
   if (reaching)
     return *reaching;
-  Facts facts;
-  for (const Expr fact : hostFacts.all())
-    facts.add(withoutUnrelatedTests(fact, {}));
+  const Facts &facts = factsBearingOn({});
   std::vector<Expr> mentioned = facts.all();
   for (const Argument &argument : launch.arguments) {
     for (const Scalar &member : llvm::make_second_range(argument.contents))
@@ -270,9 +281,9 @@ Answer Prover::search(const Question &question) {
   const Terms terms = termsOf(question, std::move(claims));
   if (!question.mayChooseOpaque && llvm::any_of(terms.demands, isExposed))
     return {};
-  const Precedents::Key key = Precedents::keyOf(
-      terms.required(), domains, Precedents::Method::Search,
-      (static_cast<unsigned>(question.sizes) * 2) + (question.mayChooseOpaque ? 1 : 0));
+  const Fingerprint key = fingerprints.of(terms.required(), Fingerprints::Method::Search,
+                                          (static_cast<unsigned>(question.sizes) * 2) +
+                                              (question.mayChooseOpaque ? 1 : 0));
   work += kCostOfRecalling;
   if (const std::optional<bool> known = solver.precedents.find(key, effort))
     return {*known, std::nullopt};

@@ -8,6 +8,7 @@
 #include "checks/prover/Solver.h"
 #include "checks/prover/Witness.h"
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -95,7 +96,8 @@ private:
   std::vector<Expr> claimsOf(const Question &question, bool isForWitness = false) const;
   std::vector<FormulaId> formulasOf(llvm::ArrayRef<Expr> conditions);
   std::vector<Expr> premisesOf(const Question &question);
-  Terms termsOf(const Question &question, std::vector<Expr> claims) const;
+  const Facts &factsBearingOn(const ExprSet &chosen);
+  Terms termsOf(const Question &question, std::vector<Expr> claims);
   Answer search(const Question &question);
   Answer search(const Question &question, const Terms &terms, bool &hadCandidate);
   Solver::Result solve(llvm::ArrayRef<Expr> conditions, const Assignment &fixed);
@@ -107,11 +109,15 @@ private:
   const Launch &launch;
   Solver &solver;
   Domains domains;
+  Fingerprints fingerprints{domains};
   NormalForm form;
   Rewriter twinOf;
   Facts hostFacts;
   /// Those, with the launch's limits and the bounds on ordinary buffers.
   Facts runningFacts;
+  /// The host's facts without the opaque tests that have nothing to do with the unknowns of these
+  /// ids.
+  std::map<std::vector<uint32_t>, Facts> relaxedFacts;
   std::vector<Expr> validity;
   std::optional<Reaching> reaching;
   int64_t work = 0;

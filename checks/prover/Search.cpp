@@ -84,10 +84,8 @@ Search::Search(const Launch &launch, const Domains &domains, llvm::ArrayRef<Expr
 }
 
 void Search::describeGoals(llvm::ArrayRef<Expr> conditions) {
-  std::vector<Valuation::Slot> sizeSlots;
-  for (const Unknown &size : sizes)
-    sizeSlots.push_back(size.slot);
-  const std::vector<SizeSet> sources = valuation.sourcesAmong(sizeSlots);
+  const std::vector<SizeSet> sources =
+      valuation.sourcesAmong(llvm::map_to_vector(sizes, std::mem_fn(&Unknown::slot)));
   for (const Expr condition : conditions) {
     const Valuation::Slot slot = valuation.add(condition);
     goals.push_back({slot, sources[slot], !condition.has(Traits::varying())});

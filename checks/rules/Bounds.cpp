@@ -13,6 +13,17 @@ namespace {
 
 constexpr Traits kOpaque = Traits::of(SymbolKind::Opaque);
 
+/// The parameters of a size, without those that it is divided by: a tile's side is no free count.
+std::vector<Expr> countsIn(Expr size) {
+  ExprSet counts = symbolsOf(size, Traits::contractual());
+  walk(size, [&](Expr node) {
+    if (node.is(Operator::Divide) || node.is(Operator::CeilDivide))
+      counts.set_subtract(symbolsOf(node.operand(1)));
+    return !node.is(ExprKind::Symbol);
+  });
+  return {counts.begin(), counts.end()};
+}
+
 class BoundsChecker {
 public:
   explicit BoundsChecker(Inspection &inspection)
@@ -97,7 +108,8 @@ private:
     const bool ignoresSizes =
         bytes.isConstant() && launch.block.volume().isConstant() &&
         symbolsOf(access.offset) == symbolsOf(access.offset, Traits::of(SymbolKind::ThreadIdx));
-    const Expr own = ignoresSizes ? launch.grid.volume() : bytes;
+    const std::vector<Expr> own =
+        ignoresSizes ? std::vector{launch.grid.volume()} : countsIn(bytes);
     std::vector<Question> attempts{overrun.question};
     attempts.back().sizes = Sizes::Round;
     for (unsigned axis = 0; axis < kAxes; ++axis) {

@@ -2,14 +2,18 @@
 
 #include "checks/prover/Prover.h"
 
+#include <array>
+
 namespace indexlint {
 namespace {
 
 // A unit of work takes about a microsecond.
-constexpr Budget::Share kFullShare{60'000, kFullEffort};
-constexpr Budget::Share kHurriedShare{6'000, kFullEffort / 8};
-constexpr Budget::Share kLastShare{1'000, kFullEffort / 16};
-constexpr int64_t kWorkPerKernel = 150'000;
+/// Each holds until a kernel has had another `kWorkPerShare`, and the last from then on.
+constexpr std::array<Budget::Share, 4> kShares{{{60'000, kFullEffort, 60'000},
+                                                {6'000, kFullEffort / 8, 20'000},
+                                                {1'000, kFullEffort / 16, 20'000},
+                                                {0, kFullEffort / 16, 6'000}}};
+constexpr int64_t kWorkPerShare = 150'000;
 constexpr int64_t kWastePerKernel = 40'000;
 constexpr int64_t kWastePerTopic = 6'000;
 
@@ -17,14 +21,10 @@ constexpr int64_t kWastePerTopic = 6'000;
 
 Budget::Share Budget::shareOf(Payer payer) {
   const Account &account = accounts[payer];
-  if (account.work > 3 * kWorkPerKernel)
-    return {0, kLastShare.perQuestion};
-  if (account.work > 2 * kWorkPerKernel)
-    return kLastShare;
-  if (account.work > kWorkPerKernel)
-    return kHurriedShare;
-  return {kFullShare.perRule,
-          account.wasted > kWastePerKernel ? kHurriedShare.perQuestion : kFullShare.perQuestion};
+  Share share = kShares[std::min<size_t>(account.work / kWorkPerShare, kShares.size() - 1)];
+  if (account.wasted > kWastePerKernel)
+    share.perQuestion = std::min(share.perQuestion, kShares[1].perQuestion);
+  return share;
 }
 
 void Budget::noteWasted(Payer payer, const Topic &topic, int64_t work) {

@@ -32,6 +32,9 @@ public:
   struct Share {
     int64_t perRule;
     int64_t perQuestion;
+    /// Every access is counted by its bounds question, so those go on however often a kernel
+    /// recurs.
+    int64_t forBounds;
   };
 
   /// What may be spent on the current launch of this kernel.

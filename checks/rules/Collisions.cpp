@@ -178,8 +178,12 @@ Expr mayStoreDifferently(Inspection &inspection, const Access &first, const Acce
   }
   if (&first != &second)
     return differs;
-  // After a reduction, all of a block's threads may well hold the same result.
-  if (influences.hasAny(Traits::of(Opacity::Exchanged)))
+  // After a reduction, all of a block's threads may well hold the same result. A value that has
+  // been through a loop or an array may have lost that part of its history.
+  const bool followsShuffle =
+      !inspection.prover.areEqual(first.phase[Scope::Warp], first.phase[Scope::Block]);
+  if (influences.hasAny(Traits::of(Opacity::Exchanged)) ||
+      (followsShuffle && influences.hasAny(Traits::of(Opacity::Carried))))
     return differs && differsIn(inspection, Traits::of(SymbolKind::BlockIdx));
   // Threads that run the very same loop end up having stored the same.
   const bool isPrivate =
@@ -217,6 +221,7 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
     const unsigned axis = coordinate.symbol().axis;
     const Expr extent = (coordinate.is(SymbolKind::ThreadIdx) ? launch.block : launch.grid)[axis];
     if (axis != 0 && extent.core().is(SymbolKind::Parameter) &&
+        !(isShared && coordinate.is(SymbolKind::BlockIdx)) &&
         !(first.offset + second.offset).has(coordinate.traits() & Traits::coordinates()))
       sound.conditions.push_back(equal(extent, 1));
   }

@@ -37,9 +37,8 @@ bool isCheckedForPadding(const Launch &launch, const Buffer &buffer, Expr extent
   walk(launch.facts, [&](Expr node) {
     const std::optional<Comparison> test = comparisonOf(node);
     if (test && test->orders() && !test->low.core().is(ExprKind::Symbol))
-      isChecked |=
-          ownerOf(test->high.core().name()) == owner &&
-          llvm::any_of(symbolsOf(test->low), [&](Expr size) { return sizes.contains(size); });
+      isChecked |= ownerOf(test->high.core().name()) == owner && !sizes.empty() &&
+                   llvm::set_is_subset(sizes, symbolsOf(test->low));
     return node.type().isBool() && !node.is(ExprKind::Symbol);
   });
   return isChecked;
@@ -86,7 +85,10 @@ bool InferredExtents::isGuardedByLargerCount(const Access &access, unsigned axis
 bool InferredExtents::isLikelyPadding(const Access &access, unsigned axis, Expr extent) const {
   const ExprSet own = symbolsOf(extent);
   const auto knowsExtent = [&](Expr test) {
-    return test.has(Traits::blockIdx(axis)) && llvm::set_is_subset(own, symbolsOf(test));
+    const std::optional<Comparison> limit = comparisonOf(test);
+    const bool isPlain = limit && !limit->high.has(Traits::blockIdx(axis));
+    return test.has(Traits::blockIdx(axis)) &&
+           llvm::set_is_subset(own, symbolsOf(isPlain ? limit->high : test));
   };
   const auto isGuarded = [&](const Access &each) { return llvm::any_of(each.path, knowsExtent); };
   const auto writesUnguarded = [&](const Access &each) {

@@ -71,10 +71,8 @@ void Inspection::closeTopic() {
 }
 
 bool Inspection::isOutOfWork() {
-  // Every access is counted by its bounds question, so those go on however often the kernel recurs.
-  constexpr int64_t kLeastForBounds = 20'000;
-  return workDone() - workBefore >=
-         std::max(budget.shareOf(payer).perRule, isCheckingBounds ? kLeastForBounds : 0);
+  const Budget::Share share = budget.shareOf(payer);
+  return workDone() - workBefore >= (isCheckingBounds ? share.forBounds : share.perRule);
 }
 
 bool Inspection::mayAsk(SourceRange first, SourceRange second) {

@@ -39,6 +39,10 @@ Gap gapTo(const Thread &thread, ShadowWord earlier) {
   return earlier.clock() < thread.clock ? Gap::None : Gap::WarpBarrier;
 }
 
+bool isAtomic(const Run &run, uint32_t site) {
+  return pointerTo<const Site>(run.sites)[site].action == Action::AtomicUpdate;
+}
+
 Trace readTrace(const Trace &trace) { return {load(trace.last), load(trace.other)}; }
 
 /// Adds an access to a trace, and returns the trace as it was.
@@ -46,7 +50,10 @@ Trace extendTrace(const Thread &thread, Trace &trace, ShadowWord access) {
   const uint64_t other = load(trace.other);
   const uint64_t last = exchange(trace.last, access.bits);
   const Gap gap = gapTo(thread, {last});
-  if (gap != Gap::None && gap >= gapTo(thread, {other}))
+  // A thread's atomic must not hide its plain write, which other threads' atomics collide with.
+  const bool isHiding = last != 0 && isAtomic(*thread.run, access.site()) &&
+                        !isAtomic(*thread.run, ShadowWord{last}.site());
+  if ((gap != Gap::None || isHiding) && gap >= gapTo(thread, {other}))
     store(trace.other, last);
   return {last, other};
 }
@@ -54,7 +61,7 @@ Trace extendTrace(const Thread &thread, Trace &trace, ShadowWord access) {
 bool areHarmlessWrites(const Run &run, uint32_t first, uint32_t second) {
   const Site &one = pointerTo<const Site>(run.sites)[first];
   const Site &two = pointerTo<const Site>(run.sites)[second];
-  const bool areAtomic = one.action == Action::AtomicUpdate && two.action == Action::AtomicUpdate;
+  const bool areAtomic = isAtomic(run, first) && isAtomic(run, second);
   return !run.countsRepeats && (areAtomic || (one.constant != 0 && one.constant == two.constant));
 }
 

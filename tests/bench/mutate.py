@@ -117,16 +117,27 @@ def sample(folder: Path, per_kind: int | None, seed: int) -> list[tuple[Path, Sl
     return sorted(chosen, key=lambda each: (each[0], each[1].start))
 
 
+def read_reviews(file: Path | None) -> dict[str, str]:
+    """From lines of `path:line:column: kind: reason`, the reasons by what precedes them."""
+    lines = file.read_text().splitlines() if file else []
+    entries = [line.split(": ", 2) for line in lines if line and not line.startswith("#")]
+    if any(len(entry) != 3 for entry in entries):
+        sys.exit(f"{file}: each line must read 'path:line:column: kind: reason'")
+    return {f"{place}: {kind}": reason for place, kind, reason in entries}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--per-kind", type=int, help="try a sample of this many of each kind")
     parser.add_argument("--seed", type=int, default=1, help="for the sample")
+    parser.add_argument("--harmless", type=Path, help="mutants that were read and found harmless")
     parser.add_argument("options", nargs="*", help="options for the linter, after --")
     arguments = parser.parse_intermixed_args()
     command = [str(arguments.tool.resolve()), *arguments.options]
 
+    reviews = read_reviews(arguments.harmless)
     outcomes: Counter[tuple[Kind, str]] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "project")
@@ -140,16 +151,26 @@ def main() -> None:
             if subject.is_news(subject.lint_with(slip, slip.replacement)):
                 outcomes[slip.kind, "caught"] += 1
                 continue
-            excuse = subject.excuse_for(slip)
-            outcome = "left out" if excuse else "missed"
-            outcomes[slip.kind, outcome] += 1
             line = subject.source.count("\n", 0, slip.start) + 1
-            place = f"{file.relative_to(folder)}:{line}"
-            print(f"{outcome}: {place}: {slip.kind.value}", *filter(None, [excuse]), sep=": ")
+            column = slip.start - subject.source.rfind("\n", 0, slip.start)
+            mutant = f"{file.relative_to(folder)}:{line}:{column}: {slip.kind.value}"
+            if reason := subject.excuse_for(slip):
+                outcome = "left out"
+            elif reason := reviews.get(mutant):
+                outcome = "read as harmless"
+            else:
+                outcome = "missed"
+            outcomes[slip.kind, outcome] += 1
+            print(outcome, mutant, *filter(None, [reason]), sep=": ", flush=True)
 
     for kind in Kind:
-        caught, missed, left = (outcomes[kind, each] for each in ("caught", "missed", "left out"))
-        print(f"{kind.value}: {caught} of {caught + missed} caught, {left} left out")
+        caught, missed, left, read = (
+            outcomes[kind, each] for each in ("caught", "missed", "left out", "read as harmless")
+        )
+        print(
+            f"{kind.value}: {caught} of {caught + missed} caught, {left} left out, "
+            f"{read} more read as harmless"
+        )
 
 
 if __name__ == "__main__":

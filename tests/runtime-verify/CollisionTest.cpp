@@ -76,6 +76,17 @@ TEST_P(Collisions, AtomicsAndEqualConstantsAreRepeatedWork) {
   EXPECT_THAT(verify(given.at(1, 0)), isConfirmed("127 overlapping writes"));
 }
 
+TEST_P(Collisions, AWriteIsNotHiddenByItsThreadsOwnAtomic) {
+  const Case given(Overlap, R"(
+KERNEL() {
+  __shared__ int total;
+  if (threadIdx.x == 0) total = 0; // here
+  atomicAdd(&total, 1);
+})",
+                   {1, 1, 1}, {64, 1, 1});
+  EXPECT_THAT(verify(given), isConfirmed("overlapping write"));
+}
+
 TEST_P(Collisions, EqualValuesThatAreNoConstantOverlap) {
   Case given(Overlap, R"(
 KERNEL(float *out, const float *in) {

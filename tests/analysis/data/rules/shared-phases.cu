@@ -67,3 +67,28 @@ __global__ void secondPart(float *out, int firstPart) {
 void partitioned(float *out, int firstPart) {
   secondPart<<<1, 64, (firstPart + 64) * sizeof(float)>>>(out, firstPart);
 }
+
+// The host asks for the size of a warp, and the kernel knows it.
+__global__ void slotPerWarp() {
+  extern __shared__ float slots[];
+  slots[blockDim.x + threadIdx.x / 32] = 0;
+}
+void askedWarpSize(int count, int lanes) {
+  const int threads = min((count + lanes - 1) / lanes * lanes, 256);
+  slotPerWarp<<<1, threads, (threads + threads / lanes) * sizeof(float)>>>();
+}
+
+// Every lane stores the same sum, which has been through an array.
+__global__ void sumColumns(const float *in) {
+  __shared__ float ofWarp[2];
+  float sums[4] = {};
+  for (int column = 0; column < 4; ++column)
+    sums[column] = in[column * 64 + threadIdx.x];
+  for (int column = 0; column < 4; ++column) {
+    for (int lanes = 16; lanes > 0; lanes /= 2)
+      sums[column] += __shfl_xor_sync(~0u, sums[column], lanes);
+    ofWarp[threadIdx.x / 32] = sums[column];
+    __syncthreads();
+  }
+}
+void columns(const float *in) { sumColumns<<<1, 64>>>(in); }
