@@ -59,6 +59,9 @@ def kernel_slips(code: str, start: int, end: int) -> Iterator[Slip]:
         guard = re.compile(rf"(?:if\s*\(|&&|\|\|)\s*\(?\s*({name}\s*(<|>=)\s*([\w.]+))\s*(?=[)&|])")
         for match in guard.finditer(code, start, end):
             admits, limit = match[2] == "<", match[3]
+            # `i >= 1` admits threads: it is a lower bound, and no guard to drop or loosen.
+            if not admits and limit in ("0", "1"):
+                continue
             dropped = "true" if admits else "false"
             loosened = f"{name} {'<=' if admits else '>'} {limit}"
             yield Slip(Kind.DROP_GUARD, *match.span(1), dropped, f"{name} < {limit}")
