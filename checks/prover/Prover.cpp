@@ -46,6 +46,8 @@ Prover::Prover(const Launch &launch, Solver &solver, Reach reach)
                         launch.grid[axis] <= kMaxGridExtent[axis],
                         launch.block[axis] <= kMaxBlockExtent[axis]);
   validity.push_back(launch.block.volume() <= kMaxThreadsPerBlock);
+  if (launch.kernel != nullptr && launch.kernel->maxThreads)
+    validity.push_back(launch.block.volume() <= *launch.kernel->maxThreads);
   validity.push_back(launch.dynamicSharedBytes <= kMaxSharedBytes);
   std::map<BufferId, Int> widths;
   for (const Access &access : launch.accesses)

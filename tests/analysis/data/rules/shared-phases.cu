@@ -92,3 +92,10 @@ __global__ void sumColumns(const float *in) {
   }
 }
 void columns(const float *in) { sumColumns<<<1, 64>>>(in); }
+
+// A larger block is refused, so it cannot overrun anything.
+__global__ void __launch_bounds__(64) bounded() {
+  __shared__ float slots[64];
+  slots[threadIdx.x] = 0;
+}
+void anyBlock(int threads) { bounded<<<1, threads>>>(); } // proved
