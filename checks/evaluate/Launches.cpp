@@ -55,8 +55,9 @@ size_t fingerprint(const Launch &launch, Memory &memory) {
 /// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
 void pinExtents(Launch &launch) {
   for (Expr &extent : llvm::concat<Expr>(launch.grid.axes, launch.block.axes)) {
-    for (const Expr fact :
-         extent.has(SymbolKind::Opaque) ? conjunctsOf(launch.facts) : std::vector<Expr>()) {
+    if (!extent.has(SymbolKind::Opaque))
+      continue;
+    for (const Expr fact : conjunctsOf(launch.facts)) {
       if (fact.is(Operator::Equal) && fact.operand(0).core() == extent.core() &&
           fact.operand(1).isConstant() &&
           Interval{1, kMaxThreadsPerBlock}.contains(fact.operand(1).value()))

@@ -99,14 +99,13 @@ public:
 private:
   /// `at - at / width * width`
   bool isSpeltOutRemainder(const Polynomial &index) const {
-    return !block.isZero() && llvm::any_of(index.atoms(), [&](AtomId id) {
+    const Polynomial stride = block.isZero() ? Polynomial() : index.dividedBy(block).quotient;
+    return !stride.isZero() && llvm::any_of(index.atoms(), [&](AtomId id) {
       const Atom &atom = form.atom(id);
-      const Polynomial stride = index.dividedBy(block).quotient;
-      return atom.kind == Atom::Kind::Quotient && !stride.isZero() &&
-             (index.dividedBy(Polynomial::atom(id)).quotient *
-                  atom.first.dividedBy(block).quotient +
-              stride * atom.second)
-                 .isZero();
+      if (atom.kind != Atom::Kind::Quotient)
+        return false;
+      const Polynomial weight = index.dividedBy(Polynomial::atom(id)).quotient;
+      return (weight * atom.first.dividedBy(block).quotient + stride * atom.second).isZero();
     });
   }
 
