@@ -3,6 +3,12 @@ function(indexlint_target target)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${INDEXLINT_WERROR}>:-Werror>)
+  if(INDEXLINT_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${sanitizers} -O1 -gline-tables-only)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PRIVATE ${sanitizers})
+  endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
     # Two false alarms: libstdc++ 12's stable_sort calls a function that it deprecates itself, and
     # Clang misses the use of `this` when a generic lambda calls an overloaded member.
@@ -10,14 +16,12 @@ function(indexlint_target target)
   endif()
 endfunction()
 
-# indexlint_layer(<name> [SOURCES <files>...] USES <targets>...): one library a folder, by default of
-# all its .cpp files.
+# indexlint_layer(<name> [SOURCES <files>...] USES <targets>...): one library a job, of all the
+# .cpp files under its folder and any that the build generates.
 function(indexlint_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
-  if(NOT ARG_SOURCES)
-    file(GLOB ARG_SOURCES CONFIGURE_DEPENDS *.cpp)
-  endif()
-  add_library(${name} STATIC ${ARG_SOURCES})
+  file(GLOB_RECURSE own CONFIGURE_DEPENDS *.cpp)
+  add_library(${name} STATIC ${own} ${ARG_SOURCES})
   indexlint_target(${name})
   target_link_libraries(${name} PUBLIC ${ARG_USES})
   if(TARGET ${name}-headers)

@@ -1,8 +1,8 @@
 # Parsing the same library headers again takes about half the time of compiling a file, and of
-# clang-tidy's run on it. ccache does better still, but cannot be combined with this.
+# clang-tidy's run on it.
 include(CMakeDependentOption)
 cmake_dependent_option(INDEXLINT_PRECOMPILE "Precompile the libraries' headers" ON
-  "NOT CMAKE_CXX_COMPILER_LAUNCHER;CMAKE_CXX_COMPILER_ID STREQUAL Clang" OFF)
+  "CMAKE_CXX_COMPILER_ID STREQUAL Clang" OFF)
 
 add_custom_target(precompiled-headers)
 

@@ -8,9 +8,9 @@ target_link_options(cuda-index-lint PRIVATE LINKER:--gc-sections)
 target_sources(cuda-index-lint PRIVATE Arc4Random.cpp)
 
 add_custom_command(OUTPUT cuda-index-lint.1
-  DEPENDS "${PROJECT_SOURCE_DIR}/tool/Options.td" ManPage.cmake cuda-index-lint.1.in
+  DEPENDS "${PROJECT_SOURCE_DIR}/tool/cli/Options.td" ManPage.cmake cuda-index-lint.1.in
   COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen" --dump-json "-I${LLVM_INCLUDE_DIR}"
-          "${PROJECT_SOURCE_DIR}/tool/Options.td" -o Options.json
+          "${PROJECT_SOURCE_DIR}/tool/cli/Options.td" -o Options.json
   COMMAND "${CMAKE_COMMAND}" -DVERSION=${PROJECT_VERSION} -DOPTIONS_FILE=Options.json
           -P "${CMAKE_CURRENT_SOURCE_DIR}/ManPage.cmake"
   VERBATIM)

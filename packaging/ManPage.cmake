@@ -1,5 +1,5 @@
 # cmake -DVERSION=... -DOPTIONS_FILE=... -P ManPage.cmake: writes cuda-index-lint.1, with the options
-# taken from TableGen's JSON form of tool/Options.td.
+# taken from TableGen's JSON form of tool/cli/Options.td.
 cmake_minimum_required(VERSION 3.25)
 
 function(escape_for_roff variable)

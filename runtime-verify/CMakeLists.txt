@@ -20,13 +20,5 @@ add_custom_command(OUTPUT MonitorBitcode.o DEPENDS ${monitor_parts} execute/Moni
   VERBATIM)
 
 indexlint_layer(runtime-verify
-  SOURCES Channel.cpp ChildProcess.cpp Judge.cpp Narrator.cpp Repro.cpp TrialServer.cpp Verifier.cpp
-          compile/DeviceCode.cpp compile/DeviceUnit.cpp compile/Excerpt.cpp
-          execute/CpuDevice.cpp execute/Driver.cpp execute/Execution.cpp execute/Fibres.cpp
-          execute/GpuDevice.cpp execute/LaunchLimits.cpp execute/Ptx.cpp
-          instrument/Arguments.cpp instrument/Calls.cpp instrument/Defuse.cpp instrument/Flatten.cpp
-          instrument/InlinePtx.cpp instrument/InsertChecks.cpp instrument/Instrument.cpp
-          instrument/Maths.cpp instrument/Passes.cpp instrument/Provenance.cpp
-          instrument/Regions.cpp instrument/SimplifyMemory.cpp instrument/ThreadBody.cpp
-          ${monitor_sources} "${CMAKE_CURRENT_BINARY_DIR}/MonitorBitcode.o"
+  SOURCES "${CMAKE_CURRENT_BINARY_DIR}/MonitorBitcode.o"
   USES model frontend static_codegen ${CMAKE_DL_LIBS})

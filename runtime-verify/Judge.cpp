@@ -1,12 +1,12 @@
 #include "runtime-verify/Judge.h"
 
-#include "checks/frontend/Paths.h"
+#include "checks/support/files/Paths.h"
 #include "runtime-verify/Narrator.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using llvm::formatv;
@@ -31,7 +31,7 @@ public:
       : trial(trial), replay(trial.replay), map(map), execution(execution),
         narrator(replay, map, execution), named(replay.sites) {
     for (Place &place : named)
-      place.file = canonicalPath(place.file);
+      place.file = support::canonicalPath(place.file);
     for (const uint32_t site : llvm::seq<uint32_t>(map.sites.size()))
       for (const uint32_t number : llvm::seq(monitor::kEventCount)) {
         const auto event = static_cast<Event>(number);
@@ -251,4 +251,4 @@ Verification inconclusive(std::string reason) {
   return withVerdict(Verdict::Inconclusive, std::move(reason));
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

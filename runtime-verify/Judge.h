@@ -6,7 +6,7 @@
 
 // From what was observed to a verdict. The back end and the device are left to the caller.
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 Verification judgeRun(const Trial &trial, const KernelMap &map, const Execution &execution);
 
@@ -15,4 +15,4 @@ Verification judgeRefusal(const Trial &trial, Backend backend, std::optional<std
 
 Verification inconclusive(std::string reason);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

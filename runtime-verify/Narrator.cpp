@@ -1,11 +1,11 @@
 #include "runtime-verify/Narrator.h"
 
-#include "checks/frontend/Paths.h"
+#include "checks/support/files/Paths.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using llvm::formatv;
@@ -147,11 +147,11 @@ Place Narrator::placeOf(uint32_t site) const {
   // Of a chain of calls, prefer the link that the finding names, and the user's spelling of a file.
   for (const Place &named : replay.sites)
     for (const Place &place : map.sites[site].places)
-      if (place.line == named.line && place.file == canonicalPath(named.file))
+      if (place.line == named.line && place.file == support::canonicalPath(named.file))
         return {named.file, place.line, place.column, place.length};
   Place place = map.sites[site].places.front();
   for (const std::string &spelling : {replay.unit, replay.launch.file})
-    if (canonicalPath(spelling) == place.file)
+    if (support::canonicalPath(spelling) == place.file)
       return {spelling, place.line, place.column, place.length};
   return place;
 }
@@ -190,4 +190,4 @@ std::string Narrator::sizeOf(uint32_t region, uint32_t accessBytes) const {
   return bytes % unit == 0 ? plural(bytes / unit, "element") : plural(bytes, "byte");
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

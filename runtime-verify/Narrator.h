@@ -6,7 +6,7 @@
 
 #include <string>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// Such as "1 block" or "2 blocks".
 std::string plural(uint64_t count, llvm::StringRef noun);
@@ -51,4 +51,4 @@ private:
   const Execution &execution;
 };
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -8,7 +8,7 @@
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using llvm::formatv;
@@ -64,7 +64,8 @@ std::string howToRun(const Replay &replay) {
   llvm_unreachable("every fault has a command");
 }
 
-void writePreamble(llvm::raw_ostream &out, const Finding &finding, const Compilation &compilation) {
+void writePreamble(llvm::raw_ostream &out, const Finding &finding,
+                   const frontend::Compilation &compilation) {
   std::string flags;
   std::string defines;
   for (llvm::StringRef flag : compilation.flags) {
@@ -161,7 +162,8 @@ void writeLaunch(llvm::raw_ostream &out, const Replay &replay, llvm::StringRef k
 
 } // namespace
 
-llvm::Expected<std::string> writeRepro(const Finding &finding, const Compilation &compilation) {
+llvm::Expected<std::string> writeRepro(const Finding &finding,
+                                       const frontend::Compilation &compilation) {
   llvm::Expected<Excerpt> excerpt = excerptKernel(compilation, finding.replay.kernelLinkName);
   if (!excerpt)
     return excerpt.takeError();
@@ -175,4 +177,4 @@ llvm::Expected<std::string> writeRepro(const Finding &finding, const Compilation
   return text;
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

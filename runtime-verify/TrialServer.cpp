@@ -1,6 +1,6 @@
 #include "runtime-verify/TrialServer.h"
 
-#include "checks/model/Serialize.h"
+#include "checks/support/bytes/Serialize.h"
 #include "runtime-verify/Judge.h"
 #include "runtime-verify/compile/DeviceCode.h"
 #include "runtime-verify/execute/LaunchLimits.h"
@@ -11,7 +11,7 @@
 #include <mutex>
 #include <unistd.h>
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 bool hasNothingToShow(const Trial &trial) {
@@ -19,7 +19,7 @@ bool hasNothingToShow(const Trial &trial) {
 }
 
 llvm::Expected<Verification> runTrial(Device &device, const Trial &trial, CompiledKernel &kernel,
-                                      const Compilation &compilation) {
+                                      const frontend::Compilation &compilation) {
   const KernelDemands demands = demandsOf(kernel);
   llvm::Expected<std::optional<std::string>> refusal = device.refusalOf(trial.replay, demands);
   if (!refusal)
@@ -45,7 +45,8 @@ llvm::Expected<Verification> runTrial(Device &device, const Trial &trial, Compil
 
 class TrialServer {
 public:
-  TrialServer(const Channel &channel, const VerifyOptions &options, const CompilationLookup &lookup)
+  TrialServer(const support::Channel &channel, const VerifyOptions &options,
+              const CompilationLookup &lookup)
       : channel(channel), options(options), lookup(lookup),
         // Opening a GPU takes about as long as analysing a file and parsing it again.
         opening(std::async(std::launch::async, [this] { return open(); })) {
@@ -54,7 +55,8 @@ public:
 
   void serve() {
     while (const std::optional<std::string> message = channel.receive()) {
-      const auto trials = deserialize<std::vector<Trial>>(*message).value_or(std::vector<Trial>());
+      const auto trials =
+          support::deserialize<std::vector<Trial>>(*message).value_or(std::vector<Trial>());
       for (llvm::ArrayRef<Trial> rest = trials; !rest.empty();) {
         const llvm::ArrayRef<Trial> ofUnit = rest.take_while(
             [&](const Trial &trial) { return trial.replay.unit == rest.front().replay.unit; });
@@ -93,7 +95,7 @@ private:
 
   void send(Reply::Kind kind, Verification verification) {
     const std::scoped_lock lock(sending);
-    if (!channel.send(serialize(Reply{kind, std::move(verification)})))
+    if (!channel.send(support::serialize(Reply{kind, std::move(verification)})))
       _exit(0);
   }
 
@@ -112,7 +114,7 @@ private:
 
   void serveUnit(llvm::ArrayRef<Trial> trials) {
     std::string problem = "it is not known how to compile the kernel's file";
-    const std::optional<Compilation> compilation =
+    const std::optional<frontend::Compilation> compilation =
         llvm::all_of(trials, hasNothingToShow) ? std::nullopt : lookup(trials.front().replay.unit);
     if (compilation)
       problem = llvm::toString(withDeviceCode(*compilation, [&](KernelCompiler compile) {
@@ -129,14 +131,14 @@ private:
   }
 
   llvm::Expected<Verification> run(const Trial &trial, KernelCompiler compile,
-                                   const Compilation &compilation) {
+                                   const frontend::Compilation &compilation) {
     llvm::Expected<CompiledKernel> kernel = compile(trial.replay.kernelLinkName);
     if (!kernel)
       return kernel.takeError();
     return runTrial(device(), trial, *kernel, compilation);
   }
 
-  const Channel &channel;
+  const support::Channel &channel;
   const VerifyOptions &options;
   const CompilationLookup &lookup;
   std::mutex sending;
@@ -145,9 +147,9 @@ private:
 
 } // namespace
 
-void serveTrials(const Channel &channel, const VerifyOptions &options,
+void serveTrials(const support::Channel &channel, const VerifyOptions &options,
                  const CompilationLookup &lookup) {
   TrialServer(channel, options, lookup).serve();
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "runtime-verify/Channel.h"
-#include "runtime-verify/Verifier.h"
+#include "checks/support/process/Channel.h"
+#include "runtime-verify/VerifyOptions.h"
 
 #include <cstdint>
 #include <tuple>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// What the child process tells its parent.
 struct Reply {
@@ -24,7 +24,7 @@ struct Reply {
 };
 
 /// The child's work: answers lists of trials, each sorted by unit, until the channel closes.
-void serveTrials(const Channel &channel, const VerifyOptions &options,
+void serveTrials(const support::Channel &channel, const VerifyOptions &options,
                  const CompilationLookup &lookup);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

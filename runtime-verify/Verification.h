@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checks/model/Finding.h"
-#include "checks/model/Replay.h"
+#include "checks/model/result/Finding.h"
+#include "checks/model/result/Replay.h"
 
 #include <array>
 #include <cstdint>
@@ -10,7 +10,7 @@
 #include <tuple>
 #include <vector>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 enum class Backend : uint8_t { Gpu, Cpu };
 
@@ -67,4 +67,4 @@ struct Verification {
   auto fields() { return std::tie(verdict, backend, device, message, observed); }
 };
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -1,20 +1,47 @@
 #include "runtime-verify/Verifier.h"
 
-#include "checks/model/Serialize.h"
-#include "runtime-verify/ChildProcess.h"
+#include "checks/support/bytes/Serialize.h"
+#include "checks/support/process/ChildProcess.h"
 #include "runtime-verify/Judge.h"
 #include "runtime-verify/TrialServer.h"
 #include "runtime-verify/execute/Driver.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Support/Process.h"
 
 #include <cstdlib>
+#include <fcntl.h>
+#include <unistd.h>
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 llvm::Error gpuError(const llvm::Twine &reason) {
   return llvm::createStringError("cannot verify on a GPU: " + reason);
+}
+
+/// Whatever befalls the child must not show in the parent's output or leave files behind.
+void isolateChild() {
+  llvm::sys::Process::PreventCoreFiles();
+  const int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    dup2(nowhere, stream);
+}
+
+/// The child's next message. Fails, with the reason, if it ends or passes a limit first.
+llvm::Expected<std::string> receive(support::ChildProcess &child,
+                                    std::chrono::steady_clock::time_point deadline,
+                                    uint64_t memoryLimitBytes) {
+  do {
+    if (child.residentBytes() > memoryLimitBytes)
+      return llvm::createStringError("the run needs more than " +
+                                     llvm::Twine(memoryLimitBytes >> 20) + " MiB of memory");
+    if (std::chrono::steady_clock::now() > deadline)
+      return llvm::createStringError("the run passed its time limit");
+  } while (!child.channel.waitForNews(support::ChildProcess::kWatchInterval));
+  if (std::optional<std::string> message = child.channel.receive())
+    return std::move(*message);
+  return llvm::createStringError("the process of the run " + child.end().describe());
 }
 
 class ForkingVerifier : public Verifier {
@@ -23,14 +50,17 @@ public:
       : options(options), lookup(std::move(lookup)) {}
 
   llvm::Error startChild() {
-    const auto work = [this](const Channel &channel) {
+    const auto work = [this](const support::Channel &channel) {
+      isolateChild();
       // Every kernel is built for one run, so it is not worth a place in the driver's cache; and a
       // context with one queue opens sooner.
       setenv("CUDA_CACHE_DISABLE", "1", /*overwrite=*/0);
       setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", /*overwrite=*/0);
       serveTrials(channel, options, lookup);
     };
-    return ChildProcess::start(work).moveInto(child);
+    if (llvm::Error error = support::ChildProcess::start(work).moveInto(child))
+      return llvm::createStringError("cannot start a process: " + toString(std::move(error)));
+    return llvm::Error::success();
   }
 
   llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials) override {
@@ -45,7 +75,8 @@ public:
       std::vector<Trial> batch;
       for (const size_t index : rest)
         batch.push_back(trials[index]);
-      child->send(serialize(batch));
+      // A child that is gone shows in the wait for its reply.
+      child->channel.send(support::serialize(batch));
       for (; child && !rest.empty(); rest = rest.drop_front())
         if (llvm::Error error = awaitResult().moveInto(results[rest.front()]))
           return error;
@@ -68,10 +99,10 @@ private:
   }
 
   Reply awaitReply(std::chrono::steady_clock::time_point until) {
-    llvm::Expected<std::string> message = child->receive(until, options.memoryLimitBytes);
+    llvm::Expected<std::string> message = receive(*child, until, options.memoryLimitBytes);
     Reply reply =
         message
-            ? deserialize<Reply>(*message).value_or(
+            ? support::deserialize<Reply>(*message).value_or(
                   Reply{Reply::Kind::FinalResult, inconclusive("the run's reply is garbled")})
             : Reply{Reply::Kind::FinalResult, inconclusive(llvm::toString(message.takeError()))};
     if (reply.kind == Reply::Kind::Opened)
@@ -93,7 +124,7 @@ private:
 
   VerifyOptions options;
   CompilationLookup lookup;
-  std::unique_ptr<ChildProcess> child;
+  std::unique_ptr<support::ChildProcess> child;
   /// The back end and the device, once a child has said which they are.
   std::optional<Verification> opened;
 };
@@ -111,4 +142,4 @@ llvm::Expected<std::unique_ptr<Verifier>> Verifier::start(VerifyOptions options,
   return verifier;
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "checks/frontend/Compilation.h"
-#include "runtime-verify/Verification.h"
+#include "runtime-verify/VerifyOptions.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -14,19 +13,7 @@
 #include <optional>
 #include <vector>
 
-namespace indexlint {
-
-struct VerifyOptions {
-  /// Without a choice, the GPU if there is one and else the CPU.
-  std::optional<Backend> backend;
-  /// For one trial, its compilation included.
-  std::chrono::seconds timeLimit{60};
-  /// The host memory that the process which runs the trials may hold.
-  uint64_t memoryLimitBytes = uint64_t{4} << 30;
-};
-
-/// How to compile the file that a `Replay::unit` names, or nothing if it is unknown.
-using CompilationLookup = std::function<std::optional<Compilation>(llvm::StringRef unit)>;
+namespace indexlint::runtime {
 
 /// Runs trials in a child process, which compiles each file once and holds one GPU context.
 class Verifier {
@@ -43,4 +30,4 @@ public:
   virtual llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials) = 0;
 };
 
-} // namespace indexlint
+} // namespace indexlint::runtime

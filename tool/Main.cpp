@@ -1,18 +1,19 @@
 #include "checks/rules/RuleTable.h"
-#include "tool/Commands.h"
-#include "tool/ExitStatus.h"
-#include "tool/Options.h"
-#include "tool/gate/RuleSelection.h"
-#include "tool/report/Printable.h"
-#include "tool/report/UnusedNolint.h"
+#include "checks/support/text/Printable.h"
+#include "tool/cli/Commands.h"
+#include "tool/cli/ExitStatus.h"
+#include "tool/cli/Options.h"
+#include "tool/config/RuleSelection.h"
+#include "tool/outcome/UnusedNolint.h"
 
 #include "llvm/Config/llvm-config.h"
 
-namespace indexlint {
+namespace indexlint::cli {
 namespace {
 
 ExitStatus fail(llvm::Error error) {
-  llvm::errs() << "cuda-index-lint: error: " << printable(llvm::toString(std::move(error))) << '\n';
+  llvm::errs() << "cuda-index-lint: error: " << support::printable(llvm::toString(std::move(error)))
+               << '\n';
   return ExitStatus::Trouble;
 }
 
@@ -28,7 +29,8 @@ ExitStatus run(llvm::ArrayRef<const char *> arguments) {
   case Command::Lint:
     return statusOf(runLint(*options, INDEXLINT_VERSION));
   case Command::Map:
-    return statusOf(runMap(*options));
+  case Command::Dump:
+    return statusOf(runView(*options));
   case Command::Help:
     writeHelp(llvm::outs());
     break;
@@ -36,15 +38,15 @@ ExitStatus run(llvm::ArrayRef<const char *> arguments) {
     llvm::outs() << "cuda-index-lint " INDEXLINT_VERSION " (Clang " LLVM_VERSION_STRING ")\n";
     break;
   case Command::ListRules:
-    writeRuleList(allRules(), llvm::outs());
+    config::writeRuleList(rules::allRules(), llvm::outs());
     break;
   case Command::Explain:
-    if (const RuleInfo *rule = findRule(options->ruleToExplain))
+    if (const RuleInfo *rule = rules::findRule(options->ruleToExplain))
       llvm::outs() << rule->page;
-    else if (options->ruleToExplain == kUnusedNolint.name)
-      llvm::outs() << kUnusedNolint.page;
+    else if (options->ruleToExplain == outcome::kUnusedNolint.name)
+      llvm::outs() << outcome::kUnusedNolint.page;
     else
-      return fail(unknownRule(allRules(), options->ruleToExplain));
+      return fail(config::unknownRule(rules::allRules(), options->ruleToExplain));
     break;
   }
   return ExitStatus::Clean;
@@ -61,8 +63,9 @@ ExitStatus closeStreams(ExitStatus status) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::cli
 
 int main(int argc, const char **argv) {
-  return static_cast<int>(indexlint::closeStreams(indexlint::run({argv + 1, argv + argc})));
+  return static_cast<int>(
+      indexlint::cli::closeStreams(indexlint::cli::run({argv + 1, argv + argc})));
 }

@@ -1,1 +1,1 @@
-indexlint_layer(evaluate USES model)
+indexlint_layer(evaluate USES link)

@@ -1,73 +1,23 @@
 #include "checks/evaluate/Evaluator.h"
 
-#include "checks/evaluate/Loop.h"
+#include "checks/evaluate/loops/Loop.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <bit>
 
-namespace indexlint {
-namespace {
+namespace indexlint::evaluate {
 
-constexpr uint64_t kStepsPerEntry = 3'000'000;
-
-const Variable &phaseVariable() {
-  static const Variable variable;
-  return variable;
-}
-
-bool isZeroed(const Contents &contents) {
-  return llvm::all_of(contents.cells,
-                      [](const Cell &cell) { return cell.value.isFalse() || cell.type.isFloat(); });
-}
-
-} // namespace
-
-Evaluator::Evaluator(Survey &survey)
-    : survey(survey), phaseObject(memory.add({}, Filling::Zero)),
-      resultObject(memory.add({}, Filling::Uninitialised)),
-      textObject(memory.add({}, Filling::Opaque)), nothing(pool.constant(0, kVoid)),
-      stepLimit(kStepsPerEntry) {
-  memory[phaseObject].variable = &phaseVariable();
-}
-
-bool Evaluator::isOverBudget() const { return steps > stepLimit / 2; }
-
-std::vector<Expr> Evaluator::unknownArguments(Routine entry) {
-  std::vector<Expr> arguments;
-  for (const auto [parameter, variable] : llvm::zip(entry->parameters, entry->locals)) {
-    if (parameter.type.isPointer())
-      arguments.push_back(memory.unknownPointer(startsAtMain ? Filling::Opaque : Filling::Parameter,
-                                                variable.name));
-    else if (parameter.type.isFloat())
-      arguments.push_back(values.opaque(parameter.type));
-    else if (startsAtMain)
-      arguments.push_back(values.unknown(SymbolKind::ArgumentCount, kInt32, "", {}, {1, 4096}));
-    else
-      arguments.push_back(values.unknown(SymbolKind::Parameter, parameter.type, variable.name));
-  }
-  return arguments;
-}
-
-std::vector<Launch> Evaluator::runEntry(Routine entry) {
+std::vector<Launch> Evaluator::runEntry(link::Routine entry) {
   startsAtMain = entry->isMain();
-  invoke(entry, unknownArguments(entry), kVoid, {});
-  return std::move(launches);
+  calls.invoke(entry, calls.unknownArguments(entry), kVoid, {});
+  return launches.take();
 }
 
-llvm::SmallVector<Expr> Evaluator::operands(const Node &parent, unsigned first) {
-  llvm::SmallVector<Expr> evaluated;
-  for (const NodeId id : llvm::drop_begin(parent.operands, first))
-    evaluated.push_back(evaluate(id));
-  return evaluated;
-}
-
-Expr Evaluator::unknownOf(ScalarType type, Opacity opacity, llvm::ArrayRef<Expr> operands,
-                          llvm::StringRef name) {
-  if (type.isVoid())
-    return nothing;
-  return type.isPointer() ? memory.unknownPointer(Filling::Opaque)
-                          : values.opaque(type, opacity, operands, name);
+std::vector<Launch> Evaluator::runUnlaunched(link::Routine kernel) {
+  launches.assumeLaunch(kernel);
+  return launches.take();
 }
 
 Expr Evaluator::constant(const Node &node) {
@@ -126,7 +76,7 @@ Expr Evaluator::binary(const Node &node) {
   }
   const Expr b = operand(node, 1);
   if (a.type().isPointer() && b.type().isPointer())
-    return comparePointers(op, node.type, a, b);
+    return pointers.comparePointers(op, node.type, a, b);
   return values.binary(op, node.type, a, b, node.range);
 }
 
@@ -138,98 +88,57 @@ Expr Evaluator::cast(const Node &node) {
     return value.isFalse() ? pool.null() : memory.unknownPointer(Filling::Opaque);
   }
   if (value.type().isPointer() && node.type.isBool())
-    return !isNull(value);
+    return !pointers.isNull(value);
   return values.cast(node.type, value, node.range);
 }
 
-Expr Evaluator::named(llvm::StringRef name, SourceRange place, Expr value) {
-  // Names are for findings, and nothing that a probe computes ends up in one.
-  return name.empty() || !value.type().isInteger() || (running != nullptr && !isRecording())
-             ? value
-             : pool.named(name, place, value);
-}
-
-Expr Evaluator::declare(uint32_t local) {
-  const Variable &variable = frame->routine->locals[local];
-  if (const std::optional<ObjectId> previous = frame->locals[local])
-    Memory::erase(state.store, *previous);
-  Object object;
-  object.name = variable.name;
-  object.space = running != nullptr ? MemorySpace::Local : MemorySpace::Host;
-  object.origin = variable.range;
-  object.variable = &variable;
-  if (variable.bytes)
-    object.bytes = pool.constant(*variable.bytes);
-  const ObjectId id = memory.add(object, Filling::Uninitialised);
-  Memory::put(state.store, id, *memory[id].initial);
-  frame->locals[local] = id;
-  return memory.addressOf(id);
-}
-
-// A variable keeps its initial value if nothing changes it, or if the program has only just begun.
-void Evaluator::initialiseGlobal(ObjectId object, const Global &global) {
-  const bool isChangeable =
-      !global.isConst &&
-      (global.isModified || (global.isExported && (!survey.linker.outline(survey.unit).hasMain ||
-                                                   survey.linker.unitCount() > 1)));
-  if (!global.initialiser || (isChangeable && (!startsAtMain || global.space != MemorySpace::Host)))
-    return;
-  const size_t unit = frame->routine.unit;
-  const llvm::SaveAndRestore outer(state, State{});
-  const llvm::SaveAndRestore onHost(running, static_cast<Launch *>(nullptr));
-  const llvm::SaveAndRestore uniform(values.isInKernel, false);
-  const llvm::SaveAndRestore depth(values.loopDepth, uint16_t{0});
-  const llvm::SaveAndRestore keptAborts(aborts);
-  invoke({&survey.linker.program(unit).functions[*global.initialiser], unit},
-         {memory.addressOf(object)}, kVoid, {});
-  // Zero is a placeholder for what other code will set, which may be out of sight.
-  const Contents &initial = memory.contents(state.store, object);
-  if (state.isLive &&
-      (global.isConst || !isZeroed(initial) || (!isChangeable && !global.isExported)))
-    memory[object].initial = &initial;
-}
-
-ObjectId Evaluator::global(uint32_t index) {
-  const Global &global = survey.linker.program(frame->routine.unit).globals[index];
-  if (global.isDynamicShared && dynamicShared) {
-    if (Object &shared = memory[*dynamicShared]; shared.global == nullptr) {
-      shared.name = global.variable.name;
-      shared.global = &global;
-    }
-    return *dynamicShared;
+Expr Evaluator::sequence(const Node &node) {
+  Expr last = nothing;
+  for (const NodeId step : node.operands) {
+    last = evaluate(step);
+    if (!state.isLive && frame->departures.gotos.empty())
+      return node.type.isVoid() ? nothing : pool.constant(0, node.type);
   }
-  if (const auto known = globals.find(&global); known != globals.end())
-    return known->second;
-  const bool isJoined = global.isExported && !global.linkName.empty();
-  if (const auto known = exportedGlobals.find(global.linkName);
-      isJoined && known != exportedGlobals.end())
-    return globals[&global] = known->second;
-
-  Object object;
-  object.name = global.variable.name;
-  object.space = global.space;
-  object.origin = global.variable.range;
-  object.variable = &global.variable;
-  object.global = &global;
-  object.isPreexisting = true;
-  if (global.variable.bytes)
-    object.bytes = pool.constant(*global.variable.bytes);
-  const ObjectId id =
-      memory.add(object, global.space == MemorySpace::Host ? Filling::Parameter : Filling::Opaque);
-  globals[&global] = id;
-  if (isJoined)
-    exportedGlobals[global.linkName] = id;
-  initialiseGlobal(id, global);
-  return id;
+  return last;
 }
 
-Expr Evaluator::functionPointer(Routine routine) {
-  const auto [entry, isNew] = functionPointers.try_emplace(routine.function);
-  if (isNew) {
-    entry->second = pool.function(static_cast<uint32_t>(routines.size()));
-    routines.push_back(routine);
+void Evaluator::arriveAt(const Node &label) {
+  const auto [first, last] = frame->departures.gotos.equal_range(label.value);
+  std::vector<State> arriving;
+  for (auto &entry : llvm::make_range(first, last))
+    arriving.push_back(std::move(entry.second));
+  frame->departures.gotos.erase(first, last);
+  leave(arriving);
+  state = merge(memory, std::move(arriving));
+  operand(label, 0);
+}
+
+void Evaluator::runSwitch(const Node &node) {
+  const Expr selector = operand(node, 0);
+  const std::vector<Expr> entryPath = state.path;
+  const size_t departuresBefore = departureCount();
+  std::vector<State> outerBreaks = std::exchange(frame->departures.breaks, {});
+
+  std::vector<State> entries;
+  for (const NodeId id : llvm::drop_begin(node.operands)) {
+    Expr matches = pool.boolean(false);
+    for (const Expr constant : operands(this->node(id), 1))
+      matches = matches || equal(selector, constant);
+    entries.push_back(branch(!matches));
   }
-  return entry->second;
+  State unmatched = std::exchange(state, State::dead());
+  for (const auto [id, entry] : llvm::zip(llvm::drop_begin(node.operands), entries)) {
+    state = merge(memory, std::move(state), std::move(entry));
+    if (this->node(id).detail != 0)
+      state = merge(memory, std::move(state), std::exchange(unmatched, State::dead()));
+    operand(this->node(id), 0);
+  }
+  std::vector<State> exits = std::exchange(frame->departures.breaks, std::move(outerBreaks));
+  leave(exits);
+  exits.push_back(std::move(unmatched));
+  state = merge(memory, std::move(exits));
+  if (state.isLive && departureCount() == departuresBefore)
+    state.path = entryPath;
 }
 
 Expr Evaluator::evaluate(NodeId id) {
@@ -277,76 +186,61 @@ Expr Evaluator::evaluate(NodeId id) {
     return object ? memory.addressOf(*object) : declare(static_cast<uint32_t>(node.value));
   }
   case Op::Global:
-    return memory.addressOf(global(static_cast<uint32_t>(node.value)));
+    return memory.addressOf(globals.global(static_cast<uint32_t>(node.value)));
   case Op::Function:
-    return functionPointer(survey.linker.resolve(frame->routine.unit, node.value));
+    return calls.functionPointer(file.linker.resolve(frame->routine.unit, node.value));
   case Op::Text:
     return memory.addressOf(textObject);
-  case Op::Allocate: {
-    Object object;
-    object.name = node.text;
-    object.space = static_cast<MemorySpace>(node.detail);
-    object.bytes = operand(node, 0);
-    object.origin = node.range;
-    object.isIndirect = running != nullptr;
-    const ObjectId allocated = memory.add(object, Filling::Opaque);
-    Memory::put(state.store, allocated, *memory[allocated].initial);
-    return memory.addressOf(allocated);
-  }
+  case Op::Allocate:
+    return transfers.allocate(node);
   case Op::Offset: {
     const Expr pointer = operand(node, 0);
     Expr index = operand(node, 1);
     // Addresses wrap at 64 bits, so a huge unsigned index counts backwards.
     if (!kInt64.range().contains(index.range()))
       index = values.cast(kInt64, index);
-    return advance(pointer, index * node.value);
+    return pointers.advance(pointer, index * node.value);
   }
-  case Op::Load: {
-    const Expr pointer = operand(node, 0);
-    record(pointer, node.type.bytes(), AccessKind::Read, node);
-    return read(pointer, node.type, node, node.text);
-  }
+  case Op::Load:
+    return transfers.load(node);
   case Op::Store:
-    return store(node);
+    return transfers.store(node);
   case Op::Atomic:
-    return atomic(node);
+    return transfers.atomic(node);
   case Op::Copy: {
     const llvm::SmallVector<Expr> ends = operands(node);
-    copy(ends[0], ends[1], survey.linker.program(frame->routine.unit).layouts[node.value], node);
+    transfers.copy(ends[0], ends[1], file.linker.program(frame->routine.unit).layouts[node.value],
+                   node);
     break;
   }
   case Op::CopyBytes:
-    copyBytes(node);
+    transfers.copyBytes(node);
     break;
   case Op::Fill: {
     const llvm::SmallVector<Expr> area = operands(node);
-    forget(area[0], area[1].isConstant() ? std::optional(area[1].value()) : std::nullopt,
-           static_cast<Filling>(node.detail));
+    pointers.forget(area[0], area[1].isConstant() ? std::optional(area[1].value()) : std::nullopt,
+                    static_cast<Filling>(node.detail));
     break;
   }
   case Op::NameFields:
-    nameFields(operand(node, 0), node.text, node.range);
+    pointers.nameFields(operand(node, 0), node.text, node.range);
     break;
 
   case Op::Call:
-    return call(node);
+    return calls.call(node);
   case Op::Launch:
-    launch(node);
+    launches.launch(node);
     break;
-  case Op::OptIn: {
-    const llvm::SmallVector<Expr> request = operands(node);
-    const bool isKnown = request[0].is(ExprKind::Function);
-    optIns[isKnown ? routines[request[0].index()].function : nullptr] =
-        isKnown && request[1].loopDepth() == 0 ? request[1] : pool.constant(kMaxSharedBytes);
+  case Op::OptIn:
+    launches.optIn(node);
     break;
-  }
   case Op::Barrier:
-    barrier(node);
+    recorder.barrier(node);
     break;
   case Op::Unseen:
-    noteUnseenCode(static_cast<Company>(node.value), operands(node));
+    recorder.noteUnseenCode(static_cast<Cooperation>(node.value), operands(node));
     if (running != nullptr && node.detail != 0)
-      survey.skipped.try_emplace(running->chevrons, "part of its kernel has errors");
+      file.skipped.try_emplace(running->chevrons, "part of its kernel has errors");
     break;
 
   case Op::Sequence:
@@ -356,7 +250,7 @@ Expr Evaluator::evaluate(NodeId id) {
         operand(node, 0), node.type, [&] { return operand(node, 1); },
         [&] { return operand(node, 2); });
   case Op::Loop:
-    runLoop(*this, node);
+    runLoop(*this, loopHints, node);
     break;
   case Op::Switch:
     runSwitch(node);
@@ -390,4 +284,4 @@ Expr Evaluator::evaluate(NodeId id) {
   return nothing;
 }
 
-} // namespace indexlint
+} // namespace indexlint::evaluate

@@ -1,17 +1,17 @@
 #include "checks/frontend/Parse.h"
 
-#include "checks/frontend/AnalysisConsumer.h"
-#include "checks/frontend/BuiltInHeaders.h"
-#include "checks/frontend/Opening.h"
-#include "checks/frontend/Precompile.h"
-#include "checks/frontend/Session.h"
+#include "checks/frontend/build/BuiltInHeaders.h"
+#include "checks/frontend/parse/AnalysisConsumer.h"
+#include "checks/frontend/parse/Session.h"
+#include "checks/frontend/precompile/Opening.h"
+#include "checks/frontend/precompile/Precompile.h"
 
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/StringSet.h"
 
-namespace indexlint {
+namespace indexlint::frontend {
 namespace {
 
 using UseCompiler = llvm::function_ref<void(clang::CompilerInstance &, clang::ASTContext &)>;
@@ -129,4 +129,4 @@ llvm::Expected<ParseOutcome> runAction(const Compilation &compilation,
   return outcome;
 }
 
-} // namespace indexlint
+} // namespace indexlint::frontend

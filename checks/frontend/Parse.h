@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checks/frontend/Compilation.h"
-#include "checks/frontend/ParseOutcome.h"
+#include "checks/frontend/build/Compilation.h"
+#include "checks/frontend/parse/ParseOutcome.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -15,7 +15,7 @@ class FrontendAction;
 class SourceLocation;
 } // namespace clang
 
-namespace indexlint {
+namespace indexlint::frontend {
 
 struct Dependencies;
 
@@ -38,4 +38,4 @@ llvm::Expected<ParseOutcome> runAction(const Compilation &compilation,
                                        clang::FrontendAction &action,
                                        llvm::ArrayRef<std::string> extraFlags = {});
 
-} // namespace indexlint
+} // namespace indexlint::frontend

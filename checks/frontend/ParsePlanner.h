@@ -1,8 +1,8 @@
 #pragma once
 
-#include "checks/frontend/Compilation.h"
-#include "checks/frontend/Digest.h"
-#include "checks/frontend/Opening.h"
+#include "checks/frontend/build/Compilation.h"
+#include "checks/frontend/precompile/Opening.h"
+#include "checks/support/bytes/Digest.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -11,13 +11,13 @@
 #include <optional>
 #include <string>
 
-namespace indexlint {
+namespace indexlint::frontend {
 
 /// Looks at the files of one run together, before any is parsed.
 class ParsePlanner {
 public:
   /// Of all that decides how a file parses, other than its `Dependencies`.
-  Digest fingerprintOf(const Compilation &compilation);
+  support::Digest fingerprintOf(const Compilation &compilation);
 
   /// Sets `sharedIncludeCounts`, counting the files of earlier calls as well.
   void findSharedIncludes(llvm::ArrayRef<Compilation *> compilations);
@@ -25,18 +25,18 @@ public:
 private:
   /// The files that have the same flags.
   struct Group {
-    Digest fingerprint{};
+    support::Digest fingerprint{};
     HeaderFolders folders;
     std::optional<OpeningScanner> scanner;
   };
 
   Group &groupOf(const Compilation &compilation);
   /// For each length, a name for the first that many includes of the file's opening.
-  std::vector<Digest> beginningsOf(const Compilation &compilation);
+  std::vector<support::Digest> beginningsOf(const Compilation &compilation);
 
-  std::map<Digest, Group> groups;
+  std::map<support::Digest, Group> groups;
   std::map<std::string, std::shared_ptr<Repository>> repositories;
-  std::map<Digest, size_t> filesByBeginning;
+  std::map<support::Digest, size_t> filesByBeginning;
 };
 
-} // namespace indexlint
+} // namespace indexlint::frontend

@@ -1,9 +1,9 @@
 #include "checks/lower/FunctionLowering.h"
-#include "checks/lower/Summaries.h"
+#include "checks/lower/library/Summaries.h"
 
 #include "clang/AST/Attr.h"
 
-namespace indexlint {
+namespace indexlint::lower {
 namespace {
 
 llvm::StringRef outermostNamespace(const clang::Decl &declaration) {
@@ -37,17 +37,17 @@ bool isStatusCode(clang::QualType type) {
   return first.getInitVal().isZero() && first.getName().ends_with_insensitive("success");
 }
 
-Company companyOf(const CallSite &libraryCall) {
+Cooperation cooperationOf(const CallSite &libraryCall) {
   const llvm::StringRef library = libraryCall.library;
   const llvm::StringRef name = libraryCall.name;
   if (name == "__sincosf" || name == "__float_to_tf32")
-    return Company::None;
+    return Cooperation::None;
   if (library.empty() || library == "std")
-    return name.starts_with("__") ? Company::Any : Company::None;
+    return name.starts_with("__") ? Cooperation::AnyThreads : Cooperation::None;
   const llvm::StringRef owner = libraryCall.className;
   return library == "cub" && (owner.starts_with("Block") || owner.starts_with("Warp"))
-             ? Company::Block
-             : Company::Any;
+             ? Cooperation::Block
+             : Cooperation::AnyThreads;
 }
 
 } // namespace
@@ -156,7 +156,7 @@ NodeId FunctionLowering::call(CallSite site) {
        site.arguments.drop_front(std::min<size_t>(callee.getNumParams(), site.arguments.size())))
     operands.push_back(lower(*extra));
   const NodeId called = nodes.make(Op::Call, type, operands, 0, spell(*site.expression));
-  nodes.detailed(isLibrary ? companyOf(site) : Company::Any, called);
+  nodes.detailed(isLibrary ? cooperationOf(site) : Cooperation::AnyThreads, called);
   // Calls into the CUDA libraries are taken to succeed.
   if (isLibrary && isStatusCode(callee.getReturnType()) &&
       !llvm::StringRef(site.name).ends_with("Query"))
@@ -203,4 +203,4 @@ NodeId FunctionLowering::call(const clang::CallExpr &expression,
                     spell(expression));
 }
 
-} // namespace indexlint
+} // namespace indexlint::lower

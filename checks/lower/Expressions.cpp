@@ -3,7 +3,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
-namespace indexlint {
+namespace indexlint::lower {
 namespace {
 
 using clang::Stmt;
@@ -437,4 +437,4 @@ NodeId FunctionLowering::lower(const clang::Expr &expression) {
   }
 }
 
-} // namespace indexlint
+} // namespace indexlint::lower

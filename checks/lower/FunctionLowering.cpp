@@ -2,7 +2,7 @@
 
 #include "clang/AST/Attr.h"
 
-namespace indexlint {
+namespace indexlint::lower {
 namespace {
 
 std::optional<uint32_t> attributeValue(const clang::Expr *argument,
@@ -124,4 +124,4 @@ Spelled FunctionLowering::spell(const clang::Expr &expression) {
   return {unit.rangeOf(expression.getSourceRange()), unit.spellingOf(expression.getSourceRange())};
 }
 
-} // namespace indexlint
+} // namespace indexlint::lower

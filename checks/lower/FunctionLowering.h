@@ -9,7 +9,7 @@
 
 #include <optional>
 
-namespace indexlint {
+namespace indexlint::lower {
 
 /// A call of any form, with its parts in fixed places.
 struct CallSite {
@@ -133,4 +133,4 @@ private:
   bool hasUnsupportedFlow = false;
 };
 
-} // namespace indexlint
+} // namespace indexlint::lower

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checks/model/Program.h"
-#include "checks/model/Symbol.h"
+#include "checks/model/program/Program.h"
+#include "checks/model/symbolic/Symbol.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-namespace indexlint {
+namespace indexlint::lower {
 
 /// A piece of source as a note shows it.
 struct Spelled {
@@ -130,4 +130,4 @@ private:
 
 using Steps = llvm::SmallVector<NodeId, 8>;
 
-} // namespace indexlint
+} // namespace indexlint::lower

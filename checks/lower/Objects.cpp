@@ -2,7 +2,7 @@
 
 #include "llvm/Support/SaveAndRestore.h"
 
-namespace indexlint {
+namespace indexlint::lower {
 namespace {
 
 /// Longer tables are data, not sizes; their contents are left opaque.
@@ -206,4 +206,4 @@ NodeId FunctionLowering::allocation(const clang::CXXNewExpr &allocation) {
   return nodes.after(steps, object);
 }
 
-} // namespace indexlint
+} // namespace indexlint::lower

@@ -1,9 +1,9 @@
 #include "checks/lower/FunctionLowering.h"
-#include "checks/model/Launch.h"
+#include "checks/model/symbolic/Launch.h"
 
 #include "clang/AST/Attr.h"
 
-namespace indexlint {
+namespace indexlint::lower {
 namespace {
 
 void collectVariables(const clang::Stmt *statement,
@@ -279,4 +279,4 @@ NodeId FunctionLowering::statement(const clang::Stmt *statement) {
   }
 }
 
-} // namespace indexlint
+} // namespace indexlint::lower

@@ -11,7 +11,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
-namespace indexlint {
+namespace indexlint::lower {
 namespace {
 
 constexpr size_t kMostLeaves = 512;
@@ -366,4 +366,4 @@ llvm::SmallVector<size_t> UnitLowering::errorsIn(clang::SourceRange range) const
   return found;
 }
 
-} // namespace indexlint
+} // namespace indexlint::lower

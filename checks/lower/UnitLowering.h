@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/model/Program.h"
+#include "checks/model/program/Program.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
@@ -14,7 +14,7 @@ namespace clang {
 class MangleContext;
 } // namespace clang
 
-namespace indexlint {
+namespace indexlint::lower {
 
 /// Empty for what is not a named class.
 llvm::StringRef classNameOf(clang::QualType type);
@@ -73,4 +73,4 @@ private:
   std::deque<std::pair<uint32_t, const clang::Decl *>> pending;
 };
 
-} // namespace indexlint
+} // namespace indexlint::lower

@@ -1,1 +1,1 @@
-indexlint_layer(model USES LLVMSupport)
+indexlint_layer(model USES support)

@@ -1,1 +1,1 @@
-indexlint_layer(picture USES model prover rules)
+indexlint_layer(picture USES rules)

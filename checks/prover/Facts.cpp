@@ -1,10 +1,10 @@
 #include "checks/prover/Facts.h"
 
-#include "checks/model/ExprPool.h"
+#include "checks/model/symbolic/ExprPool.h"
 
 #include "llvm/ADT/STLExtras.h"
 
-namespace indexlint {
+namespace indexlint::prover {
 namespace {
 
 bool concerns(Expr test, const ExprSet &relevant) {
@@ -92,4 +92,4 @@ Expr withoutUnrelatedTests(Expr condition, const ExprSet &relevant) {
   return relax(condition, true, relevant, done);
 }
 
-} // namespace indexlint
+} // namespace indexlint::prover

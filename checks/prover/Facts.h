@@ -1,10 +1,10 @@
 #pragma once
 
-#include "checks/model/ExprWalk.h"
+#include "checks/model/symbolic/ExprWalk.h"
 
 #include <vector>
 
-namespace indexlint {
+namespace indexlint::prover {
 
 /// Conditions, indexed by their symbols so that a question takes along only those that bear on it.
 class Facts {
@@ -22,4 +22,4 @@ private:
 /// `relevant`: the host may well pass it, and whether it does has no bearing on the witness.
 Expr withoutUnrelatedTests(Expr condition, const ExprSet &relevant);
 
-} // namespace indexlint
+} // namespace indexlint::prover

@@ -1,11 +1,11 @@
 #include "checks/prover/Prover.h"
 
-#include "checks/model/ExprPool.h"
-#include "checks/prover/Algebra.h"
+#include "checks/model/symbolic/ExprPool.h"
+#include "checks/prover/algebra/Algebra.h"
 
 #include "llvm/ADT/STLExtras.h"
 
-namespace indexlint {
+namespace indexlint::prover {
 namespace {
 
 constexpr int64_t kCostOfRecalling = 30;
@@ -31,8 +31,8 @@ bool isAtMercyOfOpaque(Expr value, bool triesBothWays = false) {
 
 } // namespace
 
-Prover::Prover(const Launch &launch, Solver &solver, Reach reach)
-    : launch(launch), solver(solver), domains(launch, reach),
+Prover::Prover(const Launch &launch, Solver &solver, SizeRange sizeRange)
+    : launch(launch), solver(solver), domains(launch, sizeRange),
       form([this](Expr symbol) { return domainOf(symbol); }),
       twinOf([](Expr node) -> std::optional<Expr> {
         if (!node.has(Traits::perThread()))
@@ -55,7 +55,7 @@ Prover::Prover(const Launch &launch, Solver &solver, Reach reach)
   std::vector<Expr> ordinary;
   for (const auto &[id, width] : widths) {
     const std::optional<Expr> bytes = launch.buffers.at(id).bytes;
-    if (!bytes || reach != Reach::Ordinary || bytes->has(SymbolKind::Opaque))
+    if (!bytes || sizeRange != SizeRange::Ordinary || bytes->has(SymbolKind::Opaque))
       continue;
     const ExprSet sizes = symbolsOf(*bytes, Traits::sizes());
     // Where the source gives a default or a limit, it has said itself how large a buffer gets.
@@ -119,19 +119,19 @@ std::vector<Expr> Prover::premisesOf(const Question &question) {
   return premises;
 }
 
-bool Prover::refute(const Question &question) {
+bool Prover::provesByAlgebra(const Question &question) {
   if (form.formula(question.claim) == NormalForm::kFalse)
     return true;
   const std::vector<Expr> premises = premisesOf(question);
-  const Fingerprint key = fingerprints.of(premises, Fingerprints::Method::Algebra);
+  const QuestionKey key = keys.of(premises, QuestionKeys::Method::Algebra);
   work += kCostOfRecalling;
-  if (const std::optional<bool> known = solver.precedents.find(key, effort))
+  if (const std::optional<bool> known = solver.answers.find(key, effort))
     return *known;
   Effort rest{effort};
-  const bool isRefuted = refuteByAlgebra(form, formulasOf(premises), rest);
+  const bool isProved = provesContradictory(form, formulasOf(premises), rest);
   work += effort - rest.left;
-  solver.precedents.note(key, effort, isRefuted);
-  return isRefuted;
+  solver.answers.note(key, effort, isProved);
+  return isProved;
 }
 
 std::vector<Expr> Prover::Terms::required() const {
@@ -170,7 +170,8 @@ Prover::Terms Prover::termsOf(const Question &question, std::vector<Expr> claims
     // A launch of opaque size that runs at all has a valid one.
     if (!question.assumesValidLaunch || isAtMercyOfOpaque(limit))
       continue;
-    (isSizeless && limit.has(SymbolKind::Opaque) ? terms.hopes : terms.demands).push_back(limit);
+    (isSizeless && limit.has(SymbolKind::Opaque) ? terms.softLimits : terms.demands)
+        .push_back(limit);
     symbols.insert_range(symbolsOf(limit));
   }
   // The opaque tests that are left concern these symbols, though through no arithmetic.
@@ -252,7 +253,7 @@ std::optional<Witness> Prover::check(const Question &question, const Terms &term
 
   Witness witness(std::move(values));
   witness.values.insert_range(reachingSizes().values);
-  if (witness.valueOf(pool.allOf(terms.hopes)) == 0)
+  if (witness.valueOf(pool.allOf(terms.softLimits)) == 0)
     return std::nullopt;
   const auto stillHolds = [&] {
     valuation.update();
@@ -283,17 +284,17 @@ Answer Prover::search(const Question &question) {
   const Terms terms = termsOf(question, std::move(claims));
   if (!question.mayChooseOpaque && llvm::any_of(terms.demands, isExposed))
     return {};
-  const Fingerprint key = fingerprints.of(terms.required(), Fingerprints::Method::Search,
-                                          (static_cast<unsigned>(question.sizes) * 2) +
-                                              (question.mayChooseOpaque ? 1 : 0));
+  const QuestionKey key =
+      keys.of(terms.required(), QuestionKeys::Method::Search,
+              (static_cast<unsigned>(question.sizes) * 2) + (question.mayChooseOpaque ? 1 : 0));
   work += kCostOfRecalling;
-  if (const std::optional<bool> known = solver.precedents.find(key, effort))
+  if (const std::optional<bool> known = solver.answers.find(key, effort))
     return {*known, std::nullopt};
   // Whether a candidate is accepted depends on more of the launch than the key covers.
   bool hadCandidate = false;
   Answer answer = search(question, terms, hadCandidate);
   if (!hadCandidate)
-    solver.precedents.note(key, effort, answer.isImpossible);
+    solver.answers.note(key, effort, answer.isImpossible);
   return answer;
 }
 
@@ -340,24 +341,45 @@ Solver::Result Prover::solve(llvm::ArrayRef<Expr> conditions, const Assignment &
   return solver.solve(form, formulasOf(conditions), fixed);
 }
 
-Answer Prover::tally(llvm::function_ref<Answer()> answer) {
+void Prover::log(const Question &question, const Answer &answer, int64_t cost) {
+  llvm::raw_ostream &out = *solver.log;
+  ExprPrinter &spell = printer ? *printer : printer.emplace(out);
+  std::string asked = "can " + spell(question.claim);
+  if (!question.conditions.empty())
+    asked += " while " + spell(question.conditions);
+  std::string answered = answer.isImpossible ? "no, proved" : answer.witness ? "yes" : "undecided";
+  if (answer.witness) {
+    auto chosen = llvm::to_vector(llvm::make_first_range(answer.witness->values));
+    std::ranges::sort(chosen, {}, &Expr::id);
+    for (const Expr symbol : chosen)
+      answered += ", " + spell(symbol) + " = " + toString(answer.witness->values.lookup(symbol));
+  }
+  out << "  " << asked << "?\n    " << answered << " (work " << cost << ")\n";
+}
+
+Answer Prover::tally(const Question &question, llvm::function_ref<Answer()> answer) {
   const int64_t before = work;
   Answer given = answer();
   if (!given.isImpossible && !given.witness)
     wasted += work - before;
+  if (solver.log != nullptr)
+    log(question, given, work - before);
   return given;
 }
 
 Answer Prover::ask(const Question &question) {
-  return tally([&] { return refute(question) ? Answer{true, std::nullopt} : search(question); });
+  return tally(question, [&] {
+    return provesByAlgebra(question) ? Answer{true, std::nullopt} : search(question);
+  });
 }
 
 bool Prover::isImpossible(const Question &question) {
-  return tally([&] { return Answer{refute(question), std::nullopt}; }).isImpossible;
+  return tally(question, [&] { return Answer{provesByAlgebra(question), std::nullopt}; })
+      .isImpossible;
 }
 
 std::optional<Witness> Prover::findWitness(const Question &question) {
-  return tally([&] { return search(question); }).witness;
+  return tally(question, [&] { return search(question); }).witness;
 }
 
 std::optional<Witness> Prover::typicalRun() {
@@ -372,4 +394,4 @@ std::optional<Int> Prover::countThreads(const Question &question, const Witness 
   return Search(launch, domains, claimsOf(all)).countThreads(witness.values);
 }
 
-} // namespace indexlint
+} // namespace indexlint::prover

@@ -1,18 +1,19 @@
 #pragma once
 
-#include "checks/model/Launch.h"
-#include "checks/prover/Domains.h"
+#include "checks/model/print/ExprPrinter.h"
+#include "checks/model/symbolic/Launch.h"
 #include "checks/prover/Facts.h"
-#include "checks/prover/NormalForm.h"
-#include "checks/prover/Search.h"
-#include "checks/prover/Solver.h"
-#include "checks/prover/Witness.h"
+#include "checks/prover/algebra/NormalForm.h"
+#include "checks/prover/search/Domains.h"
+#include "checks/prover/search/Search.h"
+#include "checks/prover/search/Solver.h"
+#include "checks/prover/search/Witness.h"
 
 #include <map>
 #include <optional>
 #include <vector>
 
-namespace indexlint {
+namespace indexlint::prover {
 
 inline constexpr int64_t kFullEffort = 12'000;
 
@@ -36,7 +37,7 @@ struct Answer {
 /// Answers questions about one launch: by algebra, then by trying small sizes, then with Z3.
 class Prover {
 public:
-  Prover(const Launch &launch, Solver &solver, Reach reach = Reach::Ordinary);
+  Prover(const Launch &launch, Solver &solver, SizeRange sizeRange = SizeRange::Ordinary);
   Prover(const Prover &) = delete;
   Prover &operator=(const Prover &) = delete;
   Prover(Prover &&) = delete;
@@ -78,7 +79,7 @@ private:
     /// The host's facts and the launch's limits.
     std::vector<Expr> demands;
     /// Limits that it is enough not to be sure to break.
-    std::vector<Expr> hopes;
+    std::vector<Expr> softLimits;
 
     std::vector<Expr> required() const;
   };
@@ -89,8 +90,9 @@ private:
     ExprSet unsolved;
   };
 
-  bool refute(const Question &question);
-  Answer tally(llvm::function_ref<Answer()> answer);
+  bool provesByAlgebra(const Question &question);
+  Answer tally(const Question &question, llvm::function_ref<Answer()> answer);
+  void log(const Question &question, const Answer &answer, int64_t cost);
   Expr extentOf(Expr coordinate) const;
   Interval domainOf(Expr symbol);
   std::vector<Expr> claimsOf(const Question &question, bool isForWitness = false) const;
@@ -109,7 +111,7 @@ private:
   const Launch &launch;
   Solver &solver;
   Domains domains;
-  Fingerprints fingerprints{domains};
+  QuestionKeys keys{domains};
   NormalForm form;
   Rewriter twinOf;
   Facts hostFacts;
@@ -120,8 +122,9 @@ private:
   std::map<std::vector<uint32_t>, Facts> relaxedFacts;
   std::vector<Expr> validity;
   std::optional<Reaching> reaching;
+  std::optional<ExprPrinter> printer;
   int64_t work = 0;
   int64_t wasted = 0;
 };
 
-} // namespace indexlint
+} // namespace indexlint::prover

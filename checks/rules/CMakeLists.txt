@@ -9,5 +9,5 @@ foreach(page IN LISTS pages)
 endforeach()
 file(CONFIGURE OUTPUT RulePages.inc CONTENT "@entries@" @ONLY)
 
-indexlint_layer(rules USES model prover)
+indexlint_layer(rules USES analyses)
 target_include_directories(rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace indexlint {
+namespace indexlint::rules {
 namespace {
 
 llvm::StringRef pageOf(llvm::StringRef name) {
@@ -81,4 +81,9 @@ const RuleInfo *findRule(llvm::StringRef name) {
   return found != allRules().end() ? found : nullptr;
 }
 
-} // namespace indexlint
+bool isAboutSpeed(llvm::StringRef rule) {
+  const RuleInfo *info = findRule(rule);
+  return info != nullptr && info->group == RuleGroup::Speed;
+}
+
+} // namespace indexlint::rules

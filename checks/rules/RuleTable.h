@@ -1,28 +1,31 @@
 #pragma once
 
+#include "checks/model/result/RuleInfo.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
 
-namespace indexlint {
+namespace indexlint::analyses {
+class Inspection;
+} // namespace indexlint::analyses
 
-enum class RuleGroup : uint8_t {
-  Default,
-  Hardening, ///< Off unless asked for.
-  Speed,     ///< Notes on access patterns, off unless asked for.
+namespace indexlint::rules {
+
+struct Rule {
+  RuleInfo info;
+  void (*check)(analyses::Inspection &);
 };
 
-struct RuleInfo {
-  llvm::StringRef name;
-  RuleGroup group = RuleGroup::Default;
-  /// One line.
-  llvm::StringRef summary;
-  /// Markdown: what it finds, why that matters, an example and the fix. It is docs/rules/NAME.md.
-  llvm::StringRef page;
-};
+/// In the order in which they speak when they share a cause.
+llvm::ArrayRef<Rule> ruleTable();
 
 llvm::ArrayRef<RuleInfo> allRules();
 const RuleInfo *findRule(llvm::StringRef name);
 
-} // namespace indexlint
+/// Such a rule's findings are notes that need no --pedantic, never fail a run and have no fault to
+/// replay.
+bool isAboutSpeed(llvm::StringRef rule);
+
+} // namespace indexlint::rules

@@ -1,18 +1,13 @@
 #pragma once
 
-#include "checks/rules/RuleTable.h"
+#include "checks/analyses/inspection/Inspection.h"
 
-namespace indexlint {
+namespace indexlint::rules {
 
-class Inspection;
-
-struct Rule {
-  RuleInfo info;
-  void (*check)(Inspection &);
-};
-
-/// In the order in which they speak when they share a cause.
-llvm::ArrayRef<Rule> ruleTable();
+// What every rule is written in.
+using analyses::Inspection;
+using analyses::text;
+using prover::Witness;
 
 void checkSwappedLaunch(Inspection &inspection);
 void checkBlockTooLarge(Inspection &inspection);
@@ -33,4 +28,4 @@ void checkUncoalescedAccess(Inspection &inspection);
 void checkBankConflict(Inspection &inspection);
 void checkPartialWarp(Inspection &inspection);
 
-} // namespace indexlint
+} // namespace indexlint::rules

@@ -12,7 +12,7 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 class FirstError : public clang::DiagnosticConsumer {
@@ -114,11 +114,11 @@ OwnedModule::OwnedModule() = default;
 OwnedModule::OwnedModule(OwnedModule &&) noexcept = default;
 OwnedModule::~OwnedModule() = default;
 
-llvm::Error withDeviceCode(const Compilation &compilation,
+llvm::Error withDeviceCode(const frontend::Compilation &compilation,
                            llvm::function_ref<void(KernelCompiler)> use) {
   return parseDeviceUnit(compilation, [&](const DeviceUnit &unit) {
     use([&](llvm::StringRef linkName) { return compileKernel(unit, linkName); });
   });
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

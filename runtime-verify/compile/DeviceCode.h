@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checks/frontend/Compilation.h"
-#include "checks/model/Replay.h"
+#include "checks/frontend/build/Compilation.h"
+#include "checks/model/result/Replay.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -16,7 +16,7 @@ class LLVMContext;
 class Module;
 } // namespace llvm
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// A module with the context that owns its types.
 struct OwnedModule {
@@ -40,7 +40,7 @@ using KernelCompiler = llvm::function_ref<llvm::Expected<CompiledKernel>(llvm::S
 
 /// Parses a file once, and calls `use` with the means to compile any of its kernels. Errors
 /// elsewhere in the file do not matter to a kernel.
-llvm::Error withDeviceCode(const Compilation &compilation,
+llvm::Error withDeviceCode(const frontend::Compilation &compilation,
                            llvm::function_ref<void(KernelCompiler)> use);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

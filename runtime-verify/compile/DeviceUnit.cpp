@@ -11,7 +11,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using UnitCallback = llvm::function_ref<void(const DeviceUnit &)>;
@@ -164,17 +164,17 @@ bool DeviceUnit::hasErrorsIn(const clang::Decl &declaration) const {
   return declaration.isInvalidDecl() || firstErrorIn(declaration) != nullptr;
 }
 
-llvm::Error parseDeviceUnit(const Compilation &compilation, UnitCallback use) {
+llvm::Error parseDeviceUnit(const frontend::Compilation &compilation, UnitCallback use) {
   bool wasParsed = false;
   const auto useOnce = [&](const DeviceUnit &unit) {
     wasParsed = true;
     use(unit);
   };
   CollectAction action(useOnce);
-  llvm::Expected<ParseOutcome> outcome = runAction(compilation, action);
+  llvm::Expected<frontend::ParseOutcome> outcome = frontend::runAction(compilation, action);
   if (!outcome)
     return outcome.takeError();
   return wasParsed ? llvm::Error::success() : llvm::createStringError("the file cannot be parsed");
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

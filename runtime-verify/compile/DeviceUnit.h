@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/frontend/Compilation.h"
+#include "checks/frontend/build/Compilation.h"
 
 #include "clang/Basic/SourceLocation.h"
 
@@ -18,7 +18,7 @@ class Decl;
 class FunctionDecl;
 } // namespace clang
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 struct CompileError {
   clang::SourceLocation location;
@@ -42,7 +42,7 @@ struct DeviceUnit {
 };
 
 /// The unit lives only during the call of `use`.
-llvm::Error parseDeviceUnit(const Compilation &compilation,
+llvm::Error parseDeviceUnit(const frontend::Compilation &compilation,
                             llvm::function_ref<void(const DeviceUnit &)> use);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

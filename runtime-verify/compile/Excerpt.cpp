@@ -3,7 +3,7 @@
 
 #include "runtime-verify/compile/Excerpt.h"
 
-#include "checks/frontend/SourceText.h"
+#include "checks/support/files/SourceText.h"
 #include "runtime-verify/compile/DeviceUnit.h"
 
 #include "clang/AST/ASTContext.h"
@@ -17,7 +17,7 @@
 
 #include <map>
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 /// Bytes of one file.
@@ -101,8 +101,8 @@ private:
   /// Clang reads a respelling of nvcc's dialect, in which every byte keeps its offset.
   std::string originalText(clang::FileID file) const {
     const llvm::StringRef respelled = sources.getBufferData(file);
-    const std::optional<std::string> original =
-        llvm::expectedToOptional(readSource(sources.getFileEntryRefForID(file)->getName()));
+    const std::optional<std::string> original = llvm::expectedToOptional(
+        support::readSource(sources.getFileEntryRefForID(file)->getName()));
     return original && original->size() == respelled.size() ? *original : respelled.str();
   }
   llvm::BitVector &keptBytes(clang::FileID file) {
@@ -294,7 +294,8 @@ llvm::Expected<Excerpt> excerptOf(const DeviceUnit &unit, llvm::StringRef linkNa
 
 } // namespace
 
-llvm::Expected<Excerpt> excerptKernel(const Compilation &compilation, llvm::StringRef linkName) {
+llvm::Expected<Excerpt> excerptKernel(const frontend::Compilation &compilation,
+                                      llvm::StringRef linkName) {
   std::optional<llvm::Expected<Excerpt>> excerpt;
   if (llvm::Error error = parseDeviceUnit(
           compilation, [&](const DeviceUnit &unit) { excerpt.emplace(excerptOf(unit, linkName)); }))
@@ -302,4 +303,4 @@ llvm::Expected<Excerpt> excerptKernel(const Compilation &compilation, llvm::Stri
   return std::move(*excerpt);
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

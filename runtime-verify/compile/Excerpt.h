@@ -1,13 +1,13 @@
 #pragma once
 
-#include "checks/frontend/Compilation.h"
+#include "checks/frontend/build/Compilation.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
 #include <string>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// One kernel, cut out of its file.
 struct Excerpt {
@@ -17,6 +17,7 @@ struct Excerpt {
   std::string kernel;
 };
 
-llvm::Expected<Excerpt> excerptKernel(const Compilation &compilation, llvm::StringRef linkName);
+llvm::Expected<Excerpt> excerptKernel(const frontend::Compilation &compilation,
+                                      llvm::StringRef linkName);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -16,7 +16,7 @@
 #include <cstring>
 #include <gnu/lib-names.h>
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 namespace orc = llvm::orc;
@@ -56,7 +56,7 @@ public:
 
   Backend backend() const override { return Backend::Cpu; }
   std::string name() const override { return "the CPU"; }
-  Abilities abilitiesFor(const Compilation & /*compilation*/) const override {
+  Abilities abilitiesFor(const frontend::Compilation & /*compilation*/) const override {
     return Abilities::HostMaths;
   }
   bool isUsable() const override { return true; }
@@ -68,7 +68,7 @@ public:
     return std::nullopt;
   }
 
-  llvm::Error load(OwnedModule code, const Compilation & /*compilation*/,
+  llvm::Error load(OwnedModule code, const frontend::Compilation & /*compilation*/,
                    MonitorNeeds /*needs*/) override {
     if (const std::error_code error = memory.release())
       return llvm::errorCodeToError(error);
@@ -149,4 +149,4 @@ std::unique_ptr<Device> openCpu(uint64_t memoryBytes) {
   return std::make_unique<CpuDevice>(memoryBytes);
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

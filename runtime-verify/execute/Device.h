@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/frontend/Compilation.h"
+#include "checks/frontend/build/Compilation.h"
 #include "runtime-verify/Verification.h"
 #include "runtime-verify/instrument/Instrument.h"
 #include "runtime-verify/monitor/Layout.h"
@@ -11,7 +11,7 @@
 #include <optional>
 #include <string>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// What one run may use.
 struct Capacity {
@@ -34,7 +34,7 @@ public:
 
   virtual Backend backend() const = 0;
   virtual std::string name() const = 0;
-  virtual Abilities abilitiesFor(const Compilation &compilation) const = 0;
+  virtual Abilities abilitiesFor(const frontend::Compilation &compilation) const = 0;
   /// False after an error that only a new process recovers from.
   virtual bool isUsable() const = 0;
 
@@ -43,7 +43,7 @@ public:
                                                                const KernelDemands &demands) = 0;
 
   /// Takes an instrumented module, and frees what the last one used.
-  virtual llvm::Error load(OwnedModule code, const Compilation &compilation,
+  virtual llvm::Error load(OwnedModule code, const frontend::Compilation &compilation,
                            MonitorNeeds needs) = 0;
   virtual llvm::Expected<Capacity> capacity(uint32_t threadsPerBlock) = 0;
   /// Zeroed memory, aligned to 256 bytes.
@@ -57,4 +57,4 @@ public:
 std::unique_ptr<Device> openCpu(uint64_t memoryBytes);
 llvm::Expected<std::unique_ptr<Device>> openGpu();
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 llvm::Expected<Driver> Driver::load() {
   void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
@@ -51,4 +51,4 @@ std::string Driver::describe(int result) const {
   return llvm::formatv("{0} ({1})", name, text);
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// The part of CUDA's driver API that is used, loaded at run time so that the program starts
 /// without a driver. Every function returns a `CUresult`.
@@ -48,4 +48,4 @@ struct Driver {
   int (*memcpyDtoH)(void *to, uint64_t from, size_t bytes);
 };
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using namespace monitor; // NOLINT(google-build-using-namespace): this file fills in its layout.
@@ -292,4 +292,4 @@ llvm::Expected<Execution> execute(Device &device, const Trial &trial, const Kern
   return Executor(device, trial, map).execute();
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -7,7 +7,7 @@
 
 #include <vector>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// All that the monitor saw in one run.
 struct Execution {
@@ -34,4 +34,4 @@ MonitorNeeds needsOf(const Trial &trial, const KernelMap &map);
 /// as the device's capacity allows. The launch must be legal.
 llvm::Expected<Execution> execute(Device &device, const Trial &trial, const KernelMap &map);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -13,7 +13,7 @@
 #include <ucontext.h>
 #include <vector>
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 /// A kernel's arrays are not on the stack; only its spilled registers are.
@@ -104,10 +104,6 @@ Scheduler *Scheduler::active = nullptr;
 
 } // namespace
 
-void monitor::platform::pause() { Scheduler::active->pause(); }
-
-void monitor::platform::syncWorker() { Scheduler::active->synchronise(); }
-
 llvm::Error runFibres(uint32_t count, llvm::function_ref<void(uint32_t)> life) {
   std::error_code error;
   const llvm::sys::OwningMemoryBlock memory(llvm::sys::Memory::allocateMappedMemory(
@@ -124,4 +120,12 @@ llvm::Error runFibres(uint32_t count, llvm::function_ref<void(uint32_t)> life) {
   return llvm::Error::success();
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime
+
+namespace indexlint::monitor::platform {
+
+void pause() { runtime::Scheduler::active->pause(); }
+
+void syncWorker() { runtime::Scheduler::active->synchronise(); }
+
+} // namespace indexlint::monitor::platform

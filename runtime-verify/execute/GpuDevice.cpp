@@ -9,7 +9,7 @@
 
 #include <climits>
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 /// The monitor's waits need the independent scheduling of threads that came with Volta.
@@ -47,7 +47,7 @@ public:
 
   Backend backend() const override { return Backend::Gpu; }
   std::string name() const override { return deviceName; }
-  Abilities abilitiesFor(const Compilation &compilation) const override {
+  Abilities abilitiesFor(const frontend::Compilation &compilation) const override {
     return libdeviceOf(compilation).empty() ? Abilities::Ptx : Abilities::PtxAndLibdevice;
   }
   bool isUsable() const override { return !hasFaulted; }
@@ -82,7 +82,8 @@ public:
            (broken ? ": " + *broken : "");
   }
 
-  llvm::Error load(OwnedModule code, const Compilation &compilation, MonitorNeeds needs) override {
+  llvm::Error load(OwnedModule code, const frontend::Compilation &compilation,
+                   MonitorNeeds needs) override {
     if (memory != 0)
       if (llvm::Error error = check(driver.memFree(std::exchange(memory, 0)), "free memory"))
         return error;
@@ -140,7 +141,7 @@ private:
     Driver::Handle function = nullptr;
   };
 
-  static llvm::StringRef libdeviceOf(const Compilation &compilation) {
+  static llvm::StringRef libdeviceOf(const frontend::Compilation &compilation) {
     return compilation.toolkit ? llvm::StringRef(compilation.toolkit->libdevice) : "";
   }
 
@@ -198,4 +199,4 @@ llvm::Expected<std::unique_ptr<Device>> openGpu() {
   return device;
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -1,10 +1,10 @@
 #include "runtime-verify/execute/LaunchLimits.h"
 
-#include "checks/model/Launch.h"
+#include "checks/model/symbolic/Launch.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 constexpr int64_t kMaxClusterBlocks = 8;
@@ -61,4 +61,4 @@ std::optional<std::string> brokenLimit(const Replay &replay, const KernelDemands
   return brokenSharedLimit(replay, demands);
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

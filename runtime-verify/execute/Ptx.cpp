@@ -17,7 +17,7 @@
 // From MonitorBitcode.s.
 extern "C" const char monitorBitcodeBegin[], monitorBitcodeEnd[];
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 /// The driver compiles PTX for any later device.
@@ -137,4 +137,4 @@ std::string probePtx(const KernelDemands &demands) {
   return text + "ret;\n}\n";
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

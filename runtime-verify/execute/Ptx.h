@@ -7,7 +7,7 @@
 
 #include <string>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 inline constexpr const char *kMonitorKernelName = "monitorKernel";
 inline constexpr const char *kProbeKernelName = "probe";
@@ -20,4 +20,4 @@ llvm::Expected<std::string> emitPtx(llvm::Module &module, MonitorNeeds needs,
 /// A kernel that makes the same demands of a launch as another, and does nothing.
 std::string probePtx(const KernelDemands &demands);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

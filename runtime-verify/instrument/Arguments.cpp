@@ -6,7 +6,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 llvm::GlobalVariable *findVariable(llvm::Module &module, llvm::StringRef linkName) {
@@ -115,4 +115,4 @@ llvm::Error callKernel(const ThreadBody &body, llvm::Function &kernel, const Rep
   return llvm::Error::success();
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -7,7 +7,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using monitor::Combination;
@@ -247,4 +247,4 @@ void lowerCalls(const ThreadBody &body, Abilities abilities) {
   }
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "checks/model/Replay.h"
+#include "checks/model/result/Replay.h"
 
 #include "llvm/ADT/AddressRanges.h"
 #include "llvm/ADT/ArrayRef.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// The bytes whose values a list of scalars gives.
 class Coverage {
@@ -30,4 +30,4 @@ inline bool isWellFormed(const Replay::Scalar &scalar, uint64_t objectBytes, siz
          scalar.bytes <= objectBytes - scalar.offset && (!scalar.buffer || isPointer);
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -2,7 +2,7 @@
 
 #include "runtime-verify/instrument/ThreadBody.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 void guardDivision(llvm::Instruction &division) {
@@ -62,4 +62,4 @@ void defuse(llvm::Function &function) {
   }
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -10,7 +10,7 @@
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 /// How often a function may be inlined into itself.
@@ -139,4 +139,4 @@ llvm::Error flatten(const ThreadBody &body) {
   return llvm::Error::success();
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

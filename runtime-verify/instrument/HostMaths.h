@@ -3,7 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// The functions of the C library that a kernel may call on the CPU, also with an `f` at the end.
 /// They take and return only numbers.
@@ -21,4 +21,4 @@ inline bool isHostMaths(llvm::StringRef name) {
          (name.consume_back("f") && llvm::is_contained(kHostMaths, name));
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -6,7 +6,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/Regex.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 /// Functions of their operands alone.
@@ -182,4 +182,4 @@ void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abil
     replaceInstruction(call, body.invent(builder, call.getType()));
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

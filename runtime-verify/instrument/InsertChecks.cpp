@@ -1,6 +1,6 @@
 // Numbers and describes the sites, then rewrites each into a call of the monitor.
 
-#include "checks/frontend/Paths.h"
+#include "checks/support/files/Paths.h"
 #include "runtime-verify/instrument/Provenance.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -9,7 +9,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using monitor::Action;
@@ -51,7 +51,8 @@ private:
     for (; location != nullptr; location = location->getInlinedAt()) {
       std::string &path = paths[location->getFile()];
       if (path.empty())
-        path = canonicalPath(joinPath(location->getDirectory(), location->getFilename()));
+        path = support::canonicalPath(
+            support::joinPath(location->getDirectory(), location->getFilename()));
       if (location->getLine() != 0)
         places.push_back({path, location->getLine(), location->getColumn(), 1});
     }
@@ -113,7 +114,7 @@ private:
   llvm::DenseMap<const llvm::DIFile *, std::string> paths;
 };
 
-/// Calls the monitor at the head of every cycle. The result is acted on only after the survey,
+/// Calls the monitor at the head of every cycle. The result is acted on only after the file,
 /// which would otherwise take all code after a loop to depend on it.
 void markLoops(const ThreadBody &body) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> backEdges;
@@ -200,25 +201,25 @@ void useStandInAddresses(llvm::Function &function, const Regions &regions) {
 llvm::Expected<KernelMap> insertChecks(const ThreadBody &body, Regions regions) {
   llvm::Function &function = body.function();
   markLoops(body);
-  SiteSurvey survey(function, regions);
-  if (survey.sites.size() > monitor::kMaxSites)
+  SiteSurvey file(function, regions);
+  if (file.sites.size() > monitor::kMaxSites)
     return llvm::createStringError("the kernel is too large to instrument");
 
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(function.getContext(), "", &function));
   llvm::BasicBlock &exit = *builder.CreateRetVoid()->getParent();
-  for (const auto [site, instruction] : llvm::enumerate(survey.instructions)) {
+  for (const auto [site, instruction] : llvm::enumerate(file.instructions)) {
     const std::optional<MemoryAccess> access = MemoryAccess::of(*instruction);
     llvm::CallInst *call =
         access ? checkAccess(body, *instruction, *access) : llvm::cast<llvm::CallInst>(instruction);
     call->setArgOperand(kSiteOperand, builder.getInt32(site));
-    if (survey.sites[site].site.action == Action::Loop)
+    if (file.sites[site].site.action == Action::Loop)
       leaveUnlessAllowed(*call, exit);
   }
   for (llvm::CallInst *call : instructionsOf<llvm::CallInst>(function))
     if (ThreadBody::isInvention(*call))
       replaceInstruction(*call, nullptr);
   useStandInAddresses(function, regions);
-  return KernelMap{std::move(regions.infos), std::move(survey.sites)};
+  return KernelMap{std::move(regions.infos), std::move(file.sites)};
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -7,7 +7,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 /// Leaves the body and the declarations that it calls.
@@ -100,4 +100,4 @@ KernelDemands demandsOf(const CompiledKernel &kernel) {
   return demands;
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

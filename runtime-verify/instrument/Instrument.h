@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/model/Replay.h"
+#include "checks/model/result/Replay.h"
 #include "runtime-verify/compile/DeviceCode.h"
 #include "runtime-verify/monitor/Layout.h"
 
@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// The one function of an instrumented module, a `monitor::Body`.
 inline constexpr const char *kBodyName = "instrumentedThread";
@@ -72,4 +72,4 @@ struct KernelDemands {
 
 KernelDemands demandsOf(const CompiledKernel &kernel);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -8,7 +8,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Regex.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 namespace intrinsic = llvm::Intrinsic;
@@ -187,4 +187,4 @@ bool lowerMaths(const ThreadBody &body, llvm::CallInst &call, Abilities abilitie
   return true;
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

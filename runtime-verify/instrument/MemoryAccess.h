@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// A load, store or atomic instruction, seen alike.
 struct MemoryAccess {
@@ -40,4 +40,4 @@ struct MemoryAccess {
   }
 };
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -6,7 +6,7 @@
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 template <typename... Passes>
@@ -35,4 +35,4 @@ void optimise(llvm::Function &function, llvm::TargetMachine &machine) {
             llvm::SimplifyCFGPass());
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

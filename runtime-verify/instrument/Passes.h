@@ -5,7 +5,7 @@ class Function;
 class TargetMachine;
 } // namespace llvm
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// Splits the structs in local memory into values.
 void splitLocals(llvm::Function &function);
@@ -13,4 +13,4 @@ void splitLocals(llvm::Function &function);
 /// A quick clean-up, which is safe only once the checks are in.
 void optimise(llvm::Function &function, llvm::TargetMachine &machine);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -3,7 +3,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 bool Origin::include(const Origin &other) {
   const bool isNew = other.regions.test(regions) || (other.isInvented && !isInvented) ||
@@ -131,4 +131,4 @@ bool Provenance::updateBranch(llvm::Instruction &branch) {
   return true;
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -8,7 +8,7 @@
 #include "llvm/ADT/SmallBitVector.h"
 #include "llvm/Analysis/PostDominators.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// What a value may have been computed from.
 struct Origin {
@@ -63,4 +63,4 @@ private:
 llvm::DenseSet<const llvm::BasicBlock *> blocksAfter(const llvm::BasicBlock &from,
                                                      const llvm::BasicBlock *limit = nullptr);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -7,7 +7,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using monitor::Storage;
@@ -188,4 +188,4 @@ llvm::Expected<Regions> findRegions(const ThreadBody &body, const Replay &replay
   return std::move(finder.regions);
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

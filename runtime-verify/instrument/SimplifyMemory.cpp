@@ -11,7 +11,7 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 /// A copy up to this size is one read and one write, as the assignment of a struct looks.
@@ -124,4 +124,4 @@ void simplifyMemory(const ThreadBody &body) {
       expandAsLoop(*call);
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -7,7 +7,7 @@
 
 // The steps of `instrument`, in their order.
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// A global for each of the replay's buffers: the variable that it names, or a new one.
 std::vector<llvm::GlobalVariable *> declareBuffers(llvm::Module &module, const Replay &replay);
@@ -42,4 +42,4 @@ llvm::Expected<Regions> findRegions(const ThreadBody &body, const Replay &replay
 /// Sends every access and loop through the monitor, and gives the regions their stand-in addresses.
 llvm::Expected<KernelMap> insertChecks(const ThreadBody &body, Regions regions);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

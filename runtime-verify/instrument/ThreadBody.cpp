@@ -5,7 +5,7 @@
 
 #include "llvm/IR/Module.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 constexpr llvm::StringLiteral kMonitorAttribute = "monitor";
@@ -113,4 +113,4 @@ void replaceInstruction(llvm::Instruction &old, llvm::Value *replacement) {
   old.eraseFromParent();
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

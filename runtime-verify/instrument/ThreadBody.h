@@ -1,10 +1,10 @@
 #pragma once
 
-#include "checks/model/Replay.h"
+#include "checks/model/result/Replay.h"
 
 #include "llvm/IR/IRBuilder.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// The function that is being made into a `monitor::Body`, and what every step builds into it.
 class ThreadBody {
@@ -52,4 +52,4 @@ template <typename Kind> std::vector<Kind *> instructionsOf(llvm::Function &func
   return found;
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

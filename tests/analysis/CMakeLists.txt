@@ -1,3 +1,3 @@
 indexlint_test(analysis
-  SOURCES CasesTest.cpp EnumerationTest.cpp Harness.cpp ReportTest.cpp
-  USES analysis frontend lower)
+  SOURCES CasesTest.cpp EnumerationTest.cpp Harness.cpp ReportTest.cpp VerifyProgramTest.cpp
+  USES engine)

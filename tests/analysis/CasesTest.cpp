@@ -61,7 +61,7 @@ TEST_P(Cases, DrawWhatTheyExpect) {
   }
   const bool wantsNotes =
       llvm::any_of(labels, [](const Label &label) { return label.severity == "note"; });
-  const UnitReport report =
+  const engine::UnitReport report =
       analyseFiles({file.string()}, {wantsNotes, GetParam().starts_with("rules/hardening")});
 
   EXPECT_FALSE(report.launches.empty());
@@ -76,7 +76,7 @@ TEST_P(Cases, DrawWhatTheyExpect) {
         << finding.message << " [" << finding.rule << "]";
   for (const uint32_t line : provedLines)
     EXPECT_TRUE(llvm::any_of(report.launches,
-                             [&](const LaunchTally &launch) {
+                             [&](const engine::LaunchTally &launch) {
                                return launch.place.line == line && launch.proved > 0 &&
                                       launch.undecided.empty();
                              }))

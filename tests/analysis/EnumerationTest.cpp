@@ -135,10 +135,10 @@ void expectTrueWitness(const Trial &trial, const Finding &finding) {
 
 /// Returns how many of the trials are faulty.
 size_t expectAgreement(const std::vector<Trial> &trials) {
-  const UnitReport report = analyseSources({{"trials.cu", sourceOf(trials)}});
+  const engine::UnitReport report = analyseSources({{"trials.cu", sourceOf(trials)}});
   EXPECT_EQ(report.launches.size(), trials.size());
   size_t faulty = 0;
-  for (const LaunchTally &launch : report.launches) {
+  for (const engine::LaunchTally &launch : report.launches) {
     const Trial &trial = trials[launch.place.line - 1];
     SCOPED_TRACE(sourceOf({trial}));
     const std::multiset<int64_t> elements = trial.elements();

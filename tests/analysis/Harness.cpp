@@ -2,8 +2,9 @@
 
 #include "checks/frontend/Parse.h"
 #include "checks/lower/Lower.h"
-#include "checks/model/Serialize.h"
+#include "checks/model/program/VerifyProgram.h"
 #include "checks/rules/RuleTable.h"
+#include "checks/support/bytes/Serialize.h"
 #include "tests/tool/ScratchFolder.h"
 
 #include "clang/Basic/SourceLocation.h"
@@ -12,17 +13,17 @@
 
 namespace indexlint {
 
-UnitReport analyseFiles(const std::vector<std::string> &files, Choices choices) {
+engine::UnitReport analyseFiles(const std::vector<std::string> &files, Choices choices) {
   std::vector<std::string> programs;
-  std::vector<Outline> outlines;
+  std::vector<link::Outline> outlines;
   for (const std::string &file : files) {
-    Compilation compilation;
+    frontend::Compilation compilation;
     compilation.file = file;
-    compilation.language = languageOfSource(file).value_or(Language::Cuda);
+    compilation.language = support::languageOfSource(file).value_or(support::Language::Cuda);
     Program program;
-    llvm::Expected<ParseOutcome> outcome = parse(
+    llvm::Expected<frontend::ParseOutcome> outcome = frontend::parse(
         compilation, [&](clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors) {
-          program = lowerProgram(context, errors);
+          program = lower::lowerProgram(context, errors);
         });
     if (!outcome) {
       ADD_FAILURE() << llvm::toString(outcome.takeError());
@@ -31,23 +32,27 @@ UnitReport analyseFiles(const std::vector<std::string> &files, Choices choices) 
     if (!outcome->errors.empty() && !llvm::StringRef(file).contains("broken"))
       ADD_FAILURE() << outcome->errors.front().place.line << ": "
                     << outcome->errors.front().message;
-    outlines.push_back(outlineOf(program));
-    programs.push_back(serialize(program));
+    if (llvm::Error error = verifyProgram(program))
+      ADD_FAILURE() << llvm::toString(std::move(error));
+    outlines.push_back(link::outlineOf(program));
+    programs.push_back(support::serialize(program));
   }
-  AnalysisOptions options;
+  engine::AnalysisOptions options;
   options.isPedantic = choices.isPedantic;
-  for (const RuleInfo &rule : allRules()) {
+  for (const RuleInfo &rule : rules::allRules()) {
     if (rule.group == RuleGroup::Default || choices.isHardened)
       options.rules.push_back(rule.name.str());
   }
-  return analyseUnit(
+  return engine::analyseUnit(
       outlines, 0,
-      [&](size_t unit) { return deserialize<Program>(programs[unit]).value_or(Program{}); },
+      [&](size_t unit) {
+        return support::deserialize<Program>(programs[unit]).value_or(Program{});
+      },
       options);
 }
 
-UnitReport analyseSources(const std::vector<std::pair<std::string, std::string>> &sources,
-                          Choices choices) {
+engine::UnitReport analyseSources(const std::vector<std::pair<std::string, std::string>> &sources,
+                                  Choices choices) {
   const ScratchFolder folder;
   std::vector<std::string> files;
   for (const auto &[name, text] : sources) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tool/Analysis.h"
+#include "tool/engine/unit/Analysis.h"
 
 #include <string>
 #include <vector>
@@ -13,10 +13,10 @@ struct Choices {
 };
 
 /// Parses the files with the built-in headers, joins them, and analyses the first.
-UnitReport analyseFiles(const std::vector<std::string> &files, Choices choices = {});
+engine::UnitReport analyseFiles(const std::vector<std::string> &files, Choices choices = {});
 
 /// The same for sources in memory, as pairs of a file name and a text.
-UnitReport analyseSources(const std::vector<std::pair<std::string, std::string>> &sources,
-                          Choices choices = {});
+engine::UnitReport analyseSources(const std::vector<std::pair<std::string, std::string>> &sources,
+                                  Choices choices = {});
 
 } // namespace indexlint

@@ -28,7 +28,7 @@ int main() { run<float>(); run<double>(); }
 )";
 
 TEST(Report, OneCauseIsOneFindingWithItsWitness) {
-  const UnitReport report = analyseSources({{"sum.cu", kUnguarded}});
+  const engine::UnitReport report = analyseSources({{"sum.cu", kUnguarded}});
   ASSERT_EQ(report.findings.size(), 1U);
   const Finding &finding = report.findings.front();
   EXPECT_EQ(finding.rule, "missing-guard");
@@ -53,7 +53,7 @@ TEST(Report, AReplayHoldsTheArgumentsAndBuffers) {
 }
 
 TEST(Report, AnUnknownBufferIsNeverProved) {
-  const UnitReport report = analyseSources({{"clear.cu", R"(
+  const engine::UnitReport report = analyseSources({{"clear.cu", R"(
 __global__ void clear(float *values, int count) {
   int at = blockIdx.x * blockDim.x + threadIdx.x;
   if (at < count) values[at] = 0;
@@ -66,18 +66,18 @@ void clearAll(float *values, int count) { clear<<<(count + 63) / 64, 64>>>(value
 }
 
 TEST(Report, JoinsKernelLauncherHelperAndCaller) {
-  const UnitReport report = analyseSources({{"launch.cu", R"(
+  const engine::UnitReport report = analyseSources({{"launch.cu", R"(
 __global__ void clear(float *values);
 extern "C" int blocksFor(int count);
 void clearAll(float *values, int count) { clear<<<blocksFor(count), 64>>>(values); }
 )"},
-                                            {"kernel.cu", R"(
+                                                    {"kernel.cu", R"(
 __global__ void clear(float *values) { values[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
 )"},
-                                            {"grid.c", R"(
+                                                    {"grid.c", R"(
 int blocksFor(int count) { return (count - 1) / 64 + 1; }
 )"},
-                                            {"main.cu", R"(
+                                                    {"main.cu", R"(
 void clearAll(float *values, int count);
 int main() { float *values; cudaMalloc(&values, 400); clearAll(values, 100); }
 )"}});
@@ -88,7 +88,7 @@ int main() { float *values; cudaMalloc(&values, 400); clearAll(values, 100); }
 }
 
 TEST(Report, SaysWhichLaunchesItCouldNotFollow) {
-  const UnitReport report = analyseSources({{"launch.cu", R"(
+  const engine::UnitReport report = analyseSources({{"launch.cu", R"(
 __global__ void elsewhere(float *values);
 void run(float *values) { elsewhere<<<1, 64>>>(values); }
 )"}});
@@ -98,7 +98,7 @@ void run(float *values) { elsewhere<<<1, 64>>>(values); }
 }
 
 TEST(Report, BrokenCodeCausesNoFinding) {
-  const UnitReport report = analyseSources({{"broken.cu", R"(
+  const engine::UnitReport report = analyseSources({{"broken.cu", R"(
 __global__ void hiddenGuard(float *values, int count) {
   int at = blockIdx.x * blockDim.x + threadIdx.x;
   RETURN_IF_BEYOND(at, count);
@@ -122,7 +122,7 @@ void unrelated(float *values) {
 }
 
 TEST(Report, EveryRuleHasItsPage) {
-  for (const RuleInfo &rule : allRules()) {
+  for (const RuleInfo &rule : rules::allRules()) {
     EXPECT_TRUE(rule.page.starts_with("# " + rule.name.str() + "\n")) << rule.name.str();
     EXPECT_TRUE(rule.page.contains("Fix: ")) << rule.name.str();
   }

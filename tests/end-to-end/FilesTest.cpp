@@ -37,8 +37,8 @@ TEST_F(SavedFiles, EveryEncodingGivesTheSameReport) {
       {"UTF-16 LE", asUtf16(replaced(plain, "\n", "\r\n"), /*isBigEndian=*/false)},
       {"UTF-16 BE", asUtf16(plain, /*isBigEndian=*/true)},
       {"Latin-1", replaced(plain, "buffer.", "tampon m\xe9moire")},
-      // The last character's second byte is a backslash, which must not swallow the next line.
-      {"GBK", replaced(plain, "buffer.", "\xbb\xba\xb3\xe5\xd5\x5c")},
+      {"GBK", replaced(plain, "buffer.", "\xbb\xba\xb3\xe5")},
+      {"CP1251", replaced(plain, "buffer.", "\xe1\xf3\xf4\xe5\xf0")},
       {"no last newline", plain.substr(0, plain.size() - 1)}};
   for (const auto &[name, bytes] : variants) {
     scratch.write("a.cu", bytes);
@@ -46,6 +46,29 @@ TEST_F(SavedFiles, EveryEncodingGivesTheSameReport) {
     EXPECT_EQ(output.out, expected.out) << name;
     EXPECT_EQ(output.err, expected.err) << name;
   }
+}
+
+TEST_F(SavedFiles, ACommentThatSwallowsALineIsPointedOut) {
+  // In Shift-JIS, the second byte of this character is a backslash.
+  scratch.write("hides.h", "#pragma once\n// \x94\x5c\nint hidden;\n");
+  // The second run may find the header precompiled.
+  for (const char *more : {"\n", "int more;\n"}) {
+    scratch.write("a.cu", "#include \"hides.h\"\n" + std::string(more));
+    const Output output = lint({"--strict", "a.cu"});
+    EXPECT_EQ(output.status, 2);
+    EXPECT_THAT(output.err,
+                HasSubstr("hides.h:2:5: warning: this // comment swallows the next line"));
+  }
+  EXPECT_EQ(lint({"a.cu"}).status, 0);
+  scratch.write("a.cu", "// /\\\n\n// \\\n// art\nint a;\n");
+  EXPECT_EQ(lint({"--strict", "a.cu"}).status, 0);
+}
+
+TEST_F(SavedFiles, WideTextWithNoMarkIsRefusedWithTheCause) {
+  scratch.write("a.cu", asUtf16(fillProgram(), /*isBigEndian=*/false).substr(2));
+  const Output output = lint({"a.cu"});
+  EXPECT_EQ(output.status, 2);
+  EXPECT_THAT(output.err, HasSubstr("UTF-16 or UTF-32 with no byte order mark"));
 }
 
 TEST_F(SavedFiles, TheCaretFollowsTabs) {

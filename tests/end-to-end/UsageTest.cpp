@@ -139,5 +139,16 @@ TEST_F(Usage, EachFindingGetsItsOwnReproFile) {
   }
 }
 
+TEST_F(Usage, EachStageCanBeDumped) {
+  EXPECT_THAT(lint({"--dump", "program", "bad.cu"}).out,
+              testing::AllOf(HasSubstr("kernel fill(ptr out"), HasSubstr("launch fill(")));
+  EXPECT_THAT(lint({"--dump", "launches", "bad.cu"}).out,
+              testing::AllOf(HasSubstr("  block 256, 1, 1\n"),
+                             testing::ContainsRegex("write 4 bytes of buffer[0-9]+ at at \\* 4")));
+  EXPECT_THAT(lint({"--dump", "queries", "bad.cu"}).out, HasSubstr("    yes, threadIdx.x = "));
+  EXPECT_THAT(lint({"--dump", "queries", "good.cu"}).out, HasSubstr("    no, proved"));
+  EXPECT_THAT(lint({"--dump", "ast", "bad.cu"}).err, HasSubstr("program, launches or queries"));
+}
+
 } // namespace
 } // namespace indexlint

@@ -1,14 +1,14 @@
 #include "tool/fix/Fixes.h"
-#include "checks/frontend/SourceText.h"
+#include "checks/support/files/SourceText.h"
 #include "tests/tool/ScratchFolder.h"
-#include "tool/fix/Encoding.h"
-#include "tool/fix/Rewrites.h"
+#include "tool/fix/edits/Encoding.h"
+#include "tool/fix/rewrites/Rewrites.h"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
-namespace indexlint::fixing {
+namespace indexlint::fix {
 namespace {
 
 FixedFile fileWith(const std::string &path, std::vector<size_t> findings) {
@@ -16,7 +16,7 @@ FixedFile fileWith(const std::string &path, std::vector<size_t> findings) {
   return {path, change, change, std::move(findings)};
 }
 
-std::string contentOf(llvm::StringRef path) { return llvm::cantFail(readSource(path)); }
+std::string contentOf(llvm::StringRef path) { return llvm::cantFail(support::readSource(path)); }
 
 TEST(Fixes, LeaveAFileThatChangedMeanwhileAndWhatDependsOnIt) {
   const ScratchFolder scratch;
@@ -38,27 +38,27 @@ TEST(Fixes, LeaveAFileThatChangedMeanwhileAndWhatDependsOnIt) {
 }
 
 /// Whether `x <= n` is tightened when the analysis of the changed text says `after`.
-bool isOfferedGiven(const Report &after) {
+bool isOfferedGiven(const outcome::Report &after) {
   const ScratchFolder scratch;
   scratch.write("a.cu", "x <= n;\n");
-  Report before;
+  outcome::Report before;
   before.census.launches = 1;
   Finding &finding = before.findings.emplace_back().finding;
   finding.place = {"a.cu", 1, 1, 6};
   finding.remedies = {{Remedy::Kind::TightenComparison, {finding.place}, {}}};
-  Report report = before;
+  outcome::Report report = before;
   llvm::cantFail(findFixes(report, [&](const FixedTexts &texts, llvm::ArrayRef<std::string>) {
-    return llvm::Expected<Report>(texts.empty() ? before : after);
+    return llvm::Expected<outcome::Report>(texts.empty() ? before : after);
   }));
   return report.findings[0].fix.has_value();
 }
 
 TEST(Fixes, AreOfferedOnlyIfNothingGetsWorse) {
-  Report clean;
+  outcome::Report clean;
   clean.census.launches = 1;
   EXPECT_TRUE(isOfferedGiven(clean));
 
-  std::vector<Report> worse(7, clean);
+  std::vector<outcome::Report> worse(7, clean);
   worse[0].findings.emplace_back().finding.place = {"a.cu", 1, 1, 5};
   worse[1].findings.emplace_back().finding.rule = "divergent-barrier";
   worse[2].census.launches = 0;
@@ -66,7 +66,7 @@ TEST(Fixes, AreOfferedOnlyIfNothingGetsWorse) {
   worse[4].census.parseErrors = 1;
   worse[5].census.skippedLaunches.emplace_back();
   worse[6].census.undecidedByCause["limit on work"] = 1;
-  for (const Report &after : worse)
+  for (const outcome::Report &after : worse)
     EXPECT_FALSE(isOfferedGiven(after)) << &after - worse.data();
 }
 
@@ -93,7 +93,7 @@ TEST(Fixes, StayWithinAnyText) {
     for (size_t count = 1 + random() % 14; count > 0; --count)
       text += kPieces[random() % std::size(kPieces)].str() + (random() % 2 == 0 ? " " : "");
     text += "\n}\n";
-    const Tokens tokens(text);
+    const frontend::Tokens tokens(text);
     const auto anyToken = [&] { return random() % tokens.size(); };
     const Anchor anchor{anyToken(), tokens.end(anyToken())};
     for (const std::optional<Replacements> &proposed :
@@ -112,4 +112,4 @@ TEST(Fixes, StayWithinAnyText) {
 }
 
 } // namespace
-} // namespace indexlint::fixing
+} // namespace indexlint::fix

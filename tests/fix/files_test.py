@@ -34,10 +34,10 @@ def forms(is_fixed):
         "mixed-ends.cu": text("size", "\r\n").replace("\r\n", "\n", 1).encode(),
         "dos.cu": text("size", "\r\n").encode() + b"\x1a",
         "latin-1.cu": text("größe à côté").encode("latin-1"),
-        # The second byte of the last character is a backslash.
+        "cp1251.cu": text("размер").encode("cp1251"),
         "gbk.cu": text("线程 索引 誠").encode("gbk"),
         "utf-16le.cu": codecs.BOM_UTF16_LE + text("größe 上 😀", "\r\n").encode("utf-16-le"),
-        "utf-16be.cu": text("größe").encode("utf-16-be"),
+        "utf-16be.cu": codecs.BOM_UTF16_BE + text("größe").encode("utf-16-be"),
         "utf-32be.cu": codecs.BOM_UTF32_BE + text("😀").encode("utf-32-be"),
     }
 
@@ -54,7 +54,7 @@ class Files(ScratchTest):
 
     def test_fix_keeps_encodings_and_line_ends(self):
         self.write_all(forms(False))
-        self.assertIn("fixed 10 findings in 10 files", self.lint("--fix", ".").err)
+        self.assertIn("fixed 11 findings in 11 files", self.lint("--fix", ".").err)
         self.assert_contents(forms(True))
 
     def test_git_applies_the_diff(self):

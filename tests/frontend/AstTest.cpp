@@ -7,7 +7,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/FrontendAction.h"
 
-namespace indexlint {
+namespace indexlint::frontend {
 namespace {
 
 using testing::ElementsAre;
@@ -126,4 +126,4 @@ TEST_F(Ast, AnActionGetsEveryBodyAndItsOwnFlags) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::frontend

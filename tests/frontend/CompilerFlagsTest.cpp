@@ -1,10 +1,10 @@
-#include "checks/frontend/CompilerFlags.h"
-#include "checks/frontend/ResponseFiles.h"
+#include "checks/frontend/build/CompilerFlags.h"
+#include "checks/frontend/build/ResponseFiles.h"
 #include "tests/frontend/ScratchProject.h"
 
 #include <map>
 
-namespace indexlint {
+namespace indexlint::frontend {
 namespace {
 
 using testing::ElementsAre;
@@ -25,7 +25,7 @@ TEST(CompilerFlags, KeepsOnlyWhatMattersOfAnNvccCommand) {
   EXPECT_THAT(flags.forClang, ElementsAre("-DFAST", "-I/build/../include", "-isystem/opt/x"));
   EXPECT_THAT(flags.unknown, IsEmpty());
   EXPECT_EQ(flags.cxxStandard, "gnu++20");
-  EXPECT_EQ(flags.language, Language::Cuda);
+  EXPECT_EQ(flags.language, support::Language::Cuda);
   EXPECT_EQ(flags.architecture, Architecture{80});
 }
 
@@ -118,4 +118,4 @@ TEST(ResponseFiles, CannotMultiplyWithoutBound) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::frontend

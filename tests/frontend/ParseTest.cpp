@@ -1,9 +1,9 @@
-#include "checks/frontend/ToolkitSearch.h"
+#include "checks/frontend/build/ToolkitSearch.h"
 #include "tests/frontend/ScratchProject.h"
 
 #include <sys/stat.h>
 
-namespace indexlint {
+namespace indexlint::frontend {
 namespace {
 
 using namespace std::string_literals;
@@ -227,4 +227,4 @@ TEST_F(Parse, NamesWhatIsWrongWithItsSetUp) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::frontend

@@ -1,14 +1,14 @@
 #include "tests/frontend/ScratchProject.h"
 
-#include "checks/frontend/CacheFolder.h"
 #include "checks/frontend/ParsePlanner.h"
+#include "checks/support/files/CacheFolder.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 #include <fstream>
 #include <map>
 
-namespace indexlint {
+namespace indexlint::frontend {
 namespace {
 
 namespace fs = std::filesystem;
@@ -217,9 +217,9 @@ TEST_F(Precompile, ReadsOverlaysEvenOfFilesThatAreGone) {
 }
 
 TEST_F(Precompile, ItsFolderStaysWithinItsSize) {
-  const CacheFolder folder = CacheFolder::open("cache", "precompiled").value();
+  const support::CacheFolder folder = support::CacheFolder::open("cache", "precompiled").value();
   for (int entry = 0; entry < 10; ++entry)
-    ASSERT_TRUE(folder.store(digestOfAll(entry), std::string(1000, 'x')));
+    ASSERT_TRUE(folder.store(support::digestOfAll(entry), std::string(1000, 'x')));
   folder.prune(3500);
   EXPECT_THAT(entries(), SizeIs(3));
 }
@@ -243,4 +243,4 @@ TEST_F(Precompile, DoesWithoutAFolderThatCannotBeMade) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::frontend

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-namespace indexlint {
+namespace indexlint::frontend {
 namespace {
 
 using testing::Contains;
@@ -48,7 +48,7 @@ TEST_F(ProjectTest, PrefersNvccsOwnEntryAmongThoseThatBearRecords) {
             {"directory": "..", "file": "a.cpp", "arguments": ["nvcc", "-x", "cu", "-DA B"]}])");
   options.buildFolder = "elsewhere/db.json";
   EXPECT_THAT(flagsOf("a.cpp"), ElementsAre("-DA B"));
-  EXPECT_EQ(valueOf(compilationOf("a.cpp")).language, Language::Cuda);
+  EXPECT_EQ(valueOf(compilationOf("a.cpp")).language, support::Language::Cuda);
 }
 
 TEST_F(ProjectTest, LendsAFileOutsideTheDatabaseTheFlagsOfItsNearestKin) {
@@ -213,4 +213,4 @@ TEST_F(ToolkitTest, SaysWhyAFolderWillNotDo) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::frontend

@@ -2,7 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-namespace indexlint {
+namespace indexlint::frontend {
 
 std::vector<std::string> describe(const std::vector<Remark> &remarks) {
   std::vector<std::string> lines;
@@ -35,4 +35,4 @@ std::vector<std::string> ScratchProject::faultsOf(llvm::StringRef file) const {
   return faults;
 }
 
-} // namespace indexlint
+} // namespace indexlint::frontend

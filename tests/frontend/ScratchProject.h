@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/frontend/Parse.h"
-#include "checks/frontend/Project.h"
+#include "checks/frontend/build/Project.h"
 #include "tests/tool/ScratchFolder.h"
 
 #include <gmock/gmock.h>
@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace indexlint {
+namespace indexlint::frontend {
 
 /// The message of a failure, or "no error".
 template <typename T> std::string errorOf(llvm::Expected<T> result) {
@@ -48,4 +48,4 @@ private:
   ScratchFolder scratch;
 };
 
-} // namespace indexlint
+} // namespace indexlint::frontend

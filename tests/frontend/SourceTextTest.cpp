@@ -1,15 +1,15 @@
-#include "checks/frontend/SourceText.h"
-#include "checks/frontend/NvccSpelling.h"
-#include "checks/frontend/TextScan.h"
+#include "checks/support/files/SourceText.h"
+#include "checks/frontend/text/Directives.h"
+#include "checks/frontend/text/NvccSpelling.h"
 #include "tests/frontend/ScratchProject.h"
 
-namespace indexlint {
+namespace indexlint::frontend {
 namespace {
 
 using namespace std::string_literals;
 using testing::HasSubstr;
 
-std::string decoded(const std::string &bytes) { return valueOf(decodeSource(bytes)); }
+std::string decoded(const std::string &bytes) { return valueOf(support::decodeSource(bytes)); }
 
 template <typename Unit>
 std::string bytesOf(const std::basic_string<Unit> &text, bool isBigEndian) {
@@ -25,34 +25,31 @@ TEST(Decoding, DropsMarksAndUnifiesLineEnds) {
   EXPECT_EQ(decoded(""), "");
 }
 
-TEST(Decoding, ReadsWideEncodingsWithOrWithoutAMark) {
+TEST(Decoding, ConvertsWideTextThatHasAMark) {
   const std::string expected = "int count; // 数 🙂\n";
   for (const bool isBigEndian : {false, true}) {
     EXPECT_EQ(decoded(bytesOf(u"\uFEFFint count; // 数 🙂\r\n"s, isBigEndian)), expected);
-    EXPECT_EQ(decoded(bytesOf(u"int count; // 数 🙂\r\n"s, isBigEndian)), expected);
     EXPECT_EQ(decoded(bytesOf(U"\uFEFFint count; // 数 🙂\n"s, isBigEndian)), expected);
+    EXPECT_THAT(errorOf(support::decodeSource(bytesOf(u"int count;\n"s, isBigEndian))),
+                HasSubstr("with no byte order mark"));
   }
 }
 
-TEST(Decoding, ReplacesALoneSurrogate) {
-  EXPECT_EQ(decoded(bytesOf(u"\uFEFF//"s + char16_t{0xD800} + u"x", false)), "//\uFFFDx");
+TEST(Decoding, RefusesWideTextThatIsDamaged) {
+  for (const std::string &bytes :
+       {bytesOf(u"\uFEFF//"s + char16_t{0xD800} + u"x", false), bytesOf(u"\uFEFF//"s, false) + "x"})
+    EXPECT_THAT(errorOf(support::decodeSource(bytes)), HasSubstr("not the UTF-16"));
+  EXPECT_THAT(errorOf(support::decodeSource(bytesOf(U"\uFEFF//"s, true) + "x")),
+              HasSubstr("not the UTF-32"));
 }
 
-TEST(Decoding, ReadsLatin1) {
-  EXPECT_EQ(decoded("// Gr\xF6\xDF"
-                    "e\nputs(\"caf\xE9\\n\");"),
-            "// Größe\nputs(\"café\\n\");");
-}
-
-TEST(Decoding, AGbkCommentThatEndsInABackslashByteDoesNotSwallowTheNextLine) {
-  const std::string text = decoded("// \xCF\xDF\xB3\xCC\xD5\x5C\nint a; // é\n");
-  EXPECT_THAT(text, testing::EndsWith("\nint a; // é\n"));
-  EXPECT_THAT(text, testing::Not(HasSubstr("\\")));
-  EXPECT_EQ(text.find('\n'), "// 线程誠"s.size());
+TEST(Decoding, LeavesOtherBytesAsTheyAre) {
+  EXPECT_EQ(decoded("// caf\xE9 \xCF\xDF\xB3\xCC\r\n"), "// caf\xE9 \xCF\xDF\xB3\xCC\n");
 }
 
 TEST(Decoding, RefusesBinaryFiles) {
-  EXPECT_THAT(errorOf(decodeSource("\177ELF\2\1\1\0\0\0\0\0\0\0\0\0"s)), HasSubstr("binary file"));
+  EXPECT_THAT(errorOf(support::decodeSource("\177ELF\2\1\1\0\0\0\0\0\0\0\0\0"s)),
+              HasSubstr("binary file"));
 }
 
 std::string respelled(const std::string &text) { return respellForClang(text).value_or(text); }
@@ -89,5 +86,11 @@ TEST(Directives, AreFoundOutsideCommentsAndKnowWhetherCodeCameBefore) {
   EXPECT_EQ(directives[2].includedName(), "");
 }
 
+TEST(Directives, GiveTheirIncludedNamesQuickly) {
+  EXPECT_THAT(includedNames("// #include <no.h>\n#if 0\n# include <a/b.h>\n#endif\nint a = 1'0;\n"
+                            "#include \"c.h\" // why\n#include NAME\n#include"),
+              testing::ElementsAre("a/b.h", "c.h", ""));
+}
+
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::frontend

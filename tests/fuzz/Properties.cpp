@@ -1,39 +1,40 @@
 #include "tests/fuzz/Properties.h"
 
-#include "checks/frontend/CompilationDatabase.h"
-#include "checks/frontend/CompilerFlags.h"
-#include "checks/frontend/NvccSpelling.h"
-#include "checks/frontend/ResponseFiles.h"
-#include "checks/frontend/SourceText.h"
-#include "checks/frontend/TextScan.h"
-
-#include "llvm/Support/JSON.h"
+#include "checks/frontend/build/CompilationDatabase.h"
+#include "checks/frontend/build/CompilerFlags.h"
+#include "checks/frontend/build/ResponseFiles.h"
+#include "checks/frontend/text/Directives.h"
+#include "checks/frontend/text/NvccSpelling.h"
+#include "checks/support/files/SourceText.h"
 
 namespace indexlint {
 namespace {
 
 llvm::StringRef checkSource(llvm::StringRef bytes) {
-  const std::optional<std::string> text = llvm::expectedToOptional(decodeSource(bytes));
+  const std::optional<std::string> text = llvm::expectedToOptional(support::decodeSource(bytes));
   if (!text)
-    return bytes.contains('\0') ? "" : "only a zero byte makes a file binary";
-  if (!llvm::json::isUTF8(*text) || !isPlainText(*text))
-    return "decoded text is plain UTF-8";
-  const std::string respelled = respellForClang(*text).value_or(*text);
+    return bytes.contains('\0') || support::ByteOrderMark::of(bytes).unitBytes > 1
+               ? ""
+               : "only a zero byte or damaged wide text is refused";
+  if (text->find_first_of("\r\0", 0, 2) != std::string::npos)
+    return "decoded text has no zero and no carriage return";
+  const std::string respelled = frontend::respellForClang(*text).value_or(*text);
   if (respelled.size() != text->size())
     return "respelling keeps the size";
   for (const auto [before, after] : llvm::zip(*text, respelled))
     if ((before == '\n') != (after == '\n'))
       return "respelling keeps the lines";
-  for (const Directive &directive : scanDirectives(*text))
+  for (const frontend::Directive &directive : frontend::scanDirectives(*text))
     if (directive.end > text->size() || !directive.argument.contains(directive.includedName()))
       return "a directive lies within the text";
   return "";
 }
 
 llvm::StringRef checkFlags(llvm::StringRef command) {
-  for (const FlagDialect dialect : {FlagDialect::Nvcc, FlagDialect::Gcc}) {
-    const std::optional<CompilerFlags> flags =
-        llvm::expectedToOptional(translateFlags(splitCommand(command), dialect, "/absent"));
+  for (const frontend::FlagDialect dialect :
+       {frontend::FlagDialect::Nvcc, frontend::FlagDialect::Gcc}) {
+    const std::optional<frontend::CompilerFlags> flags = llvm::expectedToOptional(
+        frontend::translateFlags(frontend::splitCommand(command), dialect, "/absent"));
     if (!flags)
       continue;
     // Clang would take the next argument for the value.
@@ -42,7 +43,7 @@ llvm::StringRef checkFlags(llvm::StringRef command) {
           llvm::is_contained({"-D", "-U", "-I", "-isystem", "-include", "-iquote"}, flag))
         return "each flag is joined to a value";
     if (flags->architecture &&
-        Architecture::fromName(flags->architecture->name()) != flags->architecture)
+        frontend::Architecture::fromName(flags->architecture->name()) != flags->architecture)
       return "an architecture's name reads back";
   }
   return "";
@@ -58,8 +59,8 @@ llvm::StringRef checkResponseFiles(llvm::StringRef input) {
       return llvm::createStringError("absent");
     return parts[index].str();
   };
-  const auto arguments =
-      llvm::expectedToOptional(expandResponseFiles(splitCommand(parts[0]), "", read));
+  const auto arguments = llvm::expectedToOptional(
+      frontend::expandResponseFiles(frontend::splitCommand(parts[0]), "", read));
   for (const llvm::StringRef argument : arguments.value_or(std::vector<std::string>{}))
     if (argument.starts_with('@') || argument == "--options-file")
       return "no response file is left";
@@ -67,10 +68,12 @@ llvm::StringRef checkResponseFiles(llvm::StringRef input) {
 }
 
 llvm::StringRef checkDatabase(llvm::StringRef json) {
-  llvm::Expected<CompilationDatabase> database = CompilationDatabase::fromJson(json, "/absent");
+  llvm::Expected<frontend::CompilationDatabase> database =
+      frontend::CompilationDatabase::fromJson(json, "/absent");
   if (!database)
     return toString(database.takeError()).empty() ? "a refusal says why" : "";
-  const CompileCommand *command = database->commandNear("/absent/a.cu", Language::Cuda);
+  const frontend::CompileCommand *command =
+      database->commandNear("/absent/a.cu", support::Language::Cuda);
   return command == nullptr || database->commandFor(command->file) == command
              ? ""
              : "each command is found by its file";

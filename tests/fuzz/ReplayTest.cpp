@@ -1,4 +1,4 @@
-#include "checks/frontend/Paths.h"
+#include "checks/support/files/Paths.h"
 #include "tests/fuzz/Properties.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -11,7 +11,7 @@ namespace {
 TEST(Fuzzing, SeedsAndPastFindsKeepEveryProperty) {
   for (const FuzzTarget &target : fuzzTargets()) {
     const std::vector<std::string> inputs =
-        listFolder(joinPath(TEST_SOURCE_DIR "/data", target.name));
+        support::listFolder(support::joinPath(TEST_SOURCE_DIR "/data", target.name));
     EXPECT_FALSE(inputs.empty()) << target.name.str();
     for (const std::string &path : inputs) {
       const auto input = llvm::MemoryBuffer::getFile(path);

@@ -1,11 +1,11 @@
 // Each cell of a picture, against the accesses that the runtime mode sees the compiled kernel make.
 
-#include "checks/model/Serialize.h"
-#include "checks/picture/Picture.h"
+#include "checks/picture/draw/Picture.h"
+#include "checks/support/bytes/Serialize.h"
 #include "runtime-verify/execute/Execution.h"
 #include "runtime-verify/monitor/Monitor.h"
 #include "tests/tool/ScratchFolder.h"
-#include "tool/Lint.h"
+#include "tool/cli/Lint.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -45,15 +45,17 @@ namespace {
 using ThreadsByElement = std::map<int64_t, std::set<int64_t>>;
 
 /// The kernels here have at most one place that reads the buffer of their finding.
-ThreadsByElement observe(const Finding &finding, const Picture &picture, KernelCompiler compile,
-                         const Compilation &compilation) {
-  const Trial trial = Trial::ofFinding(finding);
-  const std::unique_ptr<Device> cpu = openCpu(uint64_t{1} << 30);
-  CompiledKernel kernel = llvm::cantFail(compile(trial.replay.kernelLinkName));
-  const KernelMap map = llvm::cantFail(instrument(kernel, trial.replay, Abilities::HostMaths));
-  llvm::cantFail(cpu->load(std::move(kernel.code), compilation, needsOf(trial, map)));
+ThreadsByElement observe(const Finding &finding, const picture::Picture &picture,
+                         runtime::KernelCompiler compile,
+                         const frontend::Compilation &compilation) {
+  const runtime::Trial trial = runtime::Trial::ofFinding(finding);
+  const std::unique_ptr<runtime::Device> cpu = runtime::openCpu(uint64_t{1} << 30);
+  runtime::CompiledKernel kernel = llvm::cantFail(compile(trial.replay.kernelLinkName));
+  const runtime::KernelMap map =
+      llvm::cantFail(runtime::instrument(kernel, trial.replay, runtime::Abilities::HostMaths));
+  llvm::cantFail(cpu->load(std::move(kernel.code), compilation, runtime::needsOf(trial, map)));
   seenAccesses.clear();
-  EXPECT_TRUE(llvm::cantFail(execute(*cpu, trial, map)).isComplete());
+  EXPECT_TRUE(llvm::cantFail(runtime::execute(*cpu, trial, map)).isComplete());
 
   ThreadsByElement threads;
   const std::string &participle = picture.legend.participle;
@@ -72,51 +74,53 @@ ThreadsByElement observe(const Finding &finding, const Picture &picture, KernelC
   return threads;
 }
 
-CellState stateOf(const Picture &picture, int64_t element, size_t threads) {
+picture::CellState stateOf(const picture::Picture &picture, int64_t element, size_t threads) {
   const bool isInside = element >= 0 && element < picture.size;
   if (threads == 0)
-    return isInside ? CellState::Never : CellState::Beyond;
+    return isInside ? picture::CellState::Never : picture::CellState::Beyond;
   if (!isInside)
-    return CellState::Outside;
-  return threads > 1 && picture.legend.participle != "read" ? CellState::Many : CellState::Once;
+    return picture::CellState::Outside;
+  return threads > 1 && picture.legend.participle != "read" ? picture::CellState::Many
+                                                            : picture::CellState::Once;
 }
 
 struct Coverage {
-  std::map<CellState, int> cells;
-  std::set<Raster::Detail> details;
+  std::map<picture::CellState, int> cells;
+  std::set<picture::Raster::Detail> details;
   std::set<std::string> kernels;
 };
 
-void compare(const Picture &picture, const Raster &raster, ThreadsByElement &seen,
+void compare(const picture::Picture &picture, const picture::Raster &raster, ThreadsByElement &seen,
              Coverage &coverage) {
   coverage.details.insert(raster.detail);
-  for (const PictureCell &cell : raster.cells) {
+  for (const picture::PictureCell &cell : raster.cells) {
     SCOPED_TRACE(cell.element);
     ++coverage.cells[cell.state];
     const std::set<int64_t> &threads = seen[cell.element];
     ASSERT_LE(cell.threads, std::ssize(threads));
     ASSERT_TRUE(cell.threads == 0 ||
                 (threads.contains(cell.firstThread) && threads.contains(cell.lastThread)));
-    if (cell.state != CellState::Unknown)
+    if (cell.state != picture::CellState::Unknown)
       ASSERT_EQ(cell.state, stateOf(picture, cell.element, threads.size()));
-    if (cell.crowd == Crowd::AtLeast)
+    if (cell.crowd == picture::Crowd::AtLeast)
       continue;
     ASSERT_EQ(cell.threads, std::ssize(threads));
-    if (cell.crowd == Crowd::Box && cell.threads > 0) {
-      const ThreadBox box = hull(ThreadBox::of(picture.shape.threadAt(cell.firstThread)),
-                                 ThreadBox::of(picture.shape.threadAt(cell.lastThread)));
+    if (cell.crowd == picture::Crowd::Box && cell.threads > 0) {
+      const picture::ThreadBox box =
+          hull(picture::ThreadBox::of(picture.shape.threadAt(cell.firstThread)),
+               picture::ThreadBox::of(picture.shape.threadAt(cell.lastThread)));
       ASSERT_TRUE(box.volume() == cell.threads && llvm::all_of(threads, [&](int64_t thread) {
-                    return box.contains(ThreadBox::of(picture.shape.threadAt(thread)));
+                    return box.contains(picture::ThreadBox::of(picture.shape.threadAt(thread)));
                   }));
     }
   }
 }
 
-void compareTotals(const Picture &picture, ThreadsByElement &seen) {
-  if (!picture.totals || (*picture.totals)[static_cast<size_t>(CellState::Unknown)] != 0)
+void compareTotals(const picture::Picture &picture, ThreadsByElement &seen) {
+  if (!picture.totals || (*picture.totals)[static_cast<size_t>(picture::CellState::Unknown)] != 0)
     return;
-  const Raster &overview = picture.overview;
-  std::array<int64_t, kCellStates> totals{};
+  const picture::Raster &overview = picture.overview;
+  std::array<int64_t, picture::kCellStates> totals{};
   for (int64_t row = overview.rowEdges.front(); row < overview.rowEdges.back(); ++row) {
     for (int64_t column = overview.columnEdges.front(); column < overview.columnEdges.back();
          ++column) {
@@ -128,16 +132,17 @@ void compareTotals(const Picture &picture, ThreadsByElement &seen) {
 }
 
 Coverage compareAll(const std::string &file) {
-  const Report report = llvm::cantFail(lint(llvm::cantFail(
-      parseOptions({"--format=html", "--no-cache", "--cuda-path=none", file.c_str()}))));
-  Compilation compilation;
+  const outcome::Report report = llvm::cantFail(cli::lint(llvm::cantFail(
+      cli::parseOptions({"--format=html", "--no-cache", "--cuda-path=none", file.c_str()}))));
+  frontend::Compilation compilation;
   compilation.file = file;
   Coverage coverage;
-  llvm::cantFail(withDeviceCode(compilation, [&](KernelCompiler compile) {
-    for (const ReportedFinding &reported : report.findings) {
+  llvm::cantFail(runtime::withDeviceCode(compilation, [&](runtime::KernelCompiler compile) {
+    for (const outcome::ReportedFinding &reported : report.findings) {
       const Finding &finding = reported.finding;
       SCOPED_TRACE(finding.kernel + " " + finding.rule);
-      const Picture picture = deserialize<Picture>(finding.picture).value();
+      const picture::Picture picture =
+          support::deserialize<picture::Picture>(finding.picture).value();
       if (picture.overview.cells.empty())
         continue;
       coverage.kernels.insert(finding.kernel);
@@ -154,7 +159,7 @@ Coverage compareAll(const std::string &file) {
 TEST(Agreement, CellsOfEachKindOfBugAreWhatARunSees) {
   const Coverage coverage = compareAll(TEST_SOURCE_DIR "/data/small-launches.cu");
   EXPECT_EQ(coverage.kernels.size(), 12U);
-  EXPECT_EQ(coverage.cells.size(), kCellStates);
+  EXPECT_EQ(coverage.cells.size(), picture::kCellStates);
   EXPECT_EQ(coverage.details.size(), 3U);
 }
 
@@ -200,7 +205,7 @@ TEST(Agreement, CellsOfRandomIndicesAreWhatARunSees) {
   folder.write("random.cu", randomProgram(kKernels));
   const Coverage coverage = compareAll("random.cu");
   EXPECT_GE(coverage.kernels.size(), kKernels * 3 / 4);
-  EXPECT_FALSE(coverage.cells.contains(CellState::Unknown));
+  EXPECT_FALSE(coverage.cells.contains(picture::CellState::Unknown));
 }
 
 } // namespace

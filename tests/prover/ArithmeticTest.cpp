@@ -1,11 +1,11 @@
-#include "checks/model/Operator.h"
-#include "checks/prover/Polynomial.h"
+#include "checks/model/program/Operator.h"
+#include "checks/prover/algebra/Polynomial.h"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
-namespace indexlint {
+namespace indexlint::prover {
 namespace {
 
 TEST(Intervals, HoldEveryResultOfTheirPoints) {
@@ -60,4 +60,4 @@ TEST(Polynomials, BecomeInvalidRatherThanWrong) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::prover

@@ -1,4 +1,4 @@
-#include "checks/model/ExprPool.h"
+#include "checks/model/symbolic/ExprPool.h"
 #include "checks/prover/Prover.h"
 
 #include <gtest/gtest.h>
@@ -6,7 +6,7 @@
 #include <functional>
 #include <random>
 
-namespace indexlint {
+namespace indexlint::prover {
 namespace {
 
 constexpr int32_t kLargestSize = 9;
@@ -234,4 +234,4 @@ TEST_F(Plane, AlgebraTellsTheThreadsOfAStrideLoopApart) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::prover

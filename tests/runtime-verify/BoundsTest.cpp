@@ -1,6 +1,6 @@
 #include "tests/runtime-verify/Harness.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using Bounds = BackendTest;
@@ -240,4 +240,4 @@ KERNEL(char *bytes) {
 INSTANTIATE_FOR_BACKENDS(Bounds);
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::runtime

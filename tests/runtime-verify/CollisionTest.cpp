@@ -1,6 +1,6 @@
 #include "tests/runtime-verify/Harness.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using Collisions = BackendTest;
@@ -239,4 +239,4 @@ KERNEL(float *sums, const float *in, int hasBarrier) {
 INSTANTIATE_FOR_BACKENDS(Collisions);
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -1,13 +1,13 @@
 #include "tests/runtime-verify/Harness.h"
 
-#include "checks/frontend/Project.h"
+#include "checks/frontend/build/Project.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <fstream>
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 testing::Matcher<Verification> hasVerdict(Verdict verdict, const std::string &text) {
@@ -75,10 +75,10 @@ Case &Case::quiet() {
   return *this;
 }
 
-Compilation compilationOf(llvm::StringRef file, llvm::StringRef cudaPath) {
-  ProjectOptions options;
+frontend::Compilation compilationOf(llvm::StringRef file, llvm::StringRef cudaPath) {
+  frontend::ProjectOptions options;
   options.cudaPath = cudaPath;
-  return llvm::cantFail(llvm::cantFail(Project::open(options)).compilationFor(file));
+  return llvm::cantFail(llvm::cantFail(frontend::Project::open(options)).compilationFor(file));
 }
 
 std::vector<Verification> verifyAll(llvm::ArrayRef<Trial> trials, const VerifyOptions &options,
@@ -130,4 +130,4 @@ void PrintTo(const Verification &verification, std::ostream *out) {
   *out << nameOf(verification.verdict) << ": " << verification.message;
 }
 
-} // namespace indexlint
+} // namespace indexlint::runtime

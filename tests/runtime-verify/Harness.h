@@ -9,7 +9,7 @@
 
 #include <string>
 
-namespace indexlint {
+namespace indexlint::runtime {
 
 /// Files in a folder that lasts as long as this object.
 class Scratch {
@@ -49,7 +49,7 @@ public:
 };
 
 /// With the built-in headers, unless `cudaPath` says otherwise.
-Compilation compilationOf(llvm::StringRef file, llvm::StringRef cudaPath = "none");
+frontend::Compilation compilationOf(llvm::StringRef file, llvm::StringRef cudaPath = "none");
 
 std::vector<Verification> verifyAll(llvm::ArrayRef<Trial> trials, const VerifyOptions &options,
                                     llvm::StringRef cudaPath = "none");
@@ -76,4 +76,4 @@ testing::Matcher<Verification> isInconclusive(const std::string &text);
 
 void PrintTo(const Verification &verification, std::ostream *out);
 
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -2,7 +2,7 @@
 
 #include "tests/runtime-verify/Harness.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using enum Replay::Fault;
@@ -192,4 +192,4 @@ TEST_P(Language, ErrorsInTheKernelOrItsHelpersAreInconclusive) {
 INSTANTIATE_FOR_BACKENDS(Language);
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::runtime

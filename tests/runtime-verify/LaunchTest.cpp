@@ -1,6 +1,6 @@
 #include "tests/runtime-verify/Harness.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using enum Replay::Fault;
@@ -94,4 +94,4 @@ TEST(BackendChoice, DemandingAMissingGpuIsAnError) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::runtime

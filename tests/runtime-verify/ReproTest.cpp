@@ -3,7 +3,7 @@
 
 #include "llvm/Support/Program.h"
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using testing::HasSubstr;
@@ -22,7 +22,7 @@ void hostOnlyHelper();
     given.replay().arguments = {{"span", 16, {{0, 8, 0, 0}, {8, 4, 32, std::nullopt}}}};
     Finding finding;
     finding.replay = given.replay();
-    Compilation compilation = compilationOf(given.replay().unit);
+    frontend::Compilation compilation = compilationOf(given.replay().unit);
     compilation.flags.emplace_back("-DSTEP=1");
     text = llvm::cantFail(writeRepro(finding, compilation));
   }
@@ -73,4 +73,4 @@ TEST_F(Repro, BuildsWithNvcc) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::runtime

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <unistd.h>
 
-namespace indexlint {
+namespace indexlint::runtime {
 namespace {
 
 using Safety = BackendTest;
@@ -130,4 +130,4 @@ TEST(Child, IsEndedAtTheMemoryLimit) {
 }
 
 } // namespace
-} // namespace indexlint
+} // namespace indexlint::runtime

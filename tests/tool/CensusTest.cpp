@@ -1,5 +1,5 @@
-#include "tool/Census.h"
-#include "tool/ExitStatus.h"
+#include "tool/cli/ExitStatus.h"
+#include "tool/engine/TakeCensus.h"
 
 #include <gmock/gmock.h>
 
@@ -10,13 +10,14 @@ using testing::ElementsAre;
 
 Place at(uint32_t line, uint32_t column = 1) { return {"shared.cuh", line, column, 3}; }
 
-LaunchTally tally(const Place &place, uint64_t proved, std::vector<std::string> undecided = {}) {
+engine::LaunchTally tally(const Place &place, uint64_t proved,
+                          std::vector<std::string> undecided = {}) {
   return {place, "kernel", proved, 0, std::move(undecided)};
 }
 
-Unit unitWith(std::vector<Place> tokens, std::vector<LaunchTally> launches,
-              std::vector<Remark> skipped = {}) {
-  Unit unit;
+engine::Unit unitWith(std::vector<Place> tokens, std::vector<engine::LaunchTally> launches,
+                      std::vector<Remark> skipped = {}) {
+  engine::Unit unit;
   unit.file = "unit.cu";
   unit.lowered.hasWholeFunction = true;
   unit.lowered.outcome.launchTokens = std::move(tokens);
@@ -26,21 +27,21 @@ Unit unitWith(std::vector<Place> tokens, std::vector<LaunchTally> launches,
   return unit;
 }
 
-Unit lackingAHeader(Unit unit) {
+engine::Unit lackingAHeader(engine::Unit unit) {
   unit.lowered.outcome.missingHeaders = {{at(1), "absent.h"}};
   return unit;
 }
 
-Report reportOn(llvm::ArrayRef<Unit> units) {
-  Report report;
-  report.problems = listProblems({}, units);
-  report.census = takeCensus({}, units);
+outcome::Report reportOn(llvm::ArrayRef<engine::Unit> units) {
+  outcome::Report report;
+  report.problems = engine::listProblems({}, units);
+  report.census = engine::takeCensus({}, units);
   return report;
 }
 
 TEST(Census, MatchesTokensToAnalysedLaunchesByLine) {
   const Census census =
-      takeCensus({}, unitWith({at(5, 9), at(7)}, {tally(at(5, 2), 2), tally(at(9), 1)}));
+      engine::takeCensus({}, unitWith({at(5, 9), at(7)}, {tally(at(5, 2), 2), tally(at(9), 1)}));
   EXPECT_EQ(census.launches, 3U);
   EXPECT_EQ(census.proved, 3U);
   ASSERT_EQ(census.skippedLaunches.size(), 1U);
@@ -48,9 +49,9 @@ TEST(Census, MatchesTokensToAnalysedLaunchesByLine) {
 }
 
 TEST(Census, CountsAHeadersLaunchOnceByItsWorstTally) {
-  const Census census = takeCensus({}, {unitWith({at(5)}, {tally(at(5), 2)}),
-                                        unitWith({at(5)}, {tally(at(5), 1, {"size"})}),
-                                        unitWith({at(5)}, {}, {{at(5), "unused"}})});
+  const Census census = engine::takeCensus({}, {unitWith({at(5)}, {tally(at(5), 2)}),
+                                                unitWith({at(5)}, {tally(at(5), 1, {"size"})}),
+                                                unitWith({at(5)}, {}, {{at(5), "unused"}})});
   EXPECT_EQ(census.kernels, 1U);
   EXPECT_EQ(census.launches, 1U);
   EXPECT_EQ(census.accesses(), 2U);
@@ -59,53 +60,54 @@ TEST(Census, CountsAHeadersLaunchOnceByItsWorstTally) {
 }
 
 TEST(Census, APartlyAnalysedLaunchIsSkippedButItsAccessesCount) {
-  const Census census = takeCensus({}, unitWith({at(5)}, {tally(at(5), 2)}, {{at(5), "too deep"}}));
+  const Census census =
+      engine::takeCensus({}, unitWith({at(5)}, {tally(at(5), 2)}, {{at(5), "too deep"}}));
   EXPECT_EQ(census.launches, 1U);
   EXPECT_EQ(census.proved, 2U);
   EXPECT_THAT(census.skippedLaunches, ElementsAre(Remark{at(5), "too deep"}));
 }
 
 TEST(Census, IgnoresFilesThatOnlyLendDefinitions) {
-  Unit definer = lackingAHeader(unitWith({at(5)}, {}));
-  definer.role = Role::Definer;
-  const Report report = reportOn(definer);
+  engine::Unit definer = lackingAHeader(unitWith({at(5)}, {}));
+  definer.role = engine::Role::Definer;
+  const outcome::Report report = reportOn(definer);
   EXPECT_EQ(report.census.launches, 0U);
-  EXPECT_EQ(exitStatusOf(report, /*isStrict=*/true), ExitStatus::Clean);
+  EXPECT_EQ(cli::exitStatusOf(report, /*isStrict=*/true), cli::ExitStatus::Clean);
 }
 
 TEST(ExitStatus, GapsAreTroubleOnlyWhenStrict) {
-  for (const Unit &unit : {lackingAHeader(unitWith({at(5)}, {tally(at(5), 1)})),
-                           lackingAHeader(unitWith({}, {})), unitWith({at(5)}, {})}) {
-    EXPECT_EQ(exitStatusOf(reportOn(unit), /*isStrict=*/false), ExitStatus::Clean);
-    EXPECT_EQ(exitStatusOf(reportOn(unit), /*isStrict=*/true), ExitStatus::Trouble);
+  for (const engine::Unit &unit : {lackingAHeader(unitWith({at(5)}, {tally(at(5), 1)})),
+                                   lackingAHeader(unitWith({}, {})), unitWith({at(5)}, {})}) {
+    EXPECT_EQ(cli::exitStatusOf(reportOn(unit), /*isStrict=*/false), cli::ExitStatus::Clean);
+    EXPECT_EQ(cli::exitStatusOf(reportOn(unit), /*isStrict=*/true), cli::ExitStatus::Trouble);
   }
 }
 
 TEST(ExitStatus, AFileOfWhichNothingWasAnalysedIsAlwaysTrouble) {
-  Unit crashed = unitWith({at(5)}, {});
+  engine::Unit crashed = unitWith({at(5)}, {});
   crashed.failure = "it crashed";
-  Unit gibberish = lackingAHeader(unitWith({}, {}));
+  engine::Unit gibberish = lackingAHeader(unitWith({}, {}));
   gibberish.lowered.hasWholeFunction = false;
-  for (const Unit &unit : {crashed, gibberish, lackingAHeader(unitWith({at(5)}, {}))}) {
-    const Report report = reportOn(unit);
+  for (const engine::Unit &unit : {crashed, gibberish, lackingAHeader(unitWith({at(5)}, {}))}) {
+    const outcome::Report report = reportOn(unit);
     EXPECT_EQ(report.census.incompleteFiles, 1U);
-    EXPECT_EQ(exitStatusOf(report, /*isStrict=*/false), ExitStatus::Trouble);
+    EXPECT_EQ(cli::exitStatusOf(report, /*isStrict=*/false), cli::ExitStatus::Trouble);
   }
 }
 
 TEST(ExitStatus, NotesDoNotCountAndTroubleOutranksFindings) {
-  Report report;
+  outcome::Report report;
   report.findings.emplace_back().finding.severity = Severity::Note;
-  EXPECT_EQ(exitStatusOf(report, /*isStrict=*/true), ExitStatus::Clean);
+  EXPECT_EQ(cli::exitStatusOf(report, /*isStrict=*/true), cli::ExitStatus::Clean);
   report.findings.emplace_back().finding.severity = Severity::Warning;
-  EXPECT_EQ(exitStatusOf(report, /*isStrict=*/true), ExitStatus::Findings);
+  EXPECT_EQ(cli::exitStatusOf(report, /*isStrict=*/true), cli::ExitStatus::Findings);
   report.problems.emplace_back().severity = Severity::Error;
-  EXPECT_EQ(exitStatusOf(report, /*isStrict=*/false), ExitStatus::Trouble);
+  EXPECT_EQ(cli::exitStatusOf(report, /*isStrict=*/false), cli::ExitStatus::Trouble);
 }
 
 TEST(Problems, FilesThatLackTheSameHeaderShareAWarning) {
-  const Unit unit = lackingAHeader(unitWith({}, {}));
-  const Report report = reportOn({unit, unit});
+  const engine::Unit unit = lackingAHeader(unitWith({}, {}));
+  const outcome::Report report = reportOn({unit, unit});
   EXPECT_EQ(report.problems.size(), 1U);
   EXPECT_EQ(report.census.incompleteFiles, 2U);
 }

@@ -1,6 +1,6 @@
-#include "tool/Options.h"
-#include "tool/gate/PathPattern.h"
-#include "tool/gate/RuleSelection.h"
+#include "tool/cli/Options.h"
+#include "tool/config/PathPattern.h"
+#include "tool/config/RuleSelection.h"
 
 #include <gmock/gmock.h>
 
@@ -9,17 +9,18 @@ namespace {
 
 using testing::ElementsAre;
 
-Options parsed(llvm::ArrayRef<const char *> arguments) {
-  return llvm::cantFail(parseOptions(arguments));
+cli::Options parsed(llvm::ArrayRef<const char *> arguments) {
+  return llvm::cantFail(cli::parseOptions(arguments));
 }
 
 std::string complaintAbout(llvm::ArrayRef<const char *> arguments) {
-  return llvm::toString(parseOptions(arguments).takeError());
+  return llvm::toString(cli::parseOptions(arguments).takeError());
 }
 
 TEST(Options, TakeValuesJoinedOrSeparate) {
-  const Options options = parsed({"-Ia", "-I", "b", "-DN=4", "--std", "c++20", "-p=out", "-j3",
-                                  "--arch=sm_80", "--extra-arg", "-Wall", "--format=json", "x.cu"});
+  const cli::Options options =
+      parsed({"-Ia", "-I", "b", "-DN=4", "--std", "c++20", "-p=out", "-j3", "--arch=sm_80",
+              "--extra-arg", "-Wall", "--format=json", "x.cu"});
   EXPECT_THAT(options.project.includeFolders, ElementsAre("a", "b"));
   EXPECT_THAT(options.project.defines, ElementsAre("N=4"));
   EXPECT_EQ(options.project.standard, "c++20");
@@ -27,29 +28,29 @@ TEST(Options, TakeValuesJoinedOrSeparate) {
   EXPECT_EQ(options.project.architecture, "sm_80");
   EXPECT_THAT(options.project.extraArguments, ElementsAre("-Wall"));
   EXPECT_EQ(options.limits.jobs, 3U);
-  EXPECT_EQ(options.format, Format::Json);
+  EXPECT_EQ(options.format, cli::Format::Json);
   EXPECT_THAT(options.paths, ElementsAre("x.cu"));
 }
 
 TEST(Options, LeaveEverythingAfterTwoDashesToTheCompiler) {
-  const Options options = parsed({"x.cu", "--", "--help", "-G", "y.cu"});
-  EXPECT_EQ(options.command, Command::Lint);
+  const cli::Options options = parsed({"x.cu", "--", "--help", "-G", "y.cu"});
+  EXPECT_EQ(options.command, cli::Command::Lint);
   EXPECT_THAT(options.paths, ElementsAre("x.cu"));
   EXPECT_THAT(options.project.compilerFlags, ElementsAre("--help", "-G", "y.cu"));
   EXPECT_TRUE(parsed({"x.cu", "--"}).project.compilerFlags.empty());
 }
 
 TEST(Options, VerifyTakesNoSeparateValue) {
-  const Options options = parsed({"--verify", "x.cu"});
-  EXPECT_EQ(options.verifyScope, VerifyScope::Findings);
+  const cli::Options options = parsed({"--verify", "x.cu"});
+  EXPECT_EQ(options.verifyScope, cli::VerifyScope::Findings);
   EXPECT_EQ(options.backend, std::nullopt);
   EXPECT_THAT(options.paths, ElementsAre("x.cu"));
 }
 
 TEST(Options, ABackEndDoesNotNarrowVerifyAll) {
-  const Options options = parsed({"--verify-all", "--verify=cpu", "x.cu"});
-  EXPECT_EQ(options.verifyScope, VerifyScope::Everything);
-  EXPECT_EQ(options.backend, Backend::Cpu);
+  const cli::Options options = parsed({"--verify-all", "--verify=cpu", "x.cu"});
+  EXPECT_EQ(options.verifyScope, cli::VerifyScope::Everything);
+  EXPECT_EQ(options.backend, runtime::Backend::Cpu);
 }
 
 TEST(Options, TheCacheCanBeMovedOrSwitchedOff) {
@@ -72,8 +73,8 @@ TEST(Options, SayWhatIsWrong) {
 TEST(Options, HelpStatesTheRealDefaults) {
   std::string help;
   llvm::raw_string_ostream out(help);
-  writeHelp(out);
-  const WorkerLimits limits;
+  cli::writeHelp(out);
+  const engine::WorkerLimits limits;
   EXPECT_THAT(help, testing::HasSubstr("(default: " + std::to_string(limits.time.count()) + ")"));
   EXPECT_THAT(help, testing::HasSubstr("(default: " + std::to_string(limits.memoryMiB) + ")"));
 }
@@ -84,7 +85,7 @@ constexpr std::array<RuleInfo, 3> kTable{{{"first-rule", RuleGroup::Default, "",
 
 std::vector<std::string> selection(llvm::ArrayRef<std::string> selected,
                                    llvm::ArrayRef<std::string> ignored = {}) {
-  llvm::Expected<std::vector<std::string>> rules = selectRules(kTable, selected, ignored);
+  llvm::Expected<std::vector<std::string>> rules = config::selectRules(kTable, selected, ignored);
   return rules ? *rules : std::vector{llvm::toString(rules.takeError())};
 }
 
@@ -119,7 +120,7 @@ TEST(PathPattern, MatchesAsGitignoreDoes) {
       {"*.{cu,cuh}", "x/a.cuh", true},
       {"src/a.cu", "x/src/a.cu", false}};
   for (const auto &[pattern, path, isMatch] : cases)
-    EXPECT_EQ(llvm::cantFail(PathPattern::create(pattern)).matches(path), isMatch)
+    EXPECT_EQ(llvm::cantFail(config::PathPattern::create(pattern)).matches(path), isMatch)
         << pattern << " on " << path;
 }
 

@@ -1,8 +1,8 @@
+#include "checks/support/text/Printable.h"
 #include "tests/tool/ScratchFolder.h"
 #include "tool/report/JsonReport.h"
 #include "tool/report/LineHash.h"
 #include "tool/report/MarkedLine.h"
-#include "tool/report/Printable.h"
 #include "tool/report/Summary.h"
 #include "tool/report/TextReport.h"
 
@@ -16,9 +16,9 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-Report sampleReport() {
-  Report report;
-  ReportedFinding &reported = report.findings.emplace_back();
+outcome::Report sampleReport() {
+  outcome::Report report;
+  outcome::ReportedFinding &reported = report.findings.emplace_back();
   Finding &finding = reported.finding;
   finding.rule = "missing-guard";
   finding.message = "24 threads write past the end of 'out'";
@@ -27,7 +27,8 @@ Report sampleReport() {
   finding.related = {{{"blur.cu", 12, 7, 1}, "launched here"}};
   finding.help = {{"blur.cu", 1, 9, 0}, "add a guard"};
   finding.witness = {{4, 1, 1}, {256, 1, 1}, {{"n", 1000}, {"n", 2}}, {{{3, 0, 0}, {232, 0, 0}}}};
-  reported.verification = {Verdict::Confirmed, Backend::Gpu, "a card", "24 writes", std::nullopt};
+  reported.verification = {runtime::Verdict::Confirmed, runtime::Backend::Gpu, "a card",
+                           "24 writes", std::nullopt};
   report.census = {.files = 2,
                    .incompleteFiles = 1,
                    .kernels = 1,
@@ -42,7 +43,7 @@ Report sampleReport() {
 }
 
 template <typename Writer, typename... Settings>
-std::string written(Writer write, const Report &report, Settings... settings) {
+std::string written(Writer write, const outcome::Report &report, Settings... settings) {
   std::string text;
   llvm::raw_string_ostream out(text);
   write(report, out, settings...);
@@ -52,78 +53,81 @@ std::string written(Writer write, const Report &report, Settings... settings) {
 TEST(TextReport, ReadsLikeACompilers) {
   const ScratchFolder scratch;
   scratch.write("blur.cu", "// one\r\n  out[at] = 0;\r\n");
-  EXPECT_EQ(written(writeText, sampleReport(), false),
+  EXPECT_EQ(written(report::writeText, sampleReport(), false),
             "blur.cu:2:3: error: 24 threads write past the end of 'out' [missing-guard]\n"
             "    2 |   out[at] = 0;\n"
             "      |   ^~~~~~~\n"
             "blur.cu:12:7: note: launched here\n"
             "blur.cu:1:9: help: add a guard\n"
             "verified on a card: 24 writes\n\n");
-  EXPECT_EQ(written(writeProblems, sampleReport(), false), "other.cu:1:10: warning: no header\n");
-  EXPECT_THAT(written(writeText, sampleReport(), true), HasSubstr("\x1b[0;1;31merror: \x1b[0m"));
+  EXPECT_EQ(written(report::writeProblems, sampleReport(), false),
+            "other.cu:1:10: warning: no header\n");
+  EXPECT_THAT(written(report::writeText, sampleReport(), true),
+              HasSubstr("\x1b[0;1;31merror: \x1b[0m"));
 }
 
 TEST(TextReport, LeavesOutALineThatIsGone) {
   const ScratchFolder scratch;
-  EXPECT_THAT(written(writeText, sampleReport(), false), Not(HasSubstr(" | ")));
+  EXPECT_THAT(written(report::writeText, sampleReport(), false), Not(HasSubstr(" | ")));
   scratch.write("blur.cu", "// one\n");
-  EXPECT_THAT(written(writeText, sampleReport(), false), Not(HasSubstr(" | ")));
+  EXPECT_THAT(written(report::writeText, sampleReport(), false), Not(HasSubstr(" | ")));
 }
 
 TEST(TextReport, UsersTextStaysText) {
   const ScratchFolder scratch;
   scratch.write("a\nb.cu", "\n  out[at] = 0; // \x1b[2J\n");
-  Report report = sampleReport();
+  outcome::Report report = sampleReport();
   Finding &finding = report.findings[0].finding;
   finding.place.file = "a\nb.cu";
   finding.message = finding.related[0].message = finding.help->message = "\x1b[2J";
-  const std::string text = written(writeText, report, false);
+  const std::string text = written(report::writeText, report, false);
   EXPECT_THAT(text, Not(HasSubstr("\x1b")));
   EXPECT_THAT(text, testing::StartsWith("a<U+000A>b.cu:2:3: error: <U+001B>[2J"));
 }
 
 TEST(Printable, KeepsLettersAndSpellsOutTheRest) {
-  EXPECT_EQ(printable("größe 块"), "größe 块");
-  EXPECT_EQ(printable("\xff\xe5\x9d"), "<FF><E5><9D>");
-  EXPECT_EQ(printable("\xc2\x9b\x7f"), "<U+009B><U+007F>");
-  EXPECT_EQ(printable(std::string{'\xe2', '\x80', '\xae'}), "<U+202E>");
+  EXPECT_EQ(support::printable("größe 块"), "größe 块");
+  EXPECT_EQ(support::printable("\xff\xe5\x9d"), "<FF><E5><9D>");
+  EXPECT_EQ(support::printable("\xc2\x9b\x7f"), "<U+009B><U+007F>");
+  EXPECT_EQ(support::printable(std::string{'\xe2', '\x80', '\xae'}), "<U+202E>");
 }
 
 TEST(Printable, DefusesCommandsToCiRunners) {
-  EXPECT_EQ(printable("\u00a0 ::error::x"), "\u00a0 <U+003A>:error::x");
-  EXPECT_EQ(printable("a::b ##[error]x ##vso[x]"), "a::b ##<U+005B>error]x ##vso<U+005B>x]");
-  EXPECT_EQ(markLine("##[a] ::b", 3, 3).code, "##<U+005B>a] ::b");
+  EXPECT_EQ(support::printable("\u00a0 ::error::x"), "\u00a0 <U+003A>:error::x");
+  EXPECT_EQ(support::printable("a::b ##[error]x ##vso[x]"),
+            "a::b ##<U+005B>error]x ##vso<U+005B>x]");
+  EXPECT_EQ(report::markLine("##[a] ::b", 3, 3).code, "##<U+005B>a] ::b");
   EXPECT_EQ(describe({":", 4, 0, 0}), "<U+003A>:4");
 }
 
 // The values are from the tests of GitHub's codeql-action.
 TEST(LineHash, IsWhatGitHubComputes) {
-  EXPECT_THAT(hashLines(" a\nb\n  \t\tc\n d"),
+  EXPECT_THAT(report::hashLines(" a\nb\n  \t\tc\n d"),
               testing::ElementsAre("271789c17abda88f:1", "54703d4cd895b18:1", "180aee12dab6264:1",
                                    "a23a3dc5e078b07b:1"));
   std::string repeated;
   for (int count = 0; count < 10; ++count)
     repeated += "Lorem ipsum dolor sit amet.\n";
-  EXPECT_EQ(hashLines(repeated).at(5), "a7f2ff13bc495cf2:6");
+  EXPECT_EQ(report::hashLines(repeated).at(5), "a7f2ff13bc495cf2:6");
 }
 
 TEST(MarkedLine, MarksLineUpAfterTabsAndWideCharacters) {
-  const MarkedLine marked = markLine("\t/*块*/\ta[i];", 10, 4);
+  const report::MarkedLine marked = report::markLine("\t/*块*/\ta[i];", 10, 4);
   EXPECT_EQ(marked.code, "        /*块*/  a[i];");
   EXPECT_EQ(marked.marks, "                ^~~~");
 }
 
 TEST(MarkedLine, ShowsOnlyPartOfALongLine) {
   const std::string padding(5000, ' ');
-  const MarkedLine marked = markLine(padding + "a[i]" + padding, 5001, 4);
+  const report::MarkedLine marked = report::markLine(padding + "a[i]" + padding, 5001, 4);
   EXPECT_LT(marked.code.size(), 300U);
   EXPECT_EQ(marked.marks.find("^~~~"), marked.code.find("a[i]"));
 }
 
 TEST(MarkedLine, ToleratesPlacesOutsideTheLine) {
-  EXPECT_EQ(markLine("abc", 0, 0).marks, "^");
-  EXPECT_EQ(markLine("abc", 2, 99).marks, " ^~");
-  EXPECT_EQ(markLine("abc", 99, 5).marks, "   ^");
+  EXPECT_EQ(report::markLine("abc", 0, 0).marks, "^");
+  EXPECT_EQ(report::markLine("abc", 2, 99).marks, " ^~");
+  EXPECT_EQ(report::markLine("abc", 99, 5).marks, "   ^");
 }
 
 TEST(JsonReport, HasTheDocumentedShape) {
@@ -144,42 +148,42 @@ TEST(JsonReport, HasTheDocumentedShape) {
     "summary": {"files": 2, "files_incomplete": 1, "kernels": 1, "launches": 2,
                 "launches_skipped": 1, "accesses": 7, "proved": 1, "refuted": 2, "undecided": 4,
                 "undecided_by_cause": {"loaded": 1, "size unknown": 3}}})";
-  const std::string text = written(writeJson, sampleReport());
+  const std::string text = written(report::writeJson, sampleReport());
   EXPECT_TRUE(llvm::cantFail(llvm::json::parse(text)) ==
               llvm::cantFail(llvm::json::parse(expected)))
       << text;
 }
 
 TEST(JsonReport, IsValidUtf8WhateverItIsGiven) {
-  Report report = sampleReport();
+  outcome::Report report = sampleReport();
   Finding &finding = report.findings[0].finding;
   finding.place.file = finding.witness.values[0].name = finding.message = "caf\xe9\"\x1b";
-  const std::string text = written(writeJson, report);
+  const std::string text = written(report::writeJson, report);
   EXPECT_EQ(llvm::toString(llvm::json::parse(text).takeError()), "");
   EXPECT_THAT(text, HasSubstr("caf\xef\xbf\xbd\\\"\\u001b"));
 }
 
 TEST(Summary, CountsWhatWasAndWasNotAnalysed) {
-  Report report = sampleReport();
+  outcome::Report report = sampleReport();
   EXPECT_EQ(
-      written(writeSummary, report),
+      written(report::writeSummary, report),
       "2 files, 1 kernel, 2 launches, 7 accesses (1 proved in bounds, 2 refuted, 4 undecided)\n"
       "1 file incomplete, 1 launch skipped (--stats says why)\n"
       "ran 1 finding on the GPU: 1 confirmed\n"
       "1 error\n");
   report.findings.clear();
-  EXPECT_THAT(written(writeSummary, report),
+  EXPECT_THAT(written(report::writeSummary, report),
               testing::EndsWith("\nno findings in the code that was analysed\n"));
-  EXPECT_EQ(written(writeSummary, Report{}),
+  EXPECT_EQ(written(report::writeSummary, outcome::Report{}),
             "0 files, 0 kernels, 0 launches, 0 accesses\nno findings\n");
 }
 
 TEST(Summary, StatsPutTheCommonestCauseFirst) {
-  EXPECT_EQ(written(writeStats, sampleReport()), "undecided accesses:\n"
-                                                 "      3  size unknown\n"
-                                                 "      1  loaded\n"
-                                                 "skipped launches:\n"
-                                                 "  other.cu:5:4: no kernel\n");
+  EXPECT_EQ(written(report::writeStats, sampleReport()), "undecided accesses:\n"
+                                                         "      3  size unknown\n"
+                                                         "      1  loaded\n"
+                                                         "skipped launches:\n"
+                                                         "  other.cu:5:4: no kernel\n");
 }
 
 } // namespace

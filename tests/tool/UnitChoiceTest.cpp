@@ -1,6 +1,6 @@
-#include "tool/UnitChoice.h"
+#include "tool/engine/discover/UnitChoice.h"
 #include "tests/tool/ScratchFolder.h"
-#include "tool/FunctionScan.h"
+#include "tool/engine/sources/FunctionScan.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,8 +13,8 @@ using testing::ElementsAre;
 
 class InScratch : public testing::Test {
 protected:
-  static Inputs collect(llvm::ArrayRef<std::string> paths) {
-    return llvm::cantFail(Inputs::collect(paths));
+  static engine::Inputs collect(llvm::ArrayRef<std::string> paths) {
+    return llvm::cantFail(engine::Inputs::collect(paths));
   }
 
   ScratchFolder scratch;
@@ -36,7 +36,8 @@ TEST_F(InputFiles, AFileHasOneNameHoweverItIsReached) {
   scratch.write("src/a.cu");
   scratch.write("include/a.h");
   std::filesystem::create_symlink("src/a.cu", "link.cu");
-  const Inputs inputs = collect({"./src/a.cu", "src", scratch.pathOf("src/a.cu"), "link.cu"});
+  const engine::Inputs inputs =
+      collect({"./src/a.cu", "src", scratch.pathOf("src/a.cu"), "link.cu"});
   EXPECT_THAT(inputs.files(), ElementsAre("./src/a.cu"));
   EXPECT_EQ(inputs.nameOf("link.cu"), "./src/a.cu");
   EXPECT_EQ(inputs.nameOf(scratch.pathOf("src/../include/a.h")), "include/a.h");
@@ -50,7 +51,7 @@ TEST_F(InputFiles, ABrokenLinkInAFolderIsNotPassedOver) {
 }
 
 TEST(FunctionScan, TellsDefinitionsFromCallsAndDeclarations) {
-  const FunctionScan scan = scanFunctions(R"code(
+  const engine::FunctionScan scan = engine::scanFunctions(R"code(
     dim3 plain(size_t n, int (*pick)(int))
     /* why */ {
       return flag ? chosen(n) : called(n, ")");
@@ -62,25 +63,25 @@ TEST(FunctionScan, TellsDefinitionsFromCallsAndDeclarations) {
     const char *text = "\" int quoted() {}";
     /* unterminated() { )code");
   for (const char *name : {"plain", "member", "Shape"})
-    EXPECT_TRUE(scan.defines(hashOfName(name))) << name;
+    EXPECT_TRUE(scan.defines(engine::hashOfName(name))) << name;
   for (const char *name : {"chosen", "called", "declared", "commented", "quoted", "unterminated"})
-    EXPECT_FALSE(scan.defines(hashOfName(name))) << name;
-  EXPECT_TRUE(scan.mentions(hashOfName("called")));
-  EXPECT_FALSE(scan.mentions(hashOfName("commented")));
+    EXPECT_FALSE(scan.defines(engine::hashOfName(name))) << name;
+  EXPECT_TRUE(scan.mentions(engine::hashOfName("called")));
+  EXPECT_FALSE(scan.mentions(engine::hashOfName("commented")));
 }
 
 TEST(FunctionScan, TellsDeviceCode) {
-  const FunctionScan scan = scanFunctions(
+  const engine::FunctionScan scan = engine::scanFunctions(
       "__global__ void __launch_bounds__(64) kernel() {} __device__ int counter; void host() {}");
-  EXPECT_THAT(scan.definedForDevice, ElementsAre(hashOfName("kernel")));
+  EXPECT_THAT(scan.definedForDevice, ElementsAre(engine::hashOfName("kernel")));
 }
 
 /// Lowering is played by `lowered`, so that these test only the choice.
 class UnitChoice : public InScratch {
 protected:
-  LoweredFile &file(const std::string &name, std::string_view text = "") {
+  engine::LoweredFile &file(const std::string &name, std::string_view text = "") {
     scratch.write(name, text);
-    LoweredFile &result = lowered[name];
+    engine::LoweredFile &result = lowered[name];
     result.outline.file = name;
     result.outcome.filesRead = {name};
     result.hasKernelsOrLaunches = true;
@@ -88,28 +89,29 @@ protected:
   }
 
   /// Gives a file a function that launches, and that calls functions of other files.
-  static void launches(LoweredFile &file, const std::string &name,
+  static void launches(engine::LoweredFile &file, const std::string &name,
                        const std::vector<std::string> &callees = {}) {
     calls(file, name, callees).hasLaunch = true;
   }
 
-  static CallSummary::Entry &calls(LoweredFile &file, const std::string &name,
-                                   const std::vector<std::string> &callees = {}) {
-    CallSummary::Entry caller{
+  static link::CallGraph::Entry &calls(engine::LoweredFile &file, const std::string &name,
+                                       const std::vector<std::string> &callees = {}) {
+    link::CallGraph::Entry caller{
         .linkName = name, .isDefined = true, .takesSizes = true, .callees = {}};
     for (const std::string &callee : callees) {
-      caller.callees.push_back(file.calls.entries.size());
-      file.calls.entries.push_back({.linkName = callee, .givesValue = true, .callees = {}});
+      caller.callees.push_back(file.outline.calls.entries.size());
+      file.outline.calls.entries.push_back({.linkName = callee, .givesValue = true, .callees = {}});
       file.outline.uses.push_back(callee);
     }
     file.outline.defines = {name};
-    return file.calls.entries.emplace_back(caller);
+    return file.outline.calls.entries.emplace_back(caller);
   }
 
   /// A host file that defines one function, in its text too.
   void helper(const std::string &path, const std::string &name,
               const std::vector<std::string> &callees = {}) {
-    LoweredFile &result = file(path, "int " + name + "() { " + llvm::join(callees, "; ") + "; }");
+    engine::LoweredFile &result =
+        file(path, "int " + name + "() { " + llvm::join(callees, "; ") + "; }");
     result.hasKernelsOrLaunches = false;
     calls(result, name, callees);
   }
@@ -119,17 +121,18 @@ protected:
   }
 
   std::vector<std::string> choice(llvm::ArrayRef<std::string> paths) {
-    const auto lower = [&](llvm::MutableArrayRef<Unit> units) {
-      for (Unit &unit : units)
+    const auto lower = [&](llvm::MutableArrayRef<engine::Unit> units) {
+      for (engine::Unit &unit : units)
         unit.lowered = lowered.at(unit.file);
     };
     constexpr std::array kRoles{"", "includer ", "unchecked ", "launcher "};
-    Project project = llvm::cantFail(Project::open({}));
-    RunCache cache("", {});
-    SourceIndex index(cache, overlays);
-    const std::vector<Unit> units = chooseUnits(collect(paths), project, index, lower);
+    frontend::Project project = llvm::cantFail(frontend::Project::open({}));
+    engine::RunCache cache("", {});
+    engine::SourceIndex index(cache, overlays);
+    const std::vector<engine::Unit> units =
+        engine::chooseUnits(collect(paths), project, index, lower);
     std::vector<std::string> chosen;
-    for (const Unit &unit : units) {
+    for (const engine::Unit &unit : units) {
       if (!unit.isChecked())
         continue;
       chosen.push_back(kRoles[static_cast<size_t>(unit.role)] + unit.file);
@@ -139,8 +142,8 @@ protected:
     return chosen;
   }
 
-  std::map<std::string, LoweredFile> lowered;
-  Overlays overlays;
+  std::map<std::string, engine::LoweredFile> lowered;
+  frontend::Overlays overlays;
 };
 
 TEST_F(UnitChoice, AHeaderIsSeenThroughItsIncluder) {
@@ -163,7 +166,7 @@ TEST_F(UnitChoice, AHeaderOfAJoinedFileNeedNotCompileAlone) {
   launches(file("kernel.cu", "void run() { blocks(); }"), "run", {"blocks"});
   helper("host.cpp", "blocks");
   lowered["host.cpp"].outcome.filesRead.emplace_back("api.cuh");
-  LoweredFile &header = file("api.cuh");
+  engine::LoweredFile &header = file("api.cuh");
   header.hasKernelsOrLaunches = false;
   header.outcome.errors.emplace_back();
   EXPECT_THAT(choice({"."}), ElementsAre("kernel.cu + host.cpp"));
@@ -183,7 +186,7 @@ TEST_F(UnitChoice, OneOfTwoHeadersThatIncludeEachOtherRemains) {
 
 TEST_F(UnitChoice, AnIncludedSourceIsDroppedOnlyIfItDoesNotCompileAlone) {
   includer("main.cu", "part.cu");
-  LoweredFile &part = file("part.cu");
+  engine::LoweredFile &part = file("part.cu");
   EXPECT_THAT(choice({"."}), ElementsAre("main.cu", "part.cu"));
   EXPECT_THAT(choice({"part.cu"}), ElementsAre("part.cu", "includer main.cu"));
   part.outcome.errors.emplace_back();
@@ -192,7 +195,7 @@ TEST_F(UnitChoice, AnIncludedSourceIsDroppedOnlyIfItDoesNotCompileAlone) {
 }
 
 TEST_F(UnitChoice, TheNearestDefinerOfWhatALaunchNeedsIsJoined) {
-  LoweredFile &main = file("app/main.cu");
+  engine::LoweredFile &main = file("app/main.cu");
   calls(main, "unrelated", {"logging"});
   launches(main, "run", {"_ZN4grid4sizeEi", "plain_c"});
   calls(file("app/grid.cpp", "int grid::size(int n) { return n; }"), "_ZN4grid4sizeEi");
@@ -207,7 +210,7 @@ TEST_F(UnitChoice, TheNearestDefinerOfWhatALaunchNeedsIsJoined) {
 }
 
 TEST_F(UnitChoice, ManyAlternativesAndOtherProgramsAreNotJoined) {
-  LoweredFile &main = file("main.cu");
+  engine::LoweredFile &main = file("main.cu");
   main.outline.hasMain = true;
   launches(main, "", {"often", "inProgram"});
   for (const char *path : {"one.c", "two.c", "three.c", "four.c"})
@@ -238,7 +241,7 @@ TEST_F(UnitChoice, OverlaysAreSearchedInPlaceOfTheDisk) {
   helper("now.c", "sizeOf");
   calls(lowered[scratch.pathOf("gone/then.c")], "sizeOf");
   calls(lowered["gone/then.c"], "sizeOf");
-  overlays = Overlays({{"now.c", ""}, {"gone/then.c", "int sizeOf() {}"}});
+  overlays = frontend::Overlays({{"now.c", ""}, {"gone/then.c", "int sizeOf() {}"}});
   EXPECT_THAT(choice({"main.cu"}), ElementsAre(testing::EndsWith("gone/then.c")));
 }
 

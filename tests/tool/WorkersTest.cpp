@@ -1,4 +1,4 @@
-#include "tool/Workers.h"
+#include "tool/engine/workers/Workers.h"
 
 #include "llvm/Support/ErrorHandling.h"
 
@@ -15,16 +15,17 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::vector<std::string> resultsOf(size_t count, const WorkerLimits &limits, Task task) {
+std::vector<std::string> resultsOf(size_t count, const engine::WorkerLimits &limits,
+                                   engine::Task task) {
   std::vector<std::string> results(count);
-  runInWorkers(count, limits, task, [&](size_t index, llvm::Expected<std::string> result) {
+  engine::runInWorkers(count, limits, task, [&](size_t index, llvm::Expected<std::string> result) {
     results[index] += result ? *result : "failed: " + llvm::toString(result.takeError());
   });
   return results;
 }
 
 /// The result of a task that misbehaves, checking that its neighbours are unharmed.
-std::string outcomeOf(llvm::function_ref<void()> misbehave, WorkerLimits limits = {}) {
+std::string outcomeOf(llvm::function_ref<void()> misbehave, engine::WorkerLimits limits = {}) {
   limits.jobs = 2;
   const std::vector<std::string> results = resultsOf(3, limits, [&](size_t index) {
     if (index == 1)

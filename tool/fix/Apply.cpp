@@ -1,4 +1,4 @@
-#include "checks/frontend/Paths.h"
+#include "checks/support/files/Paths.h"
 #include "tool/fix/Fixes.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,7 +14,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-namespace indexlint {
+namespace indexlint::fix {
 namespace {
 
 namespace fs = llvm::sys::fs;
@@ -52,7 +52,8 @@ std::error_code writeLike(int descriptor, llvm::StringRef bytes, const std::stri
 /// The new content of a file, complete and beside it. Removed unless it is committed.
 class StagedFile {
 public:
-  explicit StagedFile(const FixedFile &file) : file(file), path(canonicalPath(file.path)) {}
+  explicit StagedFile(const FixedFile &file)
+      : file(file), path(support::canonicalPath(file.path)) {}
 
   llvm::Error write() {
     fs::file_status status;
@@ -61,14 +62,14 @@ public:
     if (!fs::can_write(path) || (status.permissions() & fs::all_write) == 0)
       return llvm::createStringError("it is read-only");
     // LLVM's temporary files would take a % in the folder's name for a wildcard.
-    temporary = joinPath(llvm::sys::path::parent_path(path), ".cuda-index-lint-XXXXXX");
+    temporary = support::joinPath(llvm::sys::path::parent_path(path), ".cuda-index-lint-XXXXXX");
     const int descriptor = ::mkstemp(temporary.data());
     if (descriptor < 0)
       return llvm::createStringError("cannot write in its folder: " +
                                      llvm::errnoAsErrorCode().message());
     remover.setFile(temporary);
-    const std::error_code error = writeLike(
-        descriptor, fixing::applied(file.bytes.before, file.bytes.replacements), path, status);
+    const std::error_code error =
+        writeLike(descriptor, applied(file.bytes.before, file.bytes.replacements), path, status);
     ::close(descriptor);
     return llvm::errorCodeToError(error);
   }
@@ -137,4 +138,4 @@ FixOutcome applyFixes(llvm::ArrayRef<FixedFile> files) {
   return outcome;
 }
 
-} // namespace indexlint
+} // namespace indexlint::fix

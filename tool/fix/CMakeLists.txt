@@ -1,1 +1,1 @@
-indexlint_layer(fix USES frontend model report rules)
+indexlint_layer(fix USES frontend outcome)

@@ -1,6 +1,6 @@
-#include "checks/frontend/Paths.h"
+#include "checks/support/files/Paths.h"
+#include "checks/support/text/Printable.h"
 #include "tool/fix/Fixes.h"
-#include "tool/report/Printable.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace indexlint {
+namespace indexlint::fix {
 namespace {
 
 constexpr size_t kContextLines = 3;
@@ -49,17 +49,17 @@ std::vector<LineChange> changedLines(const ContentChange &content,
     return std::ranges::upper_bound(lines, offset, {}, startOf) - lines.begin() - 1;
   };
   std::vector<LineChange> changes;
-  for (llvm::ArrayRef<fixing::Replacement> left = content.replacements; !left.empty();) {
+  for (llvm::ArrayRef<Replacement> left = content.replacements; !left.empty();) {
     LineChange change{lineAt(left.front().offset), 0, ""};
     const size_t start = startOf(lines[change.first]);
-    fixing::Replacements within;
+    Replacements within;
     do {
       change.end = lineAt(left.front().end()) + 1;
       within.push_back(left.consume_front());
       within.back().offset -= start;
     } while (!left.empty() && lineAt(left.front().offset) <= change.end);
-    change.text = fixing::applied(
-        llvm::join(lines.slice(change.first, change.end - change.first), ""), within);
+    change.text =
+        applied(llvm::join(lines.slice(change.first, change.end - change.first), ""), within);
     dropUnchangedLines(change, lines);
     changes.push_back(std::move(change));
   }
@@ -71,7 +71,7 @@ std::string headerName(llvm::StringRef name) {
   const auto isSpecial = [](char byte) {
     return !llvm::isPrint(byte) || byte == '"' || byte == '\\';
   };
-  if (llvm::none_of(name, isSpecial) && printable(name) == name)
+  if (llvm::none_of(name, isSpecial) && support::printable(name) == name)
     return name.str() + (name.contains(' ') ? "\t" : "");
   std::string quoted = "\"";
   for (const uint8_t byte : name.bytes()) {
@@ -122,8 +122,8 @@ private:
       out << mark;
       if (isEscaped)
         llvm::interleave(
-            llvm::split(line, '\t'), out, [&](llvm::StringRef part) { out << printable(part); },
-            "\t");
+            llvm::split(line, '\t'), out,
+            [&](llvm::StringRef part) { out << support::printable(part); }, "\t");
       else
         out << line;
       out << (isEnded ? "\n" : "\n\\ No newline at end of file\n");
@@ -142,7 +142,7 @@ private:
 void writeDiff(llvm::ArrayRef<FixedFile> files, llvm::raw_ostream &out) {
   for (const FixedFile &file : files) {
     // git patches neither a link nor a file beyond one.
-    const std::string name = relativePath(canonicalPath(file.path));
+    const std::string name = support::relativePath(support::canonicalPath(file.path));
     out << "--- " << headerName("a/" + name) << "\n+++ " << headerName("b/" + name) << '\n';
     const ContentChange &content = isInterpreted(out) ? file.text : file.bytes;
     const std::vector<llvm::StringRef> lines = linesOf(content.before);
@@ -158,4 +158,4 @@ void writeDiff(llvm::ArrayRef<FixedFile> files, llvm::raw_ostream &out) {
   }
 }
 
-} // namespace indexlint
+} // namespace indexlint::fix

@@ -1,15 +1,15 @@
 #include "tool/fix/Fixes.h"
 
-#include "checks/frontend/Paths.h"
-#include "checks/rules/CheckLaunch.h"
-#include "tool/fix/Encoding.h"
+#include "checks/model/result/BoundsVerdict.h"
+#include "checks/support/files/Paths.h"
 #include "tool/fix/Proposals.h"
+#include "tool/fix/edits/Encoding.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 #include <set>
 
-namespace indexlint::fixing {
+namespace indexlint::fix {
 namespace {
 
 /// One change may call for the next: a grid that is rounded up for a guard on each axis.
@@ -78,7 +78,7 @@ class CureSearch {
 public:
   explicit CureSearch(Relint relint) : relint(relint) {}
 
-  llvm::Expected<std::vector<FixedFile>> run(Report &report) {
+  llvm::Expected<std::vector<FixedFile>> run(outcome::Report &report) {
     std::vector<Cure> cures;
     for (const auto [index, reported] : llvm::enumerate(report.findings))
       if (std::optional<Cure> cure = cureOf(reported.finding, index))
@@ -94,7 +94,7 @@ public:
       return llvm::createStringError("cannot check the fixes: " + *failure);
     for (const Cure &cure : cures)
       report.findings[cure.finding].fix =
-          Fix{cure.proposal.title, sources.editsOf(cure.proposal.patch)};
+          outcome::Fix{cure.proposal.title, sources.editsOf(cure.proposal.patch)};
     return filesOf(cures);
   }
 
@@ -103,12 +103,12 @@ private:
   using Subject = std::optional<std::string>;
 
   Identity identify(const Finding &finding, const Patch &patch) {
-    return {finding.rule, finding.kernel, canonicalPath(finding.place.file),
+    return {finding.rule, finding.kernel, support::canonicalPath(finding.place.file),
             sources.placeBefore(finding.place, patch).line};
   }
 
   Verdict analyse(const Patch &patch, const Subject &subject) {
-    llvm::Expected<Report> report =
+    llvm::Expected<outcome::Report> report =
         relint(sources.textsWith(patch),
                subject ? llvm::ArrayRef(*subject) : llvm::ArrayRef<std::string>());
     if (!report) {
@@ -116,7 +116,7 @@ private:
       return {};
     }
     Verdict verdict{{}, std::move(report->census), report->problems.size()};
-    for (const ReportedFinding &reported : report->findings)
+    for (const outcome::ReportedFinding &reported : report->findings)
       if (reported.finding.severity != Severity::Note)
         verdict.findings.try_emplace(identify(reported.finding, patch), reported.finding);
     return verdict;
@@ -217,12 +217,12 @@ private:
 };
 
 } // namespace
-} // namespace indexlint::fixing
+} // namespace indexlint::fix
 
-namespace indexlint {
+namespace indexlint::fix {
 
-llvm::Expected<std::vector<FixedFile>> findFixes(Report &report, Relint relint) {
-  return fixing::CureSearch(relint).run(report);
+llvm::Expected<std::vector<FixedFile>> findFixes(outcome::Report &report, Relint relint) {
+  return CureSearch(relint).run(report);
 }
 
-} // namespace indexlint
+} // namespace indexlint::fix

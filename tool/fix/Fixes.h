@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tool/fix/Replacement.h"
-#include "tool/report/Report.h"
+#include "tool/fix/edits/Replacement.h"
+#include "tool/outcome/Report.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -13,19 +13,19 @@
 #include <string>
 #include <vector>
 
-namespace indexlint {
+namespace indexlint::fix {
 
 /// Decoded texts to analyse instead of the files on disk, by canonical path.
 using FixedTexts = std::map<std::string, std::string>;
 
 /// Lints `paths`, or the user's own inputs if there are none. The default rules run beside the
 /// selected ones and nothing is suppressed, so that no new finding can hide.
-using Relint =
-    llvm::function_ref<llvm::Expected<Report>(const FixedTexts &, llvm::ArrayRef<std::string>)>;
+using Relint = llvm::function_ref<llvm::Expected<outcome::Report>(const FixedTexts &,
+                                                                  llvm::ArrayRef<std::string>)>;
 
 struct ContentChange {
   std::string before;
-  fixing::Replacements replacements;
+  Replacements replacements;
 };
 
 /// A file with every fix made.
@@ -41,7 +41,7 @@ struct FixedFile {
 
 /// Gives a `fix` to each finding for which analysing the fixed text shows it gone, no new finding
 /// and no less understood. The fixes hold one by one and all together. Writes nothing.
-llvm::Expected<std::vector<FixedFile>> findFixes(Report &report, Relint relint);
+llvm::Expected<std::vector<FixedFile>> findFixes(outcome::Report &report, Relint relint);
 
 struct FixOutcome {
   size_t findings = 0;
@@ -56,4 +56,4 @@ FixOutcome applyFixes(llvm::ArrayRef<FixedFile> files);
 /// Prints a patch for `git apply` or `patch -p1`. A terminal gets printable text instead.
 void writeDiff(llvm::ArrayRef<FixedFile> files, llvm::raw_ostream &out);
 
-} // namespace indexlint
+} // namespace indexlint::fix

@@ -1,13 +1,13 @@
 #include "tool/fix/Proposals.h"
 
-#include "tool/fix/Rewrites.h"
+#include "tool/fix/rewrites/Rewrites.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
 
-namespace indexlint::fixing {
+namespace indexlint::fix {
 namespace {
 
 class Proposer {
@@ -39,7 +39,7 @@ public:
   }
 
 private:
-  using Rewrite = std::optional<Replacements> (*)(const Tokens &, Anchor);
+  using Rewrite = std::optional<Replacements> (*)(const frontend::Tokens &, Anchor);
 
   /// The first place alone, which is the smaller change, and then all together.
   void proposeAtEach(llvm::ArrayRef<Place> places, Rewrite rewrite, const std::string &title) {
@@ -119,4 +119,4 @@ std::vector<Proposal> proposalsFor(const Finding &finding, const Patch &patch, S
   return Proposer(finding, patch, sources).propose();
 }
 
-} // namespace indexlint::fixing
+} // namespace indexlint::fix

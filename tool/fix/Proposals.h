@@ -1,12 +1,12 @@
 #pragma once
 
-#include "checks/model/Finding.h"
+#include "checks/model/result/Finding.h"
 #include "tool/fix/Sources.h"
 
 #include <string>
 #include <vector>
 
-namespace indexlint::fixing {
+namespace indexlint::fix {
 
 struct Proposal {
   Patch patch;
@@ -18,4 +18,4 @@ struct Proposal {
 /// text with `patch`, which the proposals leave out.
 std::vector<Proposal> proposalsFor(const Finding &finding, const Patch &patch, Sources &sources);
 
-} // namespace indexlint::fixing
+} // namespace indexlint::fix

@@ -1,11 +1,11 @@
 #include "tool/fix/Sources.h"
 
-#include "checks/frontend/Paths.h"
-#include "checks/frontend/SourceText.h"
+#include "checks/support/files/Paths.h"
+#include "checks/support/files/SourceText.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace indexlint::fixing {
+namespace indexlint::fix {
 namespace {
 
 std::unique_ptr<const SourceFile> read(const std::string &path, const std::string &name) {
@@ -13,11 +13,11 @@ std::unique_ptr<const SourceFile> read(const std::string &path, const std::strin
   if (llvm::sys::fs::status(path, status))
     return nullptr;
   const auto buffer =
-      llvm::expectedToOptional(readSourceBytes(path, status.type(), status.getSize()));
+      llvm::expectedToOptional(support::readSourceBytes(path, status.type(), status.getSize()));
   if (!buffer)
     return nullptr;
   std::string bytes = (*buffer)->getBuffer().str();
-  std::optional<std::string> text = llvm::expectedToOptional(decodeSource(bytes));
+  std::optional<std::string> text = llvm::expectedToOptional(support::decodeSource(bytes));
   if (!text)
     return nullptr;
   return std::make_unique<SourceFile>(path, name, std::move(bytes), std::move(*text));
@@ -56,7 +56,7 @@ std::optional<Patch> combined(Patch first, const Patch &second) {
 }
 
 const SourceFile *Sources::open(const std::string &name) {
-  const auto [entry, isNew] = files.try_emplace(canonicalPath(name));
+  const auto [entry, isNew] = files.try_emplace(support::canonicalPath(name));
   if (isNew)
     entry->second = read(entry->first, name);
   return entry->second.get();
@@ -70,7 +70,7 @@ FixedTexts Sources::textsWith(const Patch &patch) {
 }
 
 Place Sources::placeBefore(const Place &place, const Patch &patch) {
-  if (!patch.contains(canonicalPath(place.file)))
+  if (!patch.contains(support::canonicalPath(place.file)))
     return place;
   const SourceFile &file = *open(place.file);
   return placeAt(file, offsetsOf(place, file, patch).first, place.length);
@@ -85,8 +85,8 @@ std::optional<Anchor> Sources::anchorOf(const Place &place, const Patch &patch) 
   return first ? std::optional(Anchor{*first, end}) : std::nullopt;
 }
 
-std::vector<Edit> Sources::editsOf(const Patch &patch) {
-  std::vector<Edit> edits;
+std::vector<outcome::Edit> Sources::editsOf(const Patch &patch) {
+  std::vector<outcome::Edit> edits;
   for (const auto &[path, replacements] : patch) {
     const SourceFile &file = *open(path);
     std::optional<size_t> previousEnd;
@@ -108,4 +108,4 @@ std::vector<Edit> Sources::editsOf(const Patch &patch) {
   return edits;
 }
 
-} // namespace indexlint::fixing
+} // namespace indexlint::fix

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "checks/model/Finding.h"
+#include "checks/frontend/text/Tokens.h"
+#include "checks/model/result/Finding.h"
 #include "tool/fix/Fixes.h"
-#include "tool/fix/Operations.h"
-#include "tool/fix/Replacement.h"
-#include "tool/fix/Tokens.h"
+#include "tool/fix/edits/Replacement.h"
+#include "tool/fix/syntax/Operations.h"
 
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
-namespace indexlint::fixing {
+namespace indexlint::fix {
 
 /// Replacements in the files as they were read, by canonical path.
 using Patch = std::map<std::string, Replacements>;
@@ -25,7 +25,7 @@ struct SourceFile {
   std::string name;
   std::string bytes;
   std::string text;
-  Tokens tokens{text};
+  frontend::Tokens tokens{text};
 };
 
 /// The files that fixes look at, each read once. Every change is expressed in what was read, also
@@ -41,10 +41,10 @@ public:
   Place placeBefore(const Place &place, const Patch &patch);
   std::optional<Anchor> anchorOf(const Place &place, const Patch &patch);
 
-  std::vector<Edit> editsOf(const Patch &patch);
+  std::vector<outcome::Edit> editsOf(const Patch &patch);
 
 private:
   std::map<std::string, std::unique_ptr<const SourceFile>> files;
 };
 
-} // namespace indexlint::fixing
+} // namespace indexlint::fix

@@ -1,1 +1,1 @@
-indexlint_layer(gate USES frontend model report rules)
+indexlint_layer(gate USES config engine outcome)

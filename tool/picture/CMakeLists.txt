@@ -1,6 +1,7 @@
 # The page's style and script are compiled in. The scripts form one module, in this order.
-set(style page.css)
+set(style page/page.css)
 set(script cells.js shapes.js launch.js raster.js figure.js page.js)
+list(TRANSFORM script PREPEND page/)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${style} ${script})
 foreach(kind style script)
   set(text "")
@@ -11,5 +12,5 @@ foreach(kind style script)
   file(CONFIGURE OUTPUT ${kind}.inc CONTENT "R\"page(@text@)page\"" @ONLY)
 endforeach()
 
-indexlint_layer(picture-report USES analysis picture report)
-target_include_directories(picture-report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+indexlint_layer(page USES engine report)
+target_include_directories(page PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,12 +1,12 @@
 #include "tool/picture/HtmlReport.h"
 
-#include "checks/frontend/SourceText.h"
-#include "checks/model/Serialize.h"
 #include "checks/rules/RuleTable.h"
+#include "checks/support/bytes/Serialize.h"
+#include "checks/support/files/SourceText.h"
+#include "checks/support/text/Printable.h"
 #include "tool/picture/PageAssets.h"
 #include "tool/picture/PictureJson.h"
 #include "tool/report/MarkedLine.h"
-#include "tool/report/Printable.h"
 #include "tool/report/Summary.h"
 #include "tool/report/TextReport.h"
 
@@ -18,7 +18,7 @@
 
 #include <map>
 
-namespace indexlint {
+namespace indexlint::page {
 namespace {
 
 constexpr uint32_t kLinesBefore = 2;
@@ -27,7 +27,7 @@ constexpr uint32_t kLinesBefore = 2;
 std::string escaped(llvm::StringRef text) {
   std::string html;
   llvm::raw_string_ostream stream(html);
-  llvm::printHTMLEscaped(printable(text), stream);
+  llvm::printHTMLEscaped(support::printable(text), stream);
   return html;
 }
 
@@ -38,7 +38,7 @@ std::string hashOf(llvm::StringRef text) {
 
 class PageWriter {
 public:
-  PageWriter(const Report &report, llvm::raw_ostream &out) : report(report), out(out) {}
+  PageWriter(const outcome::Report &report, llvm::raw_ostream &out) : report(report), out(out) {}
 
   void write() {
     // The policy lets the browser run the page's own style and script, and load nothing.
@@ -69,7 +69,7 @@ private:
   void writeCensus() {
     std::string summary;
     llvm::raw_string_ostream stream(summary);
-    writeSummary(report, stream);
+    report::writeSummary(report, stream);
     for (const llvm::StringRef line : llvm::split(llvm::StringRef(summary).rtrim(), '\n'))
       out << "<p>" << escaped(line) << "</p>\n";
     if (report.problems.empty() && report.census.skippedLaunches.empty())
@@ -96,7 +96,7 @@ private:
       return;
     std::map<std::string, size_t> rules;
     std::map<std::string, size_t> files;
-    for (const ReportedFinding &reported : report.findings) {
+    for (const outcome::ReportedFinding &reported : report.findings) {
       ++rules[reported.finding.rule];
       ++files[reported.finding.place.file];
     }
@@ -109,7 +109,7 @@ private:
   void writeSource(const Place &place, uint32_t linesBefore) {
     const auto [source, isNew] = sources.try_emplace(place.file);
     if (isNew) {
-      source->second.text = llvm::expectedToOptional(readSource(place.file)).value_or("");
+      source->second.text = llvm::expectedToOptional(support::readSource(place.file)).value_or("");
       llvm::StringRef(source->second.text).split(source->second.lines, '\n');
     }
     const llvm::ArrayRef<llvm::StringRef> lines = source->second.lines;
@@ -119,8 +119,8 @@ private:
     for (uint32_t number = place.line - std::min(linesBefore, place.line - 1); number <= place.line;
          ++number) {
       const bool isMarked = number == place.line;
-      const MarkedLine marked = markLine(lines[number - 1], isMarked ? place.column : 1,
-                                         isMarked ? place.length : UINT32_MAX);
+      const report::MarkedLine marked = report::markLine(
+          lines[number - 1], isMarked ? place.column : 1, isMarked ? place.length : UINT32_MAX);
       out << llvm::formatv("<span class=\"number\">{0,5}  </span>{1}\n", number,
                            escaped(marked.code));
       if (isMarked)
@@ -129,7 +129,7 @@ private:
     out << "</pre>\n";
   }
 
-  void writeVerification(const Verification &verification) {
+  void writeVerification(const runtime::Verification &verification) {
     constexpr std::array kLeads{"Confirmed by a run", "Not reproduced by a run",
                                 "Inconclusive run"};
     out << "<p class=\"verdict " << nameOf(verification.verdict) << "\"><b>"
@@ -139,7 +139,8 @@ private:
   }
 
   void writePicture(const Finding &finding) {
-    const std::optional<Picture> picture = deserialize<Picture>(finding.picture);
+    const std::optional<picture::Picture> picture =
+        support::deserialize<picture::Picture>(finding.picture);
     if (!picture)
       return;
     // In JSON, a '<' can only be in a string, where it might otherwise end the element.
@@ -147,9 +148,9 @@ private:
         << llvm::join(llvm::split(toJson(*picture), '<'), "\\u003c") << "</script></figure>\n";
   }
 
-  void writeFinding(const ReportedFinding &reported, size_t number) {
+  void writeFinding(const outcome::ReportedFinding &reported, size_t number) {
     const Finding &finding = reported.finding;
-    const RuleInfo *rule = findRule(finding.rule);
+    const RuleInfo *rule = rules::findRule(finding.rule);
     out << llvm::formatv("<article id=\"finding-{0}\" data-rule=\"{1}\" data-file=\"{2}\">\n"
                          "<h2><span class=\"severity {3}\">{3}</span> {4}</h2>\n"
                          "<p class=\"where\"><a class=\"place\" href=\"#finding-{0}\">{5}</a> "
@@ -188,13 +189,15 @@ private:
     llvm::SmallVector<llvm::StringRef, 0> lines;
   };
 
-  const Report &report;
+  const outcome::Report &report;
   llvm::raw_ostream &out;
   llvm::StringMap<Source> sources;
 };
 
 } // namespace
 
-void writeHtml(const Report &report, llvm::raw_ostream &out) { PageWriter(report, out).write(); }
+void writeHtml(const outcome::Report &report, llvm::raw_ostream &out) {
+  PageWriter(report, out).write();
+}
 
-} // namespace indexlint
+} // namespace indexlint::page

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "tool/report/Report.h"
+#include "tool/outcome/Report.h"
 
 #include "llvm/Support/raw_ostream.h"
 
-namespace indexlint {
+namespace indexlint::page {
 
 /// One page that needs no other file. Findings are drawn if `AnalysisOptions::wantsPictures` was
 /// on.
-void writeHtml(const Report &report, llvm::raw_ostream &out);
+void writeHtml(const outcome::Report &report, llvm::raw_ostream &out);
 
-} // namespace indexlint
+} // namespace indexlint::page

@@ -1,8 +1,8 @@
 #include "tool/picture/MapReport.h"
 
-#include "checks/model/Serialize.h"
-#include "checks/picture/LaunchMap.h"
-#include "tool/report/Printable.h"
+#include "checks/picture/map/LaunchMap.h"
+#include "checks/support/bytes/Serialize.h"
+#include "checks/support/text/Printable.h"
 #include "tool/report/TextReport.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -13,28 +13,28 @@
 
 #include <set>
 
-namespace indexlint {
+namespace indexlint::page {
 namespace {
 
 constexpr size_t kLabelWidth = 7;
 constexpr size_t kMostLinesListed = 8;
 
-void writeEntries(llvm::ArrayRef<MapEntry> entries, llvm::raw_ostream &out) {
-  for (const MapEntry &entry : entries)
-    out << "  " << llvm::left_justify(entry.label, kLabelWidth) << "  " << printable(entry.text)
-        << '\n';
+void writeEntries(llvm::ArrayRef<picture::MapEntry> entries, llvm::raw_ostream &out) {
+  for (const picture::MapEntry &entry : entries)
+    out << "  " << llvm::left_justify(entry.label, kLabelWidth) << "  "
+        << support::printable(entry.text) << '\n';
 }
 
-void writeEdges(llvm::ArrayRef<MapEntry> edges, llvm::raw_ostream &out) {
+void writeEdges(llvm::ArrayRef<picture::MapEntry> edges, llvm::raw_ostream &out) {
   size_t width = 0;
-  for (const MapEntry &edge : edges)
+  for (const picture::MapEntry &edge : edges)
     width = std::max(width, edge.label.size());
-  for (const MapEntry &edge : edges)
+  for (const picture::MapEntry &edge : edges)
     out << "    " << llvm::left_justify(edge.label, width) << " -> " << edge.text << '\n';
 }
 
-void writeMap(const LaunchMap &map, llvm::StringRef way, llvm::raw_ostream &out) {
-  out << describe(map.place) << ": launch of " << printable(map.kernel) << way << '\n';
+void writeMap(const picture::LaunchMap &map, llvm::StringRef way, llvm::raw_ostream &out) {
+  out << describe(map.place) << ": launch of " << support::printable(map.kernel) << way << '\n';
   for (const Place &call : llvm::reverse(map.calls))
     writeEntries({{"from", describe(call)}}, out);
   if (map.refusal)
@@ -44,7 +44,8 @@ void writeMap(const LaunchMap &map, llvm::StringRef way, llvm::raw_ostream &out)
     out << "\nThe kernel makes no indexed access.\n";
   for (const auto [position, access] : llvm::enumerate(map.accesses)) {
     out << '\n'
-        << describe(access.heading.place) << ": " << printable(access.heading.message) << '\n';
+        << describe(access.heading.place) << ": " << support::printable(access.heading.message)
+        << '\n';
     writeEntries(access.entries, out);
     if (position > 0 && !access.edges.empty() && access.edges == map.accesses[position - 1].edges)
       out << "    (threads and elements as above)\n";
@@ -54,18 +55,19 @@ void writeMap(const LaunchMap &map, llvm::StringRef way, llvm::raw_ostream &out)
   if (!map.findings.empty())
     out << '\n';
   for (const Remark &finding : map.findings)
-    out << describe(finding.place) << ": " << printable(finding.message) << '\n';
+    out << describe(finding.place) << ": " << support::printable(finding.message) << '\n';
 }
 
-std::string whyNoLaunch(const MapRequest &request, llvm::ArrayRef<const UnitReport *> reports) {
+std::string whyNoLaunch(const picture::MapRequest &request,
+                        llvm::ArrayRef<const engine::UnitReport *> reports) {
   const auto distanceOf = [&](uint32_t line) { return std::abs(int64_t{line} - request.line); };
   std::set<std::pair<int64_t, uint32_t>> nearest;
-  for (const UnitReport *report : reports) {
+  for (const engine::UnitReport *report : reports) {
     for (const auto &[place, reason] : report->skippedLaunches) {
       if (place.file == request.file && place.line == request.line)
         return "the launch on this line was not analysed: " + reason;
     }
-    for (const LaunchTally &launch : report->launches) {
+    for (const engine::LaunchTally &launch : report->launches) {
       if (launch.place.file == request.file)
         nearest.emplace(distanceOf(launch.place.line), launch.place.line);
     }
@@ -83,9 +85,9 @@ std::string whyNoLaunch(const MapRequest &request, llvm::ArrayRef<const UnitRepo
 
 } // namespace
 
-llvm::Expected<MapRequest> parseMapRequest(llvm::StringRef place,
-                                           llvm::ArrayRef<std::string> settings) {
-  MapRequest request;
+llvm::Expected<picture::MapRequest> parseMapRequest(llvm::StringRef place,
+                                                    llvm::ArrayRef<std::string> settings) {
+  picture::MapRequest request;
   auto [file, line] = place.rsplit(':');
   // A place that is copied from a report ends in a column.
   if (const auto [shorter, number] = file.rsplit(':');
@@ -108,23 +110,23 @@ llvm::Expected<MapRequest> parseMapRequest(llvm::StringRef place,
   return request;
 }
 
-llvm::Error writeMaps(const MapRequest &request, llvm::ArrayRef<const UnitReport *> reports,
-                      llvm::raw_ostream &out) {
+llvm::Error writeMaps(const picture::MapRequest &request,
+                      llvm::ArrayRef<const engine::UnitReport *> reports, llvm::raw_ostream &out) {
   const auto fail = [&](const llvm::Twine &reason) {
     return llvm::createStringError(request.file + ":" + llvm::Twine(request.line) + ": " + reason);
   };
   // Each file that includes the launch reports it.
   llvm::SetVector<llvm::StringRef> distinct;
-  for (const UnitReport *report : reports)
+  for (const engine::UnitReport *report : reports)
     distinct.insert_range(report->maps);
-  std::vector<LaunchMap> maps;
+  std::vector<picture::LaunchMap> maps;
   for (const llvm::StringRef bytes : distinct)
-    maps.push_back(deserialize<LaunchMap>(bytes).value());
+    maps.push_back(support::deserialize<picture::LaunchMap>(bytes).value());
   if (maps.empty())
     return fail(whyNoLaunch(request, reports));
-  if (llvm::all_of(maps, [](const LaunchMap &map) { return map.refusal.has_value(); })) {
+  if (llvm::all_of(maps, [](const picture::LaunchMap &map) { return map.refusal.has_value(); })) {
     llvm::SetVector<llvm::StringRef> reasons;
-    for (const LaunchMap &map : maps)
+    for (const picture::LaunchMap &map : maps)
       reasons.insert(*map.refusal);
     return fail(llvm::join(reasons, ". Reached another way, "));
   }
@@ -139,4 +141,4 @@ llvm::Error writeMaps(const MapRequest &request, llvm::ArrayRef<const UnitReport
   return llvm::Error::success();
 }
 
-} // namespace indexlint
+} // namespace indexlint::page

@@ -1,6 +1,6 @@
 #include "tool/picture/PageAssets.h"
 
-namespace indexlint {
+namespace indexlint::page {
 
 llvm::StringRef pageStyle() {
   return
@@ -14,4 +14,4 @@ llvm::StringRef pageScript() {
       ;
 }
 
-} // namespace indexlint
+} // namespace indexlint::page

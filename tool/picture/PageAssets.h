@@ -2,11 +2,11 @@
 
 #include "llvm/ADT/StringRef.h"
 
-namespace indexlint {
+namespace indexlint::page {
 
 /// page.css.
 llvm::StringRef pageStyle();
 /// This folder's scripts, joined.
 llvm::StringRef pageScript();
 
-} // namespace indexlint
+} // namespace indexlint::page

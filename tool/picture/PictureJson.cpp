@@ -1,16 +1,16 @@
 #include "tool/picture/PictureJson.h"
 
-#include "tool/report/Printable.h"
+#include "checks/support/text/Printable.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/JSON.h"
 
-namespace indexlint {
+namespace indexlint::page {
 namespace {
 
 using Numbers = std::array<int64_t, 6>;
 
-Numbers numbersOf(const PictureCell &cell) {
+Numbers numbersOf(const picture::PictureCell &cell) {
   return {cell.element,     static_cast<int64_t>(cell.state),
           cell.threads,     static_cast<int64_t>(cell.crowd),
           cell.firstThread, cell.lastThread - cell.firstThread};
@@ -18,10 +18,10 @@ Numbers numbersOf(const PictureCell &cell) {
 
 /// Neighbouring cells mostly differ alike, so a run is a count and that difference from the cell
 /// before, without the zeros at its end.
-llvm::json::Array runsOf(llvm::ArrayRef<PictureCell> cells) {
+llvm::json::Array runsOf(llvm::ArrayRef<picture::PictureCell> cells) {
   std::vector<std::pair<int64_t, Numbers>> runs;
   Numbers before{};
-  for (const PictureCell &cell : cells) {
+  for (const picture::PictureCell &cell : cells) {
     const Numbers numbers = numbersOf(cell);
     Numbers step{};
     std::ranges::transform(numbers, before, step.begin(), std::minus{});
@@ -42,7 +42,7 @@ llvm::json::Array runsOf(llvm::ArrayRef<PictureCell> cells) {
   return all;
 }
 
-llvm::json::Value valueOf(const Raster &raster) {
+llvm::json::Value valueOf(const picture::Raster &raster) {
   constexpr std::array kDetails{"exact", "summarised", "sampled"};
   return llvm::json::Object{{"detail", kDetails[static_cast<size_t>(raster.detail)]},
                             {"rowEdges", raster.rowEdges},
@@ -50,10 +50,10 @@ llvm::json::Value valueOf(const Raster &raster) {
                             {"runs", runsOf(raster.cells)}};
 }
 
-void addBuffer(const Picture &picture, llvm::json::Object &all) {
+void addBuffer(const picture::Picture &picture, llvm::json::Object &all) {
   constexpr std::array kSizings{"allocated", "inferred", "unknown"};
-  const Legend &legend = picture.legend;
-  all["name"] = printable(legend.name);
+  const picture::Legend &legend = picture.legend;
+  all["name"] = support::printable(legend.name);
   all["participle"] = legend.participle;
   all["labels"] = llvm::json::Array{legend.never, legend.once, legend.many};
   all["fault"] = static_cast<int64_t>(legend.fault);
@@ -72,7 +72,7 @@ void addBuffer(const Picture &picture, llvm::json::Object &all) {
 
 } // namespace
 
-std::string toJson(const Picture &picture) {
+std::string toJson(const picture::Picture &picture) {
   llvm::json::Object all{{"grid", llvm::json::Array(picture.shape.grid)},
                          {"block", llvm::json::Array(picture.shape.block)}};
   if (!picture.overview.cells.empty())
@@ -82,4 +82,4 @@ std::string toJson(const Picture &picture) {
   return text;
 }
 
-} // namespace indexlint
+} // namespace indexlint::page

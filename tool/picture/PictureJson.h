@@ -1,12 +1,12 @@
 #pragma once
 
-#include "checks/picture/Picture.h"
+#include "checks/picture/draw/Picture.h"
 
 #include <string>
 
-namespace indexlint {
+namespace indexlint::page {
 
 /// As cells.js reads it.
-std::string toJson(const Picture &picture);
+std::string toJson(const picture::Picture &picture);
 
-} // namespace indexlint
+} // namespace indexlint::page

@@ -1,1 +1,1 @@
-indexlint_layer(report USES frontend model rules)
+indexlint_layer(report USES frontend outcome rules)

@@ -1,13 +1,13 @@
 #include "tool/report/GitHubReport.h"
 
-#include "tool/report/Printable.h"
-#include "tool/report/RootPaths.h"
-#include "tool/report/SourceTexts.h"
+#include "checks/frontend/text/SourceTexts.h"
+#include "checks/support/files/RootPaths.h"
+#include "checks/support/text/Printable.h"
 #include "tool/report/TextReport.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace indexlint {
+namespace indexlint::report {
 namespace {
 
 // What the runner unescapes in a command's message, and in its properties.
@@ -29,7 +29,7 @@ class AnnotationWriter {
 public:
   AnnotationWriter(llvm::StringRef root, llvm::raw_ostream &out) : root(root), out(out) {}
 
-  void write(const ReportedFinding &reported) {
+  void write(const outcome::ReportedFinding &reported) {
     const Finding &finding = reported.finding;
     std::string text = lineOf({finding.place, finding.message + " [" + finding.rule + "]"});
     for (const Remark &note : finding.related)
@@ -37,7 +37,8 @@ public:
     if (finding.help)
       text += "\n" + lineOf({finding.help->place, "help: " + finding.help->message});
     if (reported.verification)
-      text += "\n" + printable(leadOf(*reported.verification) + reported.verification->message);
+      text += "\n" +
+              support::printable(leadOf(*reported.verification) + reported.verification->message);
     annotate(finding.severity, "cuda-index-lint (" + finding.rule + ")", finding.place, text);
   }
 
@@ -49,9 +50,9 @@ private:
   /// With its place, since the job's log shows nothing of a command but its message.
   std::string lineOf(Remark remark) const {
     if (remark.place.file.empty())
-      return printable(remark.message);
-    remark.place.file = pathFrom(root, remark.place.file);
-    return describe(remark.place) + ": " + printable(remark.message);
+      return support::printable(remark.message);
+    remark.place.file = support::pathFrom(root, remark.place.file);
+    return describe(remark.place) + ": " + support::printable(remark.message);
   }
 
   void annotate(Severity severity, llvm::StringRef title, const Place &place,
@@ -59,11 +60,12 @@ private:
     out << "::" << (severity == Severity::Note ? "notice" : nameOf(severity))
         << " title=" << escaped(title, kSpecialInProperty);
     if (!place.file.empty())
-      out << ",file=" << escaped(printable(pathFrom(root, place.file)), kSpecialInProperty);
+      out << ",file="
+          << escaped(support::printable(support::pathFrom(root, place.file)), kSpecialInProperty);
     if (place.line != 0)
       out << ",line=" << place.line << ",endLine=" << place.line;
     if (place.line != 0 && place.column != 0) {
-      const SourceLines &lines = sources[place.file];
+      const frontend::SourceLines &lines = sources[place.file];
       out << ",col=" << lines.editorColumn(place.line, place.column - 1)
           << ",endColumn=" << lines.editorColumn(place.line, place.column - 1 + place.length);
     }
@@ -72,17 +74,17 @@ private:
 
   llvm::StringRef root;
   llvm::raw_ostream &out;
-  SourceTexts sources;
+  frontend::SourceTexts sources;
 };
 
 } // namespace
 
-void writeGitHub(const Report &report, llvm::raw_ostream &out) {
+void writeGitHub(const outcome::Report &report, llvm::raw_ostream &out) {
   AnnotationWriter writer(report.root, out);
-  for (const ReportedFinding &reported : report.findings)
+  for (const outcome::ReportedFinding &reported : report.findings)
     writer.write(reported);
   for (const Problem &problem : report.problems)
     writer.write(problem);
 }
 
-} // namespace indexlint
+} // namespace indexlint::report

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "tool/report/Report.h"
+#include "tool/outcome/Report.h"
 
 #include "llvm/Support/raw_ostream.h"
 
-namespace indexlint {
+namespace indexlint::report {
 
 /// One workflow command of GitHub Actions for each finding and problem, which makes an annotation.
-void writeGitHub(const Report &report, llvm::raw_ostream &out);
+void writeGitHub(const outcome::Report &report, llvm::raw_ostream &out);
 
-} // namespace indexlint
+} // namespace indexlint::report

@@ -1,14 +1,14 @@
 #include "tool/report/GitLabReport.h"
 
-#include "tool/report/JsonText.h"
-#include "tool/report/Printable.h"
-#include "tool/report/RootPaths.h"
-#include "tool/report/StableHash.h"
+#include "checks/support/bytes/StableHash.h"
+#include "checks/support/files/RootPaths.h"
+#include "checks/support/text/JsonText.h"
+#include "checks/support/text/Printable.h"
 
 #include <algorithm>
 #include <array>
 
-namespace indexlint {
+namespace indexlint::report {
 namespace {
 
 using llvm::json::Object;
@@ -17,30 +17,30 @@ Object entry(llvm::StringRef check, Severity severity, const std::string &path, 
              llvm::StringRef description, const std::string &fingerprint) {
   constexpr std::array kSeverities{"info", "major", "critical"};
   return Object{{"check_name", check},
-                {"description", printable(description)},
+                {"description", support::printable(description)},
                 {"fingerprint", fingerprint},
                 {"severity", kSeverities[static_cast<size_t>(severity)]},
-                {"location", Object{{"path", validUtf8(path)},
+                {"location", Object{{"path", support::validUtf8(path)},
                                     {"lines", Object{{"begin", std::max(line, 1U)}}}}}};
 }
 
 } // namespace
 
-void writeGitLab(const Report &report, llvm::raw_ostream &out) {
+void writeGitLab(const outcome::Report &report, llvm::raw_ostream &out) {
   llvm::json::Array entries;
-  for (const ReportedFinding &reported : report.findings) {
+  for (const outcome::ReportedFinding &reported : report.findings) {
     const Finding &finding = reported.finding;
     entries.push_back(entry(finding.rule, finding.severity,
-                            pathFrom(report.root, finding.place.file), finding.place.line,
+                            support::pathFrom(report.root, finding.place.file), finding.place.line,
                             finding.message + " [" + finding.rule + "]", reported.fingerprint));
   }
-  UniqueHashes hashes;
+  support::UniqueHashes hashes;
   for (const auto &[remark, severity] : report.problems) {
-    const std::string path = pathFrom(report.root, remark.place.file);
+    const std::string path = support::pathFrom(report.root, remark.place.file);
     entries.push_back(entry("cuda-index-lint", severity, path, remark.place.line, remark.message,
                             hashes.next({path, remark.message})));
   }
-  writeJsonText(out, [&](llvm::json::OStream &json) { json.value(std::move(entries)); });
+  support::writeJsonText(out, [&](llvm::json::OStream &json) { json.value(std::move(entries)); });
 }
 
-} // namespace indexlint
+} // namespace indexlint::report

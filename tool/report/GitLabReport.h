@@ -1,12 +1,12 @@
 #pragma once
 
-#include "tool/report/Report.h"
+#include "tool/outcome/Report.h"
 
 #include "llvm/Support/raw_ostream.h"
 
-namespace indexlint {
+namespace indexlint::report {
 
 /// GitLab's Code Quality report. It has no place for problems, so they are entries too.
-void writeGitLab(const Report &report, llvm::raw_ostream &out);
+void writeGitLab(const outcome::Report &report, llvm::raw_ostream &out);
 
-} // namespace indexlint
+} // namespace indexlint::report

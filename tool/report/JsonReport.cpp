@@ -1,11 +1,11 @@
 #include "tool/report/JsonReport.h"
 
-#include "tool/report/JsonText.h"
+#include "checks/support/text/JsonText.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
 
-namespace indexlint {
+namespace indexlint::report {
 namespace {
 
 constexpr int kFormatVersion = 1;
@@ -14,7 +14,7 @@ class JsonWriter {
 public:
   explicit JsonWriter(llvm::json::OStream &json) : json(json) {}
 
-  void write(const Report &report) {
+  void write(const outcome::Report &report) {
     json.object([&] {
       json.attribute("version", kFormatVersion);
       objects("findings", report.findings);
@@ -40,7 +40,9 @@ private:
     });
   }
 
-  void text(llvm::StringRef key, llvm::StringRef value) { json.attribute(key, validUtf8(value)); }
+  void text(llvm::StringRef key, llvm::StringRef value) {
+    json.attribute(key, support::validUtf8(value));
+  }
 
   void triple(llvm::StringRef key, const Triple &value) {
     json.attributeBegin(key);
@@ -50,7 +52,7 @@ private:
     json.attributeEnd();
   }
 
-  void members(const ReportedFinding &reported) {
+  void members(const outcome::ReportedFinding &reported) {
     const Finding &finding = reported.finding;
     text("rule", finding.rule);
     text("severity", nameOf(finding.severity));
@@ -71,12 +73,12 @@ private:
       object("fix", *reported.fix);
   }
 
-  void members(const Fix &fix) {
+  void members(const outcome::Fix &fix) {
     text("title", fix.title);
     objects("edits", fix.edits);
   }
 
-  void members(const Edit &edit) {
+  void members(const outcome::Edit &edit) {
     members(edit.place);
     json.attribute("length", edit.place.length);
     text("text", edit.text);
@@ -100,7 +102,7 @@ private:
       // Two variables may share a name, but two keys may not.
       llvm::StringSet<> keys;
       for (const NamedValue &value : witness.values) {
-        std::string key = validUtf8(value.name);
+        std::string key = support::validUtf8(value.name);
         while (!keys.insert(key).second)
           key += '\'';
         json.attribute(key, value.value);
@@ -114,7 +116,7 @@ private:
     triple("threadIdx", thread.threadIdx);
   }
 
-  void members(const Verification &verification) {
+  void members(const runtime::Verification &verification) {
     text("verdict", nameOf(verification.verdict));
     text("backend", nameOf(verification.backend));
     text("device", verification.device);
@@ -123,13 +125,13 @@ private:
       object("observed", *verification.observed);
   }
 
-  void members(const Observation &observed) {
+  void members(const runtime::Observation &observed) {
     members(observed.place);
     json.attribute("count", observed.count);
     objects("threads", observed.threads);
   }
 
-  void members(const QuietRun &run) {
+  void members(const outcome::QuietRun &run) {
     text("kernel", run.replay.kernelName);
     members(run.replay.launch);
     triple("grid", run.replay.grid);
@@ -142,7 +144,7 @@ private:
     members(problem.remark);
   }
 
-  void members(const Omissions &omitted) {
+  void members(const outcome::Omissions &omitted) {
     json.attribute("excluded_files", omitted.excludedFiles);
     json.attribute("suppressed", omitted.suppressed);
     json.attribute("in_baseline", omitted.inBaseline);
@@ -161,7 +163,7 @@ private:
     json.attribute("undecided", census.undecided);
     json.attributeObject("undecided_by_cause", [&] {
       for (const auto &[cause, count] : census.undecidedByCause)
-        json.attribute(validUtf8(cause), count);
+        json.attribute(support::validUtf8(cause), count);
     });
   }
 
@@ -170,8 +172,8 @@ private:
 
 } // namespace
 
-void writeJson(const Report &report, llvm::raw_ostream &out) {
-  writeJsonText(out, [&](llvm::json::OStream &json) { JsonWriter(json).write(report); });
+void writeJson(const outcome::Report &report, llvm::raw_ostream &out) {
+  support::writeJsonText(out, [&](llvm::json::OStream &json) { JsonWriter(json).write(report); });
 }
 
-} // namespace indexlint
+} // namespace indexlint::report

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "tool/report/Report.h"
+#include "tool/outcome/Report.h"
 
 #include "llvm/Support/raw_ostream.h"
 
-namespace indexlint {
+namespace indexlint::report {
 
 /// The format that docs/usage.md describes. Fields may be added to it, never changed.
-void writeJson(const Report &report, llvm::raw_ostream &out);
+void writeJson(const outcome::Report &report, llvm::raw_ostream &out);
 
-} // namespace indexlint
+} // namespace indexlint::report

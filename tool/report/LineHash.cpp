@@ -7,7 +7,7 @@
 
 #include <map>
 
-namespace indexlint {
+namespace indexlint::report {
 
 // A line's hash reads the next 100 UTF-16 code units other than blanks as digits in base 37.
 std::vector<std::string> hashLines(llvm::StringRef text) {
@@ -36,4 +36,4 @@ std::vector<std::string> hashLines(llvm::StringRef text) {
   return hashes;
 }
 
-} // namespace indexlint
+} // namespace indexlint::report

@@ -1,13 +1,13 @@
 #include "tool/report/MarkedLine.h"
 
-#include "tool/report/Printable.h"
+#include "checks/support/text/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Unicode.h"
 
 #include <algorithm>
 
-namespace indexlint {
+namespace indexlint::report {
 namespace {
 
 constexpr size_t kTabStop = 8;
@@ -21,11 +21,11 @@ size_t widthOf(llvm::StringRef shown) {
 /// Returns the width of `code` afterwards.
 size_t append(std::string &code, llvm::StringRef part) {
   for (size_t tab = part.find('\t'); tab != llvm::StringRef::npos; tab = part.find('\t')) {
-    appendPrintable(code, part.take_front(tab));
+    support::appendPrintable(code, part.take_front(tab));
     code.append(kTabStop - widthOf(code) % kTabStop, ' ');
     part = part.drop_front(tab + 1);
   }
-  appendPrintable(code, part);
+  support::appendPrintable(code, part);
   return widthOf(code);
 }
 
@@ -60,4 +60,4 @@ MarkedLine markLine(llvm::StringRef line, uint32_t column, uint32_t length) {
   return marked;
 }
 
-} // namespace indexlint
+} // namespace indexlint::report

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-namespace indexlint {
+namespace indexlint::report {
 
 /// A source line fit for a terminal, and the line of `^~~` that goes under it.
 struct MarkedLine {
@@ -16,4 +16,4 @@ struct MarkedLine {
 /// `column` and `length` are in bytes, as in a place. Of a long line, only the part around them.
 MarkedLine markLine(llvm::StringRef line, uint32_t column, uint32_t length);
 
-} // namespace indexlint
+} // namespace indexlint::report

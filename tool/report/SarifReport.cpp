@@ -1,13 +1,13 @@
 #include "tool/report/SarifReport.h"
 
+#include "checks/frontend/text/SourceTexts.h"
 #include "checks/rules/RuleTable.h"
-#include "tool/report/JsonText.h"
+#include "checks/support/files/RootPaths.h"
+#include "checks/support/text/JsonText.h"
+#include "checks/support/text/Printable.h"
+#include "tool/outcome/UnusedNolint.h"
 #include "tool/report/LineHash.h"
-#include "tool/report/Printable.h"
-#include "tool/report/RootPaths.h"
-#include "tool/report/SourceTexts.h"
 #include "tool/report/TextReport.h"
-#include "tool/report/UnusedNolint.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,7 +15,7 @@
 
 #include <algorithm>
 
-namespace indexlint {
+namespace indexlint::report {
 namespace {
 
 using llvm::json::Array;
@@ -39,7 +39,7 @@ std::string percentEncoded(llvm::StringRef path) {
 /// In a message, brackets would make a link and braces a placeholder.
 std::string literal(llvm::StringRef text) {
   std::string escaped;
-  for (const char character : printable(text)) {
+  for (const char character : support::printable(text)) {
     if (llvm::StringRef("[]\\").contains(character))
       escaped += '\\';
     else if (character == '{' || character == '}')
@@ -77,8 +77,8 @@ bool endsLinesWithCrLf(llvm::StringRef file) {
 
 class SarifWriter {
 public:
-  explicit SarifWriter(const Report &report) : report(report), rules(allRules()) {
-    rules.push_back(kUnusedNolint);
+  explicit SarifWriter(const outcome::Report &report) : report(report), rules(rules::allRules()) {
+    rules.push_back(outcome::kUnusedNolint);
   }
 
   Object run(llvm::StringRef version) {
@@ -86,7 +86,7 @@ public:
     for (const RuleInfo &rule : rules)
       descriptors.push_back(describe(rule));
     Array results;
-    for (const ReportedFinding &reported : report.findings)
+    for (const outcome::ReportedFinding &reported : report.findings)
       results.push_back(result(reported));
     const std::string rootUri =
         "file://" + percentEncoded(llvm::StringRef(report.root).rtrim('/')) + "/";
@@ -101,14 +101,14 @@ public:
 
 private:
   Object artifact(llvm::StringRef file) const {
-    const std::string path = pathFrom(report.root, file);
+    const std::string path = support::pathFrom(report.root, file);
     if (path.starts_with('/'))
       return Object{{"uri", "file://" + percentEncoded(path)}};
     return Object{{"uri", percentEncoded(path)}, {"uriBaseId", kRootId}};
   }
 
   Object region(const Place &place) {
-    const SourceLines &lines = sources[place.file];
+    const frontend::SourceLines &lines = sources[place.file];
     const uint32_t before = std::max(place.column, 1U) - 1;
     return Object{{"startLine", place.line},
                   {"startColumn", lines.editorColumn(place.line, before)},
@@ -123,7 +123,7 @@ private:
     return Object{{"physicalLocation", std::move(physical)}};
   }
 
-  Object fingerprints(const ReportedFinding &reported) {
+  Object fingerprints(const outcome::ReportedFinding &reported) {
     const Place &place = reported.finding.place;
     const auto [hashes, isNew] = lineHashes.try_emplace(place.file);
     if (isNew)
@@ -134,9 +134,9 @@ private:
     return known;
   }
 
-  Object fix(const Fix &fix) {
+  Object fix(const outcome::Fix &fix) {
     std::map<std::string, Array> byFile;
-    for (const Edit &edit : fix.edits) {
+    for (const outcome::Edit &edit : fix.edits) {
       const char *lineEnd = endsLinesWithCrLf(edit.place.file) ? "\r\n" : "\n";
       const std::string text = llvm::join(llvm::split(edit.text, '\n'), lineEnd);
       byFile[edit.place.file].push_back(Object{{"deletedRegion", region(edit.place)},
@@ -150,7 +150,7 @@ private:
                   {"artifactChanges", std::move(changes)}};
   }
 
-  Object result(const ReportedFinding &reported) {
+  Object result(const outcome::ReportedFinding &reported) {
     const Finding &finding = reported.finding;
     std::vector<Remark> remarks = finding.related;
     if (finding.help)
@@ -201,16 +201,16 @@ private:
                   {"toolExecutionNotifications", std::move(notifications)}};
   }
 
-  const Report &report;
+  const outcome::Report &report;
   std::vector<RuleInfo> rules;
-  SourceTexts sources;
+  frontend::SourceTexts sources;
   llvm::StringMap<std::vector<std::string>> lineHashes;
 };
 
 } // namespace
 
-void writeSarif(const Report &report, llvm::raw_ostream &out, llvm::StringRef version) {
-  writeJsonText(out, [&](llvm::json::OStream &json) {
+void writeSarif(const outcome::Report &report, llvm::raw_ostream &out, llvm::StringRef version) {
+  support::writeJsonText(out, [&](llvm::json::OStream &json) {
     json.object([&] {
       json.attribute("$schema", kSchema);
       json.attribute("version", "2.1.0");
@@ -219,4 +219,4 @@ void writeSarif(const Report &report, llvm::raw_ostream &out, llvm::StringRef ve
   });
 }
 
-} // namespace indexlint
+} // namespace indexlint::report

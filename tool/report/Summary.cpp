@@ -1,6 +1,6 @@
 #include "tool/report/Summary.h"
 
-#include "tool/report/Printable.h"
+#include "checks/support/text/Printable.h"
 #include "tool/report/TextReport.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -9,15 +9,16 @@
 
 #include <algorithm>
 
-namespace indexlint {
+namespace indexlint::report {
 namespace {
 
-std::string describeFindings(const Report &report) {
+std::string describeFindings(const outcome::Report &report) {
   std::vector<std::string> parts;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
-    const uint64_t count = llvm::count_if(report.findings, [&](const ReportedFinding &reported) {
-      return reported.finding.severity == severity;
-    });
+    const uint64_t count =
+        llvm::count_if(report.findings, [&](const outcome::ReportedFinding &reported) {
+          return reported.finding.severity == severity;
+        });
     if (count != 0)
       parts.push_back(countOf(count, nameOf(severity)));
   }
@@ -38,7 +39,7 @@ void writeGaps(const Census &census, llvm::raw_ostream &out) {
     out << llvm::join(parts, ", ") << '\n';
 }
 
-void writeOmissions(const Omissions &omitted, llvm::raw_ostream &out) {
+void writeOmissions(const outcome::Omissions &omitted, llvm::raw_ostream &out) {
   std::vector<std::string> parts;
   const auto add = [&](uint64_t count, llvm::StringRef noun, const char *reason) {
     if (count != 0)
@@ -53,13 +54,13 @@ void writeOmissions(const Omissions &omitted, llvm::raw_ostream &out) {
 }
 
 /// `labels` follows the order of `Verdict`.
-void writeVerdicts(llvm::ArrayRef<const Verification *> runs, llvm::StringRef noun,
+void writeVerdicts(llvm::ArrayRef<const runtime::Verification *> runs, llvm::StringRef noun,
                    llvm::StringRef qualifier, const std::array<llvm::StringRef, 3> &labels,
                    llvm::raw_ostream &out) {
   if (runs.empty())
     return;
   std::array<uint64_t, 3> counts{};
-  for (const Verification *run : runs)
+  for (const runtime::Verification *run : runs)
     ++counts[static_cast<size_t>(run->verdict)];
   out << "ran " << countOf(runs.size(), noun) << qualifier << " on the "
       << llvm::StringRef(nameOf(runs.front()->backend)).upper() << ": ";
@@ -70,14 +71,14 @@ void writeVerdicts(llvm::ArrayRef<const Verification *> runs, llvm::StringRef no
   out << '\n';
 }
 
-void writeRuns(const Report &report, llvm::raw_ostream &out) {
-  std::vector<const Verification *> runs;
-  for (const ReportedFinding &reported : report.findings)
+void writeRuns(const outcome::Report &report, llvm::raw_ostream &out) {
+  std::vector<const runtime::Verification *> runs;
+  for (const outcome::ReportedFinding &reported : report.findings)
     if (reported.verification)
       runs.push_back(&*reported.verification);
   writeVerdicts(runs, "finding", "", {"confirmed", "not reproduced", "inconclusive"}, out);
   runs.clear();
-  for (const QuietRun &run : report.quietRuns)
+  for (const outcome::QuietRun &run : report.quietRuns)
     runs.push_back(&run.verification);
   writeVerdicts(runs, "launch", " without a finding", {"faulted", "clean", "inconclusive"}, out);
 }
@@ -86,7 +87,7 @@ void writeRemarks(llvm::StringRef title, llvm::ArrayRef<Remark> remarks, llvm::r
   if (!remarks.empty())
     out << title << ":\n";
   for (const Remark &remark : remarks)
-    out << "  " << describe(remark.place) << ": " << printable(remark.message) << '\n';
+    out << "  " << describe(remark.place) << ": " << support::printable(remark.message) << '\n';
 }
 
 } // namespace
@@ -96,7 +97,7 @@ std::string countOf(uint64_t count, llvm::StringRef noun) {
   return (llvm::Twine(count) + " " + noun + ending).str();
 }
 
-void writeSummary(const Report &report, llvm::raw_ostream &out) {
+void writeSummary(const outcome::Report &report, llvm::raw_ostream &out) {
   const Census &census = report.census;
   out << countOf(census.files, "file") << ", " << countOf(census.kernels, "kernel") << ", "
       << countOf(census.launches, "launch") << ", " << countOf(census.accesses(), "access");
@@ -110,22 +111,23 @@ void writeSummary(const Report &report, llvm::raw_ostream &out) {
   out << describeFindings(report) << '\n';
 }
 
-void writeStats(const Report &report, llvm::raw_ostream &out) {
+void writeStats(const outcome::Report &report, llvm::raw_ostream &out) {
   std::vector<std::pair<std::string, uint64_t>> causes(report.census.undecidedByCause.begin(),
                                                        report.census.undecidedByCause.end());
   llvm::stable_sort(causes, [](const auto &a, const auto &b) { return a.second > b.second; });
   if (!causes.empty())
     out << "undecided accesses:\n";
   for (const auto &[cause, count] : causes)
-    out << llvm::format_decimal(static_cast<int64_t>(count), 7) << "  " << printable(cause) << '\n';
+    out << llvm::format_decimal(static_cast<int64_t>(count), 7) << "  " << support::printable(cause)
+        << '\n';
 
   writeRemarks("skipped launches", report.census.skippedLaunches, out);
 
   std::vector<Remark> inconclusive;
-  for (const QuietRun &run : report.quietRuns)
-    if (run.verification.verdict == Verdict::Inconclusive)
+  for (const outcome::QuietRun &run : report.quietRuns)
+    if (run.verification.verdict == runtime::Verdict::Inconclusive)
       inconclusive.push_back({run.replay.launch, run.verification.message});
   writeRemarks("inconclusive runs", inconclusive, out);
 }
 
-} // namespace indexlint
+} // namespace indexlint::report

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "tool/report/Report.h"
+#include "tool/outcome/Report.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 #include <string>
 
-namespace indexlint {
+namespace indexlint::report {
 
 /// Such as "1 file" or "2 launches".
 std::string countOf(uint64_t count, llvm::StringRef noun);
 
 /// The closing lines: what was found, in how much code, and how much was not analysed.
-void writeSummary(const Report &report, llvm::raw_ostream &out);
+void writeSummary(const outcome::Report &report, llvm::raw_ostream &out);
 
 /// Why accesses are undecided, launches were skipped and quiet runs were inconclusive.
-void writeStats(const Report &report, llvm::raw_ostream &out);
+void writeStats(const outcome::Report &report, llvm::raw_ostream &out);
 
-} // namespace indexlint
+} // namespace indexlint::report

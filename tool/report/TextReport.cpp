@@ -1,12 +1,12 @@
 #include "tool/report/TextReport.h"
 
+#include "checks/frontend/text/SourceTexts.h"
+#include "checks/support/text/Printable.h"
 #include "tool/report/MarkedLine.h"
-#include "tool/report/Printable.h"
-#include "tool/report/SourceTexts.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
-namespace indexlint {
+namespace indexlint::report {
 namespace {
 
 using Colour = llvm::raw_ostream::Colors;
@@ -20,10 +20,10 @@ class TextWriter {
 public:
   TextWriter(llvm::raw_ostream &out, bool usesColour) : out(out) { out.enable_colors(usesColour); }
 
-  void writeFinding(const ReportedFinding &reported) {
+  void writeFinding(const outcome::ReportedFinding &reported) {
     const Finding &finding = reported.finding;
     writeLead(finding.place, nameOf(finding.severity), colourOf(finding.severity));
-    writeBold(printable(finding.message));
+    writeBold(support::printable(finding.message));
     out << " [" << finding.rule << "]\n";
     writeSourceLine(finding.place);
     for (const Remark &note : finding.related)
@@ -34,13 +34,13 @@ public:
       writeVerification(*reported.verification);
     if (reported.repro) {
       writeBold("repro: ");
-      out << printable(*reported.repro) << '\n';
+      out << support::printable(*reported.repro) << '\n';
     }
   }
 
   void writeRemark(const Remark &remark, llvm::StringRef label, Colour colour) {
     writeLead(remark.place, label, colour);
-    out << printable(remark.message) << '\n';
+    out << support::printable(remark.message) << '\n';
   }
 
 private:
@@ -67,44 +67,35 @@ private:
     out << '\n';
   }
 
-  void writeVerification(const Verification &verification) {
-    writeBold(printable(leadOf(verification)));
-    out << printable(verification.message) << '\n';
+  void writeVerification(const runtime::Verification &verification) {
+    writeBold(support::printable(leadOf(verification)));
+    out << support::printable(verification.message) << '\n';
   }
 
   llvm::raw_ostream &out;
-  SourceTexts sources;
+  frontend::SourceTexts sources;
 };
 
 } // namespace
 
-void writeText(const Report &report, llvm::raw_ostream &out, bool usesColour) {
+void writeText(const outcome::Report &report, llvm::raw_ostream &out, bool usesColour) {
   TextWriter writer(out, usesColour);
-  for (const ReportedFinding &finding : report.findings) {
+  for (const outcome::ReportedFinding &finding : report.findings) {
     writer.writeFinding(finding);
     out << '\n';
   }
 }
 
-void writeProblems(const Report &report, llvm::raw_ostream &out, bool usesColour) {
+void writeProblems(const outcome::Report &report, llvm::raw_ostream &out, bool usesColour) {
   TextWriter writer(out, usesColour);
   for (const Problem &problem : report.problems)
     writer.writeRemark(problem.remark, nameOf(problem.severity), colourOf(problem.severity));
 }
 
-std::string describe(const Place &place) {
-  std::string text = place.file;
-  if (place.line != 0)
-    text += ":" + std::to_string(place.line);
-  if (place.line != 0 && place.column != 0)
-    text += ":" + std::to_string(place.column);
-  return printable(text);
-}
-
-std::string leadOf(const Verification &verification) {
+std::string leadOf(const runtime::Verification &verification) {
   constexpr std::array kLeads{"verified", "not reproduced", "inconclusive"};
   const std::string where = verification.device.empty() ? "" : " on " + verification.device;
   return kLeads[static_cast<size_t>(verification.verdict)] + where + ": ";
 }
 
-} // namespace indexlint
+} // namespace indexlint::report

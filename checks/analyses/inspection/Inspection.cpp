@@ -1,0 +1,243 @@
+#include "checks/analyses/inspection/Inspection.h"
+
+#include "checks/model/symbolic/ExprPool.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::analyses {
+
+bool needsOnlyParametersOf(const prover::Witness &witness, llvm::ArrayRef<Expr> allowed) {
+  const ExprSet own = symbolsOf(allowed, Traits::contractual());
+  return llvm::all_of(witness.needs, [&](Expr needed) {
+    // A flag or an optional pointer may be either way; that breaks no contract.
+    return !needed.is(SymbolKind::Opaque) &&
+           (!needed.has(Traits::contractual()) || needed.type().isBool() || own.contains(needed));
+  });
+}
+
+Inspection::Inspection(const Launch &launch, llvm::ArrayRef<std::string> files,
+                       prover::Solver &solver, Budget &budget, const CheckOptions &options)
+    : launch(launch), pool(launch.dynamicSharedBytes.pool()), prover(launch, solver), files(files),
+      solver(solver), budget(budget), options(options),
+      accountKey(launch.kernel->range, RuleGroup::Default) {
+  workBefore = workDone();
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    gridRoundings[axis] = roundingsOf(launch.grid[axis], prover.normalForm());
+    gridTilings[axis] = tilingsOf(launch.grid[axis], prover.normalForm());
+  }
+}
+
+bool Inspection::isSelected(llvm::StringRef rule) const {
+  return llvm::is_contained(options.rules, rule);
+}
+
+bool Inspection::wantsNotes() const {
+  return options.isPedantic || isSelected("unchecked-precondition");
+}
+
+void Inspection::begin(const RuleInfo &rule) {
+  settle();
+  currentRule = rule.name;
+  if (solver.log != nullptr)
+    *solver.log << " rule " << rule.name << '\n';
+  accountKey.second = rule.group;
+  closeTopic();
+}
+
+void Inspection::settle() {
+  closeTopic();
+  budget.charge(accountKey, workDone() - workBefore);
+  workBefore = workDone();
+}
+
+// Phrasing a question is work too.
+int64_t Inspection::workDone() const {
+  return prover.workDone() + (extreme ? extreme->workDone() : 0) + (pool.size() / 2);
+}
+
+void Inspection::closeTopic() {
+  const int64_t wasted = prover.workWasted() + (extreme ? extreme->workWasted() : 0);
+  if (wasted > wastedBefore)
+    budget.noteWasted(accountKey, topic, wasted - wastedBefore);
+  wastedBefore = wasted;
+  topic = {};
+  prover.effort = budget.shareOf(accountKey).perQuestion;
+  if (extreme)
+    extreme->effort = prover.effort;
+}
+
+bool Inspection::isOutOfWork() {
+  const Budget::Share share = budget.shareOf(accountKey);
+  return workDone() - workBefore >= (isCheckingBounds ? share.forBounds : share.perRule);
+}
+
+bool Inspection::mayAsk(SourceRange first, SourceRange second) {
+  closeTopic();
+  topic = {currentRule, first, second};
+  return !budget.isHopeless(topic) && !isOutOfWork();
+}
+
+prover::Question Inspection::sparingParameters(prover::Question question) const {
+  const Traits unknowns = (question.claim && pool.allOf(question.conditions)).traits();
+  if (!wantsNotes() && unknowns.hasAny(Traits::contractual()) &&
+      !unknowns.hasAny(Traits::of(SymbolKind::Input)))
+    question.sizes = prover::Sizes::Round;
+  return question;
+}
+
+prover::Question Inspection::choosingUnreadSizes(prover::Question question) const {
+  std::vector<Expr> values = question.conditions;
+  llvm::append_values(values, question.claim, launch.grid.volume(), launch.block.volume());
+  const ExprSet opaque = symbolsOf(values, Traits::of(SymbolKind::Opaque));
+  question.mayChooseOpaque = !opaque.empty() && llvm::all_of(opaque, [](Expr value) {
+    const Symbol &symbol = value.symbol();
+    // An entry of a table whose contents are known has those among its operands.
+    return symbol.opacity == Opacity::Unmodelled && !symbol.isPerThread && !symbol.name.empty() &&
+           value.operands().size() <= 1;
+  });
+  return question;
+}
+
+prover::Prover &Inspection::extremeProver() {
+  if (!extreme) {
+    extreme = std::make_unique<prover::Prover>(launch, solver, prover::SizeRange::Extreme);
+    extreme->effort = prover.effort;
+  }
+  return *extreme;
+}
+
+const Bounds &Inspection::rememberBounds(llvm::function_ref<Bounds()> check) {
+  if (!knownBounds) {
+    settle();
+    isCheckingBounds = true;
+    knownBounds = check();
+    isCheckingBounds = false;
+    settle();
+  }
+  return *knownBounds;
+}
+
+ThreadId Inspection::thread(const prover::Witness &witness) const {
+  return {valuesOf(launch.blockIdx, witness), valuesOf(launch.threadIdx, witness)};
+}
+
+ThreadId Inspection::otherThread(const prover::Witness &witness) {
+  ThreadId other;
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    other.blockIdx[axis] =
+        static_cast<int64_t>(witness[prover.inOtherThread(launch.blockIdx[axis])]);
+    other.threadIdx[axis] =
+        static_cast<int64_t>(witness[prover.inOtherThread(launch.threadIdx[axis])]);
+  }
+  return other;
+}
+
+void Inspection::note(Finding &finding, SourceRange range, std::string message) const {
+  Remark remark{placeOf(range, files), std::move(message)};
+  if (range.isValid() && !llvm::is_contained(finding.related, remark))
+    finding.related.push_back(std::move(remark));
+}
+
+void Inspection::cover(Finding &finding, SourceRange range, std::string ownMessage) const {
+  Remark remark{placeOf(range, files), std::move(ownMessage)};
+  if (remark.place != finding.place && !llvm::is_contained(finding.further, remark))
+    finding.further.push_back(std::move(remark));
+}
+
+void Inspection::help(Finding &finding, SourceRange range, std::string message) const {
+  finding.help = Remark{placeOf(range, files), std::move(message)};
+}
+
+void Inspection::remedy(Finding &finding, Remedy::Kind kind, llvm::ArrayRef<SourceRange> ranges,
+                        std::vector<Remedy::Bound> bounds) const {
+  if (ranges.empty() || !llvm::all_of(ranges, std::mem_fn(&SourceRange::isValid)))
+    return;
+  Remedy added{kind, {}, std::move(bounds)};
+  for (const SourceRange range : ranges)
+    added.places.push_back(placeOf(range, files));
+  const auto isSame = [&](const Remedy &known) {
+    return known.kind == kind && known.places == added.places;
+  };
+  if (llvm::none_of(finding.remedies, isSame))
+    finding.remedies.push_back(std::move(added));
+}
+
+void Inspection::remedyByRoundingUp(Finding &finding) const {
+  std::vector<SourceRange> divisions;
+  for (const std::vector<Rounding> &ofAxis : gridRoundings) {
+    for (const Rounding &rounding : ofAxis) {
+      if (!rounding.roundsUp && !llvm::is_contained(divisions, rounding.place))
+        divisions.push_back(rounding.place);
+    }
+  }
+  remedy(finding, Remedy::Kind::RoundUp, divisions);
+}
+
+void Inspection::explainAllBuffers() {
+  for (const BufferId id : llvm::make_first_range(launch.buffers))
+    explained.insert(id);
+}
+
+void Inspection::noteOrigin(Finding &finding, Expr extent) const {
+  if (const std::optional<Expr> named = outermostNamed(extent))
+    note(finding, named->place(), text("'{0}' is set here", named->name()));
+}
+
+void Inspection::noteCalls(Finding &finding, const Access &access) const {
+  for (const SourceRange call : llvm::reverse(access.calls))
+    note(finding, call, "reached through this call");
+}
+
+void Inspection::adopt(Finding &finding) const {
+  finding.rule = currentRule;
+  finding.severity = severityOf(accountKey.second, finding.doubts);
+}
+
+Finding &Inspection::report(const Claim &claim) {
+  Finding &finding = findings.emplace_back();
+  evidence.push_back({claim.witness, claim.expectation});
+  finding.doubts = claim.doubts;
+  adopt(finding);
+  finding.message = claim.message;
+  finding.kernel = launch.kernel->name;
+  finding.place = placeOf(claim.range, files);
+  finding.cause = text("{0} {1}:{2}", currentRule, finding.place.file, finding.place.line);
+  // One wrapper may launch many kernels, each wrongly in its own way.
+  if (claim.range.line == launch.range.line)
+    finding.cause += " " + finding.kernel;
+  finding.replay = makeReplay(launch, files, claim.witness, claim.expectation);
+
+  Example &example = finding.witness;
+  example.grid = finding.replay.grid;
+  example.block = finding.replay.block;
+  std::vector<Expr> subjects = claim.subjects;
+  llvm::append_range(subjects, claim.witness.needs);
+  example.values = namedValuesIn(subjects, claim.witness);
+  const auto volume = [](const Triple &extents) {
+    return Int{extents[0]} * extents[1] * extents[2];
+  };
+  const bool isShapeKnown =
+      claim.witness.valueOf(launch.grid.volume() + launch.block.volume()).has_value();
+  if (launch.isAssumed)
+    note(finding, launch.range,
+         "no launch is in sight; this happens in any block of two or more threads along x");
+  else
+    note(finding, launch.range,
+         isShapeKnown ? text("launched with {0} block{1} of {2} thread{3} = {4}",
+                             shapeOf(example.grid), volume(example.grid) == 1 ? "" : "s",
+                             shapeOf(example.block), volume(example.block) == 1 ? "" : "s",
+                             counted(volume(example.grid) * volume(example.block), "thread"))
+                      : "launched here");
+  if (!launch.calls.empty())
+    note(finding, launch.calls.back(), "the launcher is called here");
+
+  const auto parameters = llvm::make_filter_range(
+      claim.witness.needs, [](Expr needed) { return needed.has(Traits::contractual()); });
+  if (!isFirm(claim.doubts) && accountKey.second == RuleGroup::Default &&
+      llvm::hasSingleElement(parameters) &&
+      !claim.witness.basis.hasAny(Traits::of(SymbolKind::Opaque)))
+    brokenContracts.emplace_back(&finding, *parameters.begin());
+  return finding;
+}
+
+} // namespace indexlint::analyses

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "checks/analyses/inspection/MakeReplay.h"
+#include "checks/model/result/BoundsVerdict.h"
+#include "checks/model/result/Finding.h"
+
+#include <map>
+
+namespace indexlint::analyses {
+
+/// What a finding rests on, in the terms of its launch.
+struct Evidence {
+  prover::Witness witness;
+  Expectation expectation;
+};
+
+struct LaunchReport {
+  std::vector<Finding> findings;
+  /// One for each finding.
+  std::vector<Evidence> evidence;
+  std::map<SourceRange, BoundsVerdict> verdicts;
+  std::optional<Replay> quietReplay;
+};
+
+} // namespace indexlint::analyses

@@ -1,0 +1,148 @@
+#include "checks/analyses/inspection/MakeReplay.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace indexlint::analyses {
+namespace {
+
+constexpr Int kSmallestGuess = Int{1} << 20;
+constexpr Int kLargestGuess = Int{1} << 28;
+
+class ReplayMaker {
+public:
+  ReplayMaker(const Launch &launch, const prover::Witness &witness)
+      : launch(launch), witness(witness) {
+    for (const auto &[id, buffer] : launch.buffers) {
+      const bool isOwnedByKernel =
+          buffer.space == MemorySpace::Shared || buffer.space == MemorySpace::Local;
+      if (!isOwnedByKernel && !buffer.isIndirect)
+        indices.emplace(id, indices.size());
+    }
+  }
+
+  std::optional<uint32_t> indexOf(BufferId id) const {
+    const auto found = indices.find(id);
+    return found != indices.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  std::vector<Replay::Scalar> fix(const std::map<uint64_t, Scalar> &contents) const {
+    std::vector<Replay::Scalar> fixed;
+    for (const auto &[offset, scalar] : contents) {
+      Replay::Scalar known{offset, static_cast<uint8_t>(scalar.type.bytes()), 0, std::nullopt};
+      if (fix(scalar.value, scalar.type, known))
+        fixed.push_back(known);
+    }
+    return fixed;
+  }
+
+  std::vector<Replay::Buffer> buffers() const {
+    std::vector<Replay::Buffer> all;
+    for (const BufferId id : llvm::make_first_range(indices)) {
+      const Buffer &buffer = launch.buffers.at(id);
+      const std::optional<Int> bytes = buffer.bytes ? witness.valueOf(*buffer.bytes) : std::nullopt;
+      all.push_back({buffer.name, buffer.space, static_cast<uint64_t>(bytes.value_or(guess(id))),
+                     bytes ? Replay::Sizing::Allocated : Replay::Sizing::Unknown, buffer.linkName,
+                     fix(buffer.contents)});
+    }
+    return all;
+  }
+
+private:
+  bool fix(Expr value, ScalarType type, Replay::Scalar &into) const {
+    value = value.unnamed();
+    if (value.is(ExprKind::Select) && !type.isInteger()) {
+      const std::optional<Int> isFirst = witness.valueOf(value.operand(0));
+      return isFirst && fix(value.operand(*isFirst != 0 ? 1 : 2), type, into);
+    }
+    if (type.isFloat()) {
+      const double real = value.real().value_or(0);
+      into.bits = type.bits == 32 ? std::bit_cast<uint32_t>(static_cast<float>(real))
+                                  : std::bit_cast<uint64_t>(real);
+      return value.real() && (type.bits == 32 || type.bits == 64);
+    }
+    if (value.is(ExprKind::Address)) {
+      into.buffer = indexOf(value.index());
+      value = value.operand(0);
+      if (!into.buffer)
+        return false;
+    }
+    const std::optional<Int> number = witness.valueOf(value);
+    into.bits = static_cast<uint64_t>(
+        convert(Interval::point(number.value_or(0)), {ScalarType::Kind::Unsigned, type.bits}).lo);
+    return number.has_value();
+  }
+
+  /// Room for all that the last thread touches, twice over.
+  Int guess(BufferId id) const {
+    prover::Witness last = witness;
+    for (unsigned axis = 0; axis < kAxes; ++axis) {
+      last.values[launch.threadIdx[axis]] = std::max<Int>(witness[launch.block[axis]] - 1, 0);
+      last.values[launch.blockIdx[axis]] = std::max<Int>(witness[launch.grid[axis]] - 1, 0);
+    }
+    Int bytes = kSmallestGuess;
+    for (const Access &access : launch.accesses) {
+      if (access.buffer == id)
+        bytes = std::max(bytes, 2 * (last[access.offset] + access.width));
+    }
+    return std::min(bytes, kLargestGuess);
+  }
+
+  const Launch &launch;
+  const prover::Witness &witness;
+  std::map<BufferId, uint32_t> indices;
+};
+
+} // namespace
+
+Triple valuesOf(const Dim3 &extents, const prover::Witness &witness) {
+  Triple values{};
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    // An opaque extent is at least large enough for one thread.
+    values[axis] = static_cast<int64_t>(witness.valueOf(extents[axis]).value_or(1));
+  }
+  return values;
+}
+
+Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
+                  const prover::Witness &witness, const Expectation &expectation) {
+  const ReplayMaker maker(launch, witness);
+  Replay replay;
+  replay.unit = launch.kernelUnit;
+  replay.kernelLinkName = launch.kernel->linkName;
+  replay.kernelName = launch.kernel->name;
+  replay.launch = placeOf(launch.range, files);
+  replay.grid = valuesOf(launch.grid, witness);
+  replay.block = valuesOf(launch.block, witness);
+  replay.dynamicSharedBytes = static_cast<int64_t>(
+      witness.valueOf(launch.dynamicSharedBytes)
+          .value_or(kDefaultSharedBytes - static_cast<Int>(launch.staticSharedBytes)));
+  if (launch.optedInSharedBytes)
+    replay.optedInSharedBytes = static_cast<int64_t>(
+        witness.valueOf(*launch.optedInSharedBytes).value_or(replay.dynamicSharedBytes));
+  for (const Argument &argument : launch.arguments)
+    replay.arguments.push_back({argument.name, argument.bytes, maker.fix(argument.contents)});
+  replay.buffers = maker.buffers();
+
+  replay.fault = expectation.fault;
+  for (const SourceRange site : expectation.sites)
+    replay.sites.push_back(placeOf(site, files));
+  if (expectation.access == nullptr)
+    return replay;
+  replay.buffer = maker.indexOf(expectation.access->buffer);
+  replay.offset =
+      static_cast<int64_t>(expectation.offset.value_or(witness[expectation.access->offset]));
+  replay.elementBytes = expectation.access->width;
+  if (replay.buffer && replay.fault == Replay::Fault::OutOfBounds) {
+    if (Replay::Buffer &buffer = replay.buffers[*replay.buffer];
+        buffer.sizing == Replay::Sizing::Unknown && replay.offset > 0) {
+      buffer.sizing = Replay::Sizing::Inferred;
+      buffer.bytes = static_cast<uint64_t>(replay.offset);
+    }
+  }
+  return replay;
+}
+
+} // namespace indexlint::analyses

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "checks/model/result/Replay.h"
+#include "checks/model/symbolic/Launch.h"
+#include "checks/prover/search/Witness.h"
+
+#include <string>
+#include <vector>
+
+namespace indexlint::analyses {
+
+/// What a run of the witness should show.
+struct Expectation {
+  Replay::Fault fault = Replay::Fault::None;
+  std::vector<SourceRange> sites;
+  /// The access that goes wrong in the witness.
+  const Access *access = nullptr;
+  /// Where, if not at the access's own offset.
+  std::optional<Int> offset;
+};
+
+Triple valuesOf(const Dim3 &extents, const prover::Witness &witness);
+
+/// Fixes every size and argument of the launch at its value in the witness.
+Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
+                  const prover::Witness &witness, const Expectation &expectation);
+
+} // namespace indexlint::analyses

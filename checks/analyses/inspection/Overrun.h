@@ -1,0 +1,33 @@
+#pragma once
+
+#include "checks/model/result/BoundsVerdict.h"
+#include "checks/model/result/Doubt.h"
+#include "checks/prover/Prover.h"
+
+#include <map>
+
+namespace indexlint::analyses {
+
+enum class OverrunCause : uint8_t { MissingGuard, WrongGuard, Other };
+
+struct Overrun {
+  const Access *access = nullptr;
+  prover::Question question;
+  prover::Witness witness;
+  Doubts doubts;
+  OverrunCause cause = OverrunCause::Other;
+  bool isBeforeStart = false;
+  /// The extent that stood in for the size of the buffer.
+  std::optional<Expr> inferredExtent;
+  /// The last condition on the way that was meant to keep the index in bounds.
+  std::optional<Expr> guard;
+};
+
+/// The bounds question, asked of every access of a launch.
+struct Bounds {
+  std::map<SourceRange, BoundsVerdict> verdicts;
+  /// Overruns that share a cause; the first of each speaks for the rest.
+  std::vector<std::vector<Overrun>> causes;
+};
+
+} // namespace indexlint::analyses

@@ -1,0 +1,84 @@
+#include "checks/analyses/inspection/Triage.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::analyses {
+namespace {
+
+constexpr DoubtInfo kDoubts[] = {
+    {Doubt::ChosenInput, "chosen-input", Severity::Warning,
+     "the program is given the inputs shown"},
+    {Doubt::ChosenParameter, "chosen-parameter", Severity::Warning,
+     "a caller passes the sizes shown, which the launcher itself allows for"},
+    {Doubt::UnreadSize, "unread-size", Severity::Warning,
+     "a size that the host takes from memory has the value shown"},
+    {Doubt::TypicalDevice, "typical-device", Severity::Warning, "the GPU is like an H100"},
+    {Doubt::InferredExtent, "inferred-extent", Severity::Warning,
+     "the buffer ends at the extent that the grid is rounded up from"},
+    {Doubt::GuessedIntent, "guessed-intent", Severity::Warning,
+     "the launch is legal, and only its names or its shape say that it is not meant"},
+    {Doubt::ExtremeSize, "extreme-size", Severity::Warning,
+     "a size is larger than the source gives reason to expect"},
+    {Doubt::UnseenCaller, "unseen-caller", Severity::Note,
+     "callers out of sight keep no contract that rules out the values shown"},
+    {Doubt::UnmodelledValue, "unmodelled-value", Severity::Note,
+     "data, or code that is not modelled, gives the value needed"},
+    {Doubt::LikelyPadding, "likely-padding", Severity::Note,
+     "the buffer has no padding, though the code suggests that it has"},
+};
+
+} // namespace
+
+std::vector<DoubtInfo> infosOf(Doubts doubts) {
+  std::vector<DoubtInfo> infos;
+  llvm::copy_if(kDoubts, std::back_inserter(infos),
+                [&](const DoubtInfo &info) { return doubts.has(info.doubt); });
+  return infos;
+}
+
+Severity severityOf(RuleGroup group, Doubts doubts) {
+  switch (group) {
+  case RuleGroup::Speed:
+    return Severity::Note;
+  case RuleGroup::Hardening:
+    // Whoever turns these on asks for what only some callers or sizes would meet.
+    return Severity::Warning;
+  case RuleGroup::Default:
+    break;
+  }
+  Severity severity = Severity::Error;
+  for (const DoubtInfo &info : kDoubts)
+    if (doubts.has(info.doubt))
+      severity = std::min(severity, info.ceiling);
+  return severity;
+}
+
+bool isFirm(Doubts doubts) { return severityOf(RuleGroup::Default, doubts) != Severity::Note; }
+
+bool isFirmer(Doubts first, Doubts second) {
+  return severityOf(RuleGroup::Default, first) > severityOf(RuleGroup::Default, second);
+}
+
+Doubts doubtsOf(const prover::Witness &witness) {
+  constexpr std::pair<Traits, Doubt> kByBasis[] = {
+      {Traits::of(SymbolKind::Input), Doubt::ChosenInput},
+      {Traits::of(SymbolKind::Device), Doubt::TypicalDevice},
+      {Traits::contractual(), Doubt::UnseenCaller},
+      {Traits::of(SymbolKind::Opaque), Doubt::UnmodelledValue}};
+  Doubts doubts;
+  for (const auto &[basis, doubt] : kByBasis)
+    if (witness.basis.hasAny(basis))
+      doubts |= doubt;
+  return doubts;
+}
+
+Doubts doubtsOfFreeSizes(const prover::Witness &witness) {
+  Doubts doubts = doubtsOf(witness);
+  if (doubts.has(Doubt::UnmodelledValue))
+    doubts |= Doubt::UnreadSize;
+  if (doubts.has(Doubt::UnseenCaller) || doubts.isEmpty())
+    doubts |= Doubt::ChosenParameter;
+  return doubts.without(Doubt::UnmodelledValue).without(Doubt::UnseenCaller);
+}
+
+} // namespace indexlint::analyses

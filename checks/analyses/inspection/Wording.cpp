@@ -1,0 +1,125 @@
+#include "checks/analyses/inspection/Wording.h"
+
+#include "checks/model/symbolic/ExprWalk.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace indexlint::analyses {
+namespace {
+
+constexpr size_t kMostNamedValues = 6;
+
+size_t axesInUse(const Triple &extents) {
+  size_t count = kAxes;
+  while (count > 1 && extents[count - 1] == 1)
+    --count;
+  return count;
+}
+
+std::string joined(const Triple &values, size_t count, llvm::StringRef separator) {
+  return llvm::join(llvm::map_range(llvm::ArrayRef(values).take_front(count),
+                                    [](int64_t value) { return std::to_string(value); }),
+                    separator);
+}
+
+std::string position(const Triple &at, const Triple &extents) {
+  const size_t count = axesInUse(extents);
+  return count == 1 ? joined(at, 1, "") : "(" + joined(at, count, ", ") + ")";
+}
+
+/// Whether the variable holds a literal or an unknown, not something computed from other variables.
+bool isRoot(Expr named) {
+  const Expr held = named.operand(0);
+  const Expr bare = held.is(ExprKind::Cast) ? held.operand(0) : held;
+  if (bare.is(ExprKind::Select))
+    return bare.operand(0).has(SymbolKind::ArgumentCount);
+  bool hasInnerName = false;
+  walk(held, [&](Expr node) {
+    hasInnerName |= node.is(ExprKind::Named);
+    return !node.is(ExprKind::Symbol) && !hasInnerName;
+  });
+  return !hasInnerName;
+}
+
+} // namespace
+
+std::string counted(Int count, llvm::StringRef noun) {
+  return text("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string shapeOf(const Triple &extents) { return joined(extents, axesInUse(extents), " x "); }
+
+std::string describe(const ThreadId &thread, const Example &example) {
+  return text("block {0}, thread {1}", position(thread.blockIdx, example.grid),
+              position(thread.threadIdx, example.block));
+}
+
+std::string withValues(const Example &example) {
+  std::string phrase;
+  for (const NamedValue &named : example.values)
+    phrase += text("{0}{1} = {2}, ", phrase.empty() ? "with " : "", named.name, named.value);
+  return phrase;
+}
+
+std::string bufferName(const Launch &launch, const Access &access) {
+  const llvm::StringRef spelled =
+      access.text.ltrim("*&( ").take_until([](char c) { return c == '['; });
+  const bool isPlain = llvm::all_of(spelled, [](char c) {
+    return llvm::isAlnum(c) || llvm::StringRef("_.->").contains(c) || !llvm::isASCII(c);
+  });
+  if (isPlain && !spelled.empty())
+    return spelled.str();
+  const std::string &own = launch.bufferOf(access).name;
+  return own.empty() ? "buffer" : own;
+}
+
+std::string elementName(const Launch &launch, const Access &access, Int offset) {
+  const std::string &own = launch.bufferOf(access).name;
+  const std::string spelled = bufferName(launch, access);
+  // A pointer into the middle of a buffer has other indices than the buffer itself.
+  const bool isArgument = llvm::is_contained(
+      llvm::map_range(launch.arguments, [](const Argument &each) { return each.name; }), spelled);
+  return text("{0}[{1}]", isArgument || own.empty() ? spelled : own,
+              floorDivide(offset, access.width));
+}
+
+llvm::StringRef verbOf(AccessKind kind) {
+  if (kind == AccessKind::Atomic)
+    return "update";
+  return kind == AccessKind::Read ? "read" : "write";
+}
+
+std::optional<Expr> outermostNamed(Expr value) {
+  while (value.is(ExprKind::Cast))
+    value = value.operand(0);
+  return value.is(ExprKind::Named) ? std::optional(value) : std::nullopt;
+}
+
+std::vector<NamedValue> namedValuesIn(llvm::ArrayRef<Expr> roots, const prover::Witness &witness) {
+  std::vector<NamedValue> needed;
+  std::vector<NamedValue> others;
+  walk(roots, [&](Expr node) {
+    // A constant axis of a dim3 is in the launch's own description.
+    const bool isAxis =
+        node.isConstant() && node.name().drop_back(!node.name().empty()).ends_with(".");
+    const bool isLibrarys = node.name().starts_with("__");
+    const bool isVariable = node.is(ExprKind::Named) && !isAxis && !isLibrarys && isRoot(node);
+    const bool isUnknown = witness.needs.contains(node) && !node.name().empty();
+    if ((!isVariable && !isUnknown) || node.has(Traits::perThread()))
+      return !node.is(ExprKind::Symbol);
+    const auto isSame = [&](const NamedValue &known) { return known.name == node.name(); };
+    if (const std::optional<Int> value = witness.valueOf(node);
+        value && llvm::none_of(needed, isSame) && llvm::none_of(others, isSame))
+      (node.isConstant() ? others : needed)
+          .push_back({node.name().str(), static_cast<int64_t>(*value)});
+    return false;
+  });
+  constexpr size_t kMostConstants = 3;
+  llvm::append_range(needed,
+                     llvm::ArrayRef(others).take_front(needed.empty() ? kMostConstants : 0));
+  needed.resize(std::min(needed.size(), kMostNamedValues));
+  return needed;
+}
+
+} // namespace indexlint::analyses

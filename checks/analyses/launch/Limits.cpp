@@ -1,0 +1,46 @@
+#include "checks/analyses/launch/Limits.h"
+
+namespace indexlint::analyses {
+
+void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
+  const Limit *broken = nullptr;
+  prover::Witness worst;
+  for (const Limit &limit : limits) {
+    // A limit that only some parameters break makes a note at most.
+    if (!inspection.wantsNotes() && limit.isBroken.has(Traits::contractual()) &&
+        !limit.isBroken.has(SymbolKind::Input) && !limit.isBroken.has(SymbolKind::ArgumentCount) &&
+        inspection.prover.normalForm().formula(limit.isBroken) != prover::NormalForm::kTrue)
+      continue;
+    // The cheap ones are always asked, since a refused launch makes nonsense of the other rules.
+    if (!inspection.mayAsk(inspection.launch.kernel->range, inspection.launch.range) &&
+        !limit.isBroken.isConstant())
+      continue;
+    prover::Question question{limit.isBroken, {}};
+    question.assumesValidLaunch = false;
+    const std::optional<prover::Witness> witness = inspection.prover.ask(question).witness;
+    if (witness && (broken == nullptr || isFirmer(doubtsOf(*witness), doubtsOf(worst)))) {
+      broken = &limit;
+      worst = *witness;
+    }
+  }
+  if (broken == nullptr)
+    return;
+  const SourceRange range = broken->range.isValid() ? broken->range : inspection.launch.range;
+  Finding &finding = inspection.report({doubtsOf(worst),
+                                        range,
+                                        text(broken->message.c_str(), worst[broken->value]),
+                                        worst,
+                                        {broken->value},
+                                        {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
+  inspection.noteOrigin(finding, broken->value.is(Operator::Multiply) ? inspection.launch.block[0]
+                                                                      : broken->value);
+  inspection.note(finding, range,
+                  withValues(finding.witness) + "the launch is refused and the kernel never runs");
+  inspection.help(finding, range, broken->help.str());
+  if (worst[broken->value] == 0)
+    inspection.remedyByRoundingUp(finding);
+  // The other rounds of a loop may still run.
+  inspection.isLaunchWrong = finding.doubts.isEmpty() && !broken->isBroken.has(SymbolKind::Counter);
+}
+
+} // namespace indexlint::analyses

@@ -1,0 +1,278 @@
+#include "checks/analyses/threads/Collisions.h"
+
+#include "checks/model/symbolic/ExprPool.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <map>
+#include <set>
+
+namespace indexlint::analyses {
+namespace {
+
+constexpr unsigned kMostComparedNodes = 400;
+
+Expr differsIn(Inspection &inspection, Traits coordinates) {
+  const Launch &launch = inspection.launch;
+  Expr differs = inspection.pool.boolean(false);
+  for (const Expr each : llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes)) {
+    if (each.has(coordinates))
+      differs = differs || !equal(each, inspection.prover.inOtherThread(each));
+  }
+  return differs;
+}
+
+Expr isUnordered(Inspection &inspection, const Access &first, const Access &second) {
+  prover::Prover &prover = inspection.prover;
+  const auto inSamePhase = [&](Scope scope) {
+    return equal(first.phase[scope], prover.inOtherThread(second.phase[scope]));
+  };
+  const Expr warp = inspection.launch.threadRank() / kWarpSize;
+  // However many barriers came before, none comes between a store outside loops and itself. An
+  // update may be under a lock that is out of sight.
+  const bool isOneStore = &first == &second && first.phase[Scope::Warp].has(SymbolKind::Opaque) &&
+                          !traitsOf(first.path).hasAny(Traits::of(SymbolKind::Counter)) &&
+                          !first.offset.has(SymbolKind::Counter) && !isUpdate(inspection, first);
+  const Expr withinBlock =
+      isOneStore ? inspection.pool.boolean(true)
+                 : inSamePhase(Scope::Block) &&
+                       (inSamePhase(Scope::Warp) || !equal(warp, prover.inOtherThread(warp)));
+  if (inspection.launch.bufferOf(first).space == MemorySpace::Shared)
+    return withinBlock && inSameBlock(inspection);
+  return inSamePhase(Scope::Grid) &&
+         (withinBlock || differsIn(inspection, Traits::of(SymbolKind::BlockIdx)));
+}
+
+/// The index is the same in both threads whatever the parameters are: all else in it agrees.
+Expr agreesWithoutParameters(prover::Prover &prover, Expr index) {
+  Expr agrees = index.pool().boolean(true);
+  walk(index, [&](Expr node) {
+    if (!node.has(Traits::perThread()))
+      return false;
+    if (!node.has(Traits::contractual()))
+      agrees = agrees && equal(node, prover.inOtherThread(node));
+    return node.has(Traits::contractual());
+  });
+  return agrees;
+}
+
+/// Whether parameters have a say in how far apart two threads' accesses are. Where a part of shared
+/// memory begins has none.
+bool isApartByParameters(prover::Prover &prover, const Access &first, const Access &second) {
+  if (!(first.offset + second.offset).has(Traits::contractual()))
+    return false;
+  prover::NormalForm &form = prover.normalForm();
+  const prover::Polynomial &distance =
+      form.polynomial(first.offset - prover.inOtherThread(second.offset));
+  return llvm::any_of(distance.atoms(), [&](prover::AtomId id) {
+    const std::optional<Expr> source = form.atom(id).source;
+    return !source || source->has(Traits::contractual());
+  });
+}
+
+/// The parameters only decide that there is enough to do, such as a second tile, and not where in
+/// shared memory it is done. No contract that they may obey would keep the work that small.
+bool restsOnAmountOfWork(const prover::Witness &witness, const prover::Domains &sizes) {
+  constexpr Int kAmple = 256;
+  return llvm::all_of(witness.needs, [&](Expr needed) {
+    return witness[needed] >= kAmple || needed.type().isBool() ||
+           sizes.isSingledOut(needed, witness[needed]);
+  });
+}
+
+class ValueComparison {
+public:
+  explicit ValueComparison(Inspection &inspection)
+      : inspection(inspection), pool(inspection.pool) {}
+
+  Expr mayDiffer(Expr a, Expr b) {
+    a = a.unnamed();
+    b = b.unnamed();
+    if (a == b && !a.influences().hasAny(Traits::perThread()))
+      return pool.boolean(false);
+    if (a.real() && b.real())
+      return pool.boolean(a.real() != b.real());
+    if (a.type().isInteger() && b.type().isInteger() && !a.has(SymbolKind::Opaque) &&
+        !b.has(SymbolKind::Opaque))
+      return !equal(a, inspection.prover.inOtherThread(b));
+    if (const auto known = answers.find({a, b}); known != answers.end())
+      return known->second;
+    const Expr answer = answers.size() < kMostComparedNodes ? byStructure(a, b) : byInfluence(a, b);
+    return answers[{a, b}] = answer;
+  }
+
+private:
+  Expr byInfluence(Expr a, Expr b) {
+    // A value with no coordinate in its history has lost that history.
+    const Traits known = (a.influences() | b.influences()) & Traits::coordinates();
+    return differsIn(inspection, known.isEmpty() ? Traits::coordinates() : known);
+  }
+
+  Expr byStructure(Expr a, Expr b) {
+    if (a.kind() != b.kind() || a.op() != b.op() || a.index() != b.index() ||
+        a.name() != b.name() || a.operands().size() != b.operands().size())
+      return pool.boolean(true);
+    Expr differs = pool.boolean(false);
+    if (a.is(ExprKind::Symbol)) {
+      const Symbol &symbol = a.symbol();
+      if (symbol.opacity != b.symbol().opacity || symbol.buffer != b.symbol().buffer)
+        return pool.boolean(true);
+      if (symbol.opacity == Opacity::Carried || symbol.opacity == Opacity::Exchanged)
+        return byInfluence(a, b);
+      const auto source = inspection.launch.buffers.find(symbol.buffer);
+      const bool isLoad = symbol.opacity == Opacity::Loaded ||
+                          (symbol.opacity == Opacity::Polled && a.operands().size() == 1);
+      if (!isLoad && symbol.opacity != Opacity::Computed)
+        return pool.boolean(true);
+      if (isLoad && source != inspection.launch.buffers.end() &&
+          source->second.space == MemorySpace::Shared)
+        differs = differsIn(inspection, Traits::of(SymbolKind::BlockIdx));
+    }
+    for (const auto [left, right] : llvm::zip(a.operands(), b.operands()))
+      differs = differs || mayDiffer(left, right);
+    return differs;
+  }
+
+  Inspection &inspection;
+  ExprPool &pool;
+  llvm::DenseMap<std::pair<Expr, Expr>, Expr> answers;
+};
+
+} // namespace
+
+Traits coordinatesUsedBy(const Launch &launch) {
+  Traits used;
+  for (const Access &access : launch.accesses) {
+    used |= access.offset.influences();
+    for (const Expr value : llvm::concat<const Expr>(access.path, access.stored))
+      used |= value.influences();
+  }
+  return used;
+}
+
+Expr inSameBlock(Inspection &inspection) {
+  return !differsIn(inspection, Traits::of(SymbolKind::BlockIdx));
+}
+
+bool isUpdate(Inspection &inspection, const Access &write) {
+  bool readsItself = false;
+  walk(write.stored, [&](Expr node) {
+    const bool isLoad = node.is(SymbolKind::Opaque) && node.operands().size() == 1 &&
+                        node.symbol().buffer == write.buffer;
+    readsItself |= isLoad && inspection.prover.areEqual(node.operand(0), write.offset);
+    return !isLoad && !readsItself && node.influences().hasAny(Traits::of(SymbolKind::Opaque));
+  });
+  return readsItself;
+}
+
+Expr mayStoreDifferently(Inspection &inspection, const Access &first, const Access &second) {
+  ExprPool &pool = inspection.pool;
+  if (first.stored.size() != second.stored.size() || isUpdate(inspection, first) ||
+      isUpdate(inspection, second))
+    return pool.boolean(true);
+  ValueComparison comparison(inspection);
+  Expr differs = pool.boolean(false);
+  Traits influences;
+  for (const auto [a, b] : llvm::zip(first.stored, second.stored)) {
+    differs = differs || comparison.mayDiffer(a, b);
+    influences |= a.influences() | b.influences();
+  }
+  if (&first != &second)
+    return differs;
+  // After a reduction, all of a block's threads may well hold the same result. A value that has
+  // been through a loop or an array may have lost that part of its history.
+  const bool followsShuffle =
+      !inspection.prover.areEqual(first.phase[Scope::Warp], first.phase[Scope::Block]);
+  if (influences.hasAny(Traits::of(Opacity::Exchanged)) ||
+      (followsShuffle && influences.hasAny(Traits::of(Opacity::Carried))))
+    return differs && differsIn(inspection, Traits::of(SymbolKind::BlockIdx));
+  // Threads that run the very same loop end up having stored the same.
+  const bool isPrivate =
+      influences.hasAny(Traits::of(Opacity::Unmodelled) | Traits::of(Opacity::Polled));
+  return isPrivate || !influences.hasAny(Traits::of(SymbolKind::Counter))
+             ? differs
+             : differs && differsIn(inspection, influences | first.offset.traits());
+}
+
+std::optional<Collision> findCollision(Inspection &inspection, const Access &first,
+                                       const Access &second, Expr matters) {
+  prover::Prover &prover = inspection.prover;
+  const Launch &launch = inspection.launch;
+  if (first.offset.has(Traits::of(Opacity::Loaded)) ||
+      second.offset.has(Traits::of(Opacity::Loaded)) ||
+      !inspection.mayAsk(first.range, second.range))
+    return std::nullopt;
+  const Expr unordered = isUnordered(inspection, first, second);
+  if (prover.normalForm().formula(matters && unordered) == prover::NormalForm::kFalse)
+    return std::nullopt;
+  const Expr other = prover.inOtherThread(second.offset);
+  prover::Question question{
+      first.offset < other + second.width && other < first.offset + first.width, first.path};
+  llvm::append_range(question.conditions, prover.inOtherThread(second.path));
+  question.conditions.insert(question.conditions.begin(),
+                             {matters, unordered, differsIn(inspection, Traits::coordinates())});
+
+  const bool isShared = launch.bufferOf(first).space == MemorySpace::Shared;
+  const bool hasParameters = isShared ? isApartByParameters(prover, first, second)
+                                      : (first.offset + second.offset).has(Traits::contractual());
+  prover::Question sound = question;
+  // An extent that is simply passed in, on an axis that the index ignores, is 1 by contract.
+  for (const Expr coordinate :
+       llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes)) {
+    const unsigned axis = coordinate.symbol().axis;
+    const Expr extent = (coordinate.is(SymbolKind::ThreadIdx) ? launch.block : launch.grid)[axis];
+    if (axis != 0 && extent.core().is(SymbolKind::Parameter) &&
+        !(isShared && coordinate.is(SymbolKind::BlockIdx)) &&
+        !(first.offset + second.offset).has(coordinate.traits() & Traits::coordinates()))
+      sound.conditions.push_back(equal(extent, 1));
+  }
+  if (hasParameters)
+    sound.conditions.push_back(
+        agreesWithoutParameters(prover, first.offset) &&
+        inspection.pool.boolean(prover.areEqual(first.offset, second.offset)));
+  const std::optional<prover::Witness> witness =
+      prover.ask(inspection.sparingParameters(sound)).witness;
+  if (witness && !witness->basis.hasAny(Traits::contractual()))
+    return Collision{*witness, doubtsOf(*witness)};
+  if (witness) {
+    sound.sizes = prover::Sizes::Round;
+    const Expr isSameIndex = !differsIn(inspection, first.offset.traits() | second.offset.traits());
+    if (const auto round = prover.findWitness(sound);
+        round && (needsOnlyParametersOf(*round, launch.grid.volume()) ||
+                  (isShared && !hasParameters && restsOnAmountOfWork(*round, prover.sizes())) ||
+                  ((*round)[isSameIndex] != 0 && !first.offset.has(SymbolKind::Counter))))
+      return Collision{*round, doubtsOfFreeSizes(*round)};
+    return Collision{*witness, doubtsOf(*witness)};
+  }
+  question.mayChooseOpaque = true;
+  const std::optional<prover::Witness> doubtful =
+      inspection.wantsNotes() ? prover.ask(question).witness : std::nullopt;
+  if (!doubtful)
+    return std::nullopt;
+  // It broke one of the likely contracts above, unless it chose an opaque value.
+  const Doubts doubts = doubtsOf(*doubtful);
+  return Collision{*doubtful, isFirm(doubts) ? doubts.with(Doubt::UnseenCaller) : doubts};
+}
+
+std::vector<const Access *> distinctAccesses(Inspection &inspection,
+                                             llvm::function_ref<bool(const Access &)> isWanted) {
+  prover::NormalForm &form = inspection.prover.normalForm();
+  std::set<
+      std::tuple<BufferId, SourceRange, prover::Polynomial, prover::Polynomial, prover::FormulaId>>
+      seen;
+  std::vector<const Access *> distinct;
+  for (const Access &access : inspection.launch.accesses) {
+    const Buffer &buffer = inspection.launch.bufferOf(access);
+    if (buffer.isIndirect || buffer.space == MemorySpace::Local ||
+        inspection.explained.contains(access.buffer) || !isWanted(access))
+      continue;
+    if (seen.emplace(access.buffer, access.range, form.polynomial(access.offset),
+                     form.polynomial(access.phase[Scope::Warp]),
+                     form.formula(inspection.pool.allOf(access.path)))
+            .second)
+      distinct.push_back(&access);
+  }
+  return distinct;
+}
+
+} // namespace indexlint::analyses

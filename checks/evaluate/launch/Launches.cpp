@@ -1,0 +1,320 @@
+#include "checks/evaluate/launch/Launches.h"
+
+#include "checks/model/symbolic/ExprWalk.h"
+
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace indexlint::evaluate {
+namespace {
+
+constexpr uint64_t kStepsPerKernel = 2'000'000;
+constexpr uint64_t kKernelStepsPerFile = 8'000'000;
+constexpr size_t kMostContexts = 32;
+
+/// Equal for launches that differ only in which unknowns and buffers they use.
+size_t fingerprint(const Launch &launch, Memory &memory) {
+  std::vector<Expr> roots(launch.facts);
+  llvm::append_values(roots, launch.grid.volume(), launch.block.volume(), launch.dynamicSharedBytes,
+                      launch.grid[0], launch.grid[1], launch.block[0], launch.block[1]);
+  for (const Argument &argument : launch.arguments)
+    for (const Scalar &member : llvm::make_second_range(argument.contents))
+      roots.push_back(member.value);
+  llvm::DenseMap<Expr, size_t> hashes;
+  llvm::DenseMap<uint32_t, size_t> objects;
+  size_t symbols = 0;
+  const auto hash = [&](const auto &self, Expr expr) -> size_t {
+    if (const auto known = hashes.find(expr); known != hashes.end())
+      return known->second;
+    size_t result = llvm::hash_combine(expr.kind(), expr.op(), expr.type().kind, expr.type().bits);
+    if (expr.isConstant()) {
+      result = llvm::hash_value(static_cast<int64_t>(expr.value()));
+    } else if (expr.is(ExprKind::Symbol)) {
+      result = llvm::hash_combine(result, expr.symbol().kind, symbols++);
+    } else if (!expr.type().isFloat()) {
+      for (const Expr operand : expr.operands())
+        result = llvm::hash_combine(result, self(self, operand));
+    }
+    if (expr.is(ExprKind::Function))
+      result = llvm::hash_combine(result, expr.index());
+    if (expr.is(ExprKind::Address)) {
+      const std::optional<Expr> bytes = memory[expr.index()].bytes;
+      result = llvm::hash_combine(result, bytes ? self(self, *bytes) : 0,
+                                  objects.try_emplace(expr.index(), objects.size()).first->second);
+    }
+    return hashes[expr] = result;
+  };
+  size_t all = 0;
+  for (const Expr root : roots)
+    all = llvm::hash_combine(all, hash(hash, root));
+  return all;
+}
+
+/// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
+void pinExtents(Launch &launch) {
+  for (Expr &extent : llvm::concat<Expr>(launch.grid.axes, launch.block.axes)) {
+    if (!extent.has(SymbolKind::Opaque))
+      continue;
+    for (const Expr fact : conjunctsOf(launch.facts)) {
+      if (fact.is(Operator::Equal) && fact.operand(0).core() == extent.core() &&
+          fact.operand(1).isConstant() &&
+          Interval{1, kMaxThreadsPerBlock}.contains(fact.operand(1).value()))
+        extent = extent.pool().constant(fact.operand(1).value(), extent.type());
+    }
+  }
+}
+
+} // namespace
+
+Dim3 Launches::readExtent(Expr address, const Node &source) {
+  Dim3 result;
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    const llvm::StringRef name = pool.keep(source.text + "." + kAxisNames[axis]);
+    const Expr extent =
+        pointers.read(pointers.advance(address, pool.constant(Int{axis} * kUInt32.bytes())),
+                      kUInt32, source, name);
+    // What branches or a loop have left in a variable has no name of its own.
+    const bool isNameless = extent.is(ExprKind::Select) && extent.has(SymbolKind::Opaque);
+    result.axes[axis] = isNameless ? machine.named(name, source.range, extent) : extent;
+  }
+  return result;
+}
+
+std::vector<Expr> Launches::unpackArguments(link::Routine kernel, Expr array, const Node &source) {
+  std::vector<Expr> arguments;
+  for (const auto [position, parameter] : llvm::enumerate(kernel->parameters)) {
+    const Expr address =
+        pointers.read(pointers.advance(array, pool.constant(Int{kPointer.bytes()} * position)),
+                      kPointer, source, {});
+    arguments.push_back(parameter.layout ? address
+                                         : pointers.read(address, parameter.type, source,
+                                                         kernel->locals[position].name));
+  }
+  return arguments;
+}
+
+void Launches::launch(const Node &node) {
+  const Expr pointer = machine.operand(node, 0);
+  Launch launch;
+  launch.chevrons = launch.range = node.range;
+  launch.grid = readExtent(machine.operand(node, 1), machine.node(node.operands[1]));
+  launch.block = readExtent(machine.operand(node, 2), machine.node(node.operands[2]));
+  launch.gridRange = machine.node(node.operands[1]).range;
+  launch.blockRange = machine.node(node.operands[2]).range;
+  launch.dynamicSharedBytes = machine.operand(node, 3);
+  llvm::SmallVector<Expr> given = machine.operands(node, 4);
+  if (node.value != 0)
+    launch.cluster = readExtent(given.pop_back_val(), machine.node(node.operands.back()));
+  if (!state.isLive)
+    return;
+  ++machine.launchesMet;
+  if (machine.isRecording() && frame->routine.unit == file.unit) {
+    const llvm::SaveAndRestore before(state);
+    const llvm::SaveAndRestore keptAborts(machine.aborts);
+    calls.forEachCallee(pointer, kVoid, [&](std::optional<link::Routine> kernel) {
+      const bool isPacked = static_cast<LaunchStyle>(node.detail) == LaunchStyle::PackedArguments;
+      if (!kernel)
+        file.skipped.try_emplace(node.range, "its kernel is a pointer of unknown value");
+      else
+        launchKernel(node, *kernel, launch,
+                     isPacked ? unpackArguments(*kernel, given.front(), node)
+                              : std::vector<Expr>(given.begin(), given.end()));
+      return machine.nothing;
+    });
+  }
+  forgetDeviceMemory();
+}
+
+void Launches::optIn(const Node &node) {
+  const llvm::SmallVector<Expr> request = machine.operands(node);
+  const bool isKnown = request[0].is(ExprKind::Function);
+  optIns[isKnown ? calls.routineAt(request[0]).function : nullptr] =
+      isKnown && request[1].loopDepth() == 0 ? request[1] : pool.constant(kMaxSharedBytes);
+}
+
+// Any kernel may have changed any data in device memory; pointers and the sizes beside them last.
+void Launches::forgetDeviceMemory() {
+  for (const auto &[id, contents] : Store(state.store)) {
+    if (memory[id].space == MemorySpace::Global && !contents->cells.empty() &&
+        !contents->holdsPointer())
+      memory.fill(state.store, id, {}, std::nullopt, Filling::Opaque);
+  }
+}
+
+std::optional<std::string> Launches::reasonToSkip(link::Routine kernel,
+                                                  size_t argumentCount) const {
+  if (kernel->definition == Definition::Broken)
+    return "its kernel has errors or a jump backwards";
+  if (kernel->definition != Definition::Here || argumentCount != kernel->parameters.size())
+    return "the body of its kernel is not in the files given";
+  if (file.kernelSteps > kKernelStepsPerFile && file.evaluatedKernels.contains(kernel->range))
+    return "its kernel has more instantiations than the limit on work allows";
+  return std::nullopt;
+}
+
+// To a child grid, the thread that launched it is a choice that the host might as well have made.
+void Launches::adoptParentThread(Launch &launch, std::vector<Expr> &arguments) {
+  launch.facts.insert(launch.facts.begin(), running->facts.begin(), running->facts.end());
+  for (unsigned axis = 0; axis < kAxes; ++axis)
+    llvm::append_values(launch.facts, running->threadIdx[axis] < running->block[axis],
+                        running->blockIdx[axis] < running->grid[axis]);
+  Rewriter adopt([&](Expr node) -> std::optional<Expr> {
+    if (!node.has(Traits::perThread()))
+      return node;
+    if (!node.is(ExprKind::Symbol))
+      return std::nullopt;
+    Symbol symbol = node.symbol();
+    symbol.isPerThread = false;
+    if (node.has(Traits::coordinates()))
+      symbol.kind = SymbolKind::Counter;
+    return pool.symbol(symbol, node.type());
+  });
+  launch.facts = adopt(launch.facts);
+  launch.dynamicSharedBytes = adopt(launch.dynamicSharedBytes);
+  for (Expr &value : llvm::concat<Expr>(launch.grid.axes, launch.block.axes, arguments))
+    value = adopt(value);
+  for (const Expr argument : arguments) {
+    if (!argument.is(ExprKind::Address) || memory[argument.index()].space != MemorySpace::Local)
+      continue;
+    for (const Cell &cell : memory.contents(state.store, argument.index()).cells)
+      memory.write(state.store, argument.index(), {cell.offset, cell.type, adopt(cell.value)});
+  }
+}
+
+void Launches::bindArguments(link::Routine kernel, Launch &launch, std::vector<Expr> &arguments) {
+  for (const auto [position, parameter] : llvm::enumerate(kernel->parameters)) {
+    Expr &value = arguments[position];
+    Argument &argument = launch.arguments.emplace_back();
+    argument.name = kernel->locals[position].name;
+    if (!parameter.layout) {
+      argument.bytes = parameter.type.bytes();
+      argument.contents.emplace(0, Scalar{parameter.type, value});
+      continue;
+    }
+    const Layout &layout = file.linker.program(kernel.unit).layouts[*parameter.layout];
+    Object copied;
+    copied.name = kernel->locals[position].name;
+    copied.space = MemorySpace::Local;
+    copied.bytes = pool.constant(layout.bytes);
+    copied.origin = kernel->locals[position].range;
+    copied.variable = &kernel->locals[position];
+    const ObjectId object = memory.add(copied, Filling::Opaque);
+    argument.bytes = layout.bytes;
+    for (const Layout::Leaf &leaf : layout.leaves) {
+      const Expr member = pointers.read(pointers.advance(value, pool.constant(leaf.offset)),
+                                        leaf.type, Node{}, pool.keep(argument.name + leaf.name));
+      argument.contents.emplace(leaf.offset, Scalar{leaf.type, member});
+      memory.write(state.store, object,
+                   {leaf.offset, leaf.type,
+                    machine.named(pool.keep(argument.name + leaf.name), copied.origin, member)});
+    }
+    value = memory.addressOf(object);
+  }
+}
+
+void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Expr> arguments) {
+  const llvm::SaveAndRestore current(running, &launch);
+  const llvm::SaveAndRestore onDevice(values.isInKernel, true);
+  const llvm::SaveAndRestore<const Frame *> caller(machine.kernelCaller, frame);
+  const llvm::SaveAndRestore ownSteps(machine.steps, uint64_t{0});
+  const llvm::SaveAndRestore ownLimit(machine.stepLimit, kStepsPerKernel);
+  const llvm::SaveAndRestore ownUnrolling(machine.unrollFactor, 1U);
+  for (uint8_t axis = 0; axis < kAxes; ++axis) {
+    const auto coordinate = [&](SymbolKind kind, Int limit) {
+      return values.fresh({.kind = kind, .name = {}, .range = {0, limit - 1}, .axis = axis},
+                          kUInt32);
+    };
+    launch.threadIdx.axes[axis] =
+        coordinate(SymbolKind::ThreadIdx,
+                   launch.isAssumed ? launch.block[axis].range().lo : kMaxBlockExtent[axis]);
+    launch.blockIdx.axes[axis] =
+        coordinate(SymbolKind::BlockIdx, launch.isAssumed ? 1 : kMaxGridExtent[axis]);
+  }
+  Object shared;
+  shared.space = MemorySpace::Shared;
+  shared.bytes = launch.dynamicSharedBytes;
+  shared.origin = launch.range;
+  shared.isPreexisting = true;
+  const llvm::SaveAndRestore ownShared(machine.dynamicShared,
+                                       std::optional(memory.add(shared, Filling::Opaque)));
+  for (const Argument &argument : launch.arguments) {
+    for (const Scalar &member : llvm::make_second_range(argument.contents)) {
+      for (const Target &target : pointers.targetsOf(member.value))
+        recorder.describeBuffer(target.object);
+    }
+  }
+  state.path.clear();
+  for (size_t scope = 0; scope < Phase().counts.size(); ++scope)
+    machine.setPhase(scope, pool.constant(0));
+  calls.invoke(kernel, arguments, kVoid, {});
+  launch.isTruncated |= machine.isOverBudget();
+  file.kernelSteps += machine.steps;
+}
+
+// A function that is handed the kernel, the grid and the block has no say in the launch.
+void Launches::skipWrappers(link::Routine kernel, Launch &launch) {
+  for (const Frame *active = frame; active != nullptr && active->callRange.isValid();
+       active = active->caller) {
+    const auto isOwn = [&](Expr extent) { return extent.core().id() >= active->firstValue; };
+    const auto namesKernel = [&](const Node &node) {
+      return node.op == Op::Function &&
+             file.linker.resolve(active->routine.unit, node.value).function == kernel.function;
+    };
+    if (llvm::any_of(llvm::concat<Expr>(launch.grid.axes, launch.block.axes), isOwn) ||
+        llvm::any_of(active->routine->nodes, namesKernel))
+      return;
+    launch.range = launch.gridRange = launch.blockRange = active->callRange;
+    launch.calls.pop_back();
+  }
+}
+
+void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launch,
+                            std::vector<Expr> arguments) {
+  if (const std::optional<std::string> reason = reasonToSkip(kernel, arguments.size())) {
+    file.skipped.try_emplace(node.range, *reason);
+    return;
+  }
+  // A kernel that launches itself has been seen once it has been seen launched by itself.
+  unsigned nesting = 0;
+  for (const Frame *active = frame; active != nullptr; active = active->caller)
+    nesting += active->routine.function == kernel.function ? 1 : 0;
+  if (nesting > 1)
+    return;
+
+  const llvm::SaveAndRestore host(state);
+  launch.kernel = kernel.function;
+  launch.kernelUnit = file.linker.outline(kernel.unit).file;
+  launch.calls = machine.callStack(nullptr);
+  skipWrappers(kernel, launch);
+  if (const auto &fixed = kernel->cluster)
+    launch.cluster =
+        Dim3{{pool.constant((*fixed)[0]), pool.constant((*fixed)[1]), pool.constant((*fixed)[2])}};
+  launch.facts = state.path;
+  pinExtents(launch);
+  if (running != nullptr)
+    adoptParentThread(launch, arguments);
+  bindArguments(kernel, launch, arguments);
+  std::set<size_t> &contexts = file.contexts[{&node, kernel.function}];
+  if (!contexts.insert(fingerprint(launch, memory)).second)
+    return;
+  if (contexts.size() > kMostContexts) {
+    file.skipped.try_emplace(node.range, "it is reached in more ways than are followed");
+    return;
+  }
+  if (const auto request = optIns.find(kernel.function); request != optIns.end())
+    launch.optedInSharedBytes = request->second;
+  else if (optIns.contains(nullptr) ||
+           (!machine.startsAtMain && !launch.dynamicSharedBytes.isConstant(0) &&
+            file.optsInAnywhere))
+    launch.optedInSharedBytes = pool.constant(kMaxSharedBytes);
+
+  runKernel(kernel, launch, arguments);
+  file.analysed.insert(node.range);
+  file.evaluatedKernels.insert(kernel->range);
+  if (launch.isTruncated)
+    file.skipped.try_emplace(node.range, "its kernel exceeds the limit on work");
+  launches.push_back(std::move(launch));
+}
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "checks/evaluate/calls/Calls.h"
+
+namespace indexlint::evaluate {
+
+/// Turns each launch that the host reaches into a `Launch`, by running its kernel.
+class Launches : MachinePart {
+public:
+  Launches(Machine &machine, Pointers &pointers, Recorder &recorder, Calls &calls)
+      : MachinePart(machine), pointers(pointers), recorder(recorder), calls(calls) {}
+
+  void launch(const Node &node);
+  void optIn(const Node &node);
+  /// Runs a kernel under a launch that stands for any.
+  void assumeLaunch(link::Routine kernel);
+  std::vector<Launch> take() { return std::move(launches); }
+
+private:
+  Dim3 readExtent(Expr address, const Node &source);
+  std::vector<Expr> unpackArguments(link::Routine kernel, Expr array, const Node &source);
+  void skipWrappers(link::Routine kernel, Launch &launch);
+
+  void launchKernel(const Node &node, link::Routine kernel, Launch launch,
+                    std::vector<Expr> arguments);
+  std::optional<std::string> reasonToSkip(link::Routine kernel, size_t argumentCount) const;
+  void bindArguments(link::Routine kernel, Launch &launch, std::vector<Expr> &arguments);
+  void adoptParentThread(Launch &launch, std::vector<Expr> &arguments);
+  void runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Expr> arguments);
+  void forgetDeviceMemory();
+
+  Pointers &pointers;
+  Recorder &recorder;
+  Calls &calls;
+  std::vector<Launch> launches;
+  llvm::DenseMap<const Function *, Expr> optIns;
+};
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,334 @@
+#include "checks/evaluate/loops/Loop.h"
+
+#include "checks/evaluate/loops/Induction.h"
+#include "checks/evaluate/loops/LoopProbe.h"
+#include "checks/evaluate/loops/LoopShape.h"
+#include "checks/evaluate/machine/Machine.h"
+#include "checks/model/symbolic/Comparison.h"
+#include "checks/model/symbolic/ExprWalk.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace indexlint::evaluate {
+namespace {
+
+constexpr unsigned kLongestGeometricLoop = 31;
+constexpr unsigned kLongestUnrolledLoop = 8;
+constexpr unsigned kMostUnrolledBodies = 160;
+constexpr Int kLargestTable = 256;
+constexpr Int kLongestMemberArray = 4096;
+constexpr Int kMostIterations = powerOfTwo(40);
+
+/// Runs a loop: step by step where that pays, and else as one iteration with a counter.
+class Loop : LoopProbe {
+public:
+  Loop(Machine &machine, LoopHints &hints, const Node &node) : LoopProbe(machine, hints, node) {}
+
+  void run() {
+    const std::vector<Expr> entryPath = state.path;
+    const size_t departuresBefore = machine.departureCount();
+    std::vector<State> outerBreaks = std::exchange(departures.breaks, {});
+    if (node.detail != 0)
+      runBody();
+    if (isGeometric(*machine.frame->routine.function, node))
+      unroll(kLongestGeometricLoop);
+    if (state.isLive && !endsAtOnce())
+      summarise();
+    llvm::append_range(exits, std::exchange(departures.breaks, std::move(outerBreaks)));
+    exits.push_back(std::move(state));
+    state = merge(memory, std::move(exits));
+    if (state.isLive && machine.departureCount() == departuresBefore)
+      state.path = entryPath;
+  }
+
+private:
+  Expr peekAtTest() {
+    const llvm::SaveAndRestore unchanged(state);
+    const llvm::SaveAndRestore quiet(machine.probeDepth, machine.probeDepth + 1);
+    return test();
+  }
+
+  bool endsAtOnce() {
+    if (!peekAtTest().isFalse())
+      return false;
+    test();
+    return true;
+  }
+
+  void unroll(unsigned iterations) {
+    const unsigned outerFactor = machine.unrollFactor;
+    const llvm::SaveAndRestore restored(machine.unrollFactor);
+    for (unsigned done = 0; done < iterations && state.isLive; ++done) {
+      const Expr next = peekAtTest();
+      machine.unrollFactor = outerFactor * (next.isConstant() ? done + 1 : iterations);
+      if (next.has(SymbolKind::Opaque) || machine.isOverBudget() ||
+          machine.unrollFactor > kMostUnrolledBodies)
+        return;
+      exits.push_back(machine.branch(test()));
+      runBody();
+    }
+  }
+
+  /// An unsigned counter that goes down wraps at 0, unless the test stops it exactly there.
+  bool mayWrap(const Variant &variant, Expr step) const {
+    if (!variant.initial.type.isUnsigned())
+      return false;
+    if (step.range().lo >= 0)
+      return variant.initial.value.isConstant() && variant.initial.value.value() > INT32_MAX;
+    const std::optional<Comparison> test = comparisonOf(probeTest);
+    const bool stopsAtZero = test && test->high.unnamed() == variant.placeholder &&
+                             (test->kind == Comparison::Kind::Less ||
+                              (test->kind == Comparison::Kind::NotEqual && test->low.isFalse()));
+    return !stopsAtZero || !step.isConstant(-1);
+  }
+
+  /// The variant after `count` iterations, of which `hasRun` says that there was at least one.
+  Expr valueAfter(const Variant &variant, Expr count, Expr hasRun) {
+    const Cell &cell = variant.initial;
+    if (variant.step && variant.step->isConstant(0))
+      return cell.value;
+    if (!variant.step) {
+      const Expr later =
+          variant.movesWithinObject()
+              ? pool.address(cell.value.index(),
+                             values.opaque(kExact, Opacity::Carried, {variant.atEnd}))
+              : machine.unknownOf(cell.type, Opacity::Carried,
+                                  {cell.value, variant.atEnd, probeTest});
+      return pool.select(hasRun, later, cell.value);
+    }
+    const Expr advance = count * *variant.step;
+    if (variant.movesWithinObject())
+      return pool.address(cell.value.index(), cell.value.operand(0) + advance);
+    if (mayWrap(variant, *variant.step))
+      return pool.cast(cell.type, cell.value + advance);
+    // The name goes to the sum, or a witness would give the counter its starting value.
+    const bool isNamed = cell.value.is(ExprKind::Named);
+    const Expr sum = pool.binary(Operator::Add, cell.type.isSigned() ? cell.type : kExact,
+                                 isNamed ? cell.value.operand(0) : cell.value, advance);
+    return isNamed ? pool.named(cell.value.name(), cell.value.place(), sum) : sum;
+  }
+
+  /// Turns what the probe found, in terms of placeholders, into the same for one iteration.
+  Rewriter atIteration(Expr count) {
+    llvm::DenseMap<Expr, Expr> replacements;
+    for (const Variant &variant : llvm::make_second_range(variants)) {
+      const Expr value = valueAfter(variant, count, count > 0);
+      if (!value.type().isPointer())
+        replacements[variant.placeholder] = value;
+      else if (value.is(ExprKind::Address))
+        replacements[variant.placeholder] = value.operand(0);
+    }
+    return substituting(std::move(replacements));
+  }
+
+  bool leavesEarly() const { return probeDepartures.count() != 0; }
+
+  /// For the search for a logarithm, which on the host may also end with a bare `break`.
+  bool findLogarithmicCount() {
+    const auto changesNothing = [&](const State &leaving) {
+      return !values.isInKernel && leaving.store == probeStart;
+    };
+    if (!probeEnd.isLive || probeDepartures.count() != probeDepartures.breaks.size() ||
+        !llvm::all_of(probeDepartures.breaks, changesNothing))
+      return false;
+    const auto goesOn = llvm::ArrayRef(probeEnd.path).drop_front(entry.path.size());
+    needsExactHit = llvm::any_of(llvm::make_second_range(variants), [&](const Variant &variant) {
+      if (variant.step && variant.step->isConstant(1) && variant.initial.value.isConstant())
+        tripCount = roundsToReach(goesOn, variant.placeholder, variant.initial.value.value(),
+                                  values.loopDepth);
+      return tripCount.has_value();
+    });
+    if (tripCount)
+      probeDepartures.breaks.clear();
+    return tripCount.has_value();
+  }
+
+  void findTripCount() {
+    Rewriter first = atIteration(pool.constant(0));
+    firstTest = first(probeTest);
+    if (findLogarithmicCount())
+      return;
+    const std::optional<Countdown> countdown = asCountdown(probeTest, steps, values.loopDepth);
+    const bool wraps = llvm::any_of(llvm::make_second_range(variants), [&](const Variant &variant) {
+      return variant.step && mayWrap(variant, *variant.step);
+    });
+    if (!countdown || wraps)
+      return;
+    const Expr gap = first(countdown->gap);
+
+    needsExactHit = countdown->needsExactHit;
+    // A `!=` loop that starts past its end, or steps over it, runs on until something overflows.
+    const Expr fewest = needsExactHit ? pool.select(gap < 0 || !equal(gap % countdown->rate, 0),
+                                                    countdown->rate * kMostIterations, gap)
+                                      : pool.binary(Operator::Max, kExact, gap, pool.constant(0));
+    tripCount = countdown->rate.isConstant(1)
+                    ? fewest
+                    : pool.binary(Operator::CeilDivide, kExact, fewest, countdown->rate);
+  }
+
+  /// A short loop on the host that fills a table of buffers or sizes is followed step by step.
+  bool isWorthUnrolling() {
+    if (values.isInKernel || !tripCount || !tripCount->isConstant() ||
+        tripCount->value() > kLongestUnrolledLoop)
+      return false;
+    const auto isTable = [&](const auto &each) {
+      const std::optional<Expr> bytes = memory[each.first].bytes;
+      return bytes && bytes->range().hi <= kLargestTable;
+    };
+    return llvm::any_of(scrambled, isTable) ||
+           llvm::any_of(llvm::make_second_range(variants), [](const Variant &variant) {
+             return !variant.step && !variant.initial.type.isFloat();
+           });
+  }
+
+  /// The probe's index could be anything, so filling one array of a struct seemed to overwrite all
+  /// its members. With the counter's range known, one more run tells which it really reaches.
+  void narrowScrambling() {
+    if (values.isInKernel || scrambled.empty() || !tripCount || leavesEarly() ||
+        !Interval{1, kLongestMemberArray}.contains(tripCount->range().hi))
+      return;
+    const llvm::SaveAndRestore quiet(machine.probeDepth, machine.probeDepth + 1);
+    const llvm::SaveAndRestore outerDepartures(departures, Departures{});
+    const Expr counter =
+        values.unknown(SymbolKind::Counter, kExact, {}, {}, {0, tripCount->range().hi - 1});
+    enterWith([&](const Variant &variant) { return valueAfter(variant, counter, counter > 0); });
+    remeasureScrambling();
+  }
+
+  /// The conditions under which iteration `counter` begins, beyond its own test.
+  void assumeReached(Expr counter) {
+    if (tripCount) {
+      state.assume(firstTest);
+      if (needsExactHit)
+        state.assume(counter < *tripCount);
+      if (!leavesEarly())
+        return;
+    }
+    Expr goesOn = probeEnd.isLive ? probeTest : pool.boolean(false);
+    if (probeEnd.isLive && leavesEarly())
+      goesOn = pool.allOf(llvm::ArrayRef(probeEnd.path).drop_front(entry.path.size()));
+    state.assume(pool.everyEarlier(counter, counter, atIteration(counter)(goesOn)));
+    if (!goesOn.has(Traits::of(Opacity::Loaded)) && !goesOn.has(Traits::of(Opacity::Polled)))
+      state.assume(equal(counter, 0) || atIteration(counter - 1)(goesOn));
+  }
+
+  void recordIteration() {
+    const llvm::SaveAndRestore outerDepartures(departures, Departures{});
+    const Int most = tripCount ? std::min(tripCount->range().hi, kMostIterations) : kMostIterations;
+    const Expr counter = values.unknown(SymbolKind::Counter, kExact, {}, {}, {0, most});
+    enterWith([&](const Variant &variant) { return valueAfter(variant, counter, counter > 0); });
+    assumeReached(counter);
+    state.assume(test());
+    runBody();
+  }
+
+  /// Makes opaque what `other` has changed since the start of the iteration.
+  void blurChanges(const Store &other, Expr mayHaveHappened) {
+    for (const auto &[object, old, contents] : memory.changes(probeStart, other)) {
+      if (!outlivesIteration(object))
+        continue;
+      if (contents.regions != old.regions)
+        memory.fill(state.store, object, {}, std::nullopt, Filling::Opaque);
+      for (const Cell &cell : contents.cells) {
+        if (const Cell *same = old.cellAt(cell.offset);
+            same != nullptr && same->value == cell.value)
+          continue;
+        const Expr changed = cell.value.loopDepth() <= values.loopDepth && !cell.type.isPointer()
+                                 ? cell.value
+                                 : machine.unknownOf(cell.type, Opacity::Carried, {cell.value});
+        const Expr kept =
+            memory.read(object, memory.contents(state.store, object), cell.offset, cell.type);
+        memory.write(state.store, object,
+                     {cell.offset, cell.type, pool.select(mayHaveHappened, changed, kept)});
+      }
+    }
+  }
+
+  /// Sends a path that left the loop early on its way, in some iteration that is not known.
+  State departure(const State &leaving) {
+    const Expr happens =
+        firstTest &&
+        values.opaque(kBool, Opacity::Carried,
+                      {pool.allOf(llvm::ArrayRef(leaving.path).drop_front(entry.path.size()))});
+    State staying = machine.branch(happens);
+    blurChanges(leaving.store, pool.boolean(true));
+    return std::exchange(state, std::move(staying));
+  }
+
+  void leave() {
+    if (firstTest.loopDepth() > values.loopDepth)
+      firstTest = values.opaque(kBool, Opacity::Carried, {firstTest});
+    Expr count =
+        values.fresh({.name = {}, .range = {0, kMostIterations}, .opacity = Opacity::Carried},
+                     kExact, {probeTest});
+    if (tripCount)
+      count = leavesEarly() ? pool.binary(Operator::Min, kExact, *tripCount, count) : *tripCount;
+    count = tripCount ? count : pool.select(firstTest, count, pool.constant(0));
+    enterWith([&](const Variant &variant) { return valueAfter(variant, count, firstTest); });
+    blurChanges(afterTest, pool.boolean(true));
+    for (const State &leaving : probeDepartures.returns)
+      departures.returns.push_back(departure(leaving));
+    for (const auto &[label, leaving] : probeDepartures.gotos)
+      departures.gotos.emplace(label, departure(leaving));
+    for (const State &leaving : probeDepartures.breaks)
+      blurChanges(leaving.store, firstTest && values.opaque(kBool, Opacity::Carried));
+    if (probeTest.isTrue() && probeDepartures.breaks.empty())
+      state = State::dead();
+    // Spinning on a flag or a lock is how threads take turns without a barrier.
+    const auto polls = [](Expr condition) {
+      return condition.influences().hasAny(Traits::of(Opacity::Polled));
+    };
+    if (values.isInKernel && state.isLive && llvm::any_of(probeEnd.path, polls))
+      machine.blurPhase(Scope::Grid);
+  }
+
+  void summarise() {
+    entry = state;
+    firstInnerObject = memory.objectCount();
+    const size_t launchesBefore = machine.launchesMet;
+    {
+      const llvm::SaveAndRestore inner(values.loopDepth,
+                                       static_cast<uint16_t>(values.loopDepth + 1));
+      probe();
+      findSteps();
+      findTripCount();
+      narrowScrambling();
+    }
+    // A host loop such as `while (side * side < 1500)` has no formula, but is quick to run.
+    const bool isSearch = !values.isInKernel && !tripCount && firstTest.isTrue() &&
+                          !probeTest.isTrue() && !leavesEarly() &&
+                          machine.launchesMet == launchesBefore;
+    if (!wasUnrolled && (isSearch || isWorthUnrolling())) {
+      state = std::move(entry);
+      unroll(isSearch ? kLongestGeometricLoop : kLongestUnrolledLoop);
+      if (state.isLive && !endsAtOnce()) {
+        Loop rest(machine, hints, node);
+        rest.wasUnrolled = true;
+        rest.summarise();
+      }
+      return;
+    }
+    if (machine.isRecording() && (values.isInKernel || machine.launchesMet != launchesBefore)) {
+      const llvm::SaveAndRestore inner(values.loopDepth,
+                                       static_cast<uint16_t>(values.loopDepth + 1));
+      recordIteration();
+    }
+    leave();
+  }
+
+  std::vector<State> exits;
+  bool wasUnrolled = false;
+
+  Expr firstTest;
+  std::optional<Expr> tripCount;
+  bool needsExactHit = false;
+};
+
+} // namespace
+
+void runLoop(Machine &machine, LoopHints &hints, const Node &loop) {
+  Loop(machine, hints, loop).run();
+}
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "checks/link/LaunchPaths.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace indexlint::evaluate {
+
+/// Why launches were not analysed, or not whole, by their place.
+using SkippedLaunches = std::map<SourceRange, std::string>;
+
+/// What the evaluations of one file's entry points share.
+struct FileRecord {
+  FileRecord(link::Linker &linker, size_t unit, const link::LaunchPaths &paths)
+      : linker(linker), unit(unit), paths(paths),
+        optsInAnywhere(llvm::any_of(linker.program(unit).functions, [](const Function &function) {
+          return llvm::any_of(function.nodes,
+                              [](const Node &node) { return node.op == Op::OptIn; });
+        })) {}
+
+  link::Linker &linker;
+  size_t unit;
+  const link::LaunchPaths &paths;
+  /// Whether the file raises some kernel's limit of dynamic shared memory.
+  bool optsInAnywhere;
+
+  llvm::DenseSet<const Function *> entered;
+  /// Those entered as an entry point, or through a pointer.
+  llvm::DenseSet<const Function *> reachedFreely;
+  std::set<SourceRange> analysed;
+  std::set<SourceRange> evaluatedKernels;
+  SkippedLaunches skipped;
+  /// The distinct ways in which each kernel has been launched from each node, as hashes.
+  llvm::DenseMap<std::pair<const Node *, const Function *>, std::set<size_t>> contexts;
+  uint64_t kernelSteps = 0;
+};
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,121 @@
+#pragma once
+
+#include "checks/evaluate/machine/FileRecord.h"
+#include "checks/evaluate/machine/State.h"
+#include "checks/model/symbolic/Launch.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <map>
+
+namespace indexlint::evaluate {
+
+/// The paths that have left the statement being evaluated, and wait to be merged back.
+struct Departures {
+  std::vector<State> breaks;
+  std::vector<State> continues;
+  std::vector<State> returns;
+  std::multimap<int64_t, State> gotos;
+
+  size_t count() const { return breaks.size() + continues.size() + returns.size() + gotos.size(); }
+};
+
+struct Frame {
+  link::Routine routine;
+  Frame *caller = nullptr;
+  SourceRange callRange;
+  std::vector<std::optional<ObjectId>> locals;
+  std::vector<Expr> registers;
+  Departures departures;
+  /// Values with a lower id were made before the call.
+  uint32_t firstValue = 0;
+};
+
+/// Where the symbolic run of one entry point stands, in host and device code alike.
+class Machine {
+public:
+  explicit Machine(FileRecord &file);
+  Machine(const Machine &) = delete;
+  Machine &operator=(const Machine &) = delete;
+  virtual ~Machine() = default;
+
+  /// How the parts run the code within the nodes that they were given.
+  virtual Expr evaluate(NodeId id) = 0;
+  const Node &node(NodeId id) const { return frame->routine->nodes[id]; }
+  Expr operand(const Node &parent, unsigned position) {
+    return evaluate(parent.operands[position]);
+  }
+  llvm::SmallVector<Expr> operands(const Node &parent, unsigned first = 0);
+
+  /// Returns the state where the condition fails; `state` goes on where it holds.
+  State branch(Expr condition);
+  Expr choose(Expr condition, ScalarType type, llvm::function_ref<Expr()> whenTrue,
+              llvm::function_ref<Expr()> whenFalse);
+  void leave(std::vector<State> &destination);
+  /// Grows whenever a path leaves for somewhere other than the next statement.
+  size_t departureCount() const { return aborts + frame->departures.count(); }
+  std::vector<SourceRange> callStack(const Frame *outermost) const;
+
+  Expr unknownOf(ScalarType type, Opacity opacity = Opacity::Unmodelled,
+                 llvm::ArrayRef<Expr> operands = {}, llvm::StringRef name = {});
+  Expr named(llvm::StringRef name, SourceRange place, Expr value);
+  Expr declare(uint32_t local);
+
+  Phase currentPhase();
+  void setPhase(size_t level, Expr count);
+  /// Makes it unknown which barriers, up to `scope`, a thread has passed.
+  void blurPhase(Scope scope);
+
+  /// Whether accesses and launches are being collected, so that a loop's body is worth a real run.
+  bool isRecording() const { return probeDepth == 0; }
+  bool isOverBudget() const { return steps > stepLimit / 2; }
+
+  FileRecord &file;
+  ExprPool pool;
+  Values values{pool};
+  Memory memory{values};
+  State state;
+  Frame *frame = nullptr;
+  bool startsAtMain = false;
+
+  /// The launch whose kernel is running, if any.
+  Launch *running = nullptr;
+  const Frame *kernelCaller = nullptr;
+  std::optional<ObjectId> dynamicShared;
+
+  /// Barrier counts and return values are kept in memory, so that branches and loops merge them.
+  ObjectId phaseObject;
+  ObjectId resultObject;
+  /// What every string literal points to.
+  ObjectId textObject;
+  Expr nothing;
+
+  /// Above 0 while a loop's body is run only to learn what it changes.
+  unsigned probeDepth = 0;
+  /// The product of the trip counts of the loops being unrolled.
+  unsigned unrollFactor = 1;
+  size_t launchesMet = 0;
+  size_t aborts = 0;
+  uint64_t steps = 0;
+  uint64_t stepLimit;
+};
+
+/// The base of the classes that each evaluate one family of nodes.
+class MachinePart {
+protected:
+  explicit MachinePart(Machine &machine)
+      : machine(machine), file(machine.file), pool(machine.pool), values(machine.values),
+        memory(machine.memory), state(machine.state), frame(machine.frame),
+        running(machine.running) {}
+
+  Machine &machine;
+  FileRecord &file;
+  ExprPool &pool;
+  Values &values;
+  Memory &memory;
+  State &state;
+  Frame *&frame;
+  Launch *&running;
+};
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,132 @@
+#pragma once
+
+#include "checks/evaluate/machine/Values.h"
+#include "checks/model/program/Program.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Allocator.h"
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+namespace indexlint::evaluate {
+
+using ObjectId = uint32_t;
+
+/// A known scalar within an object.
+struct Cell {
+  int64_t offset = 0;
+  ScalarType type;
+  Expr value;
+
+  int64_t end() const { return offset + type.bytes(); }
+};
+
+/// What lies under the cells. Reading one version twice gives the same unknown.
+struct Region {
+  int64_t begin = 0;
+  int64_t end = INT64_MAX;
+  Filling filling = Filling::Uninitialised;
+  uint16_t loopDepth = 0;
+  uint32_t version = 0;
+
+  bool operator==(const Region &) const = default;
+};
+
+/// Immutable, so that states share what they have not changed.
+struct Contents {
+  /// Later ones cover earlier ones.
+  llvm::ArrayRef<Region> regions;
+  /// By offset.
+  llvm::ArrayRef<Cell> cells;
+
+  const Cell *cellAt(int64_t offset) const;
+  const Region &regionAt(int64_t offset) const;
+  bool holdsPointer() const;
+};
+
+/// A variable, an allocation, or whatever an unknown pointer points to.
+struct Object {
+  llvm::StringRef name;
+  MemorySpace space = MemorySpace::Host;
+  std::optional<Expr> bytes;
+  SourceRange origin;
+  const Variable *variable = nullptr;
+  const Global *global = nullptr;
+  Expr address;
+  /// Its contents where a store has not touched it.
+  const Contents *initial = nullptr;
+  /// For the target of an unknown pointer.
+  std::optional<Expr> isNull;
+  bool isIndirect = false;
+  /// Whether it was there before the evaluator first met it.
+  bool isPreexisting = false;
+};
+
+/// The objects' contents on one path, by object.
+using Store = llvm::SmallVector<std::pair<ObjectId, const Contents *>, 0>;
+
+/// An object whose contents differ between two stores.
+struct Change {
+  ObjectId object;
+  const Contents &before;
+  const Contents &after;
+};
+
+/// Owns the objects, and reads and writes them in stores.
+class Memory {
+public:
+  explicit Memory(Values &values) : values(values), pool(values.pool) {}
+
+  ObjectId add(Object object, Filling filling);
+  Object &operator[](ObjectId id) { return objects[id]; }
+  ObjectId objectCount() const { return static_cast<ObjectId>(objects.size()); }
+  Expr addressOf(ObjectId id) const { return objects[id].address; }
+  /// A pointer, perhaps null, into an object of unknown size.
+  Expr unknownPointer(Filling filling, llvm::StringRef name = {}, bool isIndirect = true);
+
+  const Contents &contents(const Store &store, ObjectId id) const;
+  /// Among the objects that `after` holds.
+  std::vector<Change> changes(const Store &before, const Store &after) const;
+  static void put(Store &store, ObjectId id, const Contents &contents);
+  static void erase(Store &store, ObjectId id);
+
+  /// `name` is for an unknown that has to be made up.
+  Expr read(const Store &store, ObjectId id, Expr offset, ScalarType type, llvm::StringRef name);
+  Expr read(ObjectId id, const Contents &contents, int64_t offset, ScalarType type,
+            llvm::StringRef name = {});
+  void write(Store &store, ObjectId id, Cell cell);
+  /// Forgets what is in `bytes` bytes (or all the rest) from any value that `offset` may have.
+  void fill(Store &store, ObjectId id, Interval offset, std::optional<Int> bytes, Filling filling);
+
+  /// `whenTrue` where the condition holds, else `whenFalse`.
+  Store merge(Expr condition, const Store &whenTrue, const Store &whenFalse);
+
+private:
+  const Contents &make(llvm::ArrayRef<Region> regions, llvm::ArrayRef<Cell> cells);
+  Region newRegion(int64_t begin, int64_t end, Filling filling);
+  Expr background(ObjectId id, const Region &region, int64_t offset, ScalarType type,
+                  llvm::StringRef name);
+  Expr unknownValue(Filling filling, ScalarType type, llvm::StringRef name,
+                    llvm::ArrayRef<Expr> operands);
+  Expr readAnywhere(ObjectId id, const Contents &held, Expr offset, ScalarType type,
+                    llvm::StringRef name);
+  Expr reinterpret(const Cell &cell, ScalarType type);
+  const Contents &merge(ObjectId id, Expr condition, const Contents &a, const Contents &b);
+  llvm::SmallVector<Region> mergeRegions(const Contents &a, const Contents &b);
+
+  Values &values;
+  ExprPool &pool;
+  llvm::BumpPtrAllocator arena;
+  std::deque<Object> objects;
+  std::map<std::tuple<ObjectId, uint32_t, int64_t, ScalarType::Kind, uint8_t>, Expr> unknowns;
+  /// What the host has read at offsets that are not constant, each with its offset.
+  llvm::DenseMap<const Contents *, std::vector<std::pair<Expr, Expr>>> lookups;
+  uint32_t nextVersion = 0;
+};
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,175 @@
+#include "checks/evaluate/machine/Values.h"
+
+#include "checks/evaluate/machine/MagicDivision.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace indexlint::evaluate {
+namespace {
+
+constexpr double kLargestConvertible = 1.8e19;
+constexpr unsigned kDeepestFraction = 12;
+
+bool isOne(Expr value) { return value.is(ExprKind::Constant) && value.isConstant(1); }
+
+/// The maths that sizes are computed with, on constants.
+std::optional<double> foldMaths(llvm::StringRef name, llvm::ArrayRef<Expr> operands) {
+  llvm::SmallVector<double> given;
+  for (const Expr operand : operands) {
+    if (!operand.real() && !operand.isConstant())
+      return std::nullopt;
+    given.push_back(operand.real().value_or(static_cast<double>(operand.value())));
+  }
+  name.consume_back("f");
+  if (given.size() == 2 && name == "pow")
+    return std::pow(given[0], given[1]);
+  if (given.size() != 1)
+    return std::nullopt;
+  return llvm::StringSwitch<std::optional<double>>(name)
+      .Case("sqrt", std::sqrt(given[0]))
+      .Case("cbrt", std::cbrt(given[0]))
+      .Case("log", std::log(given[0]))
+      .Case("log2", std::log2(given[0]))
+      .Case("exp2", std::exp2(given[0]))
+      .Case("round", std::round(given[0]))
+      .Default(std::nullopt);
+}
+
+} // namespace
+
+Expr Values::fresh(Symbol symbol, ScalarType type, llvm::ArrayRef<Expr> operands) {
+  symbol.isPerThread = isInKernel;
+  symbol.loopDepth = loopDepth;
+  if (symbol.kind == SymbolKind::Opaque && symbol.opacity == Opacity::Computed) {
+    symbol.isPerThread = llvm::any_of(
+        operands, [](Expr operand) { return operand.influences().hasAny(Traits::perThread()); });
+    symbol.loopDepth = 0;
+    for (const Expr operand : operands)
+      symbol.loopDepth = std::max(symbol.loopDepth, operand.loopDepth());
+  }
+  return pool.symbol(symbol, type, operands);
+}
+
+Expr Values::unknown(SymbolKind kind, ScalarType type, llvm::StringRef name,
+                     llvm::ArrayRef<Expr> operands, Interval range) {
+  return fresh({.kind = kind, .name = name, .range = range}, type, operands);
+}
+
+Expr Values::opaque(ScalarType type, Opacity opacity, llvm::ArrayRef<Expr> operands,
+                    llvm::StringRef name) {
+  if (opacity == Opacity::Computed && type.isFloat() && !isInKernel) {
+    if (const std::optional<double> known = foldMaths(name, operands);
+        known && std::isfinite(*known))
+      return pool.real(*known, type);
+  }
+  return fresh({.name = name, .range = {}, .opacity = opacity}, type, operands);
+}
+
+Expr Values::compareReals(Operator op, Expr a, Expr b) {
+  if (const auto left = a.real(), right = b.real(); left && right) {
+    if (op == Operator::Equal)
+      return pool.boolean(*left == *right);
+    return pool.boolean(op == Operator::Less ? *left < *right : *left <= *right);
+  }
+  return opaque(kBool, Opacity::Computed, {a, b, pool.constant(static_cast<Int>(op))}, "compare");
+}
+
+Expr Values::binary(Operator op, ScalarType type, Expr a, Expr b, SourceRange place) {
+  if (isComparison(op) && (a.type().isFloat() || b.type().isFloat()))
+    return compareReals(op, a, b);
+  if (!type.isFloat() && (!a.type().isInteger() || !b.type().isInteger()))
+    return opaque(type, Opacity::Unmodelled, {a, b});
+  const Expr result = pool.binary(op, type, a, b, place);
+  return op == Operator::ShiftRight ? revealDivision(result) : result;
+}
+
+std::optional<Values::Fraction> Values::combine(Operator op, Fraction a, Fraction b) {
+  const Expr common = a.denominator * b.denominator;
+  switch (op) {
+  case Operator::Add:
+    return Fraction{a.numerator * b.denominator + b.numerator * a.denominator, common};
+  case Operator::Subtract:
+    return Fraction{a.numerator * b.denominator - b.numerator * a.denominator, common};
+  case Operator::Multiply:
+    return Fraction{a.numerator * b.numerator, common};
+  case Operator::Divide:
+    return Fraction{a.numerator * b.denominator, a.denominator * b.numerator};
+  case Operator::Min:
+  case Operator::Max:
+    if (isOne(common))
+      return Fraction{pool.binary(op, kExact, a.numerator, b.numerator), common};
+    return std::nullopt;
+  default:
+    return std::nullopt;
+  }
+}
+
+// Floating-point arithmetic on sizes is taken to be exact, which it is below 2^24.
+std::optional<Values::Fraction> Values::asFraction(Expr real, unsigned depth) {
+  const Expr one = pool.constant(1);
+  if (real.type().isInteger())
+    return Fraction{real, one};
+  if (depth > kDeepestFraction)
+    return std::nullopt;
+  switch (real.kind()) {
+  case ExprKind::Constant: {
+    constexpr Int kFinestDenominator = 4096;
+    const double scaled = real.real().value_or(NAN) * static_cast<double>(kFinestDenominator);
+    if (scaled != std::floor(scaled) || std::fabs(scaled) > kLargestConvertible)
+      return std::nullopt;
+    const Int common = greatestCommonDivisor(static_cast<Int>(scaled), kFinestDenominator);
+    return Fraction{pool.constant(static_cast<Int>(scaled) / common),
+                    pool.constant(kFinestDenominator / common)};
+  }
+  case ExprKind::Named:
+  case ExprKind::Cast:
+    return asFraction(real.operand(0), depth + 1);
+  case ExprKind::Ceil:
+  case ExprKind::Floor: {
+    const std::optional<Fraction> inner = asFraction(real.operand(0), depth + 1);
+    if (!inner || isOne(inner->denominator))
+      return inner;
+    const Operator op = real.is(ExprKind::Ceil) ? Operator::CeilDivide : Operator::FloorDivide;
+    return Fraction{pool.binary(op, kExact, inner->numerator, inner->denominator), one};
+  }
+  case ExprKind::Binary: {
+    const std::optional<Fraction> a = asFraction(real.operand(0), depth + 1);
+    const std::optional<Fraction> b = a ? asFraction(real.operand(1), depth + 1) : std::nullopt;
+    return a && b ? combine(real.op(), *a, *b) : std::nullopt;
+  }
+  default:
+    return std::nullopt;
+  }
+}
+
+Expr Values::truncate(ScalarType type, Expr real, SourceRange place) {
+  std::optional<Int> known;
+  if (const auto value = real.real(); value && std::fabs(*value) < kLargestConvertible)
+    known = static_cast<Int>(*value);
+  if (const std::optional<Fraction> fraction = asFraction(real)) {
+    const Expr whole = isOne(fraction->denominator)
+                           ? fraction->numerator
+                           : pool.binary(Operator::Divide, kExact, fraction->numerator,
+                                         fraction->denominator, place);
+    if (!known || whole.isConstant(*known))
+      return pool.cast(type, whole, place);
+  }
+  return known && type.range().contains(*known)
+             ? pool.constant(*known, type)
+             : opaque(type, Opacity::Computed, {real}, "truncate");
+}
+
+Expr Values::cast(ScalarType type, Expr value, SourceRange place) {
+  if (type.isVoid() || value.type().isVoid() || value.type().isPointer())
+    return opaque(type, Opacity::Unmodelled, {value});
+  if (!value.type().isFloat() || type.isFloat())
+    return pool.cast(type, value, place);
+  if (type.isBool())
+    return !compareReals(Operator::Equal, value, pool.real(0, value.type()));
+  return truncate(type, value, place);
+}
+
+} // namespace indexlint::evaluate

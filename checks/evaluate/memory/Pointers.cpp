@@ -1,0 +1,155 @@
+#include "checks/evaluate/memory/Pointers.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::evaluate {
+namespace {
+
+constexpr size_t kMostTargets = 32;
+
+/// False if the pointer has too many alternatives to list.
+bool addTargets(Expr pointer, Expr condition, llvm::SmallVectorImpl<Target> &targets,
+                size_t &budget) {
+  if (budget-- == 0)
+    return false;
+  if (pointer.is(ExprKind::Address))
+    targets.push_back({condition, pointer.index(), pointer.operand(0)});
+  if (!pointer.is(ExprKind::Select))
+    return true;
+  return addTargets(pointer.operand(1), condition && pointer.operand(0), targets, budget) &&
+         addTargets(pointer.operand(2), condition && !pointer.operand(0), targets, budget);
+}
+
+bool hasFewTargets(Expr pointer) {
+  llvm::SmallVector<Target> targets;
+  size_t budget = 2 * kMostTargets;
+  return !pointer.is(ExprKind::Select) ||
+         addTargets(pointer, pointer.pool().boolean(true), targets, budget);
+}
+
+} // namespace
+
+llvm::SmallVector<Target, 1> Pointers::targetsOf(Expr pointer) {
+  llvm::SmallVector<Target, 1> targets;
+  size_t budget = 2 * kMostTargets;
+  if (!addTargets(pointer, pool.boolean(true), targets, budget))
+    return targetsOf(memory.unknownPointer(Filling::Opaque));
+  return targets;
+}
+
+Expr Pointers::advance(Expr pointer, Expr bytes) {
+  if (!bytes.type().isInteger() || !hasFewTargets(pointer))
+    return memory.unknownPointer(Filling::Opaque);
+  if (bytes.is(ExprKind::Constant) && bytes.isFalse())
+    return pointer;
+  if (pointer.is(ExprKind::Address))
+    return pool.address(pointer.index(), pointer.operand(0) + bytes);
+  if (pointer.is(ExprKind::Select))
+    return pool.select(pointer.operand(0), advance(pointer.operand(1), bytes),
+                       advance(pointer.operand(2), bytes));
+  return pointer;
+}
+
+Expr Pointers::isNull(Expr pointer) {
+  if (!hasFewTargets(pointer))
+    return values.opaque(kBool);
+  if (pointer.is(ExprKind::Select))
+    return pool.select(pointer.operand(0), isNull(pointer.operand(1)), isNull(pointer.operand(2)));
+  if (pointer.is(ExprKind::Address))
+    return memory[pointer.index()].isNull.value_or(pool.boolean(false));
+  return pool.boolean(pointer.isFalse());
+}
+
+Expr Pointers::comparePointers(Operator op, ScalarType type, Expr a, Expr b) {
+  if (op == Operator::Equal && (a.isFalse() || b.isFalse()))
+    return isNull(a.isFalse() ? b : a);
+  if (a.is(ExprKind::Address) && b.is(ExprKind::Address)) {
+    if (a.index() == b.index())
+      return pool.binary(op, type, a.operand(0), b.operand(0));
+    if (op == Operator::Equal && memory[a.index()].bytes && memory[b.index()].bytes)
+      return pool.boolean(false);
+  }
+  if (op == Operator::Equal && a.is(ExprKind::Function) && b.is(ExprKind::Function))
+    return pool.boolean(a == b);
+  return values.opaque(type, Opacity::Unmodelled, {a, b});
+}
+
+bool Pointers::isSharedWithOtherThreads(ObjectId object) {
+  return running != nullptr && memory[object].space != MemorySpace::Local;
+}
+
+// Device memory is opaque, but for constants and for structs of pointers and sizes from the host.
+Expr Pointers::readDeviceMemory(const Target &target, ScalarType type, const Node &source) {
+  const Object &object = memory[target.object];
+  const Contents &contents = memory.contents(state.store, target.object);
+  const bool isVolatile = source.op == Op::Load && source.detail != 0;
+  const bool isReadOnly =
+      object.space == MemorySpace::Constant || (object.global != nullptr && object.global->isConst);
+  const bool isKnown = target.offset.isConstant()
+                           ? contents.cellAt(static_cast<int64_t>(target.offset.value())) != nullptr
+                           : isReadOnly && !contents.cells.empty();
+  if (isKnown && !isVolatile && (isReadOnly || contents.holdsPointer()))
+    return memory.read(state.store, target.object, target.offset, type, source.text);
+  if (type.isPointer()) {
+    if (target.offset.isConstant() && object.space != MemorySpace::Shared && !object.isIndirect)
+      return memory.read(state.store, target.object, target.offset, type, source.text);
+    return memory.unknownPointer(Filling::Opaque, source.text);
+  }
+  Symbol loaded;
+  loaded.opacity = isVolatile ? Opacity::Polled : Opacity::Loaded;
+  loaded.buffer = target.object;
+  return values.fresh(loaded, type, {target.offset});
+}
+
+Expr Pointers::read(Expr pointer, ScalarType type, const Node &source, llvm::StringRef name) {
+  std::optional<Expr> result;
+  const llvm::SmallVector<Target, 1> targets = targetsOf(pointer);
+  for (const Target &target : llvm::reverse(targets)) {
+    const Expr value = isSharedWithOtherThreads(target.object)
+                           ? readDeviceMemory(target, type, source)
+                           : memory.read(state.store, target.object, target.offset, type, name);
+    result = result ? pool.select(target.condition, value, *result) : value;
+  }
+  return result ? *result : machine.unknownOf(type);
+}
+
+void Pointers::write(Expr pointer, ScalarType type, Expr value) {
+  const llvm::SmallVector<Target, 1> targets = targetsOf(pointer);
+  for (const Target &target : targets) {
+    if (isSharedWithOtherThreads(target.object)) {
+      if (!memory.contents(state.store, target.object).cells.empty())
+        memory.fill(state.store, target.object, target.offset.range(), type.bytes(),
+                    Filling::Opaque);
+    } else if (!target.offset.isConstant() || !kInt32.range().contains(target.offset.value())) {
+      memory.fill(state.store, target.object, target.offset.range(), type.bytes(), Filling::Opaque);
+    } else {
+      const Expr held =
+          targets.size() == 1
+              ? value
+              : pool.select(target.condition, value,
+                            memory.read(state.store, target.object, target.offset, type, {}));
+      memory.write(state.store, target.object,
+                   {static_cast<int64_t>(target.offset.value()), type, held});
+    }
+  }
+}
+
+void Pointers::forget(Expr pointer, std::optional<Int> bytes, Filling filling) {
+  const llvm::SmallVector<Target, 1> targets = targetsOf(pointer);
+  for (const Target &target : targets) {
+    const bool isUnsure = targets.size() > 1 || isSharedWithOtherThreads(target.object);
+    if (target.object != machine.textObject)
+      memory.fill(state.store, target.object, target.offset.range(), bytes,
+                  isUnsure ? Filling::Opaque : filling);
+  }
+}
+
+void Pointers::nameFields(Expr pointer, llvm::StringRef name, SourceRange place) {
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    const Expr field = advance(pointer, pool.constant(Int{axis} * kUInt32.bytes()));
+    const llvm::StringRef member = pool.keep(name + "." + llvm::Twine(kAxisNames[axis]));
+    write(field, kUInt32, machine.named(member, place, read(field, kUInt32, Node{}, member)));
+  }
+}
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,105 @@
+#include "checks/evaluate/memory/Recorder.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::evaluate {
+namespace {
+
+constexpr size_t kMostAccesses = 20'000;
+
+} // namespace
+
+void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &source,
+                      llvm::ArrayRef<Expr> stored) {
+  if (running == nullptr || !machine.isRecording() || !state.isLive || !source.range.isValid() ||
+      width == 0)
+    return;
+  for (const Target &target : pointers.targetsOf(pointer)) {
+    const Object &object = memory[target.object];
+    // Variables and their members are not what the rules are about; only indexing is.
+    const bool isPlainMember = target.offset.isConstant() && object.bytes &&
+                               target.offset.value() >= 0 &&
+                               (target.offset + width <= *object.bytes).isTrue();
+    const bool isPrivate = object.space == MemorySpace::Local ||
+                           (object.space == MemorySpace::Host && object.global != nullptr);
+    if (target.object == machine.textObject || (isPrivate && isPlainMember))
+      continue;
+    if (running->accesses.size() >= kMostAccesses) {
+      running->isTruncated = true;
+      return;
+    }
+    describeBuffer(target.object);
+    Access &access = running->accesses.emplace_back(
+        Access{target.object, target.offset, static_cast<uint32_t>(width), kind, state.path,
+               machine.currentPhase(), stored, source.range, source.text,
+               machine.callStack(machine.kernelCaller)});
+    if (!target.condition.isTrue())
+      access.path.push_back(target.condition);
+  }
+}
+
+void Recorder::describeBuffer(ObjectId object) {
+  const auto [entry, isNew] = running->buffers.try_emplace(object);
+  if (!isNew)
+    return;
+  const Object &described = memory[object];
+  Buffer &buffer = entry->second;
+  buffer.name = described.name;
+  buffer.space = described.space == MemorySpace::Host ? MemorySpace::Global : described.space;
+  if (described.space == MemorySpace::Host && described.global != nullptr)
+    buffer.space = MemorySpace::Constant;
+  buffer.bytes = described.bytes;
+  buffer.origin = described.origin;
+  buffer.isDynamicShared = object == machine.dynamicShared;
+  buffer.isIndirect = described.isIndirect;
+  if (described.global != nullptr)
+    buffer.linkName = described.global->linkName;
+  if (described.space == MemorySpace::Shared && !buffer.isDynamicShared && described.bytes)
+    running->staticSharedBytes += static_cast<uint64_t>(described.bytes->value());
+  const Contents &contents = memory.contents(state.store, object);
+  if (described.space == MemorySpace::Local ||
+      (described.space != MemorySpace::Constant && !contents.holdsPointer()))
+    return;
+  for (const Cell &cell : contents.cells) {
+    if (cell.offset >= 0)
+      buffer.contents.emplace(cell.offset, Scalar{cell.type, cell.value});
+    for (const Target &target : pointers.targetsOf(cell.value))
+      describeBuffer(target.object);
+  }
+}
+
+void Recorder::barrier(const Node &node) {
+  if (running == nullptr)
+    return;
+  const auto scope = static_cast<Scope>(node.detail);
+  running->lastMeeting = running->accesses.size();
+  // Counts tell the order of accesses only if all threads of the scope count alike.
+  if (node.value != 0) {
+    machine.blurPhase(scope);
+    return;
+  }
+  const Phase before = machine.currentPhase();
+  if (machine.isRecording() && scope != Scope::Warp)
+    running->barriers.push_back({scope, state.path, before, node.range, running->accesses.size()});
+  for (size_t level = 0; level <= node.detail; ++level)
+    machine.setPhase(level, before.counts[level] + 1);
+}
+
+void Recorder::noteUnseenCode(Cooperation cooperation, llvm::ArrayRef<Expr> arguments) {
+  if (running == nullptr)
+    return;
+  running->runsUnseenCode = true;
+  Traits known = cooperation == Cooperation::AnyThreads ? Traits::coordinates() : Traits();
+  if (cooperation == Cooperation::Block)
+    known = Traits::of(SymbolKind::ThreadIdx);
+  for (const Expr value : llvm::concat<const Expr>(arguments, std::as_const(state.path))) {
+    known |= value.influences();
+    for (const Target &target : pointers.targetsOf(value)) {
+      for (const Cell &cell : memory.contents(state.store, target.object).cells)
+        known |= cell.value.influences();
+    }
+  }
+  running->unseenCoordinates |= known & Traits::coordinates();
+}
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "checks/evaluate/memory/Recorder.h"
+
+namespace indexlint::evaluate {
+
+/// The nodes that move values to and from memory.
+class Transfers : MachinePart {
+public:
+  Transfers(Machine &machine, Pointers &pointers, Recorder &recorder)
+      : MachinePart(machine), pointers(pointers), recorder(recorder) {}
+
+  Expr allocate(const Node &node);
+  Expr load(const Node &node);
+  Expr store(const Node &node);
+  Expr atomic(const Node &node);
+  void copy(Expr to, Expr from, const Layout &layout, const Node &source);
+  void copyBytes(const Node &node);
+
+private:
+  Pointers &pointers;
+  Recorder &recorder;
+};
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,259 @@
+#include "checks/frontend/build/Project.h"
+
+#include "checks/frontend/build/ClangArguments.h"
+#include "checks/frontend/build/CompilationDatabase.h"
+#include "checks/frontend/build/CompilerFlags.h"
+#include "checks/frontend/build/Repository.h"
+#include "checks/frontend/build/ResponseFiles.h"
+#include "checks/frontend/build/ToolkitSearch.h"
+#include "checks/support/files/Paths.h"
+#include "checks/support/files/SourceText.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+
+namespace indexlint::frontend {
+namespace {
+
+constexpr llvm::StringLiteral kNone = "none";
+
+/// Flags that a person wrote for this program, where an unknown one is a mistake.
+llvm::Expected<CompilerFlags> translateWritten(llvm::ArrayRef<std::string> words,
+                                               const std::string &architecture,
+                                               llvm::StringRef folder) {
+  auto arguments = expandResponseFiles(words, folder, support::readSource);
+  if (!arguments)
+    return arguments.takeError();
+  llvm::Expected<CompilerFlags> flags = translateFlags(*arguments, FlagDialect::Nvcc, folder);
+  if (!flags)
+    return flags;
+  if (!flags->unknown.empty())
+    return llvm::createStringError("unknown compiler flag '" + flags->unknown.front() +
+                                   "'; leave it out, or give it to Clang with --extra-arg");
+  if (!architecture.empty()) {
+    flags->architecture = Architecture::fromName(architecture);
+    if (!flags->architecture)
+      return llvm::createStringError("unknown GPU architecture '" + architecture +
+                                     "'; write it like sm_80");
+  }
+  return flags;
+}
+
+llvm::Expected<CompilerFlags> flagsOfConfiguration(const ProjectOptions &options,
+                                                   llvm::StringRef file) {
+  if (!options.configuredFlagsFor)
+    return CompilerFlags();
+  llvm::Expected<ConfiguredFlags> configured = options.configuredFlagsFor(file);
+  if (!configured)
+    return configured.takeError();
+  const std::string folder =
+      support::canonicalPath(llvm::sys::path::parent_path(configured->origin));
+  llvm::Expected<CompilerFlags> flags =
+      translateWritten(configured->compilerFlags, configured->architecture, folder);
+  if (!flags)
+    return llvm::createStringError("in " + configured->origin + ": " + toString(flags.takeError()));
+  return flags;
+}
+
+llvm::Expected<CompilerFlags> flagsOfUser(const ProjectOptions &options) {
+  std::vector<std::string> own;
+  for (const std::string &folder : options.includeFolders)
+    own.insert(own.end(), {"-I", folder});
+  for (const std::string &define : options.defines)
+    own.insert(own.end(), {"-D", define});
+  if (!options.standard.empty())
+    own.insert(own.end(), {"-std", options.standard});
+  llvm::Expected<CompilerFlags> flags = translateFlags(own, FlagDialect::Gcc, "");
+  if (!flags)
+    return flags;
+
+  llvm::Expected<CompilerFlags> trailing =
+      translateWritten(options.compilerFlags, options.architecture, "");
+  if (!trailing)
+    return trailing;
+  flags->append(*trailing);
+  if (!options.cudaPath.empty())
+    flags->cudaPath = options.cudaPath;
+  return flags;
+}
+
+/// The folder that a flag adds to the search for headers, or nothing.
+llvm::StringRef includeFolderOf(llvm::StringRef flag) {
+  return flag.consume_front("-I") || flag.consume_front("-isystem") ? flag : "";
+}
+
+/// Stands in for the flags that a build system would have given.
+void guessFlags(Repository &repository, llvm::StringRef file, std::vector<std::string> &flags) {
+  for (const std::string &macro : repository.cudaSwitchesFor(file))
+    if (!isMacroInFlags(flags, macro))
+      flags.push_back("-D" + macro);
+  // Other headers are looked for once they turn out to be missing, but the likes of "error.h" must
+  // be found before the system's. These folders would also come before any that the user named.
+  if (llvm::all_of(flags, [](llvm::StringRef flag) { return includeFolderOf(flag).empty(); }))
+    for (const std::string &folder : repository.mainFoldersFor(file))
+      flags.push_back("-iquote" + folder);
+}
+
+} // namespace
+
+std::string defaultCacheFolder() {
+  llvm::SmallString<128> folder;
+  return llvm::sys::path::cache_directory(folder) ? support::joinPath(folder, "cuda-index-lint")
+                                                  : "";
+}
+
+struct Project::State {
+  ProjectOptions options;
+  Overlays overlays;
+  CompilerFlags userFlags;
+  /// The one that the user chose, or else the one that was found.
+  std::optional<Toolkit> toolkit;
+  std::optional<CompilationDatabase> givenDatabase;
+
+  std::map<std::string, std::optional<CompilationDatabase>> databasesByFolder;
+  std::map<std::string, Repository> repositoriesByRoot;
+  std::map<std::string, std::optional<Toolkit>> toolkitsByOrigin;
+
+  Repository &repositoryAt(const std::string &root) {
+    return repositoriesByRoot.try_emplace(root, root, overlays).first->second;
+  }
+
+  /// Null if there is none.
+  llvm::Expected<const CompilationDatabase *> databaseFor(llvm::StringRef file,
+                                                          llvm::StringRef root) {
+    if (givenDatabase)
+      return &*givenDatabase;
+    if (options.buildFolder == kNone)
+      return nullptr;
+    const llvm::StringRef top = root.empty() ? llvm::sys::path::parent_path(file) : root;
+    for (const std::string &folder : support::foldersAbove(file, top)) {
+      if (!databasesByFolder.contains(folder)) {
+        std::optional<CompilationDatabase> database;
+        if (const std::optional<std::string> path = CompilationDatabase::findIn(folder))
+          if (llvm::Error error = CompilationDatabase::load(*path).moveInto(database))
+            return llvm::createStringError(toString(std::move(error)) + "; -p none ignores it");
+        databasesByFolder[folder] = std::move(database);
+      }
+      if (const std::optional<CompilationDatabase> &database = databasesByFolder[folder])
+        return &*database;
+    }
+    return nullptr;
+  }
+
+  /// The build's own toolkit, unless the user chose one.
+  std::optional<Toolkit> toolkitFor(const CompileCommand *command, const CompilerFlags &flags) {
+    if (!userFlags.cudaPath.empty() || command == nullptr ||
+        (flags.cudaPath.empty() && !command->isNvcc()))
+      return toolkit;
+    const auto [known, isNew] =
+        toolkitsByOrigin.try_emplace(flags.cudaPath.empty() ? command->compiler : flags.cudaPath);
+    if (isNew)
+      known->second = flags.cudaPath.empty() ? toolkitOfCompiler(command->compiler)
+                                             : llvm::expectedToOptional(toolkitIn(flags.cudaPath));
+    return known->second ? known->second : toolkit;
+  }
+};
+
+Project::Project(std::unique_ptr<State> state) : state(std::move(state)) {}
+Project::Project(Project &&) noexcept = default;
+Project &Project::operator=(Project &&) noexcept = default;
+Project::~Project() = default;
+
+llvm::Expected<Project> Project::open(const ProjectOptions &options) {
+  auto state = std::make_unique<State>();
+  state->options = options;
+  state->overlays = Overlays(options.overlays);
+  if (llvm::Error error = flagsOfUser(options).moveInto(state->userFlags))
+    return error;
+
+  const std::string &cudaPath = state->userFlags.cudaPath;
+  if (cudaPath.empty())
+    state->toolkit = findToolkit();
+  else if (cudaPath != kNone)
+    if (llvm::Error error = toolkitIn(cudaPath).moveInto(state->toolkit))
+      return llvm::createStringError(toString(std::move(error)) +
+                                     "; --cuda-path none uses the built-in headers");
+
+  if (!options.buildFolder.empty() && options.buildFolder != kNone)
+    if (llvm::Error error =
+            CompilationDatabase::load(options.buildFolder).moveInto(state->givenDatabase))
+      return error;
+  return Project(std::move(state));
+}
+
+const ProjectOptions &Project::options() const { return state->options; }
+
+const Overlays &Project::overlays() const { return state->overlays; }
+
+llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
+  const std::string path = support::canonicalPath(file);
+  const std::string root = Repository::rootOf(path);
+  const support::Language language =
+      support::languageOfSource(file).value_or(support::Language::Cuda);
+
+  llvm::Expected<const CompilationDatabase *> database = state->databaseFor(path, root);
+  if (!database)
+    return database.takeError();
+  const CompileCommand *own = *database == nullptr ? nullptr : (*database)->commandFor(path);
+  const CompileCommand *command =
+      own != nullptr || *database == nullptr ? own : (*database)->commandNear(path, language);
+
+  CompilerFlags flags;
+  if (command != nullptr)
+    if (llvm::Error error = command->flags().moveInto(flags))
+      return llvm::createStringError("in the compilation database: " + toString(std::move(error)));
+  if (own == nullptr)
+    flags.language.reset();
+  llvm::Expected<CompilerFlags> configured = flagsOfConfiguration(state->options, file);
+  if (!configured)
+    return configured.takeError();
+  flags.append(*configured);
+  flags.append(state->userFlags);
+
+  Compilation compilation;
+  compilation.file = file;
+  // A build may compile host files as CUDA, but a CUDA file is never anything else.
+  compilation.language =
+      language == support::Language::Cuda ? language : flags.language.value_or(language);
+  compilation.toolkit = state->toolkitFor(command, flags);
+  compilation.architecture = flags.architecture.value_or(Architecture{});
+  compilation.cacheFolder = state->options.cacheFolder;
+  compilation.overlays = state->overlays;
+  compilation.flags = std::move(flags.forClang);
+  // The chosen toolkit's folders are added later; another's headers would not mix with them.
+  llvm::erase_if(compilation.flags, [](llvm::StringRef flag) {
+    const llvm::StringRef folder = includeFolderOf(flag);
+    return !folder.empty() && isToolkitIncludeFolder(folder);
+  });
+  if (own == nullptr && !root.empty()) {
+    compilation.repository = root;
+    guessFlags(state->repositoryAt(root), path, compilation.flags);
+  }
+  const std::string &standard =
+      compilation.language == support::Language::C ? flags.cStandard : flags.cxxStandard;
+  if (!standard.empty())
+    compilation.flags.push_back("-std=" + standard);
+  llvm::append_range(compilation.flags, state->options.extraArguments);
+  return compilation;
+}
+
+std::vector<std::string> Project::includersOf(llvm::StringRef header, size_t most) {
+  const std::string path = support::canonicalPath(header);
+  const std::string root = Repository::rootOf(path);
+  if (root.empty())
+    return {};
+  std::vector<std::string> includers = state->repositoryAt(root).findIncluders(path, most);
+  if (llvm::sys::path::is_relative(header))
+    for (std::string &includer : includers)
+      includer = support::relativePath(includer);
+  return includers;
+}
+
+std::optional<std::string> Project::includerOf(llvm::StringRef header) {
+  const std::vector<std::string> nearest = includersOf(header, 1);
+  return nearest.empty() ? std::nullopt : std::optional(nearest.front());
+}
+
+} // namespace indexlint::frontend

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "checks/model/result/Finding.h"
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace indexlint::frontend {
+
+struct ParseOutcome {
+  /// The compiler's errors in order, other than those in `missingHeaders`.
+  std::vector<Remark> errors;
+  /// The first `#include` of each header that was not found; the message is the header's name.
+  std::vector<Remark> missingHeaders;
+  /// The backslashes that end a `//` comment, and so make the next line part of it.
+  std::vector<Place> continuedComments;
+  /// Every file read from disk, the main file first.
+  std::vector<std::string> filesRead;
+  /// The `<<<` tokens that the preprocessor kept, outside system headers, each place once.
+  std::vector<Place> launchTokens;
+  /// Whether built-in declarations took the place of the toolkit's headers.
+  bool usedBuiltInCuda = false;
+  /// Whether built-in declarations took the place of PyTorch's headers.
+  bool usedBuiltInTorch = false;
+
+  bool isComplete() const {
+    return errors.empty() && missingHeaders.empty() && continuedComments.empty();
+  }
+  /// One line on why the file is incomplete and what would help, at the place of the first cause.
+  /// Only for an outcome that is not complete.
+  Remark explain() const;
+
+  auto fields() {
+    return std::tie(errors, missingHeaders, continuedComments, filesRead, launchTokens,
+                    usedBuiltInCuda, usedBuiltInTorch);
+  }
+};
+
+} // namespace indexlint::frontend

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+// Each is far above what real code needs; docs/projects.md lists them.
+
+namespace indexlint::frontend {
+
+constexpr unsigned kMaxBracketDepth = 1024;
+constexpr unsigned kMaxTemplateDepth = 1024;
+/// Clang's own.
+constexpr unsigned kMaxIncludeDepth = 200;
+constexpr unsigned kMaxErrors = 20'000;
+constexpr unsigned kMaxResponseFileDepth = 16;
+constexpr unsigned kMaxArguments = 100'000;
+constexpr unsigned kMaxJsonDepth = 64;
+/// How many files and folders the search for a project's own headers looks at.
+constexpr unsigned kMaxRepositoryEntries = 200'000;
+
+} // namespace indexlint::frontend

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <optional>
+#include <string>
+
+namespace indexlint::frontend {
+
+/// Rewrites what nvcc accepts and Clang does not: launch brackets with spaces in them, `%laneid`
+/// and missing commas in inline assembly, odd uses of `#pragma unroll`, `__device__ __shared__`,
+/// `auto size = blockDim;` and tests of `__NVCC__`. Everything keeps its line and column. Nothing
+/// if there is no change.
+std::optional<std::string> respellForClang(llvm::StringRef text);
+
+} // namespace indexlint::frontend

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "checks/model/result/Finding.h"
+
+#include <map>
+
+namespace indexlint {
+
+/// Something that kept the program from part of its work. An error makes the exit status 2.
+struct Problem {
+  Remark remark;
+  Severity severity = Severity::Warning;
+
+  auto operator<=>(const Problem &) const = default;
+};
+
+/// How much of the code was understood.
+struct Census {
+  uint64_t files = 0;
+  /// Those that did not parse whole, and those that were not analysed at all.
+  uint64_t incompleteFiles = 0;
+  uint64_t parseErrors = 0;
+  uint64_t kernels = 0;
+  /// The skipped ones included.
+  uint64_t launches = 0;
+  /// Sorted, each with the reason.
+  std::vector<Remark> skippedLaunches;
+  uint64_t proved = 0;
+  uint64_t refuted = 0;
+  uint64_t undecided = 0;
+  std::map<std::string, uint64_t> undecidedByCause;
+
+  uint64_t accesses() const { return proved + refuted + undecided; }
+  bool isComplete() const { return incompleteFiles == 0 && skippedLaunches.empty(); }
+};
+
+} // namespace indexlint

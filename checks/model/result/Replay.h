@@ -1,0 +1,102 @@
+#pragma once
+
+#include "checks/model/program/Program.h"
+#include "checks/model/result/Place.h"
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace indexlint {
+
+using Triple = std::array<int64_t, 3>;
+
+/// A launch with every size fixed: all that the runtime mode needs in order to run it.
+struct Replay {
+  /// One known scalar. Bytes that no scalar covers have to be invented.
+  struct Scalar {
+    uint64_t offset = 0;
+    uint8_t bytes = 0;
+    /// The value's bits, or for a pointer its byte offset into `buffer`.
+    uint64_t bits = 0;
+    /// For a pointer that is not null, an index into `buffers`.
+    std::optional<uint32_t> buffer;
+
+    auto fields() { return std::tie(offset, bytes, bits, buffer); }
+  };
+
+  /// One kernel parameter. A struct passed by value is one argument.
+  struct Argument {
+    std::string name;
+    uint64_t bytes = 0;
+    std::vector<Scalar> contents;
+
+    auto fields() { return std::tie(name, bytes, contents); }
+  };
+
+  enum class Sizing : uint8_t {
+    Allocated, ///< The source gives the size.
+    Inferred,  ///< Taken from the extent that the grid was rounded up from.
+    Unknown,   ///< `bytes` is only a generous guess, so an overrun of it is no evidence.
+  };
+
+  /// An allocation that arguments point to, or a `__device__` or `__constant__` variable.
+  struct Buffer {
+    std::string name;
+    MemorySpace space = MemorySpace::Global;
+    uint64_t bytes = 0;
+    Sizing sizing = Sizing::Allocated;
+    /// For a variable, its mangled name.
+    std::string linkName;
+    std::vector<Scalar> contents;
+
+    auto fields() { return std::tie(name, space, bytes, sizing, linkName, contents); }
+  };
+
+  /// What a run would show if the finding is right.
+  enum class Fault : uint8_t {
+    None, ///< No fault: a legal swapped launch, a wrap in bounds, or a launch with no finding.
+    OutOfBounds,
+    Overlap,      ///< Two threads write one element with nothing ordering them.
+    RepeatedWork, ///< Two threads make the same write or atomic update, even of one constant.
+    Race,         ///< A shared write and another thread's read with no barrier between.
+    RefusedLaunch,
+    Unwritten, ///< The element at `offset` of `buffer` is never written.
+    DivergentBarrier,
+  };
+
+  /// The file to compile, as it was given to the front end.
+  std::string unit;
+  /// Mangled, as in device code.
+  std::string kernelLinkName;
+  std::string kernelName;
+  Place launch;
+  Triple grid{};
+  Triple block{};
+  int64_t dynamicSharedBytes = 0;
+  std::optional<int64_t> optedInSharedBytes;
+  std::vector<Argument> arguments;
+  std::vector<Buffer> buffers;
+
+  Fault fault = Fault::None;
+  /// The accesses at which the fault is expected. Within a macro, the line is that of its use.
+  std::vector<Place> sites;
+  /// Where the witness goes wrong, if that is in one of `buffers`.
+  std::optional<uint32_t> buffer;
+  int64_t offset = 0;
+  uint32_t elementBytes = 0;
+  /// For an index that wraps in bounds and lands at `offset`: where the witness's thread should go.
+  std::optional<int64_t> intendedOffset;
+
+  auto fields() {
+    return std::tie(unit, kernelLinkName, kernelName, launch, grid, block, dynamicSharedBytes,
+                    optedInSharedBytes, arguments, buffers, fault, sites, buffer, offset,
+                    elementBytes, intendedOffset);
+  }
+};
+
+} // namespace indexlint

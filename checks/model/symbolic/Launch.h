@@ -1,0 +1,156 @@
+#pragma once
+
+#include "checks/model/program/Program.h"
+#include "checks/model/program/SourceRange.h"
+#include "checks/model/symbolic/Expr.h"
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace indexlint {
+
+inline constexpr unsigned kAxes = 3;
+inline constexpr std::array<char, kAxes> kAxisNames{'x', 'y', 'z'};
+
+// The limits of every architecture that CUDA 12 and 13 support.
+inline constexpr Int kWarpSize = 32;
+inline constexpr Int kMaxThreadsPerBlock = 1024;
+inline constexpr std::array<Int, kAxes> kMaxBlockExtent{1024, 1024, 64};
+inline constexpr std::array<Int, kAxes> kMaxGridExtent{2147483647, 65535, 65535};
+inline constexpr Int kDefaultSharedBytes = Int{48} * 1024;
+/// The most that any of them grants a kernel that opts in.
+inline constexpr Int kMaxSharedBytes = Int{227} * 1024;
+
+/// How many threads an assumed launch is sure to have in a block, along x.
+inline constexpr Int kAssumedThreads = 2;
+
+struct Dim3 {
+  std::array<Expr, kAxes> axes;
+
+  Expr operator[](unsigned axis) const { return axes[axis]; }
+  Expr volume() const { return axes[0] * axes[1] * axes[2]; }
+};
+
+/// A value as memory holds it.
+struct Scalar {
+  ScalarType type;
+  Expr value;
+};
+
+using BufferId = uint32_t;
+
+struct Buffer {
+  std::string name;
+  MemorySpace space = MemorySpace::Global;
+  /// Absent when no allocation is in sight.
+  std::optional<Expr> bytes;
+  SourceRange origin;
+  /// For a variable in device memory.
+  std::string linkName;
+  bool isDynamicShared = false;
+  /// Reached through a pointer that may differ from thread to thread.
+  bool isIndirect = false;
+  /// What the host is known to have put there, by offset.
+  std::map<uint64_t, Scalar> contents;
+};
+
+enum class AccessKind : uint8_t { Read, Write, Atomic };
+
+/// How many barriers a thread has passed, by Scope. A wider barrier counts as the narrower ones
+/// too.
+struct Phase {
+  std::array<Expr, 3> counts;
+
+  Expr operator[](Scope scope) const { return counts[static_cast<size_t>(scope)]; }
+};
+
+struct Access {
+  BufferId buffer = 0;
+  Expr offset;
+  uint32_t width = 0;
+  AccessKind kind = AccessKind::Read;
+  /// The conditions within the kernel under which a thread gets here.
+  std::vector<Expr> path;
+  Phase phase;
+  /// What a write stores: one value, or the members of a struct.
+  std::vector<Expr> stored;
+  SourceRange range;
+  /// As the source spells it.
+  llvm::StringRef text;
+  /// The calls that lead here from the kernel, outermost first.
+  std::vector<SourceRange> calls;
+};
+
+struct Barrier {
+  Scope scope = Scope::Block;
+  std::vector<Expr> path;
+  Phase phase;
+  SourceRange range;
+  /// How many of the launch's accesses come before it in the code.
+  size_t position = 0;
+};
+
+struct Argument {
+  std::string name;
+  uint64_t bytes = 0;
+  /// The scalars in it, by offset.
+  std::map<uint64_t, Scalar> contents;
+};
+
+/// One way in which the host reaches a `<<<...>>>`, with all that the kernel then does.
+struct Launch {
+  const Function *kernel = nullptr;
+  /// The file whose compilation holds the kernel.
+  std::string kernelUnit;
+  /// The `<<<...>>>` or the call of the launch API.
+  SourceRange chevrons;
+  /// Where users look for it: the same, or the call of a wrapper that only passes it on.
+  SourceRange range;
+  SourceRange gridRange;
+  SourceRange blockRange;
+  /// The calls that lead here on the host, outermost first.
+  std::vector<SourceRange> calls;
+  Dim3 grid;
+  Dim3 block;
+  /// In blocks, from the kernel's attribute or the launch's.
+  std::optional<Dim3> cluster;
+  Expr dynamicSharedBytes;
+  uint64_t staticSharedBytes = 0;
+  /// The dynamic shared memory that the host asked the kernel to be allowed.
+  std::optional<Expr> optedInSharedBytes;
+  std::vector<Argument> arguments;
+  /// The conditions under which the host gets here.
+  std::vector<Expr> facts;
+  /// All launches that the same entry point reaches, this one among them.
+  llvm::ArrayRef<Launch> siblings;
+
+  Dim3 threadIdx;
+  Dim3 blockIdx;
+  std::map<BufferId, Buffer> buffers;
+  std::vector<Access> accesses;
+  std::vector<Barrier> barriers;
+  /// How many accesses come before the last place where threads wait for each other, if only in a
+  /// shuffle.
+  std::optional<size_t> lastMeeting;
+  /// Whether the kernel runs code whose accesses are out of sight.
+  bool runsUnseenCode = false;
+  /// The coordinates that such code may depend on.
+  Traits unseenCoordinates;
+  /// Whether evaluation ran out of work, so that later accesses are missing.
+  bool isTruncated = false;
+  /// Whether it stands in for any launch of a kernel that has none in sight. Only the two threads
+  /// that every launch has are looked at, so it proves nothing and is not counted.
+  bool isAssumed = false;
+
+  const Buffer &bufferOf(const Access &access) const { return buffers.at(access.buffer); }
+  /// A thread's number within its block, which decides its warp.
+  Expr threadRank() const {
+    return (threadIdx[2] * block[1] + threadIdx[1]) * block[0] + threadIdx[0];
+  }
+};
+
+} // namespace indexlint

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "checks/model/symbolic/ExprWalk.h"
+#include "checks/prover/search/Valuation.h"
+
+#include <optional>
+
+namespace indexlint::prover {
+
+/// Values for the sizes, threads and counters at which a question's claim was checked to hold.
+struct Witness {
+  Witness() = default;
+  explicit Witness(Assignment values) : values(std::move(values)) {}
+
+  Assignment values;
+  /// The inputs and parameters without whose values the claim would not follow.
+  ExprSet needs;
+  /// Their kinds, with Device and Opaque if it rests on those.
+  Traits basis;
+
+  /// Absent where an opaque value decides it. Threads and counters that are not named are the
+  /// first.
+  std::optional<Int> valueOf(Expr expr) const;
+  Int operator[](Expr expr) const { return valueOf(expr).value_or(0); }
+  /// Conditions that hold the sizes at the witness's values.
+  std::vector<Expr> pinnedSizes() const;
+};
+
+} // namespace indexlint::prover

@@ -1,0 +1,61 @@
+#include "checks/analyses/bounds/Overflows.h"
+#include "checks/rules/Rules.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::rules {
+namespace {
+
+bool isWide(Expr value) { return value.type().isInteger() && value.type().bits > kInt32.bits; }
+
+/// The 32-bit products in the index that the source itself gives reason to want in 64 bits.
+llvm::DenseSet<Expr> suspectProducts(Expr index) {
+  llvm::DenseSet<Expr> suspects;
+  const auto addProductsIn = [&](Expr value) {
+    for (const Expr operation : analyses::narrowOperationsIn(value)) {
+      if (operation.is(Operator::Multiply))
+        suspects.insert(operation);
+    }
+  };
+  walk(index, [&](Expr node) {
+    if (node.is(ExprKind::Cast) && isWide(node) && node.place().isValid() &&
+        !isWide(node.operand(0)))
+      addProductsIn(node.operand(0));
+    if (node.is(Operator::Multiply) && node.type().bits == kInt32.bits) {
+      const bool hasNarrowedFactor =
+          llvm::any_of(analyses::narrowOperationsIn(node), [](Expr inner) {
+            return inner.is(ExprKind::Cast) && isWide(inner.operand(0)) && !inner.isConstant() &&
+                   inner.operand(0).type() != kExact;
+          });
+      if (hasNarrowedFactor)
+        suspects.insert(node);
+    }
+    // The host's offset into a buffer is widened by the pointer arithmetic itself.
+    if (node.type() == kExact && node.is(Operator::Multiply) && !node.has(Traits::perThread()))
+      addProductsIn(node);
+    return !node.is(ExprKind::Symbol);
+  });
+  return suspects;
+}
+
+} // namespace
+
+void checkNarrowIndex(Inspection &inspection) {
+  std::set<SourceRange> seen;
+  for (const Access &access : inspection.launch.accesses) {
+    if (inspection.hasOverflowed || inspection.launch.bufferOf(access).space != MemorySpace::Global)
+      continue;
+    const llvm::DenseSet<Expr> suspects = suspectProducts(access.offset);
+    for (const Expr product : analyses::narrowOperationsIn(access.offset)) {
+      if (!suspects.contains(product) || !seen.insert(product.place()).second)
+        continue;
+      if (const auto overflow =
+              analyses::findOverflow(inspection, inspection.extremeProver(), access, product))
+        analyses::reportOverflow(inspection, access, product, *overflow,
+                                 analyses::doubtsOf(overflow->witness).with(Doubt::ExtremeSize));
+    }
+  }
+}
+
+} // namespace indexlint::rules

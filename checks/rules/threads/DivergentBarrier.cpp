@@ -1,0 +1,150 @@
+#include "checks/analyses/threads/Collisions.h"
+#include "checks/analyses/threads/Gaps.h"
+#include "checks/model/symbolic/ExprPool.h"
+#include "checks/rules/Rules.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::rules {
+namespace {
+
+/// One thread waits at the barrier; another of its block, in the same iteration, does not get
+/// there.
+class Divergence {
+public:
+  Divergence(Inspection &inspection, const Barrier &barrier)
+      : inspection(inspection), launch(inspection.launch), prover(inspection.prover),
+        pool(inspection.pool), barrier(barrier) {
+    const Expr reaches = pool.allOf(barrier.path);
+    conditions = barrier.path;
+    llvm::append_values(conditions, analyses::inSameBlock(inspection),
+                        !prover.inOtherThread(reaches));
+    for (const Expr counter : symbolsOf(reaches, Traits::of(SymbolKind::Counter)))
+      conditions.push_back(equal(counter, prover.inOtherThread(counter)));
+  }
+
+  bool check() {
+    if (!inspection.mayAsk(barrier.range) || !prover.ask({pool.boolean(true), conditions}).witness)
+      return false;
+    return checkOtherBarriers() || checkLaterAccesses() || checkUnfilledMemory();
+  }
+
+private:
+  std::optional<Witness> ask(Expr claim, llvm::ArrayRef<Expr> path) {
+    prover::Question question{claim, conditions};
+    llvm::append_range(question.conditions, path);
+    return inspection.mayAsk() ? prover.ask(question).witness : std::nullopt;
+  }
+
+  Finding &report(const Witness &witness, llvm::StringRef message) {
+    // The size that the grid is rounded up from is free to leave the last block part full.
+    const bool isOwnSize =
+        witness.basis.hasAny(Traits::contractual()) &&
+        llvm::any_of(inspection.roundings(0), [&](const analyses::Rounding &rounding) {
+          return rounding.roundsUp && analyses::needsOnlyParametersOf(witness, rounding.extent);
+        });
+    Finding &finding = inspection.report(
+        {isOwnSize ? analyses::doubtsOfFreeSizes(witness) : analyses::doubtsOf(witness),
+         barrier.range,
+         message.str(),
+         witness,
+         barrier.path,
+         {Replay::Fault::DivergentBarrier, {barrier.range}, nullptr, std::nullopt}});
+    Example &example = finding.witness;
+    example.threads = {inspection.thread(witness), inspection.otherThread(witness)};
+    inspection.note(finding, barrier.range,
+                    text("{0}{1} waits here, but {2} never comes", analyses::withValues(example),
+                         analyses::describe(example.threads[0], example),
+                         analyses::describe(example.threads[1], example)));
+    inspection.help(finding, barrier.range,
+                    "let every thread of the block get here, and guard only the work around it");
+    if (analyses::isFirm(finding.doubts))
+      inspection.explainAllBuffers();
+    return finding;
+  }
+
+  bool checkOtherBarriers() {
+    return llvm::any_of(launch.barriers, [&](const Barrier &other) {
+      const Expr isSameWait =
+          equal(barrier.phase[Scope::Block], prover.inOtherThread(other.phase[Scope::Block]));
+      const std::optional<Witness> witness =
+          other.range == barrier.range || isSameWait.isFalse()
+              ? std::nullopt
+              : ask(isSameWait, prover.inOtherThread(other.path));
+      if (witness)
+        inspection.note(report(*witness, "threads of one block wait at different barriers"),
+                        other.range, "the other thread waits here");
+      return witness.has_value();
+    });
+  }
+
+  bool checkLaterAccesses() {
+    const auto later = llvm::ArrayRef(launch.accesses).drop_front(barrier.position);
+    return llvm::any_of(later, [&](const Access &access) {
+      const Expr hasSkipped =
+          prover.inOtherThread(access.phase[Scope::Block]) <= barrier.phase[Scope::Block];
+      if (launch.bufferOf(access).space != MemorySpace::Shared || hasSkipped.isFalse())
+        return false;
+      const std::optional<Witness> witness = ask(hasSkipped, prover.inOtherThread(access.path));
+      if (witness)
+        inspection.note(report(*witness, "some threads of the block skip this barrier and go on"),
+                        access.range, "the other thread goes on to use shared memory here");
+      return witness.has_value();
+    });
+  }
+
+  bool checkUnfilled(const Access &write, const Access &read) {
+    const Expr skipped = prover.inOtherThread(write.offset);
+    // An index loaded from memory may name any element.
+    const Expr isRead = read.offset.has(Traits::of(Opacity::Loaded)) ? pool.boolean(true)
+                                                                     : equal(read.offset, skipped);
+    const std::optional<Witness> witness =
+        ask(isRead && !prover.inOtherThread(pool.allOf(write.path)), read.path);
+    const std::optional<Int> offset = witness ? witness->valueOf(skipped) : std::nullopt;
+    if (!offset)
+      return false;
+    std::vector<Expr> thatBlock = witness->pinnedSizes();
+    for (const Expr coordinate : launch.blockIdx.axes)
+      thatBlock.push_back(equal(coordinate, (*witness)[coordinate]));
+    if (!analyses::isNeverWritten(inspection, write.buffer, *offset, thatBlock))
+      return false;
+    Finding &finding = report(*witness, text("threads leave before they fill their part of '{0}', "
+                                             "which others read after this barrier",
+                                             analyses::bufferName(launch, write)));
+    inspection.note(finding, write.range,
+                    text("so {0} is never written", analyses::elementName(launch, write, *offset)));
+    inspection.note(finding, read.range, "and may be read here");
+    return true;
+  }
+
+  bool checkUnfilledMemory() {
+    const llvm::ArrayRef<Access> accesses(launch.accesses);
+    return llvm::any_of(accesses.take_front(barrier.position), [&](const Access &write) {
+      return write.kind == AccessKind::Write &&
+             launch.bufferOf(write).space == MemorySpace::Shared &&
+             llvm::any_of(accesses.drop_front(barrier.position), [&](const Access &read) {
+               return read.kind == AccessKind::Read && read.buffer == write.buffer &&
+                      checkUnfilled(write, read);
+             });
+    });
+  }
+
+  Inspection &inspection;
+  const Launch &launch;
+  prover::Prover &prover;
+  ExprPool &pool;
+  const Barrier &barrier;
+  std::vector<Expr> conditions;
+};
+
+} // namespace
+
+void checkDivergentBarrier(Inspection &inspection) {
+  for (const Barrier &barrier : inspection.launch.barriers) {
+    if (inspection.pool.allOf(barrier.path).has(SymbolKind::ThreadIdx) &&
+        Divergence(inspection, barrier).check())
+      return;
+  }
+}
+
+} // namespace indexlint::rules

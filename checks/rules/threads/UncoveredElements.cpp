@@ -1,0 +1,81 @@
+#include "checks/analyses/threads/Collisions.h"
+#include "checks/analyses/threads/Gaps.h"
+#include "checks/model/symbolic/Comparison.h"
+#include "checks/model/symbolic/ExprPool.h"
+#include "checks/rules/Rules.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::rules {
+namespace {
+
+bool mentions(llvm::ArrayRef<Expr> values, Expr part) {
+  bool isFound = false;
+  walk(values, [&](Expr node) {
+    isFound |= node == part;
+    return !node.is(ExprKind::Symbol);
+  });
+  return isFound;
+}
+
+/// The grid is properly rounded up from a count that the kernel's guards know nothing of.
+bool isDeliberateSubset(Inspection &inspection, const Access &write, unsigned axis) {
+  return llvm::any_of(inspection.roundings(axis), [&](const analyses::Rounding &rounding) {
+    return rounding.roundsUp &&
+           inspection.prover.areEqual(rounding.perBlock, inspection.launch.block[axis]) &&
+           analyses::outermostNamed(rounding.extent) &&
+           !mentions(write.path, rounding.extent.core());
+  });
+}
+
+/// A guard of `at <= count` on a grid rounded up from `count` is too generous; the grid is right.
+bool isGuardInclusive(Inspection &inspection, const Access &write, unsigned axis) {
+  return llvm::any_of(conjunctsOf(write.path), [&](Expr condition) {
+    const std::optional<Comparison> test = comparisonOf(condition);
+    return test && test->kind == Comparison::Kind::LessEqual &&
+           llvm::any_of(inspection.roundings(axis), [&](const analyses::Rounding &rounding) {
+             return rounding.roundsUp && inspection.prover.areEqual(rounding.extent, test->high);
+           });
+  });
+}
+
+bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
+  const Launch &launch = inspection.launch;
+  const unsigned axis = coordinate.symbol().axis;
+  const bool isOfBlock = coordinate.is(SymbolKind::ThreadIdx);
+  if (!analyses::isGuardedOn(write, coordinate) || isDeliberateSubset(inspection, write, axis) ||
+      isGuardInclusive(inspection, write, axis))
+    return false;
+  const std::optional<analyses::Gap> gap = analyses::findGap(inspection, write, coordinate);
+  if (!gap)
+    return false;
+  Finding &finding = analyses::reportGap(
+      inspection, write, *gap,
+      text("{0}.{1} of {2} does not reach all of '{3}' that the kernel's guard admits",
+           isOfBlock ? "block" : "grid", kAxisNames[axis],
+           gap->witness[(isOfBlock ? launch.block : launch.grid)[axis]],
+           analyses::bufferName(launch, write)));
+  inspection.noteOrigin(finding, (isOfBlock ? launch.block : launch.grid)[axis]);
+  inspection.help(finding, isOfBlock ? launch.blockRange : launch.gridRange,
+                  isOfBlock ? "launch the threads that the index counts on, or loop over the rest"
+                            : "divide this axis's own extent by the block's side, rounding up");
+  if (!isOfBlock)
+    inspection.remedyByRoundingUp(finding);
+  return analyses::isFirm(gap->doubts);
+}
+
+} // namespace
+
+void checkUncoveredElements(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  for (const Access *write : analyses::distinctAccesses(
+           inspection, [](const Access &access) { return access.kind != AccessKind::Read; })) {
+    for (const Expr coordinate :
+         llvm::concat<const Expr>(launch.blockIdx.axes, launch.threadIdx.axes)) {
+      if (checkAxis(inspection, *write, coordinate))
+        return;
+    }
+  }
+}
+
+} // namespace indexlint::rules

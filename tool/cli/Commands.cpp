@@ -1,0 +1,170 @@
+#include "tool/cli/Commands.h"
+
+#include "checks/support/files/OutputFile.h"
+#include "checks/support/text/Printable.h"
+#include "tool/cli/Lint.h"
+#include "tool/cli/Terminal.h"
+#include "tool/fix/Fixes.h"
+#include "tool/picture/HtmlReport.h"
+#include "tool/report/GitHubReport.h"
+#include "tool/report/GitLabReport.h"
+#include "tool/report/JsonReport.h"
+#include "tool/report/SarifReport.h"
+#include "tool/report/Summary.h"
+#include "tool/report/TextReport.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::cli {
+namespace {
+
+bool usesColour(ColourChoice choice, const llvm::raw_ostream &out) {
+  return choice == ColourChoice::Auto ? wantsColour(out) : choice == ColourChoice::Always;
+}
+
+void printProblems(const outcome::Report &report, const Options &options) {
+  report::writeProblems(report, llvm::errs(), usesColour(options.colour, llvm::errs()));
+}
+
+class LintCommand {
+public:
+  LintCommand(const Options &options, llvm::StringRef version)
+      : options(options), version(version) {}
+
+  llvm::Expected<ExitStatus> report() const {
+    llvm::Expected<outcome::Report> report = lint(options);
+    if (!report)
+      return report.takeError();
+    if (options.format == Format::Sarif)
+      if (llvm::Error error = fixesFor(*report).takeError())
+        return error;
+    return print(*report);
+  }
+
+  llvm::Expected<ExitStatus> showFixes() const {
+    llvm::Expected<outcome::Report> report = lint(options);
+    if (!report)
+      return report.takeError();
+    llvm::Expected<std::vector<fix::FixedFile>> files = fixesFor(*report);
+    if (!files)
+      return files.takeError();
+    if (llvm::Error error = support::writeOutputFile(options.output, [&](llvm::raw_ostream &out) {
+          if (options.format == Format::Text)
+            fix::writeDiff(*files, out);
+          else
+            write(*report, out);
+        }))
+      return error;
+    printProblems(*report, options);
+    const auto hasFix = [](const outcome::ReportedFinding &reported) {
+      return reported.fix.has_value();
+    };
+    llvm::errs() << "would fix "
+                 << report::countOf(llvm::count_if(report->findings, hasFix), "finding") << " in "
+                 << report::countOf(files->size(), "file") << '\n';
+    return std::max(exitStatusOf(*report, options.isStrict, /*failLevel=*/std::nullopt),
+                    files->empty() ? ExitStatus::Clean : ExitStatus::Findings);
+  }
+
+  llvm::Expected<ExitStatus> makeFixes() const {
+    // Runs and pictures are for what is left afterwards.
+    Options plain = options;
+    plain.format = Format::Text;
+    plain.verifyScope = VerifyScope::Nothing;
+    plain.reproFolder.clear();
+    llvm::Expected<outcome::Report> before = lint(plain);
+    if (!before)
+      return before.takeError();
+    llvm::Expected<std::vector<fix::FixedFile>> files = fixesFor(*before);
+    if (!files)
+      return files.takeError();
+
+    const fix::FixOutcome outcome = fix::applyFixes(*files);
+    llvm::Expected<outcome::Report> left = lint(options);
+    if (left)
+      llvm::append_range(left->problems, outcome.problems);
+    llvm::Expected<ExitStatus> status = left ? print(*left) : left.takeError();
+    llvm::errs() << "fixed " << report::countOf(outcome.findings, "finding") << " in "
+                 << report::countOf(outcome.files, "file") << '\n';
+    if (status && options.failsOnFix && outcome.files != 0)
+      return std::max(*status, ExitStatus::Findings);
+    return status;
+  }
+
+private:
+  llvm::Expected<std::vector<fix::FixedFile>> fixesFor(outcome::Report &report) const {
+    return fix::findFixes(report,
+                          [&](const fix::FixedTexts &texts, llvm::ArrayRef<std::string> paths) {
+                            return lintFixedTexts(options, texts, paths);
+                          });
+  }
+
+  void write(const outcome::Report &report, llvm::raw_ostream &out) const {
+    switch (options.format) {
+    case Format::Text:
+      return report::writeText(report, out, usesColour(options.colour, out));
+    case Format::Json:
+      return report::writeJson(report, out);
+    case Format::Html:
+      return page::writeHtml(report, out);
+    case Format::Sarif:
+      return report::writeSarif(report, out, version);
+    case Format::GitHub:
+      return report::writeGitHub(report, out);
+    case Format::GitLab:
+      return report::writeGitLab(report, out);
+    }
+  }
+
+  llvm::Expected<ExitStatus> print(const outcome::Report &report) const {
+    if (llvm::Error error = support::writeOutputFile(
+            options.output, [&](llvm::raw_ostream &out) { write(report, out); }))
+      return error;
+    printProblems(report, options);
+    if (options.showsStats)
+      report::writeStats(report, llvm::errs());
+    report::writeSummary(report, llvm::errs());
+    if (options.gate.writesBaseline)
+      llvm::errs() << "wrote " << support::printable(options.gate.baseline) << '\n';
+    return exitStatusOf(report, options.isStrict, options.failLevel);
+  }
+
+  const Options &options;
+  llvm::StringRef version;
+};
+
+} // namespace
+
+llvm::Expected<ExitStatus> runLint(const Options &options, llvm::StringRef version) {
+  if (llvm::Error error = support::prepareOutputFile(options.output))
+    return error;
+  const LintCommand command(options, version);
+  switch (options.fixMode) {
+  case FixMode::Off:
+    return command.report();
+  case FixMode::Apply:
+    return command.makeFixes();
+  case FixMode::Diff:
+    return command.showFixes();
+  }
+  llvm_unreachable("a mode has no command");
+}
+
+llvm::Expected<ExitStatus> runView(const Options &options) {
+  if (llvm::Error error = support::prepareOutputFile(options.output))
+    return error;
+  outcome::Report report;
+  std::string view;
+  llvm::raw_string_ostream buffer(view);
+  llvm::Error error =
+      (options.command == Command::Map ? mapLaunch : dumpStage)(options, buffer, report);
+  if (!error)
+    error = support::writeOutputFile(options.output, [&](llvm::raw_ostream &out) { out << view; });
+  printProblems(report, options);
+  if (error)
+    return error;
+  return options.command == Command::Map ? ExitStatus::Clean
+                                         : exitStatusOf(report, options.isStrict);
+}
+
+} // namespace indexlint::cli

@@ -1,0 +1,174 @@
+#include "tool/cli/Lint.h"
+
+#include "checks/support/files/Paths.h"
+#include "checks/support/files/RootPaths.h"
+#include "checks/support/text/Printable.h"
+#include "tool/cli/Terminal.h"
+#include "tool/config/RuleSelection.h"
+#include "tool/engine/TakeCensus.h"
+#include "tool/gate/Gate.h"
+#include "tool/gate/spots/Selection.h"
+#include "tool/picture/MapReport.h"
+#include "tool/verify/ReproFiles.h"
+#include "tool/verify/Verify.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace indexlint::cli {
+namespace {
+
+outcome::Report accountFor(const engine::Inputs &inputs, llvm::ArrayRef<engine::Unit> units) {
+  outcome::Report report;
+  report.problems = engine::listProblems(inputs, units);
+  report.census = engine::takeCensus(inputs, units);
+  return report;
+}
+
+/// `analysis` holds for every file, with its rules added to the file's own. The selection must
+/// outlive the engine.
+llvm::Expected<engine::Engine> openEngine(const Options &options, gate::Selection &selection,
+                                          engine::AnalysisOptions analysis) {
+  config::Configuration &configuration = selection.configuration;
+  analysis.isPedantic = options.isPedantic;
+  analysis.keepsFindingsApart = true;
+  engine::EngineSettings settings{options.project, options.limits, nullptr, showProgress};
+  settings.project.configuredFlagsFor = [&configuration](llvm::StringRef file) {
+    return configuration.settingsFor(file).flags;
+  };
+  settings.analysisFor = [&configuration, analysis](llvm::StringRef file) {
+    engine::AnalysisOptions own = analysis;
+    own.rules = llvm::cantFail(config::selectRules(rules::allRules(), analysis.rules, {},
+                                                   configuration.settingsFor(file).rules));
+    return own;
+  };
+  return engine::Engine::open(std::move(settings));
+}
+
+llvm::Expected<std::unique_ptr<runtime::Verifier>> verifierFor(const Options &options,
+                                                               frontend::Project &project) {
+  if (options.verifyScope == VerifyScope::Nothing)
+    return nullptr;
+  runtime::VerifyOptions verifyOptions;
+  verifyOptions.backend = options.backend;
+  verifyOptions.timeLimit = std::min(verifyOptions.timeLimit, options.limits.time);
+  verifyOptions.memoryLimitBytes = uint64_t{options.limits.memoryMiB} << 20;
+  return verify::startVerifier(verifyOptions, project);
+}
+
+} // namespace
+
+llvm::Expected<outcome::Report> lint(const Options &options) {
+  llvm::Expected<gate::Selection> selection = gate::Selection::open(options.paths, options.rules);
+  if (!selection)
+    return selection.takeError();
+  engine::AnalysisOptions analysis;
+  analysis.wantsQuietLaunches = options.verifyScope == VerifyScope::Everything;
+  analysis.wantsPictures = options.format == Format::Html;
+  llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
+  if (!engine)
+    return engine.takeError();
+  const gate::Sharding sharding(*engine, selection->inputs, options.gate.shard);
+  gate::Gate gate(options.gate, *engine, *selection, sharding);
+  if (llvm::Error error = gate.prepare())
+    return error;
+  if (!options.reproFolder.empty())
+    if (llvm::Error error = verify::makeReproFolder(options.reproFolder))
+      return error;
+  // Started early, so that it opens the GPU while the files are analysed.
+  llvm::Expected<std::unique_ptr<runtime::Verifier>> verifier =
+      verifierFor(options, engine->project);
+  if (!verifier)
+    return verifier.takeError();
+
+  const engine::Inputs inputs = sharding.ownInputs();
+  const std::vector<engine::Unit> units = sharding.check(inputs);
+  outcome::Report report = accountFor(inputs, units);
+  report.root = support::workTreeOf(options.paths.front()).value_or(support::canonicalPath("."));
+  if (llvm::Error error = gate.admitFindings(units, report))
+    return error;
+  if (*verifier) {
+    const auto admit = [&](Finding &fault) { return gate.admitFault(fault, report.omitted); };
+    if (llvm::Error error = verify::runTrials(**verifier, units, admit, report))
+      return error;
+  }
+  if (!options.reproFolder.empty())
+    verify::writeReproFiles(options.reproFolder, engine->project, report);
+  gate.finish(units, report);
+  if (llvm::Error error = selection->configuration.check())
+    return error;
+  return report;
+}
+
+llvm::Expected<outcome::Report> lintFixedTexts(const Options &options, const fix::FixedTexts &texts,
+                                               llvm::ArrayRef<std::string> paths) {
+  llvm::Expected<gate::Selection> selection = gate::Selection::open(options.paths, options.rules);
+  if (!selection)
+    return selection.takeError();
+  engine::AnalysisOptions analysis;
+  analysis.rules = {"+default"};
+  Options overlaid = options;
+  overlaid.project.overlays = texts;
+  llvm::Expected<engine::Engine> engine = openEngine(overlaid, *selection, analysis);
+  if (!engine)
+    return engine.takeError();
+  const engine::Inputs inputs =
+      paths.empty() ? selection->inputs : selection->inputs.with({paths.begin(), paths.end()});
+  const std::vector<engine::Unit> units = engine->check(inputs);
+  outcome::Report report = accountFor(inputs, units);
+  report.findings = gate::merged(selection->occurrencesIn(units));
+  return report;
+}
+
+llvm::Error mapLaunch(const Options &given, llvm::raw_ostream &out, outcome::Report &report) {
+  Options options = given;
+  llvm::Expected<picture::MapRequest> request =
+      page::parseMapRequest(options.mapPlace, options.mapSettings);
+  if (!request)
+    return request.takeError();
+  options.paths.push_back(request->file);
+  llvm::Expected<gate::Selection> selection = gate::Selection::open(options.paths, options.rules);
+  if (!selection)
+    return selection.takeError();
+  request->file = selection->inputs.nameOf(request->file);
+  engine::AnalysisOptions analysis;
+  analysis.map = *request;
+  llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
+  if (!engine)
+    return engine.takeError();
+  // Even if it is excluded.
+  std::set<std::string> files(selection->inputs.files().begin(), selection->inputs.files().end());
+  files.insert(request->file);
+  const engine::Inputs inputs = selection->inputs.with(files);
+
+  const std::vector<engine::Unit> units = engine->check(inputs);
+  report = accountFor(inputs, units);
+  std::vector<const engine::UnitReport *> reports;
+  reports.reserve(units.size());
+  for (const engine::Unit &unit : units)
+    reports.push_back(&unit.report);
+  return page::writeMaps(*request, reports, out);
+}
+
+llvm::Error dumpStage(const Options &options, llvm::raw_ostream &out, outcome::Report &report) {
+  llvm::Expected<gate::Selection> selection = gate::Selection::open(options.paths, options.rules);
+  if (!selection)
+    return selection.takeError();
+  engine::AnalysisOptions analysis;
+  analysis.dump = options.dumpedStage;
+  llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
+  if (!engine)
+    return engine.takeError();
+  const std::vector<engine::Unit> units = engine->check(selection->inputs);
+  report = accountFor(selection->inputs, units);
+  for (const engine::Unit &unit : units) {
+    if (unit.report.dump.empty())
+      continue;
+    out << "file " << support::printable(unit.file) << '\n';
+    for (const llvm::StringRef line : llvm::split(llvm::StringRef(unit.report.dump).rtrim(), '\n'))
+      out << support::printable(line) << '\n';
+  }
+  return llvm::Error::success();
+}
+
+} // namespace indexlint::cli

@@ -1,0 +1,1 @@
+indexlint_layer(config USES frontend rules)

@@ -1,0 +1,124 @@
+#include "tool/config/Configuration.h"
+
+#include "checks/support/files/Paths.h"
+#include "checks/support/files/SourceText.h"
+#include "checks/support/text/JsonText.h"
+#include "tool/config/RuleSelection.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace indexlint::config {
+namespace {
+
+namespace path = llvm::sys::path;
+
+/// Canonical but for its last component: a link belongs to the folder that it stands in.
+std::string locate(llvm::StringRef file) {
+  return support::joinPath(
+      support::canonicalPath(path::has_parent_path(file) ? path::parent_path(file) : "."),
+      path::filename(file));
+}
+
+std::optional<std::string> configurationIn(llvm::StringRef folder) {
+  for (const char *name : {".cuda-index-lint.yaml", ".cuda-index-lint.yml"})
+    if (std::string file = support::joinPath(folder, name); llvm::sys::fs::exists(file))
+      return file;
+  return std::nullopt;
+}
+
+llvm::Expected<ConfigurationFile> readConfiguration(llvm::StringRef file) {
+  const std::string name = support::isWithin(file, support::canonicalPath("."))
+                               ? support::relativePath(file)
+                               : file.str();
+  llvm::Expected<std::string> text = support::readSource(file);
+  if (!text)
+    return llvm::createStringError("cannot read '" + name + "': " + toString(text.takeError()));
+  return parseConfiguration(support::validUtf8(*text), name);
+}
+
+} // namespace
+
+llvm::Expected<Configuration> Configuration::open(const RuleOptions &options) {
+  if (llvm::Error error =
+          selectRules(rules::allRules(), options.selected, options.ignored).takeError())
+    return error;
+  Configuration configuration;
+  configuration.options = options;
+  configuration.defaults.rules = llvm::cantFail(selectRules(rules::allRules(), {}, {}));
+  configuration.outermost.configured = configuration.defaults;
+  configuration.outermost.effective = configuration.withOptions(configuration.defaults);
+  if (!options.configurationFile.empty() && options.configurationFile != "none")
+    configuration.apply(locate(options.configurationFile), configuration.outermost);
+  if (llvm::Error error = configuration.check())
+    return error;
+  return configuration;
+}
+
+const Settings &Configuration::settingsFor(llvm::StringRef file) {
+  return folderAt(path::parent_path(locate(file))).effective;
+}
+
+bool Configuration::isExcluded(llvm::StringRef file) {
+  const std::string located = locate(file);
+  return folderAt(path::parent_path(located)).excludes(located);
+}
+
+llvm::Error Configuration::check() const {
+  return mistake ? llvm::createStringError(*mistake) : llvm::Error::success();
+}
+
+bool Configuration::Folder::excludes(llvm::StringRef path) const {
+  return llvm::any_of(exclusions, [&](const Exclusion &exclusion) {
+    return support::isWithin(path, exclusion.folder) &&
+           exclusion.pattern.matches(path.substr(exclusion.folder.size()).ltrim('/'));
+  });
+}
+
+const Configuration::Folder &Configuration::folderAt(llvm::StringRef path) {
+  if (path.empty() || !options.configurationFile.empty())
+    return outermost;
+  if (const auto known = folders.find(path); known != folders.end())
+    return known->second;
+  Folder folder = folderAt(path::parent_path(path));
+  // A configuration in an excluded folder is someone else's, and may not even be for this version.
+  if (!folder.excludes(path.str() + "/"))
+    if (const std::optional<std::string> file = configurationIn(path))
+      apply(*file, folder);
+  return folders.emplace(path, std::move(folder)).first->second;
+}
+
+void Configuration::apply(const std::string &file, Folder &folder) {
+  llvm::Expected<ConfigurationFile> read = readConfiguration(file);
+  if (!read) {
+    mistake = mistake.value_or(toString(read.takeError()));
+    return;
+  }
+  for (PathPattern &pattern : read->excluded)
+    folder.exclusions.push_back({path::parent_path(file).str(), std::move(pattern)});
+
+  Settings &settings = folder.configured;
+  if (!read->inherits)
+    settings = defaults;
+  settings.isConfigured = true;
+  settings.rules =
+      llvm::cantFail(selectRules(rules::allRules(), read->selected, read->ignored, settings.rules));
+  for (const auto &[rule, severity] : read->severities)
+    settings.severities[rule] = severity;
+  if (read->flags) {
+    settings.flags.compilerFlags = *read->flags;
+    settings.flags.origin = file;
+  }
+  settings.flags.architecture = read->architecture.value_or(settings.flags.architecture);
+  settings.heedsBareNolint = read->heedsBareNolint.value_or(settings.heedsBareNolint);
+  folder.effective = withOptions(settings);
+}
+
+Settings Configuration::withOptions(Settings settings) const {
+  settings.rules = llvm::cantFail(
+      selectRules(rules::allRules(), options.selected, options.ignored, settings.rules));
+  return settings;
+}
+
+} // namespace indexlint::config

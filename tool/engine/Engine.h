@@ -1,0 +1,43 @@
+#pragma once
+
+#include "checks/frontend/build/Project.h"
+#include "tool/engine/sources/Inputs.h"
+#include "tool/engine/unit/Unit.h"
+#include "tool/engine/workers/Workers.h"
+
+#include <functional>
+
+namespace indexlint::engine {
+
+struct EngineSettings {
+  frontend::ProjectOptions project;
+  WorkerLimits limits;
+  /// Asked for each file that is analysed.
+  std::function<AnalysisOptions(llvm::StringRef file)> analysisFor;
+  /// If set, told of each step's files: before the first, and after each.
+  std::function<void(llvm::StringRef step, size_t done, size_t total)> showProgress;
+};
+
+/// Sources and settings in, results out.
+class Engine {
+public:
+  /// Fails, with one line for the user, if a setting is wrong.
+  static llvm::Expected<Engine> open(EngineSettings settings);
+
+  /// One that reads these texts in place of the files at their canonical paths.
+  llvm::Expected<Engine> withOverlays(frontend::Overlays::TextsByPath overlays) const;
+
+  /// Lowers and analyses the inputs and the other files that they need. Each step of each unit
+  /// comes from the cache or else gets a worker, and the unit records its result or its failure.
+  std::vector<Unit> check(const Inputs &inputs);
+
+  frontend::Project project;
+
+private:
+  Engine(frontend::Project project, EngineSettings settings)
+      : project(std::move(project)), settings(std::move(settings)) {}
+
+  EngineSettings settings;
+};
+
+} // namespace indexlint::engine

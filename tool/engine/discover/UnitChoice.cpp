@@ -1,0 +1,169 @@
+#include "tool/engine/discover/UnitChoice.h"
+
+#include "checks/support/files/Paths.h"
+#include "tool/engine/discover/Neighbours.h"
+#include "tool/engine/discover/UnitJoin.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <map>
+
+namespace indexlint::engine {
+namespace {
+
+/// For one input. Each costs a parse and an analysis.
+constexpr size_t kMostIncluders = 8;
+constexpr size_t kMostLaunchers = 16;
+
+class UnitChooser {
+public:
+  UnitChooser(const Inputs &inputs, frontend::Project &project, SourceIndex &index,
+              LowerUnits lower)
+      : inputs(inputs), project(project), index(index), neighbours(index), pool(inputs, lower) {}
+
+  std::vector<Unit> choose() && {
+    for (const std::string &file : inputs.files())
+      if (!support::isHeader(file))
+        pool.request(file, Role::Input);
+    pool.lowerAll();
+    addIncluders();
+    addLaunchers();
+    addUncoveredHeaders();
+    dropFragments();
+    joinUnits(pool, neighbours);
+    dropHostHeaders();
+    return std::move(pool.units);
+  }
+
+private:
+  /// For each file, the checked units that include it.
+  using Readers = llvm::StringMap<std::vector<size_t>>;
+
+  Readers findReaders() const {
+    Readers readers;
+    for (const auto [position, unit] : llvm::enumerate(pool.units))
+      if (unit.isChecked())
+        for (const std::string &file : unit.lowered.outcome.filesRead)
+          if (file != unit.file && std::ranges::binary_search(inputs.files(), file))
+            readers[file].push_back(position);
+    return readers;
+  }
+
+  std::vector<std::string> includersOf(const std::string &file, const Readers &readers) {
+    if (support::isHeader(file)) {
+      // Each includer may launch its kernels, or call its device functions, in another way.
+      const FunctionScan scan = index.scanFile(file);
+      if (scan.hasLaunch || !scan.definedForDevice.empty())
+        return project.includersOf(file, kMostIncluders);
+      return readers.contains(file) ? std::vector<std::string>() : project.includersOf(file, 1);
+    }
+    std::vector<std::string> includers = neighbours.includersOf(support::canonicalPath(file));
+    llvm::erase_if(includers, [](auto &path) {
+      return support::languageOfSource(path) != support::Language::Cuda;
+    });
+    includers.resize(std::min(includers.size(), kMostIncluders));
+    // Its errors may come from its being meant to be included.
+    if (!pool.units[pool.request(file, Role::Input)].lowered.outcome.errors.empty() &&
+        !readers.contains(file))
+      llvm::append_range(includers, project.includersOf(file, 1));
+    return includers;
+  }
+
+  void addIncluders() {
+    const Readers before = findReaders();
+    const size_t first = pool.units.size();
+    for (const std::string &file : inputs.files())
+      for (const std::string &includer : includersOf(file, before))
+        pool.request(includer, Role::Includer);
+    pool.lowerAll();
+    // The preprocessor may have skipped the include.
+    const auto isInput = [&](const std::string &file) {
+      return std::ranges::binary_search(inputs.files(), file);
+    };
+    for (Unit &unit : llvm::drop_begin(pool.units, first))
+      if (llvm::none_of(unit.lowered.outcome.filesRead, isInput))
+        unit.role = Role::Definer;
+  }
+
+  /// The link names of the kernels and device functions that a unit offers to other files.
+  std::map<WrittenName, std::vector<std::string>> deviceCodeOf(const Unit &unit) {
+    const FunctionScan &scan = neighbours.scanOf(support::canonicalPath(unit.file));
+    std::map<WrittenName, std::vector<std::string>> code;
+    for (const link::CallGraph::Entry &entry : unit.lowered.outline.calls.entries)
+      if (entry.isDefined && !entry.linkName.empty())
+        if (const WrittenName name = WrittenName::of(entry.linkName);
+            entry.isKernel || scan.definesForDevice(name.name))
+          code[name].push_back(entry.linkName);
+    return code;
+  }
+
+  /// A finding in a kernel comes from the analysis of the file that launches it.
+  void addLaunchers() {
+    llvm::StringSet<> offered;
+    std::vector<size_t> candidates;
+    for (size_t at = 0; at < pool.units.size() && pool.units[at].role == Role::Input; ++at) {
+      const std::string file = support::canonicalPath(pool.units[at].file);
+      const bool hasMain = pool.units[at].lowered.outline.hasMain;
+      llvm::StringSet<> users;
+      for (const auto &[name, linkNames] : deviceCodeOf(pool.units[at])) {
+        offered.insert_range(linkNames);
+        for (const ScannedSource *user : neighbours.usersOf(file, hasMain, name))
+          if (users.size() < kMostLaunchers && users.insert(user->path).second)
+            candidates.push_back(pool.request(user->path, Role::Definer));
+      }
+    }
+    pool.lowerAll();
+    for (const size_t candidate : candidates)
+      if (Unit &unit = pool.units[candidate];
+          !unit.isChecked() &&
+          llvm::any_of(unit.lowered.outline.uses,
+                       [&](const std::string &name) { return offered.contains(name); }))
+        unit.role = Role::Launcher;
+  }
+
+  void addUncoveredHeaders() {
+    const Readers readers = findReaders();
+    for (const std::string &file : inputs.files())
+      if (support::isHeader(file) && !readers.contains(file))
+        pool.request(file, Role::Input);
+    pool.lowerAll();
+  }
+
+  /// A header, or a source that has errors alone, is better seen from a unit that includes it.
+  void dropFragments() {
+    const Readers readers = findReaders();
+    for (Unit &unit : llvm::reverse(pool.units))
+      if ((support::isHeader(unit.file) || unit.failure || !unit.lowered.outcome.errors.empty()) &&
+          llvm::any_of(readers.lookup(unit.file),
+                       [&](size_t reader) { return pool.units[reader].isChecked(); }))
+        unit.role = Role::Definer;
+  }
+
+  /// A header of declarations that only C++ files include need not compile alone.
+  void dropHostHeaders() {
+    for (Unit &header : pool.units) {
+      const auto includesIt = [&](const Unit &unit) {
+        return &unit != &header && llvm::is_contained(unit.lowered.outcome.filesRead, header.file);
+      };
+      if (support::isHeader(header.file) && !header.lowered.outcome.errors.empty() &&
+          !header.lowered.hasKernelsOrLaunches && llvm::any_of(pool.units, includesIt))
+        header.role = Role::Definer;
+    }
+  }
+
+  const Inputs &inputs;
+  frontend::Project &project;
+  SourceIndex &index;
+  Neighbours neighbours;
+  UnitPool pool;
+};
+
+} // namespace
+
+std::vector<Unit> chooseUnits(const Inputs &inputs, frontend::Project &project, SourceIndex &index,
+                              LowerUnits lower) {
+  return UnitChooser(inputs, project, index, lower).choose();
+}
+
+} // namespace indexlint::engine

@@ -1,0 +1,166 @@
+#include "tool/engine/discover/UnitJoin.h"
+
+#include "checks/link/Outline.h"
+#include "checks/support/files/Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace indexlint::engine {
+namespace {
+
+using Entry = link::CallGraph::Entry;
+
+/// Why a file is asked for. Each reason has its own limit, since each file costs a parse.
+enum class Reason : uint8_t {
+  CallsLauncher,
+  LaunchesKernel,
+  DefinesDeviceCode,
+  DefinesHostCode,
+  HelpsJoinedFile,
+};
+constexpr std::array<size_t, 5> kMostFiles{link::kMostCallerFiles, 6, 32, 12, 4};
+/// More definers of one name than this are alternatives, of which none would be joined.
+constexpr size_t kMostOverloadFiles = 3;
+/// From the unit to its callers and definers, to theirs, and to theirs.
+constexpr int kRounds = 3;
+
+bool isListed(llvm::ArrayRef<std::string> sorted, const std::string &name) {
+  return std::ranges::binary_search(sorted, name);
+}
+
+/// The search for the files to join to one unit.
+class Join {
+public:
+  Join(UnitPool &pool, Neighbours &neighbours, size_t home)
+      : pool(pool), neighbours(neighbours), home(home), hasMain(lowered(home).outline.hasMain) {}
+
+  void begin() {
+    const link::CallGraph calls = lowered(home).outline.calls;
+    const llvm::BitVector leading = calls.withCallers(calls.select(std::mem_fn(&Entry::hasLaunch)));
+    llvm::BitVector roots =
+        calls.select([](const Entry &entry) { return entry.isKernel && entry.isDefined; });
+    roots |= leading;
+    std::set<std::pair<WrittenName, bool>> sought;
+    for (const unsigned index : roots.set_bits()) {
+      const Entry &entry = calls.entries[index];
+      if (entry.linkName.empty())
+        continue;
+      offered.insert(entry.linkName);
+      // Unless a caller is a whole program, only sizes can tell more than "a parameter".
+      const bool wantsAnyUser = entry.isKernel || entry.takesSizes;
+      if (const WrittenName name = WrittenName::of(entry.linkName);
+          sought.emplace(name, wantsAnyUser).second)
+        seekUsers(name, wantsAnyUser,
+                  entry.isKernel ? Reason::LaunchesKernel : Reason::CallsLauncher);
+    }
+    seekDefiners(home, roots);
+  }
+
+  /// Joins those of the files asked for that turned out to be related, and goes on from them.
+  void advance(bool isLastRound) {
+    std::vector<std::pair<size_t, llvm::BitVector>> entered;
+    for (const size_t candidate : candidates.takeVector()) {
+      const LoweredFile &file = lowered(candidate);
+      if (pool.units[candidate].failure || (hasMain && file.outline.hasMain))
+        continue;
+      llvm::BitVector roots =
+          file.outline.calls.withCallers(file.outline.calls.select([&](const Entry &entry) {
+            return !entry.isDefined && offered.contains(entry.linkName);
+          }));
+      roots |= file.outline.calls.select(
+          [&](const Entry &entry) { return entry.isDefined && needed.contains(entry.linkName); });
+      if (roots.none())
+        continue;
+      if (!llvm::is_contained(pool.units[home].joined, candidate))
+        pool.units[home].joined.push_back(candidate);
+      entered.emplace_back(candidate, std::move(roots));
+    }
+    if (!isLastRound)
+      for (const auto &[unit, roots] : entered)
+        seekDefiners(unit, roots);
+  }
+
+private:
+  const LoweredFile &lowered(size_t unit) const { return pool.units[unit].lowered; }
+
+  void seekUsers(WrittenName function, bool wantsAnyUser, Reason reason) {
+    const std::string file = support::canonicalPath(pool.units[home].file);
+    for (const ScannedSource *user : neighbours.usersOf(file, hasMain, function))
+      if (wantsAnyUser || user->scan.defines(hashOfName("main")))
+        ask(user->path, reason);
+  }
+
+  void seekDefiners(size_t user, const llvm::BitVector &roots) {
+    const std::string file = support::canonicalPath(pool.units[user].file);
+    const bool isProgram = hasMain || lowered(user).outline.hasMain;
+    std::vector<std::pair<std::string, Reason>> wanted;
+    const link::CallGraph &calls = lowered(user).outline.calls;
+    const llvm::BitVector onDevice = calls.withCallees(calls.select(std::mem_fn(&Entry::isKernel)));
+    const llvm::BitVector reached = calls.withCallees(roots);
+    const Reason onHost = user == home ? Reason::DefinesHostCode : Reason::HelpsJoinedFile;
+    for (const unsigned index : reached.set_bits()) {
+      const Entry &entry = calls.entries[index];
+      const Reason reason = onDevice.test(index) ? Reason::DefinesDeviceCode : onHost;
+      // All of a large program is within reach of its other files; only sizes are worth the parse.
+      const bool mayMatter =
+          reason != Reason::HelpsJoinedFile || entry.givesValue || entry.takesSizes;
+      if (mayMatter && !entry.isDefined && !entry.linkName.empty() &&
+          !isListed(lowered(home).outline.defines, entry.linkName) &&
+          needed.insert(entry.linkName).second)
+        wanted.emplace_back(entry.linkName, reason);
+    }
+    llvm::sort(wanted);
+    for (const auto &[linkName, reason] : wanted)
+      if (const std::vector<std::string> definers =
+              neighbours.definersFor(file, isProgram, WrittenName::of(linkName));
+          definers.size() <= kMostOverloadFiles)
+        for (const std::string &definer : definers)
+          ask(definer, reason);
+  }
+
+  void ask(const std::string &file, Reason reason) {
+    size_t &count = counts[static_cast<size_t>(reason)];
+    if (!asked.contains(file)) {
+      if (count == kMostFiles[static_cast<size_t>(reason)])
+        return;
+      ++count;
+      asked.insert(file);
+    }
+    if (const size_t unit = pool.request(file, Role::Definer); unit != home)
+      candidates.insert(unit);
+  }
+
+  UnitPool &pool;
+  Neighbours &neighbours;
+  size_t home;
+  bool hasMain;
+  /// Link names: the unit's own launchers and kernels, and what it and its joined files lack.
+  llvm::StringSet<> offered;
+  llvm::StringSet<> needed;
+  llvm::StringSet<> asked;
+  std::array<size_t, kMostFiles.size()> counts{};
+  llvm::SetVector<size_t> candidates;
+};
+
+} // namespace
+
+void joinUnits(UnitPool &pool, Neighbours &neighbours) {
+  std::vector<Join> joins;
+  for (const auto [index, unit] : llvm::enumerate(pool.units))
+    if (unit.needsAnalysis())
+      joins.emplace_back(pool, neighbours, index);
+  for (Join &join : joins)
+    join.begin();
+  for (int round = 1; round <= kRounds; ++round) {
+    pool.lowerAll();
+    for (Join &join : joins)
+      join.advance(round == kRounds);
+  }
+}
+
+} // namespace indexlint::engine

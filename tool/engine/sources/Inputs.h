@@ -1,0 +1,56 @@
+#pragma once
+
+#include "checks/model/result/Finding.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace indexlint::engine {
+
+/// Whether it is of the kinds that a folder stands for.
+bool isCudaFile(llvm::StringRef path);
+
+/// The name in reports of a file that the user did not name.
+std::string nameOfRealPath(const std::string &canonical);
+
+/// The files that the user asked about, directly or by their folder.
+class Inputs {
+public:
+  /// Fails if a path is missing or is not source code, or if the paths hold no CUDA file.
+  static llvm::Expected<Inputs> collect(llvm::ArrayRef<std::string> paths);
+
+  /// Sorted, each once however often and by whichever path it was named.
+  llvm::ArrayRef<std::string> files() const { return sortedFiles; }
+  /// What in the folders could not be looked at, with the reason.
+  llvm::ArrayRef<Remark> unreadable() const { return unreadableEntries; }
+  bool contains(const std::string &file) const;
+
+  /// Takes files and unreadable entries out, and returns how many. They keep their names.
+  size_t remove(llvm::function_ref<bool(llvm::StringRef)> isUnwanted);
+  /// These files instead, with every name as it is here. They need not exist.
+  Inputs with(const std::set<std::string> &files) const;
+
+  /// The one name by which reports know a file: the user's for an input, else its real path, which
+  /// is relative if the file is under the working folder.
+  std::string nameOf(llvm::StringRef path) const;
+
+private:
+  llvm::Error addFile(llvm::StringRef path);
+  void addFolder(llvm::StringRef folder);
+
+  std::map<llvm::sys::fs::UniqueID, std::string> names;
+  /// By canonical path, for files that only an overlay gives.
+  std::map<std::string, std::string> namesOfAbsentFiles;
+  std::vector<std::string> sortedFiles;
+  std::vector<Remark> unreadableEntries;
+};
+
+} // namespace indexlint::engine

@@ -1,0 +1,114 @@
+#include "tool/engine/unit/Analysis.h"
+
+#include "checks/evaluate/Evaluate.h"
+#include "checks/model/print/PrintLaunch.h"
+#include "checks/model/print/PrintProgram.h"
+#include "checks/picture/draw/Draw.h"
+#include "checks/picture/map/MapLaunch.h"
+#include "checks/rules/CheckLaunch.h"
+#include "checks/support/bytes/Serialize.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace indexlint::engine {
+namespace {
+
+/// All the ways in which one launch of the source was reached.
+struct Site {
+  std::string kernel;
+  std::map<SourceRange, BoundsVerdict> verdicts;
+};
+
+LaunchTally tally(const Place &place, const Site &site) {
+  LaunchTally result{place, site.kernel, 0, 0, {}};
+  for (const BoundsVerdict verdict : llvm::make_second_range(site.verdicts)) {
+    if (verdict == BoundsVerdict::Proved)
+      ++result.proved;
+    else if (verdict == BoundsVerdict::Refuted)
+      ++result.refuted;
+    else
+      result.undecided.emplace_back(causeOf(verdict));
+  }
+  return result;
+}
+
+using DrawnFindings = std::set<std::tuple<std::string, Place, Place, Severity>>;
+
+/// Of findings that differ only in how the launch was reached, merging keeps the first.
+void addPictures(const Launch &launch, prover::Solver &solver, analyses::LaunchReport &checked,
+                 DrawnFindings &drawn) {
+  for (auto [finding, evidence] : llvm::zip_equal(checked.findings, checked.evidence)) {
+    if (!drawn.emplace(finding.cause, finding.place, finding.replay.launch, finding.severity)
+             .second)
+      continue;
+    if (const std::optional<picture::Picture> picture =
+            picture::drawFinding(launch, solver, finding, evidence))
+      finding.picture = support::serialize(*picture);
+  }
+}
+
+} // namespace
+
+UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
+                       const std::function<Program(size_t)> &load, const AnalysisOptions &options) {
+  link::Linker linker(outlines, load);
+  rules::LaunchChecker checker({options.rules, options.isPedantic, options.wantsQuietLaunches});
+  UnitReport report;
+  llvm::raw_string_ostream dump(report.dump);
+  if (options.dump == Stage::Program)
+    printProgram(linker.program(unit), dump);
+  if (options.dump == Stage::Queries)
+    checker.solver.log = &dump;
+  std::map<SourceRange, Site> sites;
+  DrawnFindings drawn;
+  const evaluate::SkippedLaunches skipped =
+      evaluate::evaluateLaunches(linker, unit, [&](const Launch &launch) {
+        if (!launch.isAssumed)
+          sites[launch.chevrons].kernel = launch.kernel->name;
+        if (options.map &&
+            (launch.isAssumed || !picture::isRequested(launch, linker.files(), *options.map)))
+          return;
+        if (options.dump == Stage::Launches)
+          printLaunch(launch, linker.files(), dump);
+        if (options.dump == Stage::Queries)
+          printLaunchHeading(launch, linker.files(), dump);
+        analyses::LaunchReport checked = checker.check(launch, linker.files());
+        if (!launch.isAssumed) {
+          auto &verdicts = sites[launch.chevrons].verdicts;
+          for (const auto &[range, verdict] : checked.verdicts)
+            verdicts[range] = std::max(verdicts[range], verdict);
+        }
+        if (options.map)
+          report.maps.push_back(support::serialize(picture::makeLaunchMap(
+              launch, linker.files(), checker.solver, checked, *options.map)));
+        if (options.wantsPictures)
+          addPictures(launch, checker.solver, checked, drawn);
+        std::ranges::move(checked.findings, std::back_inserter(report.findings));
+        if (checked.quietReplay)
+          report.quietLaunches.push_back(std::move(*checked.quietReplay));
+      });
+
+  if (!options.keepsFindingsApart)
+    mergeFindings(report.findings);
+  for (const auto &[range, site] : sites)
+    report.launches.push_back(tally(placeOf(range, linker.files()), site));
+  for (const auto &[range, reason] : skipped) {
+    report.skippedLaunches.push_back({placeOf(range, linker.files()), reason});
+    if (options.dump == Stage::Launches)
+      dump << "skipped at " << describe(placeOf(range, linker.files())) << ": " << reason << '\n';
+  }
+  std::set<SourceRange> kernels;
+  for (const Function &function : linker.program(unit).functions) {
+    const bool isDefined =
+        function.definition == Definition::Here || function.definition == Definition::Broken;
+    if (function.isKernel && isDefined && kernels.insert(function.range).second)
+      report.kernels.push_back(placeOf(function.range, linker.files()));
+  }
+  return report;
+}
+
+} // namespace indexlint::engine

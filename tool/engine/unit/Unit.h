@@ -1,0 +1,38 @@
+#pragma once
+
+#include "tool/engine/unit/Analysis.h"
+#include "tool/engine/unit/LoweredFile.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace indexlint::engine {
+
+/// Why a file is parsed.
+enum class Role : uint8_t {
+  Input,
+  Includer, ///< It includes one of the inputs, and only findings in inputs are reported.
+  Definer,  ///< It is not itself checked, but may be joined to files that are.
+  Launcher, ///< It runs device code of an input, and only findings in inputs are reported.
+};
+
+/// One file given to the compiler, and what has become of it so far.
+struct Unit {
+  std::string file;
+  Role role = Role::Input;
+  /// Every file name in it is that of `Inputs::nameOf`.
+  LoweredFile lowered;
+  /// The positions of the other units that its analysis sees.
+  std::vector<size_t> joined;
+  UnitReport report;
+  /// Why it could not be parsed at all, or why its analysis ended.
+  std::optional<std::string> failure;
+
+  bool isChecked() const { return role != Role::Definer; }
+  bool isComplete() const { return !failure && lowered.outcome.isComplete(); }
+  bool needsAnalysis() const { return isChecked() && !failure && lowered.hasKernelsOrLaunches; }
+};
+
+} // namespace indexlint::engine

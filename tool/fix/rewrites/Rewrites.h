@@ -1,0 +1,47 @@
+#pragma once
+
+#include "checks/frontend/text/Tokens.h"
+#include "checks/model/result/Remedy.h"
+#include "tool/fix/edits/Replacement.h"
+#include "tool/fix/syntax/Operations.h"
+
+#include <optional>
+
+// One function for each kind of remedy. Each gives nothing where the text does not allow its
+// change; whether a change helps is not known here.
+
+namespace indexlint::fix {
+
+struct GuardRequest {
+  llvm::ArrayRef<Remedy::Bound> bounds;
+  /// Where the last of the bounds' positions is set.
+  size_t position = 0;
+  /// The accesses to protect.
+  std::vector<size_t> faults;
+  /// Whether threads wait for each other before those accesses, perhaps within a call.
+  bool followsMeeting = false;
+};
+
+std::optional<Replacements> insertGuard(const frontend::Tokens &tokens,
+                                        const GuardRequest &request);
+
+std::optional<Replacements> tightenComparison(const frontend::Tokens &tokens, Anchor comparison);
+
+std::optional<Replacements> swapArguments(const frontend::Tokens &tokens, size_t grid,
+                                          size_t block);
+
+std::optional<Replacements> roundUp(const frontend::Tokens &tokens, Anchor division);
+
+/// Widens the operation's first operand, and the variable that takes the result.
+std::optional<Replacements> widen(const frontend::Tokens &tokens, Anchor operation);
+
+inline Replacement insertion(size_t offset, std::string text) {
+  return {offset, 0, std::move(text)};
+}
+
+inline Replacement replacementOf(const frontend::Tokens &tokens, frontend::Span span,
+                                 llvm::StringRef text) {
+  return {tokens.begin(span.first), tokens.spelling(span).size(), text.str()};
+}
+
+} // namespace indexlint::fix

@@ -1,0 +1,174 @@
+#include "tool/gate/Gate.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace indexlint::gate {
+namespace {
+
+/// Runs a filter, and returns how many of this shard's findings it took away whole.
+uint64_t countDropped(std::vector<Occurrence> &occurrences, const Sharding &sharding,
+                      llvm::function_ref<void()> filter) {
+  std::set<std::string> causes = sharding.ownCauses(occurrences);
+  filter();
+  for (const Occurrence &occurrence : occurrences)
+    causes.erase(occurrence.finding.cause);
+  return causes.size();
+}
+
+/// Its kernels and launches, or nothing if some code that uses the file was not analysed.
+std::optional<std::vector<Place>> analysedPlacesIn(const std::string &file,
+                                                   llvm::ArrayRef<engine::Unit> units) {
+  std::optional<std::vector<Place>> places;
+  for (const engine::Unit &unit :
+       llvm::make_filter_range(units, std::mem_fn(&engine::Unit::isChecked))) {
+    if (!llvm::is_contained(unit.lowered.outcome.filesRead, file))
+      continue;
+    if (!unit.isComplete() || !unit.report.skippedLaunches.empty())
+      return std::nullopt;
+    if (!places)
+      places.emplace();
+    llvm::append_range(*places, unit.report.kernels);
+    for (const engine::LaunchTally &launch : unit.report.launches)
+      places->push_back(launch.place);
+  }
+  if (places)
+    llvm::erase_if(*places, [&](const Place &place) { return place.file != file; });
+  return places;
+}
+
+} // namespace
+
+Gate::Gate(GateSettings settings, engine::Engine &engine, Selection &selection,
+           const Sharding &sharding)
+    : settings(std::move(settings)), engine(engine), selection(selection), sharding(sharding),
+      own(sharding.ownInputs()), suppressions(tokens, selection.configuration) {}
+
+llvm::Error Gate::prepare() {
+  if (!settings.baseline.empty())
+    if (llvm::Error error =
+            BaselineFile::open(settings.baseline, selection.paths.front(), settings.writesBaseline)
+                .moveInto(baseline))
+      return error;
+  if (!settings.baseRevision.empty())
+    return BaseRevision::find(selection, settings.baseRevision).moveInto(base);
+  return llvm::Error::success();
+}
+
+llvm::Error Gate::admitFindings(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {
+  report.omitted.excludedFiles = selection.excludedFiles;
+  std::vector<Occurrence> occurrences = selection.wantedOccurrencesIn(units);
+  if (base)
+    if (llvm::Error error = base->readChanges(units))
+      return error;
+  if (!sharding.isWhole())
+    if (llvm::Error error = widen(occurrences))
+      return error;
+  if (llvm::Error error = selection.configuration.check())
+    return error;
+
+  report.omitted.suppressed =
+      countDropped(occurrences, sharding, [&] { suppressions.applyTo(occurrences); });
+  if (llvm::Error error = dropOld(occurrences, units, report))
+    return error;
+  const std::set<std::string> ownCauses = sharding.ownCauses(occurrences);
+  llvm::erase_if(occurrences, [&](const Occurrence &occurrence) {
+    return !ownCauses.contains(occurrence.finding.cause);
+  });
+  for (Occurrence &occurrence : occurrences)
+    occurrence.finding.severity = selection.severityOf(occurrence);
+  report.findings = merged(std::move(occurrences));
+  return llvm::Error::success();
+}
+
+llvm::Error Gate::widen(std::vector<Occurrence> &occurrences) {
+  std::set<std::string> shared = base ? base->originsOf(occurrences) : std::set<std::string>();
+  if (settings.reportsUnusedNolint)
+    for (const std::string &file : own.files())
+      if (suppressions.namesRulesIn(file))
+        shared.insert(file);
+  const engine::Inputs wider = sharding.widerInputs(occurrences, std::move(shared));
+  if (wider.files().size() == own.files().size())
+    return llvm::Error::success();
+  // All at once, since which source stands in for a header depends on the others.
+  widerUnits = sharding.check(wider);
+  occurrences = selection.wantedOccurrencesIn(*widerUnits);
+  return base ? base->readChanges(*widerUnits) : llvm::Error::success();
+}
+
+llvm::Error Gate::dropOld(std::vector<Occurrence> &occurrences, llvm::ArrayRef<engine::Unit> units,
+                          outcome::Report &report) {
+  if (settings.writesBaseline)
+    if (llvm::Error error = baseline->rewrite(occurrences, tokens, units, selection))
+      return error;
+  // Both see all spots, so that neither spends an entry on a new one for want of the old.
+  std::set<Spot> beforeChange;
+  if (base)
+    if (llvm::Error error =
+            base->oldSpots(engine, occurrences, tokens, report.problems).moveInto(beforeChange))
+      return error;
+  const std::set<Spot> inBaseline =
+      baseline ? baseline->knownSpots(occurrences, tokens) : std::set<Spot>();
+
+  const auto drop = [&](const std::set<Spot> &spots) {
+    return countDropped(occurrences, sharding, [&] {
+      dropAccepted(occurrences, [&](const Finding &finding, const Place &place) {
+        return spots.contains(Spot::of(finding, place));
+      });
+    });
+  };
+  report.omitted.inBaseline = drop(inBaseline);
+  report.omitted.beforeChange = drop(beforeChange);
+  return llvm::Error::success();
+}
+
+bool Gate::admitFault(Finding &fault, outcome::Omissions &omitted) {
+  const Occurrence occurrence{fault, fault.replay.unit};
+  if (!selection.isWanted(occurrence))
+    return false;
+  fault.severity = selection.severityOf(occurrence);
+  const bool isSuppressed = suppressions.covers(fault, fault.place);
+  omitted.suppressed += isSuppressed ? 1 : 0;
+  return !isSuppressed;
+}
+
+void Gate::finish(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {
+  std::set<std::string> files(own.files().begin(), own.files().end());
+  for (const outcome::ReportedFinding &reported : report.findings)
+    for (std::string &file : filesOf(reported.finding))
+      if (!selection.inputs.contains(file))
+        files.insert(std::move(file));
+  for (const std::string &file : files)
+    for (const Remark &mistake : suppressions.mistakesIn(file))
+      report.problems.push_back({mistake, Severity::Warning});
+  if (settings.reportsUnusedNolint)
+    addUnusedSuppressions(widerUnits ? llvm::ArrayRef(*widerUnits) : units, report);
+  labelFindings(report, tokens);
+}
+
+void Gate::addUnusedSuppressions(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {
+  for (const std::string &file : own.files()) {
+    if (!suppressions.namesRulesIn(file))
+      continue;
+    if (const std::optional<std::vector<Place>> places = analysedPlacesIn(file, units))
+      for (Finding &finding : suppressions.unusedIn(file, *places))
+        report.findings.emplace_back().finding = std::move(finding);
+  }
+  report.sortFindings();
+}
+
+std::vector<outcome::ReportedFinding> merged(std::vector<Occurrence> occurrences) {
+  std::vector<Finding> findings;
+  findings.reserve(occurrences.size());
+  for (Occurrence &occurrence : occurrences)
+    findings.push_back(std::move(occurrence.finding));
+  mergeFindings(findings);
+  std::vector<outcome::ReportedFinding> reported;
+  for (Finding &finding : findings)
+    reported.emplace_back().finding = std::move(finding);
+  return reported;
+}
+
+} // namespace indexlint::gate

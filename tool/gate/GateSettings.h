@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace indexlint::gate {
+
+struct Shard {
+  /// From 1.
+  uint32_t index = 1;
+  uint32_t count = 1;
+};
+
+/// An empty string is a setting that was not given.
+struct GateSettings {
+  std::string baseRevision;
+  std::string baseline;
+  bool writesBaseline = false;
+  Shard shard;
+  bool reportsUnusedNolint = false;
+};
+
+} // namespace indexlint::gate

@@ -1,0 +1,117 @@
+#include "tool/gate/history/BaseRevision.h"
+
+#include "checks/support/files/Paths.h"
+#include "checks/support/files/RootPaths.h"
+#include "checks/support/text/JsonText.h"
+#include "tool/gate/comments/Suppressions.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace indexlint::gate {
+namespace {
+
+llvm::Error failure(const llvm::Twine &reason) {
+  return llvm::createStringError("--changed-since: " + reason);
+}
+
+} // namespace
+
+llvm::Expected<BaseRevision> BaseRevision::find(Selection &selection, llvm::StringRef revision) {
+  const std::vector<std::string> &paths = selection.paths;
+  const std::optional<std::string> workTree = support::workTreeOf(paths.front());
+  for (const std::string &path : paths)
+    if (!workTree || !support::isWithin(support::canonicalPath(path), *workTree))
+      return failure("'" + path + "' is not in " +
+                     (workTree ? "the repository '" + *workTree + "'" : "a Git repository"));
+  llvm::Expected<std::string> commit = findBaseCommit(*workTree, revision);
+  if (!commit)
+    return failure(toString(commit.takeError()));
+  return BaseRevision(selection, *workTree, std::move(*commit));
+}
+
+llvm::Error BaseRevision::readChanges(llvm::ArrayRef<engine::Unit> units) {
+  llvm::StringSet<> filesRead;
+  for (const engine::Unit &unit : units)
+    filesRead.insert_range(unit.lowered.outcome.filesRead);
+  const auto isSource = [&](llvm::StringRef path) {
+    return support::languageOfSource(path) || support::isHeader(path) ||
+           filesRead.contains(selection->inputs.nameOf(path));
+  };
+  if (llvm::Error error = readChangedFiles(workTree, commit, isSource).moveInto(oldTexts))
+    return failure(toString(std::move(error)));
+  return llvm::Error::success();
+}
+
+bool BaseRevision::touchesChange(llvm::ArrayRef<Occurrence> occurrences) const {
+  return llvm::any_of(occurrences, [&](const Occurrence &occurrence) {
+    return llvm::any_of(filesOf(occurrence.finding), [&](const std::string &file) {
+      return oldTexts.contains(support::canonicalPath(file));
+    });
+  });
+}
+
+std::set<std::string> BaseRevision::originsOf(llvm::ArrayRef<Occurrence> occurrences) const {
+  std::set<std::string> files;
+  if (touchesChange(occurrences))
+    for (const std::string &path : llvm::make_first_range(oldTexts))
+      if (std::string file = selection->inputs.nameOf(path); selection->inputs.contains(file))
+        files.insert(std::move(file));
+  return files;
+}
+
+// Files without findings need no second look, unless code may have come from them.
+engine::Inputs BaseRevision::oldInputsFor(llvm::ArrayRef<Occurrence> occurrences) const {
+  std::set<std::string> files = originsOf(occurrences);
+  for (const auto &[finding, unit] : occurrences) {
+    files.insert(unit);
+    for (const std::string &file : filesOf(finding))
+      if (selection->inputs.contains(file))
+        files.insert(file);
+  }
+  const bool mayHaveMoved = touchesChange(occurrences);
+  for (const auto &[path, text] : oldTexts) {
+    if (!text)
+      files.erase(selection->inputs.nameOf(path));
+    else if (mayHaveMoved && engine::isCudaFile(path) && !llvm::sys::fs::exists(path))
+      files.insert(engine::nameOfRealPath(path));
+  }
+  return selection->inputs.with(files);
+}
+
+llvm::Expected<std::set<Spot>> BaseRevision::oldSpots(const engine::Engine &engine,
+                                                      llvm::ArrayRef<Occurrence> occurrences,
+                                                      CodeIndexes &tokens,
+                                                      std::vector<Problem> &problems) {
+  const Fingerprints current = takeFingerprints(occurrences, tokens, workTree);
+  if (oldTexts.empty() || occurrences.empty()) {
+    const auto spots = llvm::make_first_range(current);
+    return std::set<Spot>(spots.begin(), spots.end());
+  }
+
+  std::map<std::string, std::string> overlays;
+  std::set<std::string> changedFiles;
+  for (const auto &[path, text] : oldTexts) {
+    overlays[path] = text.value_or("");
+    changedFiles.insert(support::validUtf8(support::pathFrom(workTree, path)));
+  }
+  llvm::Expected<engine::Engine> oldEngine = engine.withOverlays(overlays);
+  if (!oldEngine)
+    return oldEngine.takeError();
+  const std::vector<engine::Unit> units = oldEngine->check(oldInputsFor(occurrences));
+  for (const engine::Unit &unit : units)
+    if (unit.isChecked() && unit.failure)
+      problems.push_back(
+          {{{.file = unit.file},
+            "its findings count as new, since its old text was not analysed: " + *unit.failure}});
+
+  // With the old comments, so that taking a suppression away makes its finding new.
+  CodeIndexes oldTokens{frontend::SourceTexts(std::move(overlays))};
+  Suppressions suppressions(oldTokens, selection->configuration);
+  std::vector<Occurrence> old = selection->wantedOccurrencesIn(units);
+  suppressions.applyTo(old);
+  return recognise(current, entriesOf(takeFingerprints(old, oldTokens, workTree)), changedFiles);
+}
+
+} // namespace indexlint::gate

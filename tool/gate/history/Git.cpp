@@ -1,0 +1,185 @@
+#include "tool/gate/history/Git.h"
+
+#include "checks/support/files/Paths.h"
+#include "checks/support/files/SourceText.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+
+#include <array>
+
+#include <unistd.h>
+
+namespace indexlint::gate {
+namespace {
+
+using Words = std::vector<llvm::StringRef>;
+
+/// Without the variables by which a hook would tie every command to one repository.
+Words gitEnvironment() {
+  Words variables;
+  for (char **variable = environ; *variable != nullptr; ++variable)
+    if (!llvm::is_contained({"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"},
+                            llvm::StringRef(*variable).split('=').first))
+      variables.emplace_back(*variable);
+  return variables;
+}
+
+std::string contentsOf(llvm::StringRef file) {
+  const auto bytes = llvm::MemoryBuffer::getFile(file);
+  return bytes ? (*bytes)->getBuffer().str() : "";
+}
+
+/// The command's output. If it fails, the error is the first line of its complaint.
+llvm::Expected<std::string> git(llvm::StringRef workTree, const Words &arguments,
+                                llvm::StringRef input = "") {
+  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName("git");
+  if (!program)
+    return llvm::createStringError("git is not installed");
+  std::array<llvm::SmallString<128>, 3> streams;
+  std::array<llvm::FileRemover, 3> removers;
+  for (auto [stream, remover] : llvm::zip_equal(streams, removers)) {
+    if (const std::error_code error = llvm::sys::fs::createTemporaryFile("git", "txt", stream))
+      return llvm::createStringError("cannot make a temporary file: " + error.message());
+    remover.setFile(stream);
+  }
+  if (llvm::Error error = llvm::writeToOutput(streams[0], [&](llvm::raw_ostream &out) {
+        out << input;
+        return llvm::Error::success();
+      }))
+    return error;
+
+  Words command{"git", "--no-optional-locks", "-C", workTree};
+  llvm::append_range(command, arguments);
+  if (llvm::sys::ExecuteAndWait(*program, command, gitEnvironment(),
+                                {streams[0].str(), streams[1].str(), streams[2].str()}) != 0)
+    return llvm::createStringError("git " + arguments.front() + " failed: " +
+                                   llvm::StringRef(contentsOf(streams[2])).split('\n').first);
+  return contentsOf(streams[1]);
+}
+
+std::optional<std::string> gitLine(llvm::StringRef workTree, const Words &arguments) {
+  const std::optional<std::string> output = llvm::expectedToOptional(git(workTree, arguments));
+  return output ? std::optional(llvm::StringRef(*output).rtrim().str()) : std::nullopt;
+}
+
+llvm::SmallVector<llvm::StringRef> fieldsOf(llvm::StringRef output) {
+  llvm::SmallVector<llvm::StringRef> fields;
+  output.split(fields, '\0', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  return fields;
+}
+
+struct ChangeReader {
+  /// With no commit, all of the work tree is new.
+  llvm::Error read(llvm::StringRef workTree, llvm::StringRef commit) {
+    if (!llvm::sys::fs::exists(support::joinPath(workTree, ".git")))
+      return llvm::Error::success();
+    Words listing{"ls-files", "-z", "--others", "--exclude-standard"};
+    if (commit.empty())
+      listing.emplace_back("--cached");
+    llvm::Expected<std::string> names = git(workTree, listing);
+    if (!names)
+      return names.takeError();
+    for (const llvm::StringRef name : fieldsOf(*names))
+      if (llvm::Error error = addNew(support::joinPath(workTree, name.rtrim('/'))))
+        return error;
+    return commit.empty() ? llvm::Error::success() : readDifferences(workTree, commit);
+  }
+
+  llvm::Error addNew(const std::string &path) {
+    if (llvm::sys::fs::is_symlink_file(path))
+      return llvm::Error::success();
+    if (llvm::sys::fs::is_directory(path))
+      return read(path, "");
+    if (isWanted(path))
+      texts.try_emplace(path);
+    return llvm::Error::success();
+  }
+
+  llvm::Error readDifferences(llvm::StringRef workTree, llvm::StringRef commit) {
+    llvm::Expected<std::string> output = git(
+        workTree, {"diff-index", "-z", "--no-renames", "--ignore-submodules=none", commit, "--"});
+    if (!output)
+      return output.takeError();
+    std::vector<std::string> paths;
+    std::string blobs;
+    // Each file is ":OLD-MODE NEW-MODE OLD-OBJECT NEW-OBJECT STATUS" and then its name.
+    const llvm::SmallVector<llvm::StringRef> fields = fieldsOf(*output);
+    for (size_t at = 0; at + 1 < fields.size(); at += 2) {
+      const llvm::StringRef oldObject =
+          fields[at].split(' ').second.split(' ').second.split(' ').first;
+      const std::string path = support::joinPath(workTree, fields[at + 1]);
+      const bool wasFile = fields[at].starts_with(":100");
+      const bool wasSubmodule = fields[at].starts_with(":160000");
+      if (wasFile && isWanted(path) && !llvm::sys::fs::is_symlink_file(path)) {
+        paths.push_back(path);
+        blobs += oldObject.str() + "\n";
+      } else if (!wasFile) {
+        if (llvm::Error error = wasSubmodule ? read(path, oldObject) : addNew(path))
+          return llvm::createStringError("in '" + fields[at + 1] +
+                                         "': " + toString(std::move(error)));
+      }
+    }
+    return readBlobs(workTree, blobs, paths);
+  }
+
+  llvm::Error readBlobs(llvm::StringRef workTree, llvm::StringRef blobs,
+                        llvm::ArrayRef<std::string> paths) {
+    llvm::Expected<std::string> output =
+        git(workTree, {"cat-file", "--batch=%(objectsize)"}, blobs);
+    if (!output)
+      return output.takeError();
+    llvm::StringRef rest = *output;
+    for (const std::string &path : paths) {
+      const auto [header, contents] = rest.split('\n');
+      size_t size = 0;
+      if (!llvm::to_integer(header, size, 10))
+        return llvm::createStringError("git does not have the old text of '" + path + "'");
+      rest = contents.substr(size + 1);
+      texts[path] = llvm::expectedToOptional(support::decodeSource(contents.take_front(size)));
+      // Git also lists a file that was only touched.
+      if (texts[path] == llvm::expectedToOptional(support::readSource(path)))
+        texts.erase(path);
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::function_ref<bool(llvm::StringRef)> isWanted;
+  OldTexts texts;
+};
+
+} // namespace
+
+llvm::Expected<std::string> findBaseCommit(llvm::StringRef workTree, llvm::StringRef revision) {
+  llvm::Expected<std::string> isShallow = git(workTree, {"rev-parse", "--is-shallow-repository"});
+  if (!isShallow)
+    return isShallow.takeError();
+  const char *advice =
+      isShallow->starts_with("true")
+          ? "; this clone is shallow, so run 'git fetch --unshallow', or check out "
+            "with 'fetch-depth: 0' on GitHub or 'GIT_DEPTH: 0' on GitLab"
+          : "";
+  const std::string peeled = (revision + "^{commit}").str();
+  const std::optional<std::string> commit =
+      gitLine(workTree, {"rev-parse", "--verify", "--quiet", "--end-of-options", peeled});
+  if (!commit || !llvm::all_of(*commit, llvm::isHexDigit))
+    return llvm::createStringError("'" + revision + "' is not a commit of this repository" +
+                                   advice);
+  if (std::optional<std::string> base = gitLine(workTree, {"merge-base", *commit, "HEAD"}))
+    return std::move(*base);
+  return llvm::createStringError("'" + revision + "' and HEAD have no commit in common" + advice);
+}
+
+llvm::Expected<OldTexts> readChangedFiles(llvm::StringRef workTree, llvm::StringRef commit,
+                                          llvm::function_ref<bool(llvm::StringRef)> isWanted) {
+  ChangeReader reader{isWanted, {}};
+  if (llvm::Error error = reader.read(workTree, commit))
+    return error;
+  return std::move(reader.texts);
+}
+
+} // namespace indexlint::gate

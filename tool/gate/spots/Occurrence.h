@@ -1,0 +1,27 @@
+#pragma once
+
+#include "checks/model/result/Finding.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <string>
+#include <vector>
+
+namespace indexlint::gate {
+
+/// A finding at one launch, before those that share its cause are merged with it.
+struct Occurrence {
+  Finding finding;
+  /// The file whose analysis made it.
+  std::string unit;
+};
+
+/// Each place at which the finding sees a bug: its own, then the further ones.
+std::vector<Place> faultyPlacesOf(const Finding &finding);
+
+/// Takes the accepted ones out of each occurrence's faulty places. An occurrence goes when it has
+/// none left, and moves to the next when it loses its own, so that one bug never hides another.
+void dropAccepted(std::vector<Occurrence> &occurrences,
+                  llvm::function_ref<bool(const Finding &, const Place &)> isAccepted);
+
+} // namespace indexlint::gate

@@ -1,0 +1,73 @@
+#include "tool/gate/spots/Selection.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::gate {
+
+llvm::Expected<Selection> Selection::open(llvm::ArrayRef<std::string> paths,
+                                          const config::RuleOptions &rules) {
+  llvm::Expected<config::Configuration> found = config::Configuration::open(rules);
+  if (!found)
+    return found.takeError();
+  llvm::Expected<engine::Inputs> named = engine::Inputs::collect(paths);
+  if (!named)
+    return named.takeError();
+  Selection selection{paths, std::move(*found), std::move(*named)};
+  config::Configuration &configuration = selection.configuration;
+  selection.excludedFiles =
+      selection.inputs.remove([&](llvm::StringRef file) { return configuration.isExcluded(file); });
+  if (llvm::Error error = configuration.check())
+    return error;
+
+  const llvm::ArrayRef<std::string> files = selection.inputs.files();
+  const auto hasRules = [&](llvm::StringRef file) {
+    return !configuration.settingsFor(file).rules.empty();
+  };
+  if (!rules.ignored.empty() && !files.empty() && llvm::none_of(files, hasRules))
+    return llvm::createStringError("--select and --ignore leave no rule to run");
+  return selection;
+}
+
+std::vector<Occurrence> Selection::occurrencesIn(llvm::ArrayRef<engine::Unit> units) const {
+  const auto isInput = [&](const std::string &file) { return inputs.contains(file); };
+  std::vector<Occurrence> occurrences;
+  for (const engine::Unit &unit : units)
+    for (const Finding &finding : unit.report.findings)
+      if (unit.role == engine::Role::Input || llvm::any_of(filesOf(finding), isInput))
+        occurrences.push_back({finding, unit.file});
+  std::ranges::stable_sort(occurrences, {}, &Occurrence::unit);
+  return occurrences;
+}
+
+std::vector<Occurrence> Selection::wantedOccurrencesIn(llvm::ArrayRef<engine::Unit> units) {
+  std::vector<Occurrence> occurrences = occurrencesIn(units);
+  llvm::erase_if(occurrences, [&](const Occurrence &occurrence) { return !isWanted(occurrence); });
+  return occurrences;
+}
+
+bool Selection::isWanted(const Occurrence &occurrence) {
+  return llvm::is_contained(settingsOf(occurrence).rules, occurrence.finding.rule) &&
+         !configuration.isExcluded(occurrence.finding.replay.launch.file);
+}
+
+Severity Selection::severityOf(const Occurrence &occurrence) {
+  const std::map<std::string, Severity> &severities = settingsOf(occurrence).severities;
+  const auto configured = severities.find(occurrence.finding.rule);
+  return occurrence.finding.severity == Severity::Note || configured == severities.end()
+             ? occurrence.finding.severity
+             : configured->second;
+}
+
+const config::Settings &Selection::settingsOf(const Occurrence &occurrence) {
+  const config::Settings &own = configuration.settingsFor(occurrence.finding.place.file);
+  return own.isConfigured ? own : configuration.settingsFor(occurrence.unit);
+}
+
+std::vector<std::string> filesOf(const Finding &finding) {
+  std::vector<std::string> files{finding.place.file};
+  for (const Remark &note : finding.related)
+    files.push_back(note.place.file);
+  return files;
+}
+
+} // namespace indexlint::gate

@@ -1,0 +1,1 @@
+indexlint_layer(outcome USES runtime-verify)

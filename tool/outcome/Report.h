@@ -1,0 +1,68 @@
+#pragma once
+
+#include "checks/model/result/Census.h"
+#include "checks/model/result/Finding.h"
+#include "runtime-verify/Verification.h"
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace indexlint::outcome {
+
+/// Replaces `place.length` bytes of the decoded text, all on one line, with `text`.
+struct Edit {
+  Place place;
+  std::string text;
+};
+
+struct Fix {
+  std::string title;
+  std::vector<Edit> edits;
+};
+
+struct ReportedFinding {
+  Finding finding;
+  std::optional<runtime::Verification> verification;
+  /// The path of its repro file, if one was written.
+  std::optional<std::string> repro;
+  std::optional<Fix> fix;
+  /// Stays the same when lines move or are reformatted. No two findings of a run share one.
+  std::string fingerprint;
+};
+
+/// The run of a launch that has no finding.
+struct QuietRun {
+  Replay replay;
+  runtime::Verification verification;
+};
+
+/// What the user chose not to see.
+struct Omissions {
+  uint64_t excludedFiles = 0;
+  // The rest count findings.
+  uint64_t suppressed = 0;
+  uint64_t inBaseline = 0;
+  uint64_t beforeChange = 0;
+
+  uint64_t findings() const { return suppressed + inBaseline + beforeChange; }
+};
+
+/// All that a run has to say, in the order in which every format says it.
+struct Report {
+  std::vector<ReportedFinding> findings;
+  std::vector<QuietRun> quietRuns;
+  std::vector<Problem> problems;
+  Census census;
+  Omissions omitted;
+  /// The canonical folder from which paths start in the formats for code hosts.
+  std::string root;
+
+  /// By place, then by rule.
+  void sortFindings();
+};
+
+} // namespace indexlint::outcome

@@ -1,0 +1,1 @@
+indexlint_layer(verify USES engine outcome)

@@ -1,0 +1,74 @@
+#include "tool/verify/ReproFiles.h"
+
+#include "checks/rules/RuleTable.h"
+#include "runtime-verify/Repro.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <algorithm>
+
+namespace indexlint::verify {
+namespace {
+
+/// Needs no quoting in a shell, and is not yet in `taken`.
+std::string fileNameFor(const Finding &finding, llvm::StringSet<> &taken) {
+  constexpr size_t kLongestStem = 100;
+  std::string stem = llvm::sys::path::stem(finding.place.file).take_front(kLongestStem).str();
+  std::ranges::replace_if(stem, [](char character) { return !llvm::isAlnum(character); }, '_');
+  stem += "-" + std::to_string(finding.place.line) + "-" + finding.rule;
+  std::string name = stem + ".cu";
+  for (unsigned copy = 2; !taken.insert(name).second; ++copy)
+    name = stem + "-" + std::to_string(copy) + ".cu";
+  return name;
+}
+
+llvm::Expected<std::string> reproOf(const Finding &finding, frontend::Project &project) {
+  llvm::Expected<frontend::Compilation> compilation = project.compilationFor(finding.replay.unit);
+  if (!compilation)
+    return compilation.takeError();
+  return runtime::writeRepro(finding, *compilation);
+}
+
+} // namespace
+
+llvm::Error makeReproFolder(llvm::StringRef folder) {
+  std::error_code error = llvm::sys::fs::create_directories(folder);
+  if (!error && !llvm::sys::fs::is_directory(folder))
+    error = std::make_error_code(std::errc::not_a_directory);
+  if (error)
+    return llvm::createStringError("cannot make the folder '" + folder + "': " + error.message());
+  return llvm::Error::success();
+}
+
+void writeReproFiles(llvm::StringRef folder, frontend::Project &project, outcome::Report &report) {
+  llvm::StringSet<> names;
+  for (outcome::ReportedFinding &reported : report.findings) {
+    if (rules::isAboutSpeed(reported.finding.rule))
+      continue;
+    const auto giveUp = [&](llvm::Error error, Severity severity) {
+      const std::string message = "no repro file: " + llvm::toString(std::move(error));
+      report.problems.push_back({{reported.finding.place, message}, severity});
+    };
+    llvm::Expected<std::string> text = reproOf(reported.finding, project);
+    if (!text) {
+      giveUp(text.takeError(), Severity::Warning);
+      continue;
+    }
+    llvm::SmallString<256> path = folder;
+    llvm::sys::path::append(path, fileNameFor(reported.finding, names));
+    if (llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
+          out << *text;
+          return llvm::Error::success();
+        }))
+      giveUp(std::move(error), Severity::Error);
+    else
+      reported.repro = path.str();
+  }
+}
+
+} // namespace indexlint::verify
