@@ -362,7 +362,7 @@ Answer Prover::tally(const Question &question, llvm::function_ref<Answer()> answ
   Answer given = answer();
   if (!given.isImpossible && !given.witness)
     wasted += work - before;
-  if (solver.log != nullptr)
+  if (solver.log != nullptr && !question.claim.isFalse())
     log(question, given, work - before);
   return given;
 }

@@ -122,10 +122,10 @@ llvm::Error runFibres(uint32_t count, llvm::function_ref<void(uint32_t)> life) {
 
 } // namespace indexlint::runtime
 
-namespace indexlint::monitor::platform {
+namespace indexlint::monitor::inline platform {
 
 void pause() { runtime::Scheduler::active->pause(); }
 
 void syncWorker() { runtime::Scheduler::active->synchronise(); }
 
-} // namespace indexlint::monitor::platform
+} // namespace indexlint::monitor::inline platform

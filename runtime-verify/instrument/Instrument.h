@@ -1,61 +1,14 @@
 #pragma once
 
-#include "checks/model/result/Replay.h"
 #include "runtime-verify/compile/DeviceCode.h"
-#include "runtime-verify/monitor/Layout.h"
+#include "runtime-verify/instrument/KernelMap.h"
 
-#include "llvm/ADT/BitVector.h"
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace indexlint::runtime {
-
-/// The one function of an instrumented module, a `monitor::Body`.
-inline constexpr const char *kBodyName = "instrumentedThread";
-
-/// What a back end can compute itself. The result of any other pure operation is invented.
-enum class Abilities : uint8_t { HostMaths, Ptx, PtxAndLibdevice };
-
-/// A buffer, a variable or a local array. The replay's buffers come first, in their order.
-struct RegionInfo {
-  std::string name;
-  uint64_t bytes = 0;
-  monitor::Storage storage = monitor::Storage::Paged;
-  Replay::Sizing sizing = Replay::Sizing::Allocated;
-  /// What its initialiser sets, other than zeros. A pointer's `buffer` is a region.
-  std::vector<Replay::Scalar> defaults;
-  /// What the host is known to have put there since.
-  std::vector<Replay::Scalar> contents;
-  /// The largest unit of which every access covers whole ones.
-  uint32_t granuleBytes = monitor::kMaxDirectBytes;
-  bool mayBeWritten = false;
-  /// Where or whether it is written depends on invented values.
-  bool hasInventedWriters = false;
-};
-
-struct SiteInfo {
-  monitor::Site site{};
-  /// Where it is, and then the calls that lead there. Files are canonical.
-  std::vector<Place> places;
-  /// Its address, or whether it is reached, depends on invented values.
-  bool dependsOnInvented = false;
-  /// It comes after a loop that waits on an atomic or volatile value, such as a lock.
-  bool followsSpinWait = false;
-  /// For a halt, what the kernel does there: "calls 'f', which ...".
-  std::string haltCause;
-  /// For a barrier, the sites that can only come after it.
-  llvm::BitVector laterSites;
-};
-
-/// What the numbers in an instrumented module stand for.
-struct KernelMap {
-  std::vector<RegionInfo> regions;
-  std::vector<SiteInfo> sites;
-};
 
 /// Rewrites the kernel's module into the body of one thread of the replay's launch, in which all
 /// memory is reached through the monitor.

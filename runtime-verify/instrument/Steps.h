@@ -1,6 +1,7 @@
 #pragma once
 
-#include "runtime-verify/instrument/Instrument.h"
+#include "runtime-verify/compile/DeviceCode.h"
+#include "runtime-verify/instrument/KernelMap.h"
 #include "runtime-verify/instrument/ThreadBody.h"
 
 #include "llvm/ADT/DenseMap.h"

@@ -1,6 +1,6 @@
 #include "runtime-verify/instrument/ThreadBody.h"
 
-#include "runtime-verify/instrument/Instrument.h"
+#include "runtime-verify/instrument/KernelMap.h"
 #include "runtime-verify/monitor/Monitor.h"
 
 #include "llvm/IR/Module.h"

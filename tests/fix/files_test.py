@@ -35,7 +35,7 @@ def forms(is_fixed):
         "dos.cu": text("size", "\r\n").encode() + b"\x1a",
         "latin-1.cu": text("größe à côté").encode("latin-1"),
         "cp1251.cu": text("размер").encode("cp1251"),
-        "gbk.cu": text("线程 索引 誠").encode("gbk"),
+        "gbk.cu": text("誠 线程 索引").encode("gbk"),
         "utf-16le.cu": codecs.BOM_UTF16_LE + text("größe 上 😀", "\r\n").encode("utf-16-le"),
         "utf-16be.cu": codecs.BOM_UTF16_BE + text("größe").encode("utf-16-be"),
         "utf-32be.cu": codecs.BOM_UTF32_BE + text("😀").encode("utf-32-be"),

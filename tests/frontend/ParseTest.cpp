@@ -111,7 +111,7 @@ TEST_F(Parse, PlacesAreTheSameHoweverAFileWasSaved) {
   for (const char character : "//\r\n" + code)
     wide += {character, '\0'};
   for (const std::string &bytes :
-       {"\xEF\xBB\xBF//\n" + code, "// \xB3\xCC\xD5\x5C\n" + code, "// caf\xE9\r" + code, wide}) {
+       {"\xEF\xBB\xBF//\n" + code, "// \xD5\x5C\xB3\xCC\n" + code, "// caf\xE9\r" + code, wide}) {
     write("mes données/-k.cuh", bytes);
     write("-A.CU", "#include \"./mes données/-k.cuh\"");
     const ParseOutcome outcome = parsed("-A.CU");

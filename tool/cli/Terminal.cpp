@@ -20,9 +20,9 @@ bool wantsColour(const llvm::raw_ostream &out) {
 void showProgress(llvm::StringRef step, size_t done, size_t total) {
   if (!takesEscapes(llvm::errs()))
     return;
-  llvm::errs() << kClearLine;
-  if (done < total)
-    llvm::errs() << (step + " " + llvm::Twine(done) + "/" + llvm::Twine(total)).str();
+  llvm::errs() << (kClearLine + step + " " + llvm::Twine(done) + "/" + llvm::Twine(total)).str();
+  if (done == total)
+    llvm::errs() << kClearLine;
 }
 
 } // namespace indexlint::cli

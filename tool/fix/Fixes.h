@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tool/fix/Sources.h"
 #include "tool/fix/edits/Replacement.h"
 #include "tool/outcome/Report.h"
 
@@ -14,9 +15,6 @@
 #include <vector>
 
 namespace indexlint::fix {
-
-/// Decoded texts to analyse instead of the files on disk, by canonical path.
-using FixedTexts = std::map<std::string, std::string>;
 
 /// Lints `paths`, or the user's own inputs if there are none. The default rules run beside the
 /// selected ones and nothing is suppressed, so that no new finding can hide.

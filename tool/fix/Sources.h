@@ -2,9 +2,9 @@
 
 #include "checks/frontend/text/Tokens.h"
 #include "checks/model/result/Finding.h"
-#include "tool/fix/Fixes.h"
 #include "tool/fix/edits/Replacement.h"
 #include "tool/fix/syntax/Operations.h"
+#include "tool/outcome/Report.h"
 
 #include <map>
 #include <memory>
@@ -12,6 +12,9 @@
 #include <string>
 
 namespace indexlint::fix {
+
+/// Decoded texts to analyse instead of the files on disk, by canonical path.
+using FixedTexts = std::map<std::string, std::string>;
 
 /// Replacements in the files as they were read, by canonical path.
 using Patch = std::map<std::string, Replacements>;

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <bit>
 
@@ -40,7 +41,7 @@ private:
   }
 
   /// Any node as `word(operands)`.
-  std::string applied(const llvm::Twine &word, const Node &node, size_t first = 0) const {
+  std::string applied(const llvm::Twine &word, const Node &node, size_t first = 0) {
     std::vector<std::string> operands;
     for (const NodeId operand : llvm::drop_begin(node.operands, first))
       operands.push_back(withoutBrackets(value(operand)).str());
@@ -48,18 +49,22 @@ private:
   }
 
   /// What an address holds: a variable's name, or `*address`.
-  std::string target(NodeId address) const {
+  std::string target(NodeId address) {
     const std::string spelled = value(address);
     return spelled.starts_with('&') ? spelled.substr(1) : "*" + spelled;
   }
 
-  std::string value(NodeId id) const {
+  std::string value(NodeId id) {
     constexpr std::array kBuiltins{"threadIdx", "blockIdx", "blockDim", "gridDim"};
     constexpr std::array kFillings{"uninitialised", "zero",     "input",
                                    "parameter",     "external", "opaque"};
     const Node &node = function.nodes[id];
     const auto operand = [&](size_t position) { return value(node.operands[position]); };
     const std::string number = std::to_string(node.value);
+    const bool isConditional =
+        llvm::is_contained({Op::If, Op::Loop, Op::Switch}, node.op) ||
+        (node.op == Op::Binary && node.type.isBool() && !isComparison(Operator{node.detail}));
+    const llvm::SaveAndRestore kept(stepDepth, isConditional ? 0 : stepDepth);
     switch (node.op) {
     case Op::Constant:
       return node.type.isFloat() ? llvm::formatv("{0}", std::bit_cast<double>(node.value)) : number;
@@ -126,7 +131,11 @@ private:
     case Op::Unseen:
       return applied("unseen", node);
     case Op::Sequence:
-      return node.operands.size() == 1 ? operand(0) : applied("do", node);
+      if (node.operands.empty() || (stepDepth == 0 && node.operands.size() > 1))
+        return applied("do", node);
+      for (const NodeId step : llvm::drop_end(node.operands))
+        statement(step, stepDepth);
+      return value(node.operands.back());
     case Op::If:
       return applied("if", node);
     case Op::Loop:
@@ -166,6 +175,7 @@ private:
   void statement(NodeId id, unsigned depth) {
     const Node &node = function.nodes[id];
     const auto test = [&] { return withoutBrackets(value(node.operands[0])).str(); };
+    const llvm::SaveAndRestore inHead(stepDepth, 0U);
     if (isIdle(id))
       return;
     switch (node.op) {
@@ -196,13 +206,17 @@ private:
       block("label" + llvm::Twine(node.value), node.operands[0], depth);
       break;
     default:
-      out.indent(2 * depth) << withoutBrackets(value(id)) << '\n';
+      const llvm::SaveAndRestore inStatement(stepDepth, depth);
+      const std::string spelled = value(id);
+      out.indent(2 * depth) << withoutBrackets(spelled) << '\n';
     }
   }
 
   const Program &program;
   const Function &function;
   llvm::raw_ostream &out;
+  /// Where steps within a value get lines of their own; 0 where they may not run.
+  unsigned stepDepth = 0;
 };
 
 } // namespace

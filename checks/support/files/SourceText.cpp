@@ -46,7 +46,7 @@ llvm::Expected<std::string> narrowText(llvm::StringRef bytes) {
     return llvm::createStringError("it is not the UTF-%zu that its byte order mark announces",
                                    mark.unitBytes * 8);
   if (llvm::StringRef(text).contains('\0'))
-    return llvm::createStringError("it has zero bytes: it is a binary file, or UTF-16 or UTF-32 "
+    return llvm::createStringError("it is a binary file, or UTF-16 or UTF-32 "
                                    "with no byte order mark, which should be saved as UTF-8");
   return text;
 }
