@@ -1,8 +1,5 @@
 #include "checks/lower/UnitLowering.h"
 
-#include "checks/lower/FunctionLowering.h"
-#include "checks/lower/Lower.h"
-
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -52,10 +49,6 @@ llvm::StringRef classNameOf(clang::QualType type) {
   return record != nullptr && record->getIdentifier() != nullptr ? record->getName() : "";
 }
 
-Program lowerProgram(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors) {
-  return UnitLowering(context, errors).run();
-}
-
 UnitLowering::UnitLowering(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors)
     : ast(context), mangler(context.createMangleContext()) {
   const clang::SourceManager &sources = ast.getSourceManager();
@@ -68,17 +61,13 @@ UnitLowering::UnitLowering(clang::ASTContext &context, llvm::ArrayRef<clang::Sou
 
 UnitLowering::~UnitLowering() = default;
 
-Program UnitLowering::run() {
+Program UnitLowering::run(llvm::function_ref<void(const clang::Decl &, Function &)> lower) {
   for (const clang::Decl *declaration : ast.getTraversalScope())
     findRoots(*declaration);
   for (; !pending.empty(); pending.pop_front()) {
     const auto [index, declaration] = pending.front();
     Function function = program.functions[index];
-    FunctionLowering lowering(*this, function);
-    if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(declaration))
-      lowering.lowerInitialiser(*variable);
-    else
-      lowering.lowerFunction(*llvm::cast<clang::FunctionDecl>(declaration));
+    lower(*declaration, function);
     program.functions[index] = std::move(function);
   }
   return std::move(program);

@@ -29,7 +29,8 @@ public:
   UnitLowering &operator=(UnitLowering &&) = delete;
   ~UnitLowering();
 
-  Program run();
+  /// `lower` fills in each function, or each global's initialiser, that turns up.
+  Program run(llvm::function_ref<void(const clang::Decl &, Function &)> lower);
 
   clang::ASTContext &context() const { return ast; }
   uint32_t functionIndex(const clang::FunctionDecl &function);

@@ -76,7 +76,10 @@ def result_of(tool: Path, folder: Path, arguments: argparse.Namespace) -> Result
     if arguments.keep is None:
         return measure(tool, folder, arguments)
     run = repr((folder.resolve(), arguments.each, arguments.options))
-    file = arguments.keep / hashlib.sha256(tool.read_bytes() + run.encode()).hexdigest()
+    with tool.open("rb") as program:
+        digest = hashlib.file_digest(program, "sha256")
+    digest.update(run.encode())
+    file = arguments.keep / digest.hexdigest()
     if file.exists():
         findings, counts, seconds, peak_mib = json.loads(file.read_text())
         return Result(Counter(findings), Counter(counts), seconds, peak_mib, is_kept=True)
