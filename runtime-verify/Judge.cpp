@@ -108,7 +108,7 @@ private:
     if (eitherSite(&SiteInfo::dependsOnInvented))
       return formatv("that depends on {0}", kInvented);
     if (sighting.event == Event::OutOfBounds && sighting.region() < map.regions.size() &&
-        map.regions[sighting.region()].sizing == Replay::Sizing::Unknown)
+        map.regions[sighting.region()].sizing != Replay::Sizing::Allocated)
       return "that size is only a guess";
     if (sighting.event != Event::Overlap && sighting.event != Event::Race)
       return std::nullopt;

@@ -18,14 +18,20 @@ std::vector<SourceRange> missedLaunches(const FileRecord &file, link::Routine ro
   return missed;
 }
 
-void enter(FileRecord &file, link::Routine routine,
+const char *whyMissed(const Function &function) {
+  if (function.definition == Definition::Broken)
+    return "its function has errors or a jump backwards";
+  return function.differsOnHost ? "its host code depends on __CUDA_ARCH__" : "no path reaches it";
+}
+
+void enter(FileRecord &file, link::Routine routine, Doubts doubts,
            llvm::function_ref<void(const Launch &)> consume) {
   file.entered.insert(routine.function);
   file.reachedFreely.insert(routine.function);
-  if (routine->definition != Definition::Here)
+  if (routine->definition != Definition::Here || (routine->differsOnHost && !routine->isKernel))
     return;
   Evaluator evaluator(file);
-  std::vector<Launch> launches = evaluator.runEntry(routine);
+  std::vector<Launch> launches = evaluator.runEntry(routine, doubts);
   for (Launch &launch : launches) {
     launch.siblings = launches;
     consume(launch);
@@ -57,13 +63,23 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
   const auto wasEntered = [&](link::Routine routine) {
     return file.entered.contains(routine.function);
   };
+  // A function that only code in sight can call has no other arguments than that code gives it.
+  const auto doubtsAt = [&](link::Routine routine) {
+    const bool mayBeCalledOtherwise =
+        routine->isExported || routine->isCalledIndirectly || linker.callsOf(routine).isHandedOut ||
+        paths.callersOf(*routine.function).empty() || file.passedOver.contains(routine.function) ||
+        llvm::any_of(paths.callersOf(*routine.function), [&](link::Routine caller) {
+          return caller->definition != Definition::Here || caller->differsOnHost;
+        });
+    return mayBeCalledOtherwise ? Doubts() : Doubt::UnreachedCode;
+  };
   // From the outermost callers inwards. A function that its callers never got to, such as a
   // callback, is then an entry point of its own.
   for (bool isProgressing = true; isProgressing;) {
     isProgressing = false;
     for (const link::Routine routine : paths.routines()) {
       if (!wasEntered(routine) && llvm::all_of(paths.callersOf(*routine.function), wasEntered)) {
-        enter(file, routine, consume);
+        enter(file, routine, doubtsAt(routine), consume);
         isProgressing = true;
       }
     }
@@ -72,18 +88,24 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
   // get a pointer to the function.
   for (const link::Routine routine : paths.routines()) {
     const bool hadNoCaller = paths.callersOf(*routine.function).empty();
-    const bool hasUnseenCallers = routine.unit == unit && !routine->isKernel &&
-                                  linker.callsOf(routine).isHandedOut &&
-                                  !file.reachedFreely.contains(routine.function);
+    const bool hasUnseenCallers =
+        routine.unit == unit && !routine->isKernel &&
+        (linker.callsOf(routine).isHandedOut || file.passedOver.contains(routine.function)) &&
+        !file.reachedFreely.contains(routine.function);
     if (!hadNoCaller && (hasUnseenCallers || !missedLaunches(file, routine).empty()))
-      enter(file, routine, consume);
+      enter(file, routine, doubtsAt(routine), consume);
   }
   for (const link::Routine routine : paths.routines()) {
     for (const SourceRange range : missedLaunches(file, routine))
-      file.skipped.try_emplace(range, routine->definition == Definition::Broken
-                                          ? "its function has errors or a jump backwards"
-                                          : "no path reaches it");
+      file.skipped.try_emplace(range, whyMissed(*routine.function));
   }
+  for (const link::Routine routine : paths.calledFromMoreFiles())
+    for (const Node &node : routine->nodes)
+      if (node.op == Op::Launch)
+        file.skipped.try_emplace(node.range, "it is called from more files than are followed");
+  for (const ForeignLaunch &launch : linker.program(unit).foreignLaunches)
+    file.skipped.try_emplace(launch.range, launch.reason);
+
   SkippedLaunches skipped = std::move(file.skipped);
   for (const link::Routine kernel : unlaunchedKernels(linker, unit)) {
     // Another instantiation's launch has shown more than an assumed one can.

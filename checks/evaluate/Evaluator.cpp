@@ -9,8 +9,11 @@
 
 namespace indexlint::evaluate {
 
-std::vector<Launch> Evaluator::runEntry(link::Routine entry) {
+std::vector<Launch> Evaluator::runEntry(link::Routine entry, Doubts assumed) {
+  doubts = assumed;
   startsAtMain = entry->isMain();
+  if (startsAtMain)
+    globals.startUp(entry);
   calls.invoke(entry, calls.unknownArguments(entry), kVoid, {});
   return launches.take();
 }
@@ -31,6 +34,8 @@ Expr Evaluator::input(const Node &node) {
   const llvm::SmallVector<Expr> key = operands(node);
   if (key.empty())
     return fresh();
+  if (key.size() == 1)
+    return unseenCalls.parsedNumber(node, key[0]);
   if (!key[0].is(ExprKind::Address) || !key[1].isConstant())
     return unknownOf(node.type);
   const llvm::SaveAndRestore depth(values.loopDepth, uint16_t{0});
@@ -89,7 +94,22 @@ Expr Evaluator::cast(const Node &node) {
   }
   if (value.type().isPointer() && node.type.isBool())
     return !pointers.isNull(value);
+  memory.markEscaped(state.store, value);
   return values.cast(node.type, value, node.range);
+}
+
+Expr Evaluator::call(const Node &node) {
+  const Expr pointer = operand(node, 0);
+  const llvm::SmallVector<Expr> arguments = operands(node, 1);
+  return calls.forEachCallee(pointer, node.type, [&](std::optional<link::Routine> callee) {
+    if (callee && isRecording() && this->node(node.operands[0]).op != Op::Function)
+      file.reachedFreely.insert(callee->function);
+    if (callee && calls.shouldFollow(*callee, arguments.size()))
+      return calls.invoke(*callee, arguments, node.type, node.range);
+    if (callee && running == nullptr)
+      file.passedOver.insert(callee->function);
+    return unseenCalls.call(node, callee, arguments);
+  });
 }
 
 Expr Evaluator::sequence(const Node &node) {
@@ -157,6 +177,10 @@ Expr Evaluator::evaluate(NodeId id) {
     return input(node);
   case Op::Property:
     return property(node);
+  case Op::Status:
+    return running != nullptr ? pool.constant(0, node.type) : unknownOf(node.type, Opacity::Status);
+  case Op::OnDevice:
+    return running != nullptr ? operand(node, 0) : unknownOf(node.type);
   case Op::Builtin:
     return builtin(node);
   case Op::Binary:
@@ -186,13 +210,22 @@ Expr Evaluator::evaluate(NodeId id) {
     return object ? memory.addressOf(*object) : declare(static_cast<uint32_t>(node.value));
   }
   case Op::Global:
-    return memory.addressOf(globals.global(static_cast<uint32_t>(node.value)));
+    return memory.addressOf(globals.global(frame->routine.unit, static_cast<uint32_t>(node.value)));
   case Op::Function:
     return calls.functionPointer(file.linker.resolve(frame->routine.unit, node.value));
   case Op::Text:
     return memory.addressOf(textObject);
   case Op::Allocate:
     return transfers.allocate(node);
+  case Op::Free:
+    transfers.free(node);
+    break;
+  case Op::Pin:
+    transfers.pin(node);
+    break;
+  case Op::Keep:
+    transfers.keep(node);
+    break;
   case Op::Offset: {
     const Expr pointer = operand(node, 0);
     Expr index = operand(node, 1);
@@ -227,7 +260,7 @@ Expr Evaluator::evaluate(NodeId id) {
     break;
 
   case Op::Call:
-    return calls.call(node);
+    return call(node);
   case Op::Launch:
     launches.launch(node);
     break;
@@ -238,9 +271,7 @@ Expr Evaluator::evaluate(NodeId id) {
     recorder.barrier(node);
     break;
   case Op::Unseen:
-    recorder.noteUnseenCode(static_cast<Cooperation>(node.value), operands(node));
-    if (running != nullptr && node.detail != 0)
-      file.skipped.try_emplace(running->chevrons, "part of its kernel has errors");
+    unseenCalls.unseenCode(node);
     break;
 
   case Op::Sequence:
@@ -263,6 +294,14 @@ Expr Evaluator::evaluate(NodeId id) {
   case Op::Goto:
     frame->departures.gotos.emplace(node.value, std::exchange(state, State::dead()));
     break;
+  case Op::Finally:
+    return unwinding.runFinally(node);
+  case Op::Try:
+    unwinding.runTry(node);
+    break;
+  case Op::Throw:
+    unwinding.runThrow();
+    break;
   case Op::Break:
     leave(frame->departures.breaks);
     break;
@@ -277,8 +316,7 @@ Expr Evaluator::evaluate(NodeId id) {
     leave(frame->departures.returns);
     break;
   case Op::Abort:
-    ++aborts;
-    state = State::dead();
+    abort();
     break;
   }
   return nothing;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "checks/evaluate/calls/Globals.h"
+#include "checks/evaluate/calls/UnseenCalls.h"
+#include "checks/evaluate/calls/Unwinding.h"
 #include "checks/evaluate/launch/Launches.h"
 #include "checks/evaluate/loops/LoopProbe.h"
 #include "checks/evaluate/memory/Transfers.h"
@@ -16,7 +17,7 @@ public:
   explicit Evaluator(FileRecord &file) : Machine(file) {}
 
   /// The launches refer to expressions that the evaluator owns.
-  std::vector<Launch> runEntry(link::Routine entry);
+  std::vector<Launch> runEntry(link::Routine entry, Doubts assumed);
   std::vector<Launch> runUnlaunched(link::Routine kernel);
 
 private:
@@ -29,6 +30,7 @@ private:
   Expr binary(const Node &node);
   Expr cast(const Node &node);
 
+  Expr call(const Node &node);
   Expr sequence(const Node &node);
   void runSwitch(const Node &node);
   void arriveAt(const Node &label);
@@ -36,8 +38,10 @@ private:
   Pointers pointers{*this};
   Recorder recorder{*this, pointers};
   Transfers transfers{*this, pointers, recorder};
-  Calls calls{*this, pointers, recorder};
+  Calls calls{*this, pointers};
   Globals globals{*this, calls};
+  UnseenCalls unseenCalls{*this, pointers, recorder, globals};
+  Unwinding unwinding{*this};
   Launches launches{*this, pointers, recorder, calls};
   LoopHints loopHints;
   std::map<std::pair<ObjectId, Int>, Expr> shapes;

@@ -17,6 +17,24 @@ llvm::BitVector closure(llvm::BitVector set,
   return set;
 }
 
+std::vector<uint32_t> globalsWrittenBy(const Function &function, const Program &program) {
+  std::vector<uint32_t> written;
+  for (const Node &user : function.nodes) {
+    for (auto [position, id] : llvm::enumerate(user.operands)) {
+      const bool isCopied = (user.op == Op::Copy || user.op == Op::CopyBytes) && position == 1;
+      if (user.op == Op::Load || user.op == Op::Offset || isCopied)
+        continue;
+      const Node *address = &function.nodes[id];
+      while (address->op == Op::Offset)
+        address = &function.nodes[address->operands[0]];
+      if (address->op == Op::Global && !program.globals[address->value].isConst &&
+          !llvm::is_contained(written, address->value))
+        written.push_back(address->value);
+    }
+  }
+  return written;
+}
+
 CallGraph::Entry summarise(const Function &function, const Program &program) {
   CallGraph::Entry entry;
   if (function.definition == Definition::Library)
@@ -26,6 +44,7 @@ CallGraph::Entry summarise(const Function &function, const Program &program) {
   entry.isDefined = function.definition != Definition::Elsewhere;
   entry.isKernel = function.isKernel;
   entry.takesSizes = takesSizes(function);
+  entry.writtenGlobals = globalsWrittenBy(function, program);
   for (const Node &node : function.nodes) {
     if (node.op == Op::Launch)
       entry.hasLaunch = true;

@@ -27,10 +27,12 @@ struct CallGraph {
     /// Whether the program mentions it other than to call it.
     bool isHandedOut = false;
     std::vector<uint32_t> callees;
+    /// The globals that it does more with than to read them.
+    std::vector<uint32_t> writtenGlobals;
 
     auto fields() {
       return std::tie(linkName, isDefined, isKernel, hasLaunch, takesSizes, givesValue, isHandedOut,
-                      callees);
+                      callees, writtenGlobals);
     }
   };
 

@@ -16,8 +16,7 @@ LaunchPaths::LaunchPaths(Linker &linker, size_t unit) : linker(linker), home(uni
     if (!routine->isExported)
       continue;
     for (const size_t user : linker.usersOf(routine->linkName, home)) {
-      if (scannedUnits.size() <= kMostCallerFiles &&
-          (linker.outline(user).hasMain || takesSizes(*routine.function)))
+      if (linker.outline(user).hasMain || takesSizes(*routine.function))
         addCallsIn(user);
     }
   }
@@ -53,6 +52,18 @@ void LaunchPaths::markCallers(Routine routine) {
     return;
   for (const Routine caller : callersOf(*routine.function))
     markCallers(caller);
+}
+
+std::vector<Routine> LaunchPaths::calledFromMoreFiles() const {
+  const Outline &outline = linker.outline(home);
+  const llvm::BitVector reached =
+      outline.calls.withCallees(outline.calls.select([&](const CallGraph::Entry &entry) {
+        return llvm::is_contained(outline.usedByUnjoinedFiles, entry.linkName);
+      }));
+  std::vector<Routine> found;
+  for (const unsigned index : reached.set_bits())
+    found.push_back({&linker.program(home).functions[index], home});
+  return found;
 }
 
 std::vector<Routine> LaunchPaths::routines() const {

@@ -20,6 +20,8 @@ public:
   /// Those functions, in a fixed order.
   std::vector<Routine> routines() const;
   llvm::ArrayRef<Routine> callersOf(const Function &function) const;
+  /// Those that are reached from a file that is not joined, for the limit on those.
+  std::vector<Routine> calledFromMoreFiles() const;
 
 private:
   void addCallsIn(size_t unit);

@@ -38,6 +38,8 @@ const Program &Linker::program(size_t unit) {
     for (Variable &local : function.locals)
       renumber(local.range);
   }
+  for (ForeignLaunch &launch : program.foreignLaunches)
+    renumber(launch.range);
   for (Global &global : program.globals)
     renumber(global.variable.range);
   return program;

@@ -37,9 +37,11 @@ public:
 
   /// The definition of a unit's function, wherever it is; or else its declaration.
   Routine resolve(size_t unit, size_t function);
+  size_t indexOf(Routine routine) {
+    return routine.function - program(routine.unit).functions.data();
+  }
   const CallGraph::Entry &callsOf(Routine routine) {
-    return outlines[routine.unit]
-        .calls.entries[routine.function - program(routine.unit).functions.data()];
+    return outlines[routine.unit].calls.entries[indexOf(routine)];
   }
   /// The other units whose calls of `linkName` end up in `unit`.
   std::vector<size_t> usersOf(const std::string &linkName, size_t unit) const;

@@ -17,13 +17,13 @@ struct Outline {
   std::vector<std::string> defines;
   std::vector<std::string> uses;
   CallGraph calls;
+  /// Those of `defines` that files beyond the limit on joining seem to use. Set for the file that
+  /// is being analysed.
+  std::vector<std::string> usedByUnjoinedFiles;
 
-  auto fields() { return std::tie(file, hasMain, defines, uses, calls); }
+  auto fields() { return std::tie(file, hasMain, defines, uses, calls, usedByUnjoinedFiles); }
 };
 
 Outline outlineOf(const Program &program);
-
-/// Each is parsed and evaluated whole, and a common launcher may have hundreds.
-inline constexpr size_t kMostCallerFiles = 6;
 
 } // namespace indexlint::link

@@ -1,1 +1,1 @@
-indexlint_layer(lower USES model static_clang)
+indexlint_layer(lower USES frontend)

@@ -37,6 +37,22 @@ bool isStatusCode(clang::QualType type) {
   return first.getInitVal().isZero() && first.getName().ends_with_insensitive("success");
 }
 
+/// Whether it only looks a number up, as `size()` and `strlen` do.
+bool isQuery(const clang::FunctionDecl &function) {
+  const auto mayWrite = [](const clang::ParmVarDecl *parameter) {
+    const clang::QualType target = parameter->getType()->getPointeeType();
+    return !target.isNull() && !target.isConstQualified();
+  };
+  if (!function.getReturnType()->isIntegerType() || llvm::any_of(function.parameters(), mayWrite))
+    return false;
+  const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  if (method == nullptr)
+    return function.hasAttr<clang::PureAttr>() || function.hasAttr<clang::ConstAttr>();
+  const clang::CXXRecordDecl &owner = *method->getParent();
+  return method->isConst() && !owner.hasMutableFields() &&
+         !llvm::StringRef(owner.getNameAsString()).contains("atomic");
+}
+
 Cooperation cooperationOf(const CallSite &libraryCall) {
   const llvm::StringRef library = libraryCall.library;
   const llvm::StringRef name = libraryCall.name;
@@ -135,10 +151,15 @@ NodeId FunctionLowering::call(CallSite site) {
         return *summary;
     }
   }
-  if (callee.isNoReturn())
-    return nodes.make(Op::Abort, kVoid);
+  if (isLibrary)
+    if (const llvm::StringRef reason = whyLaunchIsForeign(site); !reason.empty())
+      unit.noteForeignLaunch(unit.rangeOf(site.expression->getExprLoc()), reason.str());
+  // One that is in sight is followed, to learn whether it throws or exits.
+  if (callee.isNoReturn() && !unit.isFollowed(callee))
+    return nodes.make(callee.isExternC() || callee.getBuiltinID() != 0 ? Op::Abort : Op::Throw,
+                      kVoid);
   if ((callee.isConstexpr() || callee.getBuiltinID() != 0) && site.expression->isPRValue() &&
-      (isLibrary || !isFormula(callee))) {
+      (isLibrary || (!isFormula(callee) && !unit.architectureTests.govern(callee)))) {
     if (const std::optional<NodeId> constant = folded(*site.expression))
       return *constant;
   }
@@ -155,12 +176,15 @@ NodeId FunctionLowering::call(CallSite site) {
   for (const clang::Expr *extra :
        site.arguments.drop_front(std::min<size_t>(callee.getNumParams(), site.arguments.size())))
     operands.push_back(lower(*extra));
-  const NodeId called = nodes.make(Op::Call, type, operands, 0, spell(*site.expression));
+  const NodeId called =
+      nodes.make(Op::Call, type, operands, isQuery(callee) ? unit.functionIndex(callee) + 1 : 0,
+                 spell(*site.expression));
   nodes.detailed(isLibrary ? cooperationOf(site) : Cooperation::AnyThreads, called);
-  // Calls into the CUDA libraries are taken to succeed.
+  if (callee.isNoReturn())
+    return nodes.sequence({called, nodes.make(Op::Abort, kVoid)});
   if (isLibrary && isStatusCode(callee.getReturnType()) &&
       !llvm::StringRef(site.name).ends_with("Query"))
-    return nodes.sequence({called, nodes.constant(0, type)});
+    return nodes.sequence({called, nodes.make(Op::Status, type)});
   return called;
 }
 
@@ -199,7 +223,8 @@ NodeId FunctionLowering::call(const clang::CallExpr &expression,
     operands.push_back(lower(*argument));
   if (destination)
     operands.push_back(*destination);
-  return nodes.make(Op::Call, destination ? kVoid : typeOf(expression), operands, 0,
+  return nodes.make(Op::Call, destination ? kVoid : typeOf(expression), operands,
+                    method != nullptr && isQuery(*method) ? unit.functionIndex(*method) + 1 : 0,
                     spell(expression));
 }
 

@@ -63,10 +63,17 @@ std::optional<NodeId> FunctionLowering::folded(const clang::Expr &expression) {
   return nodes.real(real.convertToDouble(), type);
 }
 
+// An initialiser serves both sides, so it is each use of its variable that is marked.
+NodeId FunctionLowering::seenFromHost(const clang::Expr &constant, NodeId value) {
+  return !isInitialiser && unit.architectureTests.govern(constant)
+             ? nodes.make(Op::OnDevice, nodes.typeOf(value), {value})
+             : value;
+}
+
 NodeId FunctionLowering::unmodelled(const clang::Expr &expression) {
   if (expression.isPRValue()) {
     if (const auto constant = folded(expression))
-      return *constant;
+      return seenFromHost(expression, *constant);
   }
   if (typeOf(expression).isPointer() && !expression.getType()->isPointerType()) {
     Steps steps;
@@ -99,10 +106,9 @@ NodeId FunctionLowering::read(const clang::Expr &lvalue) {
         return nodes.load(type, nodes.local(local->second));
       if (const auto constant = unit.isLibrary(*variable) ? folded(bare) : std::nullopt)
         return *constant;
-      return nodes.detailed(
-          lvalue.getType().isVolatileQualified(),
-          nodes.load(type, nodes.make(Op::Global, kPointer, {}, unit.globalIndex(*variable)),
-                     spell(bare)));
+      const NodeId address = nodes.make(Op::Global, kPointer, {}, unit.globalIndex(*variable));
+      return seenFromHost(bare, nodes.detailed(lvalue.getType().isVolatileQualified(),
+                                               nodes.load(type, address, spell(bare))));
     }
   }
   return nodes.detailed(lvalue.getType().isVolatileQualified(),
@@ -332,7 +338,9 @@ NodeId FunctionLowering::binary(const clang::BinaryOperator &operation) {
   if (operation.isAssignmentOp())
     return assignment(operation);
   if (operation.isPtrMemOp())
-    return unmodelled(operation);
+    return nodes.sequence(
+        {nodes.make(Op::Keep, kVoid, {nodes.unknown(kPointer), lower(*operation.getLHS())}),
+         nodes.unknown(kPointer)});
   const NodeId left = lower(*operation.getLHS());
   const NodeId right = lower(*operation.getRHS());
   if (operation.isCommaOp())
@@ -392,8 +400,10 @@ NodeId FunctionLowering::lower(const clang::Expr &expression) {
   }
   case Stmt::CXXThisExprClass:
     return self();
-  case Stmt::MaterializeTemporaryExprClass:
-    return materialise(*llvm::cast<clang::MaterializeTemporaryExpr>(bare).getSubExpr());
+  case Stmt::MaterializeTemporaryExprClass: {
+    const auto &temporary = llvm::cast<clang::MaterializeTemporaryExpr>(bare);
+    return materialise(*temporary.getSubExpr(), temporary.getExtendingDecl() != nullptr);
+  }
   case Stmt::CompoundLiteralExprClass: {
     const clang::Expr &initial = *llvm::cast<clang::CompoundLiteralExpr>(bare).getInitializer();
     return bare.isGLValue() ? materialise(initial) : lower(initial);
@@ -426,9 +436,9 @@ NodeId FunctionLowering::lower(const clang::Expr &expression) {
   case Stmt::CXXNewExprClass:
     return allocation(llvm::cast<clang::CXXNewExpr>(bare));
   case Stmt::CXXThrowExprClass:
-    return nodes.make(Op::Abort, kVoid);
+    return nodes.make(Op::Throw, kVoid);
   case Stmt::CXXDeleteExprClass:
-    return nodes.nothing();
+    return deletion(llvm::cast<clang::CXXDeleteExpr>(bare));
   case Stmt::StringLiteralClass:
   case Stmt::PredefinedExprClass:
     return nodes.make(Op::Text, kPointer);

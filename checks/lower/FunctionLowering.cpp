@@ -27,6 +27,7 @@ uint32_t FunctionLowering::addParameter(Variable variable, clang::QualType type)
   } else if (parameter.type.isPointer() && !type->isNullPtrType()) {
     const clang::QualType target = type->getPointeeType();
     parameter.isWritable = !target.isConstQualified();
+    parameter.mayBeKept = parameter.isWritable && type->isPointerType() && variable.name != "this";
     if (type->isReferenceType() || target->isRecordType() || target->isPointerType())
       parameter.targetBytes = unit.sizeOf(target);
   }
@@ -95,6 +96,9 @@ void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration) {
       steps.push_back(memberInitialiser(*constructor, *initialiser));
   }
   function.body = nodes.after(steps, statement(declaration.getBody()));
+  if (const auto *destructor = llvm::dyn_cast<clang::CXXDestructorDecl>(&declaration))
+    if (const auto parts = destructionOfParts(self(), *destructor->getParent(), function.range))
+      function.body = nodes.make(Op::Finally, kVoid, {function.body, *parts});
   // Clang drops a statement that it cannot make sense of, and that may have been the guard.
   const bool lostCode =
       llvm::any_of(unit.errorsIn(declaration.getBody()->getSourceRange()),
@@ -108,6 +112,7 @@ void FunctionLowering::lowerInitialiser(const clang::VarDecl &variable) {
   const clang::Expr &initial = *variable.getInit();
   const Variable described = unit.describe(variable);
   function.definition = Definition::Here;
+  isInitialiser = true;
   function.body =
       variable.isInvalidDecl() || isSpoiled(initial)
           ? nodes.fill(target, described.bytes, Filling::Opaque)

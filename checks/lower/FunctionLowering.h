@@ -33,8 +33,8 @@ struct CallSite {
   bool isConstruction() const { return llvm::isa<clang::CXXConstructorDecl>(callee); }
 };
 
-/// Lowers one function. Its parts are in Statements.cpp, Expressions.cpp, Objects.cpp and
-/// Calls.cpp.
+/// Lowers one function. Its parts are in Statements.cpp, Expressions.cpp, Objects.cpp,
+/// Lifetimes.cpp and Calls.cpp.
 class FunctionLowering {
 public:
   FunctionLowering(UnitLowering &unit, Function &function)
@@ -76,6 +76,9 @@ private:
                            const clang::CXXCtorInitializer &initialiser);
 
   NodeId statement(const clang::Stmt *statement);
+  NodeId bareStatement(const clang::Stmt &whole);
+  NodeId block(llvm::ArrayRef<const clang::Stmt *> statements);
+  NodeId tryStatement(const clang::CXXTryStmt &statement);
   NodeId condition(const clang::Expr *test, const clang::Stmt *variable = nullptr);
   NodeId declaration(const clang::VarDecl &variable);
   NodeId ifStatement(const clang::IfStmt &statement);
@@ -110,8 +113,20 @@ private:
                         llvm::ArrayRef<clang::Expr *> items, const clang::Expr *filler);
   NodeId initialiseClosure(NodeId destination, const clang::LambdaExpr &lambda);
   NodeId construct(NodeId destination, const clang::CXXConstructExpr &construction);
-  NodeId materialise(const clang::Expr &expression);
+  NodeId materialise(const clang::Expr &expression, bool outlivesExpression = false);
   NodeId allocation(const clang::CXXNewExpr &allocation);
+
+  /// Nothing if its destructor can have no effect that is modelled.
+  std::optional<NodeId> destruction(NodeId object, clang::QualType type, SourceRange range);
+  std::optional<NodeId> destructionOfParts(NodeId object, const clang::CXXRecordDecl &record,
+                                           SourceRange range);
+  NodeId deletion(const clang::CXXDeleteExpr &expression);
+  /// Adds to `steps` what has the temporary destroyed at the end of its full expression.
+  void scheduleDestruction(NodeId object, const clang::Expr &initial, Steps &steps);
+  NodeId fullExpression(llvm::function_ref<NodeId()> lowerIt);
+  /// `body`, followed by the clean-ups beyond the first `kept`.
+  NodeId closeScope(NodeId body, size_t kept);
+  NodeId seenFromHost(const clang::Expr &constant, NodeId value);
 
   NodeId call(const clang::CallExpr &expression, std::optional<NodeId> destination);
   NodeId call(CallSite site);
@@ -131,6 +146,17 @@ private:
   std::optional<NodeId> objectUnderConstruction;
   std::optional<NodeId> returnSlot;
   bool hasUnsupportedFlow = false;
+  bool isInitialiser = false;
+
+  struct Temporary {
+    /// A local that says whether it was made, since it may stand in one arm of a choice.
+    uint32_t wasMade;
+    NodeId destruction;
+  };
+  /// Of the full expression being lowered, if there is one.
+  std::vector<Temporary> *temporaries = nullptr;
+  /// Of the variables in scope, in the order of their declarations.
+  std::vector<NodeId> cleanUps;
 };
 
 } // namespace indexlint::lower

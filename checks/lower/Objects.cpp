@@ -40,10 +40,14 @@ NodeId FunctionLowering::temporary(clang::QualType type, Steps &steps) {
   return nodes.local(local);
 }
 
-NodeId FunctionLowering::materialise(const clang::Expr &expression) {
+NodeId FunctionLowering::materialise(const clang::Expr &expression, bool outlivesExpression) {
   Steps steps;
   const NodeId object = temporary(expression.getType(), steps);
   steps.push_back(initialise(object, expression.getType(), expression));
+  if (!outlivesExpression)
+    scheduleDestruction(object, expression, steps);
+  else if (const auto step = destruction(object, expression.getType(), spell(expression).range))
+    cleanUps.push_back(*step);
   return nodes.after(steps, object);
 }
 

@@ -33,7 +33,7 @@ bool FunctionLowering::isSpoiled(const clang::Stmt &statement) {
 NodeId FunctionLowering::spoiled(const clang::Stmt &statement, ScalarType type) {
   llvm::SmallVector<const clang::DeclRefExpr *> variables;
   collectVariables(&statement, variables);
-  Steps steps{nodes.detailed(true, nodes.make(Op::Unseen, kVoid))};
+  Steps steps{nodes.detailed(UnseenCode::Errors, nodes.make(Op::Unseen, kVoid))};
   Steps checked;
   for (const clang::DeclRefExpr *variable : variables) {
     if (!variable->getType().isConstQualified())
@@ -52,8 +52,9 @@ NodeId FunctionLowering::condition(const clang::Expr *test, const clang::Stmt *v
   Steps steps;
   if (variable != nullptr)
     steps.push_back(statement(variable));
-  return nodes.after(steps,
-                     isSpoiled(*test) ? spoiled(*test, kBool) : nodes.cast(kBool, value(*test)));
+  return nodes.after(steps, isSpoiled(*test) ? spoiled(*test, kBool) : fullExpression([&] {
+                       return nodes.cast(kBool, value(*test));
+                     }));
 }
 
 NodeId FunctionLowering::declaration(const clang::VarDecl &variable) {
@@ -67,13 +68,20 @@ NodeId FunctionLowering::declaration(const clang::VarDecl &variable) {
   const llvm::SmallVector<size_t> errors = unit.errorsIn(variable.getSourceRange());
   if (variable.isInvalidDecl() || !errors.empty() || (initial != nullptr && isSpoiled(*initial))) {
     explainedErrors.insert_range(errors);
-    steps.push_back(initial != nullptr ? spoiled(*initial, kVoid)
-                                       : nodes.detailed(true, nodes.make(Op::Unseen, kVoid)));
+    steps.push_back(initial != nullptr
+                        ? spoiled(*initial, kVoid)
+                        : nodes.detailed(UnseenCode::Errors, nodes.make(Op::Unseen, kVoid)));
     return nodes.after(steps, nodes.fill(nodes.local(local), described.bytes, Filling::Opaque));
   }
   if (initial != nullptr)
-    steps.push_back(initialise(nodes.local(local), variable.getType(), *initial,
-                               {described.range, described.name}));
+    steps.push_back(fullExpression([&] {
+      return initialise(nodes.local(local), variable.getType(), *initial,
+                        {described.range, described.name});
+    }));
+  // A variable that is built in its function's result lives on there.
+  if (!variable.isNRVOVariable())
+    if (const auto step = destruction(nodes.local(local), variable.getType(), described.range))
+      cleanUps.push_back(*step);
   if (const auto *unpacked = llvm::dyn_cast<clang::DecompositionDecl>(&variable)) {
     for (const clang::BindingDecl *binding : unpacked->bindings()) {
       if (const clang::VarDecl *holder = binding->getHoldingVar())
@@ -153,8 +161,9 @@ NodeId FunctionLowering::returnStatement(const clang::ReturnStmt &statement) {
     return nodes.sequence({spoiled(*result, kVoid), nodes.make(Op::Return, kVoid)});
   if (returnSlot)
     return nodes.sequence(
-        {initialise(*returnSlot, result->getType(), *result), nodes.make(Op::Return, kVoid)});
-  return nodes.make(Op::Return, kVoid, {lower(*result)});
+        {fullExpression([&] { return initialise(*returnSlot, result->getType(), *result); }),
+         nodes.make(Op::Return, kVoid)});
+  return nodes.make(Op::Return, kVoid, {fullExpression([&] { return lower(*result); })});
 }
 
 NodeId FunctionLowering::assembly(const clang::GCCAsmStmt &statement) {
@@ -177,6 +186,11 @@ NodeId FunctionLowering::assembly(const clang::GCCAsmStmt &statement) {
     for (const Builtin position : {Builtin::ThreadIdx, Builtin::BlockIdx})
       for (unsigned axis = 0; axis < kAxes; ++axis)
         inputs.push_back(nodes.builtin(position, axis));
+  } else if (mentions("[")) {
+    const bool onlyReads = instruction.starts_with("ld") && !instruction.contains(';');
+    steps.push_back(
+        nodes.detailed(onlyReads ? UnseenCode::ReadingAssembly : UnseenCode::WritingAssembly,
+                       nodes.make(Op::Unseen, kVoid, inputs, 0, {range, {}})));
   } else if (!isPure) {
     steps.push_back(nodes.make(Op::Unseen, kVoid));
   }
@@ -196,18 +210,28 @@ int64_t FunctionLowering::labelNumber(const clang::LabelDecl *label) {
 }
 
 NodeId FunctionLowering::statement(const clang::Stmt *statement) {
-  using clang::Stmt;
   if (statement == nullptr)
     return nodes.nothing();
+  const size_t kept = cleanUps.size();
+  const NodeId lowered = bareStatement(*statement);
+  // A declaration's scope is that of the statement around it.
+  return llvm::isa<clang::DeclStmt, clang::LabelStmt>(statement) ? lowered
+                                                                 : closeScope(lowered, kept);
+}
+
+NodeId FunctionLowering::bareStatement(const clang::Stmt &whole) {
+  using clang::Stmt;
+  const Stmt *statement = &whole;
   if (const auto *expression = llvm::dyn_cast<clang::Expr>(statement))
-    return isSpoiled(*expression) ? spoiled(*expression, kVoid) : lower(*expression);
+    return isSpoiled(*expression) ? spoiled(*expression, kVoid)
+                                  : fullExpression([&] { return lower(*expression); });
 
   Steps steps;
   switch (statement->getStmtClass()) {
-  case Stmt::CompoundStmtClass:
-    for (const Stmt *child : statement->children())
-      steps.push_back(this->statement(child));
-    return nodes.sequence(steps);
+  case Stmt::CompoundStmtClass: {
+    const auto &compound = *llvm::cast<clang::CompoundStmt>(statement);
+    return block({compound.body_begin(), compound.size()});
+  }
   case Stmt::DeclStmtClass:
     for (const clang::Decl *declared : llvm::cast<clang::DeclStmt>(statement)->decls()) {
       if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(declared))
@@ -231,8 +255,7 @@ NodeId FunctionLowering::statement(const clang::Stmt *statement) {
       steps.push_back(this->statement(part));
     const NodeId test =
         ranged.getCond() != nullptr ? condition(ranged.getCond()) : nodes.unknown(kBool);
-    const NodeId body = nodes.sequence(
-        {this->statement(ranged.getLoopVarStmt()), this->statement(ranged.getBody())});
+    const NodeId body = block({ranged.getLoopVarStmt(), ranged.getBody()});
     return nodes.after(steps, loop(ranged, test, body, ranged.getInc()));
   }
   case Stmt::WhileStmtClass: {
@@ -267,7 +290,7 @@ NodeId FunctionLowering::statement(const clang::Stmt *statement) {
   case Stmt::AttributedStmtClass:
     return this->statement(llvm::cast<clang::AttributedStmt>(statement)->getSubStmt());
   case Stmt::CXXTryStmtClass:
-    return this->statement(llvm::cast<clang::CXXTryStmt>(statement)->getTryBlock());
+    return tryStatement(*llvm::cast<clang::CXXTryStmt>(statement));
   case Stmt::GCCAsmStmtClass:
     return isSpoiled(*statement) ? spoiled(*statement, kVoid)
                                  : assembly(*llvm::cast<clang::GCCAsmStmt>(statement));

@@ -50,7 +50,7 @@ llvm::StringRef classNameOf(clang::QualType type) {
 }
 
 UnitLowering::UnitLowering(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors)
-    : ast(context), mangler(context.createMangleContext()) {
+    : architectureTests(context), ast(context), mangler(context.createMangleContext()) {
   const clang::SourceManager &sources = ast.getSourceManager();
   for (const clang::SourceLocation error : errors) {
     if (error.isValid())
@@ -81,6 +81,14 @@ void UnitLowering::findRoots(const clang::Decl &declaration) {
       findRoots(*named);
   } else if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
     considerRoot(*function);
+  } else if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration)) {
+    const clang::Expr *initial = variable->getInit();
+    const clang::RecordDecl *record = variable->getType()->getAsRecordDecl();
+    // A library's constructor changes only its own object.
+    if (initial != nullptr && !variable->isTemplated() && !initial->containsErrors() &&
+        spaceOf(*variable) == MemorySpace::Host && !variable->hasConstantInitialization() &&
+        (record == nullptr || !isLibrary(*record)) && initial->HasSideEffects(ast))
+      program.startup.push_back(globalIndex(*variable));
   } else if (const auto *generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(&declaration)) {
     for (const clang::FunctionDecl *instance : inFixedOrder(generic->specializations()))
       considerRoot(*instance);
@@ -126,6 +134,14 @@ std::string UnitLowering::linkNameOf(const clang::NamedDecl &declaration) {
   return name;
 }
 
+bool UnitLowering::isCallback(clang::QualType type) const {
+  type = type.getNonReferenceType();
+  const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition())
+    return type->isFunctionPointerType() || type->isFunctionType();
+  return !record->lookup(ast.DeclarationNames.getCXXOperatorName(clang::OO_Call)).empty();
+}
+
 uint32_t UnitLowering::functionIndex(const clang::FunctionDecl &function) {
   const auto index = static_cast<uint32_t>(program.functions.size());
   const auto [entry, isNew] = indices.try_emplace(function.getCanonicalDecl(), index);
@@ -137,7 +153,20 @@ uint32_t UnitLowering::functionIndex(const clang::FunctionDecl &function) {
   lowered.name = best.getNameAsString();
   lowered.range = rangeOf(best.getLocation());
   lowered.isKernel = best.hasAttr<clang::CUDAGlobalAttr>();
-  if (!isLibrary(best)) {
+  const auto *type = best.getType()->getAs<clang::FunctionProtoType>();
+  lowered.mayThrow = type != nullptr && !best.isExternC() &&
+                     !clang::isUnresolvedExceptionSpec(type->getExceptionSpecType()) &&
+                     !type->isNothrow();
+  if (isLibrary(best)) {
+    lowered.mayCallBack =
+        best.getOverloadedOperator() == clang::OO_Call ||
+        llvm::any_of(best.parameters(), [&](auto *each) { return isCallback(each->getType()); });
+  } else {
+    const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&best);
+    lowered.isCalledIndirectly =
+        method != nullptr &&
+        (method->isVirtual() || best.getOverloadedOperator() == clang::OO_Call);
+    lowered.differsOnHost = architectureTests.govern(best);
     lowered.isExported = best.isExternallyVisible() && !best.isInlined() &&
                          best.getTemplateSpecializationKind() != clang::TSK_ImplicitInstantiation;
     if (lowered.isExported || lowered.isKernel || definition == nullptr)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/lower/ArchitectureTests.h"
 #include "checks/model/program/Program.h"
 
 #include "clang/AST/ASTContext.h"
@@ -37,6 +38,9 @@ public:
   uint32_t globalIndex(const clang::VarDecl &variable);
   uint32_t layoutIndex(clang::QualType type);
   const Layout &layoutOf(clang::QualType type) { return program.layouts[layoutIndex(type)]; }
+  void noteForeignLaunch(SourceRange range, std::string reason) {
+    program.foreignLaunches.push_back({range, std::move(reason)});
+  }
   void noteModified(uint32_t global) { program.globals[global].isModified = true; }
 
   /// Void for a struct, an array and whatever else lives only in memory.
@@ -55,9 +59,12 @@ public:
   /// The errors within `range`, as indices into the file's errors.
   llvm::SmallVector<size_t> errorsIn(clang::SourceRange range) const;
 
+  ArchitectureTests architectureTests;
+
 private:
   void findRoots(const clang::Decl &declaration);
   void considerRoot(const clang::FunctionDecl &function);
+  bool isCallback(clang::QualType type) const;
   std::string linkNameOf(const clang::NamedDecl &declaration);
   void addLeaves(clang::QualType type, uint64_t offset, const std::string &name, Layout &layout);
   void addRecordLeaves(const clang::RecordDecl &record, uint64_t offset, const std::string &name,

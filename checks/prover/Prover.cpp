@@ -49,11 +49,8 @@ Prover::Prover(const Launch &launch, Solver &solver, SizeRange sizeRange)
   if (launch.kernel != nullptr && launch.kernel->maxThreads)
     validity.push_back(launch.block.volume() <= *launch.kernel->maxThreads);
   validity.push_back(launch.dynamicSharedBytes <= kMaxSharedBytes);
-  std::map<BufferId, Int> widths;
-  for (const Access &access : launch.accesses)
-    widths[access.buffer] = std::max<Int>(widths[access.buffer], access.width);
   std::vector<Expr> ordinary;
-  for (const auto &[id, width] : widths) {
+  for (const auto &[id, width] : launch.widestAccesses()) {
     const std::optional<Expr> bytes = launch.buffers.at(id).bytes;
     if (!bytes || sizeRange != SizeRange::Ordinary || bytes->has(SymbolKind::Opaque))
       continue;
@@ -71,15 +68,10 @@ Prover::Prover(const Launch &launch, Solver &solver, SizeRange sizeRange)
     runningFacts.add(limit);
 }
 
-Expr Prover::extentOf(Expr coordinate) const {
-  return (coordinate.is(SymbolKind::ThreadIdx) ? launch.block
-                                               : launch.grid)[coordinate.symbol().axis];
-}
-
 Interval Prover::domainOf(Expr symbol) {
   Interval domain = domains.forProof(symbol);
   if (symbol.has(Traits::coordinates()))
-    domain.hi = std::clamp<Int>(form.range(extentOf(symbol)).hi - 1, 0, domain.hi);
+    domain.hi = std::clamp<Int>(form.range(launch.extentOf(symbol)).hi - 1, 0, domain.hi);
   return domain;
 }
 
@@ -88,7 +80,7 @@ std::vector<Expr> Prover::claimsOf(const Question &question, bool isForWitness) 
   std::vector<Expr> claims = conjunctsOf(question.claim);
   llvm::append_range(claims, llvm::reverse(conjunctsOf(question.conditions)));
   for (const Expr coordinate : symbolsOf(claims, Traits::coordinates())) {
-    const Expr exists = coordinate < extentOf(coordinate);
+    const Expr exists = coordinate < launch.extentOf(coordinate);
     // A launch of opaque size that runs at all has a first thread.
     const bool mayBeFirst = isForWitness && question.assumesValidLaunch &&
                             !question.mayChooseOpaque && exists.has(SymbolKind::Opaque);
@@ -131,6 +123,36 @@ bool Prover::provesByAlgebra(const Question &question) {
   const bool isProved = provesContradictory(form, formulasOf(premises), rest);
   work += effort - rest.left;
   solver.answers.note(key, effort, isProved);
+  return isProved;
+}
+
+bool Prover::isImpossibleAtAnySize(const Question &question) {
+  std::vector<Expr> premises = premisesOf(question);
+  const ExprSet sizes = symbolsOf(premises, Traits::sizes());
+  if (llvm::all_of(sizes, [&](Expr size) { return domains.forProof(size) == size.range(); }))
+    return true;
+  if (!anySize)
+    anySize.emplace(launch);
+  premises = anySize->withAssumptions(premises);
+  const QuestionKey key = keys.of(premises, QuestionKeys::Method::AnySize);
+  if (const std::optional<bool> known = solver.answers.find(key, effort))
+    return *known;
+  const AnySize::Ranges ranges = AnySize::narrowedBy(premises, work);
+  bool isProved = llvm::all_of(sizes, [&](Expr size) {
+    return domains.forProof(size).contains(ranges.lookup_or(size, size.range()));
+  });
+  if (!isProved) {
+    NormalForm &wide = anySize->formFor(ranges);
+    std::vector<FormulaId> formulas;
+    for (const Expr premise : premises)
+      formulas.push_back(wide.formula(premise));
+    Effort rest{effort};
+    isProved = provesContradictory(wide, formulas, rest);
+    work += effort - rest.left;
+  }
+  solver.answers.note(key, effort, isProved);
+  if (solver.log != nullptr)
+    *solver.log << "    at any size: " << (isProved ? "proved" : "undecided") << '\n';
   return isProved;
 }
 
@@ -390,7 +412,7 @@ std::optional<Int> Prover::countThreads(const Question &question, const Witness 
   Question all = question;
   for (const Expr coordinate :
        llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes))
-    all.conditions.push_back(coordinate < extentOf(coordinate));
+    all.conditions.push_back(coordinate < launch.extentOf(coordinate));
   return Search(launch, domains, claimsOf(all)).countThreads(witness.values);
 }
 

@@ -2,6 +2,7 @@
 
 #include "checks/model/print/ExprPrinter.h"
 #include "checks/model/symbolic/Launch.h"
+#include "checks/prover/AnySize.h"
 #include "checks/prover/Facts.h"
 #include "checks/prover/algebra/NormalForm.h"
 #include "checks/prover/search/Domains.h"
@@ -47,6 +48,8 @@ public:
   Answer ask(const Question &question);
   /// By algebra alone.
   bool isImpossible(const Question &question);
+  /// For a question that is impossible at ordinary sizes: whether it is at all the others too.
+  bool isImpossibleAtAnySize(const Question &question);
   /// Without trying to prove first.
   std::optional<Witness> findWitness(const Question &question);
   /// How many threads of the launch meet the claim at the witness's sizes.
@@ -93,7 +96,6 @@ private:
   bool provesByAlgebra(const Question &question);
   Answer tally(const Question &question, llvm::function_ref<Answer()> answer);
   void log(const Question &question, const Answer &answer, int64_t cost);
-  Expr extentOf(Expr coordinate) const;
   Interval domainOf(Expr symbol);
   std::vector<Expr> claimsOf(const Question &question, bool isForWitness = false) const;
   std::vector<FormulaId> formulasOf(llvm::ArrayRef<Expr> conditions);
@@ -122,6 +124,7 @@ private:
   std::map<std::vector<uint32_t>, Facts> relaxedFacts;
   std::vector<Expr> validity;
   std::optional<Reaching> reaching;
+  std::optional<AnySize> anySize;
   std::optional<ExprPrinter> printer;
   int64_t work = 0;
   int64_t wasted = 0;

@@ -3,14 +3,15 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <filesystem>
 #include <fstream>
 
 // Each file under data/ says what it must draw, on the line that the finding or one of its notes
 // points at: `// expect: RULE|RULE`, optionally followed by a severity. Anything else that it draws
-// is a false alarm. `// proved` on a launch demands a proof for each of its accesses.
+// is a false alarm. `// proved` on a launch demands a proof for each of its accesses, and
+// `// undecided: WORDS` an undecided access or a skip with those words in its cause.
 
 namespace indexlint {
 namespace {
@@ -43,12 +44,24 @@ std::vector<std::string> caseNames() {
   return names;
 }
 
+std::vector<std::string> causesOnLine(const engine::UnitReport &report, uint32_t line) {
+  std::vector<std::string> causes;
+  for (const engine::LaunchTally &launch : report.launches)
+    if (launch.place.line == line)
+      llvm::append_range(causes, launch.undecided);
+  for (const Remark &skip : report.skippedLaunches)
+    if (skip.place.line == line)
+      causes.push_back(skip.message);
+  return causes;
+}
+
 class Cases : public testing::TestWithParam<std::string> {};
 
 TEST_P(Cases, DrawWhatTheyExpect) {
   const fs::path file = casesFolder() / GetParam();
   std::vector<Label> labels;
   std::vector<uint32_t> provedLines;
+  std::vector<std::pair<uint32_t, std::string>> undecidedLines;
   std::ifstream source(file);
   uint32_t number = 0;
   for (std::string line; std::getline(source, line);) {
@@ -58,6 +71,9 @@ TEST_P(Cases, DrawWhatTheyExpect) {
       labels.push_back({number, label.split(' ').first.str(), label.split(' ').second.str()});
     if (llvm::StringRef(line).ends_with("// proved"))
       provedLines.push_back(number);
+    if (const llvm::StringRef cause = llvm::StringRef(line).split("// undecided: ").second;
+        !cause.empty())
+      undecidedLines.emplace_back(number, cause);
   }
   const bool wantsNotes =
       llvm::any_of(labels, [](const Label &label) { return label.severity == "note"; });
@@ -81,6 +97,9 @@ TEST_P(Cases, DrawWhatTheyExpect) {
                                       launch.undecided.empty();
                              }))
         << "the launch on line " << line << " is not proved";
+  for (const auto &[line, cause] : undecidedLines)
+    EXPECT_THAT(causesOnLine(report, line), testing::Contains(testing::HasSubstr(cause)))
+        << "line " << line;
 }
 
 INSTANTIATE_TEST_SUITE_P(Files, Cases, testing::ValuesIn(caseNames()), [](const auto &file) {

@@ -102,10 +102,10 @@ KERNEL(int *cells) {
               isConfirmed("block (0, 1), thread (0, 0, 2) at cells[-1]"));
 }
 
-TEST_P(Bounds, SaysWhenTheExtentWasInferred) {
+TEST_P(Bounds, OverrunOfAnInferredExtentIsNoEvidence) {
   Case given(OutOfBounds, kUnguarded, {4, 1, 1}, {256, 1, 1});
   given.buffer("out", 4000, Replay::Sizing::Inferred).buffer("in", 4096).integer(1000);
-  EXPECT_THAT(verify(given), isConfirmed("assuming the inferred extent of 1000 elements"));
+  EXPECT_THAT(verify(given), isInconclusive("assuming the inferred extent of 1000 elements"));
 }
 
 TEST_P(Bounds, OverrunOfAGuessedSizeIsNoEvidence) {

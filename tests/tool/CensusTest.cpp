@@ -12,7 +12,7 @@ Place at(uint32_t line, uint32_t column = 1) { return {"shared.cuh", line, colum
 
 engine::LaunchTally tally(const Place &place, uint64_t proved,
                           std::vector<std::string> undecided = {}) {
-  return {place, "kernel", proved, 0, std::move(undecided)};
+  return {place, "kernel", {}, proved, 0, std::move(undecided)};
 }
 
 engine::Unit unitWith(std::vector<Place> tokens, std::vector<engine::LaunchTally> launches,

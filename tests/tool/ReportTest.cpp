@@ -59,7 +59,7 @@ TEST(TextReport, ReadsLikeACompilers) {
             "      |   ^~~~~~~\n"
             "blur.cu:12:7: note: launched here\n"
             "blur.cu:1:9: help: add a guard\n"
-            "verified on a card: 24 writes\n\n");
+            "verified on a card: 24 writes (at the sizes that the analysis worked out)\n\n");
   EXPECT_EQ(written(report::writeProblems, sampleReport(), false),
             "other.cu:1:10: warning: no header\n");
   EXPECT_THAT(written(report::writeText, sampleReport(), true),
@@ -140,7 +140,8 @@ TEST(JsonReport, HasTheDocumentedShape) {
       "help": {"file": "blur.cu", "line": 1, "column": 9, "message": "add a guard"},
       "witness": {"grid": [4,1,1], "block": [256,1,1], "values": {"n": 1000, "n'": 2},
                   "threads": [{"blockIdx": [3,0,0], "threadIdx": [232,0,0]}]},
-      "verification": {"verdict": "confirmed", "backend": "gpu", "device": "a card",
+      "doubts": [],
+      "verification": {"sizes": "analysis", "verdict": "confirmed", "backend": "gpu", "device": "a card",
                        "message": "24 writes"}}],
     "problems": [{"severity": "warning", "file": "other.cu", "line": 1, "column": 10,
                   "message": "no header"}],

@@ -96,11 +96,15 @@ protected:
 
   static link::CallGraph::Entry &calls(engine::LoweredFile &file, const std::string &name,
                                        const std::vector<std::string> &callees = {}) {
-    link::CallGraph::Entry caller{
-        .linkName = name, .isDefined = true, .takesSizes = true, .callees = {}};
+    link::CallGraph::Entry caller{.linkName = name,
+                                  .isDefined = true,
+                                  .takesSizes = true,
+                                  .callees = {},
+                                  .writtenGlobals = {}};
     for (const std::string &callee : callees) {
       caller.callees.push_back(file.outline.calls.entries.size());
-      file.outline.calls.entries.push_back({.linkName = callee, .givesValue = true, .callees = {}});
+      file.outline.calls.entries.push_back(
+          {.linkName = callee, .givesValue = true, .callees = {}, .writtenGlobals = {}});
       file.outline.uses.push_back(callee);
     }
     file.outline.defines = {name};

@@ -17,9 +17,11 @@ Line lineOf(const Place &place) { return {place.file, place.line}; }
 
 /// What the units together made of one launch.
 struct LaunchRecord {
-  const LaunchTally *tally = nullptr;
+  /// By the kernel's definition.
+  std::map<Place, const LaunchTally *> tallies;
   llvm::StringRef whySkipped;
-  bool isWhole = false;
+  /// Whether a unit that got to it had to leave some of it out.
+  bool isPartial = false;
 };
 
 using LaunchRecords = std::map<Place, LaunchRecord>;
@@ -38,9 +40,10 @@ void recordAnalysis(const UnitReport &report, LaunchRecords &records) {
   }
   for (const LaunchTally &tally : report.launches) {
     LaunchRecord &record = records[tally.place];
-    record.isWhole = record.isWhole || !skipped.contains(tally.place);
-    if (record.tally == nullptr || saysLess(*record.tally, tally))
-      record.tally = &tally;
+    record.isPartial = record.isPartial || skipped.contains(tally.place);
+    if (const LaunchTally *&known = record.tallies[tally.definition];
+        known == nullptr || saysLess(*known, tally))
+      known = &tally;
   }
 }
 
@@ -61,7 +64,7 @@ LaunchRecords recordLaunches(llvm::ArrayRef<Unit> units) {
   for (const Unit &unit : llvm::make_filter_range(units, std::mem_fn(&Unit::isChecked)))
     for (const Place &token : unit.lowered.outcome.launchTokens)
       if (!reportedLines.contains(lineOf(token)))
-        records.try_emplace(token, LaunchRecord{.whySkipped = whyUnseen(unit)});
+        records.try_emplace(token, LaunchRecord{{}, whyUnseen(unit)});
   return records;
 }
 
@@ -91,20 +94,25 @@ Problem notAnalysed(const std::string &file, const std::string &reason) {
 Census takeCensus(const Inputs &inputs, llvm::ArrayRef<Unit> units) {
   Census census;
   census.files = inputs.files().size() + inputs.unreadable().size();
-  census.incompleteFiles = inputs.unreadable().size();
+  std::multiset<llvm::StringRef> incomplete;
   std::set<Place> kernels;
   for (const Unit &unit : units) {
     if (unit.isChecked() && !unit.isComplete())
-      ++census.incompleteFiles;
+      incomplete.insert(unit.file);
     census.parseErrors += unit.lowered.outcome.errors.size();
     kernels.insert(unit.report.kernels.begin(), unit.report.kernels.end());
   }
+  for (const Unit &unit : units)
+    for (const Remark &limit : unit.limitsReached)
+      if (!incomplete.contains(limit.place.file))
+        incomplete.insert(limit.place.file);
+  census.incompleteFiles = inputs.unreadable().size() + incomplete.size();
   census.kernels = kernels.size();
   for (const auto &[place, record] : recordLaunches(units)) {
-    ++census.launches;
-    if (record.tally != nullptr)
-      addAccesses(*record.tally, census);
-    if (!record.isWhole)
+    census.launches += std::max<size_t>(record.tallies.size(), 1);
+    for (const LaunchTally *tally : llvm::make_second_range(record.tallies))
+      addAccesses(*tally, census);
+    if (record.tallies.empty() || record.isPartial)
       census.skippedLaunches.push_back({place, record.whySkipped.str()});
   }
   return census;
@@ -123,6 +131,9 @@ std::vector<Problem> listProblems(const Inputs &inputs, llvm::ArrayRef<Unit> uni
         problems.insert(notAnalysed(unit.file, "too little of it could be parsed"));
     }
   }
+  for (const Unit &unit : units)
+    for (const Remark &limit : unit.limitsReached)
+      problems.insert({limit, Severity::Warning});
   return {problems.begin(), problems.end()};
 }
 

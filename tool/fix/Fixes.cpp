@@ -1,6 +1,6 @@
 #include "tool/fix/Fixes.h"
 
-#include "checks/model/result/BoundsVerdict.h"
+#include "checks/model/symbolic/BoundsVerdict.h"
 #include "checks/support/files/Paths.h"
 #include "tool/fix/Proposals.h"
 #include "tool/fix/edits/Encoding.h"

@@ -6,6 +6,7 @@
 #include "checks/support/text/Printable.h"
 #include "tool/picture/PageAssets.h"
 #include "tool/picture/PictureJson.h"
+#include "tool/report/Assumptions.h"
 #include "tool/report/MarkedLine.h"
 #include "tool/report/Summary.h"
 #include "tool/report/TextReport.h"
@@ -135,7 +136,7 @@ private:
     out << "<p class=\"verdict " << nameOf(verification.verdict) << "\"><b>"
         << kLeads[static_cast<size_t>(verification.verdict)]
         << (verification.device.empty() ? "" : " on " + escaped(verification.device)) << ":</b> "
-        << escaped(verification.message) << "</p>\n";
+        << escaped(report::resultOf(verification)) << "</p>\n";
   }
 
   void writePicture(const Finding &finding) {
@@ -174,6 +175,8 @@ private:
       writeRemark(note, "");
     if (finding.help)
       writeRemark(*finding.help, "help");
+    if (const std::optional<std::string> assumed = report::assumptionsOf(finding))
+      writeRemark({{}, *assumed}, "assumes");
     if (reported.fix)
       writeRemark({{}, reported.fix->title}, "fix");
     if (reported.repro)

@@ -3,6 +3,7 @@
 #include "checks/frontend/text/SourceTexts.h"
 #include "checks/support/files/RootPaths.h"
 #include "checks/support/text/Printable.h"
+#include "tool/report/Assumptions.h"
 #include "tool/report/TextReport.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -36,9 +37,11 @@ public:
       text += "\n" + lineOf({note.place, "note: " + note.message});
     if (finding.help)
       text += "\n" + lineOf({finding.help->place, "help: " + finding.help->message});
+    if (const std::optional<std::string> assumed = assumptionsOf(finding))
+      text += "\nassumes: " + *assumed;
     if (reported.verification)
       text += "\n" +
-              support::printable(leadOf(*reported.verification) + reported.verification->message);
+              support::printable(leadOf(*reported.verification) + resultOf(*reported.verification));
     annotate(finding.severity, "cuda-index-lint (" + finding.rule + ")", finding.place, text);
   }
 

@@ -1,5 +1,6 @@
 #include "tool/report/JsonReport.h"
 
+#include "checks/analyses/inspection/Triage.h"
 #include "checks/support/text/JsonText.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -63,6 +64,7 @@ private:
     if (finding.help)
       object("help", *finding.help);
     object("witness", finding.witness);
+    objects("doubts", analyses::infosOf(finding.doubts));
     if (reported.verification)
       object("verification", *reported.verification);
     if (reported.repro)
@@ -71,6 +73,11 @@ private:
       text("fingerprint", reported.fingerprint);
     if (reported.fix)
       object("fix", *reported.fix);
+  }
+
+  void members(const analyses::DoubtInfo &doubt) {
+    text("name", doubt.name);
+    text("meaning", doubt.meaning);
   }
 
   void members(const outcome::Fix &fix) {
@@ -118,6 +125,7 @@ private:
 
   void members(const runtime::Verification &verification) {
     text("verdict", nameOf(verification.verdict));
+    text("sizes", "analysis");
     text("backend", nameOf(verification.backend));
     text("device", verification.device);
     text("message", verification.message);

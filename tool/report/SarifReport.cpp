@@ -6,6 +6,7 @@
 #include "checks/support/text/JsonText.h"
 #include "checks/support/text/Printable.h"
 #include "tool/outcome/UnusedNolint.h"
+#include "tool/report/Assumptions.h"
 #include "tool/report/LineHash.h"
 #include "tool/report/TextReport.h"
 
@@ -157,6 +158,8 @@ private:
       remarks.push_back({finding.help->place, "help: " + finding.help->message});
     // GitHub shows only those related places that the message links to.
     std::string text = literal(finding.message) + ".";
+    if (const std::optional<std::string> assumed = assumptionsOf(finding))
+      text += " Assumes: " + *assumed + ".";
     Array related;
     for (const Remark &remark : remarks) {
       Object place = location(remark.place);
@@ -166,7 +169,7 @@ private:
       text += "\n[" + literal(remark.message) + "](" + std::to_string(related.size()) + ")";
     }
     if (reported.verification)
-      text += "\n" + literal(leadOf(*reported.verification) + reported.verification->message);
+      text += "\n" + literal(leadOf(*reported.verification) + resultOf(*reported.verification));
 
     Object result{{"ruleId", finding.rule},
                   {"level", nameOf(finding.severity)},

@@ -2,6 +2,7 @@
 
 #include "checks/frontend/text/SourceTexts.h"
 #include "checks/support/text/Printable.h"
+#include "tool/report/Assumptions.h"
 #include "tool/report/MarkedLine.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -30,6 +31,10 @@ public:
       writeRemark(note, "note", Colour::CYAN);
     if (finding.help)
       writeRemark(*finding.help, "help", Colour::GREEN);
+    if (const std::optional<std::string> assumed = assumptionsOf(finding)) {
+      writeBold("assumes: ");
+      out << *assumed << '\n';
+    }
     if (reported.verification)
       writeVerification(*reported.verification);
     if (reported.repro) {
@@ -69,7 +74,7 @@ private:
 
   void writeVerification(const runtime::Verification &verification) {
     writeBold(support::printable(leadOf(verification)));
-    out << support::printable(verification.message) << '\n';
+    out << support::printable(resultOf(verification)) << '\n';
   }
 
   llvm::raw_ostream &out;
@@ -96,6 +101,10 @@ std::string leadOf(const runtime::Verification &verification) {
   constexpr std::array kLeads{"verified", "not reproduced", "inconclusive"};
   const std::string where = verification.device.empty() ? "" : " on " + verification.device;
   return kLeads[static_cast<size_t>(verification.verdict)] + where + ": ";
+}
+
+std::string resultOf(const runtime::Verification &verification) {
+  return verification.message + " (at the sizes that the analysis worked out)";
 }
 
 } // namespace indexlint::report

@@ -16,5 +16,7 @@ void writeProblems(const outcome::Report &report, llvm::raw_ostream &out, bool u
 
 /// What goes before a run's message, such as "verified on the CPU: ".
 std::string leadOf(const runtime::Verification &verification);
+/// What follows the lead.
+std::string resultOf(const runtime::Verification &verification);
 
 } // namespace indexlint::report

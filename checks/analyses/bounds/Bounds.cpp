@@ -40,10 +40,28 @@ public:
           verdict = std::max(verdict, judge(access));
       }
     }
+    for (const BlindSpot &spot : launch.blindSpots)
+      if (const auto known = bounds.verdicts.find(spot.range);
+          (known == bounds.verdicts.end() || known->second < spot.cause) && mayBeReached(spot))
+        bounds.verdicts[spot.range] = spot.cause;
     return std::move(bounds);
   }
 
 private:
+  bool mayBeReached(const BlindSpot &spot) {
+    const prover::Question question{inspection.pool.allOf(spot.path), {}};
+    return !inspection.mayAsk(spot.range, launch.range) || !prover.isImpossible(question) ||
+           !prover.isImpossibleAtAnySize(question);
+  }
+
+  BoundsVerdict verdictOnProof(const prover::Question &question) {
+    // An assumed launch proves nothing anyway.
+    if (question.claim.isFalse() || launch.isAssumed)
+      return BoundsVerdict::Proved;
+    return prover.isImpossibleAtAnySize(question) ? BoundsVerdict::Proved
+                                                  : BoundsVerdict::OrdinarySizesOnly;
+  }
+
   BoundsVerdict judge(const Access &access) {
     const std::optional<Expr> bytes = launch.bufferOf(access).bytes;
     if (!bytes) {
@@ -74,10 +92,10 @@ private:
     prover::Question question{
         isBeforeStart ? access.offset < 0 : access.offset + access.width > bytes, access.path};
     if (form.formula(question.claim) == prover::NormalForm::kFalse)
-      return BoundsVerdict::Proved;
+      return verdictOnProof(question);
     const std::vector<prover::FormulaId> key = prover.keyOf(question);
     if (const auto known = settled.find(key); known != settled.end())
-      return known->second;
+      return known->second == BoundsVerdict::Proved ? verdictOnProof(question) : known->second;
     if (!inspection.mayAsk(access.range, launch.range))
       return inspection.isOutOfWork() ? BoundsVerdict::OutOfWork : causeOfDoubt(access, bytes);
 
@@ -86,8 +104,10 @@ private:
     prover::Answer answer = isNoteAtMost && !inspection.wantsNotes()
                                 ? prover::Answer{prover.isImpossible(question), std::nullopt}
                                 : prover.ask(question);
-    if (answer.isImpossible)
-      return settled[key] = BoundsVerdict::Proved;
+    if (answer.isImpossible) {
+      settled[key] = BoundsVerdict::Proved;
+      return verdictOnProof(question);
+    }
     if (!answer.witness && inspection.wantsNotes()) {
       question.mayChooseOpaque = true;
       answer.witness = prover.findWitness(question);
@@ -107,8 +127,14 @@ private:
     const bool ignoresSizes =
         bytes.isConstant() && launch.block.volume().isConstant() &&
         symbolsOf(access.offset) == symbolsOf(access.offset, Traits::of(SymbolKind::ThreadIdx));
-    const std::vector<Expr> own =
-        ignoresSizes ? std::vector{launch.grid.volume()} : countsIn(bytes);
+    std::vector<Expr> own = countsIn(bytes);
+    // A size that only the allocation mentions is the caller's to get right.
+    std::vector<Expr> demand = access.path;
+    llvm::append_values(demand, access.offset, launch.grid.volume(), launch.block.volume());
+    const ExprSet demanding = symbolsOf(demand, Traits::contractual());
+    llvm::erase_if(own, [&](Expr count) { return !demanding.contains(count); });
+    if (ignoresSizes)
+      own = {launch.grid.volume()};
     std::vector<prover::Question> attempts{overrun.question};
     attempts.back().sizes = prover::Sizes::Round;
     for (unsigned axis = 0; axis < kAxes; ++axis) {
@@ -161,6 +187,7 @@ private:
   /// Whether it is more than a note.
   bool add(Overrun overrun) {
     classify(overrun);
+    overrun.doubts |= launch.doubts;
     const bool isSerious = isFirm(overrun.doubts);
     // It may turn out to be the link between groups that seemed apart.
     std::vector<Overrun> joined;
@@ -183,6 +210,7 @@ private:
   prover::NormalForm &form;
   Bounds bounds;
   InferredExtents inferred{inspection};
+  /// At ordinary sizes.
   std::map<std::vector<prover::FormulaId>, BoundsVerdict> settled;
 };
 

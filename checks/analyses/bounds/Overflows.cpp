@@ -78,6 +78,11 @@ std::optional<Overflow> findOverflow(Inspection &inspection, prover::Prover &pro
   if (exact.hi <= operation.type().range().hi ||
       !inspection.mayAsk(access.range, operation.place()))
     return std::nullopt;
+  // How often a loop runs is no index, and so not for a witness to choose.
+  if (operation.has(SymbolKind::Counter) && llvm::any_of(conjunctsOf(access.path), [](Expr test) {
+        return test.has(SymbolKind::Counter) && test.has(Traits::of(Opacity::Loaded));
+      }))
+    return std::nullopt;
   Intent intent;
   const Expr intended = intent(operation);
   prover::Question question{intended > operation.type().range().hi, {}};

@@ -196,7 +196,7 @@ void Inspection::adopt(Finding &finding) const {
 Finding &Inspection::report(const Claim &claim) {
   Finding &finding = findings.emplace_back();
   evidence.push_back({claim.witness, claim.expectation});
-  finding.doubts = claim.doubts;
+  finding.doubts = claim.doubts.with(launch.doubts);
   adopt(finding);
   finding.message = claim.message;
   finding.kernel = launch.kernel->name;
@@ -230,6 +230,13 @@ Finding &Inspection::report(const Claim &claim) {
                       : "launched here");
   if (!launch.calls.empty())
     note(finding, launch.calls.back(), "the launcher is called here");
+  // A finding belongs to every file on the way, since each may be the one that was changed.
+  for (size_t depth = launch.calls.size(); depth > 1; --depth)
+    if (const uint32_t file = launch.calls[depth - 2].file;
+        llvm::none_of(llvm::drop_begin(launch.calls, depth - 1),
+                      [&](SourceRange call) { return call.file == file; }) &&
+        file != launch.range.file)
+      note(finding, launch.calls[depth - 2], "which is reached from here");
 
   const auto parameters = llvm::make_filter_range(
       claim.witness.needs, [](Expr needed) { return needed.has(Traits::contractual()); });

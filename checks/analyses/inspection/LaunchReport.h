@@ -1,8 +1,8 @@
 #pragma once
 
 #include "checks/analyses/inspection/MakeReplay.h"
-#include "checks/model/result/BoundsVerdict.h"
 #include "checks/model/result/Finding.h"
+#include "checks/model/symbolic/BoundsVerdict.h"
 
 #include <map>
 

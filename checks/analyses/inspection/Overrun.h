@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checks/model/result/BoundsVerdict.h"
-#include "checks/model/result/Doubt.h"
+#include "checks/model/symbolic/BoundsVerdict.h"
+#include "checks/model/symbolic/Doubt.h"
 #include "checks/prover/Prover.h"
 
 #include <map>

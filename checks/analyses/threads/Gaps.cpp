@@ -36,6 +36,17 @@ std::vector<Expr> ownSizesOf(const Launch &launch, const Access &write) {
   return {strides.begin(), strides.end()};
 }
 
+/// A remainder comes round again, so a test of it admits the whole of an axis.
+bool growsWith(Expr value, Traits coordinate) {
+  bool grows = false;
+  walk(value, [&](Expr node) {
+    grows |= node.is(ExprKind::Symbol) && node.has(coordinate);
+    return node.has(coordinate) && !node.is(ExprKind::Symbol) && !node.is(Operator::Remainder) &&
+           !(node.is(Operator::BitAnd) && node.range().hi < kMaxGridExtent[1]);
+  });
+  return grows;
+}
+
 } // namespace
 
 std::vector<Expr> apartFromData(llvm::ArrayRef<Expr> path) {
@@ -51,9 +62,12 @@ std::vector<Expr> apartFromData(llvm::ArrayRef<Expr> path) {
 
 bool isGuardedOn(const Access &access, Expr coordinate) {
   const Traits own = coordinate.traits() & Traits::coordinates();
+  // A test of a position that the index does not follow counts rounds, and not elements.
+  const Traits block = Traits::blockIdx(coordinate.symbol().axis);
   return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
     const std::optional<Comparison> test = comparisonOf(condition);
-    return test && test->orders() && test->low.has(own) && !test->high.has(own);
+    return test && test->orders() && growsWith(test->low, own) && !test->high.has(own) &&
+           (access.offset.traits() | (test->low.traits() & block)) == access.offset.traits();
   });
 }
 
@@ -80,8 +94,7 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
       !write.offset.has(coordinate.traits() & Traits::coordinates()) ||
       !inspection.mayAsk(write.range, launch.range))
     return std::nullopt;
-  const Dim3 &extents = coordinate.is(SymbolKind::ThreadIdx) ? launch.block : launch.grid;
-  Rewriter oneFurther = substituting({{coordinate, extents[coordinate.symbol().axis]}});
+  Rewriter oneFurther = substituting({{coordinate, launch.extentOf(coordinate)}});
   const Expr offset = oneFurther(write.offset);
   prover::Question promised{offset >= 0, oneFurther(apartFromData(write.path))};
   if (buffer.bytes && !buffer.bytes->has(SymbolKind::Opaque))

@@ -6,13 +6,10 @@
 namespace indexlint::evaluate {
 namespace {
 
-constexpr unsigned kDeepestCall = 48;
+constexpr unsigned kDeepestCall = 512;
 constexpr unsigned kDeepestRecursion = 2;
-
-bool isOwnMemory(const Object &object) {
-  return object.global == nullptr && object.bytes &&
-         (object.space == MemorySpace::Host || object.space == MemorySpace::Local);
-}
+/// Where constants alone decide that it goes on.
+constexpr unsigned kDeepestCertainRecursion = 32;
 
 } // namespace
 
@@ -33,36 +30,30 @@ Expr Calls::forEachCallee(Expr pointer, ScalarType type,
         [&] { return forEachCallee(pointer.operand(2), type, action); });
   }
   if (pointer.isFalse() || !state.isLive) {
-    ++machine.aborts;
-    state = State::dead();
+    machine.abort();
     return machine.unknownOf(type);
   }
   return action(pointer.is(ExprKind::Function) ? std::optional(routineAt(pointer)) : std::nullopt);
 }
 
-Expr Calls::call(const Node &node) {
-  const Expr pointer = machine.operand(node, 0);
-  const llvm::SmallVector<Expr> arguments = machine.operands(node, 1);
-  return forEachCallee(pointer, node.type, [&](std::optional<link::Routine> callee) {
-    if (callee && machine.isRecording() && machine.node(node.operands[0]).op != Op::Function)
-      file.reachedFreely.insert(callee->function);
-    return callee && shouldFollow(*callee, arguments.size())
-               ? invoke(*callee, arguments, node.type, node.range)
-               : callUnseen(node, callee, arguments);
-  });
-}
-
 bool Calls::shouldFollow(link::Routine callee, size_t argumentCount) const {
-  if (callee->definition != Definition::Here || argumentCount < callee->parameters.size())
+  if (callee->definition != Definition::Here || argumentCount < callee->parameters.size() ||
+      (callee->differsOnHost && running == nullptr))
     return false;
   unsigned depth = 0;
   unsigned recursion = 0;
+  bool isCertain = true;
   for (const Frame *active = frame; active != nullptr; active = active->caller) {
     ++depth;
-    recursion += active->routine.function == callee.function ? 1 : 0;
+    if (active->routine.function == callee.function) {
+      ++recursion;
+      isCertain = isCertain && active->pathLength == state.path.size();
+    }
   }
   // A launcher that is passed over becomes an entry point of its own, with a fresh budget.
-  if (depth >= kDeepestCall || recursion >= kDeepestRecursion || machine.isOverBudget())
+  if (depth >= kDeepestCall ||
+      recursion >= (isCertain ? kDeepestCertainRecursion : kDeepestRecursion) ||
+      machine.isOverBudget())
     return false;
   return file.paths.leadsToLaunch(*callee.function) || callee.unit == file.unit ||
          !file.linker.callsOf(callee).hasLaunch;
@@ -72,7 +63,7 @@ Expr Calls::invoke(link::Routine callee, llvm::ArrayRef<Expr> arguments, ScalarT
                    SourceRange place) {
   if (machine.isRecording())
     file.entered.insert(callee.function);
-  Frame inner{callee, frame, place, {}, {}, {}, pool.size()};
+  Frame inner{callee, frame, place, {}, {}, {}, pool.size(), state.path.size()};
   inner.locals.resize(callee->locals.size());
   inner.registers.resize(callee->registerCount, machine.nothing);
   const llvm::SaveAndRestore current(frame, &inner);
@@ -91,86 +82,30 @@ Expr Calls::invoke(link::Routine callee, llvm::ArrayRef<Expr> arguments, ScalarT
 
   machine.evaluate(callee->body);
   machine.leave(inner.departures.returns);
-  for (State &returning : inner.departures.returns) {
+  for (State &returning : llvm::concat<State>(inner.departures.returns, inner.departures.throws)) {
     for (const std::optional<ObjectId> local : inner.locals) {
       if (local)
         Memory::erase(returning.store, *local);
     }
   }
   state = merge(memory, std::move(inner.departures.returns));
-  if (state.isLive && machine.aborts == abortsBefore && inner.departures.gotos.empty())
+  if (state.isLive && machine.aborts == abortsBefore && inner.departures.gotos.empty() &&
+      inner.departures.throws.empty())
     state.path = entryPath;
+  if (!inner.departures.throws.empty())
+    inner.caller->departures.throws.push_back(merge(memory, std::move(inner.departures.throws)));
   const Cell *result = memory.contents(state.store, machine.resultObject).cellAt(0);
   Memory::erase(state.store, machine.resultObject);
-  return result != nullptr && result->type == type ? result->value : machine.unknownOf(type);
-}
-
-Expr Calls::callUnseen(const Node &node, std::optional<link::Routine> callee,
-                       llvm::ArrayRef<Expr> arguments) {
-  // Code that is in sight but was not followed is nobody's contract: what it yields is just opaque.
-  const bool isOutOfSight = !callee || (*callee)->definition == Definition::Elsewhere ||
-                            (*callee)->definition == Definition::Library;
-  const bool isLibrary = callee && (*callee)->definition == Definition::Library;
-  const Filling filling = isOutOfSight && running == nullptr ? Filling::External : Filling::Opaque;
-  // What was somebody else's to choose before the call is so afterwards too.
-  const auto isUnderContract = [&](Expr pointer) {
-    if (running != nullptr || !pointer.is(ExprKind::Address))
-      return false;
-    const Contents &contents = memory.contents(state.store, pointer.index());
-    return contents.cells.empty() && llvm::all_of(contents.regions, [](const Region &region) {
-             return region.filling == Filling::Parameter || region.filling == Filling::External;
-           });
-  };
-  const auto cooperation = static_cast<Cooperation>(node.detail);
-  if (cooperation != Cooperation::None)
-    recorder.noteUnseenCode(cooperation, arguments);
-  llvm::SmallVector<Expr> numbers;
-  for (const auto [position, argument] : llvm::enumerate(arguments)) {
-    const Parameter *parameter = callee && position < (*callee)->parameters.size()
-                                     ? &(*callee)->parameters[position]
-                                     : nullptr;
-    // A closure, an iterator or a tuple of references lets the callee at what it points to.
-    for (const Target &target : pointers.targetsOf(argument)) {
-      for (const Cell &cell : memory.contents(state.store, target.object).cells) {
-        if (cell.value.is(ExprKind::Address) && isOwnMemory(memory[cell.value.index()]))
-          pointers.forget(cell.value, std::nullopt, filling);
-      }
-    }
-    if (!argument.type().isPointer())
-      numbers.push_back(argument);
-    else if (parameter == nullptr || parameter->isWritable)
-      pointers.forget(argument, parameter != nullptr ? parameter->targetBytes : std::nullopt,
-                      isUnderContract(argument) ? Filling::External : filling);
-  }
-  if (running != nullptr && callee && cooperation == Cooperation::None) {
-    // It works alone, so it can touch no more than it is pointed to.
-    for (const auto [parameter, argument] : llvm::zip((*callee)->parameters, arguments)) {
-      if (parameter.targetBytes)
-        recorder.record(argument, *parameter.targetBytes,
-                        parameter.isWritable ? AccessKind::Write : AccessKind::Read, node);
-      else if (parameter.isWritable &&
-               llvm::any_of(pointers.targetsOf(argument), [&](const Target &target) {
-                 return pointers.isSharedWithOtherThreads(target.object);
-               }))
-        recorder.noteUnseenCode(cooperation, arguments);
-    }
-    return machine.unknownOf(node.type, Opacity::Unmodelled, numbers);
-  }
-  if (running != nullptr) {
-    machine.blurPhase(Scope::Block);
-    return machine.unknownOf(node.type, Opacity::Exchanged, numbers);
-  }
-  for (const auto &[id, contents] : isLibrary ? Store() : state.store) {
-    if (const Global *global = memory[id].global;
-        global != nullptr && (global->isExported || !isOutOfSight))
-      memory.fill(state.store, id, {}, std::nullopt, filling);
-  }
-  if (node.type.isPointer())
-    return memory.unknownPointer(filling, node.text);
-  if (!isOutOfSight || !node.type.isInteger() || node.type.isBool())
-    return machine.unknownOf(node.type, Opacity::Unmodelled,
-                             isLibrary ? llvm::ArrayRef<Expr>() : numbers);
-  return values.unknown(SymbolKind::External, node.type, node.text);
+  if (result == nullptr || result->type != type)
+    return machine.unknownOf(type);
+  Expr value = result->value;
+  // Only a status or a flag is worth the doubt that this casts on it.
+  const bool isStatus =
+      type.isBool() || value.isConstant(0) || value.has(Traits::of(Opacity::Status));
+  for (const auto &[fails, failure] : llvm::reverse(inner.failures))
+    if (isStatus && type.isInteger() && failure.type() == type)
+      value = pool.select(fails, failure, value);
+  return value;
 }
 
 std::vector<Expr> Calls::unknownArguments(link::Routine entry) {

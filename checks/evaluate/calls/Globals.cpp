@@ -13,9 +13,14 @@ bool isZeroed(const Contents &contents) {
 
 } // namespace
 
-// A variable keeps its initial value if machine.nothing changes it, or if the program has only just
+// A variable keeps its initial value if nothing changes it, or if the program has only just
 // begun.
-void Globals::initialiseGlobal(ObjectId object, const Global &global) {
+void Globals::initialiseGlobal(size_t unit, uint32_t index, ObjectId object) {
+  const Program &program = file.linker.program(unit);
+  const Global &global = program.globals[index];
+  if (unit == startedUnit ? llvm::is_contained(program.startup, index)
+                          : file.writersOf(unit)[index].runAtStartUp)
+    return;
   const bool isChangeable =
       !global.isConst &&
       (global.isModified || (global.isExported && (!file.linker.outline(file.unit).hasMain ||
@@ -23,23 +28,24 @@ void Globals::initialiseGlobal(ObjectId object, const Global &global) {
   if (!global.initialiser ||
       (isChangeable && (!machine.startsAtMain || global.space != MemorySpace::Host)))
     return;
-  const size_t unit = frame->routine.unit;
+  const llvm::SaveAndRestore outsideTry(machine.tryDepth, 0U);
   const llvm::SaveAndRestore outer(state, State{});
   const llvm::SaveAndRestore onHost(running, static_cast<Launch *>(nullptr));
   const llvm::SaveAndRestore uniform(values.isInKernel, false);
   const llvm::SaveAndRestore depth(values.loopDepth, uint16_t{0});
   const llvm::SaveAndRestore keptAborts(machine.aborts);
-  calls.invoke({&file.linker.program(unit).functions[*global.initialiser], unit},
-               {memory.addressOf(object)}, kVoid, {});
+  calls.invoke({&program.functions[*global.initialiser], unit}, {memory.addressOf(object)}, kVoid,
+               {});
   // Zero is a placeholder for what other code will set, which may be out of sight.
   const Contents &initial = memory.contents(state.store, object);
   if (state.isLive &&
-      (global.isConst || !isZeroed(initial) || (!isChangeable && !global.isExported)))
+      (global.isConst || !isZeroed(initial) ||
+       ((!isChangeable || file.writersOf(unit)[index].runAtStartUp) && !global.isExported)))
     memory[object].initial = &initial;
 }
 
-ObjectId Globals::global(uint32_t index) {
-  const Global &global = file.linker.program(frame->routine.unit).globals[index];
+ObjectId Globals::global(size_t unit, uint32_t index) {
+  const Global &global = file.linker.program(unit).globals[index];
   if (global.isDynamicShared && machine.dynamicShared) {
     if (Object &shared = memory[*machine.dynamicShared]; shared.global == nullptr) {
       shared.name = global.variable.name;
@@ -61,6 +67,7 @@ ObjectId Globals::global(uint32_t index) {
   object.variable = &global.variable;
   object.global = &global;
   object.isPreexisting = true;
+  object.isHostOnly = global.space == MemorySpace::Host && !global.isConst && global.isModified;
   if (global.variable.bytes)
     object.bytes = pool.constant(*global.variable.bytes);
   const ObjectId id =
@@ -68,8 +75,54 @@ ObjectId Globals::global(uint32_t index) {
   globals[&global] = id;
   if (isJoined)
     exportedGlobals[global.linkName] = id;
-  initialiseGlobal(id, global);
+  initialiseGlobal(unit, index, id);
   return id;
+}
+
+void Globals::startUp(link::Routine main) {
+  const Program &program = file.linker.program(main.unit);
+  startedUnit = main.unit;
+  for (const uint32_t index : program.startup)
+    calls.invoke({&program.functions[*program.globals[index].initialiser], main.unit},
+                 {memory.addressOf(global(main.unit, index))}, kVoid, {});
+}
+
+void Globals::forgetWrittenIn(size_t unit, std::optional<link::Routine> callee) {
+  const Program &program = file.linker.program(unit);
+  const bool isLibrary = callee && (*callee)->definition == Definition::Library;
+  const bool isInSight = callee && !isLibrary && (*callee)->definition != Definition::Elsewhere;
+  // What is running already is taken not to be entered again.
+  const auto mayRun = [&](uint32_t function) {
+    for (const Frame *active = frame; active != nullptr; active = active->caller)
+      if (active->routine.function == &program.functions[function])
+        return false;
+    return true;
+  };
+  for (const auto [index, variable, writers] :
+       llvm::enumerate(program.globals, file.writersOf(unit))) {
+    if (variable.isConst || variable.space == MemorySpace::Shared ||
+        (!variable.initialiser && !globals.contains(&variable)))
+      continue;
+    const bool isOpen = variable.isExported && !isLibrary;
+    if (!isOpen && llvm::none_of(writers.indirect, mayRun) &&
+        (isLibrary || llvm::none_of(writers.exported, mayRun)) &&
+        !(isInSight && callee->unit == unit && writers.includes(file.linker.indexOf(*callee))))
+      continue;
+    if (const ObjectId id = global(unit, index); memory.isKnown(state.store, id))
+      memory.fill(state.store, id, {}, std::nullopt,
+                  isOpen && !isInSight ? Filling::External : Filling::Opaque);
+  }
+}
+
+void Globals::forgetWrittenBy(std::optional<link::Routine> callee) {
+  llvm::SmallSetVector<size_t, 4> units;
+  units.insert(file.unit);
+  if (callee)
+    units.insert(callee->unit);
+  for (const Frame *active = frame; active != nullptr; active = active->caller)
+    units.insert(active->routine.unit);
+  for (const size_t unit : units)
+    forgetWrittenIn(unit, callee);
 }
 
 } // namespace indexlint::evaluate

@@ -12,13 +12,20 @@ class Globals : MachinePart {
 public:
   Globals(Machine &machine, Calls &calls) : MachinePart(machine), calls(calls) {}
 
-  /// By its index in the running function's file.
-  ObjectId global(uint32_t index);
+  ObjectId global(size_t unit, uint32_t index);
+  /// Runs the initialisers that have effects, as happens before `main`.
+  void startUp(link::Routine main);
+  /// Forgets the globals that a call may write, if it is not followed. `callee` is absent for a
+  /// pointer of unknown value.
+  void forgetWrittenBy(std::optional<link::Routine> callee);
 
 private:
-  void initialiseGlobal(ObjectId object, const Global &global);
+  void initialiseGlobal(size_t unit, uint32_t index, ObjectId object);
+  void forgetWrittenIn(size_t unit, std::optional<link::Routine> callee);
 
   Calls &calls;
+  /// The file whose start-up was run.
+  std::optional<size_t> startedUnit;
   llvm::DenseMap<const Global *, ObjectId> globals;
   llvm::StringMap<ObjectId> exportedGlobals;
 };

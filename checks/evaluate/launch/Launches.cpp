@@ -1,8 +1,8 @@
 #include "checks/evaluate/launch/Launches.h"
 
+#include "checks/evaluate/launch/LaunchKey.h"
 #include "checks/model/symbolic/ExprWalk.h"
 
-#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -12,44 +12,6 @@ namespace {
 constexpr uint64_t kStepsPerKernel = 2'000'000;
 constexpr uint64_t kKernelStepsPerFile = 8'000'000;
 constexpr size_t kMostContexts = 32;
-
-/// Equal for launches that differ only in which unknowns and buffers they use.
-size_t fingerprint(const Launch &launch, Memory &memory) {
-  std::vector<Expr> roots(launch.facts);
-  llvm::append_values(roots, launch.grid.volume(), launch.block.volume(), launch.dynamicSharedBytes,
-                      launch.grid[0], launch.grid[1], launch.block[0], launch.block[1]);
-  for (const Argument &argument : launch.arguments)
-    for (const Scalar &member : llvm::make_second_range(argument.contents))
-      roots.push_back(member.value);
-  llvm::DenseMap<Expr, size_t> hashes;
-  llvm::DenseMap<uint32_t, size_t> objects;
-  size_t symbols = 0;
-  const auto hash = [&](const auto &self, Expr expr) -> size_t {
-    if (const auto known = hashes.find(expr); known != hashes.end())
-      return known->second;
-    size_t result = llvm::hash_combine(expr.kind(), expr.op(), expr.type().kind, expr.type().bits);
-    if (expr.isConstant()) {
-      result = llvm::hash_value(static_cast<int64_t>(expr.value()));
-    } else if (expr.is(ExprKind::Symbol)) {
-      result = llvm::hash_combine(result, expr.symbol().kind, symbols++);
-    } else if (!expr.type().isFloat()) {
-      for (const Expr operand : expr.operands())
-        result = llvm::hash_combine(result, self(self, operand));
-    }
-    if (expr.is(ExprKind::Function))
-      result = llvm::hash_combine(result, expr.index());
-    if (expr.is(ExprKind::Address)) {
-      const std::optional<Expr> bytes = memory[expr.index()].bytes;
-      result = llvm::hash_combine(result, bytes ? self(self, *bytes) : 0,
-                                  objects.try_emplace(expr.index(), objects.size()).first->second);
-    }
-    return hashes[expr] = result;
-  };
-  size_t all = 0;
-  for (const Expr root : roots)
-    all = llvm::hash_combine(all, hash(hash, root));
-  return all;
-}
 
 /// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
 void pinExtents(Launch &launch) {
@@ -109,21 +71,30 @@ void Launches::launch(const Node &node) {
   if (!state.isLive)
     return;
   ++machine.launchesMet;
-  if (machine.isRecording() && frame->routine.unit == file.unit) {
+  const auto forEachKernel = [&](KernelAction action) {
     const llvm::SaveAndRestore before(state);
     const llvm::SaveAndRestore keptAborts(machine.aborts);
     calls.forEachCallee(pointer, kVoid, [&](std::optional<link::Routine> kernel) {
       const bool isPacked = static_cast<LaunchStyle>(node.detail) == LaunchStyle::PackedArguments;
-      if (!kernel)
-        file.skipped.try_emplace(node.range, "its kernel is a pointer of unknown value");
-      else
-        launchKernel(node, *kernel, launch,
-                     isPacked ? unpackArguments(*kernel, given.front(), node)
-                              : std::vector<Expr>(given.begin(), given.end()));
+      action(kernel, kernel && isPacked ? unpackArguments(*kernel, given.front(), node)
+                                        : std::vector<Expr>(given.begin(), given.end()));
       return machine.nothing;
     });
-  }
-  forgetDeviceMemory();
+  };
+  const Objects reachable = deviceMemoryFrom(given);
+  // Before the kernel is read, since a thread may see what any other one writes.
+  forgetWhatItWrites(launch, reachable, forEachKernel);
+  if (machine.isRecording() && frame->routine.unit == file.unit)
+    forEachKernel([&](std::optional<link::Routine> kernel, std::vector<Expr> arguments) {
+      if (kernel)
+        launchKernel(node, *kernel, launch, std::move(arguments));
+      else
+        file.skipped.try_emplace(node.range, "its kernel is a pointer of unknown value");
+    });
+  // Any kernel may have changed any data that is not followed.
+  for (const ObjectId id : reachable)
+    if (!memory.contents(state.store, id).holdsPointer() && memory.isKnown(state.store, id))
+      memory.fill(state.store, id, {}, std::nullopt, Filling::Opaque);
 }
 
 void Launches::optIn(const Node &node) {
@@ -131,15 +102,6 @@ void Launches::optIn(const Node &node) {
   const bool isKnown = request[0].is(ExprKind::Function);
   optIns[isKnown ? calls.routineAt(request[0]).function : nullptr] =
       isKnown && request[1].loopDepth() == 0 ? request[1] : pool.constant(kMaxSharedBytes);
-}
-
-// Any kernel may have changed any data in device memory; pointers and the sizes beside them last.
-void Launches::forgetDeviceMemory() {
-  for (const auto &[id, contents] : Store(state.store)) {
-    if (memory[id].space == MemorySpace::Global && !contents->cells.empty() &&
-        !contents->holdsPointer())
-      memory.fill(state.store, id, {}, std::nullopt, Filling::Opaque);
-  }
 }
 
 std::optional<std::string> Launches::reasonToSkip(link::Routine kernel,
@@ -285,6 +247,8 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
   const llvm::SaveAndRestore host(state);
   launch.kernel = kernel.function;
   launch.kernelUnit = file.linker.outline(kernel.unit).file;
+  launch.kernelUnitIndex = kernel.unit;
+  launch.doubts = machine.doubts;
   launch.calls = machine.callStack(nullptr);
   skipWrappers(kernel, launch);
   if (const auto &fixed = kernel->cluster)
@@ -295,13 +259,6 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
   if (running != nullptr)
     adoptParentThread(launch, arguments);
   bindArguments(kernel, launch, arguments);
-  std::set<size_t> &contexts = file.contexts[{&node, kernel.function}];
-  if (!contexts.insert(fingerprint(launch, memory)).second)
-    return;
-  if (contexts.size() > kMostContexts) {
-    file.skipped.try_emplace(node.range, "it is reached in more ways than are followed");
-    return;
-  }
   if (const auto request = optIns.find(kernel.function); request != optIns.end())
     launch.optedInSharedBytes = request->second;
   else if (optIns.contains(nullptr) ||
@@ -309,6 +266,13 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
             file.optsInAnywhere))
     launch.optedInSharedBytes = pool.constant(kMaxSharedBytes);
 
+  std::set<size_t> &contexts = file.contexts[{&node, kernel.function}];
+  if (!contexts.insert(keyOf(launch, memory, state.store)).second)
+    return;
+  if (contexts.size() > kMostContexts) {
+    file.skipped.try_emplace(node.range, "it is reached in more ways than are followed");
+    return;
+  }
   runKernel(kernel, launch, arguments);
   file.analysed.insert(node.range);
   file.evaluatedKernels.insert(kernel->range);

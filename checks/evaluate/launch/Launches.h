@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/evaluate/calls/Calls.h"
+#include "checks/evaluate/memory/Recorder.h"
 
 namespace indexlint::evaluate {
 
@@ -17,6 +18,10 @@ public:
   std::vector<Launch> take() { return std::move(launches); }
 
 private:
+  /// Given nothing for a pointer of unknown value.
+  using KernelAction =
+      llvm::function_ref<void(std::optional<link::Routine>, std::vector<Expr> arguments)>;
+
   Dim3 readExtent(Expr address, const Node &source);
   std::vector<Expr> unpackArguments(link::Routine kernel, Expr array, const Node &source);
   void skipWrappers(link::Routine kernel, Launch &launch);
@@ -27,7 +32,11 @@ private:
   void bindArguments(link::Routine kernel, Launch &launch, std::vector<Expr> &arguments);
   void adoptParentThread(Launch &launch, std::vector<Expr> &arguments);
   void runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Expr> arguments);
-  void forgetDeviceMemory();
+
+  /// What a kernel with these arguments may be able to write.
+  Objects deviceMemoryFrom(llvm::ArrayRef<Expr> arguments);
+  void forgetWhatItWrites(const Launch &launch, const Objects &reachable,
+                          llvm::function_ref<void(KernelAction)> forEachKernel);
 
   Pointers &pointers;
   Recorder &recorder;

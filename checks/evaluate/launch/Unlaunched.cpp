@@ -15,6 +15,7 @@ void Launches::assumeLaunch(link::Routine kernel) {
   launch.isAssumed = true;
   launch.chevrons = launch.range = kernel->range;
   launch.kernel = kernel.function;
+  launch.kernelUnitIndex = kernel.unit;
   launch.kernelUnit = file.linker.outline(kernel.unit).file;
   for (unsigned axis = 0; axis < kAxes; ++axis) {
     launch.grid.axes[axis] = any(kUInt32, {1, kMaxGridExtent[axis]}, 1);

@@ -20,6 +20,18 @@ constexpr Int kLargestTable = 256;
 constexpr Int kLongestMemberArray = 4096;
 constexpr Int kMostIterations = powerOfTwo(40);
 
+/// Whether a test that has failed can hold again, because its arithmetic wraps.
+bool mayHoldAgain(Expr test) {
+  bool wraps = false;
+  walk(test, [&](Expr node) {
+    const bool moves = node.has(Traits::of(Opacity::Carried)) && !node.is(ExprKind::Symbol);
+    wraps |=
+        moves && node.type().isUnsigned() && (node.is(ExprKind::Cast) || node.is(ExprKind::Binary));
+    return moves;
+  });
+  return wraps;
+}
+
 /// Runs a loop: step by step where that pays, and else as one iteration with a counter.
 class Loop : LoopProbe {
 public:
@@ -89,6 +101,9 @@ private:
     if (variant.step && variant.step->isConstant(0))
       return cell.value;
     if (!variant.step) {
+      if (variant.isRetargeted || !variant.movesWithinObject())
+        for (const Expr pointer : {cell.value, variant.atEnd})
+          memory.markEscaped(state.store, pointer);
       const Expr later =
           variant.movesWithinObject()
               ? pool.address(cell.value.index(),
@@ -158,6 +173,8 @@ private:
     const Expr gap = first(countdown->gap);
 
     needsExactHit = countdown->needsExactHit;
+    if (mayHoldAgain(probeTest))
+      firstGap = Countdown{gap, countdown->rate};
     // A `!=` loop that starts past its end, or steps over it, runs on until something overflows.
     const Expr fewest = needsExactHit ? pool.select(gap < 0 || !equal(gap % countdown->rate, 0),
                                                     countdown->rate * kMostIterations, gap)
@@ -202,6 +219,8 @@ private:
       state.assume(firstTest);
       if (needsExactHit)
         state.assume(counter < *tripCount);
+      else if (firstGap)
+        state.assume(counter * firstGap->rate < firstGap->gap);
       if (!leavesEarly())
         return;
     }
@@ -220,7 +239,35 @@ private:
     enterWith([&](const Variant &variant) { return valueAfter(variant, counter, counter > 0); });
     assumeReached(counter);
     state.assume(test());
+    const size_t firstAccess = running != nullptr ? running->accesses.size() : 0;
+    const std::vector<Expr> path = state.path;
     runBody();
+    if (running != nullptr)
+      noteWrapping(counter, path, firstAccess);
+  }
+
+  /// Counters are taken not to wrap. Where one may, the accesses that follow it are not proved.
+  void noteWrapping(Expr counter, llvm::ArrayRef<Expr> path, size_t firstAccess) {
+    for (const Variant &variant : llvm::make_second_range(variants)) {
+      const Cell &cell = variant.initial;
+      // To step by one under a strict test cannot pass the limit that it tests.
+      const std::optional<Comparison> limit = comparisonOf(probeTest);
+      if (!variant.step || !cell.type.isInteger() || cell.type.bits > kInt32.bits ||
+          variant.step->isConstant(0) || mayWrap(variant, *variant.step) ||
+          !symbolsOf(probeTest).contains(variant.placeholder) ||
+          (Interval{-1, 1}.contains(variant.step->range()) && limit &&
+           limit->kind != Comparison::Kind::LessEqual))
+        continue;
+      const Expr next = cell.value + (counter + 1) * *variant.step;
+      std::vector<Expr> wraps = path;
+      wraps.push_back(next > cell.type.range().hi || next < cell.type.range().lo);
+      std::set<SourceRange> places;
+      for (const Access &access : llvm::drop_begin(running->accesses, firstAccess))
+        if (!wraps.back().isFalse() && access.offset.has(SymbolKind::Counter) &&
+            symbolsOf(access.offset, Traits::of(SymbolKind::Counter)).contains(counter) &&
+            places.insert(access.range).second)
+          running->blindSpots.push_back({access.range, BoundsVerdict::CounterMayWrap, wraps});
+    }
   }
 
   /// Makes opaque what `other` has changed since the start of the iteration.
@@ -234,6 +281,7 @@ private:
         if (const Cell *same = old.cellAt(cell.offset);
             same != nullptr && same->value == cell.value)
           continue;
+        memory.markEscaped(other, cell.value);
         const Expr changed = cell.value.loopDepth() <= values.loopDepth && !cell.type.isPointer()
                                  ? cell.value
                                  : machine.unknownOf(cell.type, Opacity::Carried, {cell.value});
@@ -269,6 +317,8 @@ private:
     blurChanges(afterTest, pool.boolean(true));
     for (const State &leaving : probeDepartures.returns)
       departures.returns.push_back(departure(leaving));
+    for (const State &leaving : probeDepartures.throws)
+      departures.throws.push_back(departure(leaving));
     for (const auto &[label, leaving] : probeDepartures.gotos)
       departures.gotos.emplace(label, departure(leaving));
     for (const State &leaving : probeDepartures.breaks)
@@ -283,6 +333,12 @@ private:
       machine.blurPhase(Scope::Grid);
   }
 
+  void summariseRest() {
+    Loop rest(machine, hints, node);
+    rest.wasUnrolled = true;
+    rest.summarise();
+  }
+
   void summarise() {
     entry = state;
     firstInnerObject = memory.objectCount();
@@ -295,6 +351,15 @@ private:
       findTripCount();
       narrowScrambling();
     }
+    // A loop whose body never ends is an `if`: `while (!holds) Fatal()` is a check.
+    if (!probeEnd.isLive && !leavesEarly() && !wasUnrolled) {
+      state = std::move(entry);
+      exits.push_back(machine.branch(test()));
+      runBody();
+      if (state.isLive)
+        summariseRest();
+      return;
+    }
     // A host loop such as `while (side * side < 1500)` has no formula, but is quick to run.
     const bool isSearch = !values.isInKernel && !tripCount && firstTest.isTrue() &&
                           !probeTest.isTrue() && !leavesEarly() &&
@@ -302,11 +367,8 @@ private:
     if (!wasUnrolled && (isSearch || isWorthUnrolling())) {
       state = std::move(entry);
       unroll(isSearch ? kLongestGeometricLoop : kLongestUnrolledLoop);
-      if (state.isLive && !endsAtOnce()) {
-        Loop rest(machine, hints, node);
-        rest.wasUnrolled = true;
-        rest.summarise();
-      }
+      if (state.isLive && !endsAtOnce())
+        summariseRest();
       return;
     }
     if (machine.isRecording() && (values.isInKernel || machine.launchesMet != launchesBefore)) {
@@ -323,6 +385,8 @@ private:
   Expr firstTest;
   std::optional<Expr> tripCount;
   bool needsExactHit = false;
+  /// Only where a round's own test does not show that the earlier ones passed theirs.
+  std::optional<Countdown> firstGap;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/link/GlobalWriters.h"
 #include "checks/link/LaunchPaths.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -24,6 +25,13 @@ struct FileRecord {
                               [](const Node &node) { return node.op == Op::OptIn; });
         })) {}
 
+  const std::vector<link::GlobalWriters> &writersOf(size_t any) {
+    const auto [entry, isNew] = globalWriters.try_emplace(any);
+    if (isNew)
+      entry->second = link::findGlobalWriters(linker.program(any), linker.outline(any).calls);
+    return entry->second;
+  }
+
   link::Linker &linker;
   size_t unit;
   const link::LaunchPaths &paths;
@@ -33,12 +41,15 @@ struct FileRecord {
   llvm::DenseSet<const Function *> entered;
   /// Those entered as an entry point, or through a pointer.
   llvm::DenseSet<const Function *> reachedFreely;
+  /// Those that some call did not follow, such as for a limit on work.
+  llvm::DenseSet<const Function *> passedOver;
   std::set<SourceRange> analysed;
   std::set<SourceRange> evaluatedKernels;
   SkippedLaunches skipped;
   /// The distinct ways in which each kernel has been launched from each node, as hashes.
   llvm::DenseMap<std::pair<const Node *, const Function *>, std::set<size_t>> contexts;
   uint64_t kernelSteps = 0;
+  std::map<size_t, std::vector<link::GlobalWriters>> globalWriters;
 };
 
 } // namespace indexlint::evaluate

@@ -1,5 +1,7 @@
 #include "checks/evaluate/machine/Machine.h"
 
+#include "checks/model/symbolic/ExprWalk.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint::evaluate {
@@ -14,7 +16,28 @@ const Variable &phaseVariable() {
 
 int64_t phaseOffset(size_t scope) { return static_cast<int64_t>(scope * kExact.bytes()); }
 
+/// The condition's truth when every call succeeds, if it asks about nothing but their statuses.
+std::optional<bool> truthOnSuccess(Expr condition) {
+  if (condition.traits() != (Traits::of(SymbolKind::Opaque) | Traits::of(Opacity::Status)))
+    return std::nullopt;
+  Rewriter succeeding([](Expr node) -> std::optional<Expr> {
+    if (!node.has(SymbolKind::Opaque))
+      return node;
+    return node.is(ExprKind::Symbol) ? std::optional(node.pool().constant(0, node.type()))
+                                     : std::nullopt;
+  });
+  const Expr truth = succeeding(condition);
+  return truth.isConstant() ? std::optional(truth.isTrue()) : std::nullopt;
+}
+
 } // namespace
+
+void Departures::append(Departures more) {
+  for (const auto kind :
+       {&Departures::breaks, &Departures::continues, &Departures::returns, &Departures::throws})
+    std::ranges::move(more.*kind, std::back_inserter(this->*kind));
+  gotos.merge(more.gotos);
+}
 
 Machine::Machine(FileRecord &file)
     : file(file), phaseObject(memory.add({}, Filling::Zero)),
@@ -42,15 +65,56 @@ Expr Machine::choose(Expr condition, ScalarType type, llvm::function_ref<Expr()>
                      llvm::function_ref<Expr()> whenFalse) {
   if (condition.isConstant() || !state.isLive)
     return condition.isTrue() ? whenTrue() : whenFalse();
+  if (const std::optional<bool> isSuccess = truthOnSuccess(condition))
+    return *isSuccess ? chooseByStatus(condition, type, whenTrue, whenFalse)
+                      : chooseByStatus(!condition, type, whenFalse, whenTrue);
   State otherwise = branch(condition);
   const Expr first = whenTrue();
   State taken = std::exchange(state, std::move(otherwise));
   const Expr second = whenFalse();
+  return joinBranches(condition, type, first, std::move(taken), second);
+}
+
+Expr Machine::joinBranches(Expr condition, ScalarType type, Expr first, State taken, Expr second) {
   Expr result = taken.isLive ? first : second;
   if (taken.isLive && state.isLive && !type.isVoid())
     result = pool.select(condition, first, second);
   state = merge(memory, std::move(taken), std::move(state));
   return result;
+}
+
+// A program that gives up on a failure launches nothing more. To drop such a path at once keeps the
+// rest as plain as if the call could not fail.
+Expr Machine::chooseByStatus(Expr succeeds, ScalarType type, llvm::function_ref<Expr()> onSuccess,
+                             llvm::function_ref<Expr()> onFailure) {
+  State before = state;
+  const size_t abortsBefore = aborts;
+  const size_t launchesBefore = launchesMet;
+  Departures outer = std::exchange(frame->departures, {});
+  state.assume(!succeeds);
+  const Expr failure = onFailure();
+  Departures left = std::exchange(frame->departures, std::move(outer));
+  if (state.isLive || launchesMet != launchesBefore || !left.continues.empty()) {
+    frame->departures.append(std::move(left));
+    State failed = std::exchange(state, std::move(before));
+    state.assume(succeeds);
+    const Expr success = onSuccess();
+    return joinBranches(!succeeds, type, failure, std::move(failed), success);
+  }
+  // The caller may yet handle it.
+  unseenThrows += left.throws.size();
+  for (const State &returning : left.returns)
+    if (const Cell *result = memory.contents(returning.store, resultObject).cellAt(0);
+        result != nullptr && values.loopDepth == 0)
+      frame->failures.emplace_back(!succeeds, result->value);
+  aborts = abortsBefore;
+  state = std::move(before);
+  return onSuccess();
+}
+
+void Machine::abort() {
+  ++aborts;
+  state = State::dead();
 }
 
 void Machine::leave(std::vector<State> &destination) {
@@ -92,6 +156,7 @@ Expr Machine::declare(uint32_t local) {
   object.space = running != nullptr ? MemorySpace::Local : MemorySpace::Host;
   object.origin = variable.range;
   object.variable = &variable;
+  object.isHostOnly = running == nullptr;
   if (variable.bytes)
     object.bytes = pool.constant(*variable.bytes);
   const ObjectId id = memory.add(object, Filling::Uninitialised);

@@ -15,9 +15,13 @@ struct Departures {
   std::vector<State> breaks;
   std::vector<State> continues;
   std::vector<State> returns;
+  std::vector<State> throws;
   std::multimap<int64_t, State> gotos;
 
-  size_t count() const { return breaks.size() + continues.size() + returns.size() + gotos.size(); }
+  size_t count() const {
+    return breaks.size() + continues.size() + returns.size() + throws.size() + gotos.size();
+  }
+  void append(Departures more);
 };
 
 struct Frame {
@@ -29,6 +33,10 @@ struct Frame {
   Departures departures;
   /// Values with a lower id were made before the call.
   uint32_t firstValue = 0;
+  /// How many conditions the path had at the call.
+  size_t pathLength = 0;
+  /// When the function gives up because a CUDA call failed, and what it then returns.
+  std::vector<std::pair<Expr, Expr>> failures = {};
 };
 
 /// Where the symbolic run of one entry point stands, in host and device code alike.
@@ -51,6 +59,8 @@ public:
   State branch(Expr condition);
   Expr choose(Expr condition, ScalarType type, llvm::function_ref<Expr()> whenTrue,
               llvm::function_ref<Expr()> whenFalse);
+  /// Ends the path.
+  void abort();
   void leave(std::vector<State> &destination);
   /// Grows whenever a path leaves for somewhere other than the next statement.
   size_t departureCount() const { return aborts + frame->departures.count(); }
@@ -77,11 +87,18 @@ public:
   State state;
   Frame *frame = nullptr;
   bool startsAtMain = false;
+  /// What any launch from here on has to assume.
+  Doubts doubts;
+  /// How many `try` blocks are open, and how many exceptions may have been thrown unseen.
+  unsigned tryDepth = 0;
+  size_t unseenThrows = 0;
 
   /// The launch whose kernel is running, if any.
   Launch *running = nullptr;
   const Frame *kernelCaller = nullptr;
   std::optional<ObjectId> dynamicShared;
+  /// If set, collects the bytes of device memory that the kernel may write.
+  std::map<ObjectId, Interval> *kernelWrites = nullptr;
 
   /// Barrier counts and return values are kept in memory, so that branches and loops merge them.
   ObjectId phaseObject;
@@ -98,6 +115,11 @@ public:
   size_t aborts = 0;
   uint64_t steps = 0;
   uint64_t stepLimit;
+
+private:
+  Expr joinBranches(Expr condition, ScalarType type, Expr first, State taken, Expr second);
+  Expr chooseByStatus(Expr succeeds, ScalarType type, llvm::function_ref<Expr()> onSuccess,
+                      llvm::function_ref<Expr()> onFailure);
 };
 
 /// The base of the classes that each evaluate one family of nodes.

@@ -1,5 +1,7 @@
 #include "checks/evaluate/machine/Memory.h"
 
+#include "checks/model/symbolic/ExprWalk.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -49,6 +51,27 @@ SymbolKind kindOfUnknown(Filling filling) {
 
 } // namespace
 
+bool isReadByKernels(const Object &object, const Contents &contents) {
+  return !contents.cells.empty() &&
+         (object.space == MemorySpace::Constant || contents.holdsPointer() ||
+          (object.global != nullptr && object.global->isConst));
+}
+
+Objects pointeesOf(llvm::ArrayRef<Expr> values) {
+  Objects found;
+  for (const Expr value : values) {
+    if (value.is(ExprKind::Address))
+      found.insert(value.index());
+    else if (value.type().isPointer() && value.is(ExprKind::Select))
+      walk(value, [&](Expr node) {
+        if (node.is(ExprKind::Address))
+          found.insert(node.index());
+        return node.type().isPointer() && node.is(ExprKind::Select);
+      });
+  }
+  return found;
+}
+
 const Cell *Contents::cellAt(int64_t offset) const {
   const Cell *found = std::ranges::lower_bound(cells, offset, {}, &Cell::offset);
   return found != cells.end() && found->offset == offset ? found : nullptr;
@@ -72,7 +95,8 @@ const Contents &Memory::make(llvm::ArrayRef<Region> regions, llvm::ArrayRef<Cell
 }
 
 Region Memory::newRegion(int64_t begin, int64_t end, Filling filling) {
-  return {begin, end, filling, values.loopDepth, nextVersion++};
+  wasRead.push_back(false);
+  return {begin, end, filling, values.loopDepth, wasRead.size() - 1};
 }
 
 ObjectId Memory::add(Object object, Filling filling) {
@@ -90,6 +114,7 @@ Expr Memory::unknownPointer(Filling filling, llvm::StringRef name, bool isIndire
   target.name = name;
   target.isIndirect = isIndirect && values.isInKernel;
   target.isPreexisting = true;
+  target.isWild = filling != Filling::Parameter;
   target.isNull = values.unknown(
       filling == Filling::Parameter ? SymbolKind::Parameter : SymbolKind::Opaque, kBool);
   return addressOf(add(target, filling));
@@ -126,6 +151,34 @@ void Memory::erase(Store &store, ObjectId id) {
     store.erase(entry);
 }
 
+bool Memory::isKnown(const Store &store, ObjectId id) const {
+  const Contents &held = contents(store, id);
+  return !held.cells.empty() || llvm::any_of(held.regions, [&](const Region &region) {
+    return region.filling == Filling::Zero || wasRead[region.version];
+  });
+}
+
+void Memory::noteRead(const Contents &held) {
+  for (const Region &region : held.regions)
+    wasRead.set(region.version);
+}
+
+Objects Memory::reachableFrom(const Store &store, Objects reached) const {
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const ObjectId id = reached[next];
+    reached.insert_range(objects[id].kept);
+    for (const Cell &cell : contents(store, id).cells)
+      reached.insert_range(pointeesOf(cell.value));
+  }
+  return reached;
+}
+
+void Memory::markEscaped(const Store &store, Expr pointer) {
+  if (pointer.type().isPointer())
+    for (const ObjectId id : reachableFrom(store, pointeesOf(pointer)))
+      objects[id].hasEscaped = true;
+}
+
 Expr Memory::unknownValue(Filling filling, ScalarType type, llvm::StringRef name,
                           llvm::ArrayRef<Expr> operands) {
   if (filling == Filling::Zero)
@@ -139,6 +192,7 @@ Expr Memory::unknownValue(Filling filling, ScalarType type, llvm::StringRef name
 
 Expr Memory::background(ObjectId id, const Region &region, int64_t offset, ScalarType type,
                         llvm::StringRef name) {
+  wasRead.set(region.version);
   const auto key = std::tuple(id, region.version, offset, type.kind, type.bits);
   if (const auto known = unknowns.find(key); known != unknowns.end())
     return known->second;
@@ -175,6 +229,11 @@ Expr Memory::read(const Store &store, ObjectId id, Expr offset, ScalarType type,
   const Contents &held = contents(store, id);
   if (offset.isConstant())
     return read(id, held, clampToOffset(offset.value()), type, name);
+  noteRead(held);
+  // The pointer that is read may be one of these, and not be known as that.
+  if (type.isPointer() && (held.cells.size() > kLongestTable || offset.has(SymbolKind::Opaque)))
+    for (const Cell &cell : held.cells)
+      markEscaped(store, cell.value);
   if (values.isInKernel || !type.isInteger())
     return readAnywhere(id, held, offset, type, name);
   // `plan[gpu].count` is the same size each time that it is written.
@@ -213,6 +272,8 @@ Expr Memory::readAnywhere(ObjectId id, const Contents &held, Expr offset, Scalar
 }
 
 void Memory::write(Store &store, ObjectId id, Cell cell) {
+  if (objects[id].hasEscaped)
+    markEscaped(store, cell.value);
   const bool splitsCell = llvm::any_of(contents(store, id).cells, [&](const Cell &old) {
     return old.offset < cell.end() && cell.offset < old.end() &&
            (old.offset < cell.offset || cell.end() < old.end());
@@ -242,7 +303,12 @@ void Memory::fill(Store &store, ObjectId id, Interval offset, std::optional<Int>
   for (const Cell &cell : before.cells) {
     if (cell.end() <= begin || end <= cell.offset) {
       cells.push_back(cell);
-    } else if (cell.offset < begin || end < cell.end()) {
+      continue;
+    }
+    // It may well be there still.
+    if (filling != Filling::Zero)
+      markEscaped(store, cell.value);
+    if (cell.offset < begin || end < cell.end()) {
       begin = std::min(begin, cell.offset);
       end = std::max(end, cell.end());
       filling = Filling::Opaque;

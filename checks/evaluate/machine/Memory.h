@@ -3,7 +3,9 @@
 #include "checks/evaluate/machine/Values.h"
 #include "checks/model/program/Program.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
 
@@ -65,10 +67,29 @@ struct Object {
   bool isIndirect = false;
   /// Whether it was there before the evaluator first met it.
   bool isPreexisting = false;
+  /// For the target of an unknown pointer, whether it may be any object that has escaped.
+  bool isWild = false;
+  /// Whether its address has gone where the model does not follow.
+  bool hasEscaped = false;
+  /// Pageable memory, which kernels cannot reach.
+  bool isHostOnly = false;
+  /// For an allocation, an object whose first byte says whether it has been freed.
+  std::optional<ObjectId> freedFlag;
+  /// For a library's object, what it keeps pointers to out of sight.
+  llvm::SmallVector<ObjectId, 0> kept;
 };
+
+/// Whether a kernel's loads give the values that are known to be in it. All other device memory is
+/// opaque: only constants, and structs of pointers and sizes, are followed.
+bool isReadByKernels(const Object &object, const Contents &contents);
 
 /// The objects' contents on one path, by object.
 using Store = llvm::SmallVector<std::pair<ObjectId, const Contents *>, 0>;
+
+using Objects = llvm::SmallSetVector<ObjectId, 8>;
+
+/// All that the values may point to.
+Objects pointeesOf(llvm::ArrayRef<Expr> values);
 
 /// An object whose contents differ between two stores.
 struct Change {
@@ -94,6 +115,13 @@ public:
   std::vector<Change> changes(const Store &before, const Store &after) const;
   static void put(Store &store, ObjectId id, const Contents &contents);
   static void erase(Store &store, ObjectId id);
+
+  /// Whether anything has been stored in it or read from it that a write would outdate.
+  bool isKnown(const Store &store, ObjectId id) const;
+  void noteRead(const Contents &held);
+  /// The objects that these lead to through any pointers, themselves included.
+  Objects reachableFrom(const Store &store, Objects reached) const;
+  void markEscaped(const Store &store, Expr pointer);
 
   /// `name` is for an unknown that has to be made up.
   Expr read(const Store &store, ObjectId id, Expr offset, ScalarType type, llvm::StringRef name);
@@ -126,7 +154,8 @@ private:
   std::map<std::tuple<ObjectId, uint32_t, int64_t, ScalarType::Kind, uint8_t>, Expr> unknowns;
   /// What the host has read at offsets that are not constant, each with its offset.
   llvm::DenseMap<const Contents *, std::vector<std::pair<Expr, Expr>>> lookups;
-  uint32_t nextVersion = 0;
+  /// By version, whether a region has been read.
+  llvm::BitVector wasRead;
 };
 
 } // namespace indexlint::evaluate

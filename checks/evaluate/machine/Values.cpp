@@ -87,16 +87,20 @@ Expr Values::binary(Operator op, ScalarType type, Expr a, Expr b, SourceRange pl
 }
 
 std::optional<Values::Fraction> Values::combine(Operator op, Fraction a, Fraction b) {
+  if ((a.isRounded || b.isRounded) && (op != Operator::Add || a.isRounded == b.isRounded))
+    return std::nullopt;
   const Expr common = a.denominator * b.denominator;
   switch (op) {
   case Operator::Add:
-    return Fraction{a.numerator * b.denominator + b.numerator * a.denominator, common};
+    return Fraction{a.numerator * b.denominator + b.numerator * a.denominator, common,
+                    a.isRounded || b.isRounded};
   case Operator::Subtract:
     return Fraction{a.numerator * b.denominator - b.numerator * a.denominator, common};
   case Operator::Multiply:
     return Fraction{a.numerator * b.numerator, common};
   case Operator::Divide:
-    return Fraction{a.numerator * b.denominator, a.denominator * b.numerator};
+    return Fraction{a.numerator * b.denominator, a.denominator * b.numerator,
+                    !b.numerator.isConstant() || !isPowerOfTwo(b.numerator.value())};
   case Operator::Min:
   case Operator::Max:
     if (isOne(common))
@@ -107,13 +111,26 @@ std::optional<Values::Fraction> Values::combine(Operator op, Fraction a, Fractio
   }
 }
 
-// Floating-point arithmetic on sizes is taken to be exact, which it is below 2^24.
-std::optional<Values::Fraction> Values::asFraction(Expr real, unsigned depth) {
+// Sums and products of small whole numbers are exact, and one division of them rounds to the right
+// side of every whole number. `isPrecise` gets the conditions under which they are small.
+std::optional<Values::Fraction> Values::asFraction(Expr real, std::vector<Expr> &isPrecise,
+                                                   unsigned depth) {
   const Expr one = pool.constant(1);
   if (real.type().isInteger())
     return Fraction{real, one};
   if (depth > kDeepestFraction)
     return std::nullopt;
+  const auto small = [&](std::optional<Fraction> value) {
+    constexpr unsigned kFloatDigits = 23;
+    constexpr unsigned kDoubleDigits = 52;
+    const Int limit = powerOfTwo(real.type().bits > 32 ? kDoubleDigits : kFloatDigits);
+    if (!value || real.type().bits < 32)
+      return std::optional<Fraction>();
+    for (const Expr part : {value->numerator, value->denominator})
+      if (!part.isConstant() || part.range().hi > 2 * limit)
+        isPrecise.push_back(part <= limit && part >= -limit);
+    return value;
+  };
   switch (real.kind()) {
   case ExprKind::Constant: {
     constexpr Int kFinestDenominator = 4096;
@@ -125,20 +142,22 @@ std::optional<Values::Fraction> Values::asFraction(Expr real, unsigned depth) {
                     pool.constant(kFinestDenominator / common)};
   }
   case ExprKind::Named:
+    return asFraction(real.operand(0), isPrecise, depth + 1);
   case ExprKind::Cast:
-    return asFraction(real.operand(0), depth + 1);
+    return small(asFraction(real.operand(0), isPrecise, depth + 1));
   case ExprKind::Ceil:
   case ExprKind::Floor: {
-    const std::optional<Fraction> inner = asFraction(real.operand(0), depth + 1);
+    const std::optional<Fraction> inner = asFraction(real.operand(0), isPrecise, depth + 1);
     if (!inner || isOne(inner->denominator))
       return inner;
     const Operator op = real.is(ExprKind::Ceil) ? Operator::CeilDivide : Operator::FloorDivide;
     return Fraction{pool.binary(op, kExact, inner->numerator, inner->denominator), one};
   }
   case ExprKind::Binary: {
-    const std::optional<Fraction> a = asFraction(real.operand(0), depth + 1);
-    const std::optional<Fraction> b = a ? asFraction(real.operand(1), depth + 1) : std::nullopt;
-    return a && b ? combine(real.op(), *a, *b) : std::nullopt;
+    const std::optional<Fraction> a = asFraction(real.operand(0), isPrecise, depth + 1);
+    const std::optional<Fraction> b =
+        a ? asFraction(real.operand(1), isPrecise, depth + 1) : std::nullopt;
+    return a && b ? small(combine(real.op(), *a, *b)) : std::nullopt;
   }
   default:
     return std::nullopt;
@@ -149,13 +168,20 @@ Expr Values::truncate(ScalarType type, Expr real, SourceRange place) {
   std::optional<Int> known;
   if (const auto value = real.real(); value && std::fabs(*value) < kLargestConvertible)
     known = static_cast<Int>(*value);
-  if (const std::optional<Fraction> fraction = asFraction(real)) {
+  std::vector<Expr> isPrecise;
+  if (const std::optional<Fraction> fraction = asFraction(real, isPrecise)) {
     const Expr whole = isOne(fraction->denominator)
                            ? fraction->numerator
                            : pool.binary(Operator::Divide, kExact, fraction->numerator,
                                          fraction->denominator, place);
-    if (!known || whole.isConstant(*known))
-      return pool.cast(type, whole, place);
+    const Expr exact = pool.cast(type, whole, place);
+    if (known && whole.isConstant(*known))
+      return exact;
+    // For large values a proof must allow for anything, and a witness that picks one is in doubt.
+    if (!known)
+      return pool.select(pool.allOf(isPrecise), exact,
+                         isInKernel ? opaque(type, Opacity::Computed, {real}, "truncate")
+                                    : unknown(SymbolKind::Device, type, {}, {exact}));
   }
   return known && type.range().contains(*known)
              ? pool.constant(*known, type)

@@ -30,11 +30,13 @@ private:
   struct Fraction {
     Expr numerator;
     Expr denominator;
+    /// Whether the machine's value is this one rounded. Most arithmetic would magnify that error.
+    bool isRounded = false;
   };
 
   Expr compareReals(Operator op, Expr a, Expr b);
   Expr truncate(ScalarType type, Expr real, SourceRange place);
-  std::optional<Fraction> asFraction(Expr real, unsigned depth = 0);
+  std::optional<Fraction> asFraction(Expr real, std::vector<Expr> &isPrecise, unsigned depth = 0);
   std::optional<Fraction> combine(Operator op, Fraction a, Fraction b);
 };
 

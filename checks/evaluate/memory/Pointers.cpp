@@ -32,14 +32,17 @@ bool hasFewTargets(Expr pointer) {
 llvm::SmallVector<Target, 1> Pointers::targetsOf(Expr pointer) {
   llvm::SmallVector<Target, 1> targets;
   size_t budget = 2 * kMostTargets;
-  if (!addTargets(pointer, pool.boolean(true), targets, budget))
-    return targetsOf(memory.unknownPointer(Filling::Opaque));
-  return targets;
+  if (addTargets(pointer, pool.boolean(true), targets, budget))
+    return targets;
+  memory.markEscaped(state.store, pointer);
+  return targetsOf(memory.unknownPointer(Filling::Opaque));
 }
 
 Expr Pointers::advance(Expr pointer, Expr bytes) {
-  if (!bytes.type().isInteger() || !hasFewTargets(pointer))
+  if (!bytes.type().isInteger() || !hasFewTargets(pointer)) {
+    memory.markEscaped(state.store, pointer);
     return memory.unknownPointer(Filling::Opaque);
+  }
   if (bytes.is(ExprKind::Constant) && bytes.isFalse())
     return pointer;
   if (pointer.is(ExprKind::Address))
@@ -78,7 +81,6 @@ bool Pointers::isSharedWithOtherThreads(ObjectId object) {
   return running != nullptr && memory[object].space != MemorySpace::Local;
 }
 
-// Device memory is opaque, but for constants and for structs of pointers and sizes from the host.
 Expr Pointers::readDeviceMemory(const Target &target, ScalarType type, const Node &source) {
   const Object &object = memory[target.object];
   const Contents &contents = memory.contents(state.store, target.object);
@@ -88,11 +90,13 @@ Expr Pointers::readDeviceMemory(const Target &target, ScalarType type, const Nod
   const bool isKnown = target.offset.isConstant()
                            ? contents.cellAt(static_cast<int64_t>(target.offset.value())) != nullptr
                            : isReadOnly && !contents.cells.empty();
-  if (isKnown && !isVolatile && (isReadOnly || contents.holdsPointer()))
+  if (isKnown && !isVolatile && isReadByKernels(object, contents))
     return memory.read(state.store, target.object, target.offset, type, source.text);
   if (type.isPointer()) {
     if (target.offset.isConstant() && object.space != MemorySpace::Shared && !object.isIndirect)
       return memory.read(state.store, target.object, target.offset, type, source.text);
+    for (const Cell &cell : contents.cells)
+      memory.markEscaped(state.store, cell.value);
     return memory.unknownPointer(Filling::Opaque, source.text);
   }
   Symbol loaded;
@@ -113,9 +117,58 @@ Expr Pointers::read(Expr pointer, ScalarType type, const Node &source, llvm::Str
   return result ? *result : machine.unknownOf(type);
 }
 
+void Pointers::noteWrite(ObjectId object, Interval offset, std::optional<Int> bytes) {
+  if (machine.kernelWrites == nullptr || !isSharedWithOtherThreads(object))
+    return;
+  const Interval area = offset + Interval{0, bytes.value_or(kInfinity)};
+  Interval &known = machine.kernelWrites->try_emplace(object, area).first->second;
+  known = hull(known, area);
+}
+
+void Pointers::forgetValues(ObjectId object, std::optional<ScalarType> type) {
+  if (const Global *global = memory[object].global; global != nullptr && global->isConst)
+    return;
+  for (const Cell &cell : memory.contents(state.store, object).cells) {
+    if (type && (cell.type.bits != type->bits || cell.type.isInteger() != type->isInteger() ||
+                 cell.type.isFloat() != type->isFloat()))
+      continue;
+    noteWrite(object, Interval::point(cell.offset), cell.type.bytes());
+    memory.fill(state.store, object, Interval::point(cell.offset), cell.type.bytes(),
+                Filling::Opaque);
+  }
+}
+
+void Pointers::forgetEscaped() {
+  for (const auto &[object, contents] : Store(state.store))
+    if (memory[object].hasEscaped && !contents->cells.empty())
+      forgetValues(object);
+}
+
+// C++ lets a value be written only through a pointer of its own type.
+void Pointers::writeAliases(const Target &target, ScalarType type) {
+  for (const auto &[id, contents] : Store(state.store)) {
+    const Object &object = memory[id];
+    if (id == target.object || contents->cells.empty() || (running != nullptr && object.isHostOnly))
+      continue;
+    const Cell *twin = object.isWild && target.offset.isConstant()
+                           ? contents->cellAt(static_cast<int64_t>(target.offset.value()))
+                           : nullptr;
+    if (object.hasEscaped)
+      forgetValues(id, type);
+    else if (twin != nullptr && twin->type == type)
+      memory.fill(state.store, id, target.offset.range(), type.bytes(), Filling::Opaque);
+  }
+}
+
 void Pointers::write(Expr pointer, ScalarType type, Expr value) {
   const llvm::SmallVector<Target, 1> targets = targetsOf(pointer);
   for (const Target &target : targets) {
+    noteWrite(target.object, target.offset.range(), type.bytes());
+    if (memory[target.object].isWild)
+      writeAliases(target, type);
+    if (memory[target.object].isWild || isSharedWithOtherThreads(target.object) ||
+        !target.offset.isConstant())
+      memory.markEscaped(state.store, value);
     if (isSharedWithOtherThreads(target.object)) {
       if (!memory.contents(state.store, target.object).cells.empty())
         memory.fill(state.store, target.object, target.offset.range(), type.bytes(),
@@ -137,6 +190,7 @@ void Pointers::write(Expr pointer, ScalarType type, Expr value) {
 void Pointers::forget(Expr pointer, std::optional<Int> bytes, Filling filling) {
   const llvm::SmallVector<Target, 1> targets = targetsOf(pointer);
   for (const Target &target : targets) {
+    noteWrite(target.object, target.offset.range(), bytes);
     const bool isUnsure = targets.size() > 1 || isSharedWithOtherThreads(target.object);
     if (target.object != machine.textObject)
       memory.fill(state.store, target.object, target.offset.range(), bytes,

@@ -25,10 +25,16 @@ public:
   Expr read(Expr pointer, ScalarType type, const Node &source, llvm::StringRef name);
   void write(Expr pointer, ScalarType type, Expr value);
   void forget(Expr pointer, std::optional<Int> bytes, Filling filling);
+  /// Forgets what is known of the object's values, or with a type, of those of that type.
+  void forgetValues(ObjectId object, std::optional<ScalarType> type = std::nullopt);
+  /// The same for every object that has escaped.
+  void forgetEscaped();
   /// Names the three extents of a `dim3`.
   void nameFields(Expr pointer, llvm::StringRef name, SourceRange place);
 
 private:
+  void noteWrite(ObjectId object, Interval offset, std::optional<Int> bytes);
+  void writeAliases(const Target &target, ScalarType type);
   Expr readDeviceMemory(const Target &target, ScalarType type, const Node &source);
 };
 

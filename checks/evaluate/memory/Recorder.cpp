@@ -7,14 +7,58 @@ namespace {
 
 constexpr size_t kMostAccesses = 20'000;
 
+Expr isKnownNull(Expr pointer) {
+  if (!pointer.is(ExprKind::Select))
+    return pointer.pool().boolean(!pointer.is(ExprKind::Address));
+  return pointer.pool().select(pointer.operand(0), isKnownNull(pointer.operand(1)),
+                               isKnownNull(pointer.operand(2)));
+}
+
 } // namespace
+
+void Recorder::blindSpot(SourceRange range, BoundsVerdict cause, std::optional<Expr> condition) {
+  if (running == nullptr || !machine.isRecording() || !state.isLive ||
+      (condition && condition->isFalse()))
+    return;
+  if (running->blindSpots.size() >= kMostAccesses) {
+    running->isTruncated = true;
+    return;
+  }
+  BlindSpot &spot =
+      running->blindSpots.emplace_back(range.isValid() ? range : running->range, cause, state.path);
+  if (condition)
+    spot.path.push_back(*condition);
+}
+
+bool Recorder::reachesBuffers(llvm::ArrayRef<Expr> arguments) {
+  return llvm::any_of(memory.reachableFrom(state.store, pointeesOf(arguments)), [&](ObjectId id) {
+    return id != machine.textObject && pointers.isSharedWithOtherThreads(id);
+  });
+}
+
+Expr Recorder::isInvalid(Expr pointer, llvm::ArrayRef<Target> targets) {
+  // Choices beyond the limit on targets have become one unknown pointer.
+  const bool isListed = targets.size() != 1 || !memory[targets[0].object].isWild;
+  Expr invalid = isListed ? isKnownNull(pointer) : pool.boolean(false);
+  for (const Target &target : targets) {
+    const Object &object = memory[target.object];
+    if (object.isHostOnly)
+      invalid = invalid || target.condition;
+    else if (object.freedFlag)
+      invalid = invalid || (target.condition && memory.read(state.store, *object.freedFlag,
+                                                            pool.constant(0), kBool, {}));
+  }
+  return invalid;
+}
 
 void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &source,
                       llvm::ArrayRef<Expr> stored) {
   if (running == nullptr || !machine.isRecording() || !state.isLive || !source.range.isValid() ||
       width == 0)
     return;
-  for (const Target &target : pointers.targetsOf(pointer)) {
+  const llvm::SmallVector<Target, 1> targets = pointers.targetsOf(pointer);
+  blindSpot(source.range, BoundsVerdict::InvalidPointer, isInvalid(pointer, targets));
+  for (const Target &target : targets) {
     const Object &object = memory[target.object];
     // Variables and their members are not what the rules are about; only indexing is.
     const bool isPlainMember = target.offset.isConstant() && object.bytes &&

@@ -12,10 +12,17 @@ public:
   void record(Expr pointer, Int width, AccessKind kind, const Node &source,
               llvm::ArrayRef<Expr> stored = {});
   void describeBuffer(ObjectId object);
+  void blindSpot(SourceRange range, BoundsVerdict cause,
+                 std::optional<Expr> condition = std::nullopt);
+  /// Whether code that is given these can reach memory that the rules are about.
+  bool reachesBuffers(llvm::ArrayRef<Expr> arguments);
   void barrier(const Node &node);
   void noteUnseenCode(Cooperation cooperation, llvm::ArrayRef<Expr> arguments);
 
 private:
+  /// When a kernel may not use the pointer at all.
+  Expr isInvalid(Expr pointer, llvm::ArrayRef<Target> targets);
+
   Pointers &pointers;
 };
 

@@ -1,6 +1,7 @@
 #include "checks/evaluate/memory/Transfers.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace indexlint::evaluate {
 namespace {
@@ -16,9 +17,40 @@ Expr Transfers::allocate(const Node &node) {
   object.bytes = machine.operand(node, 0);
   object.origin = node.range;
   object.isIndirect = running != nullptr;
+  object.isHostOnly = running == nullptr && object.space == MemorySpace::Host;
+  if (!object.isHostOnly) {
+    Object flag;
+    flag.space = MemorySpace::Local;
+    flag.isPreexisting = true;
+    object.freedFlag = memory.add(flag, Filling::Zero);
+  }
   const ObjectId allocated = memory.add(object, Filling::Opaque);
   Memory::put(state.store, allocated, *memory[allocated].initial);
   return memory.addressOf(allocated);
+}
+
+void Transfers::free(const Node &node) {
+  for (const Target &target : pointers.targetsOf(machine.operand(node, 0))) {
+    if (const std::optional<ObjectId> flag = memory[target.object].freedFlag) {
+      const Expr wasFreed = memory.read(state.store, *flag, pool.constant(0), kBool, {});
+      memory.write(state.store, *flag, {0, kBool, wasFreed || target.condition});
+    }
+  }
+}
+
+void Transfers::pin(const Node &node) {
+  for (const ObjectId object : pointeesOf(machine.operand(node, 0)))
+    memory[object].isHostOnly = false;
+}
+
+void Transfers::keep(const Node &node) {
+  const llvm::SmallVector<Expr> given = machine.operands(node);
+  const Objects holders = pointeesOf(given.front());
+  for (const Expr value : llvm::drop_begin(given)) {
+    memory.markEscaped(state.store, value);
+    for (const ObjectId holder : holders)
+      llvm::append_range(memory[holder].kept, pointeesOf(value));
+  }
 }
 
 Expr Transfers::load(const Node &node) {
@@ -45,7 +77,16 @@ Expr Transfers::atomic(const Node &node) {
   const llvm::SmallVector<Expr> given = machine.operands(node);
   recorder.record(given[0], node.value, AccessKind::Atomic, node,
                   llvm::ArrayRef(given).drop_front());
+  for (const Target &target : pointers.targetsOf(given[0]))
+    if (memory.isKnown(state.store, target.object) || machine.kernelWrites != nullptr)
+      pointers.forget(pool.address(target.object, target.offset), node.value, Filling::Opaque);
   return machine.unknownOf(node.type, Opacity::Polled, given);
+}
+
+void Transfers::losePointersIn(Expr source) {
+  for (const ObjectId object : pointeesOf(source))
+    for (const Cell &cell : memory.contents(state.store, object).cells)
+      memory.markEscaped(state.store, cell.value);
 }
 
 void Transfers::copy(Expr to, Expr from, const Layout &layout, const Node &source) {
@@ -59,6 +100,7 @@ void Transfers::copy(Expr to, Expr from, const Layout &layout, const Node &sourc
   llvm::SmallVector<Expr> stored = leaves;
   if (!layout.isComplete) {
     stored.push_back(values.opaque(kInt32, Opacity::Carried, {from}));
+    losePointersIn(from);
     pointers.forget(to, layout.bytes, Filling::Opaque);
   }
   recorder.record(to, layout.bytes, AccessKind::Write, source, stored);
@@ -74,6 +116,17 @@ void Transfers::copyBytes(const Node &node) {
     return;
   if (!given[2].isConstant() || given[2].value() > kLargestFollowedCopy) {
     recorder.noteUnseenCode(Cooperation::None, given);
+    if (running != nullptr) {
+      // Its two ends stand for the rest.
+      const llvm::SaveAndRestore whole(state);
+      state.assume(given[2] > 0);
+      for (const Expr offset : {pool.constant(0), given[2] - 1}) {
+        recorder.record(pointers.advance(from, offset), 1, AccessKind::Read, node);
+        recorder.record(pointers.advance(to, offset), 1, AccessKind::Write, node,
+                        {values.opaque(kInt32, Opacity::Carried, {from})});
+      }
+    }
+    losePointersIn(from);
     pointers.forget(to, std::nullopt, Filling::Opaque);
     return;
   }
@@ -83,6 +136,7 @@ void Transfers::copyBytes(const Node &node) {
                   {values.opaque(kInt32, Opacity::Carried, {from})});
   if (!from.is(ExprKind::Address) || !from.operand(0).isConstant() ||
       pointers.isSharedWithOtherThreads(from.index())) {
+    losePointersIn(from);
     pointers.forget(to, bytes, Filling::Opaque);
     return;
   }

@@ -11,6 +11,9 @@ public:
       : MachinePart(machine), pointers(pointers), recorder(recorder) {}
 
   Expr allocate(const Node &node);
+  void free(const Node &node);
+  void pin(const Node &node);
+  void keep(const Node &node);
   Expr load(const Node &node);
   Expr store(const Node &node);
   Expr atomic(const Node &node);
@@ -18,6 +21,9 @@ public:
   void copyBytes(const Node &node);
 
 private:
+  /// For a copy that is not followed value by value.
+  void losePointersIn(Expr source);
+
   Pointers &pointers;
   Recorder &recorder;
 };

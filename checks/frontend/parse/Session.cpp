@@ -84,7 +84,10 @@ public:
       seen.outcome.errors.back().place = place();
       wantsOwnPlace = false;
     }
-    if (level < clang::DiagnosticsEngine::Error)
+    // The built-in headers only declare a library's templates, which a lambda's type may complete.
+    const bool isOnlyDeclared =
+        diagnostic.getID() == clang::diag::err_undefined_internal_type && !isInOwnCode;
+    if (level < clang::DiagnosticsEngine::Error || isOnlyDeclared)
       return;
     DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
 

@@ -150,7 +150,10 @@ private:
     if (name == "push_back" || name == "emplace_back") {
       const NodeId container = object();
       const NodeId count = nodes.load(kUInt64, countField(container));
-      steps.push_back(afterArguments(lowering, call, nodes.nothing()));
+      Steps kept{container};
+      for (const clang::Expr *argument : call.arguments)
+        kept.push_back(lowering.value(*argument));
+      steps.push_back(nodes.make(Op::Keep, kVoid, kept));
       steps.push_back(nodes.store(countField(container),
                                   nodes.binary(Operator::Add, count, nodes.constant(1))));
       return nodes.store(container, nodes.unknown(kPointer));

@@ -33,6 +33,28 @@ std::optional<Group> groupOf(clang::QualType type) {
   return Group{Scope::Warp, tile->getTemplateArgs()[0].getAsIntegral().getExtValue()};
 }
 
+/// How many threads the group has that a tile was cut from: 0 for the block, nothing if its type no
+/// longer says. A type that names no parent may be any of the file's tiles of that size.
+std::optional<int64_t> parentSizeOf(clang::QualType type) {
+  if (type->isPointerType())
+    type = type->getPointeeType();
+  const auto &tile =
+      *llvm::cast<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  const auto parentOf = [](const clang::ClassTemplateSpecializationDecl &each) {
+    return each.getTemplateArgs()[each.getTemplateArgs().size() - 1];
+  };
+  if (parentOf(tile).getKind() != clang::TemplateArgument::Type)
+    return 0;
+  if (const std::optional<Group> parent = groupOf(parentOf(tile).getAsType()))
+    return parent->tileSize;
+  const bool mayBeNested =
+      llvm::any_of(tile.getSpecializedTemplate()->specializations(), [&](const auto *other) {
+        return other->getTemplateArgs()[0].structurallyEquals(tile.getTemplateArgs()[0]) &&
+               groupOf(parentOf(*other).getAsType()).value_or(Group{}).tileSize != 0;
+      });
+  return mayBeNested ? std::nullopt : std::optional<int64_t>(0);
+}
+
 class DeviceSummary {
 public:
   DeviceSummary(FunctionLowering &lowering, const CallSite &call)
@@ -63,9 +85,13 @@ private:
   SourceRange here() { return lowering.spell(*call.expression).range; }
 
   NodeId triple(Builtin which) {
+    return triple([&](unsigned axis) { return nodes.builtin(which, axis); });
+  }
+
+  NodeId triple(llvm::function_ref<NodeId(unsigned)> along) {
     for (unsigned axis = 0; call.destination && axis < kAxes; ++axis)
       steps.push_back(nodes.store(nodes.field(*call.destination, uint64_t{axis} * kUInt32.bytes()),
-                                  nodes.builtin(which, axis)));
+                                  along(axis)));
     return nodes.sequence(steps);
   }
 
@@ -194,10 +220,17 @@ private:
     if (name == "size" || name == "num_threads")
       return byScope(tile, threads,
                      nodes.binary(Operator::Multiply, volume(Builtin::GridDim), threads));
-    if (name == "meta_group_rank" && group.scope == Scope::Warp)
-      return nodes.binary(Operator::Divide, rank, tile);
-    if (name == "meta_group_size" && group.scope == Scope::Warp)
-      return nodes.binary(Operator::CeilDivide, threads, tile);
+    if (name.starts_with("meta_group_") && group.scope == Scope::Warp) {
+      const std::optional<int64_t> parentSize = parentSizeOf(subject().getType());
+      if (!parentSize)
+        return nodes.unknown(kUInt64, Opacity::Computed, {rank}, call.name);
+      const NodeId parent = *parentSize == 0 ? threads : nodes.constant(*parentSize, kUInt64);
+      if (name == "meta_group_size")
+        return nodes.binary(Operator::CeilDivide, parent, tile);
+      return nodes.binary(Operator::Divide,
+                          *parentSize == 0 ? rank : nodes.binary(Operator::Remainder, rank, parent),
+                          tile);
+    }
     if (name == "block_rank")
       return block;
     if (name == "num_blocks")
@@ -233,6 +266,15 @@ private:
                              .Case("dim_blocks", Builtin::GridDim)
                              .Cases({"group_dim", "dim_threads"}, Builtin::BlockDim)
                              .Default(std::nullopt);
+      if (group->scope == Scope::Grid && which == Builtin::ThreadIdx)
+        return triple([&](unsigned axis) {
+          const NodeId first =
+              nodes.binary(Operator::Multiply, nodes.builtin(Builtin::BlockIdx, axis),
+                           nodes.builtin(Builtin::BlockDim, axis));
+          return nodes.binary(Operator::Add, first, nodes.builtin(Builtin::ThreadIdx, axis));
+        });
+      if (group->scope == Scope::Grid && name == "group_dim")
+        return triple(Builtin::GridDim);
       if (!which || (group->scope != Scope::Block && which == Builtin::BlockDim))
         return std::nullopt;
       return triple(*which);

@@ -56,10 +56,7 @@ public:
       return result;
     if (!name.starts_with("cu") || !(allocation() || transfer() || query() || launching()))
       return std::nullopt;
-    // A GPU may refuse more shared memory, and launchers keep a fallback for that.
-    const ScalarType status = lowering.typeOf(*call.expression);
-    return nodes.after(steps, name == "cudaFuncSetAttribute" ? nodes.unknown(status)
-                                                             : nodes.constant(0, status));
+    return nodes.after(steps, nodes.make(Op::Status, lowering.typeOf(*call.expression)));
   }
 
 private:
@@ -127,6 +124,10 @@ private:
                is_contained({"cudaHostGetDevicePointer", "cudaGetSymbolAddress"}, name)) {
       const NodeId target = argument(0);
       steps.push_back(nodes.store(target, lowering.lower(call[1])));
+    } else if (takes(1) && is_contained({"cudaFree", "cudaFreeAsync", "cudaFreeHost"}, name)) {
+      steps.push_back(nodes.make(Op::Free, kVoid, {argument(0)}));
+    } else if (takes(1) && name == "cudaHostRegister") {
+      steps.push_back(nodes.make(Op::Pin, kVoid, {argument(0)}));
     } else if (name.starts_with("cudaFree") || name.starts_with("cudaMemPrefetch") ||
                name.starts_with("cudaMemAdvise")) {
       steps.push_back(afterArguments(lowering, call, nodes.nothing()));
@@ -290,12 +291,35 @@ private:
     return nodes.after(steps, stream);
   }
 
+  /// The number in a text, which may be a default such as `argc > 1 ? argv[1] : "1000"`.
+  NodeId parsed(const clang::Expr &text, ScalarType type) {
+    const clang::Expr &bare = *text.IgnoreUnlessSpelledInSource();
+    const bool isPlain = call.arguments.size() == 1 || name.starts_with("sto");
+    int64_t number = 0;
+    if (const auto *literal = llvm::dyn_cast<clang::StringLiteral>(&bare);
+        literal != nullptr && literal->isOrdinary() && isPlain &&
+        !literal->getString().getAsInteger(10, number))
+      return nodes.constant(number, type);
+    if (const auto *choice = llvm::dyn_cast<clang::ConditionalOperator>(&bare))
+      return nodes.make(Op::If, type,
+                        {nodes.cast(kBool, lowering.value(*choice->getCond())),
+                         parsed(*choice->getTrueExpr(), type),
+                         parsed(*choice->getFalseExpr(), type)});
+    Steps own;
+    const NodeId address =
+        nodes.keep(lowering.value(bare.getType()->isPointerType() ? bare : text), own);
+    // The second argument is told where the number ends.
+    if (takes(2))
+      own.push_back(nodes.fill(lowering.value(call[1]), kPointer.bytes(), Filling::Opaque));
+    return nodes.after(own, nodes.make(Op::Input, type, {address}));
+  }
+
   std::optional<NodeId> cLibrary() {
     const ScalarType type = lowering.typeOf(*call.expression);
     if (is_contained({"atoi", "atol", "atoll", "strtol", "strtoul", "strtoll", "strtoull", "stoi",
                       "stol", "stoul", "stoll", "stoull"},
                      name))
-      return afterArguments(lowering, call, nodes.make(Op::Input, type));
+      return takes(1) ? parsed(call[0], type) : nodes.make(Op::Input, type);
     if (is_contained({"scanf", "fscanf", "sscanf"}, name)) {
       for (const clang::Expr *target : call.arguments.drop_front(call.callee->getNumParams())) {
         if (target->getType()->isPointerType())
@@ -317,7 +341,9 @@ private:
           nodes.make(Op::CopyBytes, kVoid, {target, source, size(2)}, 0, lowering.spell(call[0])));
       return nodes.after(steps, target);
     }
-    if (is_contained({"printf", "fprintf", "puts", "fflush", "free"}, name))
+    if (takes(1) && name == "free")
+      return nodes.make(Op::Free, kVoid, {lowering.value(call[0])});
+    if (is_contained({"printf", "fprintf", "puts", "fflush"}, name))
       return afterArguments(lowering, call, nodes.unknown(type));
     return std::nullopt;
   }

@@ -22,6 +22,9 @@ std::optional<NodeId> summariseContainerCall(FunctionLowering &lowering, const C
 /// Maths, vector types, and any other function of plain values.
 std::optional<NodeId> summariseValueCall(FunctionLowering &lowering, const CallSite &call);
 
+/// Empty, unless the call launches kernels in a way that is not followed.
+llvm::StringRef whyLaunchIsForeign(const CallSite &call);
+
 /// Evaluates the call's arguments for their effects, and then `result`.
 NodeId afterArguments(FunctionLowering &lowering, const CallSite &call, NodeId result);
 /// What a pointer argument points to, as a note shows it: `a[i]` for `&a[i]`.

@@ -55,6 +55,13 @@ private:
     if (call.arguments.size() == 1 &&
         is_contained({"move", "forward", "addressof", "__addressof", "as_const"}, name))
       return lowering.lower(call[0]);
+    if (name == "exchange" && call.arguments.size() == 2 && !type.isVoid()) {
+      const NodeId target = nodes.keep(lowering.lower(call[0]), steps);
+      const NodeId replacement = nodes.keep(nodes.cast(type, lowering.value(call[1])), steps);
+      const NodeId old = nodes.keep(nodes.load(type, target, lowering.spell(call[0])), steps);
+      steps.push_back(nodes.store(target, replacement, lowering.spell(call[0])));
+      return old;
+    }
     if (name != "swap" || call.arguments.size() != 2 || !unit.sizeOf(call[0].getType()))
       return std::nullopt;
     const clang::QualType swapped = call[0].getType();

@@ -33,8 +33,8 @@ std::string ExprPrinter::define(llvm::StringRef wanted, const std::string &spell
 std::string ExprPrinter::introduce(Expr symbol) {
   constexpr std::array kKinds{"threadIdx", "blockIdx", "round",    "argc",  "input",
                               "parameter", "external", "property", "opaque"};
-  constexpr std::array kOpacities{"not modelled", "computed",       "loaded",
-                                  "exchanged",    "left by a loop", "polled"};
+  constexpr std::array kOpacities{"not modelled",   "computed", "loaded",  "exchanged",
+                                  "left by a loop", "polled",   "a status"};
   const Symbol &described = symbol.symbol();
   const std::string kind = kKinds[static_cast<size_t>(described.kind)];
   if (symbol.has(Traits::coordinates()))

@@ -63,6 +63,9 @@ void printLaunch(const Launch &launch, llvm::ArrayRef<std::string> files, llvm::
       text += " in phase " + spell(access.phase[Scope::Block]);
     line(text + when(access.path));
   }
+  for (const BlindSpot &spot : launch.blindSpots)
+    line("line " + std::to_string(spot.range.line) + ": blind spot, " + causeOf(spot.cause).str() +
+         when(spot.path));
   if (launch.runsUnseenCode)
     line("runs code that is not followed");
   if (launch.isTruncated)

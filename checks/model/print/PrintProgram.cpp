@@ -62,7 +62,7 @@ private:
     const auto operand = [&](size_t position) { return value(node.operands[position]); };
     const std::string number = std::to_string(node.value);
     const bool isConditional =
-        llvm::is_contained({Op::If, Op::Loop, Op::Switch}, node.op) ||
+        llvm::is_contained({Op::If, Op::Loop, Op::Switch, Op::Finally, Op::Try}, node.op) ||
         (node.op == Op::Binary && node.type.isBool() && !isComparison(Operator{node.detail}));
     const llvm::SaveAndRestore kept(stepDepth, isConditional ? 0 : stepDepth);
     switch (node.op) {
@@ -74,6 +74,16 @@ private:
       return applied("input." + nameOf(node.type), node);
     case Op::Property:
       return applied("property", node);
+    case Op::Status:
+      return "status";
+    case Op::OnDevice:
+      return applied("onDevice", node);
+    case Op::Free:
+      return applied("free", node);
+    case Op::Pin:
+      return applied("pin", node);
+    case Op::Keep:
+      return applied("keep", node);
     case Op::Builtin:
       return std::string(kBuiltins[node.detail]) + "." + "xyz"[node.value];
     case Op::Binary:
@@ -148,6 +158,12 @@ private:
       return applied("label" + number, node);
     case Op::Goto:
       return "goto label" + number;
+    case Op::Finally:
+      return applied("finally", node);
+    case Op::Try:
+      return applied("try", node);
+    case Op::Throw:
+      return "throw";
     case Op::Break:
       return "break";
     case Op::Continue:
@@ -201,6 +217,12 @@ private:
       break;
     case Op::Case:
       block(applied(node.detail != 0 ? "default" : "case", node, 1), node.operands[0], depth);
+      break;
+    case Op::Finally:
+    case Op::Try:
+      block("try", node.operands[0], depth);
+      for (const NodeId part : llvm::drop_begin(node.operands))
+        block(node.op == Op::Try ? "catch" : "finally", part, depth);
       break;
     case Op::Label:
       block("label" + llvm::Twine(node.value), node.operands[0], depth);

@@ -32,8 +32,10 @@ enum class Filling : uint8_t { Uninitialised, Zero, Input, Parameter, External, 
 enum class Op : uint8_t {
   Constant, ///< `value`; for a float, the bits of a double.
   Unknown,  ///< (what it depends on...); `detail` is an Opacity, `text` names it.
-  Input,    ///< A size from outside. With (owner, key), the same one each time.
+  Input,    ///< A size from outside. With (text) or (owner, key), the same one each time.
   Property, ///< (lowest, highest, typical): a property of the device.
+  Status,   ///< What a call into CUDA's libraries returns: 0, unless it fails.
+  OnDevice, ///< (value): as device code sees it. The host may see another.
   Builtin,  ///< `detail` is a Builtin, `value` the axis.
   Binary,   ///< (a, b); `detail` is an Operator. And and Or short-circuit.
   Not,      ///< (condition)
@@ -50,6 +52,9 @@ enum class Op : uint8_t {
   Function,   ///< The address of function `value`.
   Text,       ///< The address of a string literal.
   Allocate,   ///< (bytes); `detail` is a MemorySpace, `text` names the buffer.
+  Free,       ///< (pointer)
+  Pin,        ///< (pointer): lets kernels reach that host memory.
+  Keep,       ///< (holder, values...): a library's object keeps the values out of sight.
   Offset,     ///< (pointer, index): the pointer moved by index * `value` bytes.
   Load,       ///< (address); `text` is its spelling, `detail` is 1 if it is volatile.
   Store,      ///< (address, value): yields the value; `text` names the target.
@@ -59,13 +64,14 @@ enum class Op : uint8_t {
   Fill,       ///< (address, bytes); `detail` is a Filling.
   NameFields, ///< (address): gives the name `text` to the integers stored there.
 
-  Call,    ///< (function, arguments...); `detail` is a Cooperation.
+  Call, ///< (function, arguments...); `detail` is a Cooperation. Calls with one `value` other than
+        ///< 0
+  ///< change nothing, and give the same result for the same arguments and memory.
   Launch,  ///< (kernel, &grid, &block, shared bytes, arguments...); see LaunchStyle in `detail`.
            ///< If `value` is 1, the address of a cluster's extents comes last.
   OptIn,   ///< (kernel, bytes): raises the kernel's limit of dynamic shared memory.
   Barrier, ///< `detail` is a Scope; `value` is 1 if only some of that scope may take part.
-  Unseen,  ///< (what it is given...): inline PTX or, if `detail` is 1, code with errors. `value`
-           ///< is a Cooperation.
+  Unseen,  ///< (what it is given...); `detail` is an UnseenCode, `value` a Cooperation.
 
   Sequence, ///< (steps...): yields the last.
   If,       ///< (condition, then, else): yields the branch taken, unless void.
@@ -74,10 +80,13 @@ enum class Op : uint8_t {
   Case,     ///< (body, constants...); `detail` is 1 if it is also the default.
   Label,    ///< (statement); `value` numbers it.
   Goto,     ///< Forwards to label `value`.
+  Finally,  ///< (body, clean-up): yields the body, and cleans up however that is left.
+  Try,      ///< (body, handlers...); `detail` is 1 if one of them catches everything.
+  Throw,
   Break,
   Continue,
   Return, ///< (value?)
-  Abort,  ///< The path ends: a failed assertion, a throw, an exit.
+  Abort,  ///< The path ends: a failed assertion, an exit.
 };
 
 /// Which other threads code that is not followed may work with.
@@ -85,6 +94,13 @@ enum class Cooperation : uint8_t {
   AnyThreads,
   None,
   Block, ///< Those of its block, of whose place in the grid it knows only what it is told.
+};
+
+enum class UnseenCode : uint8_t {
+  Modelled, ///< Its accesses, if it has any, stand beside it.
+  Errors,
+  ReadingAssembly,
+  WritingAssembly,
 };
 
 enum class LaunchStyle : uint8_t {
@@ -138,12 +154,15 @@ struct Parameter {
   std::optional<uint32_t> layout;
   /// For a pointer or reference, whether the function may write through it.
   bool isWritable = false;
+  /// Whether the function may keep it to write through later. References and `this` are taken not
+  /// to be kept.
+  bool mayBeKept = false;
   /// The size of what it points to, where that is one object and not the start of an array.
   std::optional<uint64_t> targetBytes;
   /// Whether it is, or refers to, a `dim3`, whose name may tell a grid from a block.
   bool isDim3 = false;
 
-  auto fields() { return std::tie(type, layout, isWritable, targetBytes, isDim3); }
+  auto fields() { return std::tie(type, layout, isWritable, mayBeKept, targetBytes, isDim3); }
 };
 
 enum class Definition : uint8_t {
@@ -161,6 +180,13 @@ struct Function {
   Definition definition = Definition::Elsewhere;
   bool isKernel = false;
   bool isExported = false;
+  /// A virtual method or a call operator, which may run with no call in sight that names it.
+  bool isCalledIndirectly = false;
+  /// For a library's function, whether it may run the program's own code.
+  bool mayCallBack = false;
+  bool mayThrow = false;
+  /// Its text depends on `__CUDA_ARCH__`, and was read for the device. The host's may differ.
+  bool differsOnHost = false;
   std::vector<Parameter> parameters;
   std::vector<Variable> locals;
   uint32_t registerCount = 0;
@@ -173,8 +199,9 @@ struct Function {
 
   bool isMain() const { return linkName == "main"; }
   auto fields() {
-    return std::tie(name, linkName, range, definition, isKernel, isExported, parameters, locals,
-                    registerCount, nodes, body, maxThreads, cluster);
+    return std::tie(name, linkName, range, definition, isKernel, isExported, isCalledIndirectly,
+                    mayCallBack, mayThrow, differsOnHost, parameters, locals, registerCount, nodes,
+                    body, maxThreads, cluster);
   }
 };
 
@@ -196,14 +223,25 @@ struct Global {
   }
 };
 
+/// A launch that a library makes, or that is made in a way that is not followed.
+struct ForeignLaunch {
+  SourceRange range;
+  std::string reason;
+
+  auto fields() { return std::tie(range, reason); }
+};
+
 struct Program {
   /// The main file first.
   std::vector<std::string> files;
   std::vector<Function> functions;
   std::vector<Global> globals;
   std::vector<Layout> layouts;
+  /// The globals whose initialisers have effects, in the order in which they run before `main`.
+  std::vector<uint32_t> startup;
+  std::vector<ForeignLaunch> foreignLaunches;
 
-  auto fields() { return std::tie(files, functions, globals, layouts); }
+  auto fields() { return std::tie(files, functions, globals, layouts, startup, foreignLaunches); }
 };
 
 } // namespace indexlint

@@ -19,6 +19,8 @@ Form formOf(Op op, const Function &function, const Program &program) {
   switch (op) {
   case Op::Constant:
   case Op::Text:
+  case Op::Status:
+  case Op::Throw:
   case Op::Barrier:
   case Op::Goto:
   case Op::Break:
@@ -53,10 +55,15 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::Load:
   case Op::NameFields:
   case Op::Label:
+  case Op::OnDevice:
+  case Op::Free:
+  case Op::Pin:
     return {1, 1};
   case Op::Bind:
     return {1, 1, function.registerCount};
   case Op::Atomic:
+  case Op::Keep:
+  case Op::Try:
   case Op::Call:
   case Op::Switch:
   case Op::Case:
@@ -66,6 +73,7 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::Store:
   case Op::Fill:
   case Op::OptIn:
+  case Op::Finally:
     return {2, 2};
   case Op::Copy:
     return {2, 2, program.layouts.size()};

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "checks/model/result/Doubt.h"
 #include "checks/model/result/Remedy.h"
 #include "checks/model/result/Replay.h"
+#include "checks/model/symbolic/Doubt.h"
 
 #include <array>
 #include <compare>

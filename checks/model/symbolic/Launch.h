@@ -2,6 +2,8 @@
 
 #include "checks/model/program/Program.h"
 #include "checks/model/program/SourceRange.h"
+#include "checks/model/symbolic/BoundsVerdict.h"
+#include "checks/model/symbolic/Doubt.h"
 #include "checks/model/symbolic/Expr.h"
 
 #include <array>
@@ -85,6 +87,14 @@ struct Access {
   std::vector<SourceRange> calls;
 };
 
+/// A place where memory is reached in a way that no `Access` describes. It is undecided, unless no
+/// thread gets there.
+struct BlindSpot {
+  SourceRange range;
+  BoundsVerdict cause = BoundsVerdict::UnfollowedCall;
+  std::vector<Expr> path;
+};
+
 struct Barrier {
   Scope scope = Scope::Block;
   std::vector<Expr> path;
@@ -104,8 +114,9 @@ struct Argument {
 /// One way in which the host reaches a `<<<...>>>`, with all that the kernel then does.
 struct Launch {
   const Function *kernel = nullptr;
-  /// The file whose compilation holds the kernel.
+  /// The file whose compilation holds the kernel, and its place among the joined files.
   std::string kernelUnit;
+  size_t kernelUnitIndex = 0;
   /// The `<<<...>>>` or the call of the launch API.
   SourceRange chevrons;
   /// Where users look for it: the same, or the call of a wrapper that only passes it on.
@@ -133,6 +144,9 @@ struct Launch {
   std::map<BufferId, Buffer> buffers;
   std::vector<Access> accesses;
   std::vector<Barrier> barriers;
+  std::vector<BlindSpot> blindSpots;
+  /// What any witness at this launch has to assume.
+  Doubts doubts;
   /// How many accesses come before the last place where threads wait for each other, if only in a
   /// shuffle.
   std::optional<size_t> lastMeeting;
@@ -147,6 +161,17 @@ struct Launch {
   bool isAssumed = false;
 
   const Buffer &bufferOf(const Access &access) const { return buffers.at(access.buffer); }
+  /// How many values a coordinate takes.
+  Expr extentOf(Expr coordinate) const {
+    return (coordinate.is(SymbolKind::ThreadIdx) ? block : grid)[coordinate.symbol().axis];
+  }
+  /// For each buffer that is accessed, what counts as the size of its elements.
+  std::map<BufferId, Int> widestAccesses() const {
+    std::map<BufferId, Int> widths;
+    for (const Access &access : accesses)
+      widths[access.buffer] = std::max<Int>(widths[access.buffer], access.width);
+    return widths;
+  }
   /// A thread's number within its block, which decides its warp.
   Expr threadRank() const {
     return (threadIdx[2] * block[1] + threadIdx[1]) * block[0] + threadIdx[0];

@@ -29,6 +29,7 @@ enum class Opacity : uint8_t {
   Exchanged, ///< Comes from other lanes, and may be the same across a warp.
   Carried,   ///< Changed by a loop in a way that is not a counter's.
   Polled,    ///< The result of an atomic or volatile read, by which threads may take turns.
+  Status,    ///< Of a call into CUDA's libraries; 0 unless that fails.
 };
 
 struct Symbol {

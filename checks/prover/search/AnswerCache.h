@@ -15,7 +15,7 @@ using QuestionKey = std::array<uint64_t, 2>;
 /// Takes the keys of one launch's questions.
 class QuestionKeys {
 public:
-  enum class Method : uint8_t { Algebra, Search };
+  enum class Method : uint8_t { Algebra, AnySize, Search };
 
   explicit QuestionKeys(const Domains &domains) : domains(domains) {}
 

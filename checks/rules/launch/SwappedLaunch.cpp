@@ -199,8 +199,13 @@ void checkSwappedLaunch(Inspection &inspection) {
   const bool namesAgree = first != Role::Block && second != Role::Grid &&
                           (first == Role::Grid || second == Role::Block);
   const Expr wouldBeBlock = launch.grid.volume();
-  const bool fitsBlock = wouldBeBlock.range().lo <= kMaxThreadsPerBlock &&
-                         (!wouldBeBlock.isConstant() || wouldBeBlock.value() % kWarpSize == 0);
+  // `<<<rows, total / rows>>>` is a block to a row; only a count of blocks is rounded up.
+  const bool isRoundedUp =
+      llvm::any_of(analyses::roundingsOf(launch.block[0], inspection.prover.normalForm()),
+                   std::mem_fn(&analyses::Rounding::roundsUp));
+  const bool fitsBlock =
+      wouldBeBlock.range().lo <= kMaxThreadsPerBlock &&
+      (wouldBeBlock.isConstant() ? wouldBeBlock.value() % kWarpSize == 0 : isRoundedUp);
   const unsigned dividedAxes = axesDividedBy(inspection, launch.block, launch.grid);
   const bool isShapedSo =
       dividedAxes > 0 && (fitsBlock || first == Role::Block || second == Role::Grid);

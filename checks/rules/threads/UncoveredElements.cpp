@@ -53,9 +53,8 @@ bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
       inspection, write, *gap,
       text("{0}.{1} of {2} does not reach all of '{3}' that the kernel's guard admits",
            isOfBlock ? "block" : "grid", kAxisNames[axis],
-           gap->witness[(isOfBlock ? launch.block : launch.grid)[axis]],
-           analyses::bufferName(launch, write)));
-  inspection.noteOrigin(finding, (isOfBlock ? launch.block : launch.grid)[axis]);
+           gap->witness[launch.extentOf(coordinate)], analyses::bufferName(launch, write)));
+  inspection.noteOrigin(finding, launch.extentOf(coordinate));
   inspection.help(finding, isOfBlock ? launch.blockRange : launch.gridRange,
                   isOfBlock ? "launch the threads that the index counts on, or loop over the rest"
                             : "divide this axis's own extent by the block's side, rounding up");

@@ -5,9 +5,12 @@
 #include "tool/engine/discover/UnitJoin.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <map>
+#include <set>
 
 namespace indexlint::engine {
 namespace {
@@ -29,10 +32,13 @@ public:
     pool.lowerAll();
     addIncluders();
     addLaunchers();
+    addCalledLaunchers();
     addUncoveredHeaders();
     dropFragments();
     joinUnits(pool, neighbours);
     dropHostHeaders();
+    if (!pool.units.empty())
+      pool.units.front().limitsReached = std::move(limitsReached);
     return std::move(pool.units);
   }
 
@@ -50,19 +56,33 @@ private:
     return readers;
   }
 
+  /// Keeps the nearest. The run's own files are checked anyway, and so cost nothing.
+  std::vector<std::string> limited(const std::string &input, std::vector<std::string> files,
+                                   size_t most, llvm::StringRef relation) {
+    size_t count = 0;
+    llvm::erase_if(files,
+                   [&](const std::string &file) { return !pool.isInput(file) && ++count > most; });
+    if (count > most)
+      limitsReached.push_back(
+          {{.file = input},
+           llvm::formatv("checked with only {0} of the files that {1}; name the others too", most,
+                         relation)});
+    return files;
+  }
+
   std::vector<std::string> includersOf(const std::string &file, const Readers &readers) {
     if (support::isHeader(file)) {
       // Each includer may launch its kernels, or call its device functions, in another way.
       const FunctionScan scan = index.scanFile(file);
       if (scan.hasLaunch || !scan.definedForDevice.empty())
-        return project.includersOf(file, kMostIncluders);
+        return limited(file, project.includersOf(file, SIZE_MAX), kMostIncluders, "include it");
       return readers.contains(file) ? std::vector<std::string>() : project.includersOf(file, 1);
     }
     std::vector<std::string> includers = neighbours.includersOf(support::canonicalPath(file));
     llvm::erase_if(includers, [](auto &path) {
       return support::languageOfSource(path) != support::Language::Cuda;
     });
-    includers.resize(std::min(includers.size(), kMostIncluders));
+    includers = limited(file, std::move(includers), kMostIncluders, "include it");
     // Its errors may come from its being meant to be included.
     if (!pool.units[pool.request(file, Role::Input)].lowered.outcome.errors.empty() &&
         !readers.contains(file))
@@ -105,13 +125,15 @@ private:
     for (size_t at = 0; at < pool.units.size() && pool.units[at].role == Role::Input; ++at) {
       const std::string file = support::canonicalPath(pool.units[at].file);
       const bool hasMain = pool.units[at].lowered.outline.hasMain;
-      llvm::StringSet<> users;
+      llvm::SetVector<llvm::StringRef> users;
       for (const auto &[name, linkNames] : deviceCodeOf(pool.units[at])) {
         offered.insert_range(linkNames);
         for (const ScannedSource *user : neighbours.usersOf(file, hasMain, name))
-          if (users.size() < kMostLaunchers && users.insert(user->path).second)
-            candidates.push_back(pool.request(user->path, Role::Definer));
+          users.insert(user->path);
       }
+      for (const std::string &user : limited(pool.units[at].file, {users.begin(), users.end()},
+                                             kMostLaunchers, "use its device code"))
+        candidates.push_back(pool.request(user, Role::Definer));
     }
     pool.lowerAll();
     for (const size_t candidate : candidates)
@@ -119,6 +141,34 @@ private:
           !unit.isChecked() &&
           llvm::any_of(unit.lowered.outline.uses,
                        [&](const std::string &name) { return offered.contains(name); }))
+        unit.role = Role::Launcher;
+  }
+
+  /// A finding that a caller's sizes bring about comes from the analysis of the file that launches.
+  void addCalledLaunchers() {
+    std::vector<std::pair<size_t, size_t>> calls;
+    for (size_t at = 0; at < pool.units.size() && pool.units[at].role == Role::Input; ++at) {
+      const std::string file = support::canonicalPath(pool.units[at].file);
+      const link::Outline &outline = pool.units[at].lowered.outline;
+      llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> definers;
+      for (const link::CallGraph::Entry &entry : outline.calls.entries)
+        if (!entry.isDefined && !entry.isKernel && !entry.linkName.empty() &&
+            (outline.hasMain || entry.takesSizes))
+          for (const std::string &definer :
+               neighbours.definersFor(file, outline.hasMain, WrittenName::of(entry.linkName)))
+            if (neighbours.scanOf(definer).hasLaunch)
+              definers.insert(definer);
+      for (const std::string &definer :
+           limited(pool.units[at].file, definers.takeVector(), kMostLaunchers, "launch for it"))
+        calls.emplace_back(at, pool.request(definer, Role::Definer));
+    }
+    pool.lowerAll();
+    for (const auto &[caller, callee] : calls)
+      if (Unit &unit = pool.units[callee];
+          !unit.isChecked() &&
+          llvm::any_of(pool.units[caller].lowered.outline.uses, [&](const std::string &name) {
+            return std::ranges::binary_search(unit.lowered.outline.defines, name);
+          }))
         unit.role = Role::Launcher;
   }
 
@@ -157,6 +207,7 @@ private:
   SourceIndex &index;
   Neighbours neighbours;
   UnitPool pool;
+  std::vector<Remark> limitsReached;
 };
 
 } // namespace

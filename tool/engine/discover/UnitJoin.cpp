@@ -8,7 +8,7 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <map>
 
 namespace indexlint::engine {
 namespace {
@@ -23,7 +23,7 @@ enum class Reason : uint8_t {
   DefinesHostCode,
   HelpsJoinedFile,
 };
-constexpr std::array<size_t, 5> kMostFiles{link::kMostCallerFiles, 6, 32, 12, 4};
+constexpr std::array<size_t, 5> kMostFiles{16, 6, 32, 12, 4};
 /// More definers of one name than this are alternatives, of which none would be joined.
 constexpr size_t kMostOverloadFiles = 3;
 /// From the unit to its callers and definers, to theirs, and to theirs.
@@ -45,7 +45,7 @@ public:
     llvm::BitVector roots =
         calls.select([](const Entry &entry) { return entry.isKernel && entry.isDefined; });
     roots |= leading;
-    std::set<std::pair<WrittenName, bool>> sought;
+    std::map<std::pair<WrittenName, bool>, bool> sought;
     for (const unsigned index : roots.set_bits()) {
       const Entry &entry = calls.entries[index];
       if (entry.linkName.empty())
@@ -53,10 +53,14 @@ public:
       offered.insert(entry.linkName);
       // Unless a caller is a whole program, only sizes can tell more than "a parameter".
       const bool wantsAnyUser = entry.isKernel || entry.takesSizes;
-      if (const WrittenName name = WrittenName::of(entry.linkName);
-          sought.emplace(name, wantsAnyUser).second)
-        seekUsers(name, wantsAnyUser,
-                  entry.isKernel ? Reason::LaunchesKernel : Reason::CallsLauncher);
+      const WrittenName name = WrittenName::of(entry.linkName);
+      const auto [isWhole, isNew] = sought.try_emplace({name, wantsAnyUser});
+      if (isNew)
+        isWhole->second = seekUsers(
+            name, wantsAnyUser, entry.isKernel ? Reason::LaunchesKernel : Reason::CallsLauncher);
+      // A kernel's other launches belong to the files that they are in.
+      if (!isWhole->second && !entry.isKernel)
+        pool.units[home].lowered.outline.usedByUnjoinedFiles.push_back(entry.linkName);
     }
     seekDefiners(home, roots);
   }
@@ -88,11 +92,16 @@ public:
 private:
   const LoweredFile &lowered(size_t unit) const { return pool.units[unit].lowered; }
 
-  void seekUsers(WrittenName function, bool wantsAnyUser, Reason reason) {
+  /// Whether all of them were within the limit.
+  bool seekUsers(WrittenName function, bool wantsAnyUser, Reason reason) {
     const std::string file = support::canonicalPath(pool.units[home].file);
-    for (const ScannedSource *user : neighbours.usersOf(file, hasMain, function))
-      if (wantsAnyUser || user->scan.defines(hashOfName("main")))
-        ask(user->path, reason);
+    bool isWhole = true;
+    for (const ScannedSource *user : neighbours.usersOf(file, hasMain, function)) {
+      if (!wantsAnyUser && !user->scan.defines(hashOfName("main")))
+        continue;
+      isWhole = ask(user->path, reason) && isWhole;
+    }
+    return isWhole;
   }
 
   void seekDefiners(size_t user, const llvm::BitVector &roots) {
@@ -123,16 +132,18 @@ private:
           ask(definer, reason);
   }
 
-  void ask(const std::string &file, Reason reason) {
+  /// Whether it is within the limit.
+  bool ask(const std::string &file, Reason reason) {
     size_t &count = counts[static_cast<size_t>(reason)];
     if (!asked.contains(file)) {
       if (count == kMostFiles[static_cast<size_t>(reason)])
-        return;
+        return false;
       ++count;
       asked.insert(file);
     }
     if (const size_t unit = pool.request(file, Role::Definer); unit != home)
       candidates.insert(unit);
+    return true;
   }
 
   UnitPool &pool;

@@ -32,6 +32,8 @@ public:
     return entry->second;
   }
 
+  bool isInput(llvm::StringRef file) const { return inputs.contains(inputs.nameOf(file)); }
+
   void lowerAll() {
     if (loweredCount < units.size())
       lower(llvm::MutableArrayRef(units).drop_front(loweredCount));

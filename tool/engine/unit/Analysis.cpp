@@ -1,6 +1,7 @@
 #include "tool/engine/unit/Analysis.h"
 
 #include "checks/evaluate/Evaluate.h"
+#include "checks/execute/WitnessRunner.h"
 #include "checks/model/print/PrintLaunch.h"
 #include "checks/model/print/PrintProgram.h"
 #include "checks/picture/draw/Draw.h"
@@ -20,12 +21,20 @@ namespace {
 /// All the ways in which one launch of the source was reached.
 struct Site {
   std::string kernel;
+  std::set<Place> definitions;
   std::map<SourceRange, BoundsVerdict> verdicts;
+
+  void note(const Launch &launch, llvm::ArrayRef<std::string> files) {
+    kernel = launch.kernel->name;
+    definitions.insert(placeOf(launch.kernel->range, files));
+  }
 };
 
-LaunchTally tally(const Place &place, const Site &site) {
-  LaunchTally result{place, site.kernel, 0, 0, {}};
-  for (const BoundsVerdict verdict : llvm::make_second_range(site.verdicts)) {
+LaunchTally tally(const Place &place, const Site &site, bool isWhole) {
+  LaunchTally result{place, site.kernel, *site.definitions.begin(), 0, 0, {}};
+  for (BoundsVerdict verdict : llvm::make_second_range(site.verdicts)) {
+    if (!isWhole)
+      verdict = std::max(verdict, BoundsVerdict::NotEveryWay);
     if (verdict == BoundsVerdict::Proved)
       ++result.proved;
     else if (verdict == BoundsVerdict::Refuted)
@@ -34,6 +43,14 @@ LaunchTally tally(const Place &place, const Site &site) {
       result.undecided.emplace_back(causeOf(verdict));
   }
   return result;
+}
+
+void printVerdicts(const analyses::LaunchReport &checked, llvm::raw_ostream &out) {
+  for (const auto &[range, verdict] : checked.verdicts)
+    out << "  verdict at " << range.line << ':' << range.column << ": " << causeOf(verdict) << '\n';
+  for (const Finding &finding : checked.findings)
+    out << "  " << nameOf(finding.severity) << " at " << finding.place.line << ':'
+        << finding.place.column << ": " << finding.rule << '\n';
 }
 
 using DrawnFindings = std::set<std::tuple<std::string, Place, Place, Severity>>;
@@ -57,6 +74,7 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
                        const std::function<Program(size_t)> &load, const AnalysisOptions &options) {
   link::Linker linker(outlines, load);
   rules::LaunchChecker checker({options.rules, options.isPedantic, options.wantsQuietLaunches});
+  execute::WitnessRunner witnesses(linker, options.isPedantic);
   UnitReport report;
   llvm::raw_string_ostream dump(report.dump);
   if (options.dump == Stage::Program)
@@ -68,7 +86,7 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
   const evaluate::SkippedLaunches skipped =
       evaluate::evaluateLaunches(linker, unit, [&](const Launch &launch) {
         if (!launch.isAssumed)
-          sites[launch.chevrons].kernel = launch.kernel->name;
+          sites[launch.chevrons].note(launch, linker.files());
         if (options.map &&
             (launch.isAssumed || !picture::isRequested(launch, linker.files(), *options.map)))
           return;
@@ -77,6 +95,9 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
         if (options.dump == Stage::Queries)
           printLaunchHeading(launch, linker.files(), dump);
         analyses::LaunchReport checked = checker.check(launch, linker.files());
+        witnesses.check(launch, checked);
+        if (options.dump == Stage::Launches)
+          printVerdicts(checked, dump);
         if (!launch.isAssumed) {
           auto &verdicts = sites[launch.chevrons].verdicts;
           for (const auto &[range, verdict] : checked.verdicts)
@@ -95,7 +116,8 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
   if (!options.keepsFindingsApart)
     mergeFindings(report.findings);
   for (const auto &[range, site] : sites)
-    report.launches.push_back(tally(placeOf(range, linker.files()), site));
+    report.launches.push_back(
+        tally(placeOf(range, linker.files()), site, !skipped.contains(range)));
   for (const auto &[range, reason] : skipped) {
     report.skippedLaunches.push_back({placeOf(range, linker.files()), reason});
     if (options.dump == Stage::Launches)

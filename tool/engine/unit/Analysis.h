@@ -44,12 +44,14 @@ struct AnalysisOptions {
 struct LaunchTally {
   Place place;
   std::string kernel;
+  /// Programs that share a launching header may each define the kernel in their own way.
+  Place definition;
   uint64_t proved = 0;
   uint64_t refuted = 0;
   /// One cause for each undecided access, such as "buffer size unknown".
   std::vector<std::string> undecided;
 
-  auto fields() { return std::tie(place, kernel, proved, refuted, undecided); }
+  auto fields() { return std::tie(place, kernel, definition, proved, refuted, undecided); }
 };
 
 /// A header that several files include is in the report of each: count its places once.

@@ -52,8 +52,9 @@ llvm::Expected<LoweredFile> lowerFile(const frontend::Compilation &compilation,
   if (llvm::Error error = frontend::parse(compilation, lower, &dependencies).moveInto(file.outcome))
     return error;
   file.outline = link::outlineOf(program);
-  file.hasKernelsOrLaunches =
-      !file.outcome.launchTokens.empty() || llvm::any_of(program.functions, isKernelOrLaunches);
+  file.hasKernelsOrLaunches = !file.outcome.launchTokens.empty() ||
+                              !program.foreignLaunches.empty() ||
+                              llvm::any_of(program.functions, isKernelOrLaunches);
   file.hasWholeFunction = llvm::any_of(program.functions, [](const Function &function) {
     return function.definition == Definition::Here;
   });

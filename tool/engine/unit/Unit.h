@@ -15,7 +15,9 @@ enum class Role : uint8_t {
   Input,
   Includer, ///< It includes one of the inputs, and only findings in inputs are reported.
   Definer,  ///< It is not itself checked, but may be joined to files that are.
-  Launcher, ///< It runs device code of an input, and only findings in inputs are reported.
+  /// It runs device code of an input, or launches for one. Only findings that involve an input are
+  /// reported.
+  Launcher,
 };
 
 /// One file given to the compiler, and what has become of it so far.
@@ -26,6 +28,8 @@ struct Unit {
   LoweredFile lowered;
   /// The positions of the other units that its analysis sees.
   std::vector<size_t> joined;
+  /// The inputs on which more files bear than were looked at. The run's first unit has them all.
+  std::vector<Remark> limitsReached;
   UnitReport report;
   /// Why it could not be parsed at all, or why its analysis ended.
   std::optional<std::string> failure;

@@ -82,6 +82,10 @@ public:
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
   static __device__ dim3 block_index() { return blockIdx; }
+  static __device__ dim3 thread_index() {
+    return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                blockIdx.z * blockDim.z + threadIdx.z);
+  }
   static __device__ dim3 dim_blocks() { return gridDim; }
   static __device__ dim3 group_dim() { return gridDim; }
 };

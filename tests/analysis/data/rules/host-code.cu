@@ -104,6 +104,7 @@ void constantLimit() {
   byConstant<<<4, 256>>>(v); // proved
 }
 void sizedByTheDevice(int n) {
+  if (n > 1 << 30) return;
   View v{nullptr, n};
   cudaMalloc(&v.data, n * sizeof(float));
   cudaDeviceProp gpu;

@@ -9,6 +9,9 @@ namespace indexlint {
 /// How an access's bounds question ended. A later one outweighs an earlier one.
 enum class BoundsVerdict : uint8_t {
   Proved,
+  OrdinarySizesOnly,
+  CounterMayWrap,
+  NotEveryWay,
   UnknownSize,
   OpaqueIndex,
   OpaqueSize,
@@ -16,11 +19,16 @@ enum class BoundsVerdict : uint8_t {
   DependsOnParameters,
   OutOfWork,
   TooHard,
+  WitnessFailed,
+  InvalidPointer,
+  LibraryCode,
+  InlinePtx,
+  UnfollowedCall,
   LaunchFails,
   Refuted,
 };
 
-/// Why an access with this verdict is undecided.
+/// For an access that is undecided, why.
 llvm::StringRef causeOf(BoundsVerdict verdict);
 
 } // namespace indexlint

@@ -1,9 +1,25 @@
-#include "checks/model/result/BoundsVerdict.h"
+#include "checks/model/symbolic/BoundsVerdict.h"
 
 namespace indexlint {
 
 llvm::StringRef causeOf(BoundsVerdict verdict) {
   switch (verdict) {
+  case BoundsVerdict::OrdinarySizesOnly:
+    return "shown only for sizes from 1 to 65,535";
+  case BoundsVerdict::CounterMayWrap:
+    return "a loop's counter may wrap";
+  case BoundsVerdict::NotEveryWay:
+    return "its launch is not analysed whole";
+  case BoundsVerdict::WitnessFailed:
+    return "its witness did not hold when it was run";
+  case BoundsVerdict::InvalidPointer:
+    return "the pointer may be null, freed or the host's";
+  case BoundsVerdict::LibraryCode:
+    return "made by a library's code";
+  case BoundsVerdict::InlinePtx:
+    return "made by inline PTX";
+  case BoundsVerdict::UnfollowedCall:
+    return "made in a call that is not followed";
   case BoundsVerdict::UnknownSize:
     return "no allocation in sight";
   case BoundsVerdict::OpaqueIndex:
@@ -21,10 +37,11 @@ llvm::StringRef causeOf(BoundsVerdict verdict) {
   case BoundsVerdict::LaunchFails:
     return "the launch itself is wrong";
   case BoundsVerdict::Proved:
+    return "proved";
   case BoundsVerdict::Refuted:
     break;
   }
-  return "";
+  return "refuted";
 }
 
 } // namespace indexlint

@@ -1,0 +1,62 @@
+#include "checks/evaluate/launch/Launches.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace indexlint::evaluate {
+
+Objects Launches::deviceMemoryFrom(llvm::ArrayRef<Expr> arguments) {
+  Objects roots = pointeesOf(arguments);
+  // A pointer to any allocation may lie in memory that is not followed.
+  for (const ObjectId id : llvm::make_first_range(state.store))
+    if (memory[id].space == MemorySpace::Global || memory[id].space == MemorySpace::Constant)
+      roots.insert(id);
+  Objects found = memory.reachableFrom(state.store, std::move(roots));
+  found.remove_if([&](ObjectId id) {
+    const Object &object = memory[id];
+    return object.isHostOnly || id == machine.textObject ||
+           (object.global != nullptr && object.global->isConst) ||
+           (object.space != MemorySpace::Global && object.space != MemorySpace::Host);
+  });
+  return found;
+}
+
+void Launches::forgetWhatItWrites(const Launch &launch, const Objects &reachable,
+                                  llvm::function_ref<void(KernelAction)> forEachKernel) {
+  const auto knownCells = [&] {
+    size_t count = 0;
+    for (const ObjectId id : reachable)
+      if (const Contents &contents = memory.contents(state.store, id); contents.holdsPointer())
+        count += contents.cells.size();
+    return count;
+  };
+  // With less known it may write more, so this goes on until nothing else is lost.
+  for (size_t before = SIZE_MAX; knownCells() != 0 && knownCells() != before;) {
+    before = knownCells();
+    std::map<ObjectId, Interval> writes;
+    bool isFollowed = running == nullptr;
+    if (isFollowed)
+      forEachKernel([&](std::optional<link::Routine> kernel, std::vector<Expr> arguments) {
+        if (!kernel || reasonToSkip(*kernel, arguments.size())) {
+          isFollowed = false;
+          return;
+        }
+        const llvm::SaveAndRestore quiet(machine.probeDepth, machine.probeDepth + 1);
+        const llvm::SaveAndRestore collecting(machine.kernelWrites, &writes);
+        Launch trial = launch;
+        bindArguments(*kernel, trial, arguments);
+        runKernel(*kernel, trial, arguments);
+        isFollowed = isFollowed && !trial.isTruncated;
+      });
+    for (const ObjectId id : reachable) {
+      if (!memory.contents(state.store, id).holdsPointer())
+        continue;
+      if (!isFollowed)
+        pointers.forgetValues(id);
+      else if (const auto written = writes.find(id); written != writes.end())
+        memory.fill(state.store, id, written->second, 0, Filling::Opaque);
+    }
+  }
+}
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "checks/evaluate/machine/Memory.h"
+#include "checks/model/symbolic/Launch.h"
+
+namespace indexlint::evaluate {
+
+/// Equal for launches in which all that the kernel can read is the same, but for which unknowns and
+/// buffers stand there.
+size_t keyOf(const Launch &launch, Memory &memory, const Store &store);
+
+} // namespace indexlint::evaluate

@@ -1,0 +1,1 @@
+indexlint_layer(execute USES analyses link)

@@ -1,0 +1,330 @@
+#include "checks/execute/Interpreter.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <bit>
+#include <cmath>
+
+namespace indexlint::execute {
+namespace {
+
+constexpr unsigned kDeepestCall = 1000;
+
+} // namespace
+
+void Interpreter::run(const ThreadId &which, Observer observer) {
+  thread = which;
+  observe = observer;
+  flow = Flow::Onwards;
+  std::vector<Word> arguments;
+  for (const auto [parameter, given] : llvm::zip(kernel->parameters, replay.arguments)) {
+    const Word copy = regions.add(given.bytes, true);
+    regions.preset(copy, given.contents);
+    arguments.push_back(parameter.layout ? copy : regions.load(copy, parameter.type.bytes()));
+  }
+  invoke(kernel, arguments);
+}
+
+Word Interpreter::invoke(link::Routine callee, llvm::ArrayRef<Word> arguments) {
+  Frame inner{callee, std::vector<Word>(callee->registerCount), {}};
+  // Locals are reused by depth, so that memory does not grow with the number of calls.
+  for (const Variable &variable : callee->locals) {
+    Word &address = stack[{&variable, depth}];
+    if (address.region == 0)
+      address = regions.add(variable.bytes, true);
+    inner.locals.push_back(address);
+  }
+  for (const auto [parameter, address, argument] :
+       llvm::zip(callee->parameters, inner.locals, arguments))
+    regions.store(address, parameter.type.bytes(), argument);
+  const llvm::SaveAndRestore current(frame, &inner);
+  const llvm::SaveAndRestore deeper(depth, depth + 1);
+  execute(callee->body);
+  isUncertain |= flow == Flow::Goto;
+  if (flow != Flow::End)
+    flow = Flow::Onwards;
+  return inner.result;
+}
+
+llvm::SmallVector<Word, 4> Interpreter::operands(const Node &node) {
+  llvm::SmallVector<Word, 4> words;
+  for (const NodeId id : node.operands)
+    words.push_back(execute(id));
+  return words;
+}
+
+bool Interpreter::test(Word condition) {
+  isUncertain |= flow == Flow::Onwards && condition.isInvented;
+  return condition.isTrue();
+}
+
+Word Interpreter::call(const Node &node) {
+  const llvm::SmallVector<Word, 4> given = operands(node);
+  const llvm::ArrayRef<Word> arguments = llvm::ArrayRef(given).drop_front();
+  const link::Routine callee = functions.lookup(given[0].region);
+  if (flow != Flow::Onwards)
+    return {};
+  if (callee.function != nullptr && callee->definition == Definition::Here &&
+      depth < kDeepestCall && arguments.size() >= callee->parameters.size())
+    return invoke(callee, arguments);
+  isUncertain |= callee.function == nullptr || callee->definition != Definition::Library;
+  if (callee.function != nullptr)
+    for (const auto [parameter, argument] : llvm::zip(callee->parameters, arguments))
+      if (parameter.targetBytes)
+        touch(node, argument, *parameter.targetBytes);
+  for (const auto [position, argument] : llvm::enumerate(arguments))
+    if (callee.function == nullptr || position >= callee->parameters.size() ||
+        callee->parameters[position].isWritable)
+      regions.forget(argument, UINT64_MAX);
+  return kInvented;
+}
+
+Word Interpreter::global(const Node &node) {
+  const size_t unit = frame->routine.unit;
+  const Program &program = linker.program(unit);
+  const Global &variable = program.globals[node.value];
+  if (variable.isDynamicShared) {
+    if (!dynamicShared)
+      dynamicShared = regions.add(replay.dynamicSharedBytes, false);
+    return *dynamicShared;
+  }
+  if (const auto known = globals.find(&variable); known != globals.end())
+    return known->second;
+  const auto given = llvm::find_if(replay.buffers, [&](const Replay::Buffer &buffer) {
+    return !buffer.linkName.empty() && buffer.linkName == variable.linkName;
+  });
+  const Word address = globals[&variable] = given != replay.buffers.end()
+                                                ? Regions::buffer(given - replay.buffers.begin())
+                                                : regions.add(variable.variable.bytes, false);
+  if (variable.initialiser && variable.space != MemorySpace::Shared &&
+      (variable.isConst || !variable.isModified)) {
+    regions.makePrivate(address);
+    invoke({&program.functions[*variable.initialiser], unit}, address);
+  }
+  return address;
+}
+
+Word Interpreter::builtin(const Node &node) const {
+  const std::array values{thread.threadIdx, thread.blockIdx, replay.block, replay.grid};
+  return wordOf(Int{values[node.detail][node.value]}, node.type);
+}
+
+Word Interpreter::binary(const Node &node) {
+  const auto op = static_cast<Operator>(node.detail);
+  const Word first = operand(node, 0);
+  if (op == Operator::And || op == Operator::Or)
+    return test(first) == (op == Operator::And) ? operand(node, 1) : first;
+  return execute::compute(op, node.type, typeOf(node, 0), first, typeOf(node, 1), operand(node, 1));
+}
+
+Word Interpreter::compute(const Node &node) {
+  switch (node.op) {
+  case Op::Constant:
+    return node.type.isFloat() ? wordOf(std::bit_cast<double>(node.value), node.type)
+                               : wordOf(Int{node.value}, node.type);
+  case Op::Status:
+    return {};
+  case Op::Property:
+    return {operand(node, 2).bits, 0, operand(node, 0).bits != operand(node, 1).bits};
+  case Op::OnDevice:
+  case Op::Named:
+    return operand(node, 0);
+  case Op::Builtin:
+    return builtin(node);
+  case Op::Binary:
+    return binary(node);
+  case Op::Not: {
+    const Word condition = operand(node, 0);
+    return {condition.isTrue() ? 0U : 1U, 0, condition.isInvented};
+  }
+  case Op::Cast:
+    return convertWord(operand(node, 0), typeOf(node, 0), node.type);
+  case Op::Ceil:
+  case Op::Floor: {
+    const Word given = operand(node, 0);
+    const double real = realValueOf(given, typeOf(node, 0));
+    Word rounded = wordOf(node.op == Op::Ceil ? std::ceil(real) : std::floor(real), node.type);
+    rounded.isInvented |= given.isInvented;
+    return rounded;
+  }
+  case Op::Bind: {
+    const Word value = operand(node, 0);
+    return frame->registers[node.value] = value;
+  }
+  case Op::Bound:
+    return frame->registers[node.value];
+  default:
+    return reachMemory(node);
+  }
+}
+
+void Interpreter::touch(const Node &node, Word address, uint64_t bytes) {
+  if (flow == Flow::Onwards && observe(node.range, address, bytes))
+    flow = Flow::End;
+}
+
+Word Interpreter::reachMemory(const Node &node) {
+  const llvm::SmallVector<Word, 4> given = operands(node);
+  if (flow != Flow::Onwards)
+    return {};
+  switch (node.op) {
+  case Op::Declare:
+    regions.forget(frame->locals[node.value], UINT64_MAX);
+    return frame->locals[node.value];
+  case Op::Local:
+    return frame->locals[node.value];
+  case Op::Global:
+    return global(node);
+  case Op::Function: {
+    const link::Routine routine = linker.resolve(frame->routine.unit, node.value);
+    Word &pointer = functionPointers[routine.function];
+    if (pointer.region == 0) {
+      pointer = regions.add(0, false);
+      functions[pointer.region] = routine;
+    }
+    return pointer;
+  }
+  case Op::Allocate:
+    return regions.add(given[0].isInvented ? std::nullopt : std::optional(given[0].bits), false);
+  case Op::Offset:
+    return {given[0].bits + (static_cast<uint64_t>(integerValueOf(given[1], typeOf(node, 1))) *
+                             static_cast<uint64_t>(node.value)),
+            given[0].region, given[0].isInvented || given[1].isInvented};
+  case Op::Load:
+    touch(node, given[0], node.type.bytes());
+    return regions.load(given[0], node.type.bytes());
+  case Op::Store:
+    touch(node, given[0], node.type.bytes());
+    regions.store(given[0], node.type.bytes(), given[1]);
+    return given[1];
+  case Op::Atomic:
+    touch(node, given[0], node.value);
+    regions.forget(given[0], node.value);
+    break;
+  case Op::Copy:
+  case Op::CopyBytes: {
+    const uint64_t bytes = node.op == Op::Copy
+                               ? linker.program(frame->routine.unit).layouts[node.value].bytes
+                               : given[2].bits;
+    touch(node, given[1], bytes);
+    touch(node, given[0], bytes);
+    regions.copy(given[0], given[1], bytes);
+    break;
+  }
+  case Op::Fill:
+    regions.forget(given[0], given[1].bits);
+    break;
+  case Op::Unseen:
+    hasPassedErrors |= static_cast<UnseenCode>(node.detail) == UnseenCode::Errors;
+    break;
+  case Op::Barrier:
+    touch(node, {}, 0);
+    break;
+  default:
+    break;
+  }
+  return kInvented;
+}
+
+void Interpreter::loop(const Node &node) {
+  for (bool isTested = node.detail == 0; flow == Flow::Onwards; isTested = true) {
+    if (isTested && !test(operand(node, 0)))
+      return;
+    if (flow != Flow::Onwards)
+      return;
+    operand(node, 1);
+    if (flow == Flow::Continue)
+      flow = Flow::Onwards;
+    if (flow == Flow::Onwards)
+      operand(node, 2);
+  }
+  if (flow == Flow::Break)
+    flow = Flow::Onwards;
+}
+
+void Interpreter::select(const Node &node) {
+  const Word selector = operand(node, 0);
+  test(selector);
+  const llvm::ArrayRef<NodeId> cases = llvm::ArrayRef(node.operands).drop_front();
+  llvm::ArrayRef<NodeId> taken = cases.drop_until([&](NodeId id) {
+    return llvm::any_of(llvm::drop_begin(nodeAt(id).operands), [&](NodeId constant) {
+      return integerValueOf(execute(constant), nodeAt(constant).type) ==
+             integerValueOf(selector, typeOf(node, 0));
+    });
+  });
+  if (taken.empty())
+    taken = cases.drop_until([&](NodeId id) { return nodeAt(id).detail != 0; });
+  for (const NodeId id : taken)
+    operand(nodeAt(id), 0);
+  if (flow == Flow::Break)
+    flow = Flow::Onwards;
+}
+
+Word Interpreter::execute(NodeId id) {
+  const Node &node = nodeAt(id);
+  if (--stepsLeft < 0 && flow != Flow::End) {
+    isUncertain = true;
+    flow = Flow::End;
+  }
+  if (flow == Flow::Goto && node.op == Op::Label && node.value == label)
+    flow = Flow::Onwards;
+  if (flow != Flow::Onwards &&
+      (flow != Flow::Goto || (node.op != Op::Sequence && node.op != Op::Label)))
+    return {};
+  return direct(node);
+}
+
+Word Interpreter::direct(const Node &node) {
+  Word value;
+  switch (node.op) {
+  case Op::Sequence:
+  case Op::Label:
+    for (const NodeId step : node.operands)
+      value = execute(step);
+    break;
+  case Op::If:
+    return operand(node, test(operand(node, 0)) ? 1 : 2);
+  case Op::Loop:
+    loop(node);
+    break;
+  case Op::Switch:
+    select(node);
+    break;
+  case Op::Finally:
+    value = operand(node, 0);
+    if (flow != Flow::End) {
+      const Flow leaving = std::exchange(flow, Flow::Onwards);
+      const llvm::SaveAndRestore target(label);
+      operand(node, 1);
+      flow = flow == Flow::End ? flow : leaving;
+    }
+    break;
+  case Op::Call:
+    return call(node);
+  case Op::Goto:
+    label = node.value;
+    flow = Flow::Goto;
+    break;
+  case Op::Break:
+    flow = Flow::Break;
+    break;
+  case Op::Continue:
+    flow = Flow::Continue;
+    break;
+  case Op::Return:
+    if (!node.operands.empty())
+      frame->result = operand(node, 0);
+    flow = flow == Flow::Onwards ? Flow::Return : flow;
+    break;
+  case Op::Abort:
+  case Op::Throw:
+    flow = Flow::End;
+    break;
+  default:
+    return compute(node);
+  }
+  return value;
+}
+
+} // namespace indexlint::execute

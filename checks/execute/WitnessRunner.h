@@ -1,0 +1,28 @@
+#pragma once
+
+#include "checks/analyses/inspection/LaunchReport.h"
+#include "checks/link/Linker.h"
+
+namespace indexlint::execute {
+
+/// Runs the threads that the witnesses of one file name.
+class WitnessRunner {
+public:
+  WitnessRunner(link::Linker &linker, bool keepsNotes) : linker(linker), keepsNotes(keepsNotes) {}
+
+  /// Drops the findings whose fault does not happen, and adds to the doubts of the others.
+  void check(const Launch &launch, analyses::LaunchReport &report);
+
+private:
+  /// What the run leaves open, or nothing if it shows that the fault does not happen.
+  std::optional<Doubts> run(const Launch &launch, const Finding &finding,
+                            const analyses::Expectation &expectation);
+
+  static constexpr int64_t kStepsPerFile = 200'000'000;
+
+  link::Linker &linker;
+  bool keepsNotes;
+  int64_t stepsLeft = kStepsPerFile;
+};
+
+} // namespace indexlint::execute

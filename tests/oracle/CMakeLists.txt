@@ -1,0 +1,1 @@
+indexlint_python_test(oracle test_oracle.py)

@@ -1,0 +1,120 @@
+"""Compares the analysis with native runs of generated programs.
+
+An access that is proved must be clean in every run, and an error must happen in one. For a long
+run: TOOL_PATH=PROGRAM python3 tests/oracle/test_oracle.py FIRST_SEED COUNT
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from programs import Generator
+
+BATCH = 100
+INPUTS = ([], ["-5"], ["0"], ["1"], ["19"], ["70"])
+RULES = "missing-guard,wrong-guard,out-of-bounds"
+
+
+def run_natively(folder, seeds):
+    """The faults as (seed, line of the launch, line of the access); lines of 0 for a run cut short."""
+    (folder / "all.cpp").write_text(
+        f'#include "{Path(__file__).resolve().with_name("shim.cuh")}"\n'
+        + "".join(f'namespace p{seed} {{\n#include "{seed}.cu"\n}}\n' for seed in seeds)
+        + "int main(int argc, char **argv) {\n"
+        + "".join(f"shim::run({seed}, p{seed}::main, argc, argv);\n" for seed in seeds)
+        + "}\n"
+    )
+    compiler = ["g++", "-std=c++17", "-w", "-fsanitize=address", "all.cpp", "-o", "all"]
+    subprocess.run(compiler, cwd=folder, check=True)
+    environment = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
+    return {
+        tuple(map(int, line.split()))
+        for given in INPUTS
+        for line in subprocess.check_output([folder / "all", *given], env=environment).splitlines()
+    }
+
+
+def analyse(folder, seeds):
+    """The verdicts on each access, the errors, and the skipped launches."""
+    command = [Path(os.environ["TOOL_PATH"]).resolve(), "-j1", "--cache-dir", "cache", "--select", RULES]
+    files = [f"{seed}.cu" for seed in seeds]
+    dump = subprocess.check_output([*command, "--dump", "launches", *files], cwd=folder, text=True)
+    verdicts, errors, skipped, launch = defaultdict(set), set(), set(), ()
+    for line in dump.splitlines():
+        if found := re.match(r"launch of \S+ at (\d+)\.cu:(\d+)", line):
+            launch = (int(found[1]), int(found[2]))
+        elif line.startswith("assumed launch"):
+            launch = ()
+        elif found := re.match(r"skipped at (\d+)\.cu", line):
+            skipped.add(int(found[1]))
+        elif launch and (found := re.match(r"  verdict at (\d+):\d+: (.*)", line)):
+            verdicts[(*launch, int(found[1]))].add(found[2])
+        elif launch and (found := re.match(r"  error at (\d+)", line)):
+            errors.add((*launch, int(found[1])))
+    return verdicts, errors, skipped
+
+
+def compare(seeds):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        sources = {seed: Generator(seed).program() for seed in seeds}
+        for seed, source in sources.items():
+            (folder / f"{seed}.cu").write_text(source)
+        faults = run_natively(folder, seeds)
+        verdicts, errors, skipped = analyse(folder, seeds)
+
+    def is_judged(site):
+        return "AT(" in sources[site[0]].splitlines()[site[2] - 1]
+
+    cut_short = {seed for seed, launch, _ in faults if launch == 0}
+    faults = {site for site in faults if site[1] != 0}
+    errors = set(filter(is_judged, errors))
+    proved = {site for site in filter(is_judged, verdicts) if verdicts[site] == {"proved"}}
+    disagreements = [
+        ("proved, but faults" if site in proved else "not counted, but faults", site)
+        for site in faults
+        if site[0] not in skipped and (site in proved or site not in verdicts)
+    ]
+    disagreements += [("an error, but clean", site) for site in errors - faults]
+    tally = Counter(
+        programs=len(seeds),
+        cut_short=len(cut_short),
+        with_skipped_launch=len(skipped),
+        proved=len(proved),
+        errors=len(errors),
+        faults=len(faults),
+        failed_witnesses=sum("witness did not hold" in " ".join(each) for each in verdicts.values()),
+    )
+    return sorted(disagreements), tally
+
+
+class OracleTest(unittest.TestCase):
+    def test_proofs_and_errors_agree_with_native_runs(self):
+        disagreements, tally = compare(range(BATCH))
+        self.assertEqual(disagreements, [])
+        self.assertGreater(tally["proved"], BATCH // 4)
+        self.assertGreater(tally["errors"], BATCH // 4)
+
+
+def main():
+    first, count = map(int, sys.argv[1:])
+    seeds = range(first, first + count)
+    total = Counter()
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        batches = (seeds[at : at + BATCH] for at in range(0, count, BATCH))
+        for disagreements, tally in pool.map(compare, batches):
+            total.update(tally, disagreements=len(disagreements))
+            for what, (seed, launch, access) in disagreements:
+                print(f"seed {seed}, launch on line {launch}, access on line {access}: {what}")
+    print(dict(total))
+    return 1 if total["disagreements"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
