@@ -21,6 +21,8 @@ struct Trial {
   Interpreter &interpreter;
   llvm::ArrayRef<ThreadId> threads;
   llvm::ArrayRef<SourceRange> sites;
+  /// Where two threads should meet.
+  uint64_t offset;
 
   bool isAtSite(SourceRange range, Word address) const {
     const bool isNamed = llvm::is_contained(sites, range);
@@ -51,12 +53,12 @@ struct Trial {
     std::map<std::pair<uint32_t, uint64_t>, uint64_t> touched;
     constexpr size_t kMostTouched = 100'000;
     interpreter.run(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
-      if (isAtSite(range, address)) {
-        uint64_t &end = touched[{address.region, address.bits}];
-        end = std::max(end, address.bits + bytes);
-      }
+      if (!isAtSite(range, address))
+        return false;
+      uint64_t &end = touched[{address.region, address.bits}];
+      end = std::max(end, address.bits + bytes);
       interpreter.isUncertain |= touched.size() == kMostTouched;
-      return touched.size() == kMostTouched;
+      return touched.size() == kMostTouched || (range == sites.front() && address.bits == offset);
     });
     bool isSeen = false;
     interpreter.run(threads[1], [&](SourceRange range, Word address, uint64_t bytes) {
@@ -97,8 +99,9 @@ std::optional<Doubts> WitnessRunner::run(const Launch &launch, const Finding &fi
   const int64_t allowed = std::clamp(stepsLeft / 2, kFewestSteps, kMostSteps);
   int64_t steps = allowed;
   Interpreter interpreter(linker, {launch.kernel, launch.kernelUnitIndex}, finding.replay, steps);
-  const bool isShown =
-      Trial{interpreter, finding.witness.threads, expectation.sites}.shows(expectation.fault);
+  const bool isShown = Trial{interpreter, finding.witness.threads, expectation.sites,
+                             static_cast<uint64_t>(finding.replay.offset)}
+                           .shows(expectation.fault);
   stepsLeft -= allowed - steps;
   if (!isShown && !interpreter.isUncertain)
     return std::nullopt;

@@ -196,7 +196,8 @@ void Inspection::adopt(Finding &finding) const {
 Finding &Inspection::report(const Claim &claim) {
   Finding &finding = findings.emplace_back();
   evidence.push_back({claim.witness, claim.expectation});
-  finding.doubts = claim.doubts.with(launch.doubts);
+  finding.doubts = claim.doubts.with(doubtsOfReaching(
+      launch, claim.witness, claim.expectation.fault != Replay::Fault::RefusedLaunch));
   adopt(finding);
   finding.message = claim.message;
   finding.kernel = launch.kernel->name;

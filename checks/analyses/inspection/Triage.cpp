@@ -19,6 +19,8 @@ constexpr DoubtInfo kDoubts[] = {
      "the launch is legal, and only its names or its shape say that it is not meant"},
     {Doubt::ExtremeSize, "extreme-size", Severity::Warning,
      "a size is larger than the source gives reason to expect"},
+    {Doubt::HostBranch, "host-branch", Severity::Warning,
+     "values that are not modelled let the host get to the launch"},
     {Doubt::NotExecuted, "not-executed", Severity::Warning,
      "the thread gets there, which a run on zeroed data was too short or too blind to show"},
     {Doubt::ParseError, "parse-error", Severity::Note,
@@ -76,6 +78,21 @@ Doubts doubtsOf(const prover::Witness &witness) {
     if (witness.basis.hasAny(basis))
       doubts |= doubt;
   return doubts;
+}
+
+Doubts doubtsOfReaching(const Launch &launch, prover::Witness witness, bool mustRun) {
+  std::vector<Expr> conditions = launch.facts;
+  if (mustRun && !launch.isAssumed)
+    for (const Expr extent : llvm::concat<const Expr>(launch.grid.axes, launch.block.axes))
+      conditions.push_back(extent >= 1 && extent <= kMaxGridExtent[0]);
+  for (const Expr external : symbolsOf(conditions, Traits::of(SymbolKind::External)))
+    witness.values.erase(external);
+  // That calls into CUDA succeed is not in doubt.
+  for (const Expr status : symbolsOf(conditions, Traits::of(Opacity::Status)))
+    witness.values.try_emplace(status, 0);
+  const bool isSure = llvm::all_of(
+      conditions, [&](Expr condition) { return witness.valueOf(condition).has_value(); });
+  return isSure ? launch.doubts : launch.doubts.with(Doubt::HostBranch);
 }
 
 Doubts doubtsOfFreeSizes(const prover::Witness &witness) {

@@ -2,6 +2,7 @@
 
 #include "checks/model/result/Finding.h"
 #include "checks/model/result/RuleInfo.h"
+#include "checks/model/symbolic/Launch.h"
 #include "checks/prover/search/Witness.h"
 
 namespace indexlint::analyses {
@@ -28,5 +29,7 @@ bool isFirmer(Doubts first, Doubts second);
 Doubts doubtsOf(const prover::Witness &witness);
 /// The same, where the rule has shown that no contract could rule out the sizes that were chosen.
 Doubts doubtsOfFreeSizes(const prover::Witness &witness);
+/// What it takes for the host to get to the launch and, with `mustRun`, for that to have threads.
+Doubts doubtsOfReaching(const Launch &launch, prover::Witness witness, bool mustRun);
 
 } // namespace indexlint::analyses

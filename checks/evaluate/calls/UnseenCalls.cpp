@@ -85,6 +85,11 @@ Expr UnseenCalls::onDevice(const Call &call, llvm::ArrayRef<Expr> numbers) {
         recorder.noteUnseenCode(cooperation, call.arguments);
     }
   }
+  if (call.callee != nullptr && machine.isRecording() &&
+      llvm::is_contained({Definition::Here, Definition::Broken}, call.callee->definition))
+    file.skipped.try_emplace(
+        running->chevrons,
+        "its kernel calls a function that recurses, jumps backwards or has errors");
   if (isBlind)
     recorder.blindSpot(node.range, call.isLibrary() ? BoundsVerdict::LibraryCode
                                                     : BoundsVerdict::UnfollowedCall);

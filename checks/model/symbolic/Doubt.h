@@ -13,6 +13,7 @@ enum class Doubt : uint8_t {
   InferredExtent,
   GuessedIntent,
   ExtremeSize,
+  HostBranch,
   NotExecuted,
   ParseError,
   UnreachedCode,

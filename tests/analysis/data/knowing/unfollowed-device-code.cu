@@ -27,7 +27,7 @@ void run(void (*visit)(int *)) {
   int *cells = make(64);
   declared<<<1, 1>>>(cells);       // undecided: not followed
   pointed<<<1, 1>>>(cells, visit); // undecided: not followed
-  recursive<<<1, 32>>>(cells);     // undecided: not followed
+  recursive<<<1, 32>>>(cells);     // undecided: recurses
   deep<<<1, 1>>>(cells);           // expect: out-of-bounds
   assembled<<<1, 1>>>(cells);      // undecided: inline PTX
   copied<<<1, 1>>>(cells, 33);     // expect: out-of-bounds

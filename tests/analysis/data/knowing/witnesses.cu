@@ -18,9 +18,14 @@ __global__ void soon(int *cells) {
   for (int at = 0; at <= 1000; ++at)
     cells[at] = 1;
 }
+__global__ void maybe(int *cells) { cells[threadIdx.x] = 1; }
 template <int Width> static void pick(int *cells) { soon<<<1, Width>>>(cells); }
 
+bool isWanted();
+
 int main() {
+  if (isWanted())
+    maybe<<<1, 2>>>(make(1)); // expect: missing-guard warning
   downwards<<<1, 32>>>(make(32));
   late<<<1, 1>>>(make(100'000'000)); // expect: out-of-bounds warning
   soon<<<1, 1>>>(make(1000));        // expect: out-of-bounds error
