@@ -119,9 +119,7 @@ void WitnessRunner::check(const Launch &launch, analyses::LaunchReport &report) 
       continue;
     const std::optional<Doubts> doubts = run(launch, finding, expectation);
     if (doubts) {
-      finding.doubts |= *doubts;
-      finding.severity =
-          std::min(finding.severity, analyses::severityOf(RuleGroup::Default, *doubts));
+      analyses::addDoubts(finding, *doubts);
       if (finding.severity != Severity::Note)
         continue;
     }

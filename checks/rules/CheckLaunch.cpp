@@ -57,6 +57,10 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
     // What rests on the extents of an assumed launch says nothing of the real ones.
     if (launch.isAssumed && evidence.witness.basis.hasAny(Traits::of(SymbolKind::Device)))
       continue;
+    // Only now, since these are the same for all that a rule might have grouped.
+    analyses::addDoubts(finding, analyses::doubtsOfReaching(launch, evidence.witness,
+                                                            evidence.expectation.fault !=
+                                                                Replay::Fault::RefusedLaunch));
     if (isShown(finding, options.isPedantic)) {
       report.findings.push_back(std::move(finding));
       report.evidence.push_back(std::move(evidence));

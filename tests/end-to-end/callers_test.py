@@ -48,8 +48,9 @@ class CallersTest(ScratchTest):
         self.assertEqual(self.report(".")["summary"]["proved"], 2)
 
     def test_a_finding_gives_its_doubts(self):
-        self.write("tool.cu", LAUNCHER + """\
-int main(int, char **argv) { int *cells; cudaMalloc(&cells, 128); launch(cells, atoi(argv[1]) % 64); }
-""")
-        self.assertEqual([doubt["name"] for doubt in self.findings(".")[0]["doubts"]], ["chosen-input"])
+        body = "int *cells; cudaMalloc(&cells, 128); launch(cells, atoi(argv[1]) % 64);"
+        self.write("tool.cu", LAUNCHER + f"int main(int, char **argv) {{ {body} }}\n")
+        self.assertEqual(
+            [doubt["name"] for doubt in self.findings(".")[0]["doubts"]], ["chosen-input"]
+        )
         self.assertRegex(self.lint(".", status=1).out, r"\nassumes: .* \(chosen-input\)\n")

@@ -124,7 +124,8 @@ class Generator:
 
     def program(self) -> str:
         steps = [
-            "\n".join(self.host_statement(2) for _ in range(self.random.randrange(3))) + self.launch()
+            "\n".join(self.host_statement(2) for _ in range(self.random.randrange(3)))
+            + self.launch()
             for _ in range(self.pick(1, 2, 3))
         ]
         size = self.pick(self.size, self.size, f"argc > 1 ? atoi(argv[1]) : {self.size}")

@@ -16,8 +16,11 @@ from pathlib import Path
 
 from programs import Generator
 
-BATCH = 100
+BATCH = 200
 INPUTS = ([], ["-5"], ["0"], ["1"], ["19"], ["70"])
+# Only the heap is judged, and the rest of the instrumentation takes long to compile.
+COMPILER = """g++ -std=c++17 -w -pipe -fsanitize=address -fno-sanitize-address-use-after-scope
+  --param=asan-stack=0 --param=asan-globals=0 --param=asan-instrumentation-with-call-threshold=0"""
 RULES = "missing-guard,wrong-guard,out-of-bounds"
 
 
@@ -30,8 +33,7 @@ def run_natively(folder, seeds):
         + "".join(f"shim::run({seed}, p{seed}::main, argc, argv);\n" for seed in seeds)
         + "}\n"
     )
-    compiler = ["g++", "-std=c++17", "-w", "-fsanitize=address", "all.cpp", "-o", "all"]
-    subprocess.run(compiler, cwd=folder, check=True)
+    subprocess.run([*COMPILER.split(), "all.cpp", "-o", "all"], cwd=folder, check=True)
     environment = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
     return {
         tuple(map(int, line.split()))
@@ -42,7 +44,14 @@ def run_natively(folder, seeds):
 
 def analyse(folder, seeds):
     """The verdicts on each access, the errors, and the skipped launches."""
-    command = [Path(os.environ["TOOL_PATH"]).resolve(), "-j1", "--cache-dir", "cache", "--select", RULES]
+    command = [
+        Path(os.environ["TOOL_PATH"]).resolve(),
+        "-j1",
+        "--cache-dir",
+        "cache",
+        "--select",
+        RULES,
+    ]
     files = [f"{seed}.cu" for seed in seeds]
     dump = subprocess.check_output([*command, "--dump", "launches", *files], cwd=folder, text=True)
     verdicts, errors, skipped, launch = defaultdict(set), set(), set(), ()
@@ -89,7 +98,9 @@ def compare(seeds):
         proved=len(proved),
         errors=len(errors),
         faults=len(faults),
-        failed_witnesses=sum("witness did not hold" in " ".join(each) for each in verdicts.values()),
+        failed_witnesses=sum(
+            "witness did not hold" in " ".join(each) for each in verdicts.values()
+        ),
     )
     return sorted(disagreements), tally
 

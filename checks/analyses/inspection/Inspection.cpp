@@ -196,8 +196,7 @@ void Inspection::adopt(Finding &finding) const {
 Finding &Inspection::report(const Claim &claim) {
   Finding &finding = findings.emplace_back();
   evidence.push_back({claim.witness, claim.expectation});
-  finding.doubts = claim.doubts.with(doubtsOfReaching(
-      launch, claim.witness, claim.expectation.fault != Replay::Fault::RefusedLaunch));
+  finding.doubts = claim.doubts;
   adopt(finding);
   finding.message = claim.message;
   finding.kernel = launch.kernel->name;

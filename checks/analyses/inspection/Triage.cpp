@@ -61,6 +61,11 @@ Severity severityOf(RuleGroup group, Doubts doubts) {
   return severity;
 }
 
+void addDoubts(Finding &finding, Doubts doubts) {
+  finding.doubts |= doubts;
+  finding.severity = std::min(finding.severity, severityOf(RuleGroup::Default, doubts));
+}
+
 bool isFirm(Doubts doubts) { return severityOf(RuleGroup::Default, doubts) != Severity::Note; }
 
 bool isFirmer(Doubts first, Doubts second) {

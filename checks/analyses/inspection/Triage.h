@@ -21,6 +21,8 @@ struct DoubtInfo {
 std::vector<DoubtInfo> infosOf(Doubts doubts);
 
 Severity severityOf(RuleGroup group, Doubts doubts);
+/// For those that turn up after a rule has spoken. They can only lower the severity.
+void addDoubts(Finding &finding, Doubts doubts);
 /// Whether a default rule's finding with these doubts is more than a note.
 bool isFirm(Doubts doubts);
 bool isFirmer(Doubts first, Doubts second);

@@ -44,7 +44,7 @@ public:
     if (object.freedFlag)
       key = llvm::hash_combine(key, ofCells(*object.freedFlag));
     return isReadByKernels(object, memory.contents(store, id))
-               ? size_t(llvm::hash_combine(key, ofCells(id)))
+               ? static_cast<size_t>(llvm::hash_combine(key, ofCells(id)))
                : key;
   }
 

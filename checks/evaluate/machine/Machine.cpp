@@ -7,8 +7,6 @@
 namespace indexlint::evaluate {
 namespace {
 
-constexpr uint64_t kStepsPerEntry = 3'000'000;
-
 const Variable &phaseVariable() {
   static const Variable variable;
   return variable;
@@ -42,8 +40,7 @@ void Departures::append(Departures more) {
 Machine::Machine(FileRecord &file)
     : file(file), phaseObject(memory.add({}, Filling::Zero)),
       resultObject(memory.add({}, Filling::Uninitialised)),
-      textObject(memory.add({}, Filling::Opaque)), nothing(pool.constant(0, kVoid)),
-      stepLimit(kStepsPerEntry) {
+      textObject(memory.add({}, Filling::Opaque)), nothing(pool.constant(0, kVoid)) {
   memory[phaseObject].variable = &phaseVariable();
 }
 

@@ -10,6 +10,8 @@
 
 namespace indexlint::evaluate {
 
+inline constexpr uint64_t kStepsPerEntry = 3'000'000;
+
 /// The paths that have left the statement being evaluated, and wait to be merged back.
 struct Departures {
   std::vector<State> breaks;
@@ -114,7 +116,7 @@ public:
   size_t launchesMet = 0;
   size_t aborts = 0;
   uint64_t steps = 0;
-  uint64_t stepLimit;
+  uint64_t stepLimit = kStepsPerEntry;
 
 private:
   Expr joinBranches(Expr condition, ScalarType type, Expr first, State taken, Expr second);
