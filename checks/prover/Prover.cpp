@@ -143,9 +143,8 @@ bool Prover::isImpossibleAtAnySize(const Question &question) {
   });
   if (!isProved) {
     NormalForm &wide = anySize->formFor(ranges);
-    std::vector<FormulaId> formulas;
-    for (const Expr premise : premises)
-      formulas.push_back(wide.formula(premise));
+    std::vector<FormulaId> formulas(premises.size());
+    llvm::transform(premises, formulas.begin(), [&](Expr each) { return wide.formula(each); });
     Effort rest{effort};
     isProved = provesContradictory(wide, formulas, rest);
     work += effort - rest.left;

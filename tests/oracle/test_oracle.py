@@ -17,7 +17,8 @@ from pathlib import Path
 from programs import Generator
 
 BATCH = 200
-INPUTS = ([], ["-5"], ["0"], ["1"], ["19"], ["70"])
+# Each size that a program compares with lies among these, so every branch is taken for one.
+INPUTS = [[], *([str(size)] for size in (-5, *range(41), 70))]
 # Only the heap is judged, and the rest of the instrumentation takes long to compile.
 COMPILER = """g++ -std=c++17 -w -pipe -fsanitize=address -fno-sanitize-address-use-after-scope
   --param=asan-stack=0 --param=asan-globals=0 --param=asan-instrumentation-with-call-threshold=0"""
