@@ -1,6 +1,7 @@
 #include "tool/gate/spots/CodeIndex.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
@@ -83,7 +84,7 @@ void addPieces(llvm::StringRef token, std::vector<llvm::StringRef> &pieces) {
 } // namespace
 
 CodeIndex::CodeIndex(const frontend::SourceLines &lines) : source(lines), tokens(lines.text()) {
-  for (size_t token = 0; token < tokens.size(); ++token)
+  for (const size_t token : llvm::seq(tokens.size()))
     addPieces(tokens[token], code);
   findStatements();
 }
