@@ -52,13 +52,19 @@ struct Trial {
   bool meet() const {
     std::map<std::pair<uint32_t, uint64_t>, uint64_t> touched;
     constexpr size_t kMostTouched = 100'000;
+    constexpr size_t kMostAfterMatch = 64;
+    size_t touchesSinceMatch = 0;
     interpreter.run(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
       if (!isAtSite(range, address))
         return false;
       uint64_t &end = touched[{address.region, address.bits}];
       end = std::max(end, address.bits + bytes);
-      interpreter.isUncertain |= touched.size() == kMostTouched;
-      return touched.size() == kMostTouched || (range == sites.front() && address.bits == offset);
+      // A copy reads and writes at one place, so the first match may be of its other end.
+      if (touchesSinceMatch > 0 || (range == sites.front() && address.bits == offset))
+        ++touchesSinceMatch;
+      const bool isCut = touched.size() == kMostTouched || touchesSinceMatch == kMostAfterMatch;
+      interpreter.isUncertain |= isCut;
+      return isCut;
     });
     bool isSeen = false;
     interpreter.run(threads[1], [&](SourceRange range, Word address, uint64_t bytes) {

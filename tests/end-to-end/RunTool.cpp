@@ -3,6 +3,7 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
 #include <array>
@@ -79,7 +80,10 @@ Output runToolOnTerminal(const Arguments &arguments, const Arguments &variables)
   if (terminal < 0 || ::unlockpt(terminal) != 0)
     throw std::runtime_error("no pseudo-terminal");
   const llvm::StringRef device = ::ptsname(terminal);
-  const std::vector<llvm::StringRef> environment(variables.begin(), variables.end());
+  std::vector<llvm::StringRef> environment(variables.begin(), variables.end());
+  const std::string sanitizer =
+      "ASAN_OPTIONS=" + llvm::sys::Process::GetEnv("ASAN_OPTIONS").value_or("");
+  environment.emplace_back(sanitizer);
   const llvm::sys::ProcessInfo process = llvm::sys::ExecuteNoWait(
       TOOL_PATH, commandOf(TOOL_PATH, arguments), environment, {"", device, device});
   Output output;

@@ -264,7 +264,8 @@ private:
 std::optional<Replacements> insertGuard(const frontend::Tokens &tokens,
                                         const GuardRequest &request) {
   const std::optional<size_t> block = scopeOf(tokens, request.position);
-  if (!block || !llvm::all_of(request.bounds, [&](const Remedy::Bound &bound) {
+  if (!block || !tokens.partner(*block) ||
+      !llvm::all_of(request.bounds, [&](const Remedy::Bound &bound) {
         return isParameter(tokens, *block, bound.extent);
       }))
     return std::nullopt;

@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
   try {
     throw width;
   } catch (int) {
-    caught<<<1, 33>>>(make(32)); // expect: missing-guard error
+    caught<<<1, 33>>>(make(32)); // expect: missing-guard warning
   }
 
   const int asked = atoi(argv[1]);

@@ -26,7 +26,7 @@ void counts(int *out) {
 
 __global__ void mirror(float *out) {
   __shared__ float staged[64];
-  staged[threadIdx.x] = threadIdx.x; // expect: shared-race error
+  staged[threadIdx.x] = threadIdx.x; // expect: shared-race warning
   out[blockIdx.x * 64 + threadIdx.x] = staged[63 - threadIdx.x];
 }
 void opaqueGrid(float *out, float area) {
@@ -38,7 +38,7 @@ void opaqueGrid(float *out, float area) {
 template <int Threads> __global__ void acrossWarps(float *out) {
   __shared__ float sums[32];
   if (threadIdx.x % 32 == 0)
-    sums[threadIdx.x / 32] = out[threadIdx.x]; // expect: shared-race error
+    sums[threadIdx.x / 32] = out[threadIdx.x]; // expect: shared-race warning
   __syncwarp();
   if (threadIdx.x == 0)
     out[0] = sums[Threads / 32 - 1];
