@@ -34,11 +34,13 @@ AnySize::AnySize(const Launch &launch)
                                                                        : std::nullopt;
       }) {
   for (const auto &[id, width] : launch.widestAccesses()) {
-    if (const std::optional<Expr> bytes = launch.buffers.at(id).bytes;
-        bytes && bytes->has(Traits::sizes())) {
-      const Expr exact = exactSizes[*bytes] = unwrapped(*bytes);
-      assumptions.add(exact >= 0 && exact <= kLargestOrdinaryBuffer * width);
-    }
+    const Buffer &buffer = launch.buffers.at(id);
+    if (!buffer.bytes || !buffer.bytes->has(Traits::sizes()))
+      continue;
+    const Expr exact = unwrapped(*buffer.bytes);
+    exactSizes[*buffer.bytes] =
+        buffer.exists ? exact.pool().select(*buffer.exists, exact, *buffer.bytes) : exact;
+    assumptions.add(buffer.whereItExists(exact >= 0 && exact <= kLargestOrdinaryBuffer * width));
   }
   walk(launch.grid.volume(), [&](Expr node) {
     if (node.type().isSigned() && (node.is(Operator::Add) || node.is(Operator::Multiply)))

@@ -58,7 +58,8 @@ Prover::Prover(const Launch &launch, Solver &solver, SizeRange sizeRange)
     // Where the source gives a default or a limit, it has said itself how large a buffer gets.
     if (!sizes.empty() &&
         llvm::none_of(sizes, [&](Expr size) { return domains.hasStatedLimit(size); }))
-      ordinary.push_back(*bytes <= kLargestOrdinaryBuffer * width);
+      ordinary.push_back(
+          launch.buffers.at(id).whereItExists(*bytes <= kLargestOrdinaryBuffer * width));
   }
   for (const Expr fact : llvm::concat<const Expr>(launch.facts, std::as_const(ordinary))) {
     hostFacts.add(fact);

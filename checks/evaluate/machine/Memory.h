@@ -57,6 +57,8 @@ struct Object {
   MemorySpace space = MemorySpace::Host;
   std::optional<Expr> bytes;
   SourceRange origin;
+  /// For an allocation, the conditions under which it was made.
+  std::vector<Expr> path;
   const Variable *variable = nullptr;
   const Global *global = nullptr;
   Expr address;

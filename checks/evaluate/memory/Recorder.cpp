@@ -93,6 +93,9 @@ void Recorder::describeBuffer(ObjectId object) {
   if (described.space == MemorySpace::Host && described.global != nullptr)
     buffer.space = MemorySpace::Constant;
   buffer.bytes = described.bytes;
+  for (const Expr condition : described.path)
+    if (!llvm::is_contained(running->facts, condition))
+      buffer.exists = buffer.exists ? *buffer.exists && condition : condition;
   buffer.origin = described.origin;
   buffer.isDynamicShared = object == machine.dynamicShared;
   buffer.isIndirect = described.isIndirect;

@@ -16,6 +16,7 @@ Expr Transfers::allocate(const Node &node) {
   object.space = static_cast<MemorySpace>(node.detail);
   object.bytes = machine.operand(node, 0);
   object.origin = node.range;
+  object.path = state.path;
   object.isIndirect = running != nullptr;
   object.isHostOnly = running == nullptr && object.space == MemorySpace::Host;
   if (!object.isHostOnly) {

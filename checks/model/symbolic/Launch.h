@@ -50,6 +50,8 @@ struct Buffer {
   MemorySpace space = MemorySpace::Global;
   /// Absent when no allocation is in sight.
   std::optional<Expr> bytes;
+  /// When it was allocated at all, where the launch's facts leave that open.
+  std::optional<Expr> exists;
   SourceRange origin;
   /// For a variable in device memory.
   std::string linkName;
@@ -58,6 +60,9 @@ struct Buffer {
   bool isIndirect = false;
   /// What the host is known to have put there, by offset.
   std::map<uint64_t, Scalar> contents;
+
+  /// What may be assumed of a buffer says nothing of the runs that never allocate it.
+  Expr whereItExists(Expr assumption) const { return exists ? !*exists || assumption : assumption; }
 };
 
 enum class AccessKind : uint8_t { Read, Write, Atomic };
