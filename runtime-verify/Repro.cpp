@@ -43,6 +43,7 @@ bool isInSharedMemory(const Replay &replay) {
 std::string howToRun(const Replay &replay) {
   switch (replay.fault) {
   case Fault::OutOfBounds:
+  case Fault::OutOfPart:
     // Without padding, an overrun into the next allocation goes unseen.
     return "compute-sanitizer --padding 65536 ./repro";
   case Fault::RefusedLaunch:

@@ -14,16 +14,32 @@
 namespace indexlint::runtime {
 namespace {
 
-bool hasNothingToShow(const Trial &trial) {
-  return !trial.isQuiet && trial.replay.fault == Replay::Fault::None && !followsWrap(trial);
+/// Empty if a run can show what the trial is about.
+llvm::StringRef whyNotRun(const Trial &trial) {
+  if (trial.replay.kernelLinkName.empty())
+    return "the kernel is a library's own, which cannot be run alone";
+  if (trial.replay.fault == Replay::Fault::OutOfPart)
+    return "the access stays within its allocation, whose parts a run does not tell apart";
+  return !trial.isQuiet && trial.replay.fault == Replay::Fault::None && !followsWrap(trial)
+             ? "there is nothing to observe: the finding predicts neither a refused launch nor a "
+               "bad access"
+             : "";
 }
+
+bool hasNothingToShow(const Trial &trial) { return !whyNotRun(trial).empty(); }
 
 llvm::Expected<Verification> runTrial(Device &device, const Trial &trial, CompiledKernel &kernel,
                                       const frontend::Compilation &compilation) {
-  const KernelDemands demands = demandsOf(kernel);
+  KernelDemands demands = demandsOf(kernel);
+  demands.cluster = trial.replay.cluster;
+  demands.allowsLargeClusters = trial.replay.allowsLargeClusters;
   llvm::Expected<std::optional<std::string>> refusal = device.refusalOf(trial.replay, demands);
   if (!refusal)
     return refusal.takeError();
+  // This GPU may grant more than the one that the file is compiled for.
+  if (!*refusal && trial.replay.mostSharedBytes)
+    if (const std::optional<std::string> broken = brokenLimit(trial.replay, demands))
+      return inconclusive("this GPU accepts the launch, but on the file's architecture " + *broken);
   if (*refusal || trial.replay.fault == Replay::Fault::RefusedLaunch)
     return judgeRefusal(trial, device.backend(), std::move(*refusal));
   // The monitor relies on the table's limits, whatever a driver accepts.
@@ -119,15 +135,11 @@ private:
     if (compilation)
       problem = llvm::toString(withDeviceCode(*compilation, [&](KernelCompiler compile) {
         for (const Trial &trial : std::exchange(trials, {}))
-          answer(hasNothingToShow(trial) ? nothingToShow() : run(trial, compile, *compilation));
+          answer(hasNothingToShow(trial) ? inconclusive(whyNotRun(trial).str())
+                                         : run(trial, compile, *compilation));
       }));
     for (const Trial &trial : trials)
-      answer(hasNothingToShow(trial) ? nothingToShow() : inconclusive(problem));
-  }
-
-  static Verification nothingToShow() {
-    return inconclusive("there is nothing to observe: the finding predicts neither a refused "
-                        "launch nor a bad access");
+      answer(inconclusive(hasNothingToShow(trial) ? whyNotRun(trial).str() : problem));
   }
 
   llvm::Expected<Verification> run(const Trial &trial, KernelCompiler compile,

@@ -9,10 +9,19 @@
 namespace indexlint::evaluate {
 namespace {
 
+/// A library launches only if it has work, and not when it is asked how much room it needs.
+bool isIdleLibraryCall(const FileRecord &file, link::Routine routine, const Node &launch) {
+  const Node &kernel = routine->nodes[launch.operands[0]];
+  return kernel.op == Op::Function &&
+         file.linker.program(routine.unit).functions[kernel.value].isElementwise &&
+         routine->definition == Definition::Here && !routine->differsOnHost;
+}
+
 std::vector<SourceRange> missedLaunches(const FileRecord &file, link::Routine routine) {
   std::vector<SourceRange> missed;
   for (const Node &node : routine->nodes) {
-    if (node.op == Op::Launch && routine.unit == file.unit && !file.analysed.contains(node.range))
+    if (node.op == Op::Launch && routine.unit == file.unit && !file.analysed.contains(node.range) &&
+        !isIdleLibraryCall(file, routine, node))
       missed.push_back(node.range);
   }
   return missed;
@@ -20,7 +29,7 @@ std::vector<SourceRange> missedLaunches(const FileRecord &file, link::Routine ro
 
 const char *whyMissed(const Function &function) {
   if (function.definition == Definition::Broken)
-    return "its function has errors or a jump backwards";
+    return "its function has errors or a jump that is not followed";
   return function.differsOnHost ? "its host code depends on __CUDA_ARCH__" : "no path reaches it";
 }
 
@@ -30,11 +39,19 @@ void enter(FileRecord &file, link::Routine routine, Doubts doubts,
   file.reachedFreely.insert(routine.function);
   if (routine->definition != Definition::Here || (routine->differsOnHost && !routine->isKernel))
     return;
-  Evaluator evaluator(file);
-  std::vector<Launch> launches = evaluator.runEntry(routine, doubts);
-  for (Launch &launch : launches) {
-    launch.siblings = launches;
-    consume(launch);
+  const auto deliver = [&](std::vector<Launch> launches) {
+    for (Launch &launch : launches) {
+      launch.siblings = launches;
+      consume(launch);
+    }
+  };
+  deliver(Evaluator(file).runEntry(routine, doubts));
+  if (routine->preparers.empty() || !doubts.isEmpty())
+    return;
+  if (const std::optional<Preparation> preparation = findPreparation(file.linker, routine)) {
+    // What this run follows or passes over says nothing of the real callers.
+    FileRecord apart(file.linker, file.unit, file.paths);
+    deliver(Evaluator(apart).runPrepared(routine, *preparation));
   }
 }
 
@@ -91,7 +108,8 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
     const bool hasUnseenCallers =
         routine.unit == unit && !routine->isKernel &&
         (linker.callsOf(routine).isHandedOut || file.passedOver.contains(routine.function)) &&
-        !file.reachedFreely.contains(routine.function);
+        (!file.reachedFreely.contains(routine.function) ||
+         (file.hasCalledBlindly && linker.callsOf(routine).isHandedOut));
     if (!hadNoCaller && (hasUnseenCallers || !missedLaunches(file, routine).empty()))
       enter(file, routine, doubtsAt(routine), consume);
   }

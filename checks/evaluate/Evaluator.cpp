@@ -18,6 +18,12 @@ std::vector<Launch> Evaluator::runEntry(link::Routine entry, Doubts assumed) {
   return launches.take();
 }
 
+std::vector<Launch> Evaluator::runPrepared(link::Routine method, const Preparation &preparation) {
+  doubts = Doubt::AssumedCalls;
+  calls.invoke(method, Preparer(*this, calls).prepare(method, preparation), kVoid, {});
+  return launches.take();
+}
+
 std::vector<Launch> Evaluator::runUnlaunched(link::Routine kernel) {
   launches.assumeLaunch(kernel);
   return launches.take();
@@ -30,16 +36,8 @@ Expr Evaluator::constant(const Node &node) {
 }
 
 Expr Evaluator::input(const Node &node) {
-  const auto fresh = [&] { return values.unknown(SymbolKind::Input, node.type, node.text); };
-  const llvm::SmallVector<Expr> key = operands(node);
-  if (key.empty())
-    return fresh();
-  if (key.size() == 1)
-    return unseenCalls.parsedNumber(node, key[0]);
-  if (!key[0].is(ExprKind::Address) || !key[1].isConstant())
-    return unknownOf(node.type);
-  const llvm::SaveAndRestore depth(values.loopDepth, uint16_t{0});
-  return shapes.try_emplace({key[0].index(), key[1].value()}, fresh()).first->second;
+  return node.operands.empty() ? values.unknown(SymbolKind::Input, node.type, node.text)
+                               : unseenCalls.parsedNumber(node, operand(node, 0));
 }
 
 Expr Evaluator::property(const Node &node) {
@@ -87,15 +85,21 @@ Expr Evaluator::binary(const Node &node) {
 
 Expr Evaluator::cast(const Node &node) {
   const Expr value = operand(node, 0);
-  if (node.type.isPointer()) {
-    if (value.type().isPointer())
-      return value;
-    return value.isFalse() ? pool.null() : memory.unknownPointer(Filling::Opaque);
-  }
-  if (value.type().isPointer() && node.type.isBool())
-    return !pointers.isNull(value);
-  memory.markEscaped(state.store, value);
+  if (node.type.isPointer())
+    return value.type().isPointer() ? value : memory.pointerFrom(value);
+  if (value.type().isPointer())
+    return node.type.isBool() ? !pointers.isNull(value)
+                              : memory.numberOf(state.store, value, node.type);
   return values.cast(node.type, value, node.range);
+}
+
+Expr Evaluator::follow(link::Routine callee, llvm::ArrayRef<Expr> arguments, const Node &node) {
+  if (!node.type.isPointer() || running != nullptr)
+    return calls.invoke(callee, arguments, node.type, node.range);
+  const Store before = state.store;
+  const uint32_t firstValue = pool.size();
+  const Expr result = calls.invoke(callee, arguments, node.type, node.range);
+  return fences.boundSlice(result, before, firstValue, node.range);
 }
 
 Expr Evaluator::call(const Node &node) {
@@ -105,7 +109,8 @@ Expr Evaluator::call(const Node &node) {
     if (callee && isRecording() && this->node(node.operands[0]).op != Op::Function)
       file.reachedFreely.insert(callee->function);
     if (callee && calls.shouldFollow(*callee, arguments.size()))
-      return calls.invoke(*callee, arguments, node.type, node.range);
+      return follow(*callee, arguments, node);
+    file.hasCalledBlindly |= !callee && running == nullptr;
     if (callee && running == nullptr)
       file.passedOver.insert(callee->function);
     return unseenCalls.call(node, callee, arguments);
@@ -223,6 +228,15 @@ Expr Evaluator::evaluate(NodeId id) {
   case Op::Pin:
     transfers.pin(node);
     break;
+  case Op::Outgrow:
+    transfers.outgrow(node);
+    break;
+  case Op::Fence:
+    return fences.fence(node);
+  case Op::Tensor:
+    return tensors.evaluate(node);
+  case Op::MostThreads:
+    return launches.mostThreads(node);
   case Op::Keep:
     transfers.keep(node);
     break;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/evaluate/calls/Preparer.h"
 #include "checks/evaluate/calls/UnseenCalls.h"
 #include "checks/evaluate/calls/Unwinding.h"
 #include "checks/evaluate/launch/Launches.h"
@@ -18,6 +19,8 @@ public:
 
   /// The launches refer to expressions that the evaluator owns.
   std::vector<Launch> runEntry(link::Routine entry, Doubts assumed);
+  /// Runs a method on an object that other calls have prepared.
+  std::vector<Launch> runPrepared(link::Routine method, const Preparation &preparation);
   std::vector<Launch> runUnlaunched(link::Routine kernel);
 
 private:
@@ -30,21 +33,23 @@ private:
   Expr binary(const Node &node);
   Expr cast(const Node &node);
 
+  Expr follow(link::Routine callee, llvm::ArrayRef<Expr> arguments, const Node &node);
   Expr call(const Node &node);
   Expr sequence(const Node &node);
   void runSwitch(const Node &node);
   void arriveAt(const Node &label);
 
   Pointers pointers{*this};
-  Recorder recorder{*this, pointers};
-  Transfers transfers{*this, pointers, recorder};
+  Fences fences{*this, pointers};
+  Tensors tensors{*this};
+  Recorder recorder{*this, pointers, fences, tensors};
+  Transfers transfers{*this, pointers, recorder, fences};
   Calls calls{*this, pointers};
   Globals globals{*this, calls};
   UnseenCalls unseenCalls{*this, pointers, recorder, globals};
   Unwinding unwinding{*this};
-  Launches launches{*this, pointers, recorder, calls};
+  Launches launches{*this, pointers, recorder, calls, tensors};
   LoopHints loopHints;
-  std::map<std::pair<ObjectId, Int>, Expr> shapes;
 };
 
 } // namespace indexlint::evaluate

@@ -187,6 +187,8 @@ Word Interpreter::reachMemory(const Node &node) {
   }
   case Op::Allocate:
     return regions.add(given[0].isInvented ? std::nullopt : std::optional(given[0].bits), false);
+  case Op::Fence:
+    return given[0];
   case Op::Offset:
     return {given[0].bits + (static_cast<uint64_t>(integerValueOf(given[1], typeOf(node, 1))) *
                              static_cast<uint64_t>(node.value)),

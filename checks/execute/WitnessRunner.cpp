@@ -41,10 +41,10 @@ struct Trial {
     return isSeen;
   }
 
-  bool arrives() const {
+  bool arrives(std::optional<uint64_t> place = std::nullopt) const {
     bool isSeen = false;
     interpreter.run(threads[0], [&](SourceRange range, Word address, uint64_t) {
-      return isSeen = isAtSite(range, address);
+      return isSeen = isAtSite(range, address) && address.bits == place.value_or(address.bits);
     });
     return isSeen;
   }
@@ -92,6 +92,8 @@ struct Trial {
   bool shows(Fault fault) const {
     if (fault == Fault::OutOfBounds)
       return leavesBounds();
+    if (fault == Fault::OutOfPart)
+      return arrives(offset);
     if (fault == Fault::None || threads.size() < 2)
       return arrives();
     return fault == Fault::DivergentBarrier ? diverge() : meet();

@@ -107,10 +107,11 @@ Word wordOf(double value, ScalarType type) {
 Word convertWord(Word word, ScalarType from, ScalarType to) {
   if (from.isPointer() && to.isBool())
     return {word.isTrue() ? 1U : 0U, 0, word.isInvented};
-  if (from.isPointer() != to.isPointer())
-    return word.isTrue() ? kInvented : word;
+  // An address keeps its region while it is a number.
+  if (word.region != 0)
+    return to.isFloat() || to.isBool() || to.bits < kInt32.bits ? kInvented : word;
   if (to.isPointer())
-    return word;
+    return from.isPointer() || !word.isTrue() ? word : kInvented;
   Word converted = from.isFloat() || to.isFloat() ? wordOf(realValueOf(word, from), to)
                                                   : wordOf(integerValueOf(word, from), to);
   converted.isInvented |= word.isInvented;
@@ -120,7 +121,16 @@ Word convertWord(Word word, ScalarType from, ScalarType to) {
 Word compute(Operator op, ScalarType result, ScalarType firstType, Word first,
              ScalarType secondType, Word second) {
   Word word = kInvented;
-  if (first.region != second.region) {
+  if (first.region != 0 && second.region == 0 && !firstType.isPointer() &&
+      (op == Operator::Add || op == Operator::Subtract)) {
+    const auto distance =
+        static_cast<uint64_t>(convert(Interval::point(integerValueOf(second, secondType)),
+                                      {ScalarType::Kind::Signed, secondType.bits})
+                                  .lo);
+    word = {op == Operator::Add ? first.bits + distance : first.bits - distance, first.region};
+  } else if (first.region != 0 && !firstType.isPointer()) {
+    return kInvented;
+  } else if (first.region != second.region) {
     if (op == Operator::Equal)
       word = {};
   } else if (firstType.isFloat() || secondType.isFloat()) {

@@ -10,7 +10,7 @@ namespace indexlint::execute {
 struct Word {
   /// For a pointer, its offset.
   uint64_t bits = 0;
-  /// What a pointer points into; 0 for null, and for numbers.
+  /// What a pointer points into; 0 for null, and for numbers that are no addresses.
   uint32_t region = 0;
   /// Whether it stems from data or code that the witness leaves open. Those give 0.
   bool isInvented = false;

@@ -4,7 +4,7 @@ set(embedded "${CMAKE_CURRENT_BINARY_DIR}/EmbeddedHeaders.cpp")
 embed_headers("${embedded}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS headers/*.h headers/*.hpp)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS headers/*.h headers/*.hpp headers/*.cuh)
 set(digest "${CMAKE_CURRENT_BINARY_DIR}/FrontendDigest.cpp")
 source_digest("${digest}" frontend kFrontendSourceDigest ${sources} ${headers})
 

@@ -3,7 +3,7 @@
 function(embed_headers output)
   set(own_root "${CMAKE_CURRENT_SOURCE_DIR}/headers")
   file(GLOB_RECURSE own RELATIVE "${own_root}" CONFIGURE_DEPENDS
-       "${own_root}/*.h" "${own_root}/*.hpp")
+       "${own_root}/*.h" "${own_root}/*.hpp" "${own_root}/*.cuh")
 
   set(clang_root "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
   file(GLOB clang RELATIVE "${clang_root}" "${clang_root}/*.h")

@@ -77,7 +77,7 @@ llvm::Expected<ParseOutcome> parseIn(Session &session, const Compilation &compil
     std::vector<clang::Decl *> declarations = precompiledDeclarations(headers, compiler);
     llvm::append_range(declarations, parsedDeclarations(context));
     context.setTraversalScope(declarations);
-    useAst(context, session.observations().errorLocations);
+    useAst({context, compiler.getSema(), session.observations().errorLocations});
   };
   AstAction action(use);
   llvm::Expected<ParseOutcome> outcome = session.run(action);

@@ -12,6 +12,7 @@
 namespace clang {
 class ASTContext;
 class FrontendAction;
+class Sema;
 class SourceLocation;
 } // namespace clang
 
@@ -19,10 +20,14 @@ namespace indexlint::frontend {
 
 struct Dependencies;
 
-/// Given the AST, which lives only during the call, and where its errors are. The AST's traversal
-/// scope is the project's own declarations.
-using AstCallback =
-    llvm::function_ref<void(clang::ASTContext &, llvm::ArrayRef<clang::SourceLocation> errors)>;
+/// It lives only during the call that it is given to.
+struct ParsedAst {
+  /// Its traversal scope is the project's own declarations.
+  clang::ASTContext &context;
+  clang::Sema &sema;
+  llvm::ArrayRef<clang::SourceLocation> errors;
+};
+using AstCallback = llvm::function_ref<void(const ParsedAst &)>;
 
 /// Parses a file for analysis: both sides of a CUDA file at once, without the bodies of functions
 /// in system headers. Errors in the code are part of the outcome; this fails only if the file

@@ -43,6 +43,7 @@ CallGraph::Entry summarise(const Function &function, const Program &program) {
     entry.linkName = function.linkName;
   entry.isDefined = function.definition != Definition::Elsewhere;
   entry.isKernel = function.isKernel;
+  entry.preparers = function.preparers;
   entry.takesSizes = takesSizes(function);
   entry.writtenGlobals = globalsWrittenBy(function, program);
   for (const Node &node : function.nodes) {

@@ -73,7 +73,9 @@ Routine Linker::resolve(size_t unit, size_t function) {
   if (const std::optional<size_t> definer = definerOf(declared->linkName, unit)) {
     for (const Function &candidate : program(*definer).functions) {
       if (candidate.isExported && candidate.linkName == declared->linkName &&
-          candidate.parameters.size() == declared->parameters.size())
+          // C may declare a function without its parameters.
+          (declared->parameters.empty() ||
+           candidate.parameters.size() == declared->parameters.size()))
         found = {&candidate, *definer};
     }
   }

@@ -1,5 +1,5 @@
 #include "checks/lower/FunctionLowering.h"
-#include "checks/lower/library/Summaries.h"
+#include "checks/lower/library/LibraryCall.h"
 
 #include "clang/AST/Attr.h"
 
@@ -26,15 +26,6 @@ bool isFormula(const clang::FunctionDecl &function) {
                         return parameter->getType().getNonReferenceType()->isBuiltinType();
                       }) &&
          llvm::all_of(body->body(), llvm::IsaPred<clang::ReturnStmt, clang::DeclStmt>);
-}
-
-/// The CUDA libraries' status codes, all of which are 0 for success.
-bool isStatusCode(clang::QualType type) {
-  const clang::EnumDecl *codes = type->getAsEnumDecl();
-  if (codes == nullptr || codes->enumerators().empty())
-    return false;
-  const clang::EnumConstantDecl &first = **codes->enumerator_begin();
-  return first.getInitVal().isZero() && first.getName().ends_with_insensitive("success");
 }
 
 /// Whether it only looks a number up, as `size()` and `strlen` do.
@@ -67,24 +58,6 @@ Cooperation cooperationOf(const CallSite &libraryCall) {
 }
 
 } // namespace
-
-NodeId afterArguments(FunctionLowering &lowering, const CallSite &call, NodeId result) {
-  Steps steps;
-  for (const clang::Expr *argument : call.arguments)
-    steps.push_back(lowering.lower(*argument));
-  return lowering.nodes.after(steps, result);
-}
-
-Spelled spellTarget(FunctionLowering &lowering, const clang::Expr &pointer) {
-  Spelled source = lowering.spell(pointer);
-  source.text = llvm::StringRef(source.text).ltrim("& ").str();
-  return source;
-}
-
-clang::QualType pointeeOf(const clang::Expr &pointer) {
-  const clang::QualType original = pointer.IgnoreParenCasts()->getType();
-  return (original->isPointerType() ? original : pointer.getType())->getPointeeType();
-}
 
 NodeId FunctionLowering::launchExtent(const clang::Expr &extent) {
   const NodeId object = lower(extent);
@@ -140,20 +113,12 @@ NodeId FunctionLowering::call(CallSite site) {
     return trivialAssignment(site);
 
   const bool isLibrary = unit.isLibrary(callee);
-  if (isLibrary) {
-    site.name = callee.getNameAsString();
-    site.library = outermostNamespace(callee);
-    if (method != nullptr && method->getParent()->getIdentifier() != nullptr)
-      site.className = method->getParent()->getName();
-    for (const auto summarise : {summariseDeviceCall, summariseMatrixCall, summarisePipelineCall,
-                                 summariseHostCall, summariseContainerCall, summariseValueCall}) {
-      if (const std::optional<NodeId> summary = summarise(*this, site))
-        return *summary;
-    }
-  }
-  if (isLibrary)
-    if (const llvm::StringRef reason = whyLaunchIsForeign(site); !reason.empty())
-      unit.noteForeignLaunch(unit.rangeOf(site.expression->getExprLoc()), reason.str());
+  site.name = callee.getNameAsString();
+  site.library = outermostNamespace(callee);
+  if (method != nullptr && method->getParent()->getIdentifier() != nullptr)
+    site.className = method->getParent()->getName();
+  if (const std::optional<NodeId> summary = unit.table.summarise(*this, site))
+    return *summary;
   // One that is in sight is followed, to learn whether it throws or exits.
   if (callee.isNoReturn() && !unit.isFollowed(callee))
     return nodes.make(callee.isExternC() || callee.getBuiltinID() != 0 ? Op::Abort : Op::Throw,
@@ -214,11 +179,19 @@ NodeId FunctionLowering::call(const clang::CallExpr &expression,
   if (site.callee != nullptr)
     return call(site);
 
-  Steps operands{site.object != nullptr || expression.getCallee()->getType()->isPlaceholderType()
-                     ? nodes.unknown(kPointer)
-                     : value(*expression.getCallee())};
-  if (site.object != nullptr)
-    operands.push_back(objectAddress(site));
+  Steps operands;
+  if (site.object != nullptr) {
+    const uint32_t slot = function.registerCount++;
+    const NodeId object = nodes.make(Op::Bind, kPointer, {objectAddress(site)}, slot);
+    operands = {method != nullptr && method->isVirtual() && !unit.isLibrary(*method)
+                    ? virtualCallee(object, method)
+                    : nodes.sequence({object, nodes.unknown(kPointer)}),
+                nodes.make(Op::Bound, kPointer, {}, slot)};
+  } else {
+    operands = {expression.getCallee()->getType()->isPlaceholderType()
+                    ? nodes.unknown(kPointer)
+                    : value(*expression.getCallee())};
+  }
   for (const clang::Expr *argument : site.arguments)
     operands.push_back(lower(*argument));
   if (destination)

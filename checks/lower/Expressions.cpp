@@ -195,6 +195,21 @@ NodeId FunctionLowering::baseOffset(const clang::CastExpr &cast) {
   return offset == 0 ? object : nodes.offset(object, nodes.constant(offset), isDownwards ? -1 : 1);
 }
 
+NodeId FunctionLowering::decayed(const clang::Expr &array) {
+  const auto *access = llvm::dyn_cast<clang::MemberExpr>(array.IgnoreParenImpCasts());
+  const auto *field =
+      access != nullptr ? llvm::dyn_cast<clang::FieldDecl>(access->getMemberDecl()) : nullptr;
+  const std::optional<uint64_t> bytes = unit.sizeOf(array.getType());
+  if (field == nullptr || !bytes || field->getParent()->isUnion() || unit.isLibrary(*field) ||
+      array.isFlexibleArrayMemberLike(
+          unit.context(), clang::LangOptions::StrictFlexArraysLevelKind::OneZeroOrIncomplete))
+    return lower(array);
+  return nodes.detailed(FenceKind::Member,
+                        nodes.make(Op::Fence, kPointer,
+                                   {lower(array), nodes.constant(static_cast<int64_t>(*bytes))}, 0,
+                                   {unit.rangeOf(field->getLocation()), field->getNameAsString()}));
+}
+
 NodeId FunctionLowering::conversion(const clang::CastExpr &cast) {
   const clang::Expr &source = *cast.getSubExpr();
   switch (cast.getCastKind()) {
@@ -202,7 +217,6 @@ NodeId FunctionLowering::conversion(const clang::CastExpr &cast) {
     return value(source);
   case clang::CK_NoOp:
   case clang::CK_LValueBitCast:
-  case clang::CK_ArrayToPointerDecay:
   case clang::CK_FunctionToPointerDecay:
   case clang::CK_BuiltinFnToFnPtr:
   case clang::CK_AddressSpaceConversion:
@@ -210,6 +224,8 @@ NodeId FunctionLowering::conversion(const clang::CastExpr &cast) {
   case clang::CK_ConstructorConversion:
   case clang::CK_Dynamic:
     return lower(source);
+  case clang::CK_ArrayToPointerDecay:
+    return decayed(source);
   case clang::CK_ToVoid:
     return nodes.sequence({lower(source), nodes.nothing()});
   case clang::CK_NullToPointer:
@@ -222,6 +238,11 @@ NodeId FunctionLowering::conversion(const clang::CastExpr &cast) {
     if (unit.scalarType(cast.getType()).isVoid() || unit.scalarType(source.getType()).isVoid() ||
         source.isGLValue())
       return nodes.sequence({lower(source), unmodelled(cast)});
+    // A member array that is cast to another type may well be meant to reach its neighbours.
+    if (const auto *decay = llvm::dyn_cast<clang::CastExpr>(source.IgnoreParens());
+        decay != nullptr && decay->getCastKind() == clang::CK_ArrayToPointerDecay &&
+        cast.getType()->isPointerType())
+      return lower(*decay->getSubExpr());
     return nodes.cast(typeOf(cast), lower(source), unit.rangeOf(cast.getSourceRange()));
   }
 }

@@ -56,10 +56,32 @@ void FunctionLowering::readLaunchAttributes(const clang::FunctionDecl &declarati
   const clang::ASTContext &context = unit.context();
   if (const auto *bounds = declaration.getAttr<clang::CUDALaunchBoundsAttr>())
     function.maxThreads = attributeValue(bounds->getMaxThreads(), context);
-  if (const auto *cluster = declaration.getAttr<clang::CUDAClusterDimsAttr>())
-    function.cluster = {attributeValue(cluster->getX(), context).value_or(1),
-                        attributeValue(cluster->getY(), context).value_or(1),
-                        attributeValue(cluster->getZ(), context).value_or(1)};
+  // The prelude turns these into annotations, since Clang refuses one and limits the other.
+  for (const auto *note : declaration.specific_attrs<clang::AnnotateAttr>()) {
+    std::array<uint32_t, 3> sides{1, 1, 1};
+    for (auto [side, given] : llvm::zip(sides, note->args()))
+      side = attributeValue(given, context).value_or(1);
+    if (note->getAnnotation() == "block_size")
+      function.block = sides;
+    else if (note->getAnnotation().starts_with("cluster_") && note->args_size() != 0)
+      function.cluster = sides;
+    function.countsClusters |= note->getAnnotation() == "cluster_of_block_size";
+  }
+}
+
+void FunctionLowering::listPreparers(const clang::CXXMethodDecl &method) {
+  const auto mayPrepare = [&](const clang::CXXMethodDecl *other) {
+    const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(other);
+    return other->getCanonicalDecl() != method.getCanonicalDecl() && other->isUserProvided() &&
+           other->isImplicitObjectMemberFunction() && !other->isConst() &&
+           !other->isOverloadedOperator() && !other->isPureVirtual() &&
+           !llvm::isa<clang::CXXDestructorDecl>(other) &&
+           (constructor == nullptr || !constructor->isCopyOrMoveConstructor()) &&
+           (other->hasBody() || !other->isTemplateInstantiation());
+  };
+  for (const clang::CXXMethodDecl *other : method.getParent()->methods())
+    if (mayPrepare(other))
+      function.preparers.push_back(unit.functionIndex(*other));
 }
 
 NodeId FunctionLowering::memberInitialiser(const clang::CXXConstructorDecl &constructor,
@@ -90,6 +112,10 @@ void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration) {
     function.definition = unit.isLibrary(declaration) ? Definition::Library : Definition::Elsewhere;
     return;
   }
+  if (const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&declaration);
+      thisPointer && !function.isConstructor && !unit.isLibrary(*method) &&
+      !method->hasAttr<clang::CUDADeviceAttr>() && !llvm::isa<clang::CXXDestructorDecl>(method))
+    listPreparers(*method);
   Steps steps;
   if (const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&declaration)) {
     for (const clang::CXXCtorInitializer *initialiser : constructor->inits())

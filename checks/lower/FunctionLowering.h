@@ -4,6 +4,7 @@
 #include "checks/lower/UnitLowering.h"
 
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/GlobalDecl.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -33,8 +34,14 @@ struct CallSite {
   bool isConstruction() const { return llvm::isa<clang::CXXConstructorDecl>(callee); }
 };
 
-/// Lowers one function. Its parts are in Statements.cpp, Expressions.cpp, Objects.cpp,
-/// Lifetimes.cpp and Calls.cpp.
+inline Function madeFunction(std::string name, SourceRange range) {
+  Function made;
+  made.name = std::move(name);
+  made.range = range;
+  return made;
+}
+
+/// Lowers one function. Each family of constructs has a file beside this one.
 class FunctionLowering {
 public:
   FunctionLowering(UnitLowering &unit, Function &function)
@@ -65,12 +72,28 @@ public:
   /// A launch's grid or block, which keeps its spelling for the rules.
   NodeId launchExtent(const clang::Expr &extent);
 
+  /// A pointer to a function that the source does not have. Nothing if `build` gives no body.
+  std::optional<NodeId>
+  makeFunction(Function made, llvm::function_ref<std::optional<NodeId>(FunctionLowering &)> build);
+  /// Adds one to such a function, and gives what it holds.
+  NodeId parameter(std::string name, clang::QualType type);
+  /// An expression that stands for a node, to be given to `Synthesis`.
+  clang::Expr *standIn(NodeId node, clang::QualType type, clang::ExprValueKind kind,
+                       clang::SourceLocation place);
+  /// Builds an object from arguments that a library passes on to its constructor.
+  std::optional<NodeId> emplace(NodeId object, clang::QualType type,
+                                llvm::ArrayRef<const clang::Expr *> arguments,
+                                clang::SourceLocation place);
+  /// Destroys and frees what a pointer, perhaps null, points to.
+  NodeId deleteObject(NodeId object, clang::QualType type, SourceRange range);
+
   UnitLowering &unit;
   NodeBuilder nodes;
 
 private:
   void declareParameters(const clang::FunctionDecl &declaration);
   uint32_t addParameter(Variable variable, clang::QualType type);
+  void listPreparers(const clang::CXXMethodDecl &method);
   void readLaunchAttributes(const clang::FunctionDecl &declaration);
   NodeId memberInitialiser(const clang::CXXConstructorDecl &constructor,
                            const clang::CXXCtorInitializer &initialiser);
@@ -85,10 +108,14 @@ private:
   NodeId loop(const clang::Stmt &whole, NodeId test, NodeId body, const clang::Expr *step);
   NodeId switchStatement(const clang::SwitchStmt &statement);
   NodeId returnStatement(const clang::ReturnStmt &statement);
-  NodeId assembly(const clang::GCCAsmStmt &statement);
   int64_t labelNumber(const clang::LabelDecl *label);
   bool isSpoiled(const clang::Stmt &statement);
   NodeId spoiled(const clang::Stmt &statement, ScalarType type);
+  /// Stands for the code that Clang dropped between two statements, if it did.
+  std::optional<NodeId> droppedBetween(clang::SourceRange before, clang::SourceRange after);
+  NodeId compound(const clang::CompoundStmt &statement);
+  /// For a label that the rest of its block jumps back to.
+  std::optional<NodeId> jumpLoop(llvm::ArrayRef<const clang::Stmt *> statements);
 
   std::optional<NodeId> folded(const clang::Expr &expression);
   NodeId unmodelled(const clang::Expr &expression);
@@ -97,6 +124,7 @@ private:
   NodeId memberAccess(const clang::MemberExpr &access);
   NodeId fieldAddress(NodeId object, const clang::FieldDecl &field);
   NodeId conversion(const clang::CastExpr &cast);
+  NodeId decayed(const clang::Expr &array);
   NodeId baseOffset(const clang::CastExpr &cast);
   NodeId unary(const clang::UnaryOperator &operation);
   NodeId increment(const clang::UnaryOperator &operation);
@@ -130,6 +158,9 @@ private:
 
   NodeId call(const clang::CallExpr &expression, std::optional<NodeId> destination);
   NodeId call(CallSite site);
+  NodeId virtualCallee(NodeId object, clang::GlobalDecl method);
+  /// Makes the object's virtual calls go to its own class's methods.
+  NodeId setVirtualTable(NodeId object, const clang::CXXRecordDecl &record);
   NodeId kernelCall(const clang::CUDAKernelCallExpr &expression);
   NodeId trivialAssignment(const CallSite &site);
 
@@ -139,7 +170,10 @@ private:
   llvm::DenseMap<const clang::OpaqueValueExpr *, NodeId> boundValues;
   llvm::DenseMap<const clang::LabelDecl *, int64_t> labels;
   llvm::DenseSet<const clang::LabelDecl *> passedLabels;
+  llvm::DenseSet<const clang::CXXRecordDecl *> deletedClasses;
   llvm::DenseSet<size_t> explainedErrors;
+  /// What was dropped before a statement.
+  llvm::DenseMap<const clang::Stmt *, std::pair<clang::SourceRange, clang::SourceRange>> gaps;
   clang::FieldDecl *capturedThis = nullptr;
   std::optional<NodeId> thisPointer;
   /// The struct whose default member initialisers are being lowered.

@@ -1,4 +1,5 @@
 #include "checks/lower/FunctionLowering.h"
+#include "checks/lower/library/standard/Owners.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -29,6 +30,8 @@ std::optional<NodeId> FunctionLowering::destruction(NodeId object, clang::QualTy
       record->hasTrivialDestructor() || record->getDestructor() == nullptr)
     return std::nullopt;
   const clang::CXXDestructorDecl &destructor = *record->getDestructor();
+  if (const clang::QualType owned = ownedType(type); !owned.isNull())
+    return deleteObject(nodes.load(kPointer, object), owned, range);
   if (unit.isLibrary(*record))
     return destructor.isNoReturn() ? std::optional(nodes.make(Op::Abort, kVoid)) : std::nullopt;
   if (!destructor.isUserProvided())
@@ -57,15 +60,32 @@ std::optional<NodeId> FunctionLowering::destructionOfParts(NodeId object,
   return steps.empty() ? std::nullopt : std::optional(nodes.sequence(steps));
 }
 
-NodeId FunctionLowering::deletion(const clang::CXXDeleteExpr &expression) {
+NodeId FunctionLowering::deleteObject(NodeId object, clang::QualType type, SourceRange range) {
   Steps steps;
-  const NodeId object = nodes.keep(nodes.cast(kPointer, value(*expression.getArgument())), steps);
-  if (const auto step =
-          expression.isArrayForm()
-              ? std::nullopt
-              : destruction(object, expression.getDestroyedType(), spell(expression).range))
-    steps.push_back(nodes.make(Op::If, kVoid, {nodes.cast(kBool, object), *step, nodes.nothing()}));
+  object = nodes.keep(object, steps);
+  const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  const clang::CXXDestructorDecl *destructor =
+      record != nullptr && record->hasDefinition() ? record->getDestructor() : nullptr;
+  // A class may own a pointer to itself.
+  if (destructor != nullptr && !unit.isLibrary(*record) && deletedClasses.insert(record).second) {
+    const std::optional<NodeId> step =
+        !destructor->isVirtual()
+            ? destruction(object, type, range)
+            : nodes.make(Op::Call, kVoid,
+                         {virtualCallee(object, {destructor, clang::Dtor_Complete}), object}, 0,
+                         {range, {}});
+    deletedClasses.erase(record);
+    if (step)
+      steps.push_back(nodes.when(object, *step));
+  }
   return nodes.after(steps, nodes.make(Op::Free, kVoid, {object}));
+}
+
+NodeId FunctionLowering::deletion(const clang::CXXDeleteExpr &expression) {
+  const NodeId object = nodes.cast(kPointer, value(*expression.getArgument()));
+  return expression.isArrayForm()
+             ? nodes.make(Op::Free, kVoid, {object})
+             : deleteObject(object, expression.getDestroyedType(), spell(expression).range);
 }
 
 void FunctionLowering::scheduleDestruction(NodeId object, const clang::Expr &initial,
@@ -102,16 +122,6 @@ NodeId FunctionLowering::closeScope(NodeId body, size_t kept) {
   for (; cleanUps.size() > kept; cleanUps.pop_back())
     body = nodes.make(Op::Finally, nodes.typeOf(body), {body, cleanUps.back()});
   return body;
-}
-
-NodeId FunctionLowering::block(llvm::ArrayRef<const clang::Stmt *> statements) {
-  const size_t kept = cleanUps.size();
-  Steps steps;
-  while (!statements.empty() && cleanUps.size() == kept)
-    steps.push_back(statement(statements.consume_front()));
-  if (cleanUps.size() > kept)
-    steps.push_back(closeScope(block(statements), kept));
-  return nodes.sequence(steps);
 }
 
 NodeId FunctionLowering::tryStatement(const clang::CXXTryStmt &statement) {

@@ -4,15 +4,19 @@
 
 namespace indexlint::lower {
 
-Program lowerProgram(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors) {
-  UnitLowering unit(context, errors);
-  return unit.run([&](const clang::Decl &declaration, Function &function) {
+llvm::Expected<Program> lowerProgram(const frontend::ParsedAst &ast,
+                                     llvm::ArrayRef<frontend::LibraryRow> userRows) {
+  UnitLowering unit(ast.sema, ast.errors, userRows);
+  Program program = unit.run([&](const clang::Decl &declaration, Function &function) {
     FunctionLowering lowering(unit, function);
     if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration))
       lowering.lowerInitialiser(*variable);
     else
       lowering.lowerFunction(llvm::cast<clang::FunctionDecl>(declaration));
   });
+  if (llvm::Error error = unit.table.check())
+    return error;
+  return program;
 }
 
 } // namespace indexlint::lower

@@ -4,6 +4,7 @@
 #include "checks/model/symbolic/Symbol.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 
 #include <bit>
 #include <string>
@@ -73,8 +74,21 @@ public:
                     builtin(position, axis));
     return rank;
   }
-  NodeId barrier(Scope scope, SourceRange range) {
-    return detailed(scope, make(Op::Barrier, kVoid, {}, 0, {range, {}}));
+  NodeId when(NodeId condition, NodeId step) {
+    return make(Op::If, kVoid, {cast(kBool, condition), step, nothing()});
+  }
+  /// The address of a new `dim3`.
+  NodeId extents(const std::array<NodeId, 3> &sides, Spelled source) {
+    const uint32_t held = addLocal({"", {}, sides.size() * kUInt32.bytes()});
+    llvm::SmallVector<NodeId> steps{declare(held)};
+    for (const auto [axis, side] : llvm::enumerate(sides))
+      steps.push_back(store(field(local(held), axis * kUInt32.bytes()), cast(kUInt32, side)));
+    steps.push_back(local(held));
+    return make(Op::Sequence, kPointer, steps, 0, std::move(source));
+  }
+  NodeId barrier(Scope scope, SourceRange range, Meeting meeting = Meeting::Whole) {
+    return detailed(scope,
+                    make(Op::Barrier, kVoid, {}, static_cast<int64_t>(meeting), {range, {}}));
   }
   NodeId assume(NodeId condition) {
     return make(Op::If, kVoid, {cast(kBool, condition), nothing(), make(Op::Abort, kVoid)});

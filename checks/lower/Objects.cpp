@@ -61,9 +61,21 @@ FunctionLowering::member(NodeId object, clang::QualType type, llvm::StringRef na
   if (record == nullptr)
     return std::nullopt;
   for (const clang::FieldDecl *field : record->fields()) {
-    if (field->getName() == name)
+    if (field->getName() == name && !field->isBitField())
       return std::pair(nodes.field(object, unit.offsetOf(*field)), field->getType());
+    if (field->isAnonymousStructOrUnion())
+      if (const auto inner =
+              member(nodes.field(object, unit.offsetOf(*field)), field->getType(), name))
+        return inner;
   }
+  if (const auto *derived = llvm::dyn_cast<clang::CXXRecordDecl>(record);
+      derived != nullptr && derived->hasDefinition())
+    for (const clang::CXXBaseSpecifier &base : derived->bases())
+      if (!base.isVirtual())
+        if (const auto inherited = member(
+                nodes.field(object, unit.offsetOf(*base.getType()->getAsCXXRecordDecl(), *derived)),
+                base.getType(), name))
+          return inherited;
   return std::nullopt;
 }
 
@@ -155,7 +167,12 @@ NodeId FunctionLowering::construct(NodeId destination,
   site.callee = &constructor;
   site.arguments = {construction.getArgs(), construction.getNumArgs()};
   site.destination = destination;
-  return nodes.after(steps, call(site));
+  steps.push_back(call(site));
+  if (const clang::CXXRecordDecl &record = *constructor.getParent();
+      record.isPolymorphic() && !record.isInvalidDecl() && !unit.isLibrary(record) &&
+      construction.getConstructionKind() == clang::CXXConstructionKind::Complete)
+    steps.push_back(setVirtualTable(destination, record));
+  return nodes.sequence(steps);
 }
 
 NodeId FunctionLowering::initialiseAggregate(NodeId destination, const clang::Expr &initial) {
@@ -195,15 +212,19 @@ NodeId FunctionLowering::initialiseAggregate(NodeId destination, const clang::Ex
 
 NodeId FunctionLowering::allocation(const clang::CXXNewExpr &allocation) {
   const std::optional<uint64_t> element = unit.sizeOf(allocation.getAllocatedType());
-  if (!element || allocation.getNumPlacementArgs() != 0)
+  const bool isInPlace = allocation.getOperatorNew() != nullptr &&
+                         allocation.getOperatorNew()->isReservedGlobalPlacementOperator();
+  if (!element || (allocation.getNumPlacementArgs() != 0 && !isInPlace))
     return nodes.unknown(kPointer);
   NodeId bytes = nodes.constant(static_cast<int64_t>(*element), kUInt64);
   if (const auto count = allocation.getArraySize())
     bytes = nodes.binary(Operator::Multiply, bytes, value(**count));
   Steps steps;
-  const NodeId object = nodes.keep(
-      nodes.allocate(MemorySpace::Host, bytes, {unit.rangeOf(allocation.getSourceRange()), {}}),
-      steps);
+  const NodeId object =
+      nodes.keep(isInPlace ? value(*allocation.getPlacementArg(0))
+                           : nodes.allocate(MemorySpace::Host, bytes,
+                                            {unit.rangeOf(allocation.getSourceRange()), {}}),
+                 steps);
   if (allocation.hasInitializer() && !allocation.isArray())
     steps.push_back(
         initialise(object, allocation.getAllocatedType(), *allocation.getInitializer()));

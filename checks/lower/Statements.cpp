@@ -1,50 +1,10 @@
+#include "checks/lower/Assembly.h"
 #include "checks/lower/FunctionLowering.h"
 #include "checks/model/symbolic/Launch.h"
 
 #include "clang/AST/Attr.h"
 
 namespace indexlint::lower {
-namespace {
-
-void collectVariables(const clang::Stmt *statement,
-                      llvm::SmallVectorImpl<const clang::DeclRefExpr *> &found) {
-  if (statement == nullptr)
-    return;
-  if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(statement);
-      reference != nullptr && llvm::isa<clang::VarDecl>(reference->getDecl()) &&
-      !reference->getDecl()->isInvalidDecl())
-    found.push_back(reference);
-  for (const clang::Stmt *child : statement->children())
-    collectVariables(child, found);
-}
-
-} // namespace
-
-bool FunctionLowering::isSpoiled(const clang::Stmt &statement) {
-  const llvm::SmallVector<size_t> errors = unit.errorsIn(statement.getSourceRange());
-  explainedErrors.insert_range(errors);
-  const auto *expression = llvm::dyn_cast<clang::Expr>(&statement);
-  return !errors.empty() ||
-         (expression != nullptr && (expression->containsErrors() || expression->isTypeDependent() ||
-                                    expression->isValueDependent()));
-}
-
-// Code with an error may have changed or checked any variable that it mentions.
-NodeId FunctionLowering::spoiled(const clang::Stmt &statement, ScalarType type) {
-  llvm::SmallVector<const clang::DeclRefExpr *> variables;
-  collectVariables(&statement, variables);
-  Steps steps{nodes.detailed(UnseenCode::Errors, nodes.make(Op::Unseen, kVoid))};
-  Steps checked;
-  for (const clang::DeclRefExpr *variable : variables) {
-    if (!variable->getType().isConstQualified())
-      steps.push_back(
-          nodes.fill(lower(*variable), unit.sizeOf(variable->getType()), Filling::Opaque));
-    else if (unit.scalarType(variable->getType()).isInteger())
-      checked.push_back(value(*variable));
-  }
-  steps.push_back(nodes.assume(nodes.unknown(kBool, Opacity::Unmodelled, checked)));
-  return nodes.after(steps, nodes.unknown(type));
-}
 
 NodeId FunctionLowering::condition(const clang::Expr *test, const clang::Stmt *variable) {
   if (test == nullptr)
@@ -166,45 +126,6 @@ NodeId FunctionLowering::returnStatement(const clang::ReturnStmt &statement) {
   return nodes.make(Op::Return, kVoid, {fullExpression([&] { return lower(*result); })});
 }
 
-NodeId FunctionLowering::assembly(const clang::GCCAsmStmt &statement) {
-  const std::string code = statement.getAsmString();
-  const auto mentions = [&](llvm::StringRef word) { return llvm::StringRef(code).contains(word); };
-  const SourceRange range = unit.rangeOf(statement.getAsmLoc());
-  const llvm::StringRef instruction = llvm::StringRef(code).trim(" \t\n;");
-  if (instruction == "trap" || instruction == "exit")
-    return nodes.make(Op::Abort, kVoid);
-
-  Steps steps;
-  Steps inputs;
-  for (const clang::Expr *input : statement.inputs())
-    inputs.push_back(nodes.keep(lower(*input), steps));
-  if (mentions("bar.") || mentions("barrier."))
-    steps.push_back(nodes.barrier(Scope::Block, range));
-  const bool isPure = !mentions("[") && !mentions("%%") && !mentions("id") && !mentions("sync");
-  // A special register may stand for any of the coordinates, but touches no memory.
-  if (!isPure && !mentions("[") && !mentions("sync") && !mentions("bar")) {
-    for (const Builtin position : {Builtin::ThreadIdx, Builtin::BlockIdx})
-      for (unsigned axis = 0; axis < kAxes; ++axis)
-        inputs.push_back(nodes.builtin(position, axis));
-  } else if (mentions("[")) {
-    const bool onlyReads = instruction.starts_with("ld") && !instruction.contains(';');
-    steps.push_back(
-        nodes.detailed(onlyReads ? UnseenCode::ReadingAssembly : UnseenCode::WritingAssembly,
-                       nodes.make(Op::Unseen, kVoid, inputs, 0, {range, {}})));
-  } else if (!isPure) {
-    steps.push_back(nodes.make(Op::Unseen, kVoid));
-  }
-  for (const clang::Expr *output : statement.outputs()) {
-    const ScalarType type = unit.scalarType(output->getType());
-    const NodeId result =
-        nodes.unknown(type, isPure ? Opacity::Computed : Opacity::Exchanged, inputs, code);
-    steps.push_back(
-        type.isVoid() ? nodes.fill(lower(*output), unit.sizeOf(output->getType()), Filling::Opaque)
-                      : nodes.store(lower(*output), result, spell(*output)));
-  }
-  return nodes.sequence(steps);
-}
-
 int64_t FunctionLowering::labelNumber(const clang::LabelDecl *label) {
   return labels.try_emplace(label, labels.size()).first->second;
 }
@@ -228,10 +149,8 @@ NodeId FunctionLowering::bareStatement(const clang::Stmt &whole) {
 
   Steps steps;
   switch (statement->getStmtClass()) {
-  case Stmt::CompoundStmtClass: {
-    const auto &compound = *llvm::cast<clang::CompoundStmt>(statement);
-    return block({compound.body_begin(), compound.size()});
-  }
+  case Stmt::CompoundStmtClass:
+    return compound(*llvm::cast<clang::CompoundStmt>(statement));
   case Stmt::DeclStmtClass:
     for (const clang::Decl *declared : llvm::cast<clang::DeclStmt>(statement)->decls()) {
       if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(declared))
@@ -293,7 +212,7 @@ NodeId FunctionLowering::bareStatement(const clang::Stmt &whole) {
     return tryStatement(*llvm::cast<clang::CXXTryStmt>(statement));
   case Stmt::GCCAsmStmtClass:
     return isSpoiled(*statement) ? spoiled(*statement, kVoid)
-                                 : assembly(*llvm::cast<clang::GCCAsmStmt>(statement));
+                                 : lowerAssembly(*this, *llvm::cast<clang::GCCAsmStmt>(statement));
   case Stmt::NullStmtClass:
     return nodes.nothing();
   default:

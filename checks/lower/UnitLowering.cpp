@@ -6,6 +6,7 @@
 #include "clang/AST/Mangle.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/Lexer.h"
 
 namespace indexlint::lower {
@@ -49,14 +50,16 @@ llvm::StringRef classNameOf(clang::QualType type) {
   return record != nullptr && record->getIdentifier() != nullptr ? record->getName() : "";
 }
 
-UnitLowering::UnitLowering(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors)
-    : architectureTests(context), ast(context), mangler(context.createMangleContext()) {
-  const clang::SourceManager &sources = ast.getSourceManager();
-  for (const clang::SourceLocation error : errors) {
-    if (error.isValid())
-      errorOffsets.push_back(sources.getDecomposedLoc(sources.getFileLoc(error)));
-  }
-  fileIndex(sources.getMainFileID());
+UnitLowering::UnitLowering(clang::Sema &sema, llvm::ArrayRef<clang::SourceLocation> errors,
+                           llvm::ArrayRef<frontend::LibraryRow> userRows)
+    : synthesis(sema), table(userRows), architectureTests(synthesis.context()),
+      ast(synthesis.context()), mangler(ast.createMangleContext()) {
+  llvm::copy_if(errors, std::back_inserter(this->errors),
+                std::mem_fn(&clang::SourceLocation::isValid));
+  fileIndex(ast.getSourceManager().getMainFileID());
+  llvm::StringRef target = ast.getTargetInfo().getTargetOpts().CPU;
+  if (target.consume_front("sm_"))
+    target.consumeInteger(10, program.architecture);
 }
 
 UnitLowering::~UnitLowering() = default;
@@ -168,13 +171,29 @@ uint32_t UnitLowering::functionIndex(const clang::FunctionDecl &function) {
         (method->isVirtual() || best.getOverloadedOperator() == clang::OO_Call);
     lowered.differsOnHost = architectureTests.govern(best);
     lowered.isExported = best.isExternallyVisible() && !best.isInlined() &&
-                         best.getTemplateSpecializationKind() != clang::TSK_ImplicitInstantiation;
+                         (definition == nullptr ||
+                          best.getTemplateSpecializationKind() != clang::TSK_ImplicitInstantiation);
+    lowered.isConstructor = llvm::isa<clang::CXXConstructorDecl>(best);
     if (lowered.isExported || lowered.isKernel || definition == nullptr)
       lowered.linkName = linkNameOf(best);
   }
   program.functions.push_back(std::move(lowered));
   pending.emplace_back(index, &best);
   return index;
+}
+
+uint32_t UnitLowering::add(Function made) {
+  program.functions.push_back(std::move(made));
+  return static_cast<uint32_t>(program.functions.size() - 1);
+}
+
+uint32_t UnitLowering::virtualTableIndex(const clang::CXXRecordDecl &record,
+                                         llvm::function_ref<Global()> make) {
+  if (const auto known = indices.find(&record); known != indices.end())
+    return known->second;
+  Global made = make();
+  program.globals.push_back(std::move(made));
+  return indices[&record] = static_cast<uint32_t>(program.globals.size() - 1);
 }
 
 uint32_t UnitLowering::globalIndex(const clang::VarDecl &variable) {
@@ -326,12 +345,15 @@ bool UnitLowering::isFollowed(const clang::FunctionDecl &function) const {
     return false;
   if (!isLibrary(*definition))
     return true;
-  // The standard library's constexpr code is small and worth following: min, pair, array, swap.
+  // The constexpr code of these libraries is small and worth following: pair, array, span, irange.
   const auto *scope = llvm::dyn_cast<clang::NamespaceDecl>(function.getEnclosingNamespaceContext());
   const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
   if (method != nullptr && !method->getParent()->hasTrivialDestructor())
     return false;
-  return function.isConstexpr() && scope != nullptr && scope->isStdNamespace();
+  while (scope != nullptr && scope->isInline())
+    scope = llvm::dyn_cast<clang::NamespaceDecl>(scope->getParent());
+  return function.isConstexpr() && scope != nullptr &&
+         llvm::is_contained({"std", "c10"}, scope->getName());
 }
 
 uint32_t UnitLowering::fileIndex(clang::FileID file) {
@@ -372,13 +394,21 @@ std::string UnitLowering::spellingOf(clang::SourceRange range) const {
 
 llvm::SmallVector<size_t> UnitLowering::errorsIn(clang::SourceRange range) const {
   llvm::SmallVector<size_t> found;
-  if (errorOffsets.empty() || range.isInvalid())
+  if (errors.empty() || range.isInvalid())
     return found;
   const clang::SourceManager &sources = ast.getSourceManager();
   const auto [file, begin] = sources.getDecomposedLoc(sources.getFileLoc(range.getBegin()));
   const unsigned end = sources.getFileOffset(sources.getFileLoc(range.getEnd()));
-  for (const auto [index, error] : llvm::enumerate(errorOffsets)) {
-    if (error.first == file && begin <= error.second && error.second <= end)
+  // All the code of a macro lies at its use, so there it is the order of the tokens that counts.
+  const auto isBeforeInMacro = [&](clang::SourceLocation first, clang::SourceLocation second) {
+    return first.isMacroID() && second.isMacroID() &&
+           sources.getFileLoc(first) == sources.getFileLoc(second) &&
+           sources.isBeforeInTranslationUnit(first, second);
+  };
+  for (const auto [index, error] : llvm::enumerate(errors)) {
+    const auto [errorFile, offset] = sources.getDecomposedLoc(sources.getFileLoc(error));
+    if (errorFile == file && begin <= offset && offset <= end &&
+        !isBeforeInMacro(error, range.getBegin()) && !isBeforeInMacro(range.getEnd(), error))
       found.push_back(index);
   }
   return found;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "checks/lower/ArchitectureTests.h"
+#include "checks/lower/Synthesis.h"
+#include "checks/lower/library/Table.h"
 #include "checks/model/program/Program.h"
 
 #include "clang/AST/ASTContext.h"
@@ -23,7 +25,8 @@ llvm::StringRef classNameOf(clang::QualType type);
 /// What the functions of one file share while they are lowered: its tables and its types.
 class UnitLowering {
 public:
-  UnitLowering(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors);
+  UnitLowering(clang::Sema &sema, llvm::ArrayRef<clang::SourceLocation> errors,
+               llvm::ArrayRef<frontend::LibraryRow> userRows);
   UnitLowering(const UnitLowering &) = delete;
   UnitLowering &operator=(const UnitLowering &) = delete;
   UnitLowering(UnitLowering &&) = delete;
@@ -35,6 +38,9 @@ public:
 
   clang::ASTContext &context() const { return ast; }
   uint32_t functionIndex(const clang::FunctionDecl &function);
+  uint32_t add(Function made);
+  /// A global that is made once for each class.
+  uint32_t virtualTableIndex(const clang::CXXRecordDecl &record, llvm::function_ref<Global()> make);
   uint32_t globalIndex(const clang::VarDecl &variable);
   uint32_t layoutIndex(clang::QualType type);
   const Layout &layoutOf(clang::QualType type) { return program.layouts[layoutIndex(type)]; }
@@ -59,6 +65,8 @@ public:
   /// The errors within `range`, as indices into the file's errors.
   llvm::SmallVector<size_t> errorsIn(clang::SourceRange range) const;
 
+  Synthesis synthesis;
+  Table table;
   ArchitectureTests architectureTests;
 
 private:
@@ -73,7 +81,7 @@ private:
 
   clang::ASTContext &ast;
   std::unique_ptr<clang::MangleContext> mangler;
-  std::vector<std::pair<clang::FileID, unsigned>> errorOffsets;
+  std::vector<clang::SourceLocation> errors;
   Program program;
   llvm::DenseMap<const clang::Decl *, uint32_t> indices;
   llvm::DenseMap<const clang::Type *, uint32_t> layouts;

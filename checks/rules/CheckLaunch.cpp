@@ -12,8 +12,15 @@
 namespace indexlint::rules {
 namespace {
 
-bool holdsUnderAnyLaunch(const Rule &rule, const Launch &launch) {
+bool appliesTo(const Rule &rule, const Launch &launch) {
   if (llvm::is_contained({checkMissingGuard, checkWrongGuard, checkOutOfBounds}, rule.check))
+    return true;
+  if (launch.followsAssumedCalls())
+    return false;
+  // Its shape is made up.
+  if (launch.kernel->isElementwise)
+    return rule.check == checkOverlappingWrites;
+  if (!launch.isAssumed)
     return true;
   // A kernel that never asks which thread it is may be meant for blocks of one.
   return llvm::is_contained({checkOverlappingWrites, checkDivergentBarrier, checkSharedRace},
@@ -40,7 +47,7 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
   Inspection inspection(launch, files, solver, budget, options);
   for (const Rule &rule : ruleTable()) {
     if (inspection.isSelected(rule.info.name) && !inspection.isLaunchWrong &&
-        (!launch.isAssumed || holdsUnderAnyLaunch(rule, launch))) {
+        appliesTo(rule, launch)) {
       inspection.begin(rule.info);
       if (isAlwaysChecked(rule) || !inspection.isOutOfWork())
         rule.check(inspection);
@@ -66,7 +73,8 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
       report.evidence.push_back(std::move(evidence));
     }
   }
-  if (options.wantsQuietReplay && !launch.isAssumed &&
+  if (options.wantsQuietReplay && !launch.isAssumed && !launch.followsAssumedCalls() &&
+      !launch.kernel->isElementwise &&
       std::ranges::all_of(report.findings, isAboutSpeed, &Finding::rule)) {
     if (const std::optional<Witness> run = inspection.prover.typicalRun())
       report.quietReplay = analyses::makeReplay(launch, files, *run, {});

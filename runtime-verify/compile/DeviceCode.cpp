@@ -36,17 +36,6 @@ clang::CodeGenOptions codeGenOptions(const clang::CompilerInstance &compiler) {
   return options;
 }
 
-std::optional<Triple> clusterOf(const clang::FunctionDecl &kernel) {
-  const auto *attribute = kernel.getAttr<clang::CUDAClusterDimsAttr>();
-  if (attribute == nullptr)
-    return std::nullopt;
-  const auto extent = [&](const clang::Expr *given) {
-    return given != nullptr ? given->EvaluateKnownConstInt(kernel.getASTContext()).getExtValue()
-                            : 1;
-  };
-  return Triple{extent(attribute->getX()), extent(attribute->getY()), extent(attribute->getZ())};
-}
-
 /// Leaves a library's accesses to be located at the user's call, and broken functions undefined.
 void keepUsableBodies(const DeviceUnit &unit, clang::CodeGenerator &generator) {
   for (llvm::Function &function : *generator.GetModule()) {
@@ -104,7 +93,6 @@ llvm::Expected<CompiledKernel> compileKernel(const DeviceUnit &unit, llvm::Strin
   compiled.function = compiled.code.module->getFunction(name);
   if (compiled.function == nullptr || compiled.function->isDeclaration())
     return llvm::createStringError("Clang generates no code for the kernel");
-  compiled.cluster = clusterOf(**kernel);
   return compiled;
 }
 

@@ -33,7 +33,6 @@ struct OwnedModule {
 struct CompiledKernel {
   OwnedModule code;
   llvm::Function *function = nullptr;
-  std::optional<Triple> cluster;
 };
 
 using KernelCompiler = llvm::function_ref<llvm::Expected<CompiledKernel>(llvm::StringRef linkName)>;

@@ -13,7 +13,7 @@ struct Driver {
   using Handle = void *;
 
   enum DeviceAttribute : uint8_t { Multiprocessors = 16, MajorVersion = 75, MinorVersion = 76 };
-  enum FunctionAttribute : uint8_t { MaxDynamicSharedBytes = 8 };
+  enum FunctionAttribute : uint8_t { MaxDynamicSharedBytes = 8, NonPortableClusterSize = 14 };
   enum JitOption : uint8_t { ErrorLog = 5, ErrorLogBytes = 6 };
 
   /// Does not initialise the driver, so the process may still fork.

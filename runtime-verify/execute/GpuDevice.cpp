@@ -63,6 +63,8 @@ public:
       driver.funcSetAttribute(
           probe.function, Driver::MaxDynamicSharedBytes,
           static_cast<int>(std::min<int64_t>(*replay.optedInSharedBytes, INT_MAX)));
+    if (demands.allowsLargeClusters)
+      driver.funcSetAttribute(probe.function, Driver::NonPortableClusterSize, 1);
     Triple grid = replay.grid;
     if (!brokenGridLimit(grid, demands) && grid[0] * grid[1] * grid[2] > kMaxProbeBlocks)
       grid = demands.cluster.value_or(Triple{1, 1, 1});

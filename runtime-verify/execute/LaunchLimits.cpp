@@ -7,8 +7,6 @@
 namespace indexlint::runtime {
 namespace {
 
-constexpr int64_t kMaxClusterBlocks = 8;
-
 std::optional<std::string> brokenExtent(llvm::StringRef what, const Triple &extents,
                                         const std::array<Int, kAxes> &limits) {
   for (unsigned axis = 0; axis != kAxes; ++axis)
@@ -22,7 +20,8 @@ std::optional<std::string> brokenSharedLimit(const Replay &replay, const KernelD
   const auto fixed = static_cast<int64_t>(demands.staticSharedBytes);
   // An opt-in that asks for too much fails, and leaves the default.
   const bool hasOptedIn =
-      replay.optedInSharedBytes && *replay.optedInSharedBytes <= kMaxSharedBytes - fixed;
+      replay.optedInSharedBytes &&
+      *replay.optedInSharedBytes <= replay.mostSharedBytes.value_or(kMaxSharedBytes) - fixed;
   const auto limit =
       static_cast<int64_t>(hasOptedIn ? *replay.optedInSharedBytes : kDefaultSharedBytes - fixed);
   if (replay.dynamicSharedBytes >= 0 && replay.dynamicSharedBytes <= limit)
@@ -43,8 +42,10 @@ std::optional<std::string> brokenGridLimit(const Triple &grid, const KernelDeman
     if (cluster[axis] > 0 && grid[axis] % cluster[axis] != 0)
       return llvm::formatv("grid.{0} is {1}, no multiple of the cluster's {2}", kAxisNames[axis],
                            grid[axis], cluster[axis]);
-  if (const int64_t blocks = cluster[0] * cluster[1] * cluster[2]; blocks > kMaxClusterBlocks)
-    return llvm::formatv("a cluster has {0} blocks, over {1}", blocks, kMaxClusterBlocks);
+  const auto most = static_cast<int64_t>(demands.allowsLargeClusters ? kMaxClusterBlocks
+                                                                     : kPortableClusterBlocks);
+  if (const int64_t blocks = cluster[0] * cluster[1] * cluster[2]; blocks > most)
+    return llvm::formatv("a cluster has {0} blocks, over {1}", blocks, most);
   return std::nullopt;
 }
 

@@ -87,7 +87,6 @@ llvm::Expected<KernelMap> instrument(CompiledKernel &kernel, const Replay &repla
 
 KernelDemands demandsOf(const CompiledKernel &kernel) {
   KernelDemands demands;
-  demands.cluster = kernel.cluster;
   if (const uint64_t bound = kernel.function->getFnAttributeAsParsedInteger("nvvm.maxntid"))
     demands.maxThreads = bound;
   const auto reachable = reachableConstants(*kernel.function);

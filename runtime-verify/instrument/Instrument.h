@@ -21,6 +21,7 @@ struct KernelDemands {
   /// From `__launch_bounds__`.
   std::optional<uint64_t> maxThreads;
   std::optional<Triple> cluster;
+  bool allowsLargeClusters = false;
 };
 
 KernelDemands demandsOf(const CompiledKernel &kernel);

@@ -21,9 +21,9 @@ engine::UnitReport analyseFiles(const std::vector<std::string> &files, Choices c
     compilation.file = file;
     compilation.language = support::languageOfSource(file).value_or(support::Language::Cuda);
     Program program;
-    llvm::Expected<frontend::ParseOutcome> outcome = frontend::parse(
-        compilation, [&](clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors) {
-          program = lower::lowerProgram(context, errors);
+    llvm::Expected<frontend::ParseOutcome> outcome =
+        frontend::parse(compilation, [&](const frontend::ParsedAst &ast) {
+          program = llvm::cantFail(lower::lowerProgram(ast, compilation.library));
         });
     if (!outcome) {
       ADD_FAILURE() << llvm::toString(outcome.takeError());

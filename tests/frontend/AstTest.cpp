@@ -27,11 +27,13 @@ bool hasBody(clang::ASTContext &context, const char *function) {
 
 class Ast : public ScratchProject {
 protected:
-  void inspect(llvm::StringRef file, AstCallback check) const {
+  void inspect(llvm::StringRef file,
+               llvm::function_ref<void(clang::ASTContext &, llvm::ArrayRef<clang::SourceLocation>)>
+                   check) const {
     bool wasCalled = false;
-    valueOf(parse(valueOf(compilationOf(file)), [&](clang::ASTContext &context, auto errors) {
+    valueOf(parse(valueOf(compilationOf(file)), [&](const ParsedAst &ast) {
       wasCalled = true;
-      check(context, errors);
+      check(ast.context, ast.errors);
     }));
     EXPECT_TRUE(wasCalled);
   }

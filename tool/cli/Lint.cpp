@@ -59,7 +59,8 @@ llvm::Expected<std::unique_ptr<runtime::Verifier>> verifierFor(const Options &op
 } // namespace
 
 llvm::Expected<outcome::Report> lint(const Options &options) {
-  llvm::Expected<gate::Selection> selection = gate::Selection::open(options.paths, options.rules);
+  llvm::Expected<gate::Selection> selection =
+      gate::Selection::open(options.paths, options.rules, options.project);
   if (!selection)
     return selection.takeError();
   engine::AnalysisOptions analysis;
@@ -102,7 +103,8 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
 
 llvm::Expected<outcome::Report> lintFixedTexts(const Options &options, const fix::FixedTexts &texts,
                                                llvm::ArrayRef<std::string> paths) {
-  llvm::Expected<gate::Selection> selection = gate::Selection::open(options.paths, options.rules);
+  llvm::Expected<gate::Selection> selection =
+      gate::Selection::open(options.paths, options.rules, options.project);
   if (!selection)
     return selection.takeError();
   engine::AnalysisOptions analysis;
@@ -127,7 +129,8 @@ llvm::Error mapLaunch(const Options &given, llvm::raw_ostream &out, outcome::Rep
   if (!request)
     return request.takeError();
   options.paths.push_back(request->file);
-  llvm::Expected<gate::Selection> selection = gate::Selection::open(options.paths, options.rules);
+  llvm::Expected<gate::Selection> selection =
+      gate::Selection::open(options.paths, options.rules, options.project);
   if (!selection)
     return selection.takeError();
   request->file = selection->inputs.nameOf(request->file);
@@ -151,7 +154,8 @@ llvm::Error mapLaunch(const Options &given, llvm::raw_ostream &out, outcome::Rep
 }
 
 llvm::Error dumpStage(const Options &options, llvm::raw_ostream &out, outcome::Report &report) {
-  llvm::Expected<gate::Selection> selection = gate::Selection::open(options.paths, options.rules);
+  llvm::Expected<gate::Selection> selection =
+      gate::Selection::open(options.paths, options.rules, options.project);
   if (!selection)
     return selection.takeError();
   engine::AnalysisOptions analysis;

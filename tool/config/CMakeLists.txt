@@ -1,1 +1,1 @@
-indexlint_layer(config USES frontend rules)
+indexlint_layer(config USES lower rules)

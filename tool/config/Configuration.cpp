@@ -110,6 +110,7 @@ void Configuration::apply(const std::string &file, Folder &folder) {
     settings.flags.compilerFlags = *read->flags;
     settings.flags.origin = file;
   }
+  llvm::append_range(settings.flags.library, read->library);
   settings.flags.architecture = read->architecture.value_or(settings.flags.architecture);
   settings.heedsBareNolint = read->heedsBareNolint.value_or(settings.heedsBareNolint);
   folder.effective = withOptions(settings);

@@ -1,6 +1,7 @@
 #include "tool/config/ConfigurationFile.h"
 
 #include "checks/frontend/build/Compilation.h"
+#include "checks/lower/formula/Formula.h"
 #include "checks/rules/RuleTable.h"
 #include "checks/support/text/NearestName.h"
 #include "tool/config/RuleSelection.h"
@@ -149,9 +150,32 @@ llvm::Error readBareNolint(const YamlNode &node, ConfigurationFile &file) {
   return truthOf(node).moveInto(file.heedsBareNolint);
 }
 
+llvm::Error readLibrary(const YamlNode &node, ConfigurationFile &file) {
+  if (node.kind != Kind::Mapping && node.kind != Kind::Empty)
+    return node.error("expected lines such as 'Pool::take: return allocate(bytes)'");
+  for (const auto [key, value] : llvm::zip_equal(node.keys, node.values)) {
+    auto lines = textsIn(value);
+    if (!lines)
+      return lines.takeError();
+    if (key.text.empty() ||
+        llvm::StringRef(key.text).split("operator").first.find_first_of("(<* ") !=
+            llvm::StringRef::npos)
+      return key.error("expected a function's name without parameters or template arguments, such "
+                       "as 'Pool::take'");
+    std::vector<llvm::StringRef> statements;
+    for (const YamlNode &line : *lines) {
+      if (llvm::Error error = lower::parseFormula(line.text).takeError())
+        return line.error("in the row for '" + key.text + "': " + toString(std::move(error)));
+      statements.push_back(llvm::StringRef(line.text).rtrim("; \n"));
+    }
+    file.library.push_back({key.text, llvm::join(statements, "; "), describe(key.place)});
+  }
+  return llvm::Error::success();
+}
+
 using Reader = llvm::Error (*)(const YamlNode &, ConfigurationFile &);
 
-constexpr std::array<std::pair<llvm::StringRef, Reader>, 9> kReaders{
+constexpr std::array<std::pair<llvm::StringRef, Reader>, 10> kReaders{
     {{"version", readVersion},
      {"inherit", readInherit},
      {"select", readSelect},
@@ -160,6 +184,7 @@ constexpr std::array<std::pair<llvm::StringRef, Reader>, 9> kReaders{
      {"exclude", readExclude},
      {"flags", readFlags},
      {"arch", readArchitecture},
+     {"library", readLibrary},
      {"bare-nolint", readBareNolint}}};
 
 llvm::Error unknownKey(const YamlNode &key) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/frontend/build/LibraryRow.h"
 #include "checks/model/result/Finding.h"
 #include "tool/config/PathPattern.h"
 
@@ -24,6 +25,7 @@ struct ConfigurationFile {
   std::optional<std::vector<std::string>> flags;
   std::optional<std::string> architecture;
   std::optional<bool> heedsBareNolint;
+  std::vector<frontend::LibraryRow> library;
 };
 
 /// Fails with "NAME:LINE:COLUMN: " and the first mistake.

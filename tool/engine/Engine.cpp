@@ -72,8 +72,8 @@ private:
         unit.failure = llvm::toString(compilation.takeError());
         continue;
       }
-      const support::Digest key =
-          support::digestOfAll(loweringIdentity(), planner.fingerprintOf(*compilation));
+      const support::Digest key = support::digestOfAll(
+          loweringIdentity(), planner.fingerprintOf(*compilation), compilation->library);
       if (std::optional<LoweredFile> known = cache.find<LoweredFile>(key))
         unit.lowered = std::move(*known);
       else

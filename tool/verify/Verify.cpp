@@ -33,6 +33,7 @@ FaultWording wordingOf(Replay::Fault fault) {
     return {"uncovered-elements", "left elements unwritten"};
   case Replay::Fault::DivergentBarrier:
     return {"divergent-barrier", "diverged at a barrier"};
+  case Replay::Fault::OutOfPart:
   case Replay::Fault::None:
     break;
   }

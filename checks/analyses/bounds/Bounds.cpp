@@ -1,7 +1,9 @@
 #include "checks/analyses/bounds/Bounds.h"
 
+#include "checks/analyses/bounds/Carvings.h"
 #include "checks/analyses/bounds/InferredExtents.h"
 #include "checks/analyses/bounds/Overshoot.h"
+#include "checks/analyses/bounds/OwnSizes.h"
 #include "checks/model/symbolic/ExprPool.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -11,17 +13,6 @@ namespace indexlint::analyses {
 namespace {
 
 constexpr Traits kOpaque = Traits::of(SymbolKind::Opaque);
-
-/// The parameters of a size, without those that it is divided by: a tile's side is no free count.
-std::vector<Expr> countsIn(Expr size) {
-  ExprSet counts = symbolsOf(size, Traits::contractual());
-  walk(size, [&](Expr node) {
-    if (node.is(Operator::Divide) || node.is(Operator::CeilDivide))
-      counts.set_subtract(symbolsOf(node.operand(1)));
-    return !node.is(ExprKind::Symbol);
-  });
-  return {counts.begin(), counts.end()};
-}
 
 class BoundsChecker {
 public:
@@ -40,6 +31,10 @@ public:
           verdict = std::max(verdict, judge(access));
       }
     }
+    for (Overrun &overrun : findClobberedParts(inspection))
+      if (BoundsVerdict &verdict = bounds.verdicts[overrun.access->range];
+          verdict != BoundsVerdict::Refuted && add(std::move(overrun)))
+        verdict = BoundsVerdict::Refuted;
     for (const BlindSpot &spot : launch.blindSpots)
       if (const auto known = bounds.verdicts.find(spot.range);
           (known == bounds.verdicts.end() || known->second < spot.cause) && mayBeReached(spot))
@@ -63,16 +58,40 @@ private:
   }
 
   BoundsVerdict judge(const Access &access) {
-    const std::optional<Expr> bytes = launch.bufferOf(access).bytes;
-    if (!bytes) {
-      bool isReported = false;
-      inferred.findOverruns(access,
-                            [&](Overrun overrun) { return isReported = add(std::move(overrun)); });
-      return isReported ? BoundsVerdict::Refuted : BoundsVerdict::UnknownSize;
-    }
-    const BoundsVerdict pastEnd = judge(access, *bytes, false);
-    return pastEnd == BoundsVerdict::Refuted ? pastEnd
-                                             : std::max(pastEnd, judge(access, *bytes, true));
+    const Buffer &buffer = launch.bufferOf(access);
+    if (launch.followsAssumedCalls() &&
+        (!buffer.bytes || buffer.space != MemorySpace::Global || buffer.isGiven))
+      return BoundsVerdict::UnknownSize;
+    // A tensor holds whatever its accessor's axes admit.
+    const bool isByAccessor = !buffer.shape.empty() && !access.fences.empty() &&
+                              access.fences.front().kind == FenceKind::Axis;
+    BoundsVerdict verdict = isByAccessor ? BoundsVerdict::Proved : judgeInBuffer(access);
+    for (const Fence &fence : access.fences)
+      if (verdict != BoundsVerdict::Refuted)
+        verdict = std::max(verdict, judge(access, fence.extent, fence));
+    if (verdict != BoundsVerdict::Refuted && verdict != BoundsVerdict::Proved &&
+        (!buffer.bytes || buffer.isGiven))
+      inferred.findOverruns(access, [&](Overrun overrun) {
+        verdict = add(std::move(overrun)) ? BoundsVerdict::Refuted : verdict;
+        return verdict == BoundsVerdict::Refuted;
+      });
+    return verdict;
+  }
+
+  BoundsVerdict judgeInBuffer(const Access &access) {
+    const Buffer &buffer = launch.bufferOf(access);
+    if (!buffer.bytes)
+      return BoundsVerdict::UnknownSize;
+    if (buffer.isGiven && !inspection.wantsNotes() && isUnrelated(launch, access, *buffer.bytes))
+      return causeOfDoubt(access, *buffer.bytes);
+    return judge(access, *buffer.bytes, std::nullopt);
+  }
+
+  BoundsVerdict judge(const Access &access, Expr extent, const std::optional<Fence> &fence) {
+    const BoundsVerdict pastEnd = judge(access, extent, fence, false);
+    return pastEnd == BoundsVerdict::Refuted
+               ? pastEnd
+               : std::max(pastEnd, judge(access, extent, fence, true));
   }
 
   BoundsVerdict causeOfDoubt(const Access &access, Expr bytes) const {
@@ -88,9 +107,14 @@ private:
                                                  : BoundsVerdict::TooHard;
   }
 
-  BoundsVerdict judge(const Access &access, Expr bytes, bool isBeforeStart) {
-    prover::Question question{
-        isBeforeStart ? access.offset < 0 : access.offset + access.width > bytes, access.path};
+  BoundsVerdict judge(const Access &access, Expr bytes, const std::optional<Fence> &fence,
+                      bool isBeforeStart) {
+    const Expr position = fence ? fence->position : access.offset;
+    const Int width = fence && fence->kind == FenceKind::Axis ? 1 : access.width;
+    prover::Question question{isBeforeStart ? position < 0 : position + width > bytes, access.path};
+    // An empty buffer only shows that a call is missing from those that were assumed.
+    if (launch.followsAssumedCalls())
+      question.conditions.push_back(bytes > 0);
     if (form.formula(question.claim) == prover::NormalForm::kFalse)
       return verdictOnProof(question);
     const std::vector<prover::FormulaId> key = prover.keyOf(question);
@@ -99,7 +123,7 @@ private:
     if (!inspection.mayAsk(access.range, launch.range))
       return inspection.isOutOfWork() ? BoundsVerdict::OutOfWork : causeOfDoubt(access, bytes);
 
-    const bool isNoteAtMost = !llvm::set_is_subset(symbolsOf(access.offset, Traits::contractual()),
+    const bool isNoteAtMost = !llvm::set_is_subset(symbolsOf(position, Traits::contractual()),
                                                    symbolsOf(bytes, Traits::contractual()));
     prover::Answer answer = isNoteAtMost && !inspection.wantsNotes()
                                 ? prover::Answer{prover.isImpossible(question), std::nullopt}
@@ -115,45 +139,11 @@ private:
     if (!answer.witness)
       return settled[key] = causeOfDoubt(access, bytes);
     Overrun overrun{
-        &access, question, *answer.witness, doubtsOf(*answer.witness), {}, isBeforeStart, {}, {}};
+        &access, question, *answer.witness, doubtsOf(*answer.witness), {}, isBeforeStart, {},
+        {},      fence};
     if (overrun.witness.basis.hasAny(Traits::contractual()))
-      gradeParameters(overrun, bytes);
+      gradeParameters(inspection, overrun, bytes);
     return add(std::move(overrun)) ? BoundsVerdict::Refuted : causeOfDoubt(access, bytes);
-  }
-
-  // A launcher answers for the sizes that it allocates or rounds up itself, and for no others.
-  void gradeParameters(Overrun &overrun, Expr bytes) {
-    const Access &access = *overrun.access;
-    const bool ignoresSizes =
-        bytes.isConstant() && launch.block.volume().isConstant() &&
-        symbolsOf(access.offset) == symbolsOf(access.offset, Traits::of(SymbolKind::ThreadIdx));
-    std::vector<Expr> own = countsIn(bytes);
-    // A size that only the allocation mentions is the caller's to get right.
-    std::vector<Expr> demand = access.path;
-    llvm::append_values(demand, access.offset, launch.grid.volume(), launch.block.volume());
-    const ExprSet demanding = symbolsOf(demand, Traits::contractual());
-    llvm::erase_if(own, [&](Expr count) { return !demanding.contains(count); });
-    if (ignoresSizes)
-      own = {launch.grid.volume()};
-    std::vector<prover::Question> attempts{overrun.question};
-    attempts.back().sizes = prover::Sizes::Round;
-    for (unsigned axis = 0; axis < kAxes; ++axis) {
-      for (const Tiling &tiling : inspection.tilings(axis)) {
-        if (const auto overshoot = overshootOf(launch, access, axis, tiling, form)) {
-          attempts.push_back(overrun.question);
-          attempts.back().sizes = prover::Sizes::Alike;
-          attempts.back().conditions.push_back(overshoot->isBeyond);
-        }
-      }
-    }
-    for (const prover::Question &attempt : attempts) {
-      const std::optional<prover::Witness> witness = prover.findWitness(attempt);
-      if (witness && needsOnlyParametersOf(*witness, own)) {
-        overrun.witness = *witness;
-        overrun.doubts = doubtsOfFreeSizes(*witness);
-        return;
-      }
-    }
   }
 
   void classify(Overrun &overrun) const {
@@ -166,6 +156,10 @@ private:
         overrun.guard = condition;
     }
     overrun.cause = OverrunCause::Other;
+    if (launch.kernel->isElementwise ||
+        (overrun.fence && (overrun.fence->kind == FenceKind::Member ||
+                           !overrun.fence->position.has(Traits::coordinates()))))
+      return;
     if (overrun.guard)
       overrun.cause = OverrunCause::WrongGuard;
     else if (isGlobal && !coordinates.isEmpty() && !overrun.isBeforeStart)

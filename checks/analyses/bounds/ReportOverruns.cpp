@@ -15,7 +15,7 @@ std::string whereTo(const Launch &launch, const Overrun &overrun) {
 std::string headline(Inspection &inspection, const Overrun &overrun) {
   const llvm::StringRef verb = verbOf(overrun.access->kind);
   const std::optional<Int> count =
-      inspection.launch.isAssumed
+      inspection.launch.isAssumed || (overrun.fence && overrun.fence->kind == FenceKind::Carving)
           ? std::nullopt
           : inspection.prover.countThreads(overrun.question, overrun.witness);
   if (count && *count > 1)
@@ -24,10 +24,86 @@ std::string headline(Inspection &inspection, const Overrun &overrun) {
               whereTo(inspection.launch, overrun));
 }
 
+std::string listed(llvm::ArrayRef<Expr> values, const prover::Witness &witness,
+                   llvm::StringRef separator) {
+  return llvm::join(llvm::map_range(values,
+                                    [&](Expr value) {
+                                      const std::optional<Int> known = witness.valueOf(value);
+                                      return known ? toString(*known) : "?";
+                                    }),
+                    separator);
+}
+
+void noteFence(Inspection &inspection, Finding &finding, const Overrun &overrun,
+               const Fence &fence) {
+  const Int extent = overrun.witness[fence.extent];
+  const std::string name = bufferName(inspection.launch, *overrun.access);
+  const std::string elements = counted(extent / overrun.access->width, "element");
+  switch (fence.kind) {
+  case FenceKind::Member:
+    return inspection.note(finding, fence.origin,
+                           text("the member '{0}' holds {1}", fence.name, elements));
+  case FenceKind::Slice:
+    return inspection.note(finding, fence.origin,
+                           text("'{0}' is a slice with room for {1}", name, elements));
+  case FenceKind::Carving:
+    return inspection.note(finding, fence.origin,
+                           text("'{0}' begins {1} after '{2}'", fence.name, elements, name));
+  case FenceKind::Axis:
+    return inspection.note(finding, fence.origin,
+                           text("axis {0} of '{1}' has size {2}", fence.axis, fence.name, extent));
+  }
+}
+
+/// "with count = 1000, block 3, thread 232 writes out[1000]"
+std::string whatHappens(const Launch &launch, const Finding &finding, const Overrun &overrun) {
+  const Access &access = *overrun.access;
+  const Buffer &buffer = launch.bufferOf(access);
+  const prover::Witness &witness = overrun.witness;
+  const std::optional<Int> offset =
+      witness.valueOf(overrun.fence ? overrun.fence->position : access.offset);
+  std::string element = offset ? elementName(launch, access, *offset) : "beyond that extent";
+  if (const auto &fence = overrun.fence; fence && fence->kind == FenceKind::Axis) {
+    std::vector<Expr> indices;
+    for (const Fence &each : access.fences)
+      if (each.kind == FenceKind::Axis)
+        indices.push_back(each.position);
+    element = text("{0}[{1}]", fence->name, listed(indices, witness, "]["));
+  } else if (fence && offset) {
+    element =
+        text("{0}[{1}]",
+             fence->kind == FenceKind::Member ? fence->name.str() : bufferName(launch, access),
+             floorDivide(*offset, access.width));
+  }
+  Example example = finding.witness;
+  std::string shape;
+  if (!buffer.shape.empty() && !overrun.inferredExtent) {
+    shape = text("with {0} of shape [{1}], ", buffer.name, listed(buffer.shape, witness, ", "));
+    std::erase_if(example.values, [&](const NamedValue &value) {
+      return value.name.starts_with(buffer.name + ".");
+    });
+  }
+  const std::string values = withValues(example);
+  return text("{0}{1}{2} {3}s {4}", shape,
+              shape.empty() ? values
+                            : llvm::StringRef(values).substr(llvm::StringRef("with ").size()).str(),
+              describe(example.threads.front(), example), verbOf(access.kind), element);
+}
+
+bool staysInAllocation(const Launch &launch, const Overrun &overrun) {
+  const Access &access = *overrun.access;
+  const std::optional<Expr> bytes = launch.bufferOf(access).bytes;
+  return overrun.fence &&
+         (!bytes ||
+          overrun.witness.valueOf(access.offset < 0 || access.offset + access.width > *bytes) != 1);
+}
+
 void noteSize(Inspection &inspection, Finding &finding, const Overrun &overrun) {
   const Access &access = *overrun.access;
   const Buffer &buffer = inspection.launch.bufferOf(access);
   const std::string name = bufferName(inspection.launch, access);
+  if (overrun.fence)
+    return noteFence(inspection, finding, overrun, *overrun.fence);
   if (overrun.inferredExtent) {
     inspection.note(finding, inspection.launch.gridRange,
                     text("no allocation of '{0}' is in sight; its extent is inferred from the {1} "
@@ -60,14 +136,21 @@ void reportOverruns(Inspection &inspection, OverrunCause cause,
     const Access &access = *first.access;
     if (first.cause != cause || inspection.hasOverflowed)
       continue;
-    Expectation expectation{Replay::Fault::OutOfBounds, {}, &access, std::nullopt};
+    Expectation expectation{staysInAllocation(launch, first) ? Replay::Fault::OutOfPart
+                                                             : Replay::Fault::OutOfBounds,
+                            {},
+                            &access,
+                            std::nullopt,
+                            first.inferredExtent.has_value()};
     for (const Overrun &each : group) {
       expectation.sites.push_back(each.access->range);
       if (isFirm(first.doubts))
         inspection.explained.insert(each.access->buffer);
     }
     const Expr limit =
-        first.inferredExtent.value_or(launch.bufferOf(access).bytes.value_or(access.offset));
+        first.fence
+            ? first.fence->extent
+            : first.inferredExtent.value_or(launch.bufferOf(access).bytes.value_or(access.offset));
     Finding &finding = inspection.report({first.doubts,
                                           access.range,
                                           headline(inspection, first),
@@ -79,12 +162,13 @@ void reportOverruns(Inspection &inspection, OverrunCause cause,
     if (first.inferredExtent && !access.calls.empty())
       finding.cause = text("{0} {1} {2}", finding.rule, finding.kernel, access.calls.front().line);
     noteSize(inspection, finding, first);
-    const std::optional<Int> offset = first.witness.valueOf(access.offset);
-    inspection.note(finding, access.range,
-                    text("{0}{1} {2}s {3}", withValues(finding.witness),
-                         describe(finding.witness.threads.front(), finding.witness),
-                         verbOf(access.kind),
-                         offset ? elementName(launch, access, *offset) : "beyond that extent"));
+    inspection.note(finding, access.range, whatHappens(launch, finding, first));
+    // Several sizes that nothing ties together are a relation between tensors.
+    if (first.doubts.has(Doubt::UnseenCaller) && !first.doubts.has(Doubt::UnmodelledValue) &&
+        !first.inferredExtent && !launch.bufferOf(access).shape.empty() &&
+        !llvm::is_contained(llvm::make_first_range(inspection.brokenContracts), &finding))
+      if (const ExprSet sizes = symbolsOf(limit, Traits::contractual()); !sizes.empty())
+        inspection.brokenContracts.emplace_back(&finding, sizes.front());
     inspection.noteCalls(finding, access);
     for (const Overrun &other : llvm::drop_begin(group)) {
       inspection.note(finding, other.access->range,

@@ -221,6 +221,10 @@ Finding &Inspection::report(const Claim &claim) {
   if (launch.isAssumed)
     note(finding, launch.range,
          "no launch is in sight; this happens in any block of two or more threads along x");
+  else if (launch.kernel->isElementwise)
+    note(finding, launch.range,
+         text("'{0}' runs a thread for each element, taken here in blocks of {1}",
+              launch.kernel->name, volume(example.block)));
   else
     note(finding, launch.range,
          isShapeKnown ? text("launched with {0} block{1} of {2} thread{3} = {4}",

@@ -38,11 +38,16 @@ public:
     return fixed;
   }
 
-  std::vector<Replay::Buffer> buffers() const {
+  std::vector<Replay::Buffer> buffers(const Expectation &expectation) const {
     std::vector<Replay::Buffer> all;
     for (const BufferId id : llvm::make_first_range(indices)) {
       const Buffer &buffer = launch.buffers.at(id);
-      const std::optional<Int> bytes = buffer.bytes ? witness.valueOf(*buffer.bytes) : std::nullopt;
+      // A tensor from out of sight has any size, unless the witness is about that.
+      const bool isOpen =
+          buffer.isGiven && (expectation.access == nullptr || expectation.access->buffer != id ||
+                             expectation.fault != Replay::Fault::OutOfBounds);
+      const std::optional<Int> bytes =
+          buffer.bytes && !isOpen ? witness.valueOf(*buffer.bytes) : std::nullopt;
       all.push_back({buffer.name, buffer.space, static_cast<uint64_t>(bytes.value_or(guess(id))),
                      bytes ? Replay::Sizing::Allocated : Replay::Sizing::Unknown, buffer.linkName,
                      fix(buffer.contents)});
@@ -122,9 +127,14 @@ Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
   if (launch.optedInSharedBytes)
     replay.optedInSharedBytes = static_cast<int64_t>(
         witness.valueOf(*launch.optedInSharedBytes).value_or(replay.dynamicSharedBytes));
+  if (launch.mostSharedBytes < kMaxSharedBytes)
+    replay.mostSharedBytes = static_cast<int64_t>(launch.mostSharedBytes);
+  if (launch.cluster && launch.cluster->volume().range() != Interval::point(1))
+    replay.cluster = valuesOf(*launch.cluster, witness);
+  replay.allowsLargeClusters = launch.allowsLargeClusters;
   for (const Argument &argument : launch.arguments)
     replay.arguments.push_back({argument.name, argument.bytes, maker.fix(argument.contents)});
-  replay.buffers = maker.buffers();
+  replay.buffers = maker.buffers(expectation);
 
   replay.fault = expectation.fault;
   for (const SourceRange site : expectation.sites)
@@ -137,7 +147,8 @@ Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
   replay.elementBytes = expectation.access->width;
   if (replay.buffer && replay.fault == Replay::Fault::OutOfBounds) {
     if (Replay::Buffer &buffer = replay.buffers[*replay.buffer];
-        buffer.sizing == Replay::Sizing::Unknown && replay.offset > 0) {
+        (buffer.sizing == Replay::Sizing::Unknown || expectation.isExtentInferred) &&
+        replay.offset > 0) {
       buffer.sizing = Replay::Sizing::Inferred;
       buffer.bytes = static_cast<uint64_t>(replay.offset);
     }

@@ -17,6 +17,8 @@ struct Expectation {
   const Access *access = nullptr;
   /// Where, if not at the access's own offset.
   std::optional<Int> offset;
+  /// Whether the buffer is taken to end there, whatever else is known of its size.
+  bool isExtentInferred = false;
 };
 
 Triple valuesOf(const Dim3 &extents, const prover::Witness &witness);

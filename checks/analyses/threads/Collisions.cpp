@@ -33,10 +33,20 @@ Expr isUnordered(Inspection &inspection, const Access &first, const Access &seco
   const bool isOneStore = &first == &second && first.phase[Scope::Warp].has(SymbolKind::Opaque) &&
                           !traitsOf(first.path).hasAny(Traits::of(SymbolKind::Counter)) &&
                           !first.offset.has(SymbolKind::Counter) && !isUpdate(inspection, first);
+  // A shuffle waits for the reads before it, but does not publish the writes.
+  const auto count = [](const Access &access) {
+    return access.phase.counts[Phase::kWithoutExchanges];
+  };
+  const Expr withinWarp =
+      first.kind == AccessKind::Write && second.kind == AccessKind::Read &&
+              !count(first).has(SymbolKind::Opaque)
+          ? equal(count(first), prover.inOtherThread(count(second))) &&
+                first.phase[Scope::Warp] <= prover.inOtherThread(second.phase[Scope::Warp])
+          : inSamePhase(Scope::Warp);
   const Expr withinBlock =
-      isOneStore ? inspection.pool.boolean(true)
-                 : inSamePhase(Scope::Block) &&
-                       (inSamePhase(Scope::Warp) || !equal(warp, prover.inOtherThread(warp)));
+      isOneStore
+          ? inspection.pool.boolean(true)
+          : inSamePhase(Scope::Block) && (withinWarp || !equal(warp, prover.inOtherThread(warp)));
   if (inspection.launch.bufferOf(first).space == MemorySpace::Shared)
     return withinBlock && inSameBlock(inspection);
   return inSamePhase(Scope::Grid) &&

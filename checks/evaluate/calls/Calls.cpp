@@ -74,6 +74,9 @@ Expr Calls::invoke(link::Routine callee, llvm::ArrayRef<Expr> arguments, ScalarT
     Expr argument = arguments[local];
     if (argument.type().isPointer() != parameter.type.isPointer() || argument.type().isVoid())
       argument = machine.unknownOf(parameter.type);
+    // Without a prototype, a call passes its own idea of the type.
+    else if (argument.type().isInteger() && argument.type() != kExact && parameter.type.isInteger())
+      argument = pool.cast(parameter.type, argument);
     pointers.write(machine.declare(static_cast<uint32_t>(local)), parameter.type,
                    machine.named(variable.name, variable.range, argument));
     if (parameter.isDim3 && !variable.name.empty())

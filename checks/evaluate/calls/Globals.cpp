@@ -41,7 +41,13 @@ void Globals::initialiseGlobal(size_t unit, uint32_t index, ObjectId object) {
   if (state.isLive &&
       (global.isConst || !isZeroed(initial) ||
        ((!isChangeable || file.writersOf(unit)[index].runAtStartUp) && !global.isExported)))
-    memory[object].initial = &initial;
+    // What it points to, such as a vector's elements, was made with it.
+    for (const ObjectId part :
+         memory.reachableFrom(state.store, pointeesOf(memory.addressOf(object))))
+      if (part == object || (global.isConst && part > object && memory[part].global == nullptr)) {
+        memory[part].initial = &memory.contents(state.store, part);
+        memory[part].isPreexisting = true;
+      }
 }
 
 ObjectId Globals::global(size_t unit, uint32_t index) {

@@ -89,7 +89,7 @@ Expr UnseenCalls::onDevice(const Call &call, llvm::ArrayRef<Expr> numbers) {
       llvm::is_contained({Definition::Here, Definition::Broken}, call.callee->definition))
     file.skipped.try_emplace(
         running->chevrons,
-        "its kernel calls a function that recurses, jumps backwards or has errors");
+        "its kernel calls a function that recurses, has errors or a jump that is not followed");
   if (isBlind)
     recorder.blindSpot(node.range, call.isLibrary() ? BoundsVerdict::LibraryCode
                                                     : BoundsVerdict::UnfollowedCall);

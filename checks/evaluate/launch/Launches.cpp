@@ -71,6 +71,12 @@ void Launches::launch(const Node &node) {
   if (!state.isLive)
     return;
   ++machine.launchesMet;
+  std::optional<Rewriter> settling =
+      running == nullptr && machine.isRecording() ? tensors.settle(state.path) : std::nullopt;
+  const llvm::SaveAndRestore current(machine.settling, settling ? &*settling : machine.settling);
+  for (Expr &value : llvm::concat<Expr>(launch.grid.axes, launch.block.axes, given,
+                                        llvm::MutableArrayRef(launch.dynamicSharedBytes)))
+    value = machine.settled(value);
   const auto forEachKernel = [&](KernelAction action) {
     const llvm::SaveAndRestore before(state);
     const llvm::SaveAndRestore keptAborts(machine.aborts);
@@ -97,17 +103,10 @@ void Launches::launch(const Node &node) {
       memory.fill(state.store, id, {}, std::nullopt, Filling::Opaque);
 }
 
-void Launches::optIn(const Node &node) {
-  const llvm::SmallVector<Expr> request = machine.operands(node);
-  const bool isKnown = request[0].is(ExprKind::Function);
-  optIns[isKnown ? calls.routineAt(request[0]).function : nullptr] =
-      isKnown && request[1].loopDepth() == 0 ? request[1] : pool.constant(kMaxSharedBytes);
-}
-
 std::optional<std::string> Launches::reasonToSkip(link::Routine kernel,
                                                   size_t argumentCount) const {
   if (kernel->definition == Definition::Broken)
-    return "its kernel has errors or a jump backwards";
+    return "its kernel has errors or a jump that is not followed";
   if (kernel->definition != Definition::Here || argumentCount != kernel->parameters.size())
     return "the body of its kernel is not in the files given";
   if (file.kernelSteps > kKernelStepsPerFile && file.evaluatedKernels.contains(kernel->range))
@@ -251,20 +250,17 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
   launch.doubts = machine.doubts;
   launch.calls = machine.callStack(nullptr);
   skipWrappers(kernel, launch);
-  if (const auto &fixed = kernel->cluster)
-    launch.cluster =
-        Dim3{{pool.constant((*fixed)[0]), pool.constant((*fixed)[1]), pool.constant((*fixed)[2])}};
-  launch.facts = state.path;
+  llvm::transform(state.path, std::back_inserter(launch.facts),
+                  [&](Expr fact) { return machine.settled(fact); });
   pinExtents(launch);
   if (running != nullptr)
     adoptParentThread(launch, arguments);
   bindArguments(kernel, launch, arguments);
-  if (const auto request = optIns.find(kernel.function); request != optIns.end())
-    launch.optedInSharedBytes = request->second;
-  else if (optIns.contains(nullptr) ||
-           (!machine.startsAtMain && !launch.dynamicSharedBytes.isConstant(0) &&
-            file.optsInAnywhere))
-    launch.optedInSharedBytes = pool.constant(kMaxSharedBytes);
+  applyAttributes(kernel, launch);
+  if (launch.followsAssumedCalls() && llvm::none_of(deviceMemoryFrom(arguments), [&](ObjectId id) {
+        return memory[id].freedFlag.has_value();
+      }))
+    return;
 
   std::set<size_t> &contexts = file.contexts[{&node, kernel.function}];
   if (!contexts.insert(keyOf(launch, memory, state.store)).second)

@@ -8,11 +8,13 @@ namespace indexlint::evaluate {
 /// Turns each launch that the host reaches into a `Launch`, by running its kernel.
 class Launches : MachinePart {
 public:
-  Launches(Machine &machine, Pointers &pointers, Recorder &recorder, Calls &calls)
-      : MachinePart(machine), pointers(pointers), recorder(recorder), calls(calls) {}
+  Launches(Machine &machine, Pointers &pointers, Recorder &recorder, Calls &calls, Tensors &tensors)
+      : MachinePart(machine), pointers(pointers), recorder(recorder), calls(calls),
+        tensors(tensors) {}
 
   void launch(const Node &node);
   void optIn(const Node &node);
+  Expr mostThreads(const Node &node);
   /// Runs a kernel under a launch that stands for any.
   void assumeLaunch(link::Routine kernel);
   std::vector<Launch> take() { return std::move(launches); }
@@ -24,6 +26,8 @@ private:
 
   Dim3 readExtent(Expr address, const Node &source);
   std::vector<Expr> unpackArguments(link::Routine kernel, Expr array, const Node &source);
+  /// What the kernel's attributes and the host's requests add to the launch.
+  void applyAttributes(link::Routine kernel, Launch &launch);
   void skipWrappers(link::Routine kernel, Launch &launch);
 
   void launchKernel(const Node &node, link::Routine kernel, Launch launch,
@@ -41,8 +45,10 @@ private:
   Pointers &pointers;
   Recorder &recorder;
   Calls &calls;
+  Tensors &tensors;
   std::vector<Launch> launches;
-  llvm::DenseMap<const Function *, Expr> optIns;
+  /// By kernel, or null for one that is not known.
+  std::map<std::pair<KernelLimit, const Function *>, Expr> optIns;
 };
 
 } // namespace indexlint::evaluate

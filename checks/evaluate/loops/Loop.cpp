@@ -106,15 +106,14 @@ private:
           memory.markEscaped(state.store, pointer);
       const Expr later =
           variant.movesWithinObject()
-              ? pool.address(cell.value.index(),
-                             values.opaque(kExact, Opacity::Carried, {variant.atEnd}))
+              ? pool.moved(cell.value, values.opaque(kExact, Opacity::Carried, {variant.atEnd}))
               : machine.unknownOf(cell.type, Opacity::Carried,
                                   {cell.value, variant.atEnd, probeTest});
       return pool.select(hasRun, later, cell.value);
     }
     const Expr advance = count * *variant.step;
     if (variant.movesWithinObject())
-      return pool.address(cell.value.index(), cell.value.operand(0) + advance);
+      return pool.moved(cell.value, cell.value.operand(0) + advance);
     if (mayWrap(variant, *variant.step))
       return pool.cast(cell.type, cell.value + advance);
     // The name goes to the sum, or a witness would give the counter its starting value.
@@ -191,7 +190,7 @@ private:
       return false;
     const auto isTable = [&](const auto &each) {
       const std::optional<Expr> bytes = memory[each.first].bytes;
-      return bytes && bytes->range().hi <= kLargestTable;
+      return memory[each.first].hasGrown || (bytes && bytes->range().hi <= kLargestTable);
     };
     return llvm::any_of(scrambled, isTable) ||
            llvm::any_of(llvm::make_second_range(variants), [](const Variant &variant) {

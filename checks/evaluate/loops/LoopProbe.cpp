@@ -114,7 +114,7 @@ void LoopProbe::probe() {
     departures = {};
     enterWith([&](const Variant &variant) {
       if (variant.movesWithinObject())
-        return pool.address(variant.initial.value.index(), variant.placeholder);
+        return pool.moved(variant.initial.value, variant.placeholder);
       return variant.initial.type.isPointer() ? machine.unknownOf(kPointer) : variant.placeholder;
     });
     probeStart = state.store;

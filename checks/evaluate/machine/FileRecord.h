@@ -43,6 +43,8 @@ struct FileRecord {
   llvm::DenseSet<const Function *> reachedFreely;
   /// Those that some call did not follow, such as for a limit on work.
   llvm::DenseSet<const Function *> passedOver;
+  /// Whether the host has called a pointer of unknown value, which may be any that was handed out.
+  bool hasCalledBlindly = false;
   std::set<SourceRange> analysed;
   std::set<SourceRange> evaluatedKernels;
   SkippedLaunches skipped;

@@ -177,6 +177,7 @@ void Machine::setPhase(size_t level, Expr count) {
 void Machine::blurPhase(Scope scope) {
   for (size_t level = 0; level <= static_cast<size_t>(scope); ++level)
     setPhase(level, values.opaque(kExact));
+  setPhase(Phase::kWithoutExchanges, currentPhase()[Scope::Warp]);
 }
 
 } // namespace indexlint::evaluate

@@ -2,6 +2,7 @@
 
 #include "checks/evaluate/machine/FileRecord.h"
 #include "checks/evaluate/machine/State.h"
+#include "checks/model/symbolic/ExprWalk.h"
 #include "checks/model/symbolic/Launch.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -94,6 +95,11 @@ public:
   /// How many `try` blocks are open, and how many exceptions may have been thrown unseen.
   unsigned tryDepth = 0;
   size_t unseenThrows = 0;
+
+  /// While a launch is made: turns what stood for a tensor's shape into what is known of it by
+  /// then.
+  Rewriter *settling = nullptr;
+  Expr settled(Expr value) const { return settling != nullptr ? (*settling)(value) : value; }
 
   /// The launch whose kernel is running, if any.
   Launch *running = nullptr;

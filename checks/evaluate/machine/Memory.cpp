@@ -206,7 +206,7 @@ Expr Memory::reinterpret(const Cell &cell, ScalarType type) {
     return cell.value;
   if (cell.type.bits == type.bits && cell.type.isInteger() && type.isInteger())
     return pool.cast(type, cell.value);
-  return type.isPointer() ? unknownPointer(Filling::Opaque)
+  return type.isPointer() ? pointerFrom(cell.value)
                           : values.opaque(type, Opacity::Computed, {cell.value}, "reinterpret");
 }
 

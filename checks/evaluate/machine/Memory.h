@@ -73,6 +73,12 @@ struct Object {
   bool isWild = false;
   /// Whether its address has gone where the model does not follow.
   bool hasEscaped = false;
+  /// Whether it is a vector's storage that has been added to.
+  bool hasGrown = false;
+  /// For an allocation that a tensor describes, the number of that tensor.
+  std::optional<uint32_t> tensor;
+  /// Stands for its address as a number, once that has been asked for.
+  std::optional<Expr> number;
   /// Pageable memory, which kernels cannot reach.
   bool isHostOnly = false;
   /// For an allocation, an object whose first byte says whether it has been freed.
@@ -125,6 +131,10 @@ public:
   Objects reachableFrom(const Store &store, Objects reached) const;
   void markEscaped(const Store &store, Expr pointer);
 
+  /// A pointer as an integer, and back again. Only adding and aligning keep its object known.
+  Expr numberOf(const Store &store, Expr pointer, ScalarType type);
+  Expr pointerFrom(Expr number);
+
   /// `name` is for an unknown that has to be made up.
   Expr read(const Store &store, ObjectId id, Expr offset, ScalarType type, llvm::StringRef name);
   Expr read(ObjectId id, const Contents &contents, int64_t offset, ScalarType type,
@@ -145,6 +155,7 @@ private:
                     llvm::ArrayRef<Expr> operands);
   Expr readAnywhere(ObjectId id, const Contents &held, Expr offset, ScalarType type,
                     llvm::StringRef name);
+  std::optional<std::pair<ObjectId, Expr>> splitAddress(Expr number, unsigned depth = 0);
   Expr reinterpret(const Cell &cell, ScalarType type);
   const Contents &merge(ObjectId id, Expr condition, const Contents &a, const Contents &b);
   llvm::SmallVector<Region> mergeRegions(const Contents &a, const Contents &b);
@@ -156,6 +167,7 @@ private:
   std::map<std::tuple<ObjectId, uint32_t, int64_t, ScalarType::Kind, uint8_t>, Expr> unknowns;
   /// What the host has read at offsets that are not constant, each with its offset.
   llvm::DenseMap<const Contents *, std::vector<std::pair<Expr, Expr>>> lookups;
+  llvm::DenseMap<Expr, ObjectId> numberedObjects;
   /// By version, whether a region has been read.
   llvm::BitVector wasRead;
 };

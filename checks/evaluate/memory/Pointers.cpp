@@ -13,7 +13,7 @@ bool addTargets(Expr pointer, Expr condition, llvm::SmallVectorImpl<Target> &tar
   if (budget-- == 0)
     return false;
   if (pointer.is(ExprKind::Address))
-    targets.push_back({condition, pointer.index(), pointer.operand(0)});
+    targets.push_back({condition, pointer.index(), pointer.operand(0), fenceOf(pointer)});
   if (!pointer.is(ExprKind::Select))
     return true;
   return addTargets(pointer.operand(1), condition && pointer.operand(0), targets, budget) &&
@@ -45,11 +45,16 @@ Expr Pointers::advance(Expr pointer, Expr bytes) {
   }
   if (bytes.is(ExprKind::Constant) && bytes.isFalse())
     return pointer;
+  return mapAddresses(
+      pointer, [&](Expr address) { return pool.moved(address, address.operand(0) + bytes); });
+}
+
+Expr Pointers::mapAddresses(Expr pointer, llvm::function_ref<Expr(Expr)> replace) {
   if (pointer.is(ExprKind::Address))
-    return pool.address(pointer.index(), pointer.operand(0) + bytes);
-  if (pointer.is(ExprKind::Select))
-    return pool.select(pointer.operand(0), advance(pointer.operand(1), bytes),
-                       advance(pointer.operand(2), bytes));
+    return replace(pointer);
+  if (pointer.is(ExprKind::Select) && hasFewTargets(pointer))
+    return pool.select(pointer.operand(0), mapAddresses(pointer.operand(1), replace),
+                       mapAddresses(pointer.operand(2), replace));
   return pointer;
 }
 
@@ -114,7 +119,7 @@ Expr Pointers::read(Expr pointer, ScalarType type, const Node &source, llvm::Str
                            : memory.read(state.store, target.object, target.offset, type, name);
     result = result ? pool.select(target.condition, value, *result) : value;
   }
-  return result ? *result : machine.unknownOf(type);
+  return result ? machine.settled(*result) : machine.unknownOf(type);
 }
 
 void Pointers::noteWrite(ObjectId object, Interval offset, std::optional<Int> bytes) {

@@ -9,7 +9,13 @@ struct Target {
   Expr condition;
   ObjectId object;
   Expr offset;
+  /// The number of its innermost fence, from 1; or 0.
+  uint32_t fence = 0;
 };
+
+inline uint32_t fenceOf(Expr address) {
+  return address.operands().size() > 1 ? static_cast<uint32_t>(address.operand(1).value()) : 0;
+}
 
 /// Pointer arithmetic, and reading and writing through pointers.
 class Pointers : MachinePart {
@@ -18,6 +24,8 @@ public:
 
   llvm::SmallVector<Target, 1> targetsOf(Expr pointer);
   Expr advance(Expr pointer, Expr bytes);
+  /// The pointer with each of its addresses replaced.
+  Expr mapAddresses(Expr pointer, llvm::function_ref<Expr(Expr)> replace);
   Expr isNull(Expr pointer);
   Expr comparePointers(Operator op, ScalarType type, Expr a, Expr b);
   bool isSharedWithOtherThreads(ObjectId object);

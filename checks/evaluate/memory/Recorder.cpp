@@ -79,6 +79,7 @@ void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &sour
                machine.callStack(machine.kernelCaller)});
     if (!target.condition.isTrue())
       access.path.push_back(target.condition);
+    fences.describe(target, access);
   }
 }
 
@@ -92,9 +93,13 @@ void Recorder::describeBuffer(ObjectId object) {
   buffer.space = described.space == MemorySpace::Host ? MemorySpace::Global : described.space;
   if (described.space == MemorySpace::Host && described.global != nullptr)
     buffer.space = MemorySpace::Constant;
-  buffer.bytes = described.bytes;
-  for (const Expr condition : described.path)
-    if (!llvm::is_contained(running->facts, condition))
+  if (described.bytes)
+    buffer.bytes = machine.settled(*described.bytes);
+  if (described.tensor)
+    tensors.describe(*described.tensor, buffer);
+  for (const Expr made : described.path)
+    if (const Expr condition = machine.settled(made);
+        !llvm::is_contained(running->facts, condition))
       buffer.exists = buffer.exists ? *buffer.exists && condition : condition;
   buffer.origin = described.origin;
   buffer.isDynamicShared = object == machine.dynamicShared;
@@ -109,7 +114,7 @@ void Recorder::describeBuffer(ObjectId object) {
     return;
   for (const Cell &cell : contents.cells) {
     if (cell.offset >= 0)
-      buffer.contents.emplace(cell.offset, Scalar{cell.type, cell.value});
+      buffer.contents.emplace(cell.offset, Scalar{cell.type, machine.settled(cell.value)});
     for (const Target &target : pointers.targetsOf(cell.value))
       describeBuffer(target.object);
   }
@@ -121,7 +126,8 @@ void Recorder::barrier(const Node &node) {
   const auto scope = static_cast<Scope>(node.detail);
   running->lastMeeting = running->accesses.size();
   // Counts tell the order of accesses only if all threads of the scope count alike.
-  if (node.value != 0) {
+  const auto meeting = static_cast<Meeting>(node.value);
+  if (meeting == Meeting::Partial) {
     machine.blurPhase(scope);
     return;
   }
@@ -130,6 +136,8 @@ void Recorder::barrier(const Node &node) {
     running->barriers.push_back({scope, state.path, before, node.range, running->accesses.size()});
   for (size_t level = 0; level <= node.detail; ++level)
     machine.setPhase(level, before.counts[level] + 1);
+  if (meeting == Meeting::Whole)
+    machine.setPhase(Phase::kWithoutExchanges, before.counts[Phase::kWithoutExchanges] + 1);
 }
 
 void Recorder::noteUnseenCode(Cooperation cooperation, llvm::ArrayRef<Expr> arguments) {

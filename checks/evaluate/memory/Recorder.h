@@ -1,13 +1,16 @@
 #pragma once
 
+#include "checks/evaluate/memory/Fences.h"
 #include "checks/evaluate/memory/Pointers.h"
+#include "checks/evaluate/tensors/Tensors.h"
 
 namespace indexlint::evaluate {
 
 /// Writes down in the running launch what its kernel does.
 class Recorder : MachinePart {
 public:
-  Recorder(Machine &machine, Pointers &pointers) : MachinePart(machine), pointers(pointers) {}
+  Recorder(Machine &machine, Pointers &pointers, Fences &fences, Tensors &tensors)
+      : MachinePart(machine), pointers(pointers), fences(fences), tensors(tensors) {}
 
   void record(Expr pointer, Int width, AccessKind kind, const Node &source,
               llvm::ArrayRef<Expr> stored = {});
@@ -24,6 +27,8 @@ private:
   Expr isInvalid(Expr pointer, llvm::ArrayRef<Target> targets);
 
   Pointers &pointers;
+  Fences &fences;
+  Tensors &tensors;
 };
 
 } // namespace indexlint::evaluate

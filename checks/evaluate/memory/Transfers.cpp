@@ -44,6 +44,12 @@ void Transfers::pin(const Node &node) {
     memory[object].isHostOnly = false;
 }
 
+void Transfers::outgrow(const Node &node) {
+  for (const ObjectId id : pointeesOf(machine.operand(node, 0)))
+    if (Object &object = memory[id]; object.bytes && !std::exchange(object.hasGrown, true))
+      object.bytes = pool.symbol({.name = {}, .range = {}}, kUInt64);
+}
+
 void Transfers::keep(const Node &node) {
   const llvm::SmallVector<Expr> given = machine.operands(node);
   const Objects holders = pointeesOf(given.front());
@@ -70,7 +76,9 @@ Expr Transfers::store(const Node &node) {
   recorder.record(pointer, node.type.bytes(), AccessKind::Write, node, {value});
   if (value.is(ExprKind::Address) && memory[value.index()].name.empty())
     memory[value.index()].name = node.text;
-  pointers.write(pointer, node.type, machine.named(node.text, node.range, value));
+  pointers.write(pointer, node.type,
+                 node.type.isPointer() ? fences.carve(value, node.text, node.range)
+                                       : machine.named(node.text, node.range, value));
   return value;
 }
 
@@ -101,8 +109,7 @@ void Transfers::copy(Expr to, Expr from, const Layout &layout, const Node &sourc
   llvm::SmallVector<Expr> stored = leaves;
   if (!layout.isComplete) {
     stored.push_back(values.opaque(kInt32, Opacity::Carried, {from}));
-    losePointersIn(from);
-    pointers.forget(to, layout.bytes, Filling::Opaque);
+    copyCells(to, from, layout.bytes);
   }
   recorder.record(to, layout.bytes, AccessKind::Write, source, stored);
   for (const auto [leaf, value] : llvm::zip(layout.leaves, leaves))
@@ -135,6 +142,12 @@ void Transfers::copyBytes(const Node &node) {
   recorder.record(from, bytes, AccessKind::Read, node);
   recorder.record(to, bytes, AccessKind::Write, node,
                   {values.opaque(kInt32, Opacity::Carried, {from})});
+  copyCells(to, from, bytes);
+}
+
+void Transfers::copyCells(Expr to, Expr from, Int bytes) {
+  if (bytes == 0)
+    return;
   if (!from.is(ExprKind::Address) || !from.operand(0).isConstant() ||
       pointers.isSharedWithOtherThreads(from.index())) {
     losePointersIn(from);

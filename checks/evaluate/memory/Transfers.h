@@ -7,12 +7,13 @@ namespace indexlint::evaluate {
 /// The nodes that move values to and from memory.
 class Transfers : MachinePart {
 public:
-  Transfers(Machine &machine, Pointers &pointers, Recorder &recorder)
-      : MachinePart(machine), pointers(pointers), recorder(recorder) {}
+  Transfers(Machine &machine, Pointers &pointers, Recorder &recorder, Fences &fences)
+      : MachinePart(machine), pointers(pointers), recorder(recorder), fences(fences) {}
 
   Expr allocate(const Node &node);
   void free(const Node &node);
   void pin(const Node &node);
+  void outgrow(const Node &node);
   void keep(const Node &node);
   Expr load(const Node &node);
   Expr store(const Node &node);
@@ -23,9 +24,12 @@ public:
 private:
   /// For a copy that is not followed value by value.
   void losePointersIn(Expr source);
+  /// Copies what is known of the bytes, whatever their types are.
+  void copyCells(Expr to, Expr from, Int bytes);
 
   Pointers &pointers;
   Recorder &recorder;
+  Fences &fences;
 };
 
 } // namespace indexlint::evaluate

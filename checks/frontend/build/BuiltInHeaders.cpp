@@ -40,6 +40,8 @@ constexpr Alias kAliases[] = {
     {"libraries/", "cublas.h cublas_api.h cublasLt.h", "#include <cublas_v2.h>\n"},
     {"libraries/", "nvToolsExtCudaRt.h nvtx3/nvToolsExt.h nvtx3/nvToolsExtCudaRt.h",
      "#include <nvToolsExt.h>\n"},
+    {"libraries/", "THC/THCDeviceUtils.cuh ATen/native/cuda/block_reduce.cuh",
+     "#include <ATen/cuda/DeviceUtils.cuh>\n"},
     {"libraries/", "ATen/ c10/ THC/ torch/", "#include <__indexlint_torch.h>\n"},
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/frontend/build/LibraryRow.h"
 #include "checks/frontend/text/Overlays.h"
 #include "checks/support/files/FileKinds.h"
 
@@ -64,6 +65,7 @@ struct Compilation {
   /// Where precompiled headers are kept, or empty to keep none.
   std::string cacheFolder;
   Overlays overlays;
+  std::vector<LibraryRow> library;
   /// How many includes of its opening other files of the run begin with as well, for each set of
   /// such files. These are worth precompiling.
   std::vector<uint32_t> sharedIncludeCounts;

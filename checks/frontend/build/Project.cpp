@@ -10,6 +10,7 @@
 #include "checks/support/files/SourceText.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <map>
@@ -41,19 +42,13 @@ llvm::Expected<CompilerFlags> translateWritten(llvm::ArrayRef<std::string> words
   return flags;
 }
 
-llvm::Expected<CompilerFlags> flagsOfConfiguration(const ProjectOptions &options,
-                                                   llvm::StringRef file) {
-  if (!options.configuredFlagsFor)
-    return CompilerFlags();
-  llvm::Expected<ConfiguredFlags> configured = options.configuredFlagsFor(file);
-  if (!configured)
-    return configured.takeError();
+llvm::Expected<CompilerFlags> flagsOfConfiguration(const ConfiguredFlags &configured) {
   const std::string folder =
-      support::canonicalPath(llvm::sys::path::parent_path(configured->origin));
+      support::canonicalPath(llvm::sys::path::parent_path(configured.origin));
   llvm::Expected<CompilerFlags> flags =
-      translateWritten(configured->compilerFlags, configured->architecture, folder);
+      translateWritten(configured.compilerFlags, configured.architecture, folder);
   if (!flags)
-    return llvm::createStringError("in " + configured->origin + ": " + toString(flags.takeError()));
+    return llvm::createStringError("in " + configured.origin + ": " + toString(flags.takeError()));
   return flags;
 }
 
@@ -82,6 +77,12 @@ llvm::Expected<CompilerFlags> flagsOfUser(const ProjectOptions &options) {
 /// The folder that a flag adds to the search for headers, or nothing.
 llvm::StringRef includeFolderOf(llvm::StringRef flag) {
   return flag.consume_front("-I") || flag.consume_front("-isystem") ? flag : "";
+}
+
+/// Only an installed one has the generated headers.
+bool isTorchIncludeFolder(llvm::StringRef folder) {
+  return llvm::sys::fs::exists(folder + "/ATen/core/TensorBody.h") ||
+         folder.rtrim('/').ends_with("/torch/csrc/api/include");
 }
 
 /// Stands in for the flags that a build system would have given.
@@ -206,7 +207,11 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
       return llvm::createStringError("in the compilation database: " + toString(std::move(error)));
   if (own == nullptr)
     flags.language.reset();
-  llvm::Expected<CompilerFlags> configured = flagsOfConfiguration(state->options, file);
+  ConfiguredFlags settings;
+  if (state->options.configuredFlagsFor)
+    if (llvm::Error error = state->options.configuredFlagsFor(file).moveInto(settings))
+      return error;
+  llvm::Expected<CompilerFlags> configured = flagsOfConfiguration(settings);
   if (!configured)
     return configured.takeError();
   flags.append(*configured);
@@ -221,12 +226,18 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
   compilation.architecture = flags.architecture.value_or(Architecture{});
   compilation.cacheFolder = state->options.cacheFolder;
   compilation.overlays = state->overlays;
+  compilation.library = std::move(settings.library);
   compilation.flags = std::move(flags.forClang);
   // The chosen toolkit's folders are added later; another's headers would not mix with them.
   llvm::erase_if(compilation.flags, [](llvm::StringRef flag) {
     const llvm::StringRef folder = includeFolderOf(flag);
     return !folder.empty() && isToolkitIncludeFolder(folder);
   });
+  // PyTorch is a library like any other, however its folders are named.
+  for (std::string &flag : compilation.flags)
+    if (const llvm::StringRef folder = includeFolderOf(flag);
+        flag.starts_with("-I") && isTorchIncludeFolder(folder))
+      flag = "-isystem" + folder.str();
   if (own == nullptr && !root.empty()) {
     compilation.repository = root;
     guessFlags(state->repositoryAt(root), path, compilation.flags);
@@ -237,6 +248,18 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
     compilation.flags.push_back("-std=" + standard);
   llvm::append_range(compilation.flags, state->options.extraArguments);
   return compilation;
+}
+
+bool Project::isBuiltAsCuda(llvm::StringRef file) {
+  // What is wrong with a database is said when a file is compiled by it.
+  const std::string path = support::canonicalPath(file);
+  const CompilationDatabase *database =
+      llvm::expectedToOptional(state->databaseFor(path, Repository::rootOf(path)))
+          .value_or(nullptr);
+  const CompileCommand *command = database != nullptr ? database->commandFor(path) : nullptr;
+  return command != nullptr &&
+         llvm::expectedToOptional(command->flags()).value_or(CompilerFlags()).language ==
+             support::Language::Cuda;
 }
 
 std::vector<std::string> Project::includersOf(llvm::StringRef header, size_t most) {

@@ -25,6 +25,7 @@ struct ConfiguredFlags {
   std::string architecture;
   /// The configuration file: errors name it, and relative paths start from its folder.
   std::string origin;
+  std::vector<LibraryRow> library = {};
 };
 
 /// What the user said about how to compile. An empty string is an option that was not given.
@@ -70,6 +71,9 @@ public:
   /// Fails if the file's entry in the database, or its configured flags, cannot be used. Does not
   /// read the file.
   llvm::Expected<Compilation> compilationFor(llvm::StringRef file);
+
+  /// Whether a compilation database has a command that compiles this C or C++ file as CUDA.
+  bool isBuiltAsCuda(llvm::StringRef file);
 
   /// The CUDA files of the header's repository that include it, directly or not, nearest first.
   std::vector<std::string> includersOf(llvm::StringRef header, size_t most);

@@ -35,6 +35,8 @@ struct Respelling {
   llvm::StringRef text;
   std::vector<Lexeme> code = lexCode(text);
   std::string result = text.str();
+  /// Where a `$` has to be put in, for want of a blank to replace. The rest of that line moves.
+  std::vector<size_t> insertions = {};
 
   size_t offsetOf(llvm::StringRef piece) const { return piece.data() - text.data(); }
   /// Empty before the first lexeme and after the last.
@@ -67,6 +69,13 @@ void closeUpLaunchBrackets(Respelling &source) {
       index += 2;
       isInLaunch = !isInLaunch;
       depth = 0;
+    } else if (isInLaunch && depth == 0 && piece == "{" &&
+               llvm::is_contained({"<", ","}, source[index - 1])) {
+      // Clang takes no braced list here. The prelude makes `$` a name of `dim3`.
+      if (result[at - 1] == ' ')
+        result[at - 1] = '$';
+      else
+        source.insertions.push_back(at);
     } else if (piece == "(" || piece == ")") {
       depth += piece == "(" ? 1 : -1;
     } else if (piece == ";" && depth <= 0) {
@@ -163,6 +172,8 @@ std::optional<std::string> respellForClang(llvm::StringRef text) {
   for (const auto &[isNeeded, step] : steps)
     if (isNeeded)
       step(source);
+  for (const size_t at : llvm::reverse(source.insertions))
+    source.result.insert(at, 1, '$');
   return source.result == text ? std::nullopt : std::optional(std::move(source.result));
 }
 

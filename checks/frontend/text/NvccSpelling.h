@@ -9,8 +9,8 @@ namespace indexlint::frontend {
 
 /// Rewrites what nvcc accepts and Clang does not: launch brackets with spaces in them, `%laneid`
 /// and missing commas in inline assembly, odd uses of `#pragma unroll`, `__device__ __shared__`,
-/// `auto size = blockDim;` and tests of `__NVCC__`. Everything keeps its line and column. Nothing
-/// if there is no change.
+/// `auto size = blockDim;`, braced lists in a launch and tests of `__NVCC__`. Everything keeps its
+/// line, and its column unless a braced list has no blank before it. Nothing if there is no change.
 std::optional<std::string> respellForClang(llvm::StringRef text);
 
 } // namespace indexlint::frontend

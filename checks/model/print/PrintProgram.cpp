@@ -1,6 +1,7 @@
 #include "checks/model/print/PrintProgram.h"
 
 #include "checks/model/print/Names.h"
+#include "checks/model/program/TensorOp.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -58,6 +59,12 @@ private:
     constexpr std::array kBuiltins{"threadIdx", "blockIdx", "blockDim", "gridDim"};
     constexpr std::array kFillings{"uninitialised", "zero",     "input",
                                    "parameter",     "external", "opaque"};
+    constexpr std::array kTensorOps{
+        "rank",         "count",      "size",      "stride",    "type",      "elementBytes",
+        "isContiguous", "data",       "sizes",     "listEntry", "sameLists", "make",
+        "like",         "contiguous", "reshape",   "expand",    "permute",   "transpose",
+        "narrow",       "select",     "unsqueeze", "retire"};
+    static_assert(kTensorOps.size() == static_cast<size_t>(TensorOp::Retire) + 1);
     const Node &node = function.nodes[id];
     const auto operand = [&](size_t position) { return value(node.operands[position]); };
     const std::string number = std::to_string(node.value);
@@ -82,6 +89,14 @@ private:
       return applied("free", node);
     case Op::Pin:
       return applied("pin", node);
+    case Op::Outgrow:
+      return applied("outgrow", node);
+    case Op::Fence:
+      return applied("fence", node);
+    case Op::Tensor:
+      return applied(llvm::Twine("tensor.") + kTensorOps[node.detail], node);
+    case Op::MostThreads:
+      return applied("mostThreads", node);
     case Op::Keep:
       return applied("keep", node);
     case Op::Builtin:

@@ -32,7 +32,7 @@ enum class Filling : uint8_t { Uninitialised, Zero, Input, Parameter, External, 
 enum class Op : uint8_t {
   Constant, ///< `value`; for a float, the bits of a double.
   Unknown,  ///< (what it depends on...); `detail` is an Opacity, `text` names it.
-  Input,    ///< A size from outside. With (text) or (owner, key), the same one each time.
+  Input,    ///< A size from outside. With (text), the same one each time.
   Property, ///< (lowest, highest, typical): a property of the device.
   Status,   ///< What a call into CUDA's libraries returns: 0, unless it fails.
   OnDevice, ///< (value): as device code sees it. The host may see another.
@@ -54,6 +54,10 @@ enum class Op : uint8_t {
   Allocate,   ///< (bytes); `detail` is a MemorySpace, `text` names the buffer.
   Free,       ///< (pointer)
   Pin,        ///< (pointer): lets kernels reach that host memory.
+  Outgrow,    ///< (pointer): the allocation grows where it is, to a size that is not followed.
+  Fence,      ///< (pointer, bytes) or (pointer, index, extent): yields it with bounds of its own.
+              ///< `detail` is a FenceKind, `value` the axis, `text` names the part.
+  Tensor,     ///< `detail` is a TensorOp.
   Keep,       ///< (holder, values...): a library's object keeps the values out of sight.
   Offset,     ///< (pointer, index): the pointer moved by index * `value` bytes.
   Load,       ///< (address); `text` is its spelling, `detail` is 1 if it is volatile.
@@ -67,11 +71,12 @@ enum class Op : uint8_t {
   Call, ///< (function, arguments...); `detail` is a Cooperation. Calls with one `value` other than
         ///< 0
   ///< change nothing, and give the same result for the same arguments and memory.
-  Launch,  ///< (kernel, &grid, &block, shared bytes, arguments...); see LaunchStyle in `detail`.
-           ///< If `value` is 1, the address of a cluster's extents comes last.
-  OptIn,   ///< (kernel, bytes): raises the kernel's limit of dynamic shared memory.
-  Barrier, ///< `detail` is a Scope; `value` is 1 if only some of that scope may take part.
-  Unseen,  ///< (what it is given...); `detail` is an UnseenCode, `value` a Cooperation.
+  Launch, ///< (kernel, &grid, &block, shared bytes, arguments...); see LaunchStyle in `detail`.
+          ///< If `value` is 1, the address of a cluster's extents comes last.
+  OptIn,  ///< (kernel, value): lifts one of the kernel's limits; `detail` is a KernelLimit.
+  MostThreads, ///< (kernel): the largest block that its launch bounds allow.
+  Barrier,     ///< `detail` is a Scope; `value` is a Meeting.
+  Unseen,      ///< (what it is given...); `detail` is an UnseenCode, `value` a Cooperation.
 
   Sequence, ///< (steps...): yields the last.
   If,       ///< (condition, then, else): yields the branch taken, unless void.
@@ -94,6 +99,21 @@ enum class Cooperation : uint8_t {
   AnyThreads,
   None,
   Block, ///< Those of its block, of whose place in the grid it knows only what it is told.
+};
+
+enum class Meeting : uint8_t {
+  Whole,
+  Partial,  ///< Only some threads of the scope may take part.
+  Exchange, ///< Of values between lanes. Earlier reads are done, but writes need not be visible.
+};
+
+enum class KernelLimit : uint8_t { SharedBytes, ClusterBlocks };
+
+enum class FenceKind : uint8_t {
+  Member,  ///< An array within a struct.
+  Slice,   ///< What an arena handed out.
+  Carving, ///< It begins a fixed distance after another pointer, whose part may end there.
+  Axis,    ///< One index of several.
 };
 
 enum class UnseenCode : uint8_t {
@@ -194,6 +214,15 @@ struct Function {
   NodeId body = 0;
   /// From `__launch_bounds__`.
   std::optional<uint32_t> maxThreads;
+  /// From `__block_size__`, which overrides the launch's.
+  std::optional<std::array<uint32_t, 3>> block;
+  /// Whether its grid is given in clusters.
+  bool countsClusters = false;
+  /// For a method, the constructors and the other methods that may have changed its object.
+  std::vector<uint32_t> preparers;
+  bool isConstructor = false;
+  /// A kernel that stands for a library's, with one thread for each element.
+  bool isElementwise = false;
   /// From `__cluster_dims__`.
   std::optional<std::array<uint32_t, 3>> cluster;
 
@@ -201,7 +230,8 @@ struct Function {
   auto fields() {
     return std::tie(name, linkName, range, definition, isKernel, isExported, isCalledIndirectly,
                     mayCallBack, mayThrow, differsOnHost, parameters, locals, registerCount, nodes,
-                    body, maxThreads, cluster);
+                    body, maxThreads, block, countsClusters, preparers, isConstructor,
+                    isElementwise, cluster);
   }
 };
 
@@ -240,8 +270,12 @@ struct Program {
   /// The globals whose initialisers have effects, in the order in which they run before `main`.
   std::vector<uint32_t> startup;
   std::vector<ForeignLaunch> foreignLaunches;
+  /// What it is compiled for: 80 is sm_80.
+  uint32_t architecture = 0;
 
-  auto fields() { return std::tie(files, functions, globals, layouts, startup, foreignLaunches); }
+  auto fields() {
+    return std::tie(files, functions, globals, layouts, startup, foreignLaunches, architecture);
+  }
 };
 
 } // namespace indexlint

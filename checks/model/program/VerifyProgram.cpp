@@ -39,9 +39,10 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::Function:
     return {0, 0, program.functions.size()};
   case Op::Return:
-    return {0, 1};
   case Op::Input:
-    return {0, 2};
+    return {0, 1};
+  case Op::Fence:
+    return {2, 3};
   case Op::Unknown:
   case Op::Unseen:
   case Op::Sequence:
@@ -58,11 +59,14 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::OnDevice:
   case Op::Free:
   case Op::Pin:
+  case Op::Outgrow:
+  case Op::MostThreads:
     return {1, 1};
   case Op::Bind:
     return {1, 1, function.registerCount};
   case Op::Atomic:
   case Op::Keep:
+  case Op::Tensor:
   case Op::Try:
   case Op::Call:
   case Op::Switch:

@@ -61,6 +61,7 @@ struct Replay {
   enum class Fault : uint8_t {
     None, ///< No fault: a legal swapped launch, a wrap in bounds, or a launch with no finding.
     OutOfBounds,
+    OutOfPart,    ///< Past a member array, a slice or an axis, but perhaps within the allocation.
     Overlap,      ///< Two threads write one element with nothing ordering them.
     RepeatedWork, ///< Two threads make the same write or atomic update, even of one constant.
     Race,         ///< A shared write and another thread's read with no barrier between.
@@ -79,6 +80,10 @@ struct Replay {
   Triple block{};
   int64_t dynamicSharedBytes = 0;
   std::optional<int64_t> optedInSharedBytes;
+  /// What the file's architecture grants, if that is less than other GPUs do.
+  std::optional<int64_t> mostSharedBytes;
+  std::optional<Triple> cluster;
+  bool allowsLargeClusters = false;
   std::vector<Argument> arguments;
   std::vector<Buffer> buffers;
 
@@ -94,8 +99,8 @@ struct Replay {
 
   auto fields() {
     return std::tie(unit, kernelLinkName, kernelName, launch, grid, block, dynamicSharedBytes,
-                    optedInSharedBytes, arguments, buffers, fault, sites, buffer, offset,
-                    elementBytes, intendedOffset);
+                    optedInSharedBytes, mostSharedBytes, cluster, allowsLargeClusters, arguments,
+                    buffers, fault, sites, buffer, offset, elementBytes, intendedOffset);
   }
 };
 

@@ -20,6 +20,8 @@ enum class Doubt : uint8_t {
   UnseenCaller,
   UnmodelledValue,
   LikelyPadding,
+  AssumedCalls,
+  NoFurtherAxes,
 };
 
 class Doubts {

@@ -30,7 +30,8 @@ enum class ExprKind : uint8_t {
   GridDim,
   Ceil, ///< Floating-point rounding.
   Floor,
-  Address,  ///< The operand is a byte offset into the object that the index names.
+  Address,  ///< The operand is a byte offset into the object that the index names. A second one
+            ///< numbers its fence.
   Function, ///< A pointer to the function that the index names.
   /// (count, counter, condition): the condition holds for every counter below the count.
   EveryEarlier,

@@ -202,8 +202,9 @@ Expr ExprPool::select(Expr condition, Expr whenTrue, Expr whenFalse) {
     return whenFalse.isTrue() ? !condition || whenTrue : condition && whenTrue;
   }
   if (whenTrue.is(ExprKind::Address) && whenFalse.is(ExprKind::Address) &&
-      whenTrue.index() == whenFalse.index())
-    return address(whenTrue.index(), select(condition, whenTrue.operand(0), whenFalse.operand(0)));
+      whenTrue.index() == whenFalse.index() &&
+      whenTrue.operands().drop_front() == whenFalse.operands().drop_front())
+    return moved(whenTrue, select(condition, whenTrue.operand(0), whenFalse.operand(0)));
   if (type.isInteger() && type == whenTrue.type()) {
     if (const auto extreme = selectAsExtreme(condition, whenTrue, whenFalse))
       return *extreme;
@@ -233,10 +234,10 @@ Expr ExprPool::rounded(ExprKind ceilOrFloor, Expr value) {
   return make(node, {value});
 }
 
-Expr ExprPool::address(uint32_t object, Expr offset) {
+Expr ExprPool::address(uint32_t object, Expr offset, llvm::ArrayRef<Expr> fence) {
   ExprNode node = nodeOf(ExprKind::Address, kPointer);
   node.index = object;
-  return make(node, {offset});
+  return fence.empty() ? make(node, {offset}) : make(node, {offset, fence[0]});
 }
 
 Expr ExprPool::function(uint32_t index) {
@@ -292,7 +293,7 @@ Expr ExprPool::rebuild(Expr original, llvm::ArrayRef<Expr> operands) {
   case ExprKind::Floor:
     return rounded(original.kind(), operands[0]);
   case ExprKind::Address:
-    return address(original.index(), operands[0]);
+    return moved(original, operands[0]);
   case ExprKind::EveryEarlier:
     return everyEarlier(operands[0], operands[1], operands[2]);
   }

@@ -37,7 +37,11 @@ public:
   Expr named(llvm::StringRef name, SourceRange place, Expr value);
   Expr extent(ExprKind blockOrGrid, unsigned axis, Expr value);
   Expr rounded(ExprKind ceilOrFloor, Expr value);
-  Expr address(uint32_t object, Expr offset);
+  Expr address(uint32_t object, Expr offset, llvm::ArrayRef<Expr> fence = {});
+  /// The address with another offset.
+  Expr moved(Expr original, Expr offset) {
+    return address(original.index(), offset, original.operands().drop_front());
+  }
   Expr function(uint32_t index);
   Expr everyEarlier(Expr count, Expr counter, Expr condition);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/model/program/DeviceLimits.h"
 #include "checks/model/program/Program.h"
 #include "checks/model/program/SourceRange.h"
 #include "checks/model/symbolic/BoundsVerdict.h"
@@ -14,18 +15,6 @@
 #include <vector>
 
 namespace indexlint {
-
-inline constexpr unsigned kAxes = 3;
-inline constexpr std::array<char, kAxes> kAxisNames{'x', 'y', 'z'};
-
-// The limits of every architecture that CUDA 12 and 13 support.
-inline constexpr Int kWarpSize = 32;
-inline constexpr Int kMaxThreadsPerBlock = 1024;
-inline constexpr std::array<Int, kAxes> kMaxBlockExtent{1024, 1024, 64};
-inline constexpr std::array<Int, kAxes> kMaxGridExtent{2147483647, 65535, 65535};
-inline constexpr Int kDefaultSharedBytes = Int{48} * 1024;
-/// The most that any of them grants a kernel that opts in.
-inline constexpr Int kMaxSharedBytes = Int{227} * 1024;
 
 /// How many threads an assumed launch is sure to have in a block, along x.
 inline constexpr Int kAssumedThreads = 2;
@@ -58,6 +47,12 @@ struct Buffer {
   bool isDynamicShared = false;
   /// Reached through a pointer that may differ from thread to thread.
   bool isIndirect = false;
+  /// For a tensor's storage, the tensor's sizes.
+  std::vector<Expr> shape;
+  /// The product of the axes that the launcher never asks for, if the rank is not checked.
+  std::optional<Expr> furtherAxes;
+  /// Whether it is a tensor that came from out of sight, so that its size is the caller's to match.
+  bool isGiven = false;
   /// What the host is known to have put there, by offset.
   std::map<uint64_t, Scalar> contents;
 
@@ -70,9 +65,30 @@ enum class AccessKind : uint8_t { Read, Write, Atomic };
 /// How many barriers a thread has passed, by Scope. A wider barrier counts as the narrower ones
 /// too.
 struct Phase {
-  std::array<Expr, 3> counts;
+  /// The last is the warp's count without exchanges.
+  std::array<Expr, 4> counts;
+  static constexpr size_t kWithoutExchanges = 3;
 
   Expr operator[](Scope scope) const { return counts[static_cast<size_t>(scope)]; }
+};
+
+/// A bound on an access that is narrower than its buffer's.
+struct Fence {
+  FenceKind kind = FenceKind::Member;
+  /// In bytes from the start of the part; for an axis, in elements.
+  Expr position;
+  Expr extent;
+  llvm::StringRef name;
+  SourceRange origin;
+  unsigned axis = 0;
+};
+
+/// Where a pointer was set to begin, and where the pointer begins that it was made from.
+struct Carving {
+  Expr begin;
+  Expr parent;
+  llvm::StringRef name;
+  SourceRange origin;
 };
 
 struct Access {
@@ -90,6 +106,9 @@ struct Access {
   llvm::StringRef text;
   /// The calls that lead here from the kernel, outermost first.
   std::vector<SourceRange> calls;
+  /// Outermost first.
+  std::vector<Fence> fences = {};
+  std::optional<Carving> carving = std::nullopt;
 };
 
 /// A place where memory is reached in a way that no `Access` describes. It is undecided, unless no
@@ -138,6 +157,9 @@ struct Launch {
   uint64_t staticSharedBytes = 0;
   /// The dynamic shared memory that the host asked the kernel to be allowed.
   std::optional<Expr> optedInSharedBytes;
+  /// The most that the file's architecture grants.
+  Int mostSharedBytes = kMaxSharedBytes;
+  bool allowsLargeClusters = false;
   std::vector<Argument> arguments;
   /// The conditions under which the host gets here.
   std::vector<Expr> facts;
@@ -165,6 +187,9 @@ struct Launch {
   /// that every launch has are looked at, so it proves nothing and is not counted.
   bool isAssumed = false;
 
+  /// Whether it follows calls that were made up to prepare an object. Other calls are possible, so
+  /// it proves nothing.
+  bool followsAssumedCalls() const { return doubts.has(Doubt::AssumedCalls); }
   const Buffer &bufferOf(const Access &access) const { return buffers.at(access.buffer); }
   /// How many values a coordinate takes.
   Expr extentOf(Expr coordinate) const {

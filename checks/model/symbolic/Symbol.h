@@ -40,6 +40,8 @@ struct Symbol {
   uint8_t axis = 0;
   /// Whether each thread of a launch has its own.
   bool isPerThread = false;
+  /// Whether it describes a tensor from out of sight.
+  bool isOfTensor = false;
   /// How many summarised loops it varies with.
   uint16_t loopDepth = 0;
   /// For a loaded value, the buffer that it came from.

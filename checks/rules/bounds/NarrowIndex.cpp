@@ -1,4 +1,5 @@
 #include "checks/analyses/bounds/Overflows.h"
+#include "checks/model/symbolic/Comparison.h"
 #include "checks/rules/Rules.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -10,7 +11,7 @@ namespace {
 bool isWide(Expr value) { return value.type().isInteger() && value.type().bits > kInt32.bits; }
 
 /// The 32-bit products in the index that the source itself gives reason to want in 64 bits.
-llvm::DenseSet<Expr> suspectProducts(Expr index) {
+llvm::DenseSet<Expr> suspectProducts(const Access &access) {
   llvm::DenseSet<Expr> suspects;
   const auto addProductsIn = [&](Expr value) {
     for (const Expr operation : analyses::narrowOperationsIn(value)) {
@@ -18,7 +19,13 @@ llvm::DenseSet<Expr> suspectProducts(Expr index) {
         suspects.insert(operation);
     }
   };
-  walk(index, [&](Expr node) {
+  // A guard against a tensor's 64-bit count expects the index to get that far.
+  for (const Expr condition : conjunctsOf(access.path))
+    if (const std::optional<Comparison> test = comparisonOf(condition);
+        test && test->orders() && isWide(test->high) && test->high.range().hi > INT32_MAX &&
+        llvm::any_of(symbolsOf(test->high), [](Expr size) { return size.symbol().isOfTensor; }))
+      addProductsIn(test->low);
+  walk(access.offset, [&](Expr node) {
     if (node.is(ExprKind::Cast) && isWide(node) && node.place().isValid() &&
         !isWide(node.operand(0)))
       addProductsIn(node.operand(0));
@@ -46,7 +53,7 @@ void checkNarrowIndex(Inspection &inspection) {
   for (const Access &access : inspection.launch.accesses) {
     if (inspection.hasOverflowed || inspection.launch.bufferOf(access).space != MemorySpace::Global)
       continue;
-    const llvm::DenseSet<Expr> suspects = suspectProducts(access.offset);
+    const llvm::DenseSet<Expr> suspects = suspectProducts(access);
     for (const Expr product : analyses::narrowOperationsIn(access.offset)) {
       if (!suspects.contains(product) || !seen.insert(product.place()).second)
         continue;

@@ -5,8 +5,6 @@
 namespace indexlint::rules {
 namespace {
 
-constexpr Int kMaxClusterBlocks = 16;
-
 void addExtentLimits(const Dim3 &extents, llvm::StringRef name, SourceRange range,
                      std::vector<analyses::Limit> &limits) {
   for (unsigned axis = 0; axis < kAxes; ++axis) {
@@ -30,8 +28,10 @@ void addSharedLimit(const Launch &launch, std::vector<analyses::Limit> &limits) 
     return;
   }
   limits.push_back(
-      {total > kMaxSharedBytes, total, launch.range,
-       text("{{0} bytes of shared memory exceed the {0} that any GPU grants", kMaxSharedBytes),
+      {total > launch.mostSharedBytes, total, launch.range,
+       text("{{0} bytes of shared memory exceed the {0} that {1} grants", launch.mostSharedBytes,
+            launch.mostSharedBytes == kMaxSharedBytes ? "any GPU"
+                                                      : "the architecture that it is compiled for"),
        "work in tiles that fit"});
   limits.push_back({dynamic > *launch.optedInSharedBytes, dynamic, launch.range,
                     "{0} bytes of dynamic shared memory exceed what the kernel opted in to",
@@ -63,6 +63,12 @@ void checkInvalidLaunch(Inspection &inspection) {
         {cluster->volume() > kMaxClusterBlocks, cluster->volume(), launch.range,
          text("a cluster of {{0} blocks exceeds the {0} that any GPU grants", kMaxClusterBlocks),
          "use smaller clusters; up to 8 blocks are portable"});
+  if (const auto &cluster = launch.cluster; cluster && !launch.allowsLargeClusters)
+    limits.push_back(
+        {cluster->volume() > kPortableClusterBlocks, cluster->volume(), launch.range,
+         text("a cluster of {{0} blocks exceeds the default limit of {0}", kPortableClusterBlocks),
+         "opt in with cudaFuncSetAttribute and cudaFuncAttributeNonPortableClusterSizeAllowed, or "
+         "use smaller clusters"});
   addSharedLimit(launch, limits);
   analyses::reportBrokenLimit(inspection, limits);
 }

@@ -1,7 +1,42 @@
 #include "checks/analyses/inspection/Inspection.h"
+#include "checks/model/symbolic/ExprWalk.h"
 #include "checks/rules/Rules.h"
 
 namespace indexlint::rules {
+
+namespace {
+
+/// Other sizes go without saying that they are positive, but an empty batch is an ordinary tensor.
+void checkEmptyTensor(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  const Expr blocks = launch.grid.volume();
+  for (const Expr size : symbolsOf(blocks, Traits::contractual())) {
+    std::optional<Witness> witness =
+        size.symbol().isOfTensor && size.range().contains({0, INT32_MAX})
+            ? inspection.prover.typicalRun()
+            : std::nullopt;
+    if (!witness)
+      continue;
+    witness->values[size] = 0;
+    witness->needs = {};
+    witness->needs.insert(size);
+    if (witness->valueOf(blocks) != 0 ||
+        llvm::any_of(launch.facts, [&](Expr fact) { return witness->valueOf(fact) == 0; }))
+      continue;
+    Finding &finding =
+        inspection.report({Doubt::UnseenCaller,
+                           launch.gridRange,
+                           "an empty tensor gives a grid of 0, and the launch is refused",
+                           *witness,
+                           {size},
+                           {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
+    inspection.help(finding, launch.range,
+                    text("return before the launch if {0} == 0", size.name()));
+    return;
+  }
+}
+
+} // namespace
 
 void checkUncheckedPrecondition(Inspection &inspection) {
   for (const auto &[finding, parameter] : inspection.brokenContracts) {
@@ -15,8 +50,11 @@ void checkUncheckedPrecondition(Inspection &inspection) {
              parameter.name(), finding->message);
     inspection.adopt(*finding);
     inspection.help(*finding, inspection.launch.range,
-                    text("assert what '{0}' must be before the launch", parameter.name()));
+                    parameter.symbol().isOfTensor
+                        ? text("add TORCH_CHECK({0} == ...) before the launch", parameter.name())
+                        : text("assert what '{0}' must be before the launch", parameter.name()));
   }
+  checkEmptyTensor(inspection);
 }
 
 } // namespace indexlint::rules

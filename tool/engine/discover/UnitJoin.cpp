@@ -62,6 +62,9 @@ public:
       if (!isWhole->second && !entry.isKernel)
         pool.units[home].lowered.outline.usedByUnjoinedFiles.push_back(entry.linkName);
     }
+    for (const unsigned index : leading.set_bits())
+      for (const uint32_t preparer : calls.entries[index].preparers)
+        roots.set(preparer);
     seekDefiners(home, roots);
   }
 

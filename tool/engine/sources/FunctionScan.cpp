@@ -18,6 +18,15 @@ bool startsBody(llvm::ArrayRef<frontend::Lexeme> rest) {
   rest = rest.drop_while([](const frontend::Lexeme &next) {
     return llvm::is_contained({"const", "noexcept", "override", "final"}, next.spelling);
   });
+  // In old C, the parameters' declarations come between.
+  constexpr size_t kLongestDeclarations = 64;
+  const auto declarations =
+      rest.take_front(kLongestDeclarations).take_until([](const frontend::Lexeme &next) {
+        return llvm::is_contained({"{", "}", "(", ")", "=", "#"}, next.spelling);
+      });
+  if (declarations.size() > 2 && declarations.front().kind == frontend::Lexeme::Kind::Name &&
+      declarations.back().spelling == ";")
+    rest = rest.drop_front(declarations.size());
   return rest.size() > 1 &&
          (rest[0].spelling == "{" || (rest[0].spelling == ":" && rest[1].spelling != ":"));
 }

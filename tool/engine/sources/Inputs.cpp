@@ -24,11 +24,12 @@ std::string nameOfRealPath(const std::string &canonical) {
              : canonical;
 }
 
-llvm::Expected<Inputs> Inputs::collect(llvm::ArrayRef<std::string> paths) {
+llvm::Expected<Inputs> Inputs::collect(llvm::ArrayRef<std::string> paths,
+                                       FilePredicate isBuiltAsCuda) {
   Inputs inputs;
   for (const std::string &path : paths) {
     if (fs::is_directory(path))
-      inputs.addFolder(path);
+      inputs.addFolder(path, isBuiltAsCuda);
     else if (llvm::Error error = inputs.addFile(path))
       return llvm::createStringError("cannot check '" + path +
                                      "': " + llvm::toString(std::move(error)));
@@ -53,24 +54,27 @@ llvm::Error Inputs::addFile(llvm::StringRef path) {
   return llvm::Error::success();
 }
 
-void Inputs::addFolder(llvm::StringRef folder) {
+void Inputs::addFolder(llvm::StringRef folder, FilePredicate isBuiltAsCuda) {
   const llvm::ErrorOr<Listing> listing = listSources(folder);
   if (!listing) {
     unreadableEntries.push_back({{.file = folder.str()}, listing.getError().message()});
     return;
   }
-  for (const std::string &file : llvm::make_filter_range(listing->files, isCudaFile))
+  const auto isWanted = [&](llvm::StringRef file) {
+    return isCudaFile(file) || (isBuiltAsCuda && !support::isHeader(file) && isBuiltAsCuda(file));
+  };
+  for (const std::string &file : llvm::make_filter_range(listing->files, isWanted))
     if (llvm::Error error = addFile(file))
       unreadableEntries.push_back({{.file = file}, llvm::toString(std::move(error))});
   for (const std::string &inner : listing->folders)
-    addFolder(inner);
+    addFolder(inner, isBuiltAsCuda);
 }
 
 bool Inputs::contains(const std::string &file) const {
   return std::ranges::binary_search(sortedFiles, file);
 }
 
-size_t Inputs::remove(llvm::function_ref<bool(llvm::StringRef)> isUnwanted) {
+size_t Inputs::remove(FilePredicate isUnwanted) {
   return std::erase_if(sortedFiles, isUnwanted) +
          std::erase_if(unreadableEntries,
                        [&](const Remark &entry) { return isUnwanted(entry.place.file); });

@@ -21,11 +21,15 @@ bool isCudaFile(llvm::StringRef path);
 /// The name in reports of a file that the user did not name.
 std::string nameOfRealPath(const std::string &canonical);
 
+using FilePredicate = llvm::function_ref<bool(llvm::StringRef)>;
+
 /// The files that the user asked about, directly or by their folder.
 class Inputs {
 public:
   /// Fails if a path is missing or is not source code, or if the paths hold no CUDA file.
-  static llvm::Expected<Inputs> collect(llvm::ArrayRef<std::string> paths);
+  /// Of a folder's C and C++ files it takes those that `isBuiltAsCuda` picks.
+  static llvm::Expected<Inputs> collect(llvm::ArrayRef<std::string> paths,
+                                        FilePredicate isBuiltAsCuda = {});
 
   /// Sorted, each once however often and by whichever path it was named.
   llvm::ArrayRef<std::string> files() const { return sortedFiles; }
@@ -34,7 +38,7 @@ public:
   bool contains(const std::string &file) const;
 
   /// Takes files and unreadable entries out, and returns how many. They keep their names.
-  size_t remove(llvm::function_ref<bool(llvm::StringRef)> isUnwanted);
+  size_t remove(FilePredicate isUnwanted);
   /// These files instead, with every name as it is here. They need not exist.
   Inputs with(const std::set<std::string> &files) const;
 
@@ -44,7 +48,7 @@ public:
 
 private:
   llvm::Error addFile(llvm::StringRef path);
-  void addFolder(llvm::StringRef folder);
+  void addFolder(llvm::StringRef folder, FilePredicate isBuiltAsCuda);
 
   std::map<llvm::sys::fs::UniqueID, std::string> names;
   /// By canonical path, for files that only an overlay gives.

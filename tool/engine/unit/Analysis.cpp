@@ -85,10 +85,10 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
   DrawnFindings drawn;
   const evaluate::SkippedLaunches skipped =
       evaluate::evaluateLaunches(linker, unit, [&](const Launch &launch) {
-        if (!launch.isAssumed)
+        if (!launch.isAssumed && !launch.followsAssumedCalls())
           sites[launch.chevrons].note(launch, linker.files());
-        if (options.map &&
-            (launch.isAssumed || !picture::isRequested(launch, linker.files(), *options.map)))
+        if (options.map && (launch.isAssumed || launch.followsAssumedCalls() ||
+                            !picture::isRequested(launch, linker.files(), *options.map)))
           return;
         if (options.dump == Stage::Launches)
           printLaunch(launch, linker.files(), dump);
@@ -98,10 +98,11 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
         witnesses.check(launch, checked);
         if (options.dump == Stage::Launches)
           printVerdicts(checked, dump);
-        if (!launch.isAssumed) {
+        if (!launch.isAssumed && sites.contains(launch.chevrons)) {
           auto &verdicts = sites[launch.chevrons].verdicts;
           for (const auto &[range, verdict] : checked.verdicts)
-            verdicts[range] = std::max(verdicts[range], verdict);
+            if (!launch.followsAssumedCalls() || verdict == BoundsVerdict::Refuted)
+              verdicts[range] = std::max(verdicts[range], verdict);
         }
         if (options.map)
           report.maps.push_back(support::serialize(picture::makeLaunchMap(
@@ -127,7 +128,8 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
   for (const Function &function : linker.program(unit).functions) {
     const bool isDefined =
         function.definition == Definition::Here || function.definition == Definition::Broken;
-    if (function.isKernel && isDefined && kernels.insert(function.range).second)
+    if (function.isKernel && isDefined && !function.isElementwise &&
+        kernels.insert(function.range).second)
       report.kernels.push_back(placeOf(function.range, linker.files()));
   }
   return report;

@@ -45,12 +45,16 @@ Program LoweredFile::unpack() const {
 llvm::Expected<LoweredFile> lowerFile(const frontend::Compilation &compilation,
                                       frontend::Dependencies &dependencies) {
   Program program;
-  const auto lower = [&](clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors) {
-    program = lower::lowerProgram(context, errors);
+  std::optional<std::string> mistake;
+  const auto lower = [&](const frontend::ParsedAst &ast) {
+    if (llvm::Error error = lower::lowerProgram(ast, compilation.library).moveInto(program))
+      mistake = llvm::toString(std::move(error));
   };
   LoweredFile file;
   if (llvm::Error error = frontend::parse(compilation, lower, &dependencies).moveInto(file.outcome))
     return error;
+  if (mistake)
+    return llvm::createStringError(*mistake);
   file.outline = link::outlineOf(program);
   file.hasKernelsOrLaunches = !file.outcome.launchTokens.empty() ||
                               !program.foreignLaunches.empty() ||

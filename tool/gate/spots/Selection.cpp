@@ -5,11 +5,16 @@
 namespace indexlint::gate {
 
 llvm::Expected<Selection> Selection::open(llvm::ArrayRef<std::string> paths,
-                                          const config::RuleOptions &rules) {
+                                          const config::RuleOptions &rules,
+                                          const frontend::ProjectOptions &build) {
   llvm::Expected<config::Configuration> found = config::Configuration::open(rules);
   if (!found)
     return found.takeError();
-  llvm::Expected<engine::Inputs> named = engine::Inputs::collect(paths);
+  llvm::Expected<frontend::Project> project = frontend::Project::open(build);
+  if (!project)
+    return project.takeError();
+  llvm::Expected<engine::Inputs> named = engine::Inputs::collect(
+      paths, [&](llvm::StringRef file) { return project->isBuiltAsCuda(file); });
   if (!named)
     return named.takeError();
   Selection selection{paths, std::move(*found), std::move(*named)};

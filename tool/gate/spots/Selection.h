@@ -15,7 +15,8 @@ class Selection {
 public:
   /// Fails for wrong usage.
   static llvm::Expected<Selection> open(llvm::ArrayRef<std::string> paths,
-                                        const config::RuleOptions &rules);
+                                        const config::RuleOptions &rules,
+                                        const frontend::ProjectOptions &build);
 
   /// Of any rule, in an order that does not depend on which other units there are.
   std::vector<Occurrence> occurrencesIn(llvm::ArrayRef<engine::Unit> units) const;

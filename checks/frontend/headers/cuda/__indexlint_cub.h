@@ -16,6 +16,8 @@ enum BlockLoadAlgorithm {
   BLOCK_LOAD_TRANSPOSE,
   BLOCK_LOAD_WARP_TRANSPOSE
 };
+enum { WARP_LOAD_DIRECT, WARP_LOAD_STRIPED, WARP_LOAD_VECTORIZE, WARP_LOAD_TRANSPOSE };
+enum { WARP_STORE_DIRECT, WARP_STORE_STRIPED, WARP_STORE_VECTORIZE, WARP_STORE_TRANSPOSE };
 enum BlockStoreAlgorithm {
   BLOCK_STORE_DIRECT,
   BLOCK_STORE_STRIPED,
@@ -45,12 +47,13 @@ template <class T> struct DoubleBuffer {
 #define __METHOD(Result, name) \
   template <class... Arguments> __device__ Result name(Arguments &&...);
 #define __COLLECTIVE(name, methods)              \
-  template <class T, int... Shape> struct name { \
+  template <class T, int = 32, int = 1, int = 0, int... Rest> struct name { \
     struct TempStorage {                         \
       char __bytes[sizeof(T)];                   \
     };                                           \
     __device__ name();                           \
     __device__ name(TempStorage &);              \
+    TempStorage *__storage; \
     methods                                      \
   };
 #define __REDUCTIONS __METHOD(T, Sum) __METHOD(T, Reduce)
@@ -66,6 +69,8 @@ __COLLECTIVE(WarpScan, __SCANS)
 __COLLECTIVE(BlockRadixSort, __SORTS)
 __COLLECTIVE(BlockLoad, __METHOD(void, Load))
 __COLLECTIVE(BlockStore, __METHOD(void, Store))
+__COLLECTIVE(WarpLoad, __METHOD(void, Load))
+__COLLECTIVE(WarpStore, __METHOD(void, Store))
 #undef __METHOD
 #undef __COLLECTIVE
 #undef __REDUCTIONS

@@ -82,7 +82,6 @@ __DEVICE_INLINE float cospi(float x) { return cospif(x); }
 __DEVICE_INLINE float erfinv(float x) { return erfinvf(x); }
 __DEVICE_INLINE float normcdf(float x) { return normcdff(x); }
 __DEVICE_INLINE float saturate(float x) { return __saturatef(x); }
-__DEVICE_INLINE float __tanhf(float x) { return tanhf(x); }
 __DEVICE_INLINE void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
 
 #define __SPACE(Name, name, number)                                        \

@@ -182,6 +182,7 @@ template <class... Iterators> struct __values<tuple<Iterators...>> {
 #define __ITERATOR(name, Value, ...)                                  \
   struct name : __iterator<name<__VA_ARGS__>, Value, Value> {         \
     template <class... Arguments> __BOTH explicit name(Arguments...); \
+    Value __position; \
   }
 template <class T> __ITERATOR(counting_iterator, T, T);
 template <class T> __ITERATOR(constant_iterator, T, T);

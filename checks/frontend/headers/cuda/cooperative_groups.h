@@ -55,6 +55,7 @@ private:
 
 class thread_block : public thread_group {
 public:
+  __device__ thread_block() {}
   static __device__ void sync() { __syncthreads(); }
   static __device__ unsigned size() { return __detail::block_size(); }
   static __device__ unsigned num_threads() { return size(); }
@@ -178,9 +179,9 @@ template <unsigned MaxBlockSize = 1024> struct block_tile_memory {
   char __scratch[MaxBlockSize / 2];
 };
 
-__device__ inline thread_block this_thread_block() { return {}; }
+__device__ inline thread_block this_thread_block() { return thread_block(); }
 template <unsigned Size> __device__ thread_block this_thread_block(block_tile_memory<Size> &) {
-  return {};
+  return thread_block();
 }
 __device__ inline grid_group this_grid() { return {}; }
 __device__ inline cluster_group this_cluster() { return {}; }

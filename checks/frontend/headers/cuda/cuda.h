@@ -17,7 +17,7 @@ typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
 __INDEXLINT_HANDLE(CUcontext);
 __INDEXLINT_HANDLE(CUmodule);
-__INDEXLINT_HANDLE(CUfunction);
+typedef struct __indexlint_cudaFunction_t *CUfunction;
 __INDEXLINT_HANDLE(CUarray);
 typedef struct __align__(64) CUtensorMap_st {
   cuuint64_t opaque[16];
@@ -40,6 +40,7 @@ enum {
   CU_MEM_ALLOCATION_TYPE_PINNED = 1,
   CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3
 };
+enum { CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14 };
 enum { CU_MEM_ALLOC_GRANULARITY_MINIMUM, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED };
 __INDEXLINT_ENUM(CUmemAllocationHandleType, CU_MEM_HANDLE_TYPE_NONE,
                  CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, CU_MEM_HANDLE_TYPE_WIN32);
@@ -54,7 +55,7 @@ __INDEXLINT_CALLS(CUresult, cuInit, cuDriverGetVersion, cuGetErrorName, cuGetErr
                   cuCtxCreate, cuCtxDestroy, cuCtxGetCurrent, cuCtxGetDevice, cuCtxPopCurrent,
                   cuCtxPushCurrent, cuCtxSetCurrent, cuCtxSynchronize, cuModuleGetFunction,
                   cuModuleGetGlobal, cuModuleLoad, cuModuleLoadData, cuModuleLoadDataEx,
-                  cuModuleUnload, cuLaunchKernel, cuStreamCreate, cuStreamDestroy,
+                  cuModuleUnload, cuLaunchKernel, cuFuncSetAttribute, cuMemAllocManaged, cuStreamCreate, cuStreamDestroy,
                   cuStreamSynchronize, cuMemAlloc, cuMemFree, cuMemGetInfo, cuMemcpyDtoD,
                   cuMemcpyDtoH, cuMemcpyHtoD, cuMemsetD8, cuMemsetD32, cuMemAddressFree,
                   cuMemAddressReserve, cuMemCreate, cuMemExportToShareableHandle,

@@ -110,7 +110,7 @@ cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChan
 }
 #endif
 
-__INDEXLINT_CALLS(cudaError_t, cudaChooseDevice, cudaCtxResetPersistingL2Cache,
+__INDEXLINT_CALLS(cudaError_t, cudaChooseDevice, cudaGetFuncBySymbol, cudaGetKernel, cudaKernelSetAttributeForDevice, cudaCtxResetPersistingL2Cache,
                   cudaDeviceCanAccessPeer, cudaDeviceDisablePeerAccess, cudaDeviceEnablePeerAccess,
                   cudaDeviceGetCacheConfig, cudaDeviceGetP2PAttribute, cudaDeviceGetPCIBusId,
                   cudaDeviceGetStreamPriorityRange, cudaDeviceSetCacheConfig,

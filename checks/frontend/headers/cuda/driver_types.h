@@ -61,6 +61,7 @@ typedef struct CUgraphNode_st *cudaGraphNode_t;
 typedef struct CUgraphExec_st *cudaGraphExec_t;
 __INDEXLINT_HANDLE(cudaMemPool_t);
 __INDEXLINT_HANDLE(cudaFunction_t);
+__INDEXLINT_HANDLE(cudaKernel_t);
 __INDEXLINT_HANDLE(cudaExternalMemory_t);
 __INDEXLINT_HANDLE(cudaExternalSemaphore_t);
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t, cudaGraphConditionalHandle;

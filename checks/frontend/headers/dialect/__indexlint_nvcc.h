@@ -28,11 +28,47 @@
 #undef __grid_constant__
 #define __grid_constant__
 #undef __cluster_dims__
+#define __cluster_dims__(...) __attribute__((annotate("cluster_dims" __VA_OPT__(, ) __VA_ARGS__)))
+#undef __block_size__
+#define __INDEXLINT_SIDES(...) __VA_ARGS__
+#define __block_size__(block, ...)                                  \
+  __attribute__((annotate("block_size", __INDEXLINT_SIDES block))) \
+  __VA_OPT__(__attribute__((annotate("cluster_of_block_size", __INDEXLINT_SIDES __VA_ARGS__))))
+
+// Such a kernel may be launched with a grid alone.
+extern "C" unsigned __cudaPushCallConfiguration(dim3 gridDim, dim3 blockDim = dim3(), size_t, void *);
+// Is put before a braced list in the chevrons.
+typedef dim3 $;
+
 #if __CUDA_ARCH__ >= 900
-#define __cluster_dims__(...) __VA_OPT__(__attribute__((cluster_dims(__VA_ARGS__))))
-#else
-#define __cluster_dims__(...)
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
 #endif
+
+template <class... None> __device__ float __tanhf(float x, None...) { return tanhf(x); }
+
+enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_SEQ_CST };
+enum { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM };
+#define __INDEXLINT_ATOMIC(Result, name) \
+  template <class T, class... Rest> __device__ Result __nv_atomic##name(T *, Rest...);
+#define __INDEXLINT_UPDATE(name) __INDEXLINT_ATOMIC(T, _fetch##name) __INDEXLINT_ATOMIC(void, name)
+__INDEXLINT_UPDATE(_add)
+__INDEXLINT_UPDATE(_sub)
+__INDEXLINT_UPDATE(_and)
+__INDEXLINT_UPDATE(_or)
+__INDEXLINT_UPDATE(_xor)
+__INDEXLINT_UPDATE(_min)
+__INDEXLINT_UPDATE(_max)
+__INDEXLINT_ATOMIC(T, _load_n)
+__INDEXLINT_ATOMIC(T, _exchange_n)
+__INDEXLINT_ATOMIC(bool, _compare_exchange_n)
+__INDEXLINT_ATOMIC(bool, _compare_exchange)
+__INDEXLINT_ATOMIC(void, _load)
+__INDEXLINT_ATOMIC(void, _store)
+__INDEXLINT_ATOMIC(void, _store_n)
+__INDEXLINT_ATOMIC(void, _exchange)
+#undef __INDEXLINT_UPDATE
+#undef __INDEXLINT_ATOMIC
+template <class... Rest> __device__ void __nv_atomic_thread_fence(int, Rest...) { __threadfence(); }
 
 namespace __indexlint {
 template <class T> struct is_number

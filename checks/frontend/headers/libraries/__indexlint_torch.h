@@ -19,12 +19,19 @@
 #include <initializer_list>
 #include <iostream>
 #include <limits>
+#include <map>
+#include <numeric>
+#include <sstream>
+#include <unordered_map>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <vector>
+#include <mutex>
 
 #define TORCH_VERSION_MAJOR 2
 #define TORCH_VERSION_MINOR 5
@@ -41,6 +48,11 @@
 namespace c10 {
 
 [[noreturn]] void __fail();
+// What a failed comparison streams its message to, and then stops the program.
+struct LogMessageFatal {
+  [[noreturn]] ~LogMessageFatal();
+  template <class T> LogMessageFatal &operator<<(const T &);
+};
 
 #if __cplusplus >= 201703L
 using std::nullopt;
@@ -109,9 +121,17 @@ enum class ScalarType : int8_t {
   ComplexFloat,
   ComplexDouble,
   Bool,
+  QInt8,
+ QUInt8,
+ QInt32,
   BFloat16,
-  Float8_e5m2,
+  Float8_e5m2 = 23,
   Float8_e4m3fn,
+ Float8_e5m2fnuz,
+ Float8_e4m3fnuz,
+ UInt16,
+ UInt32,
+ UInt64,
   Undefined
 };
 enum class DeviceType : int8_t { CPU, CUDA };
@@ -129,7 +149,7 @@ constexpr ScalarType kByte = ScalarType::Byte, kChar = ScalarType::Char, kShort 
                      kFloat8_e5m2 = ScalarType::Float8_e5m2, kUInt8 = kByte, kInt8 = kChar,
                      kInt16 = kShort, kInt32 = kInt, kInt64 = kLong, kFloat16 = kHalf,
                      kFloat32 = kFloat, kFloat64 = kDouble, kF16 = kHalf, kF32 = kFloat,
-                     kI32 = kInt, kI64 = kLong;
+                     kI32 = kInt, kI64 = kLong, kU8 = kByte, kI8 = kChar, kI16 = kShort, kF64 = kDouble, kUInt16 = ScalarType::UInt16, kUInt32 = ScalarType::UInt32, kUInt64 = ScalarType::UInt64;
 constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA;
 constexpr Layout kStrided = Layout::Strided;
 
@@ -209,7 +229,33 @@ struct TensorOptions {
   template <class T> TensorOptions dtype() const;
   ScalarType dtype() const;
   Device device() const;
+  template <class T> TensorOptions dtype(std::optional<T>) const;
+  TensorOptions device_index(DeviceIndex) const;
+
+  // The element type lies where it does in the real one.
+  uint16_t __device, __type;
 };
+std::ostream &operator<<(std::ostream &, const TensorOptions &), &operator<<(std::ostream &, ScalarType), &operator<<(std::ostream &, Device), &operator<<(std::ostream &, IntArrayRef);
+template <class... Arguments> std::string str(const Arguments &...);
+struct Error : std::exception {};
+bool isFloatingType(ScalarType), isIntegralType(ScalarType, bool includeBool);
+typedef std::string_view string_view;
+template <class T, unsigned Size = 0> using SmallVector = std::vector<T>;
+typedef std::vector<int64_t> DimVector;
+typedef std::optional<IntArrayRef> OptionalIntArrayRef;
+
+template <class T> struct integer_range {
+  struct iterator {
+    T value;
+    constexpr T operator*() const { return value; }
+    constexpr iterator &operator++() { return ++value, *this; }
+    constexpr bool operator!=(const iterator &other) const { return value < other.value; }
+  } first, last;
+  constexpr iterator begin() const { return first; }
+  constexpr iterator end() const { return last; }
+};
+template <class T> constexpr integer_range<T> irange(T end) { return {{0}, {end}}; }
+template <class Begin, class T> constexpr integer_range<T> irange(Begin begin, T end) { return {{static_cast<T>(begin)}, {end}}; }
 TensorOptions dtype(ScalarType), device(Device), requires_grad(bool = true);
 
 struct DeviceGuard {
@@ -226,7 +272,9 @@ struct CUDAStream {
 typedef DeviceGuard CUDAGuard, OptionalCUDAGuard, CUDAStreamGuard;
 CUDAStream getCurrentCUDAStream(DeviceIndex = -1), getDefaultCUDAStream(DeviceIndex = -1);
 DeviceIndex current_device(), device_count();
-void set_device(DeviceIndex);
+void set_device(DeviceIndex), device_synchronize(), setCurrentCUDAStream(CUDAStream);
+cudaError_t MaybeSetDevice(DeviceIndex), SetDevice(DeviceIndex), GetDevice(DeviceIndex *);
+CUDAStream getStreamFromPool(bool isHighPriority = false, DeviceIndex = -1);
 } // namespace cuda
 
 } // namespace c10
@@ -242,24 +290,36 @@ template <class T> struct RestrictPtrTraits {
   typedef T *__restrict__ PtrType;
 };
 
-template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits,
-          class Index = int64_t>
-class GenericPackedTensorAccessor {
-public:
-  C10_HOST_DEVICE Index size(Index axis) const;
-  C10_HOST_DEVICE Index stride(Index axis) const;
-  C10_HOST_DEVICE T *data() const;
-  C10_HOST_DEVICE typename std::conditional<
-      Rank == 1, T &, GenericPackedTensorAccessor<T, Rank - (Rank > 1), Traits, Index>>::type
-  operator[](Index) const;
-
-private:
+// Laid out as the real ones are, and with bodies for a run to use.
+#define __ACCESSOR_METHODS                                                                   \
+  C10_HOST_DEVICE Index size(Index axis) const { return __sizes[axis]; }                     \
+  C10_HOST_DEVICE Index stride(Index axis) const { return __strides[axis]; }                 \
+  C10_HOST_DEVICE T *data() const { return __data; }                                         \
+  C10_HOST_DEVICE typename __row<T, Rank, Traits, Index>::type operator[](Index at) const { \
+    return __row<T, Rank, Traits, Index>::at(__data + at * __strides[0], __sizes + 1, __strides + 1); \
+  }
+template <class T, size_t Rank, template <class> class Traits, class Index> struct __row;
+template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
+struct TensorAccessor {
+  __ACCESSOR_METHODS
+  T *__data;
+  const Index *__sizes, *__strides;
+};
+template <class T, size_t Rank, template <class> class Traits, class Index> struct __row {
+  typedef TensorAccessor<T, Rank - 1, Traits, Index> type;
+  static C10_HOST_DEVICE type at(T *data, const Index *sizes, const Index *strides) { return {data, sizes, strides}; }
+};
+template <class T, template <class> class Traits, class Index> struct __row<T, 1, Traits, Index> {
+  typedef T &type;
+  static C10_HOST_DEVICE type at(T *data, const Index *, const Index *) { return *data; }
+};
+template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
+struct GenericPackedTensorAccessor {
+  __ACCESSOR_METHODS
   T *__data;
   Index __sizes[Rank], __strides[Rank];
 };
-template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits,
-          class Index = int64_t> using TensorAccessor =
-    GenericPackedTensorAccessor<T, Rank, Traits, Index>;
+#undef __ACCESSOR_METHODS
 template <class T, size_t Rank, template <class> class Traits = DefaultPtrTraits,
           class Index = int64_t> using PackedTensorAccessor =
     GenericPackedTensorAccessor<T, Rank, Traits, Index>;
@@ -275,7 +335,26 @@ struct DeprecatedTypeProperties {
   operator TensorOptions() const;
   ScalarType scalarType() const;
   bool is_cuda() const;
+  template <class T> bool operator==(const T &) const;
+  template <class T> bool operator!=(const T &) const;
+  std::string toString() const;
+
+  uint16_t __type;
 };
+
+class Tensor;
+typedef std::tuple<Tensor, Tensor> __pair;
+
+namespace indexing {
+constexpr std::nullptr_t None = nullptr;
+constexpr struct EllipsisIndexType {} Ellipsis{};
+struct Slice {
+  template <class... Ends> Slice(const Ends &...);
+};
+struct TensorIndex {
+  template <class T> TensorIndex(const T &);
+};
+} // namespace indexing
 
 class Tensor {
 public:
@@ -324,27 +403,9 @@ public:
   Tensor contiguous(MemoryFormat = MemoryFormat::Contiguous) const;
   Tensor operator[](int64_t) const, operator-() const;
 
-  // The second form takes a shape in braces.
-#define __METHOD(name)                                                                            \
-  template <class... Arguments> Tensor name(const Arguments &...) const;                          \
-  template <class... Arguments> Tensor name(std::initializer_list<int64_t>, const Arguments &...) \
-      const;
-#define __METHODS(a, b, c, d) __METHOD(a) __METHOD(b) __METHOD(c) __METHOD(d)
-  __METHODS(view, view_as, reshape, reshape_as)
-  __METHODS(expand, expand_as, repeat, flatten)
-  __METHODS(permute, transpose, t, as_strided)
-  __METHODS(squeeze, unsqueeze, select, narrow)
-  __METHODS(slice, index, index_select, masked_select)
-  __METHODS(to, toType, type_as, cuda)
-  __METHODS(cpu, clone, detach, copy_)
-  __METHODS(new_empty, new_zeros, new_ones, new_full)
-  __METHODS(zero_, fill_, resize_, resize_as_)
-  __METHODS(add, sub, mul, div)
-  __METHODS(add_, sub_, mul_, div_)
-  __METHODS(addmm_, mm, matmul, bmm)
-  __METHODS(sum, mean, cumsum, abs)
-#undef __METHOD
-#undef __METHODS
+  #include "__indexlint_torch_methods.h"
+  Tensor index(std::initializer_list<indexing::TensorIndex>) const;
+  template <class Value> Tensor &index_put_(std::initializer_list<indexing::TensorIndex>, const Value &);
   Tensor min() const, max() const;
   std::tuple<Tensor, Tensor> min(int64_t axis, bool keep = false) const,
       max(int64_t axis, bool keep = false) const,
@@ -365,6 +426,17 @@ __OPERATOR(+)
 __OPERATOR(-)
 __OPERATOR(*)
 __OPERATOR(/)
+__OPERATOR(%)
+__OPERATOR(&)
+__OPERATOR(|)
+#undef __OPERATOR
+#define __OPERATOR(symbol) Tensor operator symbol(const Tensor &, const Tensor &), operator symbol(const Tensor &, const Scalar &);
+__OPERATOR(==)
+__OPERATOR(!=)
+__OPERATOR(<)
+__OPERATOR(<=)
+__OPERATOR(>)
+__OPERATOR(>=)
 #undef __OPERATOR
 
 Tensor empty(IntArrayRef shape, TensorOptions = {}),
@@ -376,31 +448,58 @@ Tensor empty(IntArrayRef shape, TensorOptions = {}),
     stack(TensorList, int64_t axis = 0);
 template <class... Arguments> Tensor arange(const Scalar &, const Arguments &...);
 
-#define __FUNCTION(name) \
-  template <class... Arguments> Tensor name(const Tensor &, const Arguments &...);
-__FUNCTION(empty_like)
-__FUNCTION(zeros_like)
-__FUNCTION(ones_like)
-__FUNCTION(full_like)
-__FUNCTION(rand_like)
-__FUNCTION(addmm)
-__FUNCTION(bmm)
-__FUNCTION(cumsum)
-__FUNCTION(matmul)
-__FUNCTION(mm)
-__FUNCTION(sigmoid)
-__FUNCTION(softmax)
-__FUNCTION(sum)
-#undef __FUNCTION
-
+#include "__indexlint_torch_functions.h"
+Tensor max(const Tensor &), min(const Tensor &), max(const Tensor &, const Tensor &), min(const Tensor &, const Tensor &);
+__pair max(const Tensor &, int64_t axis, bool keep = false), min(const Tensor &, int64_t axis, bool keep = false);
+template <class T> Tensor tensor(std::initializer_list<T>, TensorOptions = {});
+template <class T> Tensor tensor(const T &, TensorOptions = {});
+template <class... Arguments> Tensor randperm(int64_t, const Arguments &...);
+template <class... Arguments> Tensor eye(int64_t, const Arguments &...);
+template <class... Arguments> Tensor linspace(const Scalar &, const Arguments &...);
+Tensor empty_strided(IntArrayRef shape, IntArrayRef strides, TensorOptions = {}), scalar_tensor(const Scalar &, TensorOptions = {});
+std::ostream &operator<<(std::ostream &, const Tensor &), &operator<<(std::ostream &, const DeprecatedTypeProperties &);
 Device device_of(const Tensor &);
 
 struct TensorArg {
   TensorArg(const Tensor &, const char *name, int position);
+  void *__tensor;
 };
+typedef TensorArg TensorGeometryArg;
 typedef const char *CheckedFrom;
-void checkAllSameGPU(CheckedFrom, ArrayRef<TensorArg>),
-    checkAllSameType(CheckedFrom, ArrayRef<TensorArg>);
+void checkAllSameGPU(CheckedFrom, ArrayRef<TensorArg>), checkAllSameType(CheckedFrom, ArrayRef<TensorArg>),
+    checkAllContiguous(CheckedFrom, ArrayRef<TensorArg>), checkAllSameNumel(CheckedFrom, ArrayRef<TensorArg>),
+    checkAllSameSize(CheckedFrom, ArrayRef<TensorArg>), checkAllDefined(CheckedFrom, ArrayRef<TensorArg>),
+    checkContiguous(CheckedFrom, const TensorArg &), checkDefined(CheckedFrom, const TensorArg &),
+    checkDim(CheckedFrom, const TensorArg &, int64_t), checkDimRange(CheckedFrom, const TensorArg &, int64_t, int64_t),
+    checkSize(CheckedFrom, const TensorArg &, IntArrayRef), checkSize(CheckedFrom, const TensorArg &, int64_t axis, int64_t size),
+    checkNumel(CheckedFrom, const TensorArg &, int64_t), checkScalarType(CheckedFrom, const TensorArg &, ScalarType),
+    checkScalarTypes(CheckedFrom, const TensorArg &, ArrayRef<ScalarType>),
+    check_dim_size(const Tensor &, int64_t rank, int64_t axis, int64_t size);
+typedef void __comparison(CheckedFrom, const TensorArg &, const TensorArg &);
+__comparison checkSameDim, checkSameSize, checkSameNumel, checkSameType, checkSameGPU;
+
+struct Context {
+  void alertNotDeterministic(string_view), lazyInitCUDA();
+  bool deterministicAlgorithms() const, allowTF32CuBLAS() const;
+};
+Context &globalContext();
+
+struct PhiloxCudaState {
+  union { uint64_t val; int64_t *ptr; } seed_, offset_;
+  uint32_t offset_intragraph_;
+  bool captured_;
+};
+struct CUDAGeneratorImpl {
+  std::mutex mutex_;
+  PhiloxCudaState philox_cuda_state(uint64_t increment);
+  std::pair<uint64_t, uint64_t> philox_engine_inputs(uint64_t increment);
+};
+struct Generator {
+  std::mutex &mutex() const;
+  template <class T> T *get() const;
+};
+template <class T> T *get_generator_or_default(const std::optional<Generator> &, const Generator &);
+template <class T> T *check_generator(const std::optional<Generator> &);
 
 template <class T> using opmath_type =
     typename std::conditional<std::is_class<T>::value, float, T>::type;
@@ -413,6 +512,33 @@ namespace cuda {
 using namespace c10::cuda;
 cudaDeviceProp *getCurrentDeviceProperties(), *getDeviceProperties(DeviceIndex);
 int warp_size();
+struct cublasContext *getCurrentCUDABlasHandle();
+namespace philox {
+C10_HOST_DEVICE std::tuple<uint64_t, uint64_t> unpack(PhiloxCudaState);
+} // namespace philox
+namespace detail {
+constexpr int CUDA_NUM_THREADS = 1024, MAX_TENSORINFO_DIMS = 25;
+int GET_BLOCKS(int64_t count, int64_t threads = CUDA_NUM_THREADS);
+const Generator &getDefaultCUDAGenerator(DeviceIndex = -1);
+bool canUse32BitIndexMath(const Tensor &, int64_t most = INT32_MAX);
+template <class T, class Index> struct TensorInfo {
+  void reduceDim(int axis);
+  int collapseDims(int excluded = -1);
+  C10_HOST_DEVICE bool isContiguous() const { return dims == 1 && strides[0] == 1; }
+  T *data;
+  Index sizes[MAX_TENSORINFO_DIMS], strides[MAX_TENSORINFO_DIMS];
+  int dims;
+};
+template <class T, class Index> TensorInfo<T, Index> getTensorInfo(const Tensor &);
+template <class T, class Index, int Rank> struct IndexToOffset {
+  static C10_HOST_DEVICE Index get(Index linear, const TensorInfo<T, Index> &info) {
+    Index offset = 0;
+    for (int axis = info.dims - 1; axis > 0; linear /= info.sizes[axis--])
+      offset += linear % info.sizes[axis] * info.strides[axis];
+    return offset + linear * info.strides[0];
+  }
+};
+} // namespace detail
 template <class T> C10_HOST_DEVICE T ATenCeilDiv(T a, T b) { return (a + b - 1) / b; }
 } // namespace cuda
 
@@ -422,11 +548,27 @@ namespace torch {
 using namespace at;
 typedef at::ScalarType Dtype;
 namespace cuda = at::cuda;
+namespace indexing = at::indexing;
+namespace headeronly = c10;
+namespace stable {
+using at::Tensor;
+using at::empty_like;
+using at::narrow;
+using at::transpose;
+} // namespace stable
 } // namespace torch
 
 #ifdef __CUDA__
 template <class T, class Value> __device__ T gpuAtomicAdd(T *address, Value value);
 template <class T, class Value> __device__ void gpuAtomicAddNoReturn(T *address, Value value);
+#define __ATOMIC(name) template <class T, class Value> __device__ T name(T *address, Value value);
+__ATOMIC(gpuAtomicMax)
+__ATOMIC(gpuAtomicMin)
+__ATOMIC(gpuAtomicMul)
+#undef __ATOMIC
+namespace at { namespace native {
+template <class T, class Index> __device__ void fastAtomicAdd(T *tensor, Index index, Index, T value, bool) { gpuAtomicAdd(tensor + index, value); }
+} }
 __device__ inline c10::Half atomicAdd(c10::Half *address, c10::Half value) {
   return atomicAdd((__half *)address, value.operator __half());
 }
@@ -443,18 +585,22 @@ __device__ inline c10::BFloat16 __ldg(const c10::BFloat16 *from) { return *from;
     ::c10::__fail();                \
   }
 #define TORCH_CHECK_VALUE TORCH_CHECK
+#define TORCH_CHECK_NOT_IMPLEMENTED TORCH_CHECK
+#define TORCH_INTERNAL_ASSERT_DEBUG_ONLY TORCH_CHECK
+#define STD_TORCH_CHECK TORCH_CHECK
 #define TORCH_CHECK_TYPE TORCH_CHECK
 #define TORCH_CHECK_INDEX TORCH_CHECK
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
 #define AT_ASSERT TORCH_CHECK
 #define AT_ASSERTM TORCH_CHECK
 #define AT_CHECK TORCH_CHECK
-#define TORCH_CHECK_EQ(a, b) TORCH_CHECK((a) == (b))
-#define TORCH_CHECK_NE(a, b) TORCH_CHECK((a) != (b))
-#define TORCH_CHECK_LT(a, b) TORCH_CHECK((a) < (b))
-#define TORCH_CHECK_LE(a, b) TORCH_CHECK((a) <= (b))
-#define TORCH_CHECK_GT(a, b) TORCH_CHECK((a) > (b))
-#define TORCH_CHECK_GE(a, b) TORCH_CHECK((a) >= (b))
+#define __INDEXLINT_COMPARE(condition) while (!(condition)) ::c10::LogMessageFatal()
+#define TORCH_CHECK_EQ(a, b) __INDEXLINT_COMPARE((a) == (b))
+#define TORCH_CHECK_NE(a, b) __INDEXLINT_COMPARE((a) != (b))
+#define TORCH_CHECK_LT(a, b) __INDEXLINT_COMPARE((a) < (b))
+#define TORCH_CHECK_LE(a, b) __INDEXLINT_COMPARE((a) <= (b))
+#define TORCH_CHECK_GT(a, b) __INDEXLINT_COMPARE((a) > (b))
+#define TORCH_CHECK_GE(a, b) __INDEXLINT_COMPARE((a) >= (b))
 #define AT_ERROR(...) ::c10::__fail()
 #define TORCH_WARN(...) static_cast<void>(0)
 #define TORCH_WARN_ONCE TORCH_WARN
@@ -462,6 +608,11 @@ __device__ inline c10::BFloat16 __ldg(const c10::BFloat16 *from) { return *from;
 #define AT_CUDA_CHECK C10_CUDA_CHECK
 #define THCudaCheck C10_CUDA_CHECK
 #define C10_CUDA_KERNEL_LAUNCH_CHECK() static_cast<void>(0)
+#define TORCH_CUDABLAS_CHECK C10_CUDA_CHECK
+#define C10_UNUSED [[maybe_unused]]
+#define C10_RESTRICT __restrict__
+#define C10_ALWAYS_INLINE inline
+#define C10_STRINGIZE(text) #text
 #define CUDA_KERNEL_ASSERT(condition) assert(condition)
 
 #define __INDEXLINT_DISPATCH_CASE(alias, scalar, ...)      \

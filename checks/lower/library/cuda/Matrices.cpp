@@ -1,5 +1,5 @@
-#include "checks/lower/library/Summaries.h"
-#include "checks/model/symbolic/Launch.h"
+#include "checks/lower/library/Row.h"
+#include "checks/model/program/DeviceLimits.h"
 
 #include "clang/AST/DeclTemplate.h"
 
@@ -35,24 +35,26 @@ std::optional<Tile> tileOf(const clang::Expr &fragment, const clang::Expr *layou
 
 // Which lane touches which element is not specified. So the first lane stands for the warp, and
 // the tile's first and last elements for the rest.
-std::optional<NodeId> transfer(FunctionLowering &lowering, const CallSite &call, bool isStore) {
+Meaning transfer(LibraryCall &call) {
+  FunctionLowering &lowering = call.lowering;
+  const bool isStore = call.name.starts_with("store");
   NodeBuilder &nodes = lowering.nodes;
-  const clang::Expr &memory = call[isStore ? 0 : 1];
-  const clang::Expr &fragment = call[isStore ? 1 : 0];
+  const clang::Expr &memory = call.take(isStore ? 0 : 1);
+  const clang::Expr &fragment = call.take(isStore ? 1 : 0);
   const std::optional<uint64_t> bytes = lowering.unit.sizeOf(memory.getType()->getPointeeType());
-  const std::optional<Tile> tile = tileOf(
-      fragment, call.arguments.size() > 3 ? call.arguments[3] : nullptr, lowering.unit.context());
+  const std::optional<Tile> tile =
+      tileOf(fragment, call.count() > 3 ? &call[3] : nullptr, lowering.unit.context());
   if (!bytes || !tile)
     return std::nullopt;
 
   Steps steps;
   const NodeId registers = nodes.keep(lowering.lower(fragment), steps);
   const NodeId first = nodes.keep(lowering.value(memory), steps);
-  const NodeId stride = nodes.keep(nodes.cast(kInt64, lowering.value(call[2])), steps);
+  const NodeId stride = nodes.keep(nodes.cast(kInt64, lowering.value(call.take(2))), steps);
   const NodeId span = nodes.binary(
       Operator::Add, nodes.binary(Operator::Multiply, stride, nodes.constant(tile->lines - 1)),
       nodes.constant(tile->length - 1));
-  const Spelled source = spellTarget(lowering, memory);
+  const Spelled source = call.target(isStore ? 0 : 1);
   const ScalarType element{ScalarType::Kind::Float, static_cast<uint8_t>(*bytes * 8)};
   Steps accesses;
   for (const NodeId corner : {first, nodes.offset(first, span, static_cast<int64_t>(*bytes))})
@@ -73,24 +75,23 @@ std::optional<NodeId> transfer(FunctionLowering &lowering, const CallSite &call,
   return nodes.sequence(steps);
 }
 
+Meaning overwriteFragment(LibraryCall &call) {
+  return call.nodes.fill(call.address(0), call.unit.sizeOf(call[0].getType()), Filling::Opaque);
+}
+
+Meaning emptyFragment(LibraryCall &call) {
+  return call.count() == 0 ? Meaning(call.nodes.nothing()) : std::nullopt;
+}
+
 } // namespace
 
-std::optional<NodeId> summariseMatrixCall(FunctionLowering &lowering, const CallSite &call) {
-  if (call.library != "nvcuda")
-    return std::nullopt;
-  if (call.isConstruction() && call.arguments.empty())
-    return lowering.nodes.nothing();
-  if ((call.name == "load_matrix_sync" || call.name == "store_matrix_sync") &&
-      call.arguments.size() >= 3)
-    return transfer(lowering, call, call.name == "store_matrix_sync");
-  if ((call.name != "fill_fragment" && call.name != "mma_sync") || call.arguments.empty())
-    return std::nullopt;
-  Steps steps;
-  for (const clang::Expr *argument : call.arguments.drop_front())
-    steps.push_back(lowering.lower(*argument));
-  return lowering.nodes.after(steps, lowering.nodes.fill(lowering.lower(call[0]),
-                                                         lowering.unit.sizeOf(call[0].getType()),
-                                                         Filling::Opaque));
+Rows matrixRows() {
+  static constexpr Row kRows[] = {
+      {"nvcuda...", "new", 0, emptyFragment},
+      {"nvcuda", "load_matrix_sync, store_matrix_sync", 3, transfer},
+      {"nvcuda", "fill_fragment, mma_sync", 1, overwriteFragment},
+  };
+  return kRows;
 }
 
 } // namespace indexlint::lower

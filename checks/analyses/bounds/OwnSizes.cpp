@@ -1,0 +1,117 @@
+#include "checks/analyses/bounds/OwnSizes.h"
+
+#include "checks/analyses/bounds/Overshoot.h"
+#include "checks/analyses/inspection/Triage.h"
+#include "checks/model/symbolic/ExprPool.h"
+#include "checks/model/symbolic/ExprWalk.h"
+
+#include "llvm/ADT/SetOperations.h"
+
+namespace indexlint::analyses {
+namespace {
+
+/// The parameters of a size, without those that it is divided by: a tile's side is no free count.
+std::vector<Expr> countsIn(Expr size) {
+  ExprSet counts = symbolsOf(size, Traits::contractual());
+  walk(size, [&](Expr node) {
+    if (node.is(Operator::Divide) || node.is(Operator::CeilDivide))
+      counts.set_subtract(symbolsOf(node.operand(1)));
+    return !node.is(ExprKind::Symbol);
+  });
+  return {counts.begin(), counts.end()};
+}
+
+ExprSet sizesDemandedBy(const Launch &launch, const Access &access) {
+  std::vector<Expr> demand = access.path;
+  llvm::append_values(demand, access.offset, launch.grid.volume(), launch.block.volume());
+  for (const Fence &fence : access.fences)
+    demand.push_back(fence.position);
+  return symbolsOf(demand, Traits::contractual());
+}
+
+/// The parameters that only choose between branches, by being equal to constants or not.
+std::vector<Expr> modesOf(const Launch &launch, const Access &access, Expr extent) {
+  ExprSet modes = symbolsOf(access.path, Traits::of(SymbolKind::Parameter));
+  modes.set_subtract(
+      symbolsOf({access.offset, extent, launch.grid.volume(), launch.block.volume()}));
+  walk(access.path, [&](Expr node) {
+    const bool picksMode = node.is(Operator::Equal) &&
+                           node.operand(0).core().is(ExprKind::Symbol) &&
+                           node.operand(1).isConstant();
+    if (node.is(ExprKind::Symbol))
+      modes.remove(node);
+    return !picksMode && !node.is(ExprKind::Symbol);
+  });
+  return {modes.begin(), modes.end()};
+}
+
+// A further axis would at least double the tensor. So an access that stays well short of that,
+// where the known axes are all alike, was written for a tensor that has none.
+bool expectsNoFurtherAxes(prover::Prover &prover, const Access &access, Expr bytes,
+                          Expr furtherAxes) {
+  constexpr Int kSide = 64;
+  prover::Question question{bytes.pool().boolean(true), access.path};
+  for (const Expr size : symbolsOf(bytes, Traits::contractual()))
+    if (size.range().contains(kSide))
+      question.conditions.push_back(equal(size, size == furtherAxes ? 1 : kSide));
+  if (!prover.findWitness(question))
+    return false;
+  question.claim = access.offset * 2 >= bytes * 3;
+  return prover.ask(question).isImpossible;
+}
+
+} // namespace
+
+bool isUnrelated(const Launch &launch, const Access &access, Expr size) {
+  ExprSet related = sizesDemandedBy(launch, access);
+  related.insert_range(symbolsOf(launch.facts, Traits::contractual()));
+  const ExprSet own = symbolsOf(size, Traits::contractual());
+  return !own.empty() && llvm::none_of(own, [&](Expr each) { return related.contains(each); });
+}
+
+void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
+  const Launch &launch = inspection.launch;
+  prover::Prover &prover = inspection.prover;
+  const Access &access = *overrun.access;
+  const bool ignoresSizes =
+      extent.isConstant() && launch.block.volume().isConstant() &&
+      symbolsOf(access.offset) == symbolsOf(access.offset, Traits::of(SymbolKind::ThreadIdx));
+  std::vector<Expr> own = countsIn(extent);
+  // A size that only the allocation mentions is the caller's to get right.
+  const ExprSet demanding = sizesDemandedBy(launch, access);
+  llvm::erase_if(own, [&](Expr count) { return !demanding.contains(count); });
+  if (ignoresSizes)
+    own = {launch.grid.volume()};
+  llvm::append_range(own, modesOf(launch, access, extent));
+
+  prover::Question question = overrun.question;
+  Doubts assumed;
+  if (const std::optional<Expr> further = launch.bufferOf(access).furtherAxes;
+      further && !overrun.fence && !own.empty() && !demanding.contains(*further) &&
+      expectsNoFurtherAxes(prover, access, extent, *further)) {
+    own.push_back(*further);
+    question.conditions.push_back(equal(*further, 1));
+    assumed = Doubt::NoFurtherAxes;
+  }
+  std::vector<prover::Question> attempts{question};
+  attempts.back().sizes = prover::Sizes::Round;
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    for (const Tiling &tiling : inspection.tilings(axis)) {
+      if (const auto overshoot = overshootOf(launch, access, axis, tiling, prover.normalForm())) {
+        attempts.push_back(question);
+        attempts.back().sizes = prover::Sizes::Alike;
+        attempts.back().conditions.push_back(overshoot->isBeyond);
+      }
+    }
+  }
+  for (const prover::Question &attempt : attempts) {
+    const std::optional<prover::Witness> witness = prover.findWitness(attempt);
+    if (witness && needsOnlyParametersOf(*witness, own)) {
+      overrun.witness = *witness;
+      overrun.doubts = doubtsOfFreeSizes(*witness).with(assumed);
+      return;
+    }
+  }
+}
+
+} // namespace indexlint::analyses

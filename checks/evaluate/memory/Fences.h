@@ -1,0 +1,42 @@
+#pragma once
+
+#include "checks/evaluate/memory/Pointers.h"
+
+namespace indexlint::evaluate {
+
+/// The bounds that a pointer carries beside those of its allocation.
+class Fences : MachinePart {
+public:
+  Fences(Machine &machine, Pointers &pointers) : MachinePart(machine), pointers(pointers) {}
+
+  /// For `Op::Fence`.
+  Expr fence(const Node &node);
+  /// A pointer that is being given a name, marked if it starts a part of dynamic shared memory.
+  Expr carve(Expr pointer, llvm::StringRef name, SourceRange place);
+  /// What a call returned, bounded if the call took it from an arena. `before` is the memory at the
+  /// call, and `firstValue` the id of the first value that the call made.
+  Expr boundSlice(Expr result, const Store &before, uint32_t firstValue, SourceRange place);
+  void describe(const Target &target, Access &access);
+
+private:
+  struct Entry {
+    FenceKind kind;
+    /// The part's offset and size; an axis's index and extent; a carving's offset and its parent's.
+    Expr first;
+    Expr second;
+    llvm::StringRef name;
+    SourceRange origin;
+    unsigned axis = 0;
+    uint32_t outer = 0;
+    /// Where the pointer stood.
+    Expr offset = {};
+  };
+
+  Expr add(Expr address, Entry entry);
+  const Entry *carvingOf(uint32_t fence) const;
+
+  Pointers &pointers;
+  std::vector<Entry> entries;
+};
+
+} // namespace indexlint::evaluate

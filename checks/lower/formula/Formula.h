@@ -1,0 +1,36 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace indexlint::lower {
+
+/// What a row of the library table says, parsed. docs/library.md describes the language.
+struct Formula {
+  enum class Kind : uint8_t {
+    Number,
+    Argument, ///< `$0`
+    Name,
+    Prefix, ///< `text` is the operator, here and in the next.
+    Infix,
+    Member, ///< `text` is its name.
+    Index,
+    Verb, ///< `text` is its name.
+    Assignment,
+    Return,
+    If,
+    Sequence,
+  };
+
+  Kind kind = Kind::Sequence;
+  std::string text = {};
+  int64_t number = 0;
+  std::vector<Formula> operands = {};
+};
+
+llvm::Expected<Formula> parseFormula(llvm::StringRef text);
+
+} // namespace indexlint::lower

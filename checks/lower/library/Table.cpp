@@ -1,0 +1,108 @@
+#include "checks/lower/library/Table.h"
+
+#include "checks/lower/library/ApplyFormula.h"
+#include "checks/lower/library/Row.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace indexlint::lower {
+namespace {
+
+using llvm::StringRef;
+
+bool isListed(StringRef patterns, StringRef name) {
+  return llvm::any_of(llvm::split(patterns, ','), [&](StringRef pattern) {
+    const auto [start, end] = pattern.trim().split("...");
+    return pattern.contains("...")
+               ? name.starts_with(start) && name.substr(start.size()).ends_with(end)
+               : name == start;
+  });
+}
+
+std::string scopeOf(const CallSite &site) {
+  // PyTorch's namespaces use each other's names.
+  const StringRef library =
+      llvm::is_contained({"c10", "torch", "caffe2"}, site.library) ? "at" : site.library;
+  return (library + (library.empty() || site.className.empty() ? "" : "::") + site.className).str();
+}
+
+/// With all its namespaces and classes, but no template arguments.
+std::string fullNameOf(const clang::FunctionDecl &function) {
+  const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&function);
+  std::string name = "::" + (constructor != nullptr ? constructor->getParent()->getNameAsString()
+                                                    : function.getNameAsString());
+  for (const clang::DeclContext *scope = function.getParent(); scope != nullptr;
+       scope = scope->getParent())
+    if (const auto *named = llvm::dyn_cast<clang::NamedDecl>(scope);
+        named != nullptr && named->getIdentifier() != nullptr && !scope->isInlineNamespace())
+      name.insert(0, "::" + named->getName().str());
+  return name;
+}
+
+} // namespace
+
+const Table::Matches &Table::matchesOf(const CallSite &site, bool isLibrary) {
+  const auto [entry, isNew] = matches.try_emplace(site.callee);
+  Matches &found = entry->second;
+  if (!isNew)
+    return found;
+  const std::string fullName = userRows.empty() ? "" : fullNameOf(*site.callee);
+  for (const frontend::LibraryRow &row : llvm::reverse(userRows))
+    if (fullName == row.function || fullName.ends_with("::" + row.function))
+      found.own.push_back(&row);
+  if (!isLibrary)
+    return found;
+  const std::string scope = scopeOf(site);
+  const StringRef name = site.isConstruction() ? "new" : StringRef(site.name);
+  for (const auto part : {allocationRows, queryRows, launchRows, intrinsicRows, groupRows,
+                          matrixRows, asynchronousRows, cubRows, thrustRows, cLibraryRows,
+                          vectorRows, ownerRows, viewRows, tensorRows, accessorRows, valueRows})
+    for (const Row &row : part())
+      if (isListed(row.scopes, scope) && isListed(row.names, name))
+        found.builtIn.push_back(&row);
+  return found;
+}
+
+llvm::Expected<NodeId> Table::apply(FunctionLowering &lowering, const CallSite &site,
+                                    StringRef text) {
+  if (!formulas.contains(text)) {
+    llvm::Expected<Formula> parsed = parseFormula(text);
+    if (!parsed)
+      return parsed.takeError();
+    formulas[text] = std::move(*parsed);
+  }
+  LibraryCall call(lowering, site);
+  return applyFormula(call, formulas[text]);
+}
+
+std::optional<NodeId> Table::summarise(FunctionLowering &lowering, const CallSite &site) {
+  const Matches &found = matchesOf(site, lowering.unit.isLibrary(*site.callee));
+  for (const frontend::LibraryRow *row : found.own) {
+    llvm::Expected<NodeId> result = apply(lowering, site, row->does);
+    if (result) {
+      misfits[row].clear();
+      return *result;
+    }
+    misfits.try_emplace(row, llvm::toString(result.takeError()));
+  }
+  for (const Row *row : found.builtIn) {
+    if (row->handler == nullptr) {
+      if (const Meaning result = llvm::expectedToOptional(apply(lowering, site, row->formula)))
+        return result;
+    } else if (LibraryCall call(lowering, site); call.count() >= row->fewestArguments) {
+      if (const Meaning result = row->handler(call))
+        return call.finish(*result);
+    }
+  }
+  return std::nullopt;
+}
+
+llvm::Error Table::check() const {
+  for (const auto &[row, reason] : misfits)
+    if (!reason.empty())
+      return llvm::createStringError(row->origin + ": the row for '" + row->function +
+                                     "' does not fit: " + reason);
+  return llvm::Error::success();
+}
+
+} // namespace indexlint::lower
