@@ -27,7 +27,7 @@ struct CallGraph {
     /// Whether the program mentions it other than to call it.
     bool isHandedOut = false;
     std::vector<uint32_t> callees;
-    std::vector<uint32_t> preparers;
+    std::vector<uint32_t> preparers = {};
     /// The globals that it does more with than to read them.
     std::vector<uint32_t> writtenGlobals;
 

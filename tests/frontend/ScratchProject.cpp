@@ -25,7 +25,7 @@ llvm::Expected<Compilation> ScratchProject::compilationOf(llvm::StringRef file) 
 }
 
 llvm::Expected<ParseOutcome> ScratchProject::tryParse(llvm::StringRef file) const {
-  return parse(valueOf(compilationOf(file)), [](auto & /*context*/, auto /*errors*/) {});
+  return parse(valueOf(compilationOf(file)), [](const ParsedAst & /*ast*/) {});
 }
 
 std::vector<std::string> ScratchProject::faultsOf(llvm::StringRef file) const {

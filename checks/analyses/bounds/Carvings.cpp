@@ -55,6 +55,9 @@ private:
     llvm::append_range(question.conditions, prover.inOtherThread(child.path));
     llvm::append_values(question.conditions, part.begin > part.parent,
                         parent.offset < other + child.width, other < parent.offset + parent.width);
+    // Without a barrier between them it is a race, and reported as one.
+    question.conditions.push_back(
+        !equal(parent.phase[Scope::Block], prover.inOtherThread(child.phase[Scope::Block])));
     for (const Expr block : launch.blockIdx.axes)
       question.conditions.push_back(equal(block, prover.inOtherThread(block)));
     const std::optional<prover::Witness> witness =

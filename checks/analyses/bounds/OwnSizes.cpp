@@ -76,17 +76,23 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
   const bool ignoresSizes =
       extent.isConstant() && launch.block.volume().isConstant() &&
       symbolsOf(access.offset) == symbolsOf(access.offset, Traits::of(SymbolKind::ThreadIdx));
-  std::vector<Expr> own = countsIn(extent);
+  const Buffer &buffer = launch.bufferOf(access);
+  std::vector<Expr> own = countsIn(buffer.shape.empty() ? extent : buffer.bytes.value_or(extent));
+  // A fixed number of blocks has nothing to do with how large the launcher made its tensor.
+  const bool ignoresShape = !buffer.shape.empty() && !buffer.isGiven &&
+                            launch.grid.volume().isConstant() &&
+                            access.offset.has(SymbolKind::BlockIdx) &&
+                            !traitsOf(access.path).hasAny(Traits::of(SymbolKind::BlockIdx));
   // A size that only the allocation mentions is the caller's to get right.
   const ExprSet demanding = sizesDemandedBy(launch, access);
-  llvm::erase_if(own, [&](Expr count) { return !demanding.contains(count); });
+  llvm::erase_if(own, [&](Expr count) { return !ignoresShape && !demanding.contains(count); });
   if (ignoresSizes)
     own = {launch.grid.volume()};
   llvm::append_range(own, modesOf(launch, access, extent));
 
   prover::Question question = overrun.question;
   Doubts assumed;
-  if (const std::optional<Expr> further = launch.bufferOf(access).furtherAxes;
+  if (const std::optional<Expr> further = buffer.furtherAxes;
       further && !overrun.fence && !own.empty() && !demanding.contains(*further) &&
       expectsNoFurtherAxes(prover, access, extent, *further)) {
     own.push_back(*further);
@@ -95,6 +101,13 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
   }
   std::vector<prover::Question> attempts{question};
   attempts.back().sizes = prover::Sizes::Round;
+  // A tensor's axes are free of each other, unless a check says otherwise.
+  if (buffer.shape.size() > 1) {
+    attempts.push_back(question);
+    attempts.back().sizes = prover::Sizes::Unequal;
+  }
+  if (ignoresShape)
+    attempts.push_back(question);
   for (unsigned axis = 0; axis < kAxes; ++axis) {
     for (const Tiling &tiling : inspection.tilings(axis)) {
       if (const auto overshoot = overshootOf(launch, access, axis, tiling, prover.normalForm())) {

@@ -6,6 +6,10 @@
 
 namespace indexlint::analyses {
 
+bool isOfTensors(const ExprSet &sizes) {
+  return !sizes.empty() && llvm::all_of(sizes, [](Expr size) { return size.symbol().isOfTensor; });
+}
+
 bool needsOnlyParametersOf(const prover::Witness &witness, llvm::ArrayRef<Expr> allowed) {
   const ExprSet own = symbolsOf(allowed, Traits::contractual());
   return llvm::all_of(witness.needs, [&](Expr needed) {

@@ -116,6 +116,9 @@ private:
   bool isCheckingBounds = false;
 };
 
+/// Whether there are some, and all are sizes of tensors, which need not be multiples of anything.
+bool isOfTensors(const ExprSet &sizes);
+
 /// Whether each parameter that the witness needs is one that `allowed` is computed from.
 bool needsOnlyParametersOf(const prover::Witness &witness, llvm::ArrayRef<Expr> allowed);
 

@@ -5,9 +5,13 @@ namespace indexlint::analyses {
 void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
   const Limit *broken = nullptr;
   prover::Witness worst;
+  Doubts doubts;
   for (const Limit &limit : limits) {
+    const ExprSet sizes = symbolsOf(limit.isBroken, Traits::contractual());
+    const bool isOwnSize = limit.isWithinEverydaySizes && sizes.size() == 1 && isOfTensors(sizes) &&
+                           !limit.value.has(SymbolKind::Opaque);
     // A limit that only some parameters break makes a note at most.
-    if (!inspection.wantsNotes() && limit.isBroken.has(Traits::contractual()) &&
+    if (!inspection.wantsNotes() && !isOwnSize && limit.isBroken.has(Traits::contractual()) &&
         !limit.isBroken.has(SymbolKind::Input) && !limit.isBroken.has(SymbolKind::ArgumentCount) &&
         inspection.prover.normalForm().formula(limit.isBroken) != prover::NormalForm::kTrue)
       continue;
@@ -18,7 +22,12 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
     prover::Question question{limit.isBroken, {}};
     question.assumesValidLaunch = false;
     const std::optional<prover::Witness> witness = inspection.prover.ask(question).witness;
-    if (witness && (broken == nullptr || isFirmer(doubtsOf(*witness), doubtsOf(worst)))) {
+    if (!witness)
+      continue;
+    const Doubts own =
+        isOwnSize && !witness->needs.empty() ? doubtsOfFreeSizes(*witness) : doubtsOf(*witness);
+    if (broken == nullptr || isFirmer(own, doubts)) {
+      doubts = own;
       broken = &limit;
       worst = *witness;
     }
@@ -26,7 +35,7 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
   if (broken == nullptr)
     return;
   const SourceRange range = broken->range.isValid() ? broken->range : inspection.launch.range;
-  Finding &finding = inspection.report({doubtsOf(worst),
+  Finding &finding = inspection.report({doubts,
                                         range,
                                         text(broken->message.c_str(), worst[broken->value]),
                                         worst,

@@ -12,6 +12,9 @@ struct Limit {
   SourceRange range;
   std::string message;
   llvm::StringRef help;
+  /// Whether a tensor of an everyday size breaks it, so that to pass on a size unchecked is a
+  /// fault.
+  bool isWithinEverydaySizes = false;
 };
 
 /// Reports the most severe of the limits that the launch can break; of equals, the first.

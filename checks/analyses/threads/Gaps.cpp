@@ -101,12 +101,16 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
     promised.conditions.push_back(offset + write.width <= *buffer.bytes);
 
   std::optional<prover::Witness> witness =
-      inspection.prover.ask(inspection.sparingParameters(promised)).witness;
+      inspection.prover
+          .ask(isOfTensors(symbolsOf(launch.grid.volume(), Traits::sizes()))
+                   ? promised
+                   : inspection.sparingParameters(promised))
+          .witness;
   if (!witness)
     return std::nullopt;
   Doubts doubts = doubtsOf(*witness);
   if (witness->basis.hasAny(Traits::contractual())) {
-    promised.sizes = prover::Sizes::Round;
+    promised.sizes = isOfTensors(witness->needs) ? prover::Sizes::Alike : prover::Sizes::Round;
     if (const auto round = inspection.prover.findWitness(promised);
         round && needsOnlyParametersOf(*round, ownSizesOf(launch, write))) {
       witness = round;

@@ -78,9 +78,9 @@ Expr Calls::invoke(link::Routine callee, llvm::ArrayRef<Expr> arguments, ScalarT
     else if (argument.type().isInteger() && argument.type() != kExact && parameter.type.isInteger())
       argument = pool.cast(parameter.type, argument);
     pointers.write(machine.declare(static_cast<uint32_t>(local)), parameter.type,
-                   machine.named(variable.name, variable.range, argument));
+                   machine.named(variable.name, variable.range, argument, /*isParameter=*/true));
     if (parameter.isDim3 && !variable.name.empty())
-      pointers.nameFields(argument, variable.name, variable.range);
+      pointers.nameFields(argument, variable.name, variable.range, /*isParameter=*/true);
   }
 
   machine.evaluate(callee->body);

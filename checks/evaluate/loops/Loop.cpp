@@ -183,7 +183,8 @@ private:
                     : pool.binary(Operator::CeilDivide, kExact, fewest, countdown->rate);
   }
 
-  /// A short loop on the host that fills a table of buffers or sizes is followed step by step.
+  /// A short loop on the host that fills or reads a table of buffers or sizes is followed step by
+  /// step.
   bool isWorthUnrolling() {
     if (values.isInKernel || !tripCount || !tripCount->isConstant() ||
         tripCount->value() > kLongestUnrolledLoop)
@@ -192,7 +193,7 @@ private:
       const std::optional<Expr> bytes = memory[each.first].bytes;
       return memory[each.first].hasGrown || (bytes && bytes->range().hi <= kLargestTable);
     };
-    return llvm::any_of(scrambled, isTable) ||
+    return memory.tableReads != tableReadsBefore || llvm::any_of(scrambled, isTable) ||
            llvm::any_of(llvm::make_second_range(variants), [](const Variant &variant) {
              return !variant.step && !variant.initial.type.isFloat();
            });
@@ -379,6 +380,7 @@ private:
   }
 
   std::vector<State> exits;
+  size_t tableReadsBefore = memory.tableReads;
   bool wasUnrolled = false;
 
   Expr firstTest;

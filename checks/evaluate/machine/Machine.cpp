@@ -137,11 +137,11 @@ Expr Machine::unknownOf(ScalarType type, Opacity opacity, llvm::ArrayRef<Expr> o
                           : values.opaque(type, opacity, operands, name);
 }
 
-Expr Machine::named(llvm::StringRef name, SourceRange place, Expr value) {
+Expr Machine::named(llvm::StringRef name, SourceRange place, Expr value, bool isParameter) {
   // Names are for findings, and nothing that a probe computes ends up in one.
   return name.empty() || !value.type().isInteger() || (running != nullptr && !isRecording())
              ? value
-             : pool.named(name, place, value);
+             : pool.named(name, place, value, isParameter);
 }
 
 Expr Machine::declare(uint32_t local) {

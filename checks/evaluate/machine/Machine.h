@@ -71,7 +71,7 @@ public:
 
   Expr unknownOf(ScalarType type, Opacity opacity = Opacity::Unmodelled,
                  llvm::ArrayRef<Expr> operands = {}, llvm::StringRef name = {});
-  Expr named(llvm::StringRef name, SourceRange place, Expr value);
+  Expr named(llvm::StringRef name, SourceRange place, Expr value, bool isParameter = false);
   Expr declare(uint32_t local);
 
   Phase currentPhase();

@@ -230,6 +230,7 @@ Expr Memory::read(const Store &store, ObjectId id, Expr offset, ScalarType type,
   if (offset.isConstant())
     return read(id, held, clampToOffset(offset.value()), type, name);
   noteRead(held);
+  tableReads += values.isInKernel || held.cells.empty() ? 0 : 1;
   // The pointer that is read may be one of these, and not be known as that.
   if (type.isPointer() && (held.cells.size() > kLongestTable || offset.has(SymbolKind::Opaque)))
     for (const Cell &cell : held.cells)

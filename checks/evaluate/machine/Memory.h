@@ -146,6 +146,9 @@ public:
   /// `whenTrue` where the condition holds, else `whenFalse`.
   Store merge(Expr condition, const Store &whenTrue, const Store &whenFalse);
 
+  /// Counts the host's reads of known values at offsets that are not constant.
+  size_t tableReads = 0;
+
 private:
   const Contents &make(llvm::ArrayRef<Region> regions, llvm::ArrayRef<Cell> cells);
   Region newRegion(int64_t begin, int64_t end, Filling filling);

@@ -76,7 +76,7 @@ Expr Fences::boundSlice(Expr result, const Store &before, uint32_t firstValue, S
                : cell.value;
   };
   const auto isParameter = [&](Expr node) {
-    return node.is(ExprKind::Named) && node.id() >= firstValue && node.operand(0).id() < firstValue;
+    return node.is(ExprKind::Named) && node.index() != 0 && node.id() >= firstValue;
   };
   for (const auto &[object, old, contents] : memory.changes(before, state.store)) {
     for (const Cell &cell : old.cells) {

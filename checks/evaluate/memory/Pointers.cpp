@@ -203,11 +203,12 @@ void Pointers::forget(Expr pointer, std::optional<Int> bytes, Filling filling) {
   }
 }
 
-void Pointers::nameFields(Expr pointer, llvm::StringRef name, SourceRange place) {
+void Pointers::nameFields(Expr pointer, llvm::StringRef name, SourceRange place, bool isParameter) {
   for (unsigned axis = 0; axis < kAxes; ++axis) {
     const Expr field = advance(pointer, pool.constant(Int{axis} * kUInt32.bytes()));
     const llvm::StringRef member = pool.keep(name + "." + llvm::Twine(kAxisNames[axis]));
-    write(field, kUInt32, machine.named(member, place, read(field, kUInt32, Node{}, member)));
+    write(field, kUInt32,
+          machine.named(member, place, read(field, kUInt32, Node{}, member), isParameter));
   }
 }
 

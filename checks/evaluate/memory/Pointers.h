@@ -38,7 +38,7 @@ public:
   /// The same for every object that has escaped.
   void forgetEscaped();
   /// Names the three extents of a `dim3`.
-  void nameFields(Expr pointer, llvm::StringRef name, SourceRange place);
+  void nameFields(Expr pointer, llvm::StringRef name, SourceRange place, bool isParameter = false);
 
 private:
   void noteWrite(ObjectId object, Interval offset, std::optional<Int> bytes);

@@ -25,7 +25,7 @@ enum class ExprKind : uint8_t {
   Not,
   Cast,
   Select,
-  Named,    ///< Its operand, as held by a variable of the source.
+  Named,    ///< Its operand, as held by a variable of the source. The index is 1 for a parameter.
   BlockDim, ///< Its operand, as read from `blockDim`; the index is the axis.
   GridDim,
   Ceil, ///< Floating-point rounding.

@@ -213,8 +213,9 @@ Expr ExprPool::select(Expr condition, Expr whenTrue, Expr whenFalse) {
               {condition, whenTrue, whenFalse});
 }
 
-Expr ExprPool::named(llvm::StringRef name, SourceRange place, Expr value) {
+Expr ExprPool::named(llvm::StringRef name, SourceRange place, Expr value, bool isParameter) {
   ExprNode node = nodeOf(ExprKind::Named, value.type(), value.range());
+  node.index = isParameter ? 1 : 0;
   node.name = name;
   node.place = place;
   node.real = value.real();
@@ -285,7 +286,7 @@ Expr ExprPool::rebuild(Expr original, llvm::ArrayRef<Expr> operands) {
   case ExprKind::Select:
     return select(operands[0], operands[1], operands[2]);
   case ExprKind::Named:
-    return named(original.name(), original.place(), operands[0]);
+    return named(original.name(), original.place(), operands[0], original.index() != 0);
   case ExprKind::BlockDim:
   case ExprKind::GridDim:
     return extent(original.kind(), original.index(), operands[0]);

@@ -34,7 +34,7 @@ public:
   Expr negation(Expr condition);
   Expr cast(ScalarType type, Expr value, SourceRange place = {});
   Expr select(Expr condition, Expr whenTrue, Expr whenFalse);
-  Expr named(llvm::StringRef name, SourceRange place, Expr value);
+  Expr named(llvm::StringRef name, SourceRange place, Expr value, bool isParameter = false);
   Expr extent(ExprKind blockOrGrid, unsigned axis, Expr value);
   Expr rounded(ExprKind ceilOrFloor, Expr value);
   Expr address(uint32_t object, Expr offset, llvm::ArrayRef<Expr> fence = {});

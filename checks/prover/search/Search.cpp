@@ -40,6 +40,10 @@ llvm::ArrayRef<Preference> roundsOf(Sizes plan) {
       {{1000, 1000, 1000}, {1000, 1000, 1000}, {100, 100, 100}, {37, 37, 37}, {5, 5, 5}}};
   static constexpr std::array<Preference, 3> kRound{
       {{4096, 4096, 4096}, {1024, 1024, 1024}, {256, 256, 256}}};
+  static constexpr std::array<Preference, 4> kUnequal{
+      {{1024, 256, 64}, {64, 256, 1024}, {64, 256, 64}, {256, 64, 256}}};
+  if (plan == Sizes::Unequal)
+    return kUnequal;
   if (plan == Sizes::Awkward)
     return kAwkward;
   return plan == Sizes::Alike ? llvm::ArrayRef<Preference>(kAlike) : kRound;
@@ -132,10 +136,11 @@ std::vector<Int> Search::candidates(size_t position, Sizes plan, unsigned round)
     llvm::append_values(wanted, landmark, landmark + 1, landmark - 1);
   for (const Unknown &earlier : llvm::ArrayRef(sizes).take_front(position))
     wanted.push_back(valuation[earlier.slot].lo);
-  if (plan != Sizes::Round)
+  const bool isRound = plan == Sizes::Round || plan == Sizes::Unequal;
+  if (!isRound)
     llvm::append_values(wanted, 1056, 96, 33, 3);
   // So that the difference of two sizes is odd in some round.
-  if (plan != Sizes::Round && round % 2 == 1)
+  if (!isRound && round % 2 == 1)
     wanted.insert(wanted.begin() + 1, wish - 1);
   llvm::append_values(wanted, 1024, 256, 64, 32, 4, 2, 1, 0);
   // Only where the source or the hardening rules allow for more than ordinary sizes.

@@ -12,7 +12,7 @@ void checkBlockTooLarge(Inspection &inspection) {
       launch.block[0] <= INT32_MAX && launch.block[1] <= INT32_MAX && launch.block[2] <= INT32_MAX;
   std::vector<analyses::Limit> limits{
       {threads > kMaxThreadsPerBlock && isPositive, threads, launch.blockRange,
-       text("block of {{0} threads exceeds the limit of {0}", kMaxThreadsPerBlock), shrink},
+       text("block of {{0} threads exceeds the limit of {0}", kMaxThreadsPerBlock), shrink, true},
       {launch.block[2] > kMaxBlockExtent[2] && isPositive, launch.block[2], launch.blockRange,
        text("block.z of {{0} exceeds the limit of {0}", kMaxBlockExtent[2]),
        "clamp block.z, or put the long side on x or y"}};

@@ -31,11 +31,13 @@ Role roleOf(llvm::StringRef name) {
   return has("thread") || word.ends_with("block") ? Role::Block : Role::Unknown;
 }
 
-/// The first telling name, from the launch back towards where the value was made.
+/// The first telling name, from the launch back towards where the value was made. A parameter's
+/// name says what a wrapper expects, and not what a caller in sight gave it.
 Role roleOf(const Dim3 &extents) {
   for (auto named = analyses::outermostNamed(extents[0]); named;
        named = analyses::outermostNamed(named->operand(0))) {
-    if (const Role role = roleOf(named->name()); role != Role::Unknown)
+    if (const Role role = roleOf(named->name());
+        role != Role::Unknown && (named->index() == 0 || named->core().is(SymbolKind::Parameter)))
       return role;
   }
   return Role::Unknown;

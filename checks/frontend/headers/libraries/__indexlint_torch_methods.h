@@ -124,7 +124,9 @@ __METHODS(__pair, qr, slogdet, topk, triangular_solve)
 __METHODS(std::vector<Tensor>, chunk, dsplit, hsplit, nonzero_numpy)
 __METHODS(std::vector<Tensor>, split, split_with_sizes, tensor_split, unbind)
 __METHODS(std::vector<Tensor>, unsafe_chunk, unsafe_split, unsafe_split_with_sizes, vsplit)
-__METHODS(Tensor, toType, cuda, cpu, tensor_data)
+__METHOD(Tensor, toType)
+__METHOD(Tensor, cuda)
+__METHOD(Tensor, cpu)
 // clang-format on
 #undef __METHOD
 #undef __METHODS

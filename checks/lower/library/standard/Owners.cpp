@@ -53,6 +53,8 @@ Meaning point(LibraryCall &call) {
   return nodes.sequence({nodes.store(owner, pointer), owner});
 }
 
+Meaning target(LibraryCall &call) { return call.pointerIn(call.object()); }
+
 Meaning release(LibraryCall &call) {
   const NodeId pointer = call.keep(call.pointerIn(call.object()));
   return call.nodes.sequence(
@@ -237,7 +239,7 @@ clang::QualType ownedType(clang::QualType type) {
 Rows ownerRows() {
   static constexpr Row kRows[] = {
       {kPointers, "new, reset, operator=", 0, point},
-      {kPointers, "get, operator->, operator*", "return pointer(this) + 0"},
+      {kPointers, "get, operator->, operator*", 0, target},
       {kPointers, "operator[]", 1, element},
       {kPointers, "release", 0, release},
       {"std::unique_ptr, std::__shared_ptr, std::function", "operator bool",

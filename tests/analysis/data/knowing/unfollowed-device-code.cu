@@ -20,7 +20,7 @@ __global__ void declared(int *cells) { elsewhere(cells); }
 __global__ void pointed(int *cells, void (*visit)(int *)) { visit(cells); }
 __global__ void recursive(int *cells) { cells[0] = depthOf(cells, threadIdx.x); }
 __global__ void deep(int *cells) { unroll<0>(cells); }
-__global__ void assembled(int *cells) { asm volatile("st.global.u32 [%0], 0;" ::"l"(cells + 99) : "memory"); }
+__global__ void assembled(int *cells) { asm volatile("@p st.global.u32 [%0], 0;" ::"l"(cells + 99) : "memory"); }
 __global__ void copied(int *cells, int count) { memcpy(cells, cells + 32, count * sizeof(int)); }
 
 void run(void (*visit)(int *)) {
@@ -32,5 +32,5 @@ void run(void (*visit)(int *)) {
   assembled<<<1, 1>>>(cells);      // undecided: inline PTX
   copied<<<1, 1>>>(cells, 33);     // expect: out-of-bounds
   thrust::device_ptr<int> first(cells);
-  thrust::for_each(first, first + 64, [=] __device__(int at) { cells[at] = 0; }); // undecided: Thrust
+  thrust::sort(first, first + 64); // undecided: Thrust
 }
