@@ -263,12 +263,9 @@ Expr Evaluator::evaluate(NodeId id) {
   case Op::CopyBytes:
     transfers.copyBytes(node);
     break;
-  case Op::Fill: {
-    const llvm::SmallVector<Expr> area = operands(node);
-    pointers.forget(area[0], area[1].isConstant() ? std::optional(area[1].value()) : std::nullopt,
-                    static_cast<Filling>(node.detail));
+  case Op::Fill:
+    transfers.fill(node);
     break;
-  }
   case Op::NameFields:
     pointers.nameFields(operand(node, 0), node.text, node.range);
     break;

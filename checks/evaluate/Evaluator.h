@@ -15,7 +15,11 @@ namespace indexlint::evaluate {
 /// calls, loops and launches to its parts.
 class Evaluator final : Machine {
 public:
-  explicit Evaluator(FileRecord &file) : Machine(file) {}
+  explicit Evaluator(FileRecord &file) : Machine(file) {
+    transfers.onReadBack = [this](ObjectId buffer, SourceRange place) {
+      launches.noteReadBack(buffer, place);
+    };
+  }
 
   /// The launches refer to expressions that the evaluator owns.
   std::vector<Launch> runEntry(link::Routine entry, Doubts assumed);

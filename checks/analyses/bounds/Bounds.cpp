@@ -1,6 +1,7 @@
 #include "checks/analyses/bounds/Bounds.h"
 
 #include "checks/analyses/bounds/Carvings.h"
+#include "checks/analyses/bounds/DataOverruns.h"
 #include "checks/analyses/bounds/InferredExtents.h"
 #include "checks/analyses/bounds/Overshoot.h"
 #include "checks/analyses/bounds/OwnSizes.h"
@@ -132,7 +133,16 @@ private:
       settled[key] = BoundsVerdict::Proved;
       return verdictOnProof(question);
     }
-    if (!answer.witness && inspection.wantsNotes()) {
+    const Traits unknowns =
+        question.claim.influences() | inspection.pool.allOf(access.path).influences();
+    const bool restsOnData =
+        unknowns.hasAny(Traits::of(Opacity::Loaded) | Traits::of(Opacity::Polled));
+    if (!answer.witness && restsOnData && !isNoteAtMost && !launch.isAssumed)
+      if (std::optional<Overrun> overrun =
+              findDataOverrun(inspection, inputs,
+                              {&access, question, {}, {}, {}, isBeforeStart, {}, {}, fence}, bytes))
+        return add(std::move(*overrun)) ? BoundsVerdict::Refuted : causeOfDoubt(access, bytes);
+    if (!answer.witness && !restsOnData && inspection.wantsNotes()) {
       question.mayChooseOpaque = true;
       answer.witness = prover.findWitness(question);
     }
@@ -204,6 +214,7 @@ private:
   prover::NormalForm &form;
   Bounds bounds;
   InferredExtents inferred{inspection};
+  DataInputs inputs{launch};
   /// At ordinary sizes.
   std::map<std::vector<prover::FormulaId>, BoundsVerdict> settled;
 };

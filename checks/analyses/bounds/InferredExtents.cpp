@@ -9,6 +9,8 @@
 namespace indexlint::analyses {
 namespace {
 
+constexpr uint32_t kVectorBytes = 16;
+
 /// Whether the host's own divisions leave no remainder, as a contract may well ensure.
 std::vector<Expr> evenDivisionsIn(Expr extent) {
   std::vector<Expr> conditions;
@@ -43,6 +45,16 @@ bool isCheckedForPadding(const Launch &launch, const Buffer &buffer, Expr extent
   return isChecked;
 }
 
+/// A loop that strides up to the extent covers it with any grid, so the grid says nothing more.
+bool stridesUpTo(prover::Prover &prover, const Access &access, Expr extent) {
+  return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
+    const std::optional<Comparison> test = comparisonOf(condition);
+    return test && test->kind == Comparison::Kind::Less && test->low.has(SymbolKind::Counter) &&
+           test->low.has(SymbolKind::BlockIdx) && access.width < kVectorBytes &&
+           prover.areEqual(test->high, extent);
+  });
+}
+
 bool isGuardedAlong(const Access &access, unsigned axis) {
   return traitsOf(access.path).hasAny(Traits::blockIdx(axis));
 }
@@ -68,7 +80,6 @@ bool InferredExtents::isGuardedByOtherSizes(const Access &access, unsigned axis,
 bool InferredExtents::isGuardedByLargerCount(const Access &access, unsigned axis,
                                              const Rounding &rounding,
                                              const prover::Witness &witness) const {
-  constexpr uint32_t kVectorBytes = 16;
   if (access.width >= kVectorBytes && !access.offset.has(SymbolKind::Counter))
     return false;
   return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
@@ -124,6 +135,8 @@ std::optional<Overrun> InferredExtents::findOverrun(const Access &access, unsign
   if (!overshoot)
     return std::nullopt;
   bool isDoubtful = isGuardedByOtherSizes(access, axis, rounding) ||
+                    (stridesUpTo(prover, access, rounding.extent) &&
+                     overshoot->position.has(Traits::threadIdx((axis + 1) % kAxes))) ||
                     isLikelyPadding(access, axis, rounding.extent) ||
                     isCheckedForPadding(launch, launch.bufferOf(access), rounding.extent);
   if (isDoubtful && !inspection.wantsNotes())

@@ -102,6 +102,17 @@ std::optional<Overflow> findOverflow(Inspection &inspection, prover::Prover &pro
   return witness ? std::optional(Overflow{*witness, (*witness)[intended]}) : std::nullopt;
 }
 
+std::optional<Overflow> findHostOverflow(Inspection &inspection, Expr operation) {
+  const Expr intended = Intent()(operation);
+  if (operation.is(ExprKind::Cast) || intended.range().hi <= operation.type().range().hi ||
+      !inspection.mayAsk(operation.place()))
+    return std::nullopt;
+  // The launch itself may be made with the wrapped value, and its limits say nothing.
+  const std::optional<prover::Witness> witness =
+      inspection.prover.findWitness({intended > operation.type().range().hi, {}, false});
+  return witness ? std::optional(Overflow{*witness, (*witness)[intended]}) : std::nullopt;
+}
+
 Finding &reportOverflow(Inspection &inspection, const Access &access, Expr operation,
                         const Overflow &overflow, Doubts doubts) {
   const SourceRange range = operation.place().isValid() ? operation.place() : access.range;

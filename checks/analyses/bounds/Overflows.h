@@ -20,6 +20,8 @@ std::vector<Expr> narrowOperationsIn(Expr index);
 std::optional<Overflow> findOverflow(Inspection &inspection, prover::Prover &prover,
                                      const Access &access, Expr operation);
 
+std::optional<Overflow> findHostOverflow(Inspection &inspection, Expr operation);
+
 Finding &reportOverflow(Inspection &inspection, const Access &access, Expr operation,
                         const Overflow &overflow, Doubts doubts);
 

@@ -236,6 +236,8 @@ Finding &Inspection::report(const Claim &claim) {
                              shapeOf(example.block), volume(example.block) == 1 ? "" : "s",
                              counted(volume(example.grid) * volume(example.block), "thread"))
                       : "launched here");
+  if (!claim.witness.data.empty())
+    note(finding, claim.range, describe(launch, claim.witness.data));
   if (!launch.calls.empty())
     note(finding, launch.calls.back(), "the launcher is called here");
   // A finding belongs to every file on the way, since each may be the one that was changed.

@@ -11,6 +11,16 @@ namespace {
 constexpr Int kSmallestGuess = Int{1} << 20;
 constexpr Int kLargestGuess = Int{1} << 28;
 
+uint64_t bitsOf(double real, ScalarType type) {
+  return type.bits == 32 ? std::bit_cast<uint32_t>(static_cast<float>(real))
+                         : std::bit_cast<uint64_t>(real);
+}
+
+uint64_t bitsOf(Int number, ScalarType type) {
+  return static_cast<uint64_t>(
+      convert(Interval::point(number), {ScalarType::Kind::Unsigned, type.bits}).lo);
+}
+
 class ReplayMaker {
 public:
   ReplayMaker(const Launch &launch, const prover::Witness &witness)
@@ -63,9 +73,7 @@ private:
       return isFirst && fix(value.operand(*isFirst != 0 ? 1 : 2), type, into);
     }
     if (type.isFloat()) {
-      const double real = value.real().value_or(0);
-      into.bits = type.bits == 32 ? std::bit_cast<uint32_t>(static_cast<float>(real))
-                                  : std::bit_cast<uint64_t>(real);
+      into.bits = bitsOf(value.real().value_or(0), type);
       return value.real() && (type.bits == 32 || type.bits == 64);
     }
     if (value.is(ExprKind::Address)) {
@@ -75,8 +83,7 @@ private:
         return false;
     }
     const std::optional<Int> number = witness.valueOf(value);
-    into.bits = static_cast<uint64_t>(
-        convert(Interval::point(number.value_or(0)), {ScalarType::Kind::Unsigned, type.bits}).lo);
+    into.bits = bitsOf(number.value_or(0), type);
     return number.has_value();
   }
 
@@ -136,6 +143,13 @@ Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
     replay.arguments.push_back({argument.name, argument.bytes, maker.fix(argument.contents)});
   replay.buffers = maker.buffers(expectation);
 
+  for (const prover::Datum &datum : witness.data)
+    if (const std::optional<uint32_t> index = maker.indexOf(datum.buffer))
+      replay.buffers[*index].contents.push_back(
+          {static_cast<uint64_t>(datum.offset), static_cast<uint8_t>(datum.type.bytes()),
+           datum.type.isFloat() ? bitsOf(datum.real, datum.type)
+                                : bitsOf(datum.integer, datum.type),
+           std::nullopt});
   replay.fault = expectation.fault;
   for (const SourceRange site : expectation.sites)
     replay.sites.push_back(placeOf(site, files));

@@ -10,6 +10,8 @@ constexpr DoubtInfo kDoubts[] = {
      "the program is given the inputs shown"},
     {Doubt::ChosenParameter, "chosen-parameter", Severity::Warning,
      "a caller passes the sizes shown, which the launcher itself allows for"},
+    {Doubt::ChosenData, "chosen-data", Severity::Warning,
+     "memory holds the data shown, which the kernel allows for"},
     {Doubt::UnreadSize, "unread-size", Severity::Warning,
      "a size that the host takes from memory has the value shown"},
     {Doubt::TypicalDevice, "typical-device", Severity::Warning, "the GPU is like an H100"},
@@ -82,7 +84,7 @@ Doubts doubtsOf(const prover::Witness &witness) {
       {Traits::of(SymbolKind::Device), Doubt::TypicalDevice},
       {Traits::contractual(), Doubt::UnseenCaller},
       {Traits::of(SymbolKind::Opaque), Doubt::UnmodelledValue}};
-  Doubts doubts;
+  Doubts doubts = witness.basis.hasAny(Traits::of(Opacity::Loaded)) ? Doubt::ChosenData : Doubts();
   for (const auto &[basis, doubt] : kByBasis)
     if (witness.basis.hasAny(basis))
       doubts |= doubt;

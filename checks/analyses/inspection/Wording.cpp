@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 
 namespace indexlint::analyses {
 namespace {
@@ -53,6 +54,20 @@ std::string shapeOf(const Triple &extents) { return joined(extents, axesInUse(ex
 std::string describe(const ThreadId &thread, const Example &example) {
   return text("block {0}, thread {1}", position(thread.blockIdx, example.grid),
               position(thread.threadIdx, example.block));
+}
+
+std::string describe(const Launch &launch, llvm::ArrayRef<prover::Datum> data) {
+  const auto cells =
+      llvm::map_range(data.take_front(kMostNamedValues), [&](const prover::Datum &datum) {
+        const auto reader = llvm::find_if(
+            launch.accesses, [&](const Access &access) { return access.buffer == datum.buffer; });
+        return text("{0}[{1}] = {2}",
+                    reader != launch.accesses.end() ? bufferName(launch, *reader) : "buffer",
+                    datum.offset / datum.type.bytes(),
+                    datum.type.isFloat() ? text("{0}", llvm::format("%g", datum.real))
+                                         : toString(datum.integer));
+      });
+  return "the data has " + llvm::join(cells, ", ");
 }
 
 std::string withValues(const Example &example) {

@@ -27,6 +27,9 @@ std::string counted(Int count, llvm::StringRef noun);
 std::string shapeOf(const Triple &extents);
 /// "block 3, thread 232", "block (1, 2), thread (0, 5)".
 std::string describe(const ThreadId &thread, const Example &example);
+/// "the data has score[0] = 1 and score[1] = 1".
+std::string describe(const Launch &launch, llvm::ArrayRef<prover::Datum> data);
+
 /// "with count = 1000, ", or nothing.
 std::string withValues(const Example &example);
 /// The buffer as the access spells it: "out" for `out[at]`.

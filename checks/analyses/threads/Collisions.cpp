@@ -1,5 +1,7 @@
 #include "checks/analyses/threads/Collisions.h"
 
+#include "checks/analyses/data/ChooseData.h"
+#include "checks/analyses/data/Inputs.h"
 #include "checks/model/symbolic/ExprPool.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -11,6 +13,7 @@ namespace indexlint::analyses {
 namespace {
 
 constexpr unsigned kMostComparedNodes = 400;
+constexpr Traits kFromMemory = Traits::of(Opacity::Loaded) | Traits::of(Opacity::Polled);
 
 Expr differsIn(Inspection &inspection, Traits coordinates) {
   const Launch &launch = inspection.launch;
@@ -204,21 +207,21 @@ Expr mayStoreDifferently(Inspection &inspection, const Access &first, const Acce
              : differs && differsIn(inspection, influences | first.offset.traits());
 }
 
-std::optional<Collision> findCollision(Inspection &inspection, const Access &first,
-                                       const Access &second, Expr matters) {
+namespace {
+
+/// For accesses whose places and paths the prover can see through.
+std::optional<Collision> findPlainCollision(Inspection &inspection, const Access &first,
+                                            const Access &second, llvm::ArrayRef<Expr> firstPath,
+                                            llvm::ArrayRef<Expr> secondPath, Expr matters) {
   prover::Prover &prover = inspection.prover;
   const Launch &launch = inspection.launch;
-  if (first.offset.has(Traits::of(Opacity::Loaded)) ||
-      second.offset.has(Traits::of(Opacity::Loaded)) ||
-      !inspection.mayAsk(first.range, second.range))
-    return std::nullopt;
   const Expr unordered = isUnordered(inspection, first, second);
   if (prover.normalForm().formula(matters && unordered) == prover::NormalForm::kFalse)
     return std::nullopt;
   const Expr other = prover.inOtherThread(second.offset);
   prover::Question question{
-      first.offset < other + second.width && other < first.offset + first.width, first.path};
-  llvm::append_range(question.conditions, prover.inOtherThread(second.path));
+      first.offset < other + second.width && other < first.offset + first.width, firstPath};
+  llvm::append_range(question.conditions, prover.inOtherThread(secondPath));
   question.conditions.insert(question.conditions.begin(),
                              {matters, unordered, differsIn(inspection, Traits::coordinates())});
 
@@ -256,12 +259,82 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
   }
   question.mayChooseOpaque = true;
   const std::optional<prover::Witness> doubtful =
-      inspection.wantsNotes() ? prover.ask(question).witness : std::nullopt;
+      inspection.wantsNotes() &&
+              !inspection.pool.allOf(question.conditions).influences().hasAny(kFromMemory)
+          ? prover.ask(question).witness
+          : std::nullopt;
   if (!doubtful)
     return std::nullopt;
   // It broke one of the likely contracts above, unless it chose an opaque value.
   const Doubts doubts = doubtsOf(*doubtful);
   return Collision{*doubtful, isFirm(doubts) ? doubts.with(Doubt::UnseenCaller) : doubts};
+}
+
+/// `a[i] == key` may hold for one thread only, as in a search.
+bool maySingleOut(Expr test) {
+  return test.is(Operator::Equal) ||
+         (test.is(ExprKind::Symbol) && test.name() == "compare" &&
+          test.operand(2).isConstant(static_cast<Int>(Operator::Equal)));
+}
+
+} // namespace
+
+std::optional<Collision> findCollision(Inspection &inspection, const Access &first,
+                                       const Access &second, Expr matters) {
+  if ((first.offset + second.offset).has(kFromMemory) ||
+      !inspection.mayAsk(first.range, second.range))
+    return std::nullopt;
+  DataInputs inputs(inspection.launch);
+  std::array<std::vector<Expr>, 2> paths{conjunctsOf(first.path), conjunctsOf(second.path)};
+  const std::array demands{Demand{paths[0]}, Demand{paths[1], true}};
+  // A write that two threads make only where a table has two equal entries is left alone.
+  const bool losesUpdate = isUpdate(inspection, first) && isUpdate(inspection, second);
+  size_t tests = 0;
+  for (std::vector<Expr> &path : paths)
+    tests += std::erase_if(path, [&](Expr test) {
+      return test.has(SymbolKind::Opaque) && (losesUpdate || !maySingleOut(test)) &&
+             inputs.isData(test);
+    });
+  std::optional<Collision> found =
+      findPlainCollision(inspection, first, second, paths[0], paths[1], matters);
+  if (!found || tests == 0)
+    return found;
+  if (!isFirm(found->doubts) || !chooseData(inspection, found->witness, demands))
+    return std::nullopt;
+  found->doubts |= Doubt::ChosenData;
+  return found;
+}
+
+std::optional<Collision> findCrowding(Inspection &inspection, const Access &update) {
+  const Launch &launch = inspection.launch;
+  const Buffer &buffer = launch.bufferOf(update);
+  prover::Prover &prover = inspection.prover;
+  if (!update.offset.has(Traits::of(Opacity::Loaded)) || !buffer.bytes || buffer.isGiven ||
+      !isUpdate(inspection, update) ||
+      update.phase[Scope::Warp].has(Traits::of(SymbolKind::Counter) |
+                                    Traits::of(SymbolKind::Opaque)) ||
+      traitsOf(update.path).hasAny(Traits::of(SymbolKind::Opaque)) ||
+      !inspection.mayAsk(update.range))
+    return std::nullopt;
+  prover::Question pair{differsIn(inspection, Traits::coordinates()) &&
+                            isUnordered(inspection, update, update),
+                        update.path};
+  llvm::append_range(pair.conditions, prover.inOtherThread(update.path));
+  std::optional<prover::Witness> witness = prover.findWitness(pair);
+  if (!witness || (launch.grid.volume() * *buffer.bytes).has(Traits::contractual()))
+    return std::nullopt;
+  prover::Question arrives{inspection.pool.allOf(update.path), {}};
+  for (const Expr block : launch.blockIdx.axes)
+    if (buffer.space == MemorySpace::Shared)
+      arrives.conditions.push_back(equal(block, 0));
+  const std::optional<Int> bytes = witness->valueOf(*buffer.bytes);
+  if (!bytes || prover.countThreads(arrives, *witness).value_or(0) <= *bytes / update.width)
+    return std::nullopt;
+  // Some two must meet. These two stand for them, at the first cell.
+  const Expr isFirst = equal(update.offset, 0);
+  if (!chooseData(inspection, *witness, {Demand{{isFirst}}, Demand{{isFirst}, true}}))
+    return std::nullopt;
+  return Collision{*witness, doubtsOf(*witness)};
 }
 
 std::vector<const Access *> distinctAccesses(Inspection &inspection,

@@ -17,6 +17,9 @@ struct Collision {
 std::optional<Collision> findCollision(Inspection &inspection, const Access &first,
                                        const Access &second, Expr matters);
 
+/// An update at an index from memory, by more threads than the buffer has cells.
+std::optional<Collision> findCrowding(Inspection &inspection, const Access &update);
+
 /// When the two threads may store different values, or lose an update.
 Expr mayStoreDifferently(Inspection &inspection, const Access &first, const Access &second);
 

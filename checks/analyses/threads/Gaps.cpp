@@ -1,5 +1,6 @@
 #include "checks/analyses/threads/Gaps.h"
 
+#include "checks/analyses/bounds/OwnSizes.h"
 #include "checks/model/symbolic/Comparison.h"
 #include "checks/model/symbolic/ExprPool.h"
 
@@ -34,6 +35,14 @@ std::vector<Expr> ownSizesOf(const Launch &launch, const Access &write) {
   strides.set_subtract(symbolsOf(guards));
   strides.insert(launch.grid.volume());
   return {strides.begin(), strides.end()};
+}
+
+Expr lastOffset(const Launch &launch, const Access &access) {
+  llvm::DenseMap<Expr, Expr> last;
+  for (const Expr coordinate :
+       llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes))
+    last[coordinate] = launch.extentOf(coordinate) - 1;
+  return substituting(std::move(last))(access.offset);
 }
 
 /// A remainder comes round again, so a test of it admits the whole of an axis.
@@ -72,10 +81,11 @@ bool isGuardedOn(const Access &access, Expr coordinate) {
 }
 
 bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
-                    llvm::ArrayRef<Expr> conditions) {
+                    llvm::ArrayRef<Expr> conditions, prover::Prover *chosen) {
+  prover::Prover &prover = chosen != nullptr ? *chosen : inspection.prover;
   // Under conditions that contradict the host's, anything could be proved.
   if (inspection.launch.runsUnseenCode ||
-      inspection.prover.isImpossible({inspection.pool.allOf(conditions), {}}))
+      prover.isImpossible({inspection.pool.allOf(conditions), {}}))
     return false;
   return llvm::all_of(inspection.launch.accesses, [&](const Access &access) {
     if (access.buffer != buffer || access.kind == AccessKind::Read)
@@ -83,7 +93,7 @@ bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
     prover::Question covers{access.offset <= offset && access.offset + access.width > offset,
                             access.path};
     llvm::append_range(covers.conditions, conditions);
-    return inspection.mayAsk() && inspection.prover.ask(covers).isImpossible;
+    return inspection.mayAsk() && prover.ask(covers).isImpossible;
   });
 }
 
@@ -97,30 +107,46 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   Rewriter oneFurther = substituting({{coordinate, launch.extentOf(coordinate)}});
   const Expr offset = oneFurther(write.offset);
   prover::Question promised{offset >= 0, oneFurther(apartFromData(write.path))};
-  if (buffer.bytes && !buffer.bytes->has(SymbolKind::Opaque))
+  const bool hasEnd = buffer.bytes && !buffer.bytes->has(SymbolKind::Opaque) &&
+                      !(buffer.isGiven && isUnrelated(launch, write, *buffer.bytes));
+  if (hasEnd)
     promised.conditions.push_back(offset + write.width <= *buffer.bytes);
-
+  const bool isByTensors = isOfTensors(symbolsOf(launch.grid.volume(), Traits::sizes()));
+  prover::Prover *prover = &inspection.prover;
   std::optional<prover::Witness> witness =
-      inspection.prover
-          .ask(isOfTensors(symbolsOf(launch.grid.volume(), Traits::sizes()))
-                   ? promised
-                   : inspection.sparingParameters(promised))
-          .witness;
+      prover->ask(isByTensors ? promised : inspection.sparingParameters(promised)).witness;
+  // Whoever caps a grid expects sizes beyond the cap.
+  if (const Expr blocks = launch.extentOf(coordinate).core();
+      !witness && blocks.is(Operator::Min) && blocks.has(Traits::sizes()) &&
+      !write.offset.has(SymbolKind::Counter)) {
+    prover = &inspection.extremeProver();
+    promised.conditions.push_back(offset <= prover::kLargestOrdinaryBuffer);
+    witness = prover->findWitness(promised);
+  }
   if (!witness)
     return std::nullopt;
   Doubts doubts = doubtsOf(*witness);
-  if (witness->basis.hasAny(Traits::contractual())) {
-    promised.sizes = isOfTensors(witness->needs) ? prover::Sizes::Alike : prover::Sizes::Round;
-    if (const auto round = inspection.prover.findWitness(promised);
-        round && needsOnlyParametersOf(*round, ownSizesOf(launch, write))) {
-      witness = round;
-      doubts = doubtsOfFreeSizes(*round);
+  if (prover != &inspection.prover) {
+    doubts =
+        (needsOnlyParametersOf(*witness, ownSizesOf(launch, write)) ? doubtsOfFreeSizes(*witness)
+                                                                    : doubts)
+            .with(Doubt::ExtremeSize);
+  } else if (witness->basis.hasAny(Traits::contractual())) {
+    for (const prover::Sizes sizes : {prover::Sizes::Round, prover::Sizes::Alike}) {
+      promised.sizes = sizes;
+      if (const auto own = !isFirm(doubts) && (isByTensors || sizes == prover::Sizes::Round)
+                               ? prover->findWitness(promised)
+                               : std::nullopt;
+          own && needsOnlyParametersOf(*own, ownSizesOf(launch, write))) {
+        witness = own;
+        doubts = doubtsOfFreeSizes(*own);
+      }
     }
   }
   const std::optional<Int> missed = witness->valueOf(offset);
   if (!missed || (!isFirm(doubts) && !inspection.wantsNotes()) ||
       isContinuedElsewhere(launch, write, *witness) ||
-      !isNeverWritten(inspection, write.buffer, *missed, witness->pinnedSizes()))
+      !isNeverWritten(inspection, write.buffer, *missed, witness->pinnedSizes(), prover))
     return std::nullopt;
   // That no thread writes the element was shown at these sizes only.
   for (const Expr size : symbolsOf(launch.grid.volume() * launch.block.volume())) {
@@ -130,6 +156,46 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
       doubts |= Doubt::TypicalDevice;
   }
   return Gap{*witness, doubts, *missed};
+}
+
+std::optional<Gap> findUnwrittenEnd(Inspection &inspection, const Access &write) {
+  const Launch &launch = inspection.launch;
+  const Buffer &buffer = launch.bufferOf(write);
+  if (!buffer.readBack.isValid() || !buffer.isBlank || !buffer.bytes || launch.isTruncated ||
+      !launch.blindSpots.empty() || write.kind != AccessKind::Write ||
+      !write.offset.has(Traits::coordinates()) ||
+      (write.offset * *buffer.bytes).has(Traits::contractual() | Traits::of(SymbolKind::Opaque)) ||
+      !inspection.mayAsk(write.range, launch.range))
+    return std::nullopt;
+  // A kernel may well leave a border alone. One that has no guard, or whose count has lost a
+  // remainder, was meant to do everything.
+  std::vector<Expr> counts = write.path;
+  counts.push_back(launch.grid.volume());
+  Expr isShort = inspection.pool.boolean(
+      write.path.empty() && inspection.prover.normalForm().range(write.offset).lo == 0 &&
+      inspection.prover.areEqual(launch.grid.volume() * launch.block.volume() * write.width -
+                                     write.width,
+                                 lastOffset(launch, write)));
+  walk(counts, [&](Expr node) {
+    if (node.is(Operator::Divide) && !node.has(Traits::varying()) &&
+        !node.operand(0).core().is(Operator::Subtract) && !node.operand(0).core().is(Operator::Add))
+      isShort = isShort || !equal(node.operand(0) % node.operand(1), 0);
+    return !node.is(ExprKind::Symbol);
+  });
+  const std::optional<prover::Witness> witness =
+      isShort.isFalse() ? std::nullopt
+                        : inspection.prover.findWitness({isShort && *buffer.bytes > 0, {}});
+  const std::optional<Int> bytes = witness ? witness->valueOf(*buffer.bytes) : std::nullopt;
+  const auto isWriter = [&](const Launch &sibling) {
+    return &sibling != &launch && llvm::any_of(sibling.accesses, [&](const Access &access) {
+      return access.buffer == write.buffer && access.kind != AccessKind::Read;
+    });
+  };
+  if (!witness || !bytes || llvm::any_of(launch.siblings, isWriter) ||
+      isContinuedElsewhere(launch, write, *witness) ||
+      !isNeverWritten(inspection, write.buffer, *bytes - 1, witness->pinnedSizes()))
+    return std::nullopt;
+  return Gap{*witness, doubtsOf(*witness).with(Doubt::GuessedIntent), *bytes - 1};
 }
 
 Finding &reportGap(Inspection &inspection, const Access &write, const Gap &gap,

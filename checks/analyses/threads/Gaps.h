@@ -16,9 +16,12 @@ struct Gap {
 /// `coordinate` is a threadIdx or blockIdx; the missing thread has it one past its last value.
 std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coordinate);
 
+/// The end of a blank buffer that the host then copies whole, where the kernel stops short of it.
+std::optional<Gap> findUnwrittenEnd(Inspection &inspection, const Access &write);
+
 /// Whether it is proved that no thread that meets `conditions` writes this byte of the buffer.
 bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
-                    llvm::ArrayRef<Expr> conditions);
+                    llvm::ArrayRef<Expr> conditions, prover::Prover *chosen = nullptr);
 
 /// The path without the tests that only look at the data, which any thread may pass.
 std::vector<Expr> apartFromData(llvm::ArrayRef<Expr> path);

@@ -21,6 +21,36 @@ Objects Launches::deviceMemoryFrom(llvm::ArrayRef<Expr> arguments) {
   return found;
 }
 
+void Launches::forgetData(const Launch *done, const Objects &reachable) {
+  const bool isFollowed = done != nullptr && known.seesAllWrites(*done);
+  for (const ObjectId id : reachable) {
+    std::vector<const Access *> writes;
+    if (done != nullptr)
+      for (const Access &access : done->accesses)
+        if (access.buffer == id && access.kind != AccessKind::Read)
+          writes.push_back(&access);
+    memory[id].isComputed |= llvm::any_of(writes, [](const Access *write) {
+      return llvm::none_of(write->stored, [](Expr value) {
+        return value.type().isFloat() || value.influences().hasAny(Traits::of(Opacity::Loaded));
+      });
+    });
+    const Contents &held = memory.contents(state.store, id);
+    if ((isFollowed && writes.empty()) || held.holdsPointer() ||
+        (!memory.isKnown(state.store, id) && writes.empty()))
+      continue;
+    memory.fill(state.store, id, {}, std::nullopt, Filling::Opaque);
+    if (isFollowed && writes.size() == 1)
+      known.noteFormula(*done, *writes.front(), memory.contents(state.store, id));
+  }
+}
+
+void Launches::noteReadBack(ObjectId buffer, SourceRange place) {
+  if (!launches.empty())
+    if (const auto found = launches.back().buffers.find(buffer);
+        found != launches.back().buffers.end())
+      found->second.readBack = place;
+}
+
 void Launches::forgetWhatItWrites(const Launch &launch, const Objects &reachable,
                                   llvm::function_ref<void(KernelAction)> forEachKernel) {
   const auto knownCells = [&] {

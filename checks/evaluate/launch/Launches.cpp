@@ -71,6 +71,8 @@ void Launches::launch(const Node &node) {
   if (!state.isLive)
     return;
   ++machine.launchesMet;
+  if (running != nullptr)
+    running->launchesChildren = true;
   std::optional<Rewriter> settling =
       running == nullptr && machine.isRecording() ? tensors.settle(state.path) : std::nullopt;
   const llvm::SaveAndRestore current(machine.settling, settling ? &*settling : machine.settling);
@@ -88,6 +90,7 @@ void Launches::launch(const Node &node) {
     });
   };
   const Objects reachable = deviceMemoryFrom(given);
+  const size_t launchesBefore = launches.size();
   // Before the kernel is read, since a thread may see what any other one writes.
   forgetWhatItWrites(launch, reachable, forEachKernel);
   if (machine.isRecording() && frame->routine.unit == file.unit)
@@ -97,10 +100,11 @@ void Launches::launch(const Node &node) {
       else
         file.skipped.try_emplace(node.range, "its kernel is a pointer of unknown value");
     });
-  // Any kernel may have changed any data that is not followed.
-  for (const ObjectId id : reachable)
-    if (!memory.contents(state.store, id).holdsPointer() && memory.isKnown(state.store, id))
-      memory.fill(state.store, id, {}, std::nullopt, Filling::Opaque);
+  forgetData(launches.size() == launchesBefore + 1 && pointer.is(ExprKind::Function) &&
+                     running == nullptr
+                 ? &launches.back()
+                 : nullptr,
+             reachable);
 }
 
 std::optional<std::string> Launches::reasonToSkip(link::Routine kernel,
@@ -269,7 +273,9 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     file.skipped.try_emplace(node.range, "it is reached in more ways than are followed");
     return;
   }
+  const Store before = state.store;
   runKernel(kernel, launch, arguments);
+  known.applyTo(launch, before);
   file.analysed.insert(node.range);
   file.evaluatedKernels.insert(kernel->range);
   if (launch.isTruncated)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/evaluate/calls/Calls.h"
+#include "checks/evaluate/launch/KnownContents.h"
 #include "checks/evaluate/memory/Recorder.h"
 
 namespace indexlint::evaluate {
@@ -17,6 +18,9 @@ public:
   Expr mostThreads(const Node &node);
   /// Runs a kernel under a launch that stands for any.
   void assumeLaunch(link::Routine kernel);
+  /// The host copies the whole of the buffer, as the last launch that wrote it has left it.
+  void noteReadBack(ObjectId buffer, SourceRange place);
+
   std::vector<Launch> take() { return std::move(launches); }
 
 private:
@@ -42,10 +46,14 @@ private:
   void forgetWhatItWrites(const Launch &launch, const Objects &reachable,
                           llvm::function_ref<void(KernelAction)> forEachKernel);
 
+  /// Forgets the data that the launch may have changed. `done` is null if it was not recorded.
+  void forgetData(const Launch *done, const Objects &reachable);
+
   Pointers &pointers;
   Recorder &recorder;
   Calls &calls;
   Tensors &tensors;
+  KnownContents known{machine};
   std::vector<Launch> launches;
   /// By kernel, or null for one that is not known.
   std::map<std::pair<KernelLimit, const Function *>, Expr> optIns;

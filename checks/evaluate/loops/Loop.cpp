@@ -3,6 +3,7 @@
 #include "checks/evaluate/loops/Induction.h"
 #include "checks/evaluate/loops/LoopProbe.h"
 #include "checks/evaluate/loops/LoopShape.h"
+#include "checks/evaluate/loops/Recurrences.h"
 #include "checks/evaluate/machine/Machine.h"
 #include "checks/model/symbolic/Comparison.h"
 #include "checks/model/symbolic/ExprWalk.h"
@@ -41,6 +42,11 @@ public:
     const std::vector<Expr> entryPath = state.path;
     const size_t departuresBefore = machine.departureCount();
     std::vector<State> outerBreaks = std::exchange(departures.breaks, {});
+    // A `do` is left out, since most are a macro's and run once.
+    const llvm::SaveAndRestore outerBranches(machine.branchesOutsideLoop,
+                                             node.detail == 0 && running != nullptr
+                                                 ? machine.branches.size()
+                                                 : machine.branchesOutsideLoop);
     if (node.detail != 0)
       runBody();
     if (isGeometric(*machine.frame->routine.function, node))
@@ -100,6 +106,8 @@ private:
     const Cell &cell = variant.initial;
     if (variant.step && variant.step->isConstant(0))
       return cell.value;
+    if (const std::optional<Expr> closed = recurrences.valueAfter(variant, count))
+      return *closed;
     if (!variant.step) {
       if (variant.isRetargeted || !variant.movesWithinObject())
         for (const Expr pointer : {cell.value, variant.atEnd})
@@ -348,6 +356,7 @@ private:
                                        static_cast<uint16_t>(values.loopDepth + 1));
       probe();
       findSteps();
+      recurrences.find(*this);
       findTripCount();
       narrowScrambling();
     }
@@ -379,6 +388,7 @@ private:
     leave();
   }
 
+  Recurrences recurrences;
   std::vector<State> exits;
   size_t tableReadsBefore = memory.tableReads;
   bool wasUnrolled = false;

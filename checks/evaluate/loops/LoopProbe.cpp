@@ -132,13 +132,13 @@ void LoopProbe::findSteps() {
   std::erase_if(scrambled, [&](const auto &each) { return !reallyScrambled.contains(each.first); });
   for (Variant &variant : llvm::make_second_range(variants)) {
     const Cell &cell = variant.initial;
+    variant.atStart = memory.contents(probeStart, variant.object).cellAt(cell.offset)->value;
     const Store &end = probeEnd.isLive ? probeEnd.store : probeStart;
     variant.atEnd =
         memory.read(variant.object, memory.contents(end, variant.object), cell.offset, cell.type);
     if (variant.movesWithinObject() && variant.atEnd.is(ExprKind::Address))
       variant.step = stepBetween(variant.placeholder, variant.atEnd.operand(0), values.loopDepth);
-    else if (variant.atEnd ==
-             memory.contents(probeStart, variant.object).cellAt(cell.offset)->value)
+    else if (variant.atEnd == variant.atStart)
       variant.step = pool.constant(0);
     else if (cell.type.isInteger() && !cell.type.isBool())
       variant.step = stepBetween(variant.placeholder, variant.atEnd, values.loopDepth);

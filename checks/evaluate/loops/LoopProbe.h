@@ -27,6 +27,8 @@ struct Variant {
   bool isRetargeted = false;
   Expr atEnd;
   std::optional<Expr> step;
+  /// What the last round of probing began with.
+  Expr atStart = {};
 
   bool movesWithinObject() const { return initial.value.is(ExprKind::Address) && !isRetargeted; }
 };

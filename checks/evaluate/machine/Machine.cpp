@@ -66,9 +66,15 @@ Expr Machine::choose(Expr condition, ScalarType type, llvm::function_ref<Expr()>
     return *isSuccess ? chooseByStatus(condition, type, whenTrue, whenFalse)
                       : chooseByStatus(!condition, type, whenFalse, whenTrue);
   State otherwise = branch(condition);
-  const Expr first = whenTrue();
+  const auto within = [&](llvm::function_ref<Expr()> arm) {
+    branches.push_back(state.path.empty() ? condition : state.path.back());
+    const Expr value = arm();
+    branches.pop_back();
+    return value;
+  };
+  const Expr first = within(whenTrue);
   State taken = std::exchange(state, std::move(otherwise));
-  const Expr second = whenFalse();
+  const Expr second = within(whenFalse);
   return joinBranches(condition, type, first, std::move(taken), second);
 }
 

@@ -115,6 +115,11 @@ public:
   ObjectId textObject;
   Expr nothing;
 
+  /// The tests of the branches being evaluated, and how many of them lie outside the innermost
+  /// loop.
+  std::vector<Expr> branches;
+  std::optional<size_t> branchesOutsideLoop;
+
   /// Above 0 while a loop's body is run only to learn what it changes.
   unsigned probeDepth = 0;
   /// The product of the trip counts of the loops being unrolled.

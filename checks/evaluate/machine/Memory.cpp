@@ -24,18 +24,6 @@ int64_t clampToOffset(Int value) {
   return static_cast<int64_t>(std::clamp<Int>(value, INT64_MIN, INT64_MAX));
 }
 
-bool isSameFormula(Expr a, Expr b, unsigned depth = 8) {
-  a = a.unnamed();
-  b = b.unnamed();
-  if (a == b || (a.isConstant() && b.isConstant(a.value())))
-    return true;
-  return depth > 0 && (a.is(ExprKind::Binary) || a.is(ExprKind::Cast)) && a.kind() == b.kind() &&
-         a.op() == b.op() && a.type() == b.type() &&
-         llvm::all_of(llvm::zip(a.operands(), b.operands()), [&](const auto &pair) {
-           return isSameFormula(std::get<0>(pair), std::get<1>(pair), depth - 1);
-         });
-}
-
 SymbolKind kindOfUnknown(Filling filling) {
   switch (filling) {
   case Filling::Input:
@@ -55,6 +43,18 @@ bool isReadByKernels(const Object &object, const Contents &contents) {
   return !contents.cells.empty() &&
          (object.space == MemorySpace::Constant || contents.holdsPointer() ||
           (object.global != nullptr && object.global->isConst));
+}
+
+bool isSameFormula(Expr a, Expr b, unsigned depth) {
+  a = a.unnamed();
+  b = b.unnamed();
+  if (a == b || (a.isConstant() && b.isConstant(a.value())))
+    return true;
+  return depth > 0 && (a.is(ExprKind::Binary) || a.is(ExprKind::Cast)) && a.kind() == b.kind() &&
+         a.op() == b.op() && a.type() == b.type() &&
+         llvm::all_of(llvm::zip(a.operands(), b.operands()), [&](const auto &pair) {
+           return isSameFormula(std::get<0>(pair), std::get<1>(pair), depth - 1);
+         });
 }
 
 Objects pointeesOf(llvm::ArrayRef<Expr> values) {
@@ -153,9 +153,17 @@ void Memory::erase(Store &store, ObjectId id) {
 
 bool Memory::isKnown(const Store &store, ObjectId id) const {
   const Contents &held = contents(store, id);
-  return !held.cells.empty() || llvm::any_of(held.regions, [&](const Region &region) {
-    return region.filling == Filling::Zero || wasRead[region.version];
-  });
+  return !held.cells.empty() || objects[id].hasFormula || isBlank(store, id) ||
+         llvm::any_of(held.regions, [&](const Region &region) {
+           return region.filling == Filling::Zero || wasRead[region.version];
+         });
+}
+
+bool Memory::isBlank(const Store &store, ObjectId id) const {
+  const Contents &held = contents(store, id);
+  return objects[id].freedFlag && !objects[id].hasEscaped && held.cells.empty() &&
+         held.regions.size() == 1 &&
+         (&held == objects[id].initial || held.regions[0].filling == Filling::Zero);
 }
 
 void Memory::noteRead(const Contents &held) {
@@ -316,7 +324,7 @@ void Memory::fill(Store &store, ObjectId id, Interval offset, std::optional<Int>
     }
   }
   const std::optional<Expr> size = objects[id].bytes;
-  if (begin <= 0 && size && size->isConstant() && size->value() <= end) {
+  if (begin <= 0 && (end == INT64_MAX || (size && size->isConstant() && size->value() <= end))) {
     begin = INT64_MIN;
     end = INT64_MAX;
   }

@@ -73,6 +73,10 @@ struct Object {
   bool isWild = false;
   /// Whether its address has gone where the model does not follow.
   bool hasEscaped = false;
+  /// Whether a kernel has stored in it what does not come from data.
+  bool isComputed = false;
+  /// Whether that has been a formula which later kernels are taken to read.
+  bool hasFormula = false;
   /// Whether it is a vector's storage that has been added to.
   bool hasGrown = false;
   /// For an allocation that a tensor describes, the number of that tensor.
@@ -95,6 +99,8 @@ bool isReadByKernels(const Object &object, const Contents &contents);
 using Store = llvm::SmallVector<std::pair<ObjectId, const Contents *>, 0>;
 
 using Objects = llvm::SmallSetVector<ObjectId, 8>;
+
+bool isSameFormula(Expr a, Expr b, unsigned depth = 8);
 
 /// All that the values may point to.
 Objects pointeesOf(llvm::ArrayRef<Expr> values);
@@ -126,6 +132,8 @@ public:
 
   /// Whether anything has been stored in it or read from it that a write would outdate.
   bool isKnown(const Store &store, ObjectId id) const;
+  /// Whether it is an allocation that nothing has written, or only with zeros.
+  bool isBlank(const Store &store, ObjectId id) const;
   void noteRead(const Contents &held);
   /// The objects that these lead to through any pointers, themselves included.
   Objects reachableFrom(const Store &store, Objects reached) const;

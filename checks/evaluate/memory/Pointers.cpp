@@ -98,7 +98,8 @@ Expr Pointers::readDeviceMemory(const Target &target, ScalarType type, const Nod
   if (isKnown && !isVolatile && isReadByKernels(object, contents))
     return memory.read(state.store, target.object, target.offset, type, source.text);
   if (type.isPointer()) {
-    if (target.offset.isConstant() && object.space != MemorySpace::Shared && !object.isIndirect)
+    if (target.offset.isConstant() && object.space != MemorySpace::Shared && !object.isIndirect &&
+        contents.regionAt(static_cast<int64_t>(target.offset.value())).filling != Filling::Zero)
       return memory.read(state.store, target.object, target.offset, type, source.text);
     for (const Cell &cell : contents.cells)
       memory.markEscaped(state.store, cell.value);

@@ -102,6 +102,8 @@ void Recorder::describeBuffer(ObjectId object) {
         !llvm::is_contained(running->facts, condition))
       buffer.exists = buffer.exists ? *buffer.exists && condition : condition;
   buffer.origin = described.origin;
+  buffer.isComputed = described.isComputed;
+  buffer.isBlank = memory.isBlank(state.store, object);
   buffer.isDynamicShared = object == machine.dynamicShared;
   buffer.isIndirect = described.isIndirect;
   if (described.global != nullptr)
@@ -133,7 +135,10 @@ void Recorder::barrier(const Node &node) {
   }
   const Phase before = machine.currentPhase();
   if (machine.isRecording() && scope != Scope::Warp)
-    running->barriers.push_back({scope, state.path, before, node.range, running->accesses.size()});
+    running->barriers.push_back(
+        {scope, state.path, before, node.range, running->accesses.size(),
+         llvm::ArrayRef(machine.branches)
+             .drop_front(machine.branchesOutsideLoop.value_or(machine.branches.size()))});
   for (size_t level = 0; level <= node.detail; ++level)
     machine.setPhase(level, before.counts[level] + 1);
   if (meeting == Meeting::Whole)

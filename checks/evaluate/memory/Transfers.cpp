@@ -116,12 +116,34 @@ void Transfers::copy(Expr to, Expr from, const Layout &layout, const Node &sourc
     pointers.write(pointers.advance(to, pool.constant(leaf.offset)), leaf.type, value);
 }
 
+bool Transfers::spansObject(Expr pointer, Expr bytes) {
+  if (!pointer.is(ExprKind::Address) || !pointer.operand(0).isConstant(0))
+    return false;
+  const std::optional<Expr> whole = memory[pointer.index()].bytes;
+  return whole && isSameFormula(*whole, bytes);
+}
+
+void Transfers::fill(const Node &node) {
+  const llvm::SmallVector<Expr> area = machine.operands(node);
+  const auto filling = static_cast<Filling>(node.detail);
+  if (area[1].isConstant())
+    return pointers.forget(area[0], area[1].value(), filling);
+  // Without a size it is all the rest that is filled. That is too much to take for zeros.
+  const bool isSized = machine.node(node.operands[1]).op != Op::Unknown;
+  pointers.forget(area[0], std::nullopt,
+                  filling == Filling::Zero && isSized && !spansObject(area[0], area[1])
+                      ? Filling::Opaque
+                      : filling);
+}
+
 void Transfers::copyBytes(const Node &node) {
   const llvm::SmallVector<Expr> given = machine.operands(node);
   const Expr to = given[0];
   const Expr from = given[1];
   if (!state.isLive)
     return;
+  if (running == nullptr && machine.isRecording() && spansObject(from, given[2]))
+    onReadBack(from.index(), node.range);
   if (!given[2].isConstant() || given[2].value() > kLargestFollowedCopy) {
     recorder.noteUnseenCode(Cooperation::None, given);
     if (running != nullptr) {

@@ -19,9 +19,14 @@ public:
   Expr store(const Node &node);
   Expr atomic(const Node &node);
   void copy(Expr to, Expr from, const Layout &layout, const Node &source);
+  void fill(const Node &node);
   void copyBytes(const Node &node);
 
+  /// Told of each buffer that the host copies whole.
+  std::function<void(ObjectId, SourceRange)> onReadBack;
+
 private:
+  bool spansObject(Expr pointer, Expr bytes);
   /// For a copy that is not followed value by value.
   void losePointersIn(Expr source);
   /// Copies what is known of the bytes, whatever their types are.

@@ -159,6 +159,7 @@ std::vector<std::string> Repository::cudaSwitchesFor(llvm::StringRef file) {
           addSwitchesIn(overlays.readOrNothing(path), known->second);
     llvm::append_range(switches, known->second);
   }
+  addSwitchesIn(overlays.readOrNothing(file), switches);
   llvm::sort(switches);
   switches.erase(llvm::unique(switches), switches.end());
   return switches;

@@ -22,6 +22,7 @@ enum class Doubt : uint8_t {
   LikelyPadding,
   AssumedCalls,
   NoFurtherAxes,
+  ChosenData,
 };
 
 class Doubts {

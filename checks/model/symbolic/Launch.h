@@ -53,6 +53,12 @@ struct Buffer {
   std::optional<Expr> furtherAxes;
   /// Whether it is a tensor that came from out of sight, so that its size is the caller's to match.
   bool isGiven = false;
+  /// Whether an earlier kernel has worked out what it holds, which is then no input to choose.
+  bool isComputed = false;
+  /// Whether it holds nothing but what an allocation or a memset left in it.
+  bool isBlank = false;
+  /// Where the host next copies the whole of it.
+  SourceRange readBack;
   /// What the host is known to have put there, by offset.
   std::map<uint64_t, Scalar> contents;
 
@@ -126,6 +132,8 @@ struct Barrier {
   SourceRange range;
   /// How many of the launch's accesses come before it in the code.
   size_t position = 0;
+  /// The tests of the `if` statements between it and the loop around it.
+  std::vector<Expr> branches = {};
 };
 
 struct Argument {
@@ -177,6 +185,7 @@ struct Launch {
   /// How many accesses come before the last place where threads wait for each other, if only in a
   /// shuffle.
   std::optional<size_t> lastMeeting;
+  bool launchesChildren = false;
   /// Whether the kernel runs code whose accesses are out of sight.
   bool runsUnseenCode = false;
   /// The coordinates that such code may depend on.

@@ -1,11 +1,21 @@
 #pragma once
 
 #include "checks/model/symbolic/ExprWalk.h"
+#include "checks/model/symbolic/Launch.h"
 #include "checks/prover/search/Valuation.h"
 
 #include <optional>
 
 namespace indexlint::prover {
+
+/// What a witness has a buffer hold at one place.
+struct Datum {
+  BufferId buffer = 0;
+  Int offset = 0;
+  ScalarType type;
+  Int integer = 0;
+  double real = 0;
+};
 
 /// Values for the sizes, threads and counters at which a question's claim was checked to hold.
 struct Witness {
@@ -17,6 +27,7 @@ struct Witness {
   ExprSet needs;
   /// Their kinds, with Device and Opaque if it rests on those.
   Traits basis;
+  std::vector<Datum> data;
 
   /// Absent where an opaque value decides it. Threads and counters that are not named are the
   /// first.

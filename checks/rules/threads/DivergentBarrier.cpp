@@ -17,8 +17,9 @@ public:
         pool(inspection.pool), barrier(barrier) {
     const Expr reaches = pool.allOf(barrier.path);
     conditions = barrier.path;
-    llvm::append_values(conditions, analyses::inSameBlock(inspection),
-                        !prover.inOtherThread(reaches));
+    conditions.push_back(!prover.inOtherThread(reaches));
+    if (barrier.scope == Scope::Block)
+      conditions.push_back(analyses::inSameBlock(inspection));
     for (const Expr counter : symbolsOf(reaches, Traits::of(SymbolKind::Counter)))
       conditions.push_back(equal(counter, prover.inOtherThread(counter)));
   }
@@ -26,7 +27,17 @@ public:
   bool check() {
     if (!inspection.mayAsk(barrier.range) || !prover.ask({pool.boolean(true), conditions}).witness)
       return false;
-    return checkOtherBarriers() || checkLaterAccesses() || checkUnfilledMemory();
+    // A thread that has ended does not count as having come to a grid's barrier.
+    if (barrier.scope == Scope::Grid) {
+      const std::optional<Witness> witness = ask(pool.boolean(true), {});
+      if (witness)
+        inspection.help(
+            report(*witness, "only some threads of the grid come to this barrier"), barrier.range,
+            "let every thread of every block get here, and guard only the work around it");
+      return witness.has_value();
+    }
+    return checkOtherBarriers() || checkLaterAccesses() || checkUnfilledMemory() ||
+           checkLaterRounds();
   }
 
 private:
@@ -83,14 +94,33 @@ private:
     return llvm::any_of(later, [&](const Access &access) {
       const Expr hasSkipped =
           prover.inOtherThread(access.phase[Scope::Block]) <= barrier.phase[Scope::Block];
-      if (launch.bufferOf(access).space != MemorySpace::Shared || hasSkipped.isFalse())
+      if (launch.bufferOf(access).space == MemorySpace::Local || hasSkipped.isFalse())
         return false;
       const std::optional<Witness> witness = ask(hasSkipped, prover.inOtherThread(access.path));
       if (witness)
         inspection.note(report(*witness, "some threads of the block skip this barrier and go on"),
-                        access.range, "the other thread goes on to use shared memory here");
+                        access.range, "the other thread goes on to here");
       return witness.has_value();
     });
+  }
+
+  /// The other thread fails the test of an `if` in the loop's first round, and so goes round again.
+  bool checkLaterRounds() {
+    const auto isEarlier = [&](const Barrier &other) {
+      return &other < &barrier && other.range == barrier.range;
+    };
+    if (barrier.branches.empty() || llvm::any_of(launch.barriers, isEarlier))
+      return false;
+    std::vector<Expr> others;
+    for (const Expr condition : barrier.path)
+      if (!llvm::is_contained(barrier.branches, condition))
+        others.push_back(prover.inOtherThread(condition));
+    for (const Expr counter : symbolsOf(barrier.path, Traits::of(SymbolKind::Counter)))
+      others.push_back(equal(counter, 0));
+    const std::optional<Witness> witness = ask(pool.boolean(true), others);
+    if (witness)
+      report(*witness, "some threads of the block skip this barrier and go round the loop");
+    return witness.has_value();
   }
 
   bool checkUnfilled(const Access &write, const Access &read) {
@@ -141,7 +171,9 @@ private:
 
 void checkDivergentBarrier(Inspection &inspection) {
   for (const Barrier &barrier : inspection.launch.barriers) {
-    if (inspection.pool.allOf(barrier.path).has(SymbolKind::ThreadIdx) &&
+    if (inspection.pool.allOf(barrier.path)
+            .has(barrier.scope == Scope::Grid ? Traits::coordinates()
+                                              : Traits::of(SymbolKind::ThreadIdx)) &&
         Divergence(inspection, barrier).check())
       return;
   }

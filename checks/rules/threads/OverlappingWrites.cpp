@@ -45,8 +45,10 @@ void checkOverlappingWrites(Inspection &inspection) {
   const auto check = [&](const Access &first, const Access &second) {
     if (reported.contains(first.buffer) || inspection.isOutOfWork())
       return;
-    const std::optional<analyses::Collision> collision = analyses::findCollision(
+    std::optional<analyses::Collision> collision = analyses::findCollision(
         inspection, first, second, analyses::mayStoreDifferently(inspection, first, second));
+    if (!collision && &first == &second)
+      collision = analyses::findCrowding(inspection, first);
     if (!collision)
       return;
     // Several arrays written through one wrong index are one finding.

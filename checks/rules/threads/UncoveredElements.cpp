@@ -55,6 +55,11 @@ bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
            isOfBlock ? "block" : "grid", kAxisNames[axis],
            gap->witness[launch.extentOf(coordinate)], analyses::bufferName(launch, write)));
   inspection.noteOrigin(finding, launch.extentOf(coordinate));
+  if (!isOfBlock && launch.grid[axis].core().is(Operator::Min)) {
+    inspection.help(finding, write.range,
+                    "the grid is capped, so loop over the rest with a stride of the whole grid");
+    return analyses::isFirm(gap->doubts);
+  }
   inspection.help(finding, isOfBlock ? launch.blockRange : launch.gridRange,
                   isOfBlock ? "launch the threads that the index counts on, or loop over the rest"
                             : "divide this axis's own extent by the block's side, rounding up");
@@ -73,6 +78,16 @@ void checkUncoveredElements(Inspection &inspection) {
          llvm::concat<const Expr>(launch.blockIdx.axes, launch.threadIdx.axes)) {
       if (checkAxis(inspection, *write, coordinate))
         return;
+    }
+    if (const std::optional<analyses::Gap> gap = analyses::findUnwrittenEnd(inspection, *write)) {
+      Finding &finding = analyses::reportGap(
+          inspection, *write, *gap,
+          text("the launch leaves the end of '{0}' unwritten, and the host copies all of it",
+               analyses::bufferName(launch, *write)));
+      inspection.note(finding, launch.bufferOf(*write).readBack, "copied here");
+      inspection.help(finding, launch.gridRange,
+                      "round the count up and guard the index, or handle the remainder on its own");
+      return;
     }
   }
 }

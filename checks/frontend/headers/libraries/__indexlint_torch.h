@@ -183,9 +183,13 @@ struct Device {
   Device(const char *);
   DeviceType type() const;
   DeviceIndex index() const;
-  bool is_cuda() const,
+  std::string str() const;
+  bool has_index() const, is_cuda() const,
       is_cpu() const, operator==(const Device &) const, operator!=(const Device &) const;
 };
+
+std::string DeviceTypeName(DeviceType, bool isLowerCase = false);
+constexpr int COMPILE_TIME_MAX_DEVICE_TYPES = 21;
 
 struct Scalar {
   template <class T, class = typename std::enable_if<std::is_arithmetic<T>::value>::type> Scalar(T);
@@ -381,7 +385,8 @@ public:
   TensorOptions options() const;
   Device device() const;
   MemoryFormat suggest_memory_format() const;
-  bool defined() const, is_cuda() const, is_cpu() const, is_floating_point() const,
+  template <class... Arguments> Tensor to(std::initializer_list<Device>, const Arguments &...) const;
+  bool is_non_overlapping_and_dense() const, is_sparse() const, is_complex() const, defined() const, is_cuda() const, is_cpu() const, is_floating_point() const,
       requires_grad() const, is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const,
       is_same_size(const Tensor &) const;
   template <class T> T item() const;
@@ -449,6 +454,9 @@ Tensor empty(IntArrayRef shape, TensorOptions = {}),
 template <class... Arguments> Tensor arange(const Scalar &, const Arguments &...);
 
 #include "__indexlint_torch_functions.h"
+template <class... Arguments> __pair _unique(const Tensor &, const Arguments &...);
+template <class... Arguments> std::tuple<Tensor, Tensor, Tensor> unique_dim(const Tensor &, const Arguments &...);
+template <class... Arguments> std::tuple<Tensor, Tensor, Tensor> unique_consecutive(const Tensor &, const Arguments &...);
 Tensor max(const Tensor &), min(const Tensor &), max(const Tensor &, const Tensor &), min(const Tensor &, const Tensor &);
 __pair max(const Tensor &, int64_t axis, bool keep = false), min(const Tensor &, int64_t axis, bool keep = false);
 template <class T> Tensor tensor(std::initializer_list<T>, TensorOptions = {});
@@ -569,6 +577,9 @@ __ATOMIC(gpuAtomicMul)
 namespace at { namespace native {
 template <class T, class Index> __device__ void fastAtomicAdd(T *tensor, Index index, Index, T value, bool) { gpuAtomicAdd(tensor + index, value); }
 } }
+// Extensions wrap these for `Half` even where the architecture no longer has them.
+template <class... None> __device__ __half __shfl_up(__half, unsigned, int = 32, None...);
+template <class... None> __device__ __half __shfl_down(__half, unsigned, int = 32, None...);
 __device__ inline c10::Half atomicAdd(c10::Half *address, c10::Half value) {
   return atomicAdd((__half *)address, value.operator __half());
 }

@@ -57,6 +57,16 @@ Meaning copyToSymbol(LibraryCall &call) {
   return call.nodes.make(Op::CopyBytes, kVoid, {target, source, call.argument(2, kUInt64)});
 }
 
+Meaning setBytes(LibraryCall &call) {
+  NodeBuilder &nodes = call.nodes;
+  const std::array area{call.argument(0, kPointer), call.argument(2, kUInt64)};
+  const auto fill = [&](Filling filling) {
+    return nodes.detailed(filling, nodes.make(Op::Fill, kVoid, area));
+  };
+  return nodes.make(Op::If, kVoid,
+                    {call.argument(1, kBool), fill(Filling::Opaque), fill(Filling::Zero)});
+}
+
 Meaning symbolAddress(LibraryCall &call) {
   const NodeId target = call.argument(0);
   return call.nodes.store(target, call.address(1));
@@ -81,6 +91,7 @@ Rows allocationRows() {
       {"",
        "cudaMemcpy, cudaMemcpyAsync, cuMemcpy, cuMemcpyHtoD..., cuMemcpyDtoH..., cuMemcpyDtoD...",
        "copy($0, $1, $2)"},
+      {"", "cudaMemset, cudaMemsetAsync, cuMemsetD8...", 3, setBytes},
       {"", "cudaMemcpyToSymbol...", 3, copyToSymbol},
   };
   return kRows;

@@ -1,0 +1,61 @@
+#include "checks/analyses/bounds/DataOverruns.h"
+
+#include "checks/analyses/bounds/OwnSizes.h"
+#include "checks/analyses/data/AdmittedValues.h"
+#include "checks/analyses/data/ChooseData.h"
+#include "checks/analyses/inspection/Triage.h"
+#include "checks/model/symbolic/ExprPool.h"
+
+namespace indexlint::analyses {
+
+std::optional<Overrun> findDataOverrun(Inspection &inspection, DataInputs &inputs,
+                                       Overrun candidate, Expr extent) {
+  const Access &access = *candidate.access;
+  const prover::Question asked = candidate.question;
+  const std::vector<Expr> path = conjunctsOf(asked.conditions);
+  std::vector<std::optional<Admitted>> choices{std::nullopt};
+  if (asked.claim.has(SymbolKind::Opaque)) {
+    const std::vector<Admitted> admitted =
+        admittedValues(inspection.launch, inputs, access, extent / access.width);
+    choices.assign(admitted.begin(), admitted.end());
+  }
+  for (const std::optional<Admitted> &choice : choices) {
+    prover::Question &question = candidate.question;
+    question = {asked.claim, path};
+    Demand demand{path};
+    if (choice) {
+      Rewriter pinned = assuming(*choice);
+      question = {pinned(asked.claim), pinned(path)};
+      demand.conditions.insert(demand.conditions.begin(), equal(choice->part, choice->value));
+    }
+    // Other data may well be what keeps a thread from the edge, as a mask or a list's length does.
+    // So only tests of floats are taken to be free, and with a chosen index not even those.
+    const size_t tests = std::erase_if(question.conditions, [&](Expr test) {
+      return choice ? test.is(ExprKind::EveryEarlier) && test.has(SymbolKind::Opaque)
+                    : inputs.isData(test) &&
+                          !test.has(Traits::coordinates() | Traits::of(SymbolKind::Counter)) &&
+                          !test.has(Traits::of(Opacity::Loaded));
+    });
+    if (question.claim.has(SymbolKind::Opaque) || (!choice && tests == 0))
+      continue;
+    const std::optional<prover::Witness> witness = inspection.prover.ask(question).witness;
+    if (!witness)
+      continue;
+    candidate.witness = *witness;
+    candidate.doubts = doubtsOf(*witness);
+    if (witness->basis.hasAny(Traits::contractual()))
+      gradeParameters(inspection, candidate, extent);
+    std::vector<Int> hints;
+    if (choice)
+      hints = {candidate.witness[choice->value],
+               candidate.witness[choice->value] * powerOfTwo(kInt32.bits)};
+    demand.conditions.push_back(asked.claim);
+    if (isFirm(candidate.doubts) && chooseData(inspection, candidate.witness, demand, hints)) {
+      candidate.doubts |= Doubt::ChosenData;
+      return candidate;
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace indexlint::analyses
