@@ -33,7 +33,8 @@ public:
         info.bytes = std::min(buffer.bytes, monitor::kMaxRegionBytes);
         info.sizing = buffer.sizing;
       }
-      add(*global, std::move(info), isVariable ? isSetByHost(*global) : true);
+      add(*global, std::move(info),
+          buffer.background != Background::Zeros && (!isVariable || isSetByHost(*global)));
     }
     for (const auto &[index, buffer] : llvm::enumerate(replay.buffers)) {
       addInitialiser(index, *globals[index]);

@@ -52,8 +52,7 @@ TEST_F(Ast, KeepsTheAttributesThatTheAnalysisReads) {
     EXPECT_TRUE(find<clang::VarDecl>(context, "counter").hasAttr<clang::CUDADeviceAttr>());
     EXPECT_TRUE(
         find<clang::FunctionDecl>(context, "bounded").hasAttr<clang::CUDALaunchBoundsAttr>());
-    EXPECT_TRUE(
-        find<clang::FunctionDecl>(context, "clustered").hasAttr<clang::CUDAClusterDimsAttr>());
+    EXPECT_TRUE(find<clang::FunctionDecl>(context, "clustered").hasAttr<clang::AnnotateAttr>());
   });
 }
 

@@ -72,8 +72,8 @@ TEST_P(Launches, BatchKeepsItsOrderAcrossFiles) {
 INSTANTIATE_FOR_BACKENDS(Launches);
 
 TEST(Clusters, MustDivideTheGrid) {
-  const Case given(RefusedLaunch, "\nextern \"C\" __global__ void __cluster_dims__(4) kernel() {}",
-                   {10, 1, 1}, {32, 1, 1});
+  Case given(RefusedLaunch, "\nKERNEL() {}", {10, 1, 1}, {32, 1, 1});
+  given.replay().cluster = {4, 1, 1};
   EXPECT_THAT(verifyAll(given.trial, {.backend = Backend::Cpu}).front(),
               isConfirmed("no multiple of the cluster's 4"));
 }

@@ -104,8 +104,8 @@ std::optional<Overflow> findOverflow(Inspection &inspection, prover::Prover &pro
 
 std::optional<Overflow> findHostOverflow(Inspection &inspection, Expr operation) {
   const Expr intended = Intent()(operation);
-  if (operation.is(ExprKind::Cast) || intended.range().hi <= operation.type().range().hi ||
-      !inspection.mayAsk(operation.place()))
+  if (operation.is(ExprKind::Cast) || operation.has(SymbolKind::Opaque) ||
+      intended.range().hi <= operation.type().range().hi || !inspection.mayAsk(operation.place()))
     return std::nullopt;
   // The launch itself may be made with the wrapped value, and its limits say nothing.
   const std::optional<prover::Witness> witness =

@@ -67,7 +67,9 @@ std::vector<Admitted> admittedValues(const Launch &launch, DataInputs &inputs, c
     for (const Expr condition : other.path)
       if (condition.has(Traits::of(Opacity::Loaded)) && seen.insert(condition).second)
         walk(condition, [&](Expr node) {
-          if (node.is(Operator::Equal) && isSentinel(node.operand(1), bare(node.operand(0)).type()))
+          if (node.is(Operator::Equal) &&
+              (isSentinel(node.operand(1), node.operand(0).type()) ||
+               isSentinel(node.operand(1), bare(node.operand(0)).type())))
             admit(node.operand(0), node.operand(1));
           return node.type().isBool() && !node.is(ExprKind::Symbol);
         });

@@ -78,7 +78,7 @@ public:
         cell.real = kReals[choice];
       else
         cell.integer = integers[choice];
-      if (open.type.range().contains(cell.integer) && choose())
+      if (mayHold(cell) && choose())
         return true;
       cells.pop_back();
     }
@@ -95,6 +95,14 @@ public:
   }
 
 private:
+  bool mayHold(const prover::Datum &cell) const {
+    const auto buffer = inspection.launch.buffers.find(cell.buffer);
+    if (buffer != inspection.launch.buffers.end() && buffer->second.isBlank() &&
+        buffer->second.space != MemorySpace::Shared)
+      return cell.integer == 0 && cell.real == 0;
+    return cell.type.range().contains(cell.integer);
+  }
+
   bool meetsDemands() {
     opaqueValues.clear();
     return llvm::all_of(demands, [&](const Demand &demand) {

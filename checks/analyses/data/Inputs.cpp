@@ -27,10 +27,11 @@ bool DataInputs::holdsInput(BufferId buffer) {
              return !value.influences().hasAny(Traits::perThread());
            });
   };
-  return inputs[buffer] =
-             known != launch.buffers.end() && !known->second.isComputed &&
-             llvm::all_of(launch.accesses, keepsData) &&
-             (known->second.space == MemorySpace::Shared ? isStaged : !known->second.isBlank);
+  return inputs[buffer] = known != launch.buffers.end() && !known->second.isComputed &&
+                          llvm::all_of(launch.accesses, keepsData) &&
+                          (known->second.space == MemorySpace::Shared
+                               ? isStaged
+                               : !known->second.isBlank() || !launch.writes(buffer));
 }
 
 bool DataInputs::restsOn(Expr value, bool admitsTickets) {

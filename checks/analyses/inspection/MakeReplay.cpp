@@ -60,7 +60,7 @@ public:
           buffer.bytes && !isOpen ? witness.valueOf(*buffer.bytes) : std::nullopt;
       all.push_back({buffer.name, buffer.space, static_cast<uint64_t>(bytes.value_or(guess(id))),
                      bytes ? Replay::Sizing::Allocated : Replay::Sizing::Unknown, buffer.linkName,
-                     fix(buffer.contents)});
+                     fix(buffer.contents), buffer.background});
     }
     return all;
   }
@@ -144,12 +144,15 @@ Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
   replay.buffers = maker.buffers(expectation);
 
   for (const prover::Datum &datum : witness.data)
-    if (const std::optional<uint32_t> index = maker.indexOf(datum.buffer))
+    if (const std::optional<uint32_t> index = maker.indexOf(datum.buffer)) {
+      // The data is the witness's to choose, and so is the rest of that buffer.
+      replay.buffers[*index].background = Background::Zeros;
       replay.buffers[*index].contents.push_back(
           {static_cast<uint64_t>(datum.offset), static_cast<uint8_t>(datum.type.bytes()),
            datum.type.isFloat() ? bitsOf(datum.real, datum.type)
                                 : bitsOf(datum.integer, datum.type),
            std::nullopt});
+    }
   replay.fault = expectation.fault;
   for (const SourceRange site : expectation.sites)
     replay.sites.push_back(placeOf(site, files));

@@ -161,8 +161,8 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
 std::optional<Gap> findUnwrittenEnd(Inspection &inspection, const Access &write) {
   const Launch &launch = inspection.launch;
   const Buffer &buffer = launch.bufferOf(write);
-  if (!buffer.readBack.isValid() || !buffer.isBlank || !buffer.bytes || launch.isTruncated ||
-      !launch.blindSpots.empty() || write.kind != AccessKind::Write ||
+  if (!buffer.readBack.isValid() || !buffer.isBlank() || !buffer.bytes ||
+      !launch.seesAllAccesses() || write.kind != AccessKind::Write ||
       !write.offset.has(Traits::coordinates()) ||
       (write.offset * *buffer.bytes).has(Traits::contractual() | Traits::of(SymbolKind::Opaque)) ||
       !inspection.mayAsk(write.range, launch.range))
@@ -187,9 +187,7 @@ std::optional<Gap> findUnwrittenEnd(Inspection &inspection, const Access &write)
                         : inspection.prover.findWitness({isShort && *buffer.bytes > 0, {}});
   const std::optional<Int> bytes = witness ? witness->valueOf(*buffer.bytes) : std::nullopt;
   const auto isWriter = [&](const Launch &sibling) {
-    return &sibling != &launch && llvm::any_of(sibling.accesses, [&](const Access &access) {
-      return access.buffer == write.buffer && access.kind != AccessKind::Read;
-    });
+    return &sibling != &launch && sibling.writes(write.buffer);
   };
   if (!witness || !bytes || llvm::any_of(launch.siblings, isWriter) ||
       isContinuedElsewhere(launch, write, *witness) ||

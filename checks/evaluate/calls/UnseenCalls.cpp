@@ -53,6 +53,7 @@ void UnseenCalls::forgetWhatItIsGiven(const Call &call, Filling filling) {
       pointers.forget(memory.addressOf(object), std::nullopt, filling);
     else
       pointers.forgetValues(object);
+    pointers.forgetData(object);
   }
   for (const auto [position, argument] : llvm::enumerate(call.arguments)) {
     const Parameter *parameter = call.parameter(position);
@@ -164,8 +165,10 @@ Expr UnseenCalls::call(const Node &node, std::optional<link::Routine> callee,
     pointers.forgetEscaped();
   }
   forgetWhatItIsGiven(call, filling);
-  if (!call.isLibrary() || mayCallBack)
+  if (!call.isLibrary() || mayCallBack) {
     globals.forgetWrittenBy(callee);
+    pointers.forgetAllData();
+  }
   return result();
 }
 
@@ -173,6 +176,8 @@ void UnseenCalls::unseenCode(const Node &node) {
   const llvm::SmallVector<Expr> given = machine.operands(node);
   const auto kind = static_cast<UnseenCode>(node.detail);
   recorder.noteUnseenCode(static_cast<Cooperation>(node.value), given);
+  if (running == nullptr)
+    pointers.forgetAllData();
   if (kind == UnseenCode::Errors && running != nullptr)
     file.skipped.try_emplace(running->chevrons, "part of its kernel has errors");
   if (kind == UnseenCode::ReadingAssembly || kind == UnseenCode::WritingAssembly)

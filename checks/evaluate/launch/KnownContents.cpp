@@ -33,11 +33,7 @@ Expr replaced(Expr value, Expr part, Expr replacement) {
 } // namespace
 
 bool KnownContents::seesAllWrites(const Launch &launch) {
-  return !launch.isTruncated && !launch.runsUnseenCode && !launch.launchesChildren &&
-         llvm::all_of(
-             launch.blindSpots,
-             [](const BlindSpot &spot) { return spot.cause == BoundsVerdict::CounterMayWrap; }) &&
-         llvm::none_of(launch.accesses, [&](const Access &access) {
+  return launch.seesAllAccesses() && llvm::none_of(launch.accesses, [&](const Access &access) {
            return access.kind != AccessKind::Read && memory[access.buffer].isWild;
          });
 }

@@ -16,6 +16,7 @@ namespace {
 
 constexpr unsigned kLongestGeometricLoop = 31;
 constexpr unsigned kLongestUnrolledLoop = 8;
+constexpr unsigned kOpenRoundsWithLaunches = 1;
 constexpr unsigned kMostUnrolledBodies = 160;
 constexpr Int kLargestTable = 256;
 constexpr Int kLongestMemberArray = 4096;
@@ -77,11 +78,16 @@ private:
   void unroll(unsigned iterations) {
     const unsigned outerFactor = machine.unrollFactor;
     const llvm::SaveAndRestore restored(machine.unrollFactor);
+    const size_t launchesBefore = machine.launchesMet;
     for (unsigned done = 0; done < iterations && state.isLive; ++done) {
       const Expr next = peekAtTest();
       machine.unrollFactor = outerFactor * (next.isConstant() ? done + 1 : iterations);
       if (next.has(SymbolKind::Opaque) || machine.isOverBudget() ||
           machine.unrollFactor > kMostUnrolledBodies)
+        return;
+      // Each round would be another way to reach its launches.
+      if (done >= kOpenRoundsWithLaunches && !next.isConstant() &&
+          machine.launchesMet != launchesBefore)
         return;
       exits.push_back(machine.branch(test()));
       runBody();

@@ -5,6 +5,7 @@ namespace {
 
 /// What cudaMalloc guarantees.
 constexpr Int kAllocationAlignment = 256;
+constexpr Int kTypicalAddress = powerOfTwo(40);
 constexpr unsigned kDeepestAddress = 24;
 
 } // namespace
@@ -20,7 +21,10 @@ Expr Memory::numberOf(const Store &store, Expr pointer, ScalarType type) {
                 .range = {},
                 .isPerThread = object.isIndirect,
                 .loopDepth = object.initial->regions[0].loopDepth};
-    object.number = pool.symbol(base, kUInt64);
+    // A witness takes it to be aligned, so that it passes the tests of that.
+    if (!object.isIndirect)
+      base.kind = SymbolKind::Device;
+    object.number = pool.symbol(base, kUInt64, pool.constant(kTypicalAddress, kUInt64));
     numberedObjects[*object.number] = pointer.index();
   }
   return pool.cast(type, pool.binary(Operator::Add, kUInt64, *object.number,
@@ -28,8 +32,8 @@ Expr Memory::numberOf(const Store &store, Expr pointer, ScalarType type) {
 }
 
 std::optional<std::pair<ObjectId, Expr>> Memory::splitAddress(Expr number, unsigned depth) {
-  if (!number.has(SymbolKind::Opaque) || !number.type().isInteger() ||
-      number.type().bits < kInt32.bits || depth > kDeepestAddress)
+  if (!number.has(Traits::of(SymbolKind::Opaque) | Traits::of(SymbolKind::Device)) ||
+      !number.type().isInteger() || number.type().bits < kInt32.bits || depth > kDeepestAddress)
     return std::nullopt;
   if (const auto known = numberedObjects.find(number); known != numberedObjects.end())
     return std::pair(known->second, pool.constant(0));

@@ -153,17 +153,21 @@ void Memory::erase(Store &store, ObjectId id) {
 
 bool Memory::isKnown(const Store &store, ObjectId id) const {
   const Contents &held = contents(store, id);
-  return !held.cells.empty() || objects[id].hasFormula || isBlank(store, id) ||
+  return !held.cells.empty() || objects[id].hasFormula ||
+         backgroundOf(store, id) != Background::Unknown ||
          llvm::any_of(held.regions, [&](const Region &region) {
            return region.filling == Filling::Zero || wasRead[region.version];
          });
 }
 
-bool Memory::isBlank(const Store &store, ObjectId id) const {
+Background Memory::backgroundOf(const Store &store, ObjectId id) const {
   const Contents &held = contents(store, id);
-  return objects[id].freedFlag && !objects[id].hasEscaped && held.cells.empty() &&
-         held.regions.size() == 1 &&
-         (&held == objects[id].initial || held.regions[0].filling == Filling::Zero);
+  if (!objects[id].freedFlag || objects[id].hasEscaped || !held.cells.empty() ||
+      held.regions.size() != 1)
+    return Background::Unknown;
+  if (&held == objects[id].initial)
+    return Background::Unset;
+  return held.regions[0].filling == Filling::Zero ? Background::Zeros : Background::Unknown;
 }
 
 void Memory::noteRead(const Contents &held) {
@@ -268,12 +272,21 @@ Expr Memory::readAnywhere(ObjectId id, const Contents &held, Expr offset, Scalar
   const Filling filling = held.regions.back().filling;
   const bool isUniform = held.regions.size() == 1 && held.cells.empty();
   Expr value = unknownValue(isUniform ? filling : Filling::Opaque, type, name, sources);
-  if (type.isFloat() || reachable.empty() || reachable.size() > kLongestTable ||
-      offset.has(SymbolKind::Opaque))
+  if (type.isFloat() || reachable.empty() || reachable.size() > kLongestTable)
     return value;
+  const std::optional<Expr> bytes = objects[id].bytes;
+  const bool isFull = bytes && bytes->isConstant(Int{type.bytes()} * reachable.size());
+  if (offset.has(SymbolKind::Opaque)) {
+    if (!isFull || !type.isInteger())
+      return value;
+    Symbol entry = value.symbol();
+    entry.range = reachable.front().value.range();
+    for (const Cell &cell : reachable)
+      entry.range = hull(entry.range, cell.value.range());
+    return pool.symbol(entry, type, sources);
+  }
   // A small table is read as a choice among its entries.
-  if (const auto bytes = objects[id].bytes;
-      bytes && bytes->isConstant(Int{type.bytes()} * reachable.size()))
+  if (isFull)
     value = reachable.pop_back_val().value;
   for (const Cell &cell : llvm::reverse(reachable))
     value = pool.select(equal(offset, cell.offset), cell.value, value);

@@ -132,8 +132,7 @@ public:
 
   /// Whether anything has been stored in it or read from it that a write would outdate.
   bool isKnown(const Store &store, ObjectId id) const;
-  /// Whether it is an allocation that nothing has written, or only with zeros.
-  bool isBlank(const Store &store, ObjectId id) const;
+  Background backgroundOf(const Store &store, ObjectId id) const;
   void noteRead(const Contents &held);
   /// The objects that these lead to through any pointers, themselves included.
   Objects reachableFrom(const Store &store, Objects reached) const;

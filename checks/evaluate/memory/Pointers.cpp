@@ -144,6 +144,18 @@ void Pointers::forgetValues(ObjectId object, std::optional<ScalarType> type) {
   }
 }
 
+void Pointers::forgetData(ObjectId object) {
+  const Contents &held = memory.contents(state.store, object);
+  if (running == nullptr && memory[object].space == MemorySpace::Global && !held.holdsPointer() &&
+      memory.isKnown(state.store, object))
+    memory.fill(state.store, object, {}, std::nullopt, Filling::Opaque);
+}
+
+void Pointers::forgetAllData() {
+  for (const ObjectId object : llvm::to_vector(llvm::make_first_range(state.store)))
+    forgetData(object);
+}
+
 void Pointers::forgetEscaped() {
   for (const auto &[object, contents] : Store(state.store))
     if (memory[object].hasEscaped && !contents->cells.empty())

@@ -35,7 +35,11 @@ public:
   void forget(Expr pointer, std::optional<Int> bytes, Filling filling);
   /// Forgets what is known of the object's values, or with a type, of those of that type.
   void forgetValues(ObjectId object, std::optional<ScalarType> type = std::nullopt);
-  /// The same for every object that has escaped.
+  /// Forgets that a buffer in device memory is unset, or holds zeros or a formula.
+  void forgetData(ObjectId object);
+  /// The same for all of them, as after code that may reach any.
+  void forgetAllData();
+  /// Forgets the values of every object that has escaped.
   void forgetEscaped();
   /// Names the three extents of a `dim3`.
   void nameFields(Expr pointer, llvm::StringRef name, SourceRange place, bool isParameter = false);

@@ -103,7 +103,7 @@ void Recorder::describeBuffer(ObjectId object) {
       buffer.exists = buffer.exists ? *buffer.exists && condition : condition;
   buffer.origin = described.origin;
   buffer.isComputed = described.isComputed;
-  buffer.isBlank = memory.isBlank(state.store, object);
+  buffer.background = memory.backgroundOf(state.store, object);
   buffer.isDynamicShared = object == machine.dynamicShared;
   buffer.isIndirect = described.isIndirect;
   if (described.global != nullptr)

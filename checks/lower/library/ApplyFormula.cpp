@@ -132,7 +132,9 @@ private:
       return nodes.barrier(Scope::Block, call.here().range);
     if (name == "launches") {
       unfollowed.push_back("'" + call.site.name + "' makes it");
-    } else if (name == "calls") {
+      return nodes.make(Op::Unseen, kVoid);
+    }
+    if (name == "calls") {
       if (const clang::TagDecl *functor = operand(0).type->getAsTagDecl();
           functor == nullptr || !unit.isLibrary(*functor))
         unfollowed.push_back("the function that it is given is not followed");

@@ -28,6 +28,9 @@ enum class Builtin : uint8_t { ThreadIdx, BlockIdx, BlockDim, GridDim };
 /// What is in memory that no store in sight has written.
 enum class Filling : uint8_t { Uninitialised, Zero, Input, Parameter, External, Opaque };
 
+/// What a buffer holds, as a whole, when a kernel starts.
+enum class Background : uint8_t { Unknown, Zeros, Unset };
+
 /// Operands are in parentheses; `value`, `detail` and `text` are members of the node.
 enum class Op : uint8_t {
   Constant, ///< `value`; for a float, the bits of a double.

@@ -53,8 +53,10 @@ struct Replay {
     /// For a variable, its mangled name.
     std::string linkName;
     std::vector<Scalar> contents;
+    /// What lies where `contents` says nothing.
+    Background background = Background::Unknown;
 
-    auto fields() { return std::tie(name, space, bytes, sizing, linkName, contents); }
+    auto fields() { return std::tie(name, space, bytes, sizing, linkName, contents, background); }
   };
 
   /// What a run would show if the finding is right.

@@ -7,6 +7,7 @@
 #include "checks/model/symbolic/Doubt.h"
 #include "checks/model/symbolic/Expr.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -55,13 +56,14 @@ struct Buffer {
   bool isGiven = false;
   /// Whether an earlier kernel has worked out what it holds, which is then no input to choose.
   bool isComputed = false;
-  /// Whether it holds nothing but what an allocation or a memset left in it.
-  bool isBlank = false;
+  Background background = Background::Unknown;
   /// Where the host next copies the whole of it.
   SourceRange readBack;
   /// What the host is known to have put there, by offset.
   std::map<uint64_t, Scalar> contents;
 
+  /// Whether it holds nothing but what an allocation or a memset left in it.
+  bool isBlank() const { return background != Background::Unknown; }
   /// What may be assumed of a buffer says nothing of the runs that never allocate it.
   Expr whereItExists(Expr assumption) const { return exists ? !*exists || assumption : assumption; }
 };
@@ -200,6 +202,17 @@ struct Launch {
   /// it proves nothing.
   bool followsAssumedCalls() const { return doubts.has(Doubt::AssumedCalls); }
   const Buffer &bufferOf(const Access &access) const { return buffers.at(access.buffer); }
+  bool writes(BufferId buffer) const {
+    return std::ranges::any_of(accesses, [&](const Access &access) {
+      return access.buffer == buffer && access.kind != AccessKind::Read;
+    });
+  }
+  bool seesAllAccesses() const {
+    return !isTruncated && !runsUnseenCode && !launchesChildren &&
+           std::ranges::all_of(blindSpots, [](const BlindSpot &spot) {
+             return spot.cause == BoundsVerdict::CounterMayWrap;
+           });
+  }
   /// How many values a coordinate takes.
   Expr extentOf(Expr coordinate) const {
     return (coordinate.is(SymbolKind::ThreadIdx) ? block : grid)[coordinate.symbol().axis];

@@ -56,6 +56,11 @@ bool checkIgnored(Inspection &inspection, const Axis &axis, Traits used, const A
        analyses::needsOnlyParametersOf(*witness,
                                        {inspection.pool.allOf(write.path), launch.grid.volume()})))
     doubts = analyses::doubtsOfFreeSizes(*witness);
+  const bool reachesAll =
+      axis.index() == 0 ||
+      llvm::none_of(std::array{launch.blockIdx[0], launch.threadIdx[0]}, [&](Expr coordinate) {
+        return analyses::findGap(inspection, write, coordinate).has_value();
+      });
   const bool collides = write.kind == AccessKind::Write && analyses::isUpdate(inspection, write);
   Finding &finding = inspection.report(
       {doubts,
@@ -82,7 +87,11 @@ bool checkIgnored(Inspection &inspection, const Axis &axis, Traits used, const A
   inspection.noteCalls(finding, write);
   inspection.noteOrigin(finding, axis.extent);
   inspection.help(finding, axis.isOfBlock() ? launch.blockRange : launch.gridRange,
-                  text("use {0} in the index, or make {1} 1", axis.name(), axis.extentName()));
+                  reachesAll
+                      ? text("use {0} in the index, or make {1} 1", axis.name(), axis.extentName())
+                      : text("fold {0} into the index, or launch all the threads along x; with {1} "
+                             "merely 1, too few are left",
+                             axis.name(), axis.extentName()));
   if (!analyses::isFirm(doubts))
     return false;
   inspection.explainAllBuffers();

@@ -84,7 +84,7 @@ std::vector<const ScannedSource *> Neighbours::usersOf(llvm::StringRef file, boo
   for (size_t distance = 0;
        !(hasMain && distance > kCloseBy) && ringAround(file, distance) != nullptr; ++distance)
     for (const ScannedSource *source : *ringAround(file, distance))
-      if (source->scan.mentions(function.name) && source->path != file &&
+      if (source->scan.uses(function.name) && source->path != file &&
           (!isDeviceCode || mayUseDeviceCode(*source)) && !(hasMain && hasOwnMain(*source)) &&
           (isQualified || !source->scan.defines(function.name)) &&
           definersFor(source->path, hasOwnMain(*source), function) == expected)

@@ -52,6 +52,10 @@ bool FunctionScan::mentions(NameHash name) const {
   return std::ranges::binary_search(mentioned, name);
 }
 
+bool FunctionScan::uses(NameHash name) const {
+  return mentions(name) && !std::ranges::binary_search(onlyDefined, name);
+}
+
 FunctionScan scanFunctions(llvm::StringRef text) {
   FunctionScan scan;
   // For each open parenthesis, the token before it if that may name a function being defined.
@@ -84,7 +88,14 @@ FunctionScan scanFunctions(llvm::StringRef text) {
     }
     beforePrevious = std::exchange(previous, token);
   }
-  for (std::vector<NameHash> *names : {&scan.defined, &scan.definedForDevice, &scan.mentioned})
+  std::ranges::sort(scan.defined);
+  std::ranges::sort(scan.mentioned);
+  for (const NameHash name : scan.defined)
+    if (std::ranges::equal_range(scan.mentioned, name).size() ==
+        std::ranges::equal_range(scan.defined, name).size())
+      scan.onlyDefined.push_back(name);
+  for (std::vector<NameHash> *names :
+       {&scan.defined, &scan.definedForDevice, &scan.mentioned, &scan.onlyDefined})
     sortAndDropRepeats(*names);
   return scan;
 }

@@ -21,13 +21,16 @@ struct FunctionScan {
   std::vector<NameHash> definedForDevice;
   /// Every identifier, and the last part of each name that is included in quotes.
   std::vector<NameHash> mentioned;
+  /// The defined names that stand nowhere but in their definitions.
+  std::vector<NameHash> onlyDefined;
   bool hasLaunch = false;
 
   bool defines(NameHash name) const;
   bool definesForDevice(NameHash name) const;
   bool mentions(NameHash name) const;
+  bool uses(NameHash name) const;
 
-  auto fields() { return std::tie(defined, definedForDevice, mentioned, hasLaunch); }
+  auto fields() { return std::tie(defined, definedForDevice, mentioned, onlyDefined, hasLaunch); }
 };
 
 FunctionScan scanFunctions(llvm::StringRef text);

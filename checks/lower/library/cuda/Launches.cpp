@@ -51,6 +51,9 @@ Meaning notFollowed(LibraryCall &call) {
   return std::nullopt;
 }
 
+/// Its kernels were checked where they were captured or added, but it is now that they write.
+Meaning runGraph(LibraryCall &call) { return call.nodes.make(Op::Unseen, kVoid); }
+
 Meaning configured(LibraryCall &call) {
   NodeBuilder &nodes = call.nodes;
   const NodeId configuration = call.argument(0);
@@ -158,6 +161,7 @@ Rows launchRows() {
        "cu...GraphAddKernelNode, cuGraphAddKernelNode..., cu...KernelNodeSetParams, "
        "cu...KernelNodeSetParams_v2",
        2, graphNode},
+      {"", "cudaGraphLaunch..., cuGraphLaunch...", 0, runGraph},
       {"", "cudaGetFuncBySymbol, cudaGetKernel, cuKernelGetFunction", "*$0 = $1"},
       {"", "cudaFuncSetAttribute, cudaKernelSetAttributeForDevice, cuFuncSetAttribute", 3,
        setAttribute<0, 1>},

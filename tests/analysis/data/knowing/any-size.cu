@@ -22,7 +22,7 @@ __global__ void perBlock(int *cells) { cells[blockIdx.x] = 1; }
 __global__ void last(int *cells, int count) { cells[count - 1] = 1; }
 __global__ void strided(int *cells, int count, int stride) {
   for (int at = threadIdx.x; at < count; at += stride)
-    if (cells[at] != 0)
+    if (cells[at] != 0) // expect: index-overflow error
       __trap();
 }
 

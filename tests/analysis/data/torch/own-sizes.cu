@@ -14,7 +14,7 @@ void pastTheCount(torch::Tensor x) {
 void ranked(torch::Tensor x) {
   TORCH_CHECK(x.dim() == 2);
   CLEAR(3, x, x.sizes()[0] * x.size(x.dim() - 1)); // proved
-  CLEAR(4, x, x.size(0) * x.size(0));              // expect: wrong-guard warning
+  CLEAR(4, x, x.size(0) * (x.size(1) + 1));           // expect: wrong-guard warning
 }
 void made(torch::Tensor x, int64_t rows) {
   auto table = torch::zeros({rows, 8}, x.options());
