@@ -65,18 +65,45 @@ public:
 
 private:
   Fault faultOf(Event event) const {
-    if (event == Event::OutOfBounds)
-      return Fault::OutOfBounds;
-    if (event == Event::Overlap)
+    switch (event) {
+    case Event::OutOfBounds:
+      return replay.fault == Fault::InvalidPointer ? Fault::InvalidPointer : Fault::OutOfBounds;
+    case Event::Overlap:
       return replay.fault == Fault::RepeatedWork ? Fault::RepeatedWork : Fault::Overlap;
-    return event == Event::Race ? Fault::Race : Fault::DivergentBarrier;
+    case Event::Race:
+      return Fault::Race;
+    case Event::Misaligned:
+      return Fault::Misaligned;
+    case Event::UnsetRead:
+      return Fault::UnsetRead;
+    case Event::WrongMask:
+    case Event::AbsentLane:
+      return Fault::WarpMask;
+    default:
+      return Fault::DivergentBarrier;
+    }
   }
 
-  /// A thread may end before a barrier, as long as it does nothing that belongs after it.
+  bool isGlobal(const Sighting &sighting) const {
+    return sighting.region() < map.regions.size() &&
+           map.regions[sighting.region()].storage == monitor::Storage::Paged;
+  }
+
   bool isFault(const Sighting &sighting) const {
-    return sighting.event != Event::SkippedBarrier ||
-           (sighting.otherSite() != monitor::kNoSite &&
-            map.sites[sighting.site()].laterSites.test(sighting.otherSite()));
+    const SiteInfo &own = map.sites[sighting.site()];
+    // A thread may end before a barrier, as long as it does nothing that belongs after it.
+    if (sighting.event == Event::SkippedBarrier)
+      return sighting.otherSite() != monitor::kNoSite && own.laterSites.test(sighting.otherSite());
+    // A finding has shown that the value is used. Without one, correct code may read it and drop
+    // it.
+    if (!trial.isQuiet)
+      return true;
+    if (sighting.event == Event::UnsetRead)
+      return own.isKept && (!isGlobal(sighting) || replay.isResultWanted);
+    if (sighting.event == Event::Race && isGlobal(sighting))
+      return own.site.action == Action::Read && own.isKept &&
+             map.sites[sighting.otherSite()].site.action == Action::Write;
+    return sighting.event != Event::AbsentLane || own.isKept;
   }
 
   /// The first of the finding's places on one of the site's lines, or their number.
@@ -94,8 +121,9 @@ private:
   bool isExpected(const Sighting &sighting) const {
     if (faultOf(sighting.event) != replay.fault || !isNamed(sighting.site()))
       return false;
-    return replay.fault == Fault::DivergentBarrier || !replay.buffer ||
-           sighting.region() == *replay.buffer || sighting.region() >= map.regions.size();
+    return replay.fault == Fault::DivergentBarrier || replay.fault == Fault::WarpMask ||
+           !replay.buffer || sighting.region() == *replay.buffer ||
+           sighting.region() >= map.regions.size();
   }
 
   /// Why the real program might not do what the run did.
@@ -105,14 +133,22 @@ private:
       return map.sites[sighting.site()].*property || (sighting.otherSite() != monitor::kNoSite &&
                                                       map.sites[sighting.otherSite()].*property);
     };
-    if (eitherSite(&SiteInfo::dependsOnInvented))
+    // Where nothing has written the buffer at all, it does not matter which element is read.
+    const bool isAnyElement =
+        sighting.event == Event::UnsetRead && !trial.isQuiet && isGlobal(sighting);
+    if (eitherSite(isAnyElement ? &SiteInfo::isReachedByInvention : &SiteInfo::dependsOnInvented))
       return formatv("that depends on {0}", kInvented);
     if (sighting.event == Event::OutOfBounds && sighting.region() < map.regions.size() &&
-        map.regions[sighting.region()].sizing != Replay::Sizing::Allocated)
+        llvm::is_contained({Replay::Sizing::Inferred, Replay::Sizing::Unknown},
+                           map.regions[sighting.region()].sizing))
       return "that size is only a guess";
+    if (sighting.event == Event::UnsetRead && !isAnyElement &&
+        map.regions[sighting.region()].hasInventedWriters)
+      return formatv("what is written depends on {0}", kInvented);
     if (sighting.event != Event::Overlap && sighting.event != Event::Race)
       return std::nullopt;
-    if (eitherSite(&SiteInfo::followsSpinWait))
+    if (eitherSite(&SiteInfo::followsSpinWait) ||
+        (isGlobal(sighting) && sighting.event == Event::Race && eitherSite(&SiteInfo::followsPoll)))
       return "a lock or a flag may order them";
     if (record.actor.block == record.other.block &&
         llvm::any_of(map.sites, [](const SiteInfo &info) {
@@ -143,11 +179,12 @@ private:
 
   /// Why the real program might do what the run did not.
   std::optional<std::string> doubtOnAbsence() const {
-    const bool isAboutBarrier = replay.fault == Fault::DivergentBarrier;
+    const bool isAboutBarrier =
+        replay.fault == Fault::DivergentBarrier || replay.fault == Fault::WarpMask;
     bool isChecked = false;
     for (const auto &[site, info] : llvm::enumerate(map.sites)) {
       if (!isNamed(site) ||
-          (isAboutBarrier ? info.site.action != Action::Barrier : info.site.bytes == 0))
+          (isAboutBarrier ? !monitor::isSynchronising(info.site.action) : info.site.bytes == 0))
         continue;
       isChecked = true;
       // Threads that end before a barrier do harm only through what is read after it.
@@ -245,6 +282,16 @@ Verification judgeRefusal(const Trial &trial, Backend backend, std::optional<std
     return inconclusive("the kernel never runs: " + *refusal);
   return withVerdict(Verdict::Confirmed, std::move(*refusal),
                      Observation{Fault::RefusedLaunch, trial.replay.launch, {}, 1});
+}
+
+Verification judgeCopy(const Replay &replay, std::optional<std::string> refusal) {
+  const std::string call =
+      formatv("for {0} from byte {1} of an allocation of {2}", plural(replay.copiedBytes, "byte"),
+              replay.offset, replay.buffers[replay.buffer.value_or(0)].bytes);
+  if (!refusal)
+    return withVerdict(Verdict::NotReproduced, call + ", the call succeeds");
+  return withVerdict(Verdict::Confirmed, call + ", " + *refusal,
+                     Observation{Fault::CopyOverrun, replay.launch, {}, 1});
 }
 
 Verification inconclusive(std::string reason) {

@@ -13,6 +13,7 @@ Verification judgeRun(const Trial &trial, const KernelMap &map, const Execution 
 /// For a trial that expects a refusal, or whose launch was refused.
 Verification judgeRefusal(const Trial &trial, Backend backend, std::optional<std::string> refusal);
 
+Verification judgeCopy(const Replay &replay, std::optional<std::string> refusal);
 Verification inconclusive(std::string reason);
 
 } // namespace indexlint::runtime

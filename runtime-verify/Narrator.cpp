@@ -71,6 +71,24 @@ std::string Narrator::describe(const Sighting &sighting) const {
     return formatv("threads end before the barrier at {0}, and then {1} reads {2} at {3}, which no "
                    "thread has written",
                    here, who(record.actor), target(sighting.otherSite()), there);
+  case Event::MissedGridBarrier:
+    return formatv("{0} waits at the grid's barrier at {1}, to which other threads never come",
+                   who(record.actor), here);
+  case Event::Misaligned:
+    return formatv("at {0}, {1} {2} {3} at byte {4} of {5}, which is no multiple of {6}", here,
+                   who(record.actor), verbOf(site.action), plural(site.bytes, "byte"),
+                   monitor::offsetAt(record.standIn), map.regions[sighting.region()].name,
+                   unsigned{site.alignment});
+  case Event::UnsetRead:
+    return formatv("{0} at {1}; {2} reads {3}, which nothing has written",
+                   counted(record.count, "unset read"), here, who(record.actor),
+                   target(sighting.site()));
+  case Event::WrongMask:
+    return formatv("at {0}, the mask of {1} leaves it out or names a lane that never comes", here,
+                   who(record.actor));
+  case Event::AbsentLane:
+    return formatv("at {0}, {1} reads lane {2}, which does not take part", here, who(record.actor),
+                   record.standIn);
   case Event::Wrapped:
     return formatv("at {0}, {1} {2} {3} and never {4}, which its index names without the wrap",
                    here, who(record.actor), verbOf(site.action), target(sighting.site()),
@@ -89,6 +107,10 @@ std::string Narrator::describeOverrun(const Sighting &sighting) const {
       formatv("{0} at {1}, {2}by {3}",
               counted(record.count, ("out-of-bounds " + nounOf(site.action)).str()),
               lineOf(sighting.site()), record.count == 1 ? "" : "the first ", who(record.actor));
+  if (sighting.region() < map.regions.size() &&
+      map.regions[sighting.region()].sizing == Replay::Sizing::Unreachable)
+    return formatv("{0} in '{1}', which is freed or the host's", opening,
+                   map.regions[sighting.region()].name);
   if (sighting.region() >= map.regions.size())
     return formatv("{0} through the wild pointer {1:x}", opening, record.standIn);
   return formatv("{0} at {1} of {2}{3}", opening,
@@ -99,9 +121,10 @@ std::string Narrator::describeOverrun(const Sighting &sighting) const {
 Observation Narrator::observe(const Sighting &sighting, Replay::Fault fault) const {
   const monitor::Record &record = *sighting.record;
   Observation observation{fault, placeOf(sighting.site()), {threadOf(record.actor)}, record.count};
-  if (sighting.event != Event::OutOfBounds && sighting.event != Event::UnfilledRead &&
-      sighting.event != Event::Wrapped)
+  if (sighting.otherSite() != monitor::kNoSite && sighting.event != Event::UnfilledRead)
     observation.threads.push_back(threadOf(record.other));
+  observation.isInGlobalMemory = sighting.region() < map.regions.size() &&
+                                 map.regions[sighting.region()].storage == monitor::Storage::Paged;
   return observation;
 }
 

@@ -46,17 +46,21 @@ std::string howToRun(const Replay &replay) {
   case Fault::OutOfPart:
     // Without padding, an overrun into the next allocation goes unseen.
     return "compute-sanitizer --padding 65536 ./repro";
+  case Fault::Misaligned:
+  case Fault::InvalidPointer:
+  case Fault::CopyOverrun:
   case Fault::RefusedLaunch:
     return "compute-sanitizer ./repro";
   case Fault::Race:
-    return "compute-sanitizer --tool racecheck ./repro";
   case Fault::Overlap:
   case Fault::RepeatedWork:
     return isInSharedMemory(replay)
                ? "compute-sanitizer --tool racecheck ./repro"
-               : "./repro (compute-sanitizer has no check for overlaps in global memory)";
+               : "./repro (compute-sanitizer has no check for races in global memory)";
+  case Fault::UnsetRead:
   case Fault::Unwritten:
     return "compute-sanitizer --tool initcheck ./repro";
+  case Fault::WarpMask:
   case Fault::DivergentBarrier:
     return "compute-sanitizer --tool synccheck ./repro (which allows threads to end early)";
   case Fault::None:

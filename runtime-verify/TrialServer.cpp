@@ -40,6 +40,8 @@ llvm::Expected<Verification> runTrial(Device &device, const Trial &trial, Compil
   if (!*refusal && trial.replay.mostSharedBytes)
     if (const std::optional<std::string> broken = brokenLimit(trial.replay, demands))
       return inconclusive("this GPU accepts the launch, but on the file's architecture " + *broken);
+  if (const Triple &block = trial.replay.block; !*refusal && trial.isQuiet && !demands.maxThreads)
+    *refusal = device.shortageOfRegisters(kernel, compilation, block[0] * block[1] * block[2]);
   if (*refusal || trial.replay.fault == Replay::Fault::RefusedLaunch)
     return judgeRefusal(trial, device.backend(), std::move(*refusal));
   // The monitor relies on the table's limits, whatever a driver accepts.
@@ -135,11 +137,22 @@ private:
     if (compilation)
       problem = llvm::toString(withDeviceCode(*compilation, [&](KernelCompiler compile) {
         for (const Trial &trial : std::exchange(trials, {}))
-          answer(hasNothingToShow(trial) ? inconclusive(whyNotRun(trial).str())
+          answer(hasNothingToShow(trial) ? withoutKernel(trial)
                                          : run(trial, compile, *compilation));
       }));
     for (const Trial &trial : trials)
-      answer(inconclusive(hasNothingToShow(trial) ? whyNotRun(trial).str() : problem));
+      answer(hasNothingToShow(trial) ? withoutKernel(trial) : inconclusive(problem));
+  }
+
+  llvm::Expected<Verification> withoutKernel(const Trial &trial) {
+    const Replay &replay = trial.replay;
+    if (replay.fault != Replay::Fault::CopyOverrun || !replay.buffer)
+      return inconclusive(whyNotRun(trial).str());
+    llvm::Expected<std::optional<std::string>> refusal = device().refusalOfCopy(
+        replay.buffers[*replay.buffer].bytes, replay.offset, replay.copiedBytes);
+    if (!refusal)
+      return refusal.takeError();
+    return judgeCopy(replay, std::move(*refusal));
   }
 
   llvm::Expected<Verification> run(const Trial &trial, KernelCompiler compile,
@@ -147,6 +160,10 @@ private:
     llvm::Expected<CompiledKernel> kernel = compile(trial.replay.kernelLinkName);
     if (!kernel)
       return kernel.takeError();
+    for (const std::string &unit : trial.replay.helperUnits)
+      if (const std::optional<frontend::Compilation> other = lookup(unit))
+        if (llvm::Error error = linkDeviceFunctions(*kernel, *other))
+          return error;
     return runTrial(device(), trial, *kernel, compilation);
   }
 

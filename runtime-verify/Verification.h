@@ -51,7 +51,9 @@ struct Observation {
   /// Bad accesses, or unwritten elements.
   uint64_t count = 0;
 
-  auto fields() { return std::tie(fault, place, threads, count); }
+  bool isInGlobalMemory = false;
+
+  auto fields() { return std::tie(fault, place, threads, count, isInGlobalMemory); }
 };
 
 struct Verification {

@@ -40,8 +40,10 @@ void enter(FileRecord &file, link::Routine routine, Doubts doubts,
   if (routine->definition != Definition::Here || (routine->differsOnHost && !routine->isKernel))
     return;
   const auto deliver = [&](std::vector<Launch> launches) {
+    const auto real = llvm::ArrayRef(launches).take_until(
+        [](const Launch &each) { return each.transfer.has_value(); });
     for (Launch &launch : launches) {
-      launch.siblings = launches;
+      launch.siblings = real;
       consume(launch);
     }
   };

@@ -15,7 +15,9 @@ std::vector<Launch> Evaluator::runEntry(link::Routine entry, Doubts assumed) {
   if (startsAtMain)
     globals.startUp(entry);
   calls.invoke(entry, calls.unknownArguments(entry), kVoid, {});
-  return launches.take();
+  std::vector<Launch> found = launches.take();
+  std::ranges::move(copies.take(), std::back_inserter(found));
+  return found;
 }
 
 std::vector<Launch> Evaluator::runPrepared(link::Routine method, const Preparation &preparation) {
@@ -280,6 +282,11 @@ Expr Evaluator::evaluate(NodeId id) {
     break;
   case Op::Barrier:
     recorder.barrier(node);
+    break;
+  case Op::Warp:
+    return recorder.warpCall(node);
+  case Op::Transfer:
+    copies.transfer(node);
     break;
   case Op::Unseen:
     unseenCalls.unseenCode(node);

@@ -7,6 +7,7 @@
 #include "checks/evaluate/loops/LoopProbe.h"
 #include "checks/evaluate/memory/Transfers.h"
 
+#include "checks/evaluate/launch/HostCopies.h"
 #include <map>
 
 namespace indexlint::evaluate {
@@ -21,7 +22,7 @@ public:
     };
   }
 
-  /// The launches refer to expressions that the evaluator owns.
+  /// The launches, and after them the copies, refer to expressions that the evaluator owns.
   std::vector<Launch> runEntry(link::Routine entry, Doubts assumed);
   /// Runs a method on an object that other calls have prepared.
   std::vector<Launch> runPrepared(link::Routine method, const Preparation &preparation);
@@ -53,6 +54,7 @@ private:
   UnseenCalls unseenCalls{*this, pointers, recorder, globals};
   Unwinding unwinding{*this};
   Launches launches{*this, pointers, recorder, calls, tensors};
+  HostCopies copies{*this, pointers, recorder};
   LoopHints loopHints;
 };
 

@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include "checks/model/symbolic/Symbol.h"
 #include <bit>
 #include <cmath>
 
@@ -10,13 +11,24 @@ namespace indexlint::execute {
 namespace {
 
 constexpr unsigned kDeepestCall = 1000;
+/// What fits the stack of a fibre.
+constexpr unsigned kDeepestNestingInCompany = 250;
+
+bool hasGarbage(llvm::ArrayRef<Word> words) {
+  return llvm::any_of(words, std::mem_fn(&Word::isGarbage));
+}
+
+Word tainted(Word word, bool isGarbage) {
+  word.isGarbage |= isGarbage;
+  return word;
+}
 
 } // namespace
 
 void Interpreter::run(const ThreadId &which, Observer observer) {
-  thread = which;
+  Stack stack;
+  self = {which, &stack};
   observe = observer;
-  flow = Flow::Onwards;
   std::vector<Word> arguments;
   for (const auto [parameter, given] : llvm::zip(kernel->parameters, replay.arguments)) {
     const Word copy = regions.add(given.bytes, true);
@@ -30,7 +42,7 @@ Word Interpreter::invoke(link::Routine callee, llvm::ArrayRef<Word> arguments) {
   Frame inner{callee, std::vector<Word>(callee->registerCount), {}};
   // Locals are reused by depth, so that memory does not grow with the number of calls.
   for (const Variable &variable : callee->locals) {
-    Word &address = stack[{&variable, depth}];
+    Word &address = (*self.stack)[{&variable, self.depth}];
     if (address.region == 0)
       address = regions.add(variable.bytes, true);
     inner.locals.push_back(address);
@@ -38,12 +50,12 @@ Word Interpreter::invoke(link::Routine callee, llvm::ArrayRef<Word> arguments) {
   for (const auto [parameter, address, argument] :
        llvm::zip(callee->parameters, inner.locals, arguments))
     regions.store(address, parameter.type.bytes(), argument);
-  const llvm::SaveAndRestore current(frame, &inner);
-  const llvm::SaveAndRestore deeper(depth, depth + 1);
+  const llvm::SaveAndRestore current(self.frame, &inner);
+  const llvm::SaveAndRestore deeper(self.depth, self.depth + 1);
   execute(callee->body);
-  isUncertain |= flow == Flow::Goto;
-  if (flow != Flow::End)
-    flow = Flow::Onwards;
+  isUncertain |= self.flow == Flow::Goto;
+  if (self.flow != Flow::End)
+    self.flow = Flow::Onwards;
   return inner.result;
 }
 
@@ -55,7 +67,8 @@ llvm::SmallVector<Word, 4> Interpreter::operands(const Node &node) {
 }
 
 bool Interpreter::test(Word condition) {
-  isUncertain |= flow == Flow::Onwards && condition.isInvented;
+  isUncertain |= self.flow == Flow::Onwards && condition.isInvented;
+  hasUsedGarbage |= company == nullptr && condition.isGarbage;
   return condition.isTrue();
 }
 
@@ -63,10 +76,10 @@ Word Interpreter::call(const Node &node) {
   const llvm::SmallVector<Word, 4> given = operands(node);
   const llvm::ArrayRef<Word> arguments = llvm::ArrayRef(given).drop_front();
   const link::Routine callee = functions.lookup(given[0].region);
-  if (flow != Flow::Onwards)
+  if (self.flow != Flow::Onwards)
     return {};
   if (callee.function != nullptr && callee->definition == Definition::Here &&
-      depth < kDeepestCall && arguments.size() >= callee->parameters.size())
+      self.depth < kDeepestCall && arguments.size() >= callee->parameters.size())
     return invoke(callee, arguments);
   isUncertain |= callee.function == nullptr || callee->definition != Definition::Library;
   if (callee.function != nullptr)
@@ -77,16 +90,18 @@ Word Interpreter::call(const Node &node) {
     if (callee.function == nullptr || position >= callee->parameters.size() ||
         callee->parameters[position].isWritable)
       regions.forget(argument, UINT64_MAX);
-  return kInvented;
+  return tainted(kInvented, hasGarbage(arguments));
 }
 
 Word Interpreter::global(const Node &node) {
-  const size_t unit = frame->routine.unit;
+  const size_t unit = self.frame->routine.unit;
   const Program &program = linker.program(unit);
   const Global &variable = program.globals[node.value];
   if (variable.isDynamicShared) {
-    if (!dynamicShared)
+    if (!dynamicShared) {
       dynamicShared = regions.add(replay.dynamicSharedBytes, false);
+      regions.makeUnset(*dynamicShared, true);
+    }
     return *dynamicShared;
   }
   if (const auto known = globals.find(&variable); known != globals.end())
@@ -97,6 +112,8 @@ Word Interpreter::global(const Node &node) {
   const Word address = globals[&variable] = given != replay.buffers.end()
                                                 ? Regions::buffer(given - replay.buffers.begin())
                                                 : regions.add(variable.variable.bytes, false);
+  if (variable.space == MemorySpace::Shared)
+    regions.makeUnset(address, true);
   if (variable.initialiser && variable.space != MemorySpace::Shared &&
       (variable.isConst || !variable.isModified)) {
     regions.makePrivate(address);
@@ -106,7 +123,7 @@ Word Interpreter::global(const Node &node) {
 }
 
 Word Interpreter::builtin(const Node &node) const {
-  const std::array values{thread.threadIdx, thread.blockIdx, replay.block, replay.grid};
+  const std::array values{self.id.threadIdx, self.id.blockIdx, replay.block, replay.grid};
   return wordOf(Int{values[node.detail][node.value]}, node.type);
 }
 
@@ -114,8 +131,11 @@ Word Interpreter::binary(const Node &node) {
   const auto op = static_cast<Operator>(node.detail);
   const Word first = operand(node, 0);
   if (op == Operator::And || op == Operator::Or)
-    return test(first) == (op == Operator::And) ? operand(node, 1) : first;
-  return execute::compute(op, node.type, typeOf(node, 0), first, typeOf(node, 1), operand(node, 1));
+    return test(first) == (op == Operator::And) ? tainted(operand(node, 1), first.isGarbage)
+                                                : first;
+  const Word second = operand(node, 1);
+  return tainted(execute::compute(op, node.type, typeOf(node, 0), first, typeOf(node, 1), second),
+                 first.isGarbage || second.isGarbage);
 }
 
 Word Interpreter::compute(const Node &node) {
@@ -136,48 +156,71 @@ Word Interpreter::compute(const Node &node) {
     return binary(node);
   case Op::Not: {
     const Word condition = operand(node, 0);
-    return {condition.isTrue() ? 0U : 1U, 0, condition.isInvented};
+    return {condition.isTrue() ? 0U : 1U, 0, condition.isInvented, condition.isGarbage};
   }
-  case Op::Cast:
-    return convertWord(operand(node, 0), typeOf(node, 0), node.type);
+  case Op::Cast: {
+    const Word given = operand(node, 0);
+    return tainted(convertWord(given, typeOf(node, 0), node.type), given.isGarbage);
+  }
   case Op::Ceil:
   case Op::Floor: {
     const Word given = operand(node, 0);
     const double real = realValueOf(given, typeOf(node, 0));
     Word rounded = wordOf(node.op == Op::Ceil ? std::ceil(real) : std::floor(real), node.type);
     rounded.isInvented |= given.isInvented;
-    return rounded;
+    return tainted(rounded, given.isGarbage);
   }
   case Op::Bind: {
     const Word value = operand(node, 0);
-    return frame->registers[node.value] = value;
+    return self.frame->registers[node.value] = value;
   }
   case Op::Bound:
-    return frame->registers[node.value];
+    return self.frame->registers[node.value];
   default:
     return reachMemory(node);
   }
 }
 
 void Interpreter::touch(const Node &node, Word address, uint64_t bytes) {
-  if (flow == Flow::Onwards && observe(node.range, address, bytes))
-    flow = Flow::End;
+  hasUsedGarbage |= address.isGarbage && self.flow == Flow::Onwards;
+  if (self.flow == Flow::Onwards && observe(node.range, address, bytes))
+    self.flow = Flow::End;
+}
+
+Word Interpreter::load(const Node &node, Word address, uint64_t bytes) {
+  return tainted(regions.load(address, bytes), isSuspect && isSuspect(node.range, address));
+}
+
+void Interpreter::store(Word address, uint64_t bytes, Word value) {
+  value.isGarbage |= self.isMisled;
+  hasUsedGarbage |= value.isGarbage &&
+                    (company != nullptr ? regions.isGlobal(address) : !regions.isPrivate(address));
+  regions.store(address, bytes, value);
+}
+
+Word Interpreter::meet(const Node &node, llvm::ArrayRef<Word> given) {
+  touch(node, {}, 0);
+  hasUsedGarbage |= company == nullptr && hasGarbage(given);
+  if (company == nullptr || self.flow != Flow::Onwards)
+    return kInvented;
+  const llvm::SaveAndRestore waiting(self);
+  return company->meet(node, given);
 }
 
 Word Interpreter::reachMemory(const Node &node) {
   const llvm::SmallVector<Word, 4> given = operands(node);
-  if (flow != Flow::Onwards)
+  if (self.flow != Flow::Onwards)
     return {};
   switch (node.op) {
   case Op::Declare:
-    regions.forget(frame->locals[node.value], UINT64_MAX);
-    return frame->locals[node.value];
+    regions.forget(self.frame->locals[node.value], UINT64_MAX);
+    return self.frame->locals[node.value];
   case Op::Local:
-    return frame->locals[node.value];
+    return self.frame->locals[node.value];
   case Op::Global:
     return global(node);
   case Op::Function: {
-    const link::Routine routine = linker.resolve(frame->routine.unit, node.value);
+    const link::Routine routine = linker.resolve(self.frame->routine.unit, node.value);
     Word &pointer = functionPointers[routine.function];
     if (pointer.region == 0) {
       pointer = regions.add(0, false);
@@ -192,26 +235,33 @@ Word Interpreter::reachMemory(const Node &node) {
   case Op::Offset:
     return {given[0].bits + (static_cast<uint64_t>(integerValueOf(given[1], typeOf(node, 1))) *
                              static_cast<uint64_t>(node.value)),
-            given[0].region, given[0].isInvented || given[1].isInvented};
+            given[0].region, given[0].isInvented || given[1].isInvented, hasGarbage(given)};
   case Op::Load:
     touch(node, given[0], node.type.bytes());
-    return regions.load(given[0], node.type.bytes());
+    return load(node, given[0], node.type.bytes());
   case Op::Store:
     touch(node, given[0], node.type.bytes());
-    regions.store(given[0], node.type.bytes(), given[1]);
+    store(given[0], node.type.bytes(), given[1]);
     return given[1];
-  case Op::Atomic:
+  case Op::Atomic: {
     touch(node, given[0], node.value);
-    regions.forget(given[0], node.value);
-    break;
+    const Word old = tainted(kInvented, load(node, given[0], node.value).isGarbage);
+    store(given[0], node.value,
+          tainted(kInvented,
+                  hasGarbage(given) || (old.isGarbage && (node.detail & kOverwrites) == 0)));
+    return old;
+  }
   case Op::Copy:
   case Op::CopyBytes: {
     const uint64_t bytes = node.op == Op::Copy
-                               ? linker.program(frame->routine.unit).layouts[node.value].bytes
+                               ? linker.program(self.frame->routine.unit).layouts[node.value].bytes
                                : given[2].bits;
     touch(node, given[1], bytes);
     touch(node, given[0], bytes);
-    regions.copy(given[0], given[1], bytes);
+    if (const Word first = load(node, given[1], 1); first.isGarbage)
+      store(given[0], bytes, first);
+    else
+      regions.copy(given[0], given[1], bytes);
     break;
   }
   case Op::Fill:
@@ -221,28 +271,37 @@ Word Interpreter::reachMemory(const Node &node) {
     hasPassedErrors |= static_cast<UnseenCode>(node.detail) == UnseenCode::Errors;
     break;
   case Op::Barrier:
-    touch(node, {}, 0);
-    break;
+  case Op::Warp:
+    return meet(node, given);
+  case Op::Unknown:
+    return tainted(kInvented,
+                   hasGarbage(given) && static_cast<Opacity>(node.detail) != Opacity::Exchanged);
   default:
     break;
   }
   return kInvented;
 }
 
+Word Interpreter::branch(const Node &node) {
+  const Word condition = operand(node, 0);
+  const llvm::SaveAndRestore misled(self.isMisled, self.isMisled || condition.isGarbage);
+  return tainted(operand(node, test(condition) ? 1 : 2), condition.isGarbage);
+}
+
 void Interpreter::loop(const Node &node) {
-  for (bool isTested = node.detail == 0; flow == Flow::Onwards; isTested = true) {
+  for (bool isTested = node.detail == 0; self.flow == Flow::Onwards; isTested = true) {
     if (isTested && !test(operand(node, 0)))
       return;
-    if (flow != Flow::Onwards)
+    if (self.flow != Flow::Onwards)
       return;
     operand(node, 1);
-    if (flow == Flow::Continue)
-      flow = Flow::Onwards;
-    if (flow == Flow::Onwards)
+    if (self.flow == Flow::Continue)
+      self.flow = Flow::Onwards;
+    if (self.flow == Flow::Onwards)
       operand(node, 2);
   }
-  if (flow == Flow::Break)
-    flow = Flow::Onwards;
+  if (self.flow == Flow::Break)
+    self.flow = Flow::Onwards;
 }
 
 void Interpreter::select(const Node &node) {
@@ -259,20 +318,22 @@ void Interpreter::select(const Node &node) {
     taken = cases.drop_until([&](NodeId id) { return nodeAt(id).detail != 0; });
   for (const NodeId id : taken)
     operand(nodeAt(id), 0);
-  if (flow == Flow::Break)
-    flow = Flow::Onwards;
+  if (self.flow == Flow::Break)
+    self.flow = Flow::Onwards;
 }
 
 Word Interpreter::execute(NodeId id) {
   const Node &node = nodeAt(id);
-  if (--stepsLeft < 0 && flow != Flow::End) {
+  const llvm::SaveAndRestore deeper(self.nesting, self.nesting + 1);
+  if ((--stepsLeft < 0 || (company != nullptr && self.nesting > kDeepestNestingInCompany)) &&
+      self.flow != Flow::End) {
     isUncertain = true;
-    flow = Flow::End;
+    self.flow = Flow::End;
   }
-  if (flow == Flow::Goto && node.op == Op::Label && node.value == label)
-    flow = Flow::Onwards;
-  if (flow != Flow::Onwards &&
-      (flow != Flow::Goto || (node.op != Op::Sequence && node.op != Op::Label)))
+  if (self.flow == Flow::Goto && node.op == Op::Label && node.value == self.label)
+    self.flow = Flow::Onwards;
+  if (self.flow != Flow::Onwards &&
+      (self.flow != Flow::Goto || (node.op != Op::Sequence && node.op != Op::Label)))
     return {};
   return direct(node);
 }
@@ -286,7 +347,7 @@ Word Interpreter::direct(const Node &node) {
       value = execute(step);
     break;
   case Op::If:
-    return operand(node, test(operand(node, 0)) ? 1 : 2);
+    return branch(node);
   case Op::Loop:
     loop(node);
     break;
@@ -295,33 +356,33 @@ Word Interpreter::direct(const Node &node) {
     break;
   case Op::Finally:
     value = operand(node, 0);
-    if (flow != Flow::End) {
-      const Flow leaving = std::exchange(flow, Flow::Onwards);
-      const llvm::SaveAndRestore target(label);
+    if (self.flow != Flow::End) {
+      const Flow leaving = std::exchange(self.flow, Flow::Onwards);
+      const llvm::SaveAndRestore target(self.label);
       operand(node, 1);
-      flow = flow == Flow::End ? flow : leaving;
+      self.flow = self.flow == Flow::End ? self.flow : leaving;
     }
     break;
   case Op::Call:
     return call(node);
   case Op::Goto:
-    label = node.value;
-    flow = Flow::Goto;
+    self.label = node.value;
+    self.flow = Flow::Goto;
     break;
   case Op::Break:
-    flow = Flow::Break;
+    self.flow = Flow::Break;
     break;
   case Op::Continue:
-    flow = Flow::Continue;
+    self.flow = Flow::Continue;
     break;
   case Op::Return:
     if (!node.operands.empty())
-      frame->result = operand(node, 0);
-    flow = flow == Flow::Onwards ? Flow::Return : flow;
+      self.frame->result = operand(node, 0);
+    self.flow = self.flow == Flow::Onwards ? Flow::Return : self.flow;
     break;
   case Op::Abort:
   case Op::Throw:
-    flow = Flow::End;
+    self.flow = Flow::End;
     break;
   default:
     return compute(node);

@@ -7,16 +7,25 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <functional>
 #include <vector>
 
 namespace indexlint::execute {
 
-/// Runs threads of a kernel, one at a time and step by step, on the values of a replay. It shares
+/// Runs threads of a kernel step by step, on the values of a replay. It shares
 /// nothing with the evaluator, whose reasoning about loops and memory it is there to check.
 class Interpreter {
 public:
   /// Told of each access and, with no bytes, of each barrier. Returns whether it has seen enough.
   using Observer = llvm::function_ref<bool(SourceRange, Word address, uint64_t bytes)>;
+
+  /// The other threads of a block that is run whole.
+  class Company {
+  public:
+    virtual ~Company() = default;
+    /// Waits at a barrier or a warp call, and gives the latter's result.
+    virtual Word meet(const Node &node, llvm::ArrayRef<Word> operands) = 0;
+  };
 
   Interpreter(link::Linker &linker, link::Routine kernel, const Replay &replay, int64_t &stepsLeft)
       : regions(replay), linker(linker), kernel(kernel), replay(replay), stepsLeft(stepsLeft) {}
@@ -24,9 +33,16 @@ public:
   void run(const ThreadId &which, Observer observer);
 
   Regions regions;
+  /// With one, `run` may be entered again while a thread waits.
+  Company *company = nullptr;
+  /// Tells the reads that give garbage.
+  std::function<bool(SourceRange, Word address)> isSuspect;
   /// Whether a thread ran out of steps, or went a way that an invented value chose.
   bool isUncertain = false;
   bool hasPassedErrors = false;
+  /// Whether garbage has made an address or reached global memory; for a thread alone, whether it
+  /// has left the thread or chosen its way.
+  bool hasUsedGarbage = false;
 
 private:
   enum class Flow : uint8_t { Onwards, Break, Continue, Return, Goto, End };
@@ -38,7 +54,22 @@ private:
     Word result = kInvented;
   };
 
-  const Node &nodeAt(NodeId id) const { return frame->routine->nodes[id]; }
+  using Stack = llvm::DenseMap<std::pair<const Variable *, unsigned>, Word>;
+
+  struct Thread {
+    ThreadId id;
+    Stack *stack = nullptr;
+    Frame *frame = nullptr;
+    unsigned depth = 0;
+    /// Of the nodes being executed.
+    unsigned nesting = 0;
+    Flow flow = Flow::Onwards;
+    int64_t label = 0;
+    /// Whether garbage chose the branch that it is in.
+    bool isMisled = false;
+  };
+
+  const Node &nodeAt(NodeId id) const { return self.frame->routine->nodes[id]; }
   ScalarType typeOf(const Node &node, size_t position) const {
     return nodeAt(node.operands[position]).type;
   }
@@ -54,6 +85,10 @@ private:
   Word global(const Node &node);
   Word call(const Node &node);
   Word invoke(link::Routine callee, llvm::ArrayRef<Word> arguments);
+  Word branch(const Node &node);
+  Word meet(const Node &node, llvm::ArrayRef<Word> given);
+  Word load(const Node &node, Word address, uint64_t bytes);
+  void store(Word address, uint64_t bytes, Word value);
   void loop(const Node &node);
   void select(const Node &node);
   void touch(const Node &node, Word address, uint64_t bytes);
@@ -62,14 +97,10 @@ private:
   link::Routine kernel;
   const Replay &replay;
   int64_t &stepsLeft;
-  ThreadId thread;
+  Thread self;
   Observer observe;
-  Frame *frame = nullptr;
-  unsigned depth = 0;
-  Flow flow = Flow::Onwards;
-  int64_t label = 0;
   llvm::DenseMap<const Global *, Word> globals;
-  llvm::DenseMap<std::pair<const Variable *, unsigned>, Word> stack;
+
   llvm::DenseMap<const Function *, Word> functionPointers;
   llvm::DenseMap<uint32_t, link::Routine> functions;
   std::optional<Word> dynamicShared;

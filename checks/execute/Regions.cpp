@@ -5,10 +5,23 @@
 namespace indexlint::execute {
 
 Regions::Regions(const Replay &replay) {
-  for (const Replay::Buffer &given : replay.buffers)
-    preset(add(given.sizing == Replay::Sizing::Unknown ? std::nullopt : std::optional(given.bytes),
-               false),
-           given.contents);
+  for (const Replay::Buffer &given : replay.buffers) {
+    const Word address = add(
+        given.sizing == Replay::Sizing::Unknown ? std::nullopt : std::optional(given.bytes), false);
+    preset(address, given.contents);
+    if (given.background == Background::Unset)
+      makeUnset(address, false);
+  }
+}
+
+void Regions::makeUnset(Word address, bool isShared) {
+  regions[address.region].isShared = isShared;
+  regions[address.region].written.emplace();
+}
+
+bool Regions::isUnset(Word address) const {
+  const std::optional<llvm::AddressRanges> &written = regions[address.region].written;
+  return written && !written->contains(address.bits) && !isOutOfBounds(address, 1);
 }
 
 Word Regions::add(std::optional<uint64_t> bytes, bool isPrivate) {
@@ -24,9 +37,11 @@ void Regions::preset(Word address, llvm::ArrayRef<Replay::Scalar> contents) {
 
 Word Regions::load(Word address, uint64_t bytes) const {
   const std::map<uint64_t, Cell> &cells = regions[address.region].cells;
-  const auto found = cells.find(address.bits);
-  if (found == cells.end() || found->second.bytes != bytes)
+  auto found = cells.upper_bound(address.bits);
+  if (found == cells.begin() || (--found)->first + found->second.bytes <= address.bits)
     return kInvented;
+  if (found->first != address.bits || found->second.bytes != bytes)
+    return {0, 0, true, found->second.value.isGarbage};
   Word value = found->second.value;
   value.isInvented |= address.isInvented;
   return value;
@@ -40,7 +55,7 @@ void Regions::store(Word address, uint64_t bytes, Word value) {
     return;
   }
   forget(address, bytes);
-  if (region.isPrivate)
+  if (region.isPrivate || (keepsAll && address.region != 0))
     region.cells[address.bits] = {bytes, value};
 }
 
@@ -54,6 +69,9 @@ void Regions::copy(Word to, Word from, uint64_t bytes) {
 }
 
 void Regions::forget(Word address, uint64_t bytes) {
+  if (std::optional<llvm::AddressRanges> &written = regions[address.region].written;
+      written && keepsAll)
+    written->insert({address.bits, llvm::SaturatingAdd(address.bits, bytes)});
   std::map<uint64_t, Cell> &cells = regions[address.region].cells;
   auto first = cells.lower_bound(address.bits);
   if (first != cells.begin() &&

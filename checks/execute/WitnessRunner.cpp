@@ -5,6 +5,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include "checks/execute/BlockRun.h"
+#include "checks/model/program/DeviceLimits.h"
 #include <algorithm>
 
 namespace indexlint::execute {
@@ -15,6 +17,13 @@ using Fault = Replay::Fault;
 constexpr int64_t kMostSteps = 30'000'000;
 /// What a witness gets when earlier ones have used up the file's steps.
 constexpr int64_t kFewestSteps = 100'000;
+
+/// What one block may take, and how often one place is run in vain.
+constexpr int64_t kMostStepsOfBlock = 4'000'000;
+constexpr unsigned kMostVainBlocks = 2;
+
+/// For these a rule finds only a candidate, and it takes the whole block to tell.
+bool needsBlock(Fault fault) { return fault == Fault::UnsetRead || fault == Fault::WarpMask; }
 
 /// The threads of one witness, and the places at which they should go wrong.
 struct Trial {
@@ -49,6 +58,16 @@ struct Trial {
     return isSeen;
   }
 
+  bool usesInvalidPointer() const {
+    bool isSeen = false;
+    interpreter.run(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
+      return isSeen = isAtSite(range, address) &&
+                      (address.region == 0 ? !address.isInvented
+                                           : interpreter.regions.isOutOfBounds(address, bytes));
+    });
+    return isSeen;
+  }
+
   bool meet() const {
     std::map<std::pair<uint32_t, uint64_t>, uint64_t> touched;
     constexpr size_t kMostTouched = 100'000;
@@ -77,6 +96,17 @@ struct Trial {
     return isSeen;
   }
 
+  /// Whether the second thread makes anything of what it reads at the element.
+  bool usesRead(uint64_t bytes) const {
+    interpreter.isSuspect = [&](SourceRange range, Word address) {
+      return range == sites.back() && address.bits + kWidestAccess > offset &&
+             address.bits < offset + bytes;
+    };
+    interpreter.run(threads[1],
+                    [&](SourceRange, Word, uint64_t) { return interpreter.hasUsedGarbage; });
+    return interpreter.hasUsedGarbage;
+  }
+
   /// Whether the two come to the barrier at different points among all their barriers.
   bool diverge() const {
     std::array<std::vector<SourceRange>, 2> passed;
@@ -92,8 +122,10 @@ struct Trial {
   bool shows(Fault fault) const {
     if (fault == Fault::OutOfBounds)
       return leavesBounds();
-    if (fault == Fault::OutOfPart)
+    if (fault == Fault::OutOfPart || fault == Fault::Misaligned)
       return arrives(offset);
+    if (fault == Fault::InvalidPointer)
+      return usesInvalidPointer();
     if (fault == Fault::None || threads.size() < 2)
       return arrives();
     return fault == Fault::DivergentBarrier ? diverge() : meet();
@@ -104,14 +136,25 @@ struct Trial {
 
 std::optional<Doubts> WitnessRunner::run(const Launch &launch, const Finding &finding,
                                          const analyses::Expectation &expectation) {
-  const int64_t allowed = std::clamp(stepsLeft / 2, kFewestSteps, kMostSteps);
+  const bool isWholeBlock = needsBlock(expectation.fault);
+  if (isWholeBlock && vainBlocks[expectation.sites.front()] == kMostVainBlocks)
+    return std::nullopt;
+  const int64_t allowed =
+      std::clamp(stepsLeft / 2, kFewestSteps, isWholeBlock ? kMostStepsOfBlock : kMostSteps);
   int64_t steps = allowed;
   Interpreter interpreter(linker, {launch.kernel, launch.kernelUnitIndex}, finding.replay, steps);
-  const bool isShown = Trial{interpreter, finding.witness.threads, expectation.sites,
-                             static_cast<uint64_t>(finding.replay.offset)}
-                           .shows(expectation.fault);
+  const Trial trial{interpreter, finding.witness.threads, expectation.sites,
+                    static_cast<uint64_t>(finding.replay.offset)};
+  const bool isShown = isWholeBlock
+                           ? blockShowsFault(interpreter, finding.witness.threads[0].blockIdx,
+                                             finding.replay.block, expectation.sites)
+                           : trial.shows(expectation.fault);
+  const bool isDropped = isShown && expectation.fault == Fault::Race && finding.replay.buffer &&
+                         !trial.usesRead(finding.replay.elementBytes) && steps > 0;
   stepsLeft -= allowed - steps;
-  if (!isShown && !interpreter.isUncertain)
+  if (!isShown && isWholeBlock)
+    ++vainBlocks[expectation.sites.front()];
+  if (isDropped || (!isShown && (isWholeBlock || !interpreter.isUncertain)))
     return std::nullopt;
   return (isShown ? Doubts() : Doubt::NotExecuted)
       .with(interpreter.hasPassedErrors ? Doubt::ParseError : Doubts());
@@ -123,7 +166,8 @@ void WitnessRunner::check(const Launch &launch, analyses::LaunchReport &report) 
     const analyses::Expectation &expectation = report.evidence[at].expectation;
     // A refused launch runs no thread, and an unwritten element is a proof about all of them.
     if (finding.witness.threads.empty() || expectation.sites.empty() ||
-        expectation.fault == Fault::Unwritten || finding.severity == Severity::Note)
+        expectation.fault == Fault::Unwritten ||
+        (finding.severity == Severity::Note && !needsBlock(expectation.fault)))
       continue;
     const std::optional<Doubts> doubts = run(launch, finding, expectation);
     if (doubts) {
@@ -133,7 +177,8 @@ void WitnessRunner::check(const Launch &launch, analyses::LaunchReport &report) 
     }
     for (const SourceRange site : expectation.sites)
       if (const auto verdict = report.verdicts.find(site);
-          verdict != report.verdicts.end() && verdict->second == BoundsVerdict::Refuted)
+          !needsBlock(expectation.fault) && verdict != report.verdicts.end() &&
+          verdict->second == BoundsVerdict::Refuted)
         verdict->second = doubts ? BoundsVerdict::NotEveryWay : BoundsVerdict::WitnessFailed;
     if (!doubts || !keepsNotes) {
       report.findings.erase(report.findings.begin() + static_cast<ptrdiff_t>(at));

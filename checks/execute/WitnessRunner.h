@@ -23,6 +23,7 @@ private:
   link::Linker &linker;
   bool keepsNotes;
   int64_t stepsLeft = kStepsPerFile;
+  std::map<SourceRange, unsigned> vainBlocks;
 };
 
 } // namespace indexlint::execute

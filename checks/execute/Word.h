@@ -14,6 +14,8 @@ struct Word {
   uint32_t region = 0;
   /// Whether it stems from data or code that the witness leaves open. Those give 0.
   bool isInvented = false;
+  /// Whether it stems from the faulty read that a block is run for.
+  bool isGarbage = false;
 
   bool isTrue() const { return bits != 0 || region != 0; }
 };

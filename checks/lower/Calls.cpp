@@ -1,6 +1,7 @@
 #include "checks/lower/FunctionLowering.h"
 #include "checks/lower/library/LibraryCall.h"
 
+#include "checks/lower/library/Table.h"
 #include "clang/AST/Attr.h"
 
 namespace indexlint::lower {

@@ -127,6 +127,7 @@ NodeId FunctionLowering::self() {
 }
 
 NodeId FunctionLowering::fieldAddress(NodeId object, const clang::FieldDecl &field) {
+  function.usesPackedMembers |= UnitLowering::isPacked(field);
   const NodeId address = nodes.field(object, unit.offsetOf(field));
   return field.getType()->isReferenceType() ? nodes.load(kPointer, address) : address;
 }

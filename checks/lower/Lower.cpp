@@ -1,12 +1,14 @@
 #include "checks/lower/Lower.h"
 
 #include "checks/lower/FunctionLowering.h"
+#include "checks/lower/library/Table.h"
 
 namespace indexlint::lower {
 
 llvm::Expected<Program> lowerProgram(const frontend::ParsedAst &ast,
                                      llvm::ArrayRef<frontend::LibraryRow> userRows) {
-  UnitLowering unit(ast.sema, ast.errors, userRows);
+  Table table(userRows);
+  UnitLowering unit(ast.sema, ast.errors, table);
   Program program = unit.run([&](const clang::Decl &declaration, Function &function) {
     FunctionLowering lowering(unit, function);
     if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration))
@@ -14,7 +16,7 @@ llvm::Expected<Program> lowerProgram(const frontend::ParsedAst &ast,
     else
       lowering.lowerFunction(llvm::cast<clang::FunctionDecl>(declaration));
   });
-  if (llvm::Error error = unit.table.check())
+  if (llvm::Error error = table.check())
     return error;
   return program;
 }

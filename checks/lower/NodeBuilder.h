@@ -114,6 +114,16 @@ public:
     return detailed(space, make(Op::Allocate, kPointer, {bytes}, 0, std::move(source)));
   }
 
+  NodeId allocateUnset(NodeId bytes, Spelled source) {
+    return detailed(MemorySpace::Global,
+                    make(Op::Allocate, kPointer, {bytes}, 1, std::move(source)));
+  }
+  NodeId transfer(NodeId address, NodeId bytes, bool isWrite, Spelled source) {
+    return detailed(isWrite,
+                    make(Op::Transfer, kVoid, {cast(kPointer, address), cast(kUInt64, bytes)}, 0,
+                         std::move(source)));
+  }
+
   uint32_t addLocal(Variable variable) {
     function.locals.push_back(std::move(variable));
     return static_cast<uint32_t>(function.locals.size() - 1);

@@ -222,7 +222,7 @@ NodeId FunctionLowering::allocation(const clang::CXXNewExpr &allocation) {
   Steps steps;
   const NodeId object =
       nodes.keep(isInPlace ? value(*allocation.getPlacementArg(0))
-                           : nodes.allocate(MemorySpace::Host, bytes,
+                           : nodes.allocate(unit.spaceOfNew(allocation.getAllocatedType()), bytes,
                                             {unit.rangeOf(allocation.getSourceRange()), {}}),
                  steps);
   if (allocation.hasInitializer() && !allocation.isArray())

@@ -51,8 +51,8 @@ llvm::StringRef classNameOf(clang::QualType type) {
 }
 
 UnitLowering::UnitLowering(clang::Sema &sema, llvm::ArrayRef<clang::SourceLocation> errors,
-                           llvm::ArrayRef<frontend::LibraryRow> userRows)
-    : synthesis(sema), table(userRows), architectureTests(synthesis.context()),
+                           Table &table)
+    : synthesis(sema), table(table), architectureTests(synthesis.context()),
       ast(synthesis.context()), mangler(ast.createMangleContext()) {
   llvm::copy_if(errors, std::back_inserter(this->errors),
                 std::mem_fn(&clang::SourceLocation::isValid));
@@ -227,6 +227,8 @@ uint32_t UnitLowering::layoutIndex(clang::QualType type) {
   if (isNew) {
     Layout layout;
     layout.bytes = sizeOf(type).value_or(0);
+    if (layout.bytes != 0)
+      layout.alignment = ast.getTypeAlignInChars(type.getCanonicalType()).getQuantity();
     addLeaves(type, 0, "", layout);
     program.layouts.push_back(std::move(layout));
   }
@@ -309,6 +311,26 @@ std::optional<uint64_t> UnitLowering::sizeOf(clang::QualType type) const {
   if (record != nullptr && record->isInvalidDecl())
     return std::nullopt;
   return ast.getTypeSizeInChars(type).getQuantity();
+}
+
+bool UnitLowering::isPacked(const clang::FieldDecl &field) {
+  const clang::RecordDecl &record = *field.getParent();
+  return field.hasAttr<clang::PackedAttr>() || record.hasAttr<clang::PackedAttr>() ||
+         record.hasAttr<clang::MaxFieldAlignmentAttr>();
+}
+
+MemorySpace UnitLowering::spaceOfNew(clang::QualType type) const {
+  const clang::CXXRecordDecl *record = ast.getBaseElementType(type)->getAsCXXRecordDecl();
+  const auto usesGlobalNew = [&](const clang::CXXRecordDecl *each) {
+    return llvm::all_of(
+        std::array{clang::OO_New, clang::OO_Array_New}, [&](clang::OverloadedOperatorKind name) {
+          return each->lookup(ast.DeclarationNames.getCXXOperatorName(name)).empty();
+        });
+  };
+  return record == nullptr || !record->hasDefinition() ||
+                 (usesGlobalNew(record) && record->forallBases(usesGlobalNew))
+             ? MemorySpace::Host
+             : MemorySpace::Global;
 }
 
 uint64_t UnitLowering::offsetOf(const clang::FieldDecl &field) const {

@@ -2,7 +2,6 @@
 
 #include "checks/lower/ArchitectureTests.h"
 #include "checks/lower/Synthesis.h"
-#include "checks/lower/library/Table.h"
 #include "checks/model/program/Program.h"
 
 #include "clang/AST/ASTContext.h"
@@ -19,14 +18,15 @@ class MangleContext;
 
 namespace indexlint::lower {
 
+class Table;
+
 /// Empty for what is not a named class.
 llvm::StringRef classNameOf(clang::QualType type);
 
 /// What the functions of one file share while they are lowered: its tables and its types.
 class UnitLowering {
 public:
-  UnitLowering(clang::Sema &sema, llvm::ArrayRef<clang::SourceLocation> errors,
-               llvm::ArrayRef<frontend::LibraryRow> userRows);
+  UnitLowering(clang::Sema &sema, llvm::ArrayRef<clang::SourceLocation> errors, Table &table);
   UnitLowering(const UnitLowering &) = delete;
   UnitLowering &operator=(const UnitLowering &) = delete;
   UnitLowering(UnitLowering &&) = delete;
@@ -53,6 +53,9 @@ public:
   ScalarType scalarType(clang::QualType type) const;
   bool isAggregate(clang::QualType type) const;
   std::optional<uint64_t> sizeOf(clang::QualType type) const;
+  static bool isPacked(const clang::FieldDecl &field);
+  /// A class with its own `operator new` may well live in managed memory.
+  MemorySpace spaceOfNew(clang::QualType type) const;
   uint64_t offsetOf(const clang::FieldDecl &field) const;
   uint64_t offsetOf(const clang::CXXRecordDecl &base, const clang::CXXRecordDecl &derived) const;
   Variable describe(const clang::VarDecl &variable);
@@ -66,7 +69,7 @@ public:
   llvm::SmallVector<size_t> errorsIn(clang::SourceRange range) const;
 
   Synthesis synthesis;
-  Table table;
+  Table &table;
   ArchitectureTests architectureTests;
 
 private:

@@ -13,13 +13,16 @@ namespace indexlint::rules {
 namespace {
 
 bool appliesTo(const Rule &rule, const Launch &launch) {
+  if (launch.transfer || rule.check == checkCopyOverrun)
+    return launch.transfer && rule.check == checkCopyOverrun;
   if (llvm::is_contained({checkMissingGuard, checkWrongGuard, checkOutOfBounds}, rule.check))
     return true;
   if (launch.followsAssumedCalls())
     return false;
   // Its shape is made up.
   if (launch.kernel->isElementwise)
-    return rule.check == checkOverlappingWrites;
+    return llvm::is_contained({checkOverlappingWrites, checkGlobalRace, checkInvalidPointer},
+                              rule.check);
   if (!launch.isAssumed)
     return true;
   // A kernel that never asks which thread it is may be meant for blocks of one.
@@ -31,7 +34,7 @@ bool appliesTo(const Rule &rule, const Launch &launch) {
 /// These go on however often a kernel recurs.
 bool isAlwaysChecked(const Rule &rule) {
   return llvm::is_contained({checkSwappedLaunch, checkBlockTooLarge, checkInvalidLaunch,
-                             checkMissingGuard, checkWrongGuard, checkOutOfBounds,
+                             checkMissingGuard, checkWrongGuard, checkOutOfBounds, checkCopyOverrun,
                              checkUncheckedPrecondition},
                             rule.check);
 }
@@ -73,8 +76,7 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
       report.evidence.push_back(std::move(evidence));
     }
   }
-  if (options.wantsQuietReplay && !launch.isAssumed && !launch.followsAssumedCalls() &&
-      !launch.kernel->isElementwise &&
+  if (options.wantsQuietReplay && launch.isCounted() && !launch.kernel->isElementwise &&
       std::ranges::all_of(report.findings, isAboutSpeed, &Finding::rule)) {
     if (const std::optional<Witness> run = inspection.prover.typicalRun())
       report.quietReplay = analyses::makeReplay(launch, files, *run, {});

@@ -11,6 +11,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
 
 namespace indexlint::runtime {
 namespace {
@@ -52,10 +53,9 @@ void keepUsableBodies(const DeviceUnit &unit, clang::CodeGenerator &generator) {
   }
 }
 
-llvm::Expected<CompiledKernel> compileKernel(const DeviceUnit &unit, llvm::StringRef linkName) {
-  llvm::Expected<clang::FunctionDecl *> kernel = unit.findKernel(linkName);
-  if (!kernel)
-    return kernel.takeError();
+/// The file's device functions and, if one is given, that kernel.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+generate(const DeviceUnit &unit, llvm::LLVMContext &context, clang::FunctionDecl *kernel) {
 
   // The generator stops at any error that its diagnostics have seen, so it gets its own.
   clang::CompilerInstance &compiler = *unit.compiler;
@@ -64,34 +64,45 @@ llvm::Expected<CompiledKernel> compileKernel(const DeviceUnit &unit, llvm::Strin
                                        compiler.getDiagnosticOpts(), &error,
                                        /*ShouldOwnClient=*/false);
   diagnostics.setSourceManager(&compiler.getSourceManager());
-  CompiledKernel compiled;
-  compiled.code.context = std::make_unique<llvm::LLVMContext>();
+
   const clang::CodeGenOptions options = codeGenOptions(compiler);
   const std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(
-      diagnostics, linkName, compiler.getVirtualFileSystemPtr(), compiler.getHeaderSearchOpts(),
-      compiler.getPreprocessorOpts(), options, *compiled.code.context);
+      diagnostics, "device", compiler.getVirtualFileSystemPtr(), compiler.getHeaderSearchOpts(),
+      compiler.getPreprocessorOpts(), options, context);
   generator->Initialize(compiler.getASTContext());
 
   unit.onDefinition = [&](clang::Decl *definition) {
-    const bool isOtherKernel =
-        definition != *kernel && definition->hasAttr<clang::CUDAGlobalAttr>();
+    const bool isOtherKernel = definition != kernel && definition->hasAttr<clang::CUDAGlobalAttr>();
     if (!isOtherKernel && !unit.hasErrorsIn(*definition))
       generator->HandleTopLevelDecl(clang::DeclGroupRef(definition));
   };
   // A copy, since generating code loads more definitions.
   llvm::for_each(std::vector(unit.definitions), unit.onDefinition);
-  const clang::GlobalDecl global(*kernel, clang::KernelReferenceKind::Kernel);
-  generator->GetAddrOfGlobal(global, /*isForDefinition=*/false);
-  const std::string name = generator->GetMangledName(global).str();
+  if (kernel != nullptr)
+    generator->GetAddrOfGlobal({kernel, clang::KernelReferenceKind::Kernel},
+                               /*isForDefinition=*/false);
   generator->HandleTranslationUnit(compiler.getASTContext());
   unit.onDefinition = nullptr;
   if (generator->GetModule() == nullptr)
     return llvm::createStringError("the kernel does not compile: " + error.message);
 
   keepUsableBodies(unit, *generator);
-  compiled.code.module = generator->ReleaseModule();
-  compiled.function = compiled.code.module->getFunction(name);
-  if (compiled.function == nullptr || compiled.function->isDeclaration())
+  return generator->ReleaseModule();
+}
+
+llvm::Expected<CompiledKernel> compileKernel(const DeviceUnit &unit, llvm::StringRef linkName) {
+  llvm::Expected<clang::FunctionDecl *> kernel = unit.findKernel(linkName);
+  if (!kernel)
+    return kernel.takeError();
+  CompiledKernel compiled;
+  compiled.code.context = std::make_unique<llvm::LLVMContext>();
+  if (llvm::Error error =
+          generate(unit, *compiled.code.context, *kernel).moveInto(compiled.code.module))
+    return error;
+  for (llvm::Function &function : *compiled.code.module)
+    if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel && !function.isDeclaration())
+      compiled.function = &function;
+  if (compiled.function == nullptr)
     return llvm::createStringError("Clang generates no code for the kernel");
   return compiled;
 }
@@ -101,6 +112,15 @@ llvm::Expected<CompiledKernel> compileKernel(const DeviceUnit &unit, llvm::Strin
 OwnedModule::OwnedModule() = default;
 OwnedModule::OwnedModule(OwnedModule &&) noexcept = default;
 OwnedModule::~OwnedModule() = default;
+
+llvm::Error linkDeviceFunctions(CompiledKernel &kernel, const frontend::Compilation &other) {
+  // A function that stays undefined halts the run where it is called.
+  return parseDeviceUnit(other, [&](const DeviceUnit &unit) {
+    if (auto module = llvm::expectedToOptional(generate(unit, *kernel.code.context, nullptr)))
+      llvm::Linker::linkModules(*kernel.code.module, std::move(*module),
+                                llvm::Linker::LinkOnlyNeeded);
+  });
+}
 
 llvm::Error withDeviceCode(const frontend::Compilation &compilation,
                            llvm::function_ref<void(KernelCompiler)> use) {

@@ -37,6 +37,9 @@ struct CompiledKernel {
 
 using KernelCompiler = llvm::function_ref<llvm::Expected<CompiledKernel>(llvm::StringRef linkName)>;
 
+/// Adds the device functions that the kernel needs of another file.
+llvm::Error linkDeviceFunctions(CompiledKernel &kernel, const frontend::Compilation &other);
+
 /// Parses a file once, and calls `use` with the means to compile any of its kernels. Errors
 /// elsewhere in the file do not matter to a kernel.
 llvm::Error withDeviceCode(const frontend::Compilation &compilation,

@@ -1,7 +1,7 @@
 // Runs an instrumented kernel in this process, a block at a time.
 
+#include "checks/support/process/Fibres.h"
 #include "runtime-verify/execute/Device.h"
-#include "runtime-verify/execute/Fibres.h"
 #include "runtime-verify/execute/LaunchLimits.h"
 #include "runtime-verify/instrument/HostMaths.h"
 #include "runtime-verify/instrument/Passes.h"
@@ -21,6 +21,7 @@ namespace {
 
 namespace orc = llvm::orc;
 
+constexpr uint32_t kMostFibres = 8192;
 constexpr uint64_t kWork = uint64_t{1} << 26;
 
 /// Makes the monitor and the maths the only functions that a kernel can reach.
@@ -35,6 +36,7 @@ llvm::Error defineReachableFunctions(orc::LLJIT &jit) {
   define("monitorLoop", monitor::monitorLoop);
   define("monitorHalt", monitor::monitorHalt);
   define("monitorBarrier", monitor::monitorBarrier);
+  define("monitorWideBarrier", monitor::monitorWideBarrier);
   define("monitorSyncWarp", monitor::monitorSyncWarp);
   define("monitorShuffle", monitor::monitorShuffle);
   define("monitorCombine", monitor::monitorCombine);
@@ -66,6 +68,19 @@ public:
     if (const std::optional<std::string> broken = brokenLimit(replay, demands))
       return "judged by a table of CUDA's limits, the launch is refused: " + *broken;
     return std::nullopt;
+  }
+
+  std::optional<std::string> shortageOfRegisters(const CompiledKernel & /*kernel*/,
+                                                 const frontend::Compilation & /*compilation*/,
+                                                 int64_t /*threads*/) override {
+    return std::nullopt;
+  }
+
+  llvm::Expected<std::optional<std::string>> refusalOfCopy(uint64_t allocated, int64_t offset,
+                                                           uint64_t bytes) override {
+    if (offset >= 0 && llvm::SaturatingAdd(static_cast<uint64_t>(offset), bytes) <= allocated)
+      return std::nullopt;
+    return "judged by the sizes alone, the call is refused";
   }
 
   llvm::Error load(OwnedModule code, const frontend::Compilation & /*compilation*/,
@@ -105,8 +120,11 @@ public:
     return llvm::Error::success();
   }
 
-  llvm::Expected<Capacity> capacity(uint32_t /*threadsPerBlock*/) override {
-    return Capacity{.bytes = memoryBytes, .workers = 1, .work = kWork};
+  llvm::Expected<Capacity> capacity(uint32_t threadsPerBlock) override {
+    return Capacity{.bytes = memoryBytes,
+                    .workers = 1,
+                    .mostTogether = kMostFibres / threadsPerBlock,
+                    .work = kWork};
   }
 
   llvm::Expected<monitor::Address> allocate(uint64_t bytes) override {
@@ -129,9 +147,11 @@ public:
   }
 
   llvm::Error run(monitor::Address run, monitor::Shift shift, uint32_t threadsPerBlock) override {
-    const auto block = std::make_unique<monitor::Block>();
-    return runFibres(threadsPerBlock, [&](uint32_t rank) {
-      monitor::work(*monitor::pointerTo<monitor::Run>(run), shift, *block, 0, rank, body);
+    std::vector<monitor::Block> blocks(shift.workers);
+    return support::runFibres(shift.workers, threadsPerBlock, [&](uint32_t fibre) {
+      const uint32_t worker = fibre / threadsPerBlock;
+      monitor::work(*monitor::pointerTo<monitor::Run>(run), shift, blocks[worker], worker,
+                    fibre % threadsPerBlock, body);
     });
   }
 
@@ -150,3 +170,11 @@ std::unique_ptr<Device> openCpu(uint64_t memoryBytes) {
 }
 
 } // namespace indexlint::runtime
+
+namespace indexlint::monitor::inline platform {
+
+void pause() { support::pauseFibre(); }
+
+void syncWorker() { support::synchroniseFibres(); }
+
+} // namespace indexlint::monitor::inline platform

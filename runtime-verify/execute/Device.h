@@ -17,6 +17,8 @@ namespace indexlint::runtime {
 struct Capacity {
   uint64_t bytes = 0;
   uint32_t workers = 1;
+  /// How many can run at the same time, if they must.
+  uint32_t mostTogether = 1;
   /// Steps of all threads together: a second or two's worth.
   uint64_t work = 0;
 };
@@ -41,6 +43,14 @@ public:
   /// Who refuses the launch and why, or nothing if it is accepted.
   virtual llvm::Expected<std::optional<std::string>> refusalOf(const Replay &replay,
                                                                const KernelDemands &demands) = 0;
+
+  /// The same for a block that needs more registers than there are. Only a GPU can tell.
+  virtual std::optional<std::string> shortageOfRegisters(const CompiledKernel &kernel,
+                                                         const frontend::Compilation &compilation,
+                                                         int64_t threads) = 0;
+  /// The same for a copy of `bytes` from `offset` of an allocation.
+  virtual llvm::Expected<std::optional<std::string>>
+  refusalOfCopy(uint64_t allocated, int64_t offset, uint64_t bytes) = 0;
 
   /// Takes an instrumented module, and frees what the last one used.
   virtual llvm::Error load(OwnedModule code, const frontend::Compilation &compilation,

@@ -29,6 +29,7 @@ llvm::Expected<Driver> Driver::load() {
   bind(driver.moduleLoadDataEx, "cuModuleLoadDataEx");
   bind(driver.moduleUnload, "cuModuleUnload");
   bind(driver.moduleGetFunction, "cuModuleGetFunction");
+  bind(driver.funcGetAttribute, "cuFuncGetAttribute");
   bind(driver.funcSetAttribute, "cuFuncSetAttribute");
   bind(driver.maxActiveBlocks, "cuOccupancyMaxActiveBlocksPerMultiprocessor");
   bind(driver.launchKernel, "cuLaunchKernel");

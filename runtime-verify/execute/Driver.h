@@ -12,8 +12,19 @@ namespace indexlint::runtime {
 struct Driver {
   using Handle = void *;
 
-  enum DeviceAttribute : uint8_t { Multiprocessors = 16, MajorVersion = 75, MinorVersion = 76 };
-  enum FunctionAttribute : uint8_t { MaxDynamicSharedBytes = 8, NonPortableClusterSize = 14 };
+  enum DeviceAttribute : uint8_t {
+    Multiprocessors = 16,
+    HasWatchdog = 17,
+    MajorVersion = 75,
+    MinorVersion = 76
+  };
+  enum FunctionAttribute : uint8_t {
+    MaxThreads = 0,
+    Registers = 4,
+    MaxDynamicSharedBytes = 8,
+    NonPortableClusterSize = 14
+  };
+  enum Result : uint16_t { InvalidValue = 1, OutOfResources = 701, InvalidClusterSize = 912 };
   enum JitOption : uint8_t { ErrorLog = 5, ErrorLogBytes = 6 };
 
   /// Does not initialise the driver, so the process may still fork.
@@ -35,6 +46,7 @@ struct Driver {
                           void **values);
   int (*moduleUnload)(Handle module);
   int (*moduleGetFunction)(Handle *function, Handle module, const char *name);
+  int (*funcGetAttribute)(int *value, int attribute, Handle function);
   int (*funcSetAttribute)(Handle function, int attribute, int value);
   int (*maxActiveBlocks)(int *blocks, Handle function, int threads, size_t sharedBytes);
   int (*launchKernel)(Handle function, unsigned gridX, unsigned gridY, unsigned gridZ,

@@ -33,7 +33,12 @@ bool needsShadow(const Trial &trial, const RegionInfo &region, size_t index) {
   if (fault == Fault::Unwritten)
     return trial.replay.buffer == index;
   if (region.storage == Storage::PerBlock &&
-      (fault == Fault::Race || fault == Fault::DivergentBarrier))
+      (trial.isQuiet || fault == Fault::Race || fault == Fault::DivergentBarrier ||
+       fault == Fault::UnsetRead))
+    return true;
+  if (fault == Fault::Race || fault == Fault::UnsetRead)
+    return trial.replay.buffer == index;
+  if (trial.isQuiet && region.startsUnset)
     return true;
   return region.mayBeWritten &&
          (trial.isQuiet || fault == Fault::Overlap || fault == Fault::RepeatedWork);
@@ -91,7 +96,8 @@ public:
       return error;
     // The witness's blocks go alone, so that the others cannot use up the budget before them.
     const auto end = static_cast<uint32_t>(
-        std::min<uint64_t>(blocksInGrid + run.namedBlockCount, kMaxBlocksRun));
+        std::min<uint64_t>(blocksInGrid + run.namedBlockCount,
+                           llvm::alignDown(kMaxBlocksRun, std::max(run.groupBlocks, 1U))));
     if (llvm::Error error = runBlocks(0, run.namedBlockCount))
       return error;
     if (llvm::Error error =
@@ -105,6 +111,11 @@ private:
     std::ranges::copy(replay.grid, run.grid);
     run.threadsPerBlock = replay.block[0] * replay.block[1] * replay.block[2];
     blocksInGrid = replay.grid[0] * replay.grid[1] * replay.grid[2];
+    run.isGroupTheGrid = map.wideScope == WideScope::Grid;
+    if (map.wideScope != WideScope::None)
+      run.groupBlocks = static_cast<uint32_t>(std::min<uint64_t>(
+          run.isGroupTheGrid ? blocksInGrid : replay.cluster.value_or(Triple{1, 1, 1})[0],
+          kMaxBlocksRun));
     for (const ThreadId &thread : trial.threads) {
       const auto &[x, y, z] = thread.blockIdx;
       nameBlock((static_cast<uint64_t>(z) * replay.grid[1] + y) * replay.grid[0] + x);
@@ -131,8 +142,9 @@ private:
     }
   }
 
+  // The blocks of a group must be taken in their order.
   void nameBlock(uint64_t number) {
-    if (number < blocksInGrid && run.namedBlockCount < kMaxNamedBlocks &&
+    if (run.groupBlocks == 0 && number < blocksInGrid && run.namedBlockCount < kMaxNamedBlocks &&
         !llvm::is_contained(llvm::ArrayRef(run.namedBlocks, run.namedBlockCount), number))
       run.namedBlocks[run.namedBlockCount++] = number;
   }
@@ -146,13 +158,20 @@ private:
       region.storage = info.storage;
       region.granuleShift = llvm::Log2_32(info.granuleBytes);
       region.hasShadow = needsShadow(trial, info, index);
-      const uint64_t traceBytes =
-          region.hasShadow ? llvm::divideCeil(info.bytes, info.granuleBytes) * sizeof(Trace) : 0;
+      region.tracesReads =
+          region.hasShadow && (info.storage == Storage::PerBlock ||
+                               (info.mayBeRead && (trial.isQuiet || replay.fault == Fault::Race ||
+                                                   replay.fault == Fault::UnsetRead)));
+      region.startsUnset = info.startsUnset && (trial.isQuiet || replay.fault == Fault::UnsetRead);
+      const uint64_t traceBytes = region.hasShadow
+                                      ? llvm::divideCeil(info.bytes, info.granuleBytes) *
+                                            sizeof(Trace) * (region.tracesReads ? 2 : 1)
+                                      : 0;
       if (info.storage == Storage::PerThread) {
         region.dataOffset = frame.place(info.bytes);
       } else if (info.storage == Storage::PerBlock) {
         region.dataOffset = block.place(info.bytes);
-        region.shadowOffset = block.place(2 * traceBytes);
+        region.shadowOffset = block.place(traceBytes);
       } else {
         pagesWanted += llvm::divideCeil(traceBytes, kPageBytes) +
                        (info.mayBeWritten ? llvm::divideCeil(info.bytes, kPageBytes)
@@ -181,11 +200,20 @@ private:
     const uint64_t workerBytes = run.blockBytes + uint64_t{run.frameBytes} * run.threadsPerBlock;
     workers = std::min({uint64_t{capacity->workers}, blocksInGrid,
                         capacity->bytes / 4 / std::max<uint64_t>(workerBytes, 1)});
+    if (run.groupBlocks > capacity->mostTogether)
+      return llvm::createStringError(
+          "the blocks that wait for each other cannot all run at once here");
+    if (run.groupBlocks != 0)
+      workers = std::max(workers / run.groupBlocks, 1U) * run.groupBlocks;
     Packer arena(256);
     runAddress = arena.place(sizeof run);
     run.regions = arena.place(regions.size() * sizeof(Region));
     run.sites = arena.place(sites.size() * sizeof(Site));
     run.records = arena.place(sites.size() * kEventCount * sizeof(Record));
+    run.wideGates =
+        arena.place(run.groupBlocks == 0 ? 0
+                                         : std::min<uint64_t>(blocksInGrid, kMaxBlocksRun) /
+                                               run.groupBlocks * sizeof(WideGate));
     run.workerMemory = arena.place(workers * workerBytes);
     if (workers == 0 || arena.size() + kMaxProbes * kPageBytes > capacity->bytes)
       return outOfMemory();
@@ -198,8 +226,8 @@ private:
     llvm::Expected<Address> base = device.allocate(run.pages + run.pageCount * kPageBytes);
     if (!base)
       return base.takeError();
-    for (Address *address : {&runAddress, &run.regions, &run.sites, &run.records, &run.workerMemory,
-                             &run.pageKeys, &run.pages})
+    for (Address *address : {&runAddress, &run.regions, &run.sites, &run.records, &run.wideGates,
+                             &run.workerMemory, &run.pageKeys, &run.pages})
       *address += *base;
     return llvm::Error::success();
   }

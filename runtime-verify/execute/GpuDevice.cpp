@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/ScopeExit.h"
 
+#include "llvm/Support/FormatVariadic.h"
 #include <climits>
 
 namespace indexlint::runtime {
@@ -15,6 +16,10 @@ namespace {
 /// The monitor's waits need the independent scheduling of threads that came with Volta.
 constexpr int kOldestCapability = 70;
 constexpr uint64_t kWorkPerMultiprocessor = uint64_t{1} << 26;
+/// A GPU that drives a display resets a launch after about two seconds.
+constexpr uint64_t kWorkUnderWatchdog = uint64_t{1} << 20;
+/// Any kernel can have a block of this size.
+constexpr int64_t kThreadsWithAllRegisters = 256;
 constexpr uint64_t kMaxBytes = uint64_t{8} << 30;
 /// A larger grid of empty blocks takes noticeable time.
 constexpr int64_t kMaxProbeBlocks = int64_t{1} << 20;
@@ -35,6 +40,7 @@ public:
         fails(driver.deviceGetAttribute(&major, Driver::MajorVersion, device)) ||
         fails(driver.deviceGetAttribute(&minor, Driver::MinorVersion, device)) ||
         fails(driver.deviceGetAttribute(&multiprocessors, Driver::Multiprocessors, device)) ||
+        fails(driver.deviceGetAttribute(&hasWatchdog, Driver::HasWatchdog, device)) ||
         fails(driver.primaryCtxRetain(&context, device)))
       return check(result, "open a GPU");
     deviceName = text.data();
@@ -79,9 +85,53 @@ public:
       return error;
     if (result == 0)
       return std::nullopt;
+    if (!llvm::is_contained(
+            {Driver::InvalidValue, Driver::OutOfResources, Driver::InvalidClusterSize}, result))
+      return check(result, "try the launch");
     const std::optional<std::string> broken = brokenLimit(replay, demands);
     return "the driver refuses the launch with " + driver.describe(result) +
            (broken ? ": " + *broken : "");
+  }
+
+  std::optional<std::string> shortageOfRegisters(const CompiledKernel &original,
+                                                 const frontend::Compilation &compilation,
+                                                 int64_t threads) override {
+    if (threads <= kThreadsWithAllRegisters)
+      return std::nullopt;
+    const std::optional<std::string> ptx = llvm::expectedToOptional(
+        emitOriginalPtx(*original.function, libdeviceOf(compilation), capability));
+    Kernel probe;
+    const llvm::scope_exit unloadProbe([&] { unload(probe); });
+    int most = 0;
+    int registers = 0;
+    if (!ptx || llvm::errorToBool(loadKernel(*ptx, kProbeKernelName, probe)) ||
+        driver.funcGetAttribute(&most, Driver::MaxThreads, probe.function) != 0 ||
+        driver.funcGetAttribute(&registers, Driver::Registers, probe.function) != 0 ||
+        threads <= most)
+      return std::nullopt;
+    return llvm::formatv("as Clang and the driver compile it, a thread needs {0} registers, so a "
+                         "block can have {1} threads and not {2}",
+                         registers, most, threads);
+  }
+
+  llvm::Expected<std::optional<std::string>> refusalOfCopy(uint64_t allocated, int64_t offset,
+                                                           uint64_t bytes) override {
+    uint64_t buffer = 0;
+    if (llvm::Error error = check(driver.ctxSetCurrent(context), "use the GPU"))
+      return error;
+    if (allocated > kMaxBytes)
+      return llvm::createStringError("the buffer does not fit the memory budget");
+    if (llvm::Error error = allocated == 0
+                                ? llvm::Error::success()
+                                : check(driver.memAlloc(&buffer, allocated), "allocate memory"))
+      return error;
+    const int result = driver.memsetD8(buffer + offset, 0, bytes);
+    driver.memFree(buffer);
+    if (result == Driver::InvalidValue)
+      return "the driver refuses the call with " + driver.describe(result);
+    if (llvm::Error error = check(result, "try the call"))
+      return error;
+    return std::nullopt;
   }
 
   llvm::Error load(OwnedModule code, const frontend::Compilation &compilation,
@@ -106,9 +156,12 @@ public:
                                                          static_cast<int>(threadsPerBlock), 0),
                                   "size the launch"))
       return error;
+    const auto workers = static_cast<uint32_t>(std::max(resident, 1) * multiprocessors);
     return Capacity{.bytes = std::min<uint64_t>(free / 2, kMaxBytes),
-                    .workers = static_cast<uint32_t>(std::max(resident, 1) * multiprocessors),
-                    .work = kWorkPerMultiprocessor * multiprocessors};
+                    .workers = workers,
+                    .mostTogether = workers,
+                    .work = (hasWatchdog != 0 ? kWorkUnderWatchdog : kWorkPerMultiprocessor) *
+                            multiprocessors};
   }
 
   llvm::Expected<monitor::Address> allocate(uint64_t bytes) override {
@@ -184,6 +237,7 @@ private:
   std::string deviceName;
   int capability = 0;
   int multiprocessors = 0;
+  int hasWatchdog = 0;
   Kernel kernel;
   monitor::Address memory = 0;
   bool hasFaulted = false;

@@ -3,6 +3,7 @@
 #include "runtime-verify/instrument/Passes.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -13,6 +14,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 // From MonitorBitcode.s.
 extern "C" const char monitorBitcodeBegin[], monitorBitcodeEnd[];
@@ -95,6 +97,16 @@ void fitToDevice(llvm::Function &function) {
       llvm::setAtomicSyncScopeID(&instruction, device);
 }
 
+llvm::Expected<std::string> ptxOf(llvm::Module &module, llvm::TargetMachine &machine) {
+  llvm::SmallString<0> text;
+  llvm::raw_svector_ostream stream(text);
+  llvm::legacy::PassManager passes;
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile))
+    return llvm::createStringError("LLVM cannot emit PTX");
+  passes.run(module);
+  return text.str().str();
+}
+
 } // namespace
 
 llvm::Expected<std::string> emitPtx(llvm::Module &module, MonitorNeeds needs,
@@ -112,13 +124,39 @@ llvm::Expected<std::string> emitPtx(llvm::Module &module, MonitorNeeds needs,
   removeUnused(module, needs);
   llvm::for_each(module, fitToDevice);
 
-  llvm::SmallString<0> text;
-  llvm::raw_svector_ostream stream(text);
-  llvm::legacy::PassManager passes;
-  if ((*machine)->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile))
-    return llvm::createStringError("LLVM cannot emit PTX");
-  passes.run(module);
-  return text.str().str();
+  return ptxOf(module, **machine);
+}
+
+llvm::Expected<std::string> emitOriginalPtx(const llvm::Function &kernel, llvm::StringRef libdevice,
+                                            unsigned capability) {
+  const std::unique_ptr<llvm::Module> module = llvm::CloneModule(*kernel.getParent());
+  llvm::StripDebugInfo(*module);
+  auto machine = createMachine(module->getTargetTriple(), capability);
+  if (!machine)
+    return machine.takeError();
+  module->getFunction(kernel.getName())->setName(kProbeKernelName);
+  if (llvm::Error error =
+          libdevice.empty() ? llvm::Error::success() : linkLibdevice(*module, libdevice))
+    return error;
+  for (llvm::Function &function : *module) {
+    function.removeFnAttr(llvm::Attribute::NoInline);
+    function.removeFnAttr("target-cpu");
+    function.removeFnAttr("target-features");
+    if (function.isDeclaration())
+      continue;
+    function.setComdat(nullptr);
+    function.setLinkage(function.getName() == kProbeKernelName
+                            ? llvm::GlobalValue::ExternalLinkage
+                            : llvm::GlobalValue::InternalLinkage);
+  }
+  optimiseFully(*module, **machine);
+  // An instruction that this target lacks would end the process.
+  if (llvm::any_of(*module, [](const llvm::Function &function) {
+        return function.getName().contains("mma") || function.getName().contains("cluster") ||
+               function.getName().contains("cp.async");
+      }))
+    return llvm::createStringError("it needs another target");
+  return ptxOf(*module, **machine);
 }
 
 std::string probePtx(const KernelDemands &demands) {

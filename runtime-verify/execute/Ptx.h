@@ -17,6 +17,10 @@ inline constexpr const char *kProbeKernelName = "probe";
 llvm::Expected<std::string> emitPtx(llvm::Module &module, MonitorNeeds needs,
                                     llvm::StringRef libdevice, unsigned capability);
 
+/// The kernel itself, optimised and with no checks, under the probe's name.
+llvm::Expected<std::string> emitOriginalPtx(const llvm::Function &kernel, llvm::StringRef libdevice,
+                                            unsigned capability);
+
 /// A kernel that makes the same demands of a launch as another, and does nothing.
 std::string probePtx(const KernelDemands &demands);
 

@@ -26,7 +26,7 @@ public:
       return halt("calls through a function pointer that the witness does not give");
     if (!callee->isDeclaration())
       return halt("recurses too deeply in '" + llvm::demangle(callee->getName()) + "'");
-    if (lowerMaths(body, call, abilities))
+    if (lowerMaths(body, call, abilities) || lowerMatrixCall(body, call))
       return;
     if (llvm::StringRef name = callee->getName(); name.consume_front("llvm.nvvm."))
       return lowerNvvm(name);
@@ -109,6 +109,8 @@ private:
       return lowerReduction(name);
     if (name.consume_front("atomic."))
       return lowerScopedAtomic(name);
+    if (name.consume_front("cp.async."))
+      return lowerAsynchronousCopy(name);
     if (name.starts_with("membar.")) {
       builder.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent);
       return replaceBy(nullptr);
@@ -128,6 +130,18 @@ private:
       return haltUnsupported();
     if (abilities == Abilities::HostMaths || call.getCalledFunction()->isConvergent())
       invent();
+  }
+
+  void lowerAsynchronousCopy(llvm::StringRef name) {
+    if (name.starts_with("commit") || name.starts_with("wait"))
+      return replaceBy(nullptr);
+    unsigned bytes = 0;
+    if ((!name.consume_front("ca.shared.global.") && !name.consume_front("cg.shared.global.")) ||
+        name.consumeInteger(10, bytes))
+      return haltUnsupported();
+    copyAtOnce(builder, argument(0), argument(1), bytes,
+               call.arg_size() > 2 ? argument(2) : nullptr);
+    replaceBy(nullptr);
   }
 
   void lowerBarrier(llvm::StringRef name) {
@@ -197,10 +211,12 @@ private:
   void lowerScopedAtomic(llvm::StringRef name) {
     using Update = llvm::AtomicRMWInst;
     constexpr auto kRelaxed = llvm::AtomicOrdering::Monotonic;
+    const llvm::SyncScope::ID scope =
+        call.getContext().getOrInsertSyncScopeID(name.contains(".cta") ? "block" : "device");
     if (name.starts_with("cas."))
       return replaceBy(builder.CreateExtractValue(
-          builder.CreateAtomicCmpXchg(argument(0), argument(1), argument(2), {}, kRelaxed,
-                                      kRelaxed),
+          builder.CreateAtomicCmpXchg(argument(0), argument(1), argument(2), {}, kRelaxed, kRelaxed,
+                                      scope),
           0));
     const Update::BinOp operation =
         llvm::StringSwitch<Update::BinOp>(name.split('.').first)
@@ -216,7 +232,7 @@ private:
             .Default(Update::BAD_BINOP);
     if (operation == Update::BAD_BINOP)
       return haltUnsupported();
-    replaceBy(builder.CreateAtomicRMW(operation, argument(0), argument(1), {}, kRelaxed));
+    replaceBy(builder.CreateAtomicRMW(operation, argument(0), argument(1), {}, kRelaxed, scope));
   }
 
   const ThreadBody &body;
@@ -229,7 +245,7 @@ private:
 
 void lowerCalls(const ThreadBody &body, Abilities abilities) {
   for (llvm::CallInst *call : instructionsOf<llvm::CallInst>(body.function()))
-    if (!ThreadBody::isInvention(*call))
+    if (!ThreadBody::isInvention(*call) && !ThreadBody::isMonitorCall(*call))
       CallLowering(body, *call, abilities).run();
 
   for (llvm::Instruction *instruction : instructionsOf<llvm::Instruction>(body.function())) {

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/Regex.h"
 
 namespace indexlint::runtime {
@@ -38,6 +39,53 @@ llvm::StringRef mnemonicOf(llvm::StringRef statement) {
   if (statement.starts_with("@"))
     statement = statement.drop_until(llvm::isSpace).ltrim();
   return statement.take_until([](char letter) { return letter == '.' || llvm::isSpace(letter); });
+}
+
+/// The pointer that an address in shared memory was made from, before it was cut to 32 bits.
+llvm::Value *pointerBehind(llvm::IRBuilder<> &builder, llvm::Value *address) {
+  if (address->getType()->isPointerTy())
+    return address;
+  auto *operation = llvm::dyn_cast<llvm::Operator>(address);
+  const unsigned code = operation != nullptr ? operation->getOpcode() : 0;
+  if (llvm::Instruction::isCast(code))
+    return pointerBehind(builder, operation->getOperand(0));
+  for (unsigned side = 0; side < 2 && code == llvm::Instruction::Add; ++side)
+    if (llvm::Value *base = pointerBehind(builder, operation->getOperand(side)))
+      return builder.CreatePtrAdd(
+          base, builder.CreateSExt(operation->getOperand(1 - side), builder.getInt64Ty()));
+  return nullptr;
+}
+
+/// `cp.async` from global to shared memory, and its waits.
+bool lowerAsynchronousCopy(llvm::CallInst &call, llvm::StringRef statement) {
+  if (statement.starts_with("cp.async.commit") || statement.starts_with("cp.async.wait"))
+    return true;
+  static const llvm::Regex form(
+      R"(^cp\.async\.c[ag]\.shared[^[]*\[ *\$([0-9]+) *\], *\[ *\$([0-9]+) *\], *(\$?[0-9]+)(, *(\$?[0-9]+))?$)");
+  enum Group : uint8_t { To = 1, From, Bytes, Valid = 5 };
+  llvm::SmallVector<llvm::StringRef> groups;
+  if (!form.match(statement, &groups))
+    return false;
+  llvm::IRBuilder<> builder(&call);
+  const auto operand = [&](llvm::StringRef text, bool isNumbered) -> llvm::Value * {
+    isNumbered |= text.consume_front("$");
+    unsigned number = 0;
+    if (text.getAsInteger(10, number) || (isNumbered && number >= call.arg_size()))
+      return nullptr;
+    return isNumbered ? call.getArgOperand(number) : builder.getInt32(number);
+  };
+  llvm::Value *to = operand(groups[To], true);
+  llvm::Value *from = operand(groups[From], true);
+  const auto *bytes = llvm::dyn_cast_or_null<llvm::ConstantInt>(operand(groups[Bytes], false));
+  to = to != nullptr ? pointerBehind(builder, to) : nullptr;
+  if (to == nullptr || from == nullptr || bytes == nullptr ||
+      !llvm::isPowerOf2_64(bytes->getZExtValue()))
+    return false;
+  copyAtOnce(builder, to,
+             from->getType()->isPointerTy() ? from
+                                            : builder.CreateIntToPtr(from, builder.getPtrTy()),
+             bytes->getZExtValue(), operand(groups[Valid], false));
+  return true;
 }
 
 /// One `ld`, `st`, `atom` or `red` on a generic or global address in a register.
@@ -154,6 +202,18 @@ private:
 
 } // namespace
 
+void copyAtOnce(llvm::IRBuilderBase &builder, llvm::Value *to, llvm::Value *from, uint64_t bytes,
+                llvm::Value *validBytes) {
+  const llvm::Align alignment(bytes);
+  const auto *valid = llvm::dyn_cast_or_null<llvm::ConstantInt>(validBytes);
+  if (validBytes == nullptr || (valid != nullptr && valid->equalsInt(bytes))) {
+    builder.CreateMemCpy(to, alignment, from, alignment, bytes);
+    return;
+  }
+  builder.CreateMemSet(to, builder.getInt8(0), bytes, alignment);
+  builder.CreateMemCpy(to, alignment, from, alignment, validBytes);
+}
+
 void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abilities) {
   const auto &assembly = llvm::cast<llvm::InlineAsm>(*call.getCalledOperand());
   const llvm::SmallVector<llvm::StringRef> statements = statementsOf(assembly.getAsmString());
@@ -166,6 +226,11 @@ void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abil
         return replaceInstruction(call, value);
   }
 
+  if (call.getType()->isVoidTy() && !statements.empty() &&
+      llvm::all_of(statements, [&](llvm::StringRef statement) {
+        return lowerAsynchronousCopy(call, statement);
+      }))
+    return replaceInstruction(call, nullptr);
   // A special register would be the worker's, not the block's.
   bool canRun = abilities != Abilities::HostMaths && !call.getType()->isVoidTy() &&
                 !assembly.getAsmString().contains('%');

@@ -23,7 +23,15 @@ Action actionOf(const llvm::CallInst &monitorCall) {
     return Action::Halt;
   if (name == "monitorLoop")
     return Action::Loop;
+  if (name == "monitorWideBarrier")
+    return Action::WideBarrier;
   return name == "monitorBarrier" ? Action::Barrier : Action::Warp;
+}
+
+/// Whether it can be made in place, as one instruction.
+bool isNatural(const llvm::Instruction &instruction, const MemoryAccess &access) {
+  return llvm::isPowerOf2_32(access.bytes) && access.bytes <= monitor::kMaxDirectBytes &&
+         (access.alignment >= access.bytes || instruction.isAtomic());
 }
 
 class SiteSurvey {
@@ -63,8 +71,11 @@ private:
     SiteInfo &info = sites.emplace_back();
     info.site.action = action;
     addPlaces(info.places, instruction.getDebugLoc());
-    info.dependsOnInvented = provenance.isReachedByInvention(*instruction.getParent());
+    info.dependsOnInvented = info.isReachedByInvention =
+        provenance.isReachedByInvention(*instruction.getParent());
     info.followsSpinWait = provenance.followsSpinWait(*instruction.getParent());
+    info.followsPoll = provenance.followsPoll(*instruction.getParent());
+    info.isKept = action == Action::Warp && provenance.isSurelyKept(instruction);
     info.haltCause = ThreadBody::haltCauseOf(instruction);
     return info;
   }
@@ -72,6 +83,17 @@ private:
   void addAccess(llvm::Instruction &instruction, const MemoryAccess &access) {
     SiteInfo &info = add(instruction, access.action);
     info.site.bytes = access.bytes;
+    info.site.alignment =
+        isNatural(instruction, access)
+            ? access.bytes
+            : std::min<uint64_t>(llvm::commonAlignment(access.alignment, access.bytes).value(),
+                                 monitor::kMaxDirectBytes);
+    info.site.mayPoll = instruction.isVolatile();
+    info.site.isWithinBlock = llvm::getAtomicSyncScopeID(&instruction) ==
+                              instruction.getContext().getOrInsertSyncScopeID("block");
+    const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
+    info.isKept = (update != nullptr && update->getOperation() != llvm::AtomicRMWInst::Xchg) ||
+                  provenance.isSurelyKept(instruction);
     // An assignment is located at its `=`, which may be lines away from the element.
     if (const auto *element = llvm::dyn_cast<llvm::GetElementPtrInst>(access.pointer->get()))
       addPlaces(info.places, element->getDebugLoc());
@@ -85,6 +107,7 @@ private:
     for (const unsigned index : address.regions.set_bits()) {
       RegionInfo &region = regions.infos[index];
       region.granuleBytes = std::min<uint64_t>(region.granuleBytes, unit);
+      region.mayBeRead |= access.action == Action::Read;
       if (access.stored != nullptr) {
         region.mayBeWritten = true;
         region.hasInventedWriters |= info.dependsOnInvented;
@@ -140,6 +163,8 @@ void leaveUnlessAllowed(llvm::CallInst &loopCheck, llvm::BasicBlock &exit) {
 
 /// CUDA's atomics order nothing else, though Clang marks them as if they did.
 void relaxAtomic(llvm::Instruction &instruction) {
+  if (instruction.isAtomic())
+    llvm::setAtomicSyncScopeID(&instruction, llvm::SyncScope::System);
   if (auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
     update->setOrdering(llvm::AtomicOrdering::Monotonic);
   if (auto *swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
@@ -153,16 +178,14 @@ llvm::CallInst *checkAccess(const ThreadBody &body, llvm::Instruction &instructi
   llvm::IRBuilder<> builder(&instruction);
   llvm::Value *standIn =
       builder.CreateFreeze(builder.CreatePtrToInt(access.pointer->get(), builder.getInt64Ty()));
-  const bool isNatural = llvm::isPowerOf2_32(access.bytes) &&
-                         access.bytes <= monitor::kMaxDirectBytes &&
-                         (access.alignment >= access.bytes || instruction.isAtomic());
-  const llvm::Align alignment(isNatural ? access.bytes : 1);
+  const bool isInPlace = isNatural(instruction, access);
+  const llvm::Align alignment(isInPlace ? access.bytes : 1);
   if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
     load->setAlignment(alignment);
   if (auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
     store->setAlignment(alignment);
   relaxAtomic(instruction);
-  if (isNatural) {
+  if (isInPlace) {
     llvm::CallInst *real = body.callMonitor(builder, "monitorAccess", builder.getPtrTy(), standIn);
     access.pointer->set(real);
     return real;

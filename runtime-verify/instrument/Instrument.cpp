@@ -65,8 +65,10 @@ llvm::Expected<KernelMap> instrument(CompiledKernel &kernel, const Replay &repla
   const std::vector<llvm::GlobalVariable *> buffers = declareBuffers(module, replay);
   if (llvm::Error error = callKernel(body, *kernel.function, replay, buffers))
     return error;
+  hideLibraryBodies(module);
   if (llvm::Error error = flatten(body))
     return error;
+  const WideScope wideScope = lowerGroupCalls(body, replay);
   lowerCalls(body, abilities);
   simplifyMemory(body);
   llvm::Expected<Regions> regions = findRegions(body, replay, buffers);
@@ -75,6 +77,7 @@ llvm::Expected<KernelMap> instrument(CompiledKernel &kernel, const Replay &repla
   llvm::Expected<KernelMap> map = insertChecks(body, std::move(*regions));
   if (!map)
     return map;
+  map->wideScope = wideScope;
   kernel.function = nullptr;
   removeAllButBody(body);
 

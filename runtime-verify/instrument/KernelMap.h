@@ -30,6 +30,8 @@ struct RegionInfo {
   /// The largest unit of which every access covers whole ones.
   uint32_t granuleBytes = monitor::kMaxDirectBytes;
   bool mayBeWritten = false;
+  bool mayBeRead = false;
+  bool startsUnset = false;
   /// Where or whether it is written depends on invented values.
   bool hasInventedWriters = false;
 };
@@ -40,18 +42,27 @@ struct SiteInfo {
   std::vector<Place> places;
   /// Its address, or whether it is reached, depends on invented values.
   bool dependsOnInvented = false;
+  bool isReachedByInvention = false;
   /// It comes after a loop that waits on an atomic or volatile value, such as a lock.
   bool followsSpinWait = false;
+  /// Whether it is reached depends on what an atomic or volatile read gave, as with a ticket.
+  bool followsPoll = false;
+  /// For a read or an atomic, whether what it finds surely goes into global memory.
+  bool isKept = false;
   /// For a halt, what the kernel does there: "calls 'f', which ...".
   std::string haltCause;
   /// For a barrier, the sites that can only come after it.
   llvm::BitVector laterSites;
 };
 
+/// Which blocks meet at the kernel's wide barriers.
+enum class WideScope : uint8_t { None, Cluster, Grid };
+
 /// What the numbers in an instrumented module stand for.
 struct KernelMap {
   std::vector<RegionInfo> regions;
   std::vector<SiteInfo> sites;
+  WideScope wideScope = WideScope::None;
 };
 
 } // namespace indexlint::runtime

@@ -9,22 +9,37 @@
 namespace indexlint::runtime {
 namespace {
 
-template <typename... Passes>
-void runPasses(llvm::Function &function, llvm::TargetMachine *machine, Passes... passes) {
+struct Analyses {
+  explicit Analyses(llvm::TargetMachine *machine) : builder(machine) {
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(callGraph);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  }
+
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager callGraph;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(machine);
-  builder.registerModuleAnalyses(modules);
-  builder.registerFunctionAnalyses(functions);
-  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  llvm::PassBuilder builder;
+};
+
+template <typename... Passes>
+void runPasses(llvm::Function &function, llvm::TargetMachine *machine, Passes... passes) {
+  Analyses analyses(machine);
   llvm::FunctionPassManager manager;
   (manager.addPass(std::move(passes)), ...);
-  manager.run(function, functions);
+  manager.run(function, analyses.functions);
 }
 
 } // namespace
+
+void optimiseFully(llvm::Module &module, llvm::TargetMachine &machine) {
+  Analyses analyses(&machine);
+  analyses.builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O3)
+      .run(module, analyses.modules);
+}
 
 void splitLocals(llvm::Function &function) {
   runPasses(function, nullptr, llvm::SROAPass(llvm::SROAOptions::PreserveCFG));

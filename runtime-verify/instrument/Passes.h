@@ -2,6 +2,7 @@
 
 namespace llvm {
 class Function;
+class Module;
 class TargetMachine;
 } // namespace llvm
 
@@ -12,5 +13,8 @@ void splitLocals(llvm::Function &function);
 
 /// A quick clean-up, which is safe only once the checks are in.
 void optimise(llvm::Function &function, llvm::TargetMachine &machine);
+
+/// As for a release.
+void optimiseFully(llvm::Module &module, llvm::TargetMachine &machine);
 
 } // namespace indexlint::runtime

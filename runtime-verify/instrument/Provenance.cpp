@@ -1,6 +1,7 @@
 #include "runtime-verify/instrument/Provenance.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 
 namespace indexlint::runtime {
@@ -91,7 +92,7 @@ bool Provenance::updateAccess(llvm::Instruction &instruction, const MemoryAccess
   read.isPolled = instruction.isAtomic() || instruction.isVolatile();
   Origin written;
   if (access.stored != nullptr)
-    written.regions = originOf(*access.stored).regions;
+    written = originOf(*access.stored);
   written.isInvented = operands.isInvented || isReachedByInvention(*instruction.getParent());
 
   bool hasChanged = false;
@@ -114,6 +115,32 @@ bool Provenance::readsUnknownStart(const MemoryAccess &access, uint32_t region) 
          !knownStart[region].covers(offset.getZExtValue(), access.bytes);
 }
 
+bool Provenance::isSurelyKept(llvm::Instruction &value) const {
+  const auto isGlobal = [&](unsigned region) {
+    return regions.infos[region].storage == monitor::Storage::Paged;
+  };
+  llvm::SmallSetVector<llvm::Instruction *, 16> carriers;
+  carriers.insert(&value);
+  for (size_t next = 0; next < carriers.size(); ++next)
+    for (const llvm::Use &use : carriers[next]->uses()) {
+      auto *user = llvm::cast<llvm::Instruction>(use.getUser());
+      const auto *phi = llvm::dyn_cast<llvm::PHINode>(user);
+      const llvm::BasicBlock *place =
+          phi != nullptr ? phi->getIncomingBlock(use) : user->getParent();
+      if (!postDominators.dominates(place, value.getParent()) ||
+          (phi != nullptr && place->getSingleSuccessor() == nullptr))
+        continue;
+      if (const std::optional<MemoryAccess> access = MemoryAccess::of(*user)) {
+        const Origin address = originOf(*access->pointer->get());
+        if (access->stored == use.get() && llvm::any_of(address.regions.set_bits(), isGlobal))
+          return true;
+      } else if (!llvm::isa<llvm::SelectInst, llvm::CallInst, llvm::CmpInst>(user)) {
+        carriers.insert(user);
+      }
+    }
+  return false;
+}
+
 Provenance::Blocks Provenance::blocksDecidedBy(const llvm::BasicBlock &block) const {
   const llvm::DomTreeNode *join = postDominators.getNode(&block)->getIDom();
   return blocksAfter(block, join != nullptr ? join->getBlock() : nullptr);
@@ -122,9 +149,12 @@ Provenance::Blocks Provenance::blocksDecidedBy(const llvm::BasicBlock &block) co
 bool Provenance::updateBranch(llvm::Instruction &branch) {
   const Origin condition = originOf(*branch.getOperand(0));
   const llvm::BasicBlock &block = *branch.getParent();
-  if (condition.isPolled && polledBranches.insert(&block).second &&
-      blocksDecidedBy(block).contains(&block))
-    afterSpinWait.insert_range(blocksAfter(block));
+  if (condition.isPolled && polledBranches.insert(&block).second) {
+    const Blocks decided = blocksDecidedBy(block);
+    afterPoll.insert_range(decided);
+    if (decided.contains(&block))
+      afterSpinWait.insert_range(blocksAfter(block));
+  }
   if (!condition.isInvented || !inventedBranches.insert(&block).second)
     return false;
   reachedByInvention.insert_range(blocksDecidedBy(block));

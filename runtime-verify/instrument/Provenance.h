@@ -36,6 +36,10 @@ public:
     return afterSpinWait.contains(&block);
   }
 
+  bool followsPoll(const llvm::BasicBlock &block) const { return afterPoll.contains(&block); }
+  /// Whether the value goes into global memory on every path, as it is or computed with.
+  bool isSurelyKept(llvm::Instruction &value) const;
+
 private:
   using Blocks = llvm::DenseSet<const llvm::BasicBlock *>;
 
@@ -57,6 +61,7 @@ private:
   Blocks polledBranches;
   Blocks reachedByInvention;
   Blocks afterSpinWait;
+  Blocks afterPoll;
 };
 
 /// The blocks that can follow `from` on a path that does not enter `limit`.

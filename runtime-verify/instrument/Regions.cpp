@@ -32,6 +32,7 @@ public:
       if (!isVariable) {
         info.bytes = std::min(buffer.bytes, monitor::kMaxRegionBytes);
         info.sizing = buffer.sizing;
+        info.startsUnset = buffer.background == Background::Unset;
       }
       add(*global, std::move(info),
           buffer.background != Background::Zeros && (!isVariable || isSetByHost(*global)));
@@ -92,6 +93,7 @@ private:
       info.bytes = layout.getTypeAllocSize(global.getValueType());
     if (isShared(global)) {
       info.storage = Storage::PerBlock;
+      info.startsUnset = true;
       if (global.isDeclaration())
         info.bytes = replay.dynamicSharedBytes;
     } else if (global.isDeclaration() && info.bytes == 0) {

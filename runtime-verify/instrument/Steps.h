@@ -17,12 +17,24 @@ std::vector<llvm::GlobalVariable *> declareBuffers(llvm::Module &module, const R
 llvm::Error callKernel(const ThreadBody &body, llvm::Function &kernel, const Replay &replay,
                        llvm::ArrayRef<llvm::GlobalVariable *> buffers);
 
+/// Takes away the bodies of the library's functions that later steps replace whole.
+void hideLibraryBodies(llvm::Module &module);
+
 /// Inlines every call, and drops all that would let LLVM assume the code to be right.
 llvm::Error flatten(const ThreadBody &body);
+
+/// Replaces the calls about grids and clusters.
+WideScope lowerGroupCalls(const ThreadBody &body, const Replay &replay);
 
 /// Replaces the calls that are left by plain IR, calls of the monitor and known maths.
 void lowerCalls(const ThreadBody &body, Abilities abilities);
 void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abilities);
+/// Makes an asynchronous copy where it is asked for. What lies past `validBytes`, if given, is
+/// zeroed.
+void copyAtOnce(llvm::IRBuilderBase &builder, llvm::Value *to, llvm::Value *from, uint64_t bytes,
+                llvm::Value *validBytes);
+/// False if the callee is no WMMA function.
+bool lowerMatrixCall(const ThreadBody &body, llvm::CallInst &call);
 /// False if the callee is no function of CUDA's maths library.
 bool lowerMaths(const ThreadBody &body, llvm::CallInst &call, Abilities abilities);
 

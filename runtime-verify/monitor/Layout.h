@@ -73,21 +73,34 @@ struct Region {
   uint64_t bytes;
   /// Within the block's memory or the thread's frame.
   uint32_t dataOffset;
-  /// Within the block's memory: for each granule, a trace of writes and one of reads.
+  /// Within the block's memory.
   uint32_t shadowOffset;
   Storage storage;
   uint8_t granuleShift;
+  /// For each granule a trace of writes, and perhaps one of reads after it.
   bool hasShadow;
+  bool tracesReads;
+  bool startsUnset;
 };
 
-enum class Action : uint8_t { Read, AtomicRead, Write, AtomicUpdate, Barrier, Warp, Loop, Halt };
+enum class Action : uint8_t {
+  Read,
+  AtomicRead,
+  Write,
+  AtomicUpdate,
+  Barrier,
+  WideBarrier,
+  Warp,
+  Loop,
+  Halt
+};
 
 constexpr bool isWriting(Action action) {
   return action == Action::Write || action == Action::AtomicUpdate;
 }
 
 constexpr bool isSynchronising(Action action) {
-  return action == Action::Barrier || action == Action::Warp;
+  return action == Action::Barrier || action == Action::WideBarrier || action == Action::Warp;
 }
 
 /// One call of the monitor in the kernel's code.
@@ -96,6 +109,11 @@ struct Site {
   /// Writes of one constant share a number. Zero for any other site.
   uint16_t constant;
   Action action;
+  uint8_t alignment;
+  /// A volatile read of global memory, which may poll.
+  bool mayPoll;
+  /// An atomic that holds only among the threads of a block.
+  bool isWithinBlock;
 };
 
 enum class Event : uint8_t {
@@ -107,6 +125,14 @@ enum class Event : uint8_t {
   SkippedBarrier,
   /// After a skipped barrier, the other site read shared memory that no thread had written.
   UnfilledRead,
+  /// The grid's barrier opened after a thread had ended.
+  MissedGridBarrier,
+  Misaligned,
+  UnsetRead,
+  /// The mask leaves the caller out, or names a lane that never comes.
+  WrongMask,
+  /// A shuffle reads a lane that does not take part.
+  AbsentLane,
   /// The followed thread went where its index is expected to wrap to, or where it was meant to go.
   Wrapped,
   AsIntended,
@@ -155,6 +181,16 @@ struct alignas(128) Totals {
   alignas(kMaxDirectBytes) uint8_t sink[kMaxDirectBytes];
 };
 
+/// The barrier of a grid or a cluster.
+struct WideGate {
+  /// The threads that wait, in the lower half, and those that have ended, in the upper.
+  uint64_t counts;
+  uint32_t highestClock;
+  uint32_t epoch;
+  /// When it last opened.
+  uint32_t ended;
+};
+
 /// One launch. A fixed number of workers, each as large as a block, take the blocks in turn.
 struct Run {
   uint32_t grid[3];
@@ -177,6 +213,10 @@ struct Run {
 
   /// The steps that all threads together may make.
   uint64_t workLimit;
+  /// How many blocks share each of `wideGates`, and run at the same time; or 0.
+  uint32_t groupBlocks;
+  Address wideGates;
+  bool isGroupTheGrid;
   bool hasSynchronisation;
   /// Whether atomic updates and equal constants collide too.
   bool countsRepeats;

@@ -20,7 +20,7 @@ bool isInBounds(const Thread &thread, uint64_t standIn, uint32_t bytes) {
 }
 
 /// Whether the access may really be made. Records all that is wrong with it.
-bool admit(Thread &thread, uint32_t site, uint64_t standIn, uint32_t alignment) {
+bool admit(Thread &thread, uint32_t site, uint64_t standIn) {
   if (thread.isHalted)
     return false;
   takeStep(thread, site);
@@ -33,7 +33,8 @@ bool admit(Thread &thread, uint32_t site, uint64_t standIn, uint32_t alignment) 
     record(run, Event::OutOfBounds, standIn, thread.at(site), {0, 0, kNoSite});
     return false;
   }
-  if ((standIn & (alignment - 1)) != 0) {
+  if ((standIn & (siteOf(thread, site).alignment - 1U)) != 0) {
+    record(run, Event::Misaligned, standIn, thread.at(site), {0, 0, kNoSite});
     stopRun(thread, Stop::Misaligned, site);
     return false;
   }
@@ -79,7 +80,7 @@ uint8_t *pagedByte(Thread &thread, uint32_t region, Plane plane, uint64_t offset
 void *monitorAccess(Thread *thread, uint32_t site, uint64_t standIn) {
   const Site access = siteOf(*thread, site);
   const bool isWrite = isWriting(access.action);
-  if (admit(*thread, site, standIn, access.bytes))
+  if (admit(*thread, site, standIn))
     if (uint8_t *real = locate(*thread, standIn, isWrite))
       return real;
   return isWrite ? thread->run->totals.sink : thread->run->zeros;
@@ -88,7 +89,7 @@ void *monitorAccess(Thread *thread, uint32_t site, uint64_t standIn) {
 void monitorTransfer(Thread *thread, uint32_t site, uint64_t standIn, uint8_t *value) {
   const Site access = siteOf(*thread, site);
   const bool isWrite = isWriting(access.action);
-  const bool isAdmitted = admit(*thread, site, standIn, 1);
+  const bool isAdmitted = admit(*thread, site, standIn);
   uint8_t *real = nullptr;
   for (uint32_t byte = 0; byte < access.bytes; ++byte) {
     if (isAdmitted && (byte == 0 || (standIn + byte) % kPageBytes == 0))

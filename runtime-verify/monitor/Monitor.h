@@ -53,6 +53,8 @@ struct Thread {
   /// are ordered before this thread's.
   uint32_t clock;
   uint32_t blockEpoch;
+  /// The same for the other blocks of its group.
+  uint32_t groupEpoch;
   uint32_t steps;
   /// Not yet added to the run's total.
   uint32_t work;
@@ -79,6 +81,7 @@ uint32_t monitorLoop(Thread *thread, uint32_t site);
 void monitorHalt(Thread *thread, uint32_t site);
 /// The votes in the lower half of the result, and the threads that took part in the upper.
 uint32_t monitorBarrier(Thread *thread, uint32_t site, uint32_t vote);
+void monitorWideBarrier(Thread *thread, uint32_t site);
 void monitorSyncWarp(Thread *thread, uint32_t site, uint32_t mask);
 /// As PTX's shfl.sync; `mode` is a `Shuffle`.
 uint32_t monitorShuffle(Thread *thread, uint32_t site, uint32_t mask, uint32_t mode, uint32_t value,

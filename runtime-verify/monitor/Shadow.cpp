@@ -30,8 +30,13 @@ enum class Gap : uint8_t { None, WarpBarrier, BlockBarrier, Unbridgeable };
 Gap gapTo(const Thread &thread, ShadowWord earlier) {
   if (earlier.bits == 0)
     return Gap::None;
-  if (earlier.ordinal() != thread.ordinal)
-    return Gap::Unbridgeable;
+  if (earlier.ordinal() != thread.ordinal) {
+    const uint32_t blocks = thread.run->groupBlocks;
+    return earlier.clock() < thread.groupEpoch &&
+                   earlier.ordinal() / blocks == thread.ordinal / blocks
+               ? Gap::None
+               : Gap::Unbridgeable;
+  }
   if (earlier.rank() == thread.rank || earlier.clock() < thread.blockEpoch)
     return Gap::None;
   if (earlier.rank() / kLanes != thread.rank / kLanes)
@@ -58,10 +63,11 @@ Trace extendTrace(const Thread &thread, Trace &trace, ShadowWord access) {
   return {last, other};
 }
 
-bool areHarmlessWrites(const Run &run, uint32_t first, uint32_t second) {
+bool areHarmlessWrites(const Run &run, uint32_t first, uint32_t second, bool isOneBlock) {
   const Site &one = pointerTo<const Site>(run.sites)[first];
   const Site &two = pointerTo<const Site>(run.sites)[second];
-  const bool areAtomic = isAtomic(run, first) && isAtomic(run, second);
+  const bool areAtomic = isAtomic(run, first) && isAtomic(run, second) &&
+                         (isOneBlock || !(one.isWithinBlock || two.isWithinBlock));
   return !run.countsRepeats && (areAtomic || (one.constant != 0 && one.constant == two.constant));
 }
 
@@ -76,6 +82,11 @@ public:
     against(ShadowWord{earlier.other}, event);
   }
 
+  void noteUnsetRead() {
+    if (isFirst(Event::UnsetRead))
+      record(*thread.run, Event::UnsetRead, standIn, thread.at(site), {0, 0, kNoSite});
+  }
+
   void noteUnfilledRead() {
     const uint32_t barrier = load(thread.block->gate.skippedBarrier);
     if (barrier != 0 && isFirst(Event::UnfilledRead))
@@ -86,7 +97,8 @@ private:
   void against(ShadowWord earlier, Event event) {
     Run &run = *thread.run;
     if (gapTo(thread, earlier) == Gap::None ||
-        (event == Event::Overlap && areHarmlessWrites(run, site, earlier.site())) ||
+        (event == Event::Overlap &&
+         areHarmlessWrites(run, site, earlier.site(), earlier.ordinal() == thread.ordinal)) ||
         !isFirst(event))
       return;
     const Actor other{blockNumberOf(run, earlier.ordinal()), earlier.rank(), earlier.site()};
@@ -122,8 +134,11 @@ void traceAccess(Thread &thread, uint32_t site, uint64_t standIn) {
   const Region &region = pointerTo<const Region>(run.regions)[regionIndex];
   const Site &access = pointerTo<const Site>(run.sites)[site];
   const bool isShared = region.storage == Storage::PerBlock;
-  if (access.action == Action::AtomicRead || (access.action == Action::Read && !isShared))
+  if (access.action == Action::AtomicRead ||
+      (access.action == Action::Read && (!region.tracesReads || (access.mayPoll && !isShared))))
     return;
+  const uint64_t stride = (region.tracesReads ? 2 : 1) * sizeof(Trace);
+  const auto fence = [isShared] { isShared ? fenceBlock() : fenceDevice(); };
   if (thread.clock >> kClockBits != 0) {
     store(run.totals.hasClockOverflowed, 1U);
     return;
@@ -135,26 +150,30 @@ void traceAccess(Thread &thread, uint32_t site, uint64_t standIn) {
   const uint64_t lastGranule = (offset + access.bytes - 1) >> region.granuleShift;
   for (uint64_t granule = offset >> region.granuleShift; granule <= lastGranule; ++granule) {
     auto *writes = reinterpret_cast<Trace *>(
-        isShared ? thread.blockMemory + region.shadowOffset + granule * 2 * sizeof(Trace)
-                 : pagedByte(thread, regionIndex, Plane::Shadow, granule * sizeof(Trace), true));
+        isShared ? thread.blockMemory + region.shadowOffset + granule * stride
+                 : pagedByte(thread, regionIndex, Plane::Shadow, granule * stride, true));
     if (writes == nullptr)
       return;
     // Of a simultaneous read and write, the fences make at least one see the other.
     if (access.action == Action::Read) {
       extendTrace(thread, writes[1], word);
-      fenceBlock();
+      fence();
       const Trace earlier = readTrace(*writes);
       comparison.against(earlier, Event::Race);
-      if (earlier.last == 0)
+      if (earlier.last == 0 && isShared)
         comparison.noteUnfilledRead();
+      if (earlier.last == 0 && region.startsUnset)
+        comparison.noteUnsetRead();
       continue;
     }
     const Trace earlier = extendTrace(thread, *writes, word);
     comparison.against(earlier, Event::Overlap);
     if (earlier.last == 0 && regionIndex == run.watchedRegion)
       noteWatchedWrite(run, granule, region.granuleShift);
-    if (isShared) {
-      fenceBlock();
+    if (earlier.last == 0 && region.startsUnset && access.action == Action::AtomicUpdate)
+      comparison.noteUnsetRead();
+    if (region.tracesReads) {
+      fence();
       comparison.against(readTrace(writes[1]), Event::Race);
     }
   }

@@ -61,6 +61,28 @@ void countAtGate(Thread &thread, uint32_t increment) {
   add(gate.generation, 1U);
 }
 
+WideGate &wideGateOf(const Thread &thread) {
+  return pointerTo<WideGate>(thread.run->wideGates)[thread.ordinal / thread.run->groupBlocks];
+}
+
+/// As `countAtGate`.
+void countAtWideGate(Thread &thread, uint64_t increment) {
+  constexpr unsigned kWideHalf = 32;
+  const Run &run = *thread.run;
+  WideGate &gate = wideGateOf(thread);
+  raiseTo(gate.highestClock, thread.clock);
+  fenceDevice();
+  const uint64_t counts = add(gate.counts, increment) + increment;
+  const uint64_t ended = counts >> kWideHalf;
+  const uint64_t waiting = counts - (ended << kWideHalf);
+  if (waiting == 0 || waiting + ended != uint64_t{run.threadsPerBlock} * run.groupBlocks)
+    return;
+  store(gate.ended, static_cast<uint32_t>(ended));
+  store(gate.counts, ended << kWideHalf);
+  fenceDevice();
+  store(gate.epoch, load(gate.highestClock) + 1);
+}
+
 Warp &warpOf(const Thread &thread) { return thread.block->warps[thread.rank / kLanes]; }
 uint32_t laneOf(const Thread &thread) { return thread.rank % kLanes; }
 
@@ -87,6 +109,8 @@ void meetLanes(Thread &thread, uint32_t site, uint32_t mask) {
     return allWaitWith(warp, waiting & mask, mask) &&
            compareExchange(warp.waiting, waiting, waiting & ~mask) == waiting;
   });
+  if (thread.isHalted && static_cast<Stop>(load(thread.run->totals.stop) >> 32) == Stop::Deadlock)
+    record(*thread.run, Event::WrongMask, 0, thread.at(site), {0, 0, kNoSite});
 }
 
 /// Calls `read` with the warp and its lanes that take part, while each of them offers a value.
@@ -95,6 +119,8 @@ uint32_t exchangeValues(Thread &thread, uint32_t site, uint32_t mask, uint64_t v
   if (thread.isHalted)
     return 0;
   Warp &warp = warpOf(thread);
+  if ((mask >> laneOf(thread) & 1U) == 0)
+    record(*thread.run, Event::WrongMask, 0, thread.at(site), {0, 0, kNoSite});
   mask |= 1U << laneOf(thread);
   store(warp.values[laneOf(thread)], value);
   meetLanes(thread, site, mask);
@@ -156,6 +182,25 @@ void leaveBlock(Thread &thread) {
   setBits(warpOf(thread).ended, 1U << laneOf(thread));
   add(thread.block->progress, 1U);
   countAtGate(thread, 1U << kHalf);
+  if (thread.run->groupBlocks != 0)
+    countAtWideGate(thread, uint64_t{1} << 32);
+}
+
+// Other blocks may take long, so it is left to their own waits to find a deadlock.
+void monitorWideBarrier(Thread *thread, uint32_t site) {
+  if (thread->isHalted)
+    return;
+  const WideGate &gate = wideGateOf(*thread);
+  add(thread->block->progress, 1U);
+  countAtWideGate(*thread, 1);
+  while (!thread->isHalted && load(gate.epoch) == thread->groupEpoch) {
+    pause();
+    noticeStop(*thread);
+  }
+  fenceDevice();
+  thread->clock = thread->blockEpoch = thread->groupEpoch = load(gate.epoch);
+  if (!thread->isHalted && thread->run->isGroupTheGrid && load(gate.ended) != 0)
+    record(*thread->run, Event::MissedGridBarrier, 0, thread->at(site), {0, 0, kNoSite});
 }
 
 uint32_t monitorBarrier(Thread *thread, uint32_t site, uint32_t vote) {
@@ -187,7 +232,10 @@ uint32_t monitorShuffle(Thread *thread, uint32_t site, uint32_t mask, uint32_t m
                         uint32_t operand, uint32_t bounds) {
   const uint32_t source = sourceLane(laneOf(*thread), static_cast<Shuffle>(mode), operand, bounds);
   return exchangeValues(*thread, site, mask, value, [&](const Warp &warp, uint32_t lanes) {
-    return (lanes >> source & 1) != 0 ? static_cast<uint32_t>(load(warp.values[source])) : value;
+    if ((lanes >> source & 1) != 0)
+      return static_cast<uint32_t>(load(warp.values[source]));
+    record(*thread->run, Event::AbsentLane, source, thread->at(site), {0, 0, kNoSite});
+    return value;
   });
 }
 

@@ -47,7 +47,7 @@ void prepareBlock(Thread &thread) {
   }
   clearWords(thread.blockMemory, run.blockBytes, thread.rank, run.threadsPerBlock);
   clearWords(thread.frame, run.frameBytes, 0, 1);
-  thread.clock = thread.blockEpoch = thread.steps = 0;
+  thread.clock = thread.blockEpoch = thread.groupEpoch = thread.steps = 0;
   thread.lastAccess = kNoSite;
 }
 

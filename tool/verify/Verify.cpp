@@ -17,8 +17,8 @@ struct FaultWording {
   const char *what;
 };
 
-FaultWording wordingOf(Replay::Fault fault) {
-  switch (fault) {
+FaultWording wordingOf(const runtime::Observation &observed) {
+  switch (observed.fault) {
   case Replay::Fault::OutOfBounds:
     return {"out-of-bounds", "went out of bounds"};
   case Replay::Fault::Overlap:
@@ -26,13 +26,23 @@ FaultWording wordingOf(Replay::Fault fault) {
   case Replay::Fault::RepeatedWork:
     return {"dimension-mismatch", "made one write from two threads"};
   case Replay::Fault::Race:
-    return {"shared-race", "raced on shared memory"};
+    return observed.isInGlobalMemory ? FaultWording{"global-race", "raced on global memory"}
+                                     : FaultWording{"shared-race", "raced on shared memory"};
   case Replay::Fault::RefusedLaunch:
     return {"invalid-launch", "was refused"};
   case Replay::Fault::Unwritten:
     return {"uncovered-elements", "left elements unwritten"};
   case Replay::Fault::DivergentBarrier:
     return {"divergent-barrier", "diverged at a barrier"};
+  case Replay::Fault::Misaligned:
+    return {"misaligned-access", "made a misaligned access"};
+  case Replay::Fault::UnsetRead:
+    return {"uninitialized-read", "used memory that nothing had written"};
+  case Replay::Fault::WarpMask:
+    return {"warp-mask", "made a warp call whose mask does not fit its lanes"};
+  case Replay::Fault::InvalidPointer:
+    return {"invalid-pointer", "used a pointer that kernels cannot"};
+  case Replay::Fault::CopyOverrun:
   case Replay::Fault::OutOfPart:
   case Replay::Fault::None:
     break;
@@ -42,7 +52,7 @@ FaultWording wordingOf(Replay::Fault fault) {
 
 outcome::ReportedFinding findingOf(const outcome::QuietRun &run,
                                    const runtime::Observation &observed) {
-  const auto [rule, what] = wordingOf(observed.fault);
+  const auto [rule, what] = wordingOf(observed);
   outcome::ReportedFinding reported;
   reported.verification = run.verification;
   Finding &finding = reported.finding;

@@ -43,6 +43,9 @@ bool DataInputs::restsOn(Expr value, bool admitsTickets) {
     const Symbol &symbol = node.symbol();
     if (symbol.opacity == Opacity::Computed)
       return true;
+    // Data can be chosen only where it keeps the loop from running.
+    if (symbol.opacity == Opacity::Carried && symbol.isPerThread)
+      return false;
     const auto source = launch.buffers.find(symbol.buffer);
     const bool isPassedOn = isLoad(node) && source != launch.buffers.end() &&
                             source->second.space == MemorySpace::Shared &&

@@ -102,6 +102,16 @@ prover::Question Inspection::choosingUnreadSizes(prover::Question question) cons
   return question;
 }
 
+Doubts Inspection::doubtsOfPartBlock(const prover::Witness &witness) const {
+  const bool isOwnSize =
+      witness.basis.hasAny(Traits::contractual()) &&
+      !launch.block.volume().has(Traits::contractual()) &&
+      llvm::any_of(roundings(0), [&](const Rounding &rounding) {
+        return rounding.roundsUp && needsOnlyParametersOf(witness, rounding.extent);
+      });
+  return isOwnSize ? doubtsOfFreeSizes(witness) : doubtsOf(witness);
+}
+
 prover::Prover &Inspection::extremeProver() {
   if (!extreme) {
     extreme = std::make_unique<prover::Prover>(launch, solver, prover::SizeRange::Extreme);
@@ -229,7 +239,7 @@ Finding &Inspection::report(const Claim &claim) {
     note(finding, launch.range,
          text("'{0}' runs a thread for each element, taken here in blocks of {1}",
               launch.kernel->name, volume(example.block)));
-  else
+  else if (!launch.transfer)
     note(finding, launch.range,
          isShapeKnown ? text("launched with {0} block{1} of {2} thread{3} = {4}",
                              shapeOf(example.grid), volume(example.grid) == 1 ? "" : "s",
@@ -239,7 +249,8 @@ Finding &Inspection::report(const Claim &claim) {
   if (!claim.witness.data.empty())
     note(finding, claim.range, describe(launch, claim.witness.data));
   if (!launch.calls.empty())
-    note(finding, launch.calls.back(), "the launcher is called here");
+    note(finding, launch.calls.back(),
+         launch.transfer ? "its function is called here" : "the launcher is called here");
   // A finding belongs to every file on the way, since each may be the one that was changed.
   for (size_t depth = launch.calls.size(); depth > 1; --depth)
     if (const uint32_t file = launch.calls[depth - 2].file;

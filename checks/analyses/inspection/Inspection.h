@@ -53,6 +53,8 @@ public:
   /// Lets a witness choose the sizes that the host takes from memory that is not modelled, as it
   /// would parameters, if the question has no other opaque values.
   prover::Question choosingUnreadSizes(prover::Question question) const;
+  /// The size that the grid is rounded up from is free to leave the last block part full.
+  Doubts doubtsOfPartBlock(const prover::Witness &witness) const;
   /// A prover for which sizes have no ordinary limit.
   prover::Prover &extremeProver();
   /// Runs `check` the first time only, on a share of work of its own.

@@ -123,7 +123,9 @@ Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
   const ReplayMaker maker(launch, witness);
   Replay replay;
   replay.unit = launch.kernelUnit;
-  replay.kernelLinkName = launch.kernel->linkName;
+  replay.helperUnits = launch.helperUnits;
+  if (!launch.transfer)
+    replay.kernelLinkName = launch.kernel->linkName;
   replay.kernelName = launch.kernel->name;
   replay.launch = placeOf(launch.range, files);
   replay.grid = valuesOf(launch.grid, witness);
@@ -138,6 +140,7 @@ Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
     replay.mostSharedBytes = static_cast<int64_t>(launch.mostSharedBytes);
   if (launch.cluster && launch.cluster->volume().range() != Interval::point(1))
     replay.cluster = valuesOf(*launch.cluster, witness);
+  replay.isResultWanted = launch.precedesReadBack;
   replay.allowsLargeClusters = launch.allowsLargeClusters;
   for (const Argument &argument : launch.arguments)
     replay.arguments.push_back({argument.name, argument.bytes, maker.fix(argument.contents)});
@@ -156,6 +159,19 @@ Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
   replay.fault = expectation.fault;
   for (const SourceRange site : expectation.sites)
     replay.sites.push_back(placeOf(site, files));
+  if (const std::optional<Transfer> &transfer = launch.transfer) {
+    replay.buffer = maker.indexOf(transfer->buffer);
+    replay.offset = static_cast<int64_t>(witness[transfer->offset]);
+    replay.copiedBytes = static_cast<uint64_t>(witness[transfer->bytes]);
+  }
+  if (const auto index =
+          expectation.unreachable ? maker.indexOf(*expectation.unreachable) : std::nullopt) {
+    replay.buffer = index;
+    Replay::Buffer &buffer = replay.buffers[*index];
+    buffer.sizing = Replay::Sizing::Unreachable;
+    buffer.bytes = 0;
+    buffer.contents.clear();
+  }
   if (expectation.access == nullptr)
     return replay;
   replay.buffer = maker.indexOf(expectation.access->buffer);

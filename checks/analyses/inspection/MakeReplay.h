@@ -19,6 +19,8 @@ struct Expectation {
   std::optional<Int> offset;
   /// Whether the buffer is taken to end there, whatever else is known of its size.
   bool isExtentInferred = false;
+  /// One that the kernel must not touch at all.
+  std::optional<BufferId> unreachable = std::nullopt;
 };
 
 Triple valuesOf(const Dim3 &extents, const prover::Witness &witness);

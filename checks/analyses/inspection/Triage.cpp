@@ -37,6 +37,10 @@ constexpr DoubtInfo kDoubts[] = {
      "callers out of sight keep no contract that rules out the values shown"},
     {Doubt::UnmodelledValue, "unmodelled-value", Severity::Note,
      "data, or code that is not modelled, gives the value needed"},
+    {Doubt::StaleMatters, "stale-matters", Severity::Note,
+     "a stale value does harm, though the code only tests it or goes on to an atomic"},
+    {Doubt::ResultMatters, "result-matters", Severity::Note,
+     "something looks at the results, though nothing in sight does"},
     {Doubt::LikelyPadding, "likely-padding", Severity::Note,
      "the buffer has no padding, though the code suggests that it has"},
 };

@@ -77,13 +77,16 @@ std::string withValues(const Example &example) {
   return phrase;
 }
 
-std::string bufferName(const Launch &launch, const Access &access) {
-  const llvm::StringRef spelled =
-      access.text.ltrim("*&( ").take_until([](char c) { return c == '['; });
+llvm::StringRef plainNameIn(llvm::StringRef access) {
+  const llvm::StringRef spelled = access.ltrim("*&( ").take_until([](char c) { return c == '['; });
   const bool isPlain = llvm::all_of(spelled, [](char c) {
     return llvm::isAlnum(c) || llvm::StringRef("_.->").contains(c) || !llvm::isASCII(c);
   });
-  if (isPlain && !spelled.empty())
+  return isPlain ? spelled : "";
+}
+
+std::string bufferName(const Launch &launch, const Access &access) {
+  if (const llvm::StringRef spelled = plainNameIn(access.text); !spelled.empty())
     return spelled.str();
   const std::string &own = launch.bufferOf(access).name;
   return own.empty() ? "buffer" : own;

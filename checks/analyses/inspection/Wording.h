@@ -34,6 +34,8 @@ std::string describe(const Launch &launch, llvm::ArrayRef<prover::Datum> data);
 std::string withValues(const Example &example);
 /// The buffer as the access spells it: "out" for `out[at]`.
 std::string bufferName(const Launch &launch, const Access &access);
+/// The same from the spelling alone; empty if that is no plain name.
+llvm::StringRef plainNameIn(llvm::StringRef access);
 /// "out[1000]".
 std::string elementName(const Launch &launch, const Access &access, Int offset);
 llvm::StringRef verbOf(AccessKind kind);

@@ -83,8 +83,8 @@ bool isApartByParameters(prover::Prover &prover, const Access &first, const Acce
   });
 }
 
-/// The parameters only decide that there is enough to do, such as a second tile, and not where in
-/// shared memory it is done. No contract that they may obey would keep the work that small.
+/// The parameters only decide that there is enough to do, such as a second tile, and not where it
+/// is done. No contract that they may obey would keep the work that small.
 bool restsOnAmountOfWork(const prover::Witness &witness, const prover::Domains &sizes) {
   constexpr Int kAmple = 256;
   return llvm::all_of(witness.needs, [&](Expr needed) {
@@ -252,14 +252,15 @@ std::optional<Collision> findPlainCollision(Inspection &inspection, const Access
     const Expr isSameIndex = !differsIn(inspection, first.offset.traits() | second.offset.traits());
     if (const auto round = prover.findWitness(sound);
         round && (needsOnlyParametersOf(*round, launch.grid.volume()) ||
-                  (isShared && !hasParameters && restsOnAmountOfWork(*round, prover.sizes())) ||
+                  ((isShared || second.kind == AccessKind::Read) && !hasParameters &&
+                   restsOnAmountOfWork(*round, prover.sizes())) ||
                   ((*round)[isSameIndex] != 0 && !first.offset.has(SymbolKind::Counter))))
       return Collision{*round, doubtsOfFreeSizes(*round)};
     return Collision{*witness, doubtsOf(*witness)};
   }
   question.mayChooseOpaque = true;
   const std::optional<prover::Witness> doubtful =
-      inspection.wantsNotes() &&
+      inspection.wantsNotes() && !unordered.has(SymbolKind::Opaque) &&
               !inspection.pool.allOf(question.conditions).influences().hasAny(kFromMemory)
           ? prover.ask(question).witness
           : std::nullopt;
@@ -303,6 +304,16 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
     return std::nullopt;
   found->doubts |= Doubt::ChosenData;
   return found;
+}
+
+bool isRepeatedByReader(Inspection &inspection, const Access &write, const Access &read) {
+  const bool isShared = inspection.launch.bufferOf(write).space == MemorySpace::Shared;
+  const Traits own = isShared ? Traits::of(SymbolKind::ThreadIdx) : Traits::coordinates();
+  const prover::Question differs{
+      mayStoreDifferently(inspection, write, write),
+      {isShared ? inSameBlock(inspection) : inspection.pool.boolean(true)}};
+  return &write < &read && read.kind == AccessKind::Read && !write.offset.has(own) &&
+         !traitsOf(write.path).hasAny(own) && inspection.prover.isImpossible(differs);
 }
 
 std::optional<Collision> findCrowding(Inspection &inspection, const Access &update) {

@@ -17,6 +17,9 @@ struct Collision {
 std::optional<Collision> findCollision(Inspection &inspection, const Access &first,
                                        const Access &second, Expr matters);
 
+/// Whether every thread stores the same value itself before it reads it.
+bool isRepeatedByReader(Inspection &inspection, const Access &write, const Access &read);
+
 /// An update at an index from memory, by more threads than the buffer has cells.
 std::optional<Collision> findCrowding(Inspection &inspection, const Access &update);
 

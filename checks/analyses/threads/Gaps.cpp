@@ -37,14 +37,6 @@ std::vector<Expr> ownSizesOf(const Launch &launch, const Access &write) {
   return {strides.begin(), strides.end()};
 }
 
-Expr lastOffset(const Launch &launch, const Access &access) {
-  llvm::DenseMap<Expr, Expr> last;
-  for (const Expr coordinate :
-       llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes))
-    last[coordinate] = launch.extentOf(coordinate) - 1;
-  return substituting(std::move(last))(access.offset);
-}
-
 /// A remainder comes round again, so a test of it admits the whole of an axis.
 bool growsWith(Expr value, Traits coordinate) {
   bool grows = false;
@@ -57,6 +49,14 @@ bool growsWith(Expr value, Traits coordinate) {
 }
 
 } // namespace
+
+Expr lastOffset(const Launch &launch, const Access &access) {
+  llvm::DenseMap<Expr, Expr> last;
+  for (const Expr coordinate :
+       llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes))
+    last[coordinate] = launch.extentOf(coordinate) - 1;
+  return substituting(std::move(last))(access.offset);
+}
 
 std::vector<Expr> apartFromData(llvm::ArrayRef<Expr> path) {
   std::vector<Expr> conditions = conjunctsOf(path);
@@ -80,21 +80,28 @@ bool isGuardedOn(const Access &access, Expr coordinate) {
   });
 }
 
-bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
-                    llvm::ArrayRef<Expr> conditions, prover::Prover *chosen) {
+bool isNeverWrittenBy(Inspection &inspection, llvm::ArrayRef<const Access *> writes, Int offset,
+                      llvm::ArrayRef<Expr> conditions, prover::Prover *chosen) {
   prover::Prover &prover = chosen != nullptr ? *chosen : inspection.prover;
   // Under conditions that contradict the host's, anything could be proved.
   if (inspection.launch.runsUnseenCode ||
       prover.isImpossible({inspection.pool.allOf(conditions), {}}))
     return false;
-  return llvm::all_of(inspection.launch.accesses, [&](const Access &access) {
-    if (access.buffer != buffer || access.kind == AccessKind::Read)
-      return true;
-    prover::Question covers{access.offset <= offset && access.offset + access.width > offset,
-                            access.path};
+  return llvm::all_of(writes, [&](const Access *write) {
+    prover::Question covers{write->offset <= offset && write->offset + write->width > offset,
+                            write->path};
     llvm::append_range(covers.conditions, conditions);
     return inspection.mayAsk() && prover.ask(covers).isImpossible;
   });
+}
+
+bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
+                    llvm::ArrayRef<Expr> conditions, prover::Prover *chosen) {
+  std::vector<const Access *> writes;
+  for (const Access &access : inspection.launch.accesses)
+    if (access.buffer == buffer && access.kind != AccessKind::Read)
+      writes.push_back(&access);
+  return isNeverWrittenBy(inspection, writes, offset, conditions, chosen);
 }
 
 std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coordinate) {

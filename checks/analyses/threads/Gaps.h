@@ -23,6 +23,11 @@ std::optional<Gap> findUnwrittenEnd(Inspection &inspection, const Access &write)
 bool isNeverWritten(Inspection &inspection, BufferId buffer, Int offset,
                     llvm::ArrayRef<Expr> conditions, prover::Prover *chosen = nullptr);
 
+bool isNeverWrittenBy(Inspection &inspection, llvm::ArrayRef<const Access *> writes, Int offset,
+                      llvm::ArrayRef<Expr> conditions, prover::Prover *chosen = nullptr);
+
+/// Where the last thread of the last block would go.
+Expr lastOffset(const Launch &launch, const Access &access);
 /// The path without the tests that only look at the data, which any thread may pass.
 std::vector<Expr> apartFromData(llvm::ArrayRef<Expr> path);
 

@@ -63,6 +63,9 @@ Expr Calls::invoke(link::Routine callee, llvm::ArrayRef<Expr> arguments, ScalarT
                    SourceRange place) {
   if (machine.isRecording())
     file.entered.insert(callee.function);
+  if (running != nullptr && callee.unit != running->kernelUnitIndex &&
+      !llvm::is_contained(running->helperUnits, file.linker.outline(callee.unit).file))
+    running->helperUnits.push_back(file.linker.outline(callee.unit).file);
   Frame inner{callee, frame, place, {}, {}, {}, pool.size(), state.path.size()};
   inner.locals.resize(callee->locals.size());
   inner.registers.resize(callee->registerCount, machine.nothing);

@@ -178,6 +178,7 @@ void UnseenCalls::unseenCode(const Node &node) {
   recorder.noteUnseenCode(static_cast<Cooperation>(node.value), given);
   if (running == nullptr)
     pointers.forgetAllData();
+  machine.defersLaunches |= kind == UnseenCode::Capture;
   if (kind == UnseenCode::Errors && running != nullptr)
     file.skipped.try_emplace(running->chevrons, "part of its kernel has errors");
   if (kind == UnseenCode::ReadingAssembly || kind == UnseenCode::WritingAssembly)

@@ -44,6 +44,12 @@ void Launches::forgetData(const Launch *done, const Objects &reachable) {
   }
 }
 
+std::vector<Launch> Launches::take() {
+  for (auto [launch, before] : llvm::zip(launches, readBacksBefore))
+    launch.precedesReadBack = machine.readBacks != before;
+  return std::move(launches);
+}
+
 void Launches::noteReadBack(ObjectId buffer, SourceRange place) {
   if (!launches.empty())
     if (const auto found = launches.back().buffers.find(buffer);

@@ -275,7 +275,9 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
   }
   const Store before = state.store;
   runKernel(kernel, launch, arguments);
-  known.applyTo(launch, before);
+  if (!machine.defersLaunches)
+    known.applyTo(launch, before);
+  readBacksBefore.push_back(machine.readBacks);
   file.analysed.insert(node.range);
   file.evaluatedKernels.insert(kernel->range);
   if (launch.isTruncated)

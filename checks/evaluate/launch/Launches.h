@@ -21,7 +21,7 @@ public:
   /// The host copies the whole of the buffer, as the last launch that wrote it has left it.
   void noteReadBack(ObjectId buffer, SourceRange place);
 
-  std::vector<Launch> take() { return std::move(launches); }
+  std::vector<Launch> take();
 
 private:
   /// Given nothing for a pointer of unknown value.
@@ -55,6 +55,7 @@ private:
   Tensors &tensors;
   KnownContents known{machine};
   std::vector<Launch> launches;
+  std::vector<size_t> readBacksBefore;
   /// By kernel, or null for one that is not known.
   std::map<std::pair<KernelLimit, const Function *>, Expr> optIns;
 };

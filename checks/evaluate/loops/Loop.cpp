@@ -357,6 +357,7 @@ private:
     entry = state;
     firstInnerObject = memory.objectCount();
     const size_t launchesBefore = machine.launchesMet;
+    const size_t copiesBefore = machine.copiesMet;
     {
       const llvm::SaveAndRestore inner(values.loopDepth,
                                        static_cast<uint16_t>(values.loopDepth + 1));
@@ -386,7 +387,8 @@ private:
         summariseRest();
       return;
     }
-    if (machine.isRecording() && (values.isInKernel || machine.launchesMet != launchesBefore)) {
+    if (machine.isRecording() && (values.isInKernel || machine.launchesMet != launchesBefore ||
+                                  machine.copiesMet != copiesBefore)) {
       const llvm::SaveAndRestore inner(values.loopDepth,
                                        static_cast<uint16_t>(values.loopDepth + 1));
       recordIteration();

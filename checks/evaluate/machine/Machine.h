@@ -90,6 +90,10 @@ public:
   State state;
   Frame *frame = nullptr;
   bool startsAtMain = false;
+  /// Whether launches may run later than they stand, and so on other data.
+  bool defersLaunches = false;
+  /// How often the host has copied from device memory.
+  size_t readBacks = 0;
   /// What any launch from here on has to assume.
   Doubts doubts;
   /// How many `try` blocks are open, and how many exceptions may have been thrown unseen.
@@ -125,6 +129,8 @@ public:
   /// The product of the trip counts of the loops being unrolled.
   unsigned unrollFactor = 1;
   size_t launchesMet = 0;
+  /// Those that do not plainly fit their buffers.
+  size_t copiesMet = 0;
   size_t aborts = 0;
   uint64_t steps = 0;
   uint64_t stepLimit = kStepsPerEntry;

@@ -87,6 +87,7 @@ struct Object {
   bool isHostOnly = false;
   /// For an allocation, an object whose first byte says whether it has been freed.
   std::optional<ObjectId> freedFlag;
+  SourceRange freedAt;
   /// For a library's object, what it keeps pointers to out of sight.
   llvm::SmallVector<ObjectId, 0> kept;
 };

@@ -40,7 +40,8 @@ std::optional<double> foldMaths(llvm::StringRef name, llvm::ArrayRef<Expr> opera
 
 } // namespace
 
-Expr Values::fresh(Symbol symbol, ScalarType type, llvm::ArrayRef<Expr> operands) {
+Expr Values::fresh(Symbol symbol, ScalarType type, llvm::ArrayRef<Expr> operands,
+                   SourceRange place) {
   symbol.isPerThread = isInKernel;
   symbol.loopDepth = loopDepth;
   if (symbol.kind == SymbolKind::Opaque && symbol.opacity == Opacity::Computed) {
@@ -50,7 +51,7 @@ Expr Values::fresh(Symbol symbol, ScalarType type, llvm::ArrayRef<Expr> operands
     for (const Expr operand : operands)
       symbol.loopDepth = std::max(symbol.loopDepth, operand.loopDepth());
   }
-  return pool.symbol(symbol, type, operands);
+  return pool.symbol(symbol, type, operands, place);
 }
 
 Expr Values::unknown(SymbolKind kind, ScalarType type, llvm::StringRef name,

@@ -17,7 +17,8 @@ public:
   Expr opaque(ScalarType type, Opacity opacity = Opacity::Unmodelled,
               llvm::ArrayRef<Expr> operands = {}, llvm::StringRef name = {});
   /// A symbol like `symbol`, owned by the code that is running now.
-  Expr fresh(Symbol symbol, ScalarType type, llvm::ArrayRef<Expr> operands = {});
+  Expr fresh(Symbol symbol, ScalarType type, llvm::ArrayRef<Expr> operands = {},
+             SourceRange place = {});
 
   Expr binary(Operator op, ScalarType type, Expr a, Expr b, SourceRange place);
   Expr cast(ScalarType type, Expr value, SourceRange place = {});

@@ -108,7 +108,7 @@ Expr Pointers::readDeviceMemory(const Target &target, ScalarType type, const Nod
   Symbol loaded;
   loaded.opacity = isVolatile ? Opacity::Polled : Opacity::Loaded;
   loaded.buffer = target.object;
-  return values.fresh(loaded, type, {target.offset});
+  return values.fresh(loaded, type, {target.offset}, source.range);
 }
 
 Expr Pointers::read(Expr pointer, ScalarType type, const Node &source, llvm::StringRef name) {

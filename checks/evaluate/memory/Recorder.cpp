@@ -36,19 +36,50 @@ bool Recorder::reachesBuffers(llvm::ArrayRef<Expr> arguments) {
   });
 }
 
-Expr Recorder::isInvalid(Expr pointer, llvm::ArrayRef<Target> targets) {
+void Recorder::checkValidity(Expr pointer, llvm::ArrayRef<Target> targets, AccessKind kind,
+                             const Node &source) {
+  const auto note = [&](InvalidUse::Kind cause, std::optional<BufferId> buffer, Expr condition) {
+    blindSpot(source.range, BoundsVerdict::InvalidPointer, condition);
+    if (condition.isFalse() || running->isTruncated ||
+        (cause == InvalidUse::Kind::Pageable && memory[*buffer].hasEscaped))
+      return;
+    if (buffer)
+      describeBuffer(*buffer);
+    running->invalidUses.push_back({cause, buffer, state.path, source.range, source.text, kind});
+    running->invalidUses.back().path.push_back(condition);
+  };
+  const auto isPassed = [&](ObjectId object) {
+    return llvm::any_of(running->arguments, [&](const Argument &argument) {
+      return llvm::any_of(llvm::make_second_range(argument.contents), [&](const Scalar &member) {
+        return pointeesOf(member.value).contains(object);
+      });
+    });
+  };
   // Choices beyond the limit on targets have become one unknown pointer.
-  const bool isListed = targets.size() != 1 || !memory[targets[0].object].isWild;
-  Expr invalid = isListed ? isKnownNull(pointer) : pool.boolean(false);
+  if (targets.size() != 1 || !memory[targets[0].object].isWild)
+    note(InvalidUse::Kind::Null, std::nullopt, isKnownNull(pointer));
   for (const Target &target : targets) {
     const Object &object = memory[target.object];
-    if (object.isHostOnly)
-      invalid = invalid || target.condition;
+    // A host's variable that a kernel can name is a texture, or the like.
+    if (object.isHostOnly && (object.global == nullptr || isPassed(target.object)))
+      note(InvalidUse::Kind::Pageable, target.object, target.condition);
     else if (object.freedFlag)
-      invalid = invalid || (target.condition && memory.read(state.store, *object.freedFlag,
-                                                            pool.constant(0), kBool, {}));
+      note(InvalidUse::Kind::Freed, target.object,
+           target.condition &&
+               memory.read(state.store, *object.freedFlag, pool.constant(0), kBool, {}));
   }
-  return invalid;
+}
+
+uint32_t Recorder::alignmentOf(const Node &source, Int width) const {
+
+  if (frame->routine->usesPackedMembers)
+    return 1;
+  if (source.op == Op::Copy)
+    return std::min(file.linker.program(frame->routine.unit).layouts[source.value].alignment,
+                    kWidestAccess);
+  const bool isScalar = source.op == Op::Load || source.op == Op::Store || source.op == Op::Atomic;
+  return isScalar && isPowerOfTwo(width) ? std::min(static_cast<uint32_t>(width), kWidestAccess)
+                                         : 1;
 }
 
 void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &source,
@@ -57,7 +88,7 @@ void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &sour
       width == 0)
     return;
   const llvm::SmallVector<Target, 1> targets = pointers.targetsOf(pointer);
-  blindSpot(source.range, BoundsVerdict::InvalidPointer, isInvalid(pointer, targets));
+  checkValidity(pointer, targets, kind, source);
   for (const Target &target : targets) {
     const Object &object = memory[target.object];
     // Variables and their members are not what the rules are about; only indexing is.
@@ -79,6 +110,9 @@ void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &sour
                machine.callStack(machine.kernelCaller)});
     if (!target.condition.isTrue())
       access.path.push_back(target.condition);
+    access.alignment = alignmentOf(source, width);
+    access.isVolatile = source.op == Op::Load && source.detail != 0;
+    access.atomicFlags = source.op == Op::Atomic ? source.detail : 0;
     fences.describe(target, access);
   }
 }
@@ -102,8 +136,10 @@ void Recorder::describeBuffer(ObjectId object) {
         !llvm::is_contained(running->facts, condition))
       buffer.exists = buffer.exists ? *buffer.exists && condition : condition;
   buffer.origin = described.origin;
+  buffer.freedAt = described.freedAt;
   buffer.isComputed = described.isComputed;
-  buffer.background = memory.backgroundOf(state.store, object);
+  if (!machine.defersLaunches)
+    buffer.background = memory.backgroundOf(state.store, object);
   buffer.isDynamicShared = object == machine.dynamicShared;
   buffer.isIndirect = described.isIndirect;
   if (described.global != nullptr)
@@ -143,6 +179,16 @@ void Recorder::barrier(const Node &node) {
     machine.setPhase(level, before.counts[level] + 1);
   if (meeting == Meeting::Whole)
     machine.setPhase(Phase::kWithoutExchanges, before.counts[Phase::kWithoutExchanges] + 1);
+}
+
+Expr Recorder::warpCall(const Node &node) {
+  const llvm::SmallVector<Expr> given = machine.operands(node);
+  const auto op = static_cast<WarpOp>(node.detail);
+  if (running != nullptr && machine.isRecording() && state.isLive &&
+      running->warpCalls.size() < kMostAccesses)
+    running->warpCalls.push_back(
+        {op, given[0], given[2], given[3], state.path, machine.currentPhase(), node.range});
+  return machine.unknownOf(node.type, opacityOf(op), given);
 }
 
 void Recorder::noteUnseenCode(Cooperation cooperation, llvm::ArrayRef<Expr> arguments) {

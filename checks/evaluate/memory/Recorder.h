@@ -20,11 +20,14 @@ public:
   /// Whether code that is given these can reach memory that the rules are about.
   bool reachesBuffers(llvm::ArrayRef<Expr> arguments);
   void barrier(const Node &node);
+  Expr warpCall(const Node &node);
   void noteUnseenCode(Cooperation cooperation, llvm::ArrayRef<Expr> arguments);
 
 private:
-  /// When a kernel may not use the pointer at all.
-  Expr isInvalid(Expr pointer, llvm::ArrayRef<Target> targets);
+  /// Notes when a kernel may not use the pointer at all.
+  void checkValidity(Expr pointer, llvm::ArrayRef<Target> targets, AccessKind kind,
+                     const Node &source);
+  uint32_t alignmentOf(const Node &source, Int width) const;
 
   Pointers &pointers;
   Fences &fences;

@@ -27,6 +27,8 @@ Expr Transfers::allocate(const Node &node) {
   }
   const ObjectId allocated = memory.add(object, Filling::Opaque);
   Memory::put(state.store, allocated, *memory[allocated].initial);
+  if (object.freedFlag && node.value == 0)
+    memory.fill(state.store, allocated, {}, std::nullopt, Filling::Opaque);
   return memory.addressOf(allocated);
 }
 
@@ -35,6 +37,7 @@ void Transfers::free(const Node &node) {
     if (const std::optional<ObjectId> flag = memory[target.object].freedFlag) {
       const Expr wasFreed = memory.read(state.store, *flag, pool.constant(0), kBool, {});
       memory.write(state.store, *flag, {0, kBool, wasFreed || target.condition});
+      memory[target.object].freedAt = node.range;
     }
   }
 }

@@ -108,6 +108,17 @@ private:
         .value_or(nodes.nothing());
   }
 
+  NodeId transfer(NodeId address, NodeId bytes, bool isWrite, const std::string &name) {
+    Steps steps;
+    address = nodes.keep(address, steps);
+    bytes = nodes.keep(bytes, steps);
+    steps.push_back(nodes.transfer(address, bytes, isWrite, {call.here().range, name}));
+    if (isWrite)
+      steps.push_back(
+          nodes.detailed(Filling::Opaque, nodes.make(Op::Fill, kVoid, {address, bytes})));
+    return nodes.sequence(steps);
+  }
+
   NodeId verb(const Formula &formula) {
     const llvm::StringRef name = formula.text;
     const auto operand = [&](size_t position) { return term(formula.operands[position]); };
@@ -120,6 +131,8 @@ private:
       return nodes.make(Op::CopyBytes, kVoid,
                         {pointer(0), pointer(1), nodes.cast(kUInt64, valueOf(operand(2)))}, 0,
                         {call.here().range, operand(0).source.text});
+    if (name == "sends" || name == "receives")
+      return transfer(pointer(0), numberOf(operand(1)), name == "receives", operand(0).source.text);
     if (name == "reads" || name == "writes")
       return touchRun(operand(0), numberOf(operand(1)), name == "writes");
     if (name == "kernelReads" || name == "kernelWrites")

@@ -31,6 +31,7 @@ using Rows = llvm::ArrayRef<Row>;
 
 // The parts of the table, each in the file of its name.
 Rows allocationRows();
+Rows copyRows();
 Rows queryRows();
 Rows launchRows();
 Rows intrinsicRows();

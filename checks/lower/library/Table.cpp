@@ -54,7 +54,7 @@ const Table::Matches &Table::matchesOf(const CallSite &site, bool isLibrary) {
     return found;
   const std::string scope = scopeOf(site);
   const StringRef name = site.isConstruction() ? "new" : StringRef(site.name);
-  for (const auto part : {allocationRows, queryRows, launchRows, intrinsicRows, groupRows,
+  for (const auto part : {allocationRows, copyRows, queryRows, launchRows, intrinsicRows, groupRows,
                           matrixRows, asynchronousRows, cubRows, thrustRows, cLibraryRows,
                           vectorRows, ownerRows, viewRows, tensorRows, accessorRows, valueRows})
     for (const Row &row : part())

@@ -178,7 +178,7 @@ Terms::Term Terms::verb(const Formula &formula) {
   if (name == "min" || name == "max")
     return infix(name, first, term(formula.operands[1]));
   if (name == "allocate")
-    return {nodes.allocate(MemorySpace::Global, nodes.cast(kUInt64, valueOf(first)), call.here()),
+    return {nodes.allocateUnset(nodes.cast(kUInt64, valueOf(first)), call.here()),
             unit.context().VoidPtrTy};
   if (name == "pointer" || name == "count")
     return word(first, name == "count");

@@ -153,6 +153,10 @@ private:
       return applied("optIn", node);
     case Op::Barrier:
       return "barrier." + nameOf(static_cast<Scope>(node.detail)).str();
+    case Op::Warp:
+      return applied("warp", node);
+    case Op::Transfer:
+      return applied(node.detail != 0 ? "receives" : "sends", node);
     case Op::Unseen:
       return applied("unseen", node);
     case Op::Sequence:

@@ -11,6 +11,7 @@ inline constexpr std::array<char, kAxes> kAxisNames{'x', 'y', 'z'};
 
 // The limits of every architecture that CUDA 12 and 13 support.
 inline constexpr Int kWarpSize = 32;
+inline constexpr uint32_t kWidestAccess = 16;
 inline constexpr Int kMaxThreadsPerBlock = 1024;
 inline constexpr std::array<Int, kAxes> kMaxBlockExtent{1024, 1024, 64};
 inline constexpr std::array<Int, kAxes> kMaxGridExtent{2147483647, 65535, 65535};

@@ -49,25 +49,28 @@ enum class Op : uint8_t {
   Bind,     ///< (value): yields it, and keeps it in register `value`.
   Bound,    ///< What register `value` holds.
 
-  Declare,    ///< Begins the life of local `value` and yields its address.
-  Local,      ///< The address of local `value`.
-  Global,     ///< The address of global `value`.
-  Function,   ///< The address of function `value`.
-  Text,       ///< The address of a string literal.
-  Allocate,   ///< (bytes); `detail` is a MemorySpace, `text` names the buffer.
-  Free,       ///< (pointer)
-  Pin,        ///< (pointer): lets kernels reach that host memory.
-  Outgrow,    ///< (pointer): the allocation grows where it is, to a size that is not followed.
-  Fence,      ///< (pointer, bytes) or (pointer, index, extent): yields it with bounds of its own.
-              ///< `detail` is a FenceKind, `value` the axis, `text` names the part.
-  Tensor,     ///< `detail` is a TensorOp.
-  Keep,       ///< (holder, values...): a library's object keeps the values out of sight.
-  Offset,     ///< (pointer, index): the pointer moved by index * `value` bytes.
-  Load,       ///< (address); `text` is its spelling, `detail` is 1 if it is volatile.
-  Store,      ///< (address, value): yields the value; `text` names the target.
-  Atomic,     ///< (address, operands...): yields the old value of those `value` bytes.
-  Copy,       ///< (to, from) with layout `value`.
+  Declare,  ///< Begins the life of local `value` and yields its address.
+  Local,    ///< The address of local `value`.
+  Global,   ///< The address of global `value`.
+  Function, ///< The address of function `value`.
+  Text,     ///< The address of a string literal.
+  Allocate, ///< (bytes); `detail` is a MemorySpace, `text` names the buffer. It is unset if `value`
+            ///< is 1.
+  Free,     ///< (pointer)
+  Pin,      ///< (pointer): lets kernels reach that host memory.
+  Outgrow,  ///< (pointer): the allocation grows where it is, to a size that is not followed.
+  Fence,    ///< (pointer, bytes) or (pointer, index, extent): yields it with bounds of its own.
+            ///< `detail` is a FenceKind, `value` the axis, `text` names the part.
+  Tensor,   ///< `detail` is a TensorOp.
+  Keep,     ///< (holder, values...): a library's object keeps the values out of sight.
+  Offset,   ///< (pointer, index): the pointer moved by index * `value` bytes.
+  Load,     ///< (address); `text` is its spelling, `detail` is 1 if it is volatile.
+  Store,    ///< (address, value): yields the value; `text` names the target.
+  Atomic,   ///< (address, operands...): yields the old value of those `value` bytes. `detail` holds
+            ///< AtomicFlags.
+  Copy,     ///< (to, from) with layout `value`.
   CopyBytes,  ///< (to, from, bytes)
+  Transfer,   ///< (address, bytes): the runtime reads these or, if `detail` is 1, writes them.
   Fill,       ///< (address, bytes); `detail` is a Filling.
   NameFields, ///< (address): gives the name `text` to the integers stored there.
 
@@ -79,7 +82,8 @@ enum class Op : uint8_t {
   OptIn,  ///< (kernel, value): lifts one of the kernel's limits; `detail` is a KernelLimit.
   MostThreads, ///< (kernel): the largest block that its launch bounds allow.
   Barrier,     ///< `detail` is a Scope; `value` is a Meeting.
-  Unseen,      ///< (what it is given...); `detail` is an UnseenCode, `value` a Cooperation.
+  Warp,   ///< (mask, value, lane, width): yields what the lanes exchange; `detail` is a WarpOp.
+  Unseen, ///< (what it is given...); `detail` is an UnseenCode, `value` a Cooperation.
 
   Sequence, ///< (steps...): yields the last.
   If,       ///< (condition, then, else): yields the branch taken, unless void.
@@ -110,6 +114,14 @@ enum class Meeting : uint8_t {
   Exchange, ///< Of values between lanes. Earlier reads are done, but writes need not be visible.
 };
 
+/// For a shuffle, how its `lane` operand names the source.
+enum class WarpOp : uint8_t { Meet, Index, Up, Down, Butterfly };
+
+enum AtomicFlags : uint8_t {
+  kWithinBlock = 1, ///< It is atomic only among the threads of one block.
+  kOverwrites = 2,  ///< What it leaves does not depend on what was there.
+};
+
 enum class KernelLimit : uint8_t { SharedBytes, ClusterBlocks };
 
 enum class FenceKind : uint8_t {
@@ -124,6 +136,7 @@ enum class UnseenCode : uint8_t {
   Errors,
   ReadingAssembly,
   WritingAssembly,
+  Capture, ///< On the host: later launches may go into a graph, and run at any time.
 };
 
 enum class LaunchStyle : uint8_t {
@@ -157,8 +170,9 @@ struct Layout {
   std::vector<Leaf> leaves;
   /// False if there were too many to list them all.
   bool isComplete = true;
+  uint32_t alignment = 1;
 
-  auto fields() { return std::tie(bytes, leaves, isComplete); }
+  auto fields() { return std::tie(bytes, leaves, isComplete, alignment); }
 };
 
 struct Variable {
@@ -210,6 +224,8 @@ struct Function {
   bool mayThrow = false;
   /// Its text depends on `__CUDA_ARCH__`, and was read for the device. The host's may differ.
   bool differsOnHost = false;
+  /// It uses members of packed structs, which need not be aligned.
+  bool usesPackedMembers = false;
   std::vector<Parameter> parameters;
   std::vector<Variable> locals;
   uint32_t registerCount = 0;
@@ -232,9 +248,9 @@ struct Function {
   bool isMain() const { return linkName == "main"; }
   auto fields() {
     return std::tie(name, linkName, range, definition, isKernel, isExported, isCalledIndirectly,
-                    mayCallBack, mayThrow, differsOnHost, parameters, locals, registerCount, nodes,
-                    body, maxThreads, block, countsClusters, preparers, isConstructor,
-                    isElementwise, cluster);
+                    mayCallBack, mayThrow, differsOnHost, usesPackedMembers, parameters, locals,
+                    registerCount, nodes, body, maxThreads, block, countsClusters, preparers,
+                    isConstructor, isElementwise, cluster);
   }
 };
 

@@ -76,6 +76,7 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::Offset:
   case Op::Store:
   case Op::Fill:
+  case Op::Transfer:
   case Op::OptIn:
   case Op::Finally:
     return {2, 2};
@@ -86,6 +87,8 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::If:
   case Op::Loop:
     return {3, 3};
+  case Op::Warp:
+    return {4, 4};
   case Op::Launch:
     return {4, kAny};
   }

@@ -39,9 +39,10 @@ struct Replay {
   };
 
   enum class Sizing : uint8_t {
-    Allocated, ///< The source gives the size.
-    Inferred,  ///< Taken from the extent that the grid was rounded up from.
-    Unknown,   ///< `bytes` is only a generous guess, so an overrun of it is no evidence.
+    Allocated,   ///< The source gives the size.
+    Inferred,    ///< Taken from the extent that the grid was rounded up from.
+    Unknown,     ///< `bytes` is only a generous guess, so an overrun of it is no evidence.
+    Unreachable, ///< It is freed, or the host's own.
   };
 
   /// An allocation that arguments point to, or a `__device__` or `__constant__` variable.
@@ -66,14 +67,21 @@ struct Replay {
     OutOfPart,    ///< Past a member array, a slice or an axis, but perhaps within the allocation.
     Overlap,      ///< Two threads write one element with nothing ordering them.
     RepeatedWork, ///< Two threads make the same write or atomic update, even of one constant.
-    Race,         ///< A shared write and another thread's read with no barrier between.
+    Race,         ///< A write and another thread's read with no barrier between.
     RefusedLaunch,
     Unwritten, ///< The element at `offset` of `buffer` is never written.
     DivergentBarrier,
+    Misaligned,
+    UnsetRead, ///< What nothing wrote is read, and used.
+    WarpMask,  ///< The lanes at a warp call are not those that its mask names.
+    InvalidPointer,
+    CopyOverrun, ///< The `copiedBytes` from `offset` do not lie within `buffer`. No kernel runs.
   };
 
   /// The file to compile, as it was given to the front end.
   std::string unit;
+  /// The other files that define its device functions.
+  std::vector<std::string> helperUnits;
   /// Mangled, as in device code.
   std::string kernelLinkName;
   std::string kernelName;
@@ -86,6 +94,8 @@ struct Replay {
   std::optional<int64_t> mostSharedBytes;
   std::optional<Triple> cluster;
   bool allowsLargeClusters = false;
+  /// Whether the host is seen to look at what kernels leave.
+  bool isResultWanted = false;
   std::vector<Argument> arguments;
   std::vector<Buffer> buffers;
 
@@ -96,13 +106,15 @@ struct Replay {
   std::optional<uint32_t> buffer;
   int64_t offset = 0;
   uint32_t elementBytes = 0;
+  uint64_t copiedBytes = 0;
   /// For an index that wraps in bounds and lands at `offset`: where the witness's thread should go.
   std::optional<int64_t> intendedOffset;
 
   auto fields() {
-    return std::tie(unit, kernelLinkName, kernelName, launch, grid, block, dynamicSharedBytes,
-                    optedInSharedBytes, mostSharedBytes, cluster, allowsLargeClusters, arguments,
-                    buffers, fault, sites, buffer, offset, elementBytes, intendedOffset);
+    return std::tie(unit, helperUnits, kernelLinkName, kernelName, launch, grid, block,
+                    dynamicSharedBytes, optedInSharedBytes, mostSharedBytes, cluster,
+                    allowsLargeClusters, isResultWanted, arguments, buffers, fault, sites, buffer,
+                    offset, elementBytes, copiedBytes, intendedOffset);
   }
 };
 

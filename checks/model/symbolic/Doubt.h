@@ -23,6 +23,8 @@ enum class Doubt : uint8_t {
   AssumedCalls,
   NoFurtherAxes,
   ChosenData,
+  StaleMatters,
+  ResultMatters,
 };
 
 class Doubts {

@@ -57,6 +57,8 @@ struct Buffer {
   /// Whether an earlier kernel has worked out what it holds, which is then no input to choose.
   bool isComputed = false;
   Background background = Background::Unknown;
+  /// Where it was last freed, if it may have been.
+  SourceRange freedAt;
   /// Where the host next copies the whole of it.
   SourceRange readBack;
   /// What the host is known to have put there, by offset.
@@ -117,6 +119,13 @@ struct Access {
   /// Outermost first.
   std::vector<Fence> fences = {};
   std::optional<Carving> carving = std::nullopt;
+  /// What the hardware demands of its address.
+  uint32_t alignment = 1;
+  bool isVolatile = false;
+  uint8_t atomicFlags = 0;
+
+  /// Whether it sets its bytes, whatever they held.
+  bool overwrites() const { return kind == AccessKind::Write || (atomicFlags & kOverwrites) != 0; }
 };
 
 /// A place where memory is reached in a way that no `Access` describes. It is undecided, unless no
@@ -136,6 +145,39 @@ struct Barrier {
   size_t position = 0;
   /// The tests of the `if` statements between it and the loop around it.
   std::vector<Expr> branches = {};
+};
+
+/// A call at which the lanes of a mask meet.
+struct WarpCall {
+  WarpOp op = WarpOp::Meet;
+  Expr mask;
+  Expr lane;
+  Expr width;
+  std::vector<Expr> path;
+  Phase phase;
+  SourceRange range;
+};
+
+/// An access through a pointer that no kernel may use.
+struct InvalidUse {
+  enum class Kind : uint8_t { Null, Freed, Pageable };
+
+  Kind kind = Kind::Null;
+  /// Absent for a null pointer.
+  std::optional<BufferId> buffer;
+  /// Its last condition is that the pointer is invalid.
+  std::vector<Expr> path;
+  SourceRange range;
+  llvm::StringRef text;
+  AccessKind access = AccessKind::Read;
+};
+
+/// One end of a copy or a memset that the host asks for.
+struct Transfer {
+  BufferId buffer = 0;
+  Expr offset;
+  Expr bytes;
+  bool isWrite = false;
 };
 
 struct Argument {
@@ -182,12 +224,21 @@ struct Launch {
   std::vector<Access> accesses;
   std::vector<Barrier> barriers;
   std::vector<BlindSpot> blindSpots;
+  std::vector<WarpCall> warpCalls;
+  std::vector<InvalidUse> invalidUses;
+  /// If set, this stands for no launch but for that transfer, and `kernel` is the function that
+  /// asks for it.
+  std::optional<Transfer> transfer;
   /// What any witness at this launch has to assume.
   Doubts doubts;
   /// How many accesses come before the last place where threads wait for each other, if only in a
   /// shuffle.
   std::optional<size_t> lastMeeting;
   bool launchesChildren = false;
+  /// Whether the host goes on to copy from device memory.
+  bool precedesReadBack = false;
+  /// The other files whose device functions the kernel calls.
+  std::vector<std::string> helperUnits;
   /// Whether the kernel runs code whose accesses are out of sight.
   bool runsUnseenCode = false;
   /// The coordinates that such code may depend on.
@@ -201,6 +252,8 @@ struct Launch {
   /// Whether it follows calls that were made up to prepare an object. Other calls are possible, so
   /// it proves nothing.
   bool followsAssumedCalls() const { return doubts.has(Doubt::AssumedCalls); }
+  /// Whether it is one of the source's launches, as some caller makes it.
+  bool isCounted() const { return !isAssumed && !transfer && !followsAssumedCalls(); }
   const Buffer &bufferOf(const Access &access) const { return buffers.at(access.buffer); }
   bool writes(BufferId buffer) const {
     return std::ranges::any_of(accesses, [&](const Access &access) {
@@ -212,6 +265,11 @@ struct Launch {
            std::ranges::all_of(blindSpots, [](const BlindSpot &spot) {
              return spot.cause == BoundsVerdict::CounterMayWrap;
            });
+  }
+  bool writesThroughUnknownPointer() const {
+    return std::ranges::any_of(accesses, [&](const Access &access) {
+      return access.kind != AccessKind::Read && bufferOf(access).isIndirect;
+    });
   }
   /// How many values a coordinate takes.
   Expr extentOf(Expr coordinate) const {

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include "checks/model/program/Program.h"
 #include <cstdint>
 
 namespace indexlint {
@@ -31,6 +32,11 @@ enum class Opacity : uint8_t {
   Polled,    ///< The result of an atomic or volatile read, by which threads may take turns.
   Status,    ///< Of a call into CUDA's libraries; 0 unless that fails.
 };
+
+/// After a shift up or down, only some lanes hold what the others were after.
+constexpr Opacity opacityOf(WarpOp op) {
+  return op == WarpOp::Up || op == WarpOp::Down ? Opacity::Unmodelled : Opacity::Exchanged;
+}
 
 struct Symbol {
   SymbolKind kind = SymbolKind::Opaque;

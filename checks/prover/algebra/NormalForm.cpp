@@ -224,6 +224,10 @@ NormalForm::Value NormalForm::bitwise(Expr value, const Value &a, const Value &b
       const Value kept = high == 0 ? bits : floorDivision(bits, power(high)).second;
       return make(floorDivision(kept, power(low)).first.polynomial * low, value.range());
     }
+    // To flip all the bits that a value has is to count from the other end.
+    if (value.is(Operator::BitXor) && mask.range.isPoint() && isPowerOfTwo(mask.range.lo + 1) &&
+        Interval{0, mask.range.lo}.contains(bits.range))
+      return make(mask.polynomial - bits.polynomial, {0, mask.range.lo});
     // Bits that cannot meet are simply added.
     const Int unit = bits.polynomial.content() & -bits.polynomial.content();
     if ((value.is(Operator::BitOr) || value.is(Operator::BitXor)) && bits.polynomial.isValid() &&

@@ -48,14 +48,8 @@ private:
   }
 
   Finding &report(const Witness &witness, llvm::StringRef message) {
-    // The size that the grid is rounded up from is free to leave the last block part full.
-    const bool isOwnSize =
-        witness.basis.hasAny(Traits::contractual()) &&
-        llvm::any_of(inspection.roundings(0), [&](const analyses::Rounding &rounding) {
-          return rounding.roundsUp && analyses::needsOnlyParametersOf(witness, rounding.extent);
-        });
     Finding &finding = inspection.report(
-        {isOwnSize ? analyses::doubtsOfFreeSizes(witness) : analyses::doubtsOf(witness),
+        {inspection.doubtsOfPartBlock(witness),
          barrier.range,
          message.str(),
          witness,

@@ -85,10 +85,10 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
   DrawnFindings drawn;
   const evaluate::SkippedLaunches skipped =
       evaluate::evaluateLaunches(linker, unit, [&](const Launch &launch) {
-        if (!launch.isAssumed && !launch.followsAssumedCalls())
+        if (launch.isCounted())
           sites[launch.chevrons].note(launch, linker.files());
-        if (options.map && (launch.isAssumed || launch.followsAssumedCalls() ||
-                            !picture::isRequested(launch, linker.files(), *options.map)))
+        if (options.map &&
+            (!launch.isCounted() || !picture::isRequested(launch, linker.files(), *options.map)))
           return;
         if (options.dump == Stage::Launches)
           printLaunch(launch, linker.files(), dump);
@@ -107,7 +107,7 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
         if (options.map)
           report.maps.push_back(support::serialize(picture::makeLaunchMap(
               launch, linker.files(), checker.solver, checked, *options.map)));
-        if (options.wantsPictures)
+        if (options.wantsPictures && !launch.transfer)
           addPictures(launch, checker.solver, checked, drawn);
         std::ranges::move(checked.findings, std::back_inserter(report.findings));
         if (checked.quietReplay)

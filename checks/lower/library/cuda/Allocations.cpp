@@ -5,8 +5,7 @@ namespace indexlint::lower {
 namespace {
 
 void storeAllocation(LibraryCall &call, NodeId target, NodeId bytes) {
-  const NodeId made =
-      call.nodes.allocate(MemorySpace::Global, bytes, {call.here().range, call.target(0).text});
+  const NodeId made = call.nodes.allocateUnset(bytes, {call.here().range, call.target(0).text});
   const bool isNumber = call.pointee(0)->isIntegerType();
   call.steps.push_back(call.nodes.store(target, isNumber ? call.nodes.cast(kUInt64, made) : made));
 }
@@ -48,25 +47,6 @@ Meaning pitchedVolume(LibraryCall &call) {
   return nodes.nothing();
 }
 
-/// The symbol is given by reference, or by its address.
-Meaning copyToSymbol(LibraryCall &call) {
-  NodeId target = call.address(0);
-  if (call.count() > 3)
-    target = call.nodes.offset(target, call.argument(3), 1);
-  const NodeId source = call.argument(1);
-  return call.nodes.make(Op::CopyBytes, kVoid, {target, source, call.argument(2, kUInt64)});
-}
-
-Meaning setBytes(LibraryCall &call) {
-  NodeBuilder &nodes = call.nodes;
-  const std::array area{call.argument(0, kPointer), call.argument(2, kUInt64)};
-  const auto fill = [&](Filling filling) {
-    return nodes.detailed(filling, nodes.make(Op::Fill, kVoid, area));
-  };
-  return nodes.make(Op::If, kVoid,
-                    {call.argument(1, kBool), fill(Filling::Opaque), fill(Filling::Zero)});
-}
-
 Meaning symbolAddress(LibraryCall &call) {
   const NodeId target = call.argument(0);
   return call.nodes.store(target, call.address(1));
@@ -88,11 +68,6 @@ Rows allocationRows() {
       {"", "cudaFree, cudaFreeAsync, cudaFreeHost, cuMemFree...", "free($0)"},
       {"", "cudaHostRegister, cuMemHostRegister...", "pin($0)"},
       {"", "cudaFree..., cudaMemPrefetch..., cudaMemAdvise...", ""},
-      {"",
-       "cudaMemcpy, cudaMemcpyAsync, cuMemcpy, cuMemcpyHtoD..., cuMemcpyDtoH..., cuMemcpyDtoD...",
-       "copy($0, $1, $2)"},
-      {"", "cudaMemset, cudaMemsetAsync, cuMemsetD8...", 3, setBytes},
-      {"", "cudaMemcpyToSymbol...", 3, copyToSymbol},
   };
   return kRows;
 }

@@ -1,23 +1,26 @@
 #include "checks/lower/library/Row.h"
 
+#include "checks/lower/library/cuda/Lanes.h"
 #include "clang/AST/DeclTemplate.h"
 
 namespace indexlint::lower {
 namespace {
 
-/// Whether it is a `cuda::pipeline<cuda::thread_scope_thread>`.
-bool isOwnPipeline(clang::QualType type) {
-  const auto *instance =
-      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  if (instance == nullptr || classNameOf(type) != "pipeline" ||
-      instance->getTemplateArgs()[0].getKind() != clang::TemplateArgument::Integral)
-    return false;
-  const clang::TemplateArgument &scope = instance->getTemplateArgs()[0];
-  const clang::EnumDecl *scopes = scope.getIntegralType()->getAsEnumDecl();
+/// Whether the template argument at `position` is this `cuda::thread_scope`.
+bool hasScope(clang::QualType type, size_t position, llvm::StringRef name) {
+  const clang::TemplateArgument *scope = templateArgumentOf(type, position);
+  const clang::EnumDecl *scopes =
+      scope != nullptr && scope->getKind() == clang::TemplateArgument::Integral
+          ? scope->getIntegralType()->getAsEnumDecl()
+          : nullptr;
   return scopes != nullptr && llvm::any_of(scopes->enumerators(), [&](const auto *each) {
-           return each->getName() == "thread_scope_thread" &&
-                  llvm::APSInt::isSameValue(each->getInitVal(), scope.getAsIntegral());
+           return each->getName() == name &&
+                  llvm::APSInt::isSameValue(each->getInitVal(), scope->getAsIntegral());
          });
+}
+
+bool isOwnPipeline(clang::QualType type) {
+  return classNameOf(type) == "pipeline" && hasScope(type, 0, "thread_scope_thread");
 }
 
 NodeId bytesIn(LibraryCall &call, size_t position) {
@@ -71,7 +74,9 @@ Meaning atomicReference(LibraryCall &call) {
   const NodeId target = call.pointerIn(call.object());
   if (call.name.starts_with("compare_exchange") && call.count() > 0)
     call.steps.push_back(nodes.fill(call.address(0), bytes, Filling::Opaque));
-  return nodes.make(Op::Atomic, call.type, {target}, static_cast<int64_t>(*bytes), call.here());
+  return nodes.detailed(
+      atomicFlagsOf(call.name, hasScope(owner, 1, "thread_scope_block")),
+      nodes.make(Op::Atomic, call.type, {target}, static_cast<int64_t>(*bytes), call.here()));
 }
 
 } // namespace

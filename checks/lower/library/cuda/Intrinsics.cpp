@@ -25,18 +25,70 @@ bool namesWholeWarp(LibraryCall &call) {
          (call[0].EvaluateAsInt(mask, call.unit.context()) && mask.Val.getInt().isAllOnes());
 }
 
-template <Scope Reach> Meaning synchronise(LibraryCall &call) {
+Meaning synchroniseBlock(LibraryCall &call) {
   const Steps operands = scalarArguments(call);
-  const bool isWhole = Reach == Scope::Block || namesWholeWarp(call);
-  call.steps.push_back(
-      call.nodes.barrier(Reach, call.here().range, isWhole ? Meeting::Whole : Meeting::Partial));
+  call.steps.push_back(call.nodes.barrier(Scope::Block, call.here().range));
   return call.yieldUnknown(Opacity::Exchanged, operands);
 }
 
-Meaning maskedExchange(LibraryCall &call) { return exchange(call, namesWholeWarp(call)); }
+NodeId argumentOr(LibraryCall &call, size_t position, int64_t otherwise, ScalarType type) {
+  return position < call.count() && call[position].getType()->isIntegralOrEnumerationType()
+             ? call.argument(position, type)
+             : call.nodes.constant(otherwise, type);
+}
 
-/// The same lanes, but with the mask elsewhere or left out.
-Meaning wholeExchange(LibraryCall &call) { return exchange(call, true); }
+WarpOp warpOpOf(llvm::StringRef name) {
+  if (!name.contains_insensitive("shfl"))
+    return WarpOp::Meet;
+  if (name.contains_insensitive("_xor"))
+    return WarpOp::Butterfly;
+  if (name.contains_insensitive("_up"))
+    return WarpOp::Up;
+  return name.contains_insensitive("_down") ? WarpOp::Down : WarpOp::Index;
+}
+
+/// The value is the argument at `first`, and a shuffle's lane and width follow it.
+NodeId meetLanes(LibraryCall &call, NodeId mask, size_t first) {
+  NodeBuilder &nodes = call.nodes;
+  const WarpOp op = warpOpOf(call.name);
+  const bool hasValue =
+      first < call.count() && !call.unit.scalarType(call[first].getType()).isVoid();
+  const NodeId met =
+      nodes.detailed(op, nodes.make(Op::Warp, call.type,
+                                    {mask, hasValue ? call.argument(first) : nodes.constant(0),
+                                     argumentOr(call, first + 1, 0, kUInt32),
+                                     argumentOr(call, first + 2, kWarpSize, kUInt32)},
+                                    0, call.here()));
+  return call.site.destination
+             ? nodes.sequence({met, call.yieldUnknown(opacityOf(op), scalarArguments(call))})
+             : met;
+}
+
+Meaning synchroniseWarp(LibraryCall &call) {
+  call.steps.push_back(call.nodes.barrier(
+      Scope::Warp, call.here().range, namesWholeWarp(call) ? Meeting::Whole : Meeting::Partial));
+  return meetLanes(call, argumentOr(call, 0, -1, kUInt32), 1);
+}
+
+Meaning maskedExchange(LibraryCall &call) {
+  const NodeId met = meetLanes(call, call.argument(0, kUInt32), 1);
+  if (call.name == "__match_all_sync" && call.count() > 2)
+    call.steps.push_back(call.nodes.fill(call.argument(2), kInt32.bytes(), Filling::Opaque));
+  call.steps.push_back(call.nodes.barrier(
+      Scope::Warp, call.here().range, namesWholeWarp(call) ? Meeting::Exchange : Meeting::Partial));
+  return met;
+}
+
+/// PyTorch's wrappers take the mask last.
+Meaning wrappedExchange(LibraryCall &call) {
+  const NodeId met =
+      meetLanes(call, argumentOr(call, call.name == "WARP_BALLOT" ? 1 : 3, -1, kUInt32), 0);
+  call.steps.push_back(call.nodes.barrier(Scope::Warp, call.here().range, Meeting::Exchange));
+  return met;
+}
+
+/// From before there were masks.
+Meaning unmaskedExchange(LibraryCall &call) { return exchange(call, false); }
 
 Meaning atomic(LibraryCall &call) {
   const std::optional<uint64_t> bytes = call[0].getType()->isPointerType()
@@ -51,8 +103,10 @@ Meaning atomic(LibraryCall &call) {
     if (position > 0 && call.name.starts_with("__nv") && call[position].getType()->isPointerType())
       call.steps.push_back(call.nodes.fill(operands.back(), bytes, Filling::Opaque));
   }
-  const NodeId update = call.nodes.make(Op::Atomic, call.type, operands,
-                                        static_cast<int64_t>(*bytes), call.target(0));
+  const NodeId update =
+      call.nodes.detailed(atomicFlagsOf(call.name, call.name.ends_with("_block")),
+                          call.nodes.make(Op::Atomic, call.type, operands,
+                                          static_cast<int64_t>(*bytes), call.target(0)));
   return call.site.destination ? call.nodes.sequence({update, call.yieldUnknown()}) : update;
 }
 
@@ -89,10 +143,13 @@ NodeId exchange(LibraryCall &call, bool isWholeWarp) {
   const Steps operands = scalarArguments(call);
   call.steps.push_back(call.nodes.barrier(Scope::Warp, call.here().range,
                                           isWholeWarp ? Meeting::Exchange : Meeting::Partial));
-  // After a shift up or down, only some lanes hold what the others were after.
-  const bool isShift =
-      call.name.contains_insensitive("_down") || call.name.contains_insensitive("_up");
-  return call.yieldUnknown(isShift ? Opacity::Unmodelled : Opacity::Exchanged, operands);
+  return call.yieldUnknown(opacityOf(warpOpOf(call.name)), operands);
+}
+
+uint8_t atomicFlagsOf(llvm::StringRef name, bool isWithinBlock) {
+  const bool overwrites = name.contains("store") || name == "operator=" ||
+                          (name.contains_insensitive("exch") && !name.contains("compare"));
+  return (isWithinBlock ? kWithinBlock : 0) | (overwrites ? kOverwrites : 0);
 }
 
 NodeId yieldTriple(LibraryCall &call, llvm::function_ref<NodeId(unsigned)> along) {
@@ -108,12 +165,13 @@ Rows intrinsicRows() {
       {"__cuda_builtin_blockIdx_t", "...", 0, coordinate<Builtin::BlockIdx>},
       {"__cuda_builtin_blockDim_t", "...", 0, coordinate<Builtin::BlockDim>},
       {"__cuda_builtin_gridDim_t", "...", 0, coordinate<Builtin::GridDim>},
-      {"", "__syncthreads...", 0, synchronise<Scope::Block>},
-      {"", "__syncwarp", 0, synchronise<Scope::Warp>},
-      {"", "__shfl..., __reduce_..., __match_..., __ballot_sync, __any_sync, __all_sync", 1,
+      {"", "__syncthreads...", 0, synchroniseBlock},
+      {"", "__syncwarp, WARP_SYNC", 0, synchroniseWarp},
+      {"", "__shfl..._sync, __reduce_..., __match_..., __ballot_sync, __any_sync, __all_sync", 1,
        maskedExchange},
-      {"", "WARP_SHFL..., WARP_BALLOT", 1, wholeExchange},
-      {"", "WARP_SYNC", 0, synchronise<Scope::Warp>},
+      {"", "__shfl...", 1, unmaskedExchange},
+      {"", "WARP_SHFL..., WARP_BALLOT", 1, wrappedExchange},
+
       {"", "__trap, __assert_fail, __assertfail", "abort()"},
       {"", "__builtin_assume, __assume", "require($0)"},
       {"",

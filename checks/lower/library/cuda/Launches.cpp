@@ -54,6 +54,10 @@ Meaning notFollowed(LibraryCall &call) {
 /// Its kernels were checked where they were captured or added, but it is now that they write.
 Meaning runGraph(LibraryCall &call) { return call.nodes.make(Op::Unseen, kVoid); }
 
+Meaning capture(LibraryCall &call) {
+  return call.nodes.detailed(UnseenCode::Capture, call.nodes.make(Op::Unseen, kVoid));
+}
+
 Meaning configured(LibraryCall &call) {
   NodeBuilder &nodes = call.nodes;
   const NodeId configuration = call.argument(0);
@@ -125,6 +129,7 @@ Meaning graphNode(LibraryCall &call) {
   const Meaning block = extents("blockDim");
   if (!kernel || !grid || !block || !sharedBytes || !arguments)
     return std::nullopt;
+  call.steps.push_back(*capture(call));
   if (call.name.contains("Add"))
     call.steps.push_back(nodes.fill(call.argument(0), kPointer.bytes(), Filling::Opaque));
   return packed(call, {nodes.load(kPointer, kernel->first), *grid, *block,
@@ -162,6 +167,7 @@ Rows launchRows() {
        "cu...KernelNodeSetParams_v2",
        2, graphNode},
       {"", "cudaGraphLaunch..., cuGraphLaunch...", 0, runGraph},
+      {"", "cudaStreamBeginCapture..., cuStreamBeginCapture...", 0, capture},
       {"", "cudaGetFuncBySymbol, cudaGetKernel, cuKernelGetFunction", "*$0 = $1"},
       {"", "cudaFuncSetAttribute, cudaKernelSetAttributeForDevice, cuFuncSetAttribute", 3,
        setAttribute<0, 1>},

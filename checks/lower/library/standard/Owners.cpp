@@ -90,10 +90,10 @@ Meaning makeOwned(LibraryCall &call) {
   if (made->isIncompleteArrayType())
     return call.count() == 1
                ? Meaning(call.yield(nodes.allocate(
-                     MemorySpace::Host, nodes.binary(Operator::Multiply, bytes, call.argument(0)),
-                     call.here())))
+                     call.unit.spaceOfNew(made),
+                     nodes.binary(Operator::Multiply, bytes, call.argument(0)), call.here())))
                : std::nullopt;
-  const NodeId object = call.keep(nodes.allocate(MemorySpace::Host, bytes, call.here()));
+  const NodeId object = call.keep(nodes.allocate(call.unit.spaceOfNew(made), bytes, call.here()));
   const Meaning built = call.lowering.emplace(object, made.getUnqualifiedType(), call.takeFrom(0),
                                               call.site.expression->getExprLoc());
   return built ? Meaning(nodes.sequence({*built, call.yield(object)})) : std::nullopt;

@@ -180,10 +180,30 @@ Meaning pureFunction(LibraryCall &call) {
   return call.yieldUnknown(Opacity::Computed, values);
 }
 
+/// `typeid(T) == typeid(float)` picks a template's branch.
+Meaning compareTypes(LibraryCall &call) {
+  const auto typeOf = [&](const clang::Expr *side) {
+    const auto *query = llvm::dyn_cast_or_null<clang::CXXTypeidExpr>(
+        side != nullptr ? side->IgnoreParenImpCasts() : nullptr);
+    if (query == nullptr || query->isPotentiallyEvaluated())
+      return clang::QualType();
+    return query->isTypeOperand() ? query->getTypeOperand(call.unit.context())
+                                  : query->getExprOperand()->getType();
+  };
+  const clang::QualType left = typeOf(call.site.object);
+  const clang::QualType right = typeOf(&call[0]);
+  if (left.isNull() || right.isNull())
+    return std::nullopt;
+  return call.nodes.constant(
+      call.unit.context().hasSameUnqualifiedType(left, right) == call.name.ends_with("==") ? 1 : 0,
+      kBool);
+}
+
 } // namespace
 
 Rows valueRows() {
   static constexpr Row kRows[] = {
+      {"std::type_info", "operator==, operator!=", 1, compareTypes},
       {"std, cuda", "move, forward, addressof, __addressof, as_const", 1, itself},
       {"std", "exchange", 2, exchangeValue},
       {"std", "swap", 2, swapValues},

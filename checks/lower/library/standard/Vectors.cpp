@@ -41,7 +41,14 @@ Meaning refill(LibraryCall &call) {
   const bool isMove =
       source && call[0].isXValue() &&
       call.unit.context().hasSameUnqualifiedType(call[0].getType(), call.objectType());
-  const MemorySpace space = call.site.library == "thrust" ? MemorySpace::Global : MemorySpace::Host;
+  // Any other allocator may hand out pinned or managed memory.
+  const clang::QualType allocator = typeArgumentOf(call.objectType(), 1);
+  const clang::TagDecl *allocatorClass = allocator.isNull() ? nullptr : allocator->getAsTagDecl();
+  const MemorySpace space = call.site.library != "thrust" && allocatorClass != nullptr &&
+                                    allocatorClass->isInStdNamespace() &&
+                                    allocatorClass->getName() == "allocator"
+                                ? MemorySpace::Host
+                                : MemorySpace::Global;
   const NodeId storage =
       call.keep(isMove ? call.pointerIn(*source)
                        : nodes.allocate(space, bytesOf(call, count, *stride), call.here()));

@@ -1,9 +1,7 @@
 // The fortified longjmp refuses to change stacks.
 #undef _FORTIFY_SOURCE
 
-#include "runtime-verify/execute/Fibres.h"
-
-#include "runtime-verify/monitor/Platform.h"
+#include "checks/support/process/Fibres.h"
 
 #include "llvm/Support/Memory.h"
 #include "llvm/Support/Process.h"
@@ -13,17 +11,18 @@
 #include <ucontext.h>
 #include <vector>
 
-namespace indexlint::runtime {
+namespace indexlint::support {
 namespace {
 
-/// A kernel's arrays are not on the stack; only its spilled registers are.
-constexpr size_t kStackBytes = size_t{256} << 10;
+constexpr size_t kStackBytes = size_t{512} << 10;
 
 /// A fibre is started with `setcontext`, but resumed with `_longjmp`, which makes no system call.
 class Scheduler {
 public:
-  Scheduler(uint32_t count, llvm::function_ref<void(uint32_t)> life, char *stacks)
-      : fibres(count), life(life), stacks(stacks), living(count) {}
+  Scheduler(uint32_t count, uint32_t groupSize, llvm::function_ref<void(uint32_t)> life,
+            char *stacks)
+      : fibres(count), groups(count / groupSize), groupSize(groupSize), life(life), stacks(stacks),
+        living(count) {}
 
   static Scheduler *active;
 
@@ -40,8 +39,9 @@ public:
   }
 
   void synchronise() {
+    auto &[waiting, rounds] = groups[current / groupSize];
     const uint64_t round = rounds;
-    if (++waiting == fibres.size()) {
+    if (++waiting == groupSize) {
       waiting = 0;
       ++rounds;
     }
@@ -89,13 +89,18 @@ private:
     llvm::reportFatalInternalError("cannot start a fibre");
   }
 
+  struct Group {
+    uint32_t waiting = 0;
+    uint64_t rounds = 0;
+  };
+
   std::vector<Fibre> fibres;
+  std::vector<Group> groups;
+  uint32_t groupSize;
   llvm::function_ref<void(uint32_t)> life;
   char *stacks;
   uint32_t living;
   uint32_t current = 0;
-  uint32_t waiting = 0;
-  uint64_t rounds = 0;
   std::jmp_buf home{};
   ucontext_t start{};
 };
@@ -104,7 +109,9 @@ Scheduler *Scheduler::active = nullptr;
 
 } // namespace
 
-llvm::Error runFibres(uint32_t count, llvm::function_ref<void(uint32_t)> life) {
+llvm::Error runFibres(uint32_t groups, uint32_t groupSize,
+                      llvm::function_ref<void(uint32_t)> life) {
+  const uint32_t count = groups * groupSize;
   std::error_code error;
   const llvm::sys::OwningMemoryBlock memory(llvm::sys::Memory::allocateMappedMemory(
       count * kStackBytes, nullptr, llvm::sys::Memory::MF_READ | llvm::sys::Memory::MF_WRITE,
@@ -116,16 +123,12 @@ llvm::Error runFibres(uint32_t count, llvm::function_ref<void(uint32_t)> life) {
     if (mprotect(stacks + rank * kStackBytes, llvm::sys::Process::getPageSizeEstimate(),
                  PROT_NONE) != 0)
       return llvm::errorCodeToError(llvm::errnoAsErrorCode());
-  Scheduler(count, life, stacks).run();
+  Scheduler(count, groupSize, life, stacks).run();
   return llvm::Error::success();
 }
 
-} // namespace indexlint::runtime
+void pauseFibre() { Scheduler::active->pause(); }
 
-namespace indexlint::monitor::inline platform {
+void synchroniseFibres() { Scheduler::active->synchronise(); }
 
-void pause() { runtime::Scheduler::active->pause(); }
-
-void syncWorker() { runtime::Scheduler::active->synchronise(); }
-
-} // namespace indexlint::monitor::inline platform
+} // namespace indexlint::support

@@ -1,0 +1,74 @@
+#include "checks/analyses/threads/Collisions.h"
+#include "checks/model/symbolic/ExprPool.h"
+#include "checks/rules/Rules.h"
+
+namespace indexlint::rules {
+namespace {
+
+bool isPlainlyAligned(Inspection &inspection, const Access &access) {
+  const prover::Polynomial &offset = inspection.prover.normalForm().polynomial(access.offset);
+  return !offset.isValid() || offset.content() % access.alignment == 0;
+}
+
+/// Where no allocation is in sight, a caller may have moved the pointer to make up for the offset.
+bool mayBeMadeUpFor(Inspection &inspection, const Access &access, const Witness &witness) {
+  if (inspection.launch.bufferOf(access).bytes)
+    return false;
+  prover::Question differs{
+      !equal(access.offset % access.alignment, witness[access.offset % access.alignment]),
+      access.path};
+  llvm::append_range(differs.conditions, witness.pinnedSizes());
+  return !inspection.prover.findWitness(differs);
+}
+
+} // namespace
+
+void checkMisalignedAccess(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  for (const Access *access : analyses::distinctAccesses(inspection, [&](const Access &each) {
+         return each.alignment > 1 && !each.offset.has(SymbolKind::Opaque) &&
+                (inspection.wantsNotes() || !each.offset.has(Traits::contractual()) ||
+                 launch.bufferOf(each).bytes) &&
+                !isPlainlyAligned(inspection, each);
+       })) {
+    if (!inspection.mayAsk(access->range, launch.range))
+      continue;
+    const std::optional<Witness> witness =
+        inspection.prover
+            .ask(inspection.sparingParameters(
+                {!equal(access->offset % access->alignment, 0), access->path}))
+            .witness;
+    if (!witness)
+      continue;
+    const std::string name = analyses::bufferName(launch, *access);
+    Finding &finding = inspection.report(
+        {analyses::doubtsOf(*witness).with(
+             mayBeMadeUpFor(inspection, *access, *witness) ? Doubt::UnseenCaller : Doubts()),
+         access->range,
+         text("this {0} of '{1}' must be aligned to {2} bytes, and is not",
+              analyses::verbOf(access->kind), name, access->alignment),
+         *witness,
+         {access->offset},
+         {Replay::Fault::Misaligned, {access->range}, access, std::nullopt}});
+    Example &example = finding.witness;
+    example.threads = {inspection.thread(*witness)};
+    inspection.note(
+        finding, access->range,
+        text("{0}{1} {2}s {3} bytes at byte {4} of the buffer", analyses::withValues(example),
+             analyses::describe(example.threads[0], example), analyses::verbOf(access->kind),
+             access->width, (*witness)[access->offset]));
+    inspection.noteCalls(finding, *access);
+    inspection.help(finding, access->range,
+                    text("round each row or slice up to {0} bytes, or test the address and fall "
+                         "back to narrow accesses",
+                         access->alignment));
+    if (const ExprSet sizes = symbolsOf(access->offset, Traits::contractual());
+        !sizes.empty() && !analyses::isFirm(finding.doubts) &&
+        !llvm::is_contained(llvm::make_first_range(inspection.brokenContracts), &finding))
+      inspection.brokenContracts.emplace_back(&finding, sizes.front());
+    // One odd size misaligns every buffer that is laid out by it.
+    return;
+  }
+}
+
+} // namespace indexlint::rules
