@@ -93,7 +93,8 @@ private:
     const SiteInfo &own = map.sites[sighting.site()];
     // A thread may end before a barrier, as long as it does nothing that belongs after it.
     if (sighting.event == Event::SkippedBarrier)
-      return sighting.otherSite() != monitor::kNoSite && own.laterSites.test(sighting.otherSite());
+      return (replay.goesRoundLoop && own.isInLoop) || (sighting.otherSite() != monitor::kNoSite &&
+                                                        own.laterSites.test(sighting.otherSite()));
     // A finding has shown that the value is used. Without one, correct code may read it and drop
     // it.
     if (!trial.isQuiet)

@@ -65,8 +65,9 @@ std::string Narrator::describe(const Sighting &sighting) const {
     return formatv("{0} waits at the barrier at {1} while {2} waits at another at {3}",
                    who(record.actor), here, who(record.other), there);
   case Event::SkippedBarrier:
-    return formatv("{0} waits at the barrier at {1} while {2} skips it and goes on to {3}",
-                   who(record.actor), here, who(record.other), there);
+    return formatv("{0} waits at the barrier at {1} while {2} skips it and goes {3}",
+                   who(record.actor), here, who(record.other),
+                   replay.goesRoundLoop ? "round the loop" : "on to " + there);
   case Event::UnfilledRead:
     return formatv("threads end before the barrier at {0}, and then {1} reads {2} at {3}, which no "
                    "thread has written",

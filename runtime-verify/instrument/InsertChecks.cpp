@@ -47,8 +47,11 @@ public:
           add(instruction, actionOf(llvm::cast<llvm::CallInst>(instruction)));
       }
     for (const auto &[index, info] : llvm::enumerate(sites))
-      if (info.site.action == Action::Barrier)
+      if (const llvm::BasicBlock *home = instructions[index]->getParent();
+          info.site.action == Action::Barrier) {
+        info.isInLoop = blocksAfter(*home).contains(home);
         info.laterSites = sitesAfter(index);
+      }
   }
 
   std::vector<SiteInfo> sites;
@@ -118,13 +121,13 @@ private:
   llvm::BitVector sitesAfter(size_t barrier) const {
     const llvm::BasicBlock *home = instructions[barrier]->getParent();
     auto after = blocksAfter(*home);
-    const bool isInLoop = !after.insert(home).second;
+    after.insert(home);
     llvm::BitVector later(sites.size());
     llvm::DenseMap<const llvm::BasicBlock *, bool> leadsBack;
     for (size_t index = barrier + 1; index < sites.size(); ++index) {
       const llvm::BasicBlock *block = instructions[index]->getParent();
       const auto [entry, isNew] = leadsBack.try_emplace(block, false);
-      if (isNew && isInLoop)
+      if (isNew && sites[barrier].isInLoop)
         entry->second = blocksAfter(*block).contains(home);
       later[index] = after.contains(block) && !entry->second;
     }

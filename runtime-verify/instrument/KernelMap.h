@@ -51,6 +51,7 @@ struct SiteInfo {
   bool isKept = false;
   /// For a halt, what the kernel does there: "calls 'f', which ...".
   std::string haltCause;
+  bool isInLoop = false;
   /// For a barrier, the sites that can only come after it.
   llvm::BitVector laterSites;
 };

@@ -143,8 +143,8 @@ __device__ int lane() {
 
 TEST_P(Language, UnknownInlinePtxIsInconclusive) {
   EXPECT_THAT(evaluate("wait()", R"(
-__device__ int wait() { asm volatile("cp.async.wait_all;"); return 1; })"),
-              isInconclusive("at line 3 the kernel uses the inline PTX 'cp'"));
+__device__ int wait() { asm volatile("wgmma.fence.sync.aligned;"); return 1; })"),
+              isInconclusive("at line 3 the kernel uses the inline PTX 'wgmma'"));
 }
 
 TEST_P(Language, TemplateWithAStructOfPointersAndAHelperInAHeader) {

@@ -36,7 +36,7 @@ KERNEL() {
   __syncthreads();
 })",
              {1, 1, 1}, {32, 1, 1});
-  EXPECT_THAT(verify(given.quiet()), isInconclusive("wait for each other for ever"));
+  EXPECT_THAT(verify(given.quiet()), isConfirmed("wait for each other for ever"));
 }
 
 TEST_P(Safety, WildPointerIsNeverFollowed) {
@@ -54,7 +54,7 @@ KERNEL(int *null) {
 TEST_P(Safety, MisalignedAccessIsNotMade) {
   Case given(None, "\nKERNEL(char *bytes) { *(float4 *)(bytes + 4092) = {}; }", {1, 1, 1},
              {1, 1, 1});
-  EXPECT_THAT(verify(given.quiet().buffer("bytes", 8192)), isInconclusive("misaligned"));
+  EXPECT_THAT(verify(given.quiet().buffer("bytes", 8192)), isConfirmed("misaligned"));
 }
 
 TEST_P(Safety, HostFunctionsAreOutOfReach) {

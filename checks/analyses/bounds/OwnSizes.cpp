@@ -91,6 +91,9 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
   llvm::append_range(own, modesOf(launch, access, extent));
 
   prover::Question question = overrun.question;
+  // An empty tensor is for the hardening rules.
+  if (!buffer.shape.empty())
+    question.conditions.push_back(extent > 0);
   Doubts assumed;
   if (const std::optional<Expr> further = buffer.furtherAxes;
       further && !overrun.fence && !own.empty() && !demanding.contains(*further) &&

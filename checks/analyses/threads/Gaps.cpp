@@ -37,6 +37,22 @@ std::vector<Expr> ownSizesOf(const Launch &launch, const Access &write) {
   return {strides.begin(), strides.end()};
 }
 
+/// Whether the thread one past the last stands where a loop's next round, or the next block,
+/// begins.
+bool isTakenOverByLoop(Inspection &inspection, const Access &write, Expr coordinate) {
+  const Launch &launch = inspection.launch;
+  const Expr zero = inspection.pool.constant(0, coordinate.type());
+  const Expr beyond = substituting({{coordinate, launch.extentOf(coordinate)}})(write.offset);
+  ExprSet steps = symbolsOf(write.offset, Traits::of(SymbolKind::Counter));
+  if (!steps.empty() && coordinate.is(SymbolKind::ThreadIdx))
+    steps.insert(launch.blockIdx[coordinate.symbol().axis]);
+  return llvm::any_of(steps, [&](Expr step) {
+    return step.symbol().isPerThread &&
+           inspection.prover.areEqual(
+               beyond, substituting({{coordinate, zero}, {step, step + 1}})(write.offset));
+  });
+}
+
 /// A remainder comes round again, so a test of it admits the whole of an axis.
 bool growsWith(Expr value, Traits coordinate) {
   bool grows = false;
@@ -109,7 +125,8 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   const Buffer &buffer = launch.bufferOf(write);
   if (launch.runsUnseenCode || launch.isTruncated || buffer.space != MemorySpace::Global ||
       !write.offset.has(coordinate.traits() & Traits::coordinates()) ||
-      !inspection.mayAsk(write.range, launch.range))
+      !inspection.mayAsk(write.range, launch.range) ||
+      isTakenOverByLoop(inspection, write, coordinate))
     return std::nullopt;
   Rewriter oneFurther = substituting({{coordinate, launch.extentOf(coordinate)}});
   const Expr offset = oneFurther(write.offset);

@@ -11,6 +11,8 @@ namespace {
 
 constexpr uint64_t kStepsPerKernel = 2'000'000;
 constexpr uint64_t kKernelStepsPerFile = 8'000'000;
+/// Every question about a launch has to take in the host's conditions and extents.
+constexpr uint64_t kHostNodesPerFile = 1'500'000;
 constexpr size_t kMostContexts = 32;
 
 /// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
@@ -113,7 +115,8 @@ std::optional<std::string> Launches::reasonToSkip(link::Routine kernel,
     return "its kernel has errors or a jump that is not followed";
   if (kernel->definition != Definition::Here || argumentCount != kernel->parameters.size())
     return "the body of its kernel is not in the files given";
-  if (file.kernelSteps > kKernelStepsPerFile && file.evaluatedKernels.contains(kernel->range))
+  if ((file.kernelSteps > kKernelStepsPerFile || file.hostNodes > kHostNodesPerFile) &&
+      file.evaluatedKernels.contains(kernel->range))
     return "its kernel has more instantiations than the limit on work allows";
   return std::nullopt;
 }
@@ -273,6 +276,12 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     file.skipped.try_emplace(node.range, "it is reached in more ways than are followed");
     return;
   }
+  std::vector<Expr> given = launch.facts;
+  given.push_back(launch.grid.volume() * launch.block.volume());
+  walk(given, [&](Expr each) {
+    ++file.hostNodes;
+    return !each.is(ExprKind::Symbol);
+  });
   const Store before = state.store;
   runKernel(kernel, launch, arguments);
   if (!machine.defersLaunches)

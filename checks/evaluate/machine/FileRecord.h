@@ -51,6 +51,7 @@ struct FileRecord {
   /// The distinct ways in which each kernel has been launched from each node, as hashes.
   llvm::DenseMap<std::pair<const Node *, const Function *>, std::set<size_t>> contexts;
   uint64_t kernelSteps = 0;
+  uint64_t hostNodes = 0;
   std::map<size_t, std::vector<link::GlobalWriters>> globalWriters;
 };
 

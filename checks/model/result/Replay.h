@@ -100,6 +100,8 @@ struct Replay {
   std::vector<Buffer> buffers;
 
   Fault fault = Fault::None;
+  /// For a barrier: those that skip it are expected to go on with its loop.
+  bool goesRoundLoop = false;
   /// The accesses at which the fault is expected. Within a macro, the line is that of its use.
   std::vector<Place> sites;
   /// Where the witness goes wrong, if that is in one of `buffers`.
@@ -113,8 +115,8 @@ struct Replay {
   auto fields() {
     return std::tie(unit, helperUnits, kernelLinkName, kernelName, launch, grid, block,
                     dynamicSharedBytes, optedInSharedBytes, mostSharedBytes, cluster,
-                    allowsLargeClusters, isResultWanted, arguments, buffers, fault, sites, buffer,
-                    offset, elementBytes, copiedBytes, intendedOffset);
+                    allowsLargeClusters, isResultWanted, arguments, buffers, fault, goesRoundLoop,
+                    sites, buffer, offset, elementBytes, copiedBytes, intendedOffset);
   }
 };
 

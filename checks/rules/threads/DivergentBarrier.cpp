@@ -113,7 +113,8 @@ private:
       others.push_back(equal(counter, 0));
     const std::optional<Witness> witness = ask(pool.boolean(true), others);
     if (witness)
-      report(*witness, "some threads of the block skip this barrier and go round the loop");
+      report(*witness, "some threads of the block skip this barrier and go round the loop")
+          .replay.goesRoundLoop = true;
     return witness.has_value();
   }
 

@@ -33,6 +33,8 @@
 #include <vector>
 #include <mutex>
 
+struct cublasContext;
+
 #define TORCH_VERSION_MAJOR 2
 #define TORCH_VERSION_MINOR 5
 #define TORCH_API
@@ -134,7 +136,7 @@ enum class ScalarType : int8_t {
  UInt64,
   Undefined
 };
-enum class DeviceType : int8_t { CPU, CUDA };
+enum class DeviceType : int8_t { CPU, CUDA, COMPILE_TIME_MAX_DEVICE_TYPES = 21 };
 enum class Layout : int8_t { Strided, Sparse };
 enum class MemoryFormat : int8_t { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
 typedef int8_t DeviceIndex;
@@ -449,8 +451,15 @@ Tensor empty(IntArrayRef shape, TensorOptions = {}),
     zeros(IntArrayRef shape, TensorOptions = {}), ones(IntArrayRef shape, TensorOptions = {}),
     rand(IntArrayRef shape, TensorOptions = {}), randn(IntArrayRef shape, TensorOptions = {}),
     full(IntArrayRef shape, const Scalar &, TensorOptions = {}),
-    from_blob(void *, IntArrayRef shape, TensorOptions = {}), cat(TensorList, int64_t axis = 0),
+    from_blob(void *, IntArrayRef shape, TensorOptions = {}),
+    from_blob(void *, IntArrayRef shape, IntArrayRef strides, TensorOptions = {}),
+    from_blob(void *, IntArrayRef shape, IntArrayRef strides, std::function<void(void *)> deleter, TensorOptions = {}),
+    cat(TensorList, int64_t axis = 0),
     stack(TensorList, int64_t axis = 0);
+int64_t numel(const Tensor &);
+template <class T> struct numeric_limits {
+  static C10_HOST_DEVICE T lowest(), max(), lower_bound(), upper_bound();
+};
 template <class... Arguments> Tensor arange(const Scalar &, const Arguments &...);
 
 #include "__indexlint_torch_functions.h"
@@ -520,7 +529,7 @@ namespace cuda {
 using namespace c10::cuda;
 cudaDeviceProp *getCurrentDeviceProperties(), *getDeviceProperties(DeviceIndex);
 int warp_size();
-struct cublasContext *getCurrentCUDABlasHandle();
+::cublasContext *getCurrentCUDABlasHandle();
 namespace philox {
 C10_HOST_DEVICE std::tuple<uint64_t, uint64_t> unpack(PhiloxCudaState);
 } // namespace philox
@@ -567,13 +576,26 @@ using at::transpose;
 } // namespace torch
 
 #ifdef __CUDA__
-template <class T, class Value> __device__ T gpuAtomicAdd(T *address, Value value);
-template <class T, class Value> __device__ void gpuAtomicAddNoReturn(T *address, Value value);
+template <class T, class Value> __device__ T gpuAtomicAdd(T *address, Value value) {
+  if constexpr (std::is_arithmetic_v<T>) return __atomic_fetch_add(address, T(value), __ATOMIC_RELAXED);
+  else return atomicAdd(address, T(value));
+}
+template <class T, class Value> __device__ void gpuAtomicAddNoReturn(T *address, Value value) { gpuAtomicAdd(address, value); }
 #define __ATOMIC(name) template <class T, class Value> __device__ T name(T *address, Value value);
 __ATOMIC(gpuAtomicMax)
 __ATOMIC(gpuAtomicMin)
 __ATOMIC(gpuAtomicMul)
 #undef __ATOMIC
+namespace c10 {
+struct FatalMessage : std::ostringstream { [[noreturn]] ~FatalMessage() { __builtin_trap(); } };
+} // namespace c10
+#ifndef LOG
+#define __LOG_INFO std::cerr
+#define __LOG_WARNING std::cerr
+#define __LOG_ERROR std::cerr
+#define __LOG_FATAL c10::FatalMessage()
+#define LOG(level) __LOG_##level
+#endif
 namespace at { namespace native {
 template <class T, class Index> __device__ void fastAtomicAdd(T *tensor, Index index, Index, T value, bool) { gpuAtomicAdd(tensor + index, value); }
 } }

@@ -30,7 +30,7 @@ void destroyedByItsOwner() {
     auto owner = std::make_unique<Block<int>>(32);
     kept = owner->cells;
   }
-  fits<1><<<1, 32>>>(kept); // undecided: freed
+  fits<1><<<1, 32>>>(kept); // expect: invalid-pointer error
 }
 
 static void launchShared(std::shared_ptr<Block<int>> block) {

@@ -12,8 +12,8 @@ __global__ void fill(int *cells) { cells[threadIdx.x] = 1; }
 int main() {
   int *freed = make(32), *fresh = make(32);
   cudaFree(freed);
-  fill<<<1, 32>>>(freed);              // undecided: null, freed or the host's
-  fill<<<1, 32>>>(nullptr);            // undecided: null, freed or the host's
-  fill<<<1, 32>>>((int *)malloc(128)); // undecided: null, freed or the host's
+  fill<<<1, 32>>>(freed);              // expect: invalid-pointer error
+  fill<<<1, 32>>>(nullptr);            // expect: invalid-pointer error
+  fill<<<1, 32>>>((int *)malloc(128)); // expect: invalid-pointer error
   fill<<<1, 32>>>(fresh);              // proved
 }

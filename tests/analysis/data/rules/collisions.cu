@@ -110,6 +110,7 @@ int main() {
   neighbours<<<4, 64>>>(out, v);
   orderedByBarrier<<<4, 64>>>(out, v);
   takingTurns<<<4, 64>>>(out, v);
+  cudaMemset(lock, 0, sizeof(int));
   locked<<<4, 64>>>(out, lock, v);
   allHoldTheSum<<<4, 64>>>(out, v);
   onlyLaneZeroDoes<<<4, 64>>>(out, v);

@@ -51,6 +51,7 @@ __global__ void gather(const unsigned *starts, const float *in, float *out) {
 void gatherFromSome(const unsigned *starts, float *out, float share) {
   float *in;
   cudaMalloc(&in, size_t(share * share) * sizeof(float));
+  cudaMemset(in, 1, sizeof(float));
   gather<<<1, 256>>>(starts, in, out);
 }
 
