@@ -33,7 +33,7 @@ include(cmake/Layer.cmake)
 include(cmake/Precompile.cmake)
 include(cmake/SourceDigest.cmake)
 
-foreach(job support model frontend lower link evaluate prover analyses execute rules picture)
+foreach(job support model frontend lower link evaluate prover analyses execute rules picture contracts)
   add_subdirectory(checks/${job})
 endforeach()
 add_subdirectory(runtime-verify)

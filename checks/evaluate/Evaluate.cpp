@@ -75,6 +75,33 @@ std::vector<link::Routine> unlaunchedKernels(link::Linker &linker, size_t unit) 
 
 } // namespace
 
+void evaluateEntries(link::Linker &linker, size_t unit,
+                     llvm::function_ref<void(const Entry &)> consume) {
+  const link::LaunchPaths paths(linker, unit);
+  uint64_t kernelSteps = 0;
+  uint64_t hostNodes = 0;
+  for (const link::Routine routine : paths.routines()) {
+    // What only this file's own functions call has no contract with anybody else.
+    const bool isInner =
+        llvm::any_of(paths.callersOf(*routine.function), [&](link::Routine caller) {
+          return caller.unit == unit && (!caller->isMain() || !routine->isExported);
+        });
+    if (routine.unit != unit || isInner || routine->isMain() || routine->isKernel ||
+        routine->definition != Definition::Here || routine->differsOnHost)
+      continue;
+    FileRecord file(linker, unit, paths);
+    file.kernelSteps = kernelSteps;
+    file.hostNodes = hostNodes;
+    Evaluator evaluator(file);
+    Entry entry = evaluator.describeEntry(routine);
+    for (Launch &launch : entry.launches)
+      launch.siblings = entry.launches;
+    consume(entry);
+    kernelSteps = file.kernelSteps;
+    hostNodes = file.hostNodes;
+  }
+}
+
 SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
                                  llvm::function_ref<void(const Launch &)> consume) {
   const link::LaunchPaths paths(linker, unit);

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include "checks/model/symbolic/Entry.h"
 #include <map>
 #include <string>
 
@@ -15,5 +16,9 @@ namespace indexlint::evaluate {
 /// is reached in several ways is given to `consume` once for each, and is valid only in that call.
 SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
                                  llvm::function_ref<void(const Launch &)> consume);
+
+/// Evaluates each of the file's own entry points, but `main`, apart from any caller.
+void evaluateEntries(link::Linker &linker, size_t unit,
+                     llvm::function_ref<void(const Entry &)> consume);
 
 } // namespace indexlint::evaluate

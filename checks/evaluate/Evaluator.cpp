@@ -20,6 +20,27 @@ std::vector<Launch> Evaluator::runEntry(link::Routine entry, Doubts assumed) {
   return found;
 }
 
+Entry Evaluator::describeEntry(link::Routine routine) {
+  Entry entry;
+  entry.function = routine.function;
+  entry.arguments = calls.unknownArguments(routine);
+  for (const auto [position, argument] : llvm::enumerate(entry.arguments))
+    memory.noteRoute(argument, pool.keep("$" + llvm::Twine(position)));
+  calls.invoke(routine, entry.arguments, kVoid, {});
+  entry.launches = launches.take();
+  entry.returning = state.isLive ? state.path : std::vector{pool.boolean(false)};
+  entry.routes = memory.routes;
+  for (const auto &[value, route] : memory.routes)
+    if (value.is(ExprKind::Address))
+      entry.bufferRoutes[value.index()] = route;
+  entry.otherEffects = otherEffects;
+  entry.isWhole = file.skipped.empty() && !isOverBudget() &&
+                  llvm::none_of(file.passedOver, [&](const Function *callee) {
+                    return file.paths.leadsToLaunch(*callee);
+                  });
+  return entry;
+}
+
 std::vector<Launch> Evaluator::runPrepared(link::Routine method, const Preparation &preparation) {
   doubts = Doubt::AssumedCalls;
   calls.invoke(method, Preparer(*this, calls).prepare(method, preparation), kVoid, {});
@@ -115,6 +136,7 @@ Expr Evaluator::call(const Node &node) {
     file.hasCalledBlindly |= !callee && running == nullptr;
     if (callee && running == nullptr)
       file.passedOver.insert(callee->function);
+    otherEffects += running == nullptr && !pointeesOf(arguments).empty() ? 1 : 0;
     return unseenCalls.call(node, callee, arguments);
   });
 }
@@ -286,6 +308,7 @@ Expr Evaluator::evaluate(NodeId id) {
   case Op::Warp:
     return recorder.warpCall(node);
   case Op::Transfer:
+    ++otherEffects;
     copies.transfer(node);
     break;
   case Op::Unseen:

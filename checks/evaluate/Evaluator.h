@@ -8,6 +8,7 @@
 #include "checks/evaluate/memory/Transfers.h"
 
 #include "checks/evaluate/launch/HostCopies.h"
+#include "checks/model/symbolic/Entry.h"
 #include <map>
 
 namespace indexlint::evaluate {
@@ -26,6 +27,7 @@ public:
   std::vector<Launch> runEntry(link::Routine entry, Doubts assumed);
   /// Runs a method on an object that other calls have prepared.
   std::vector<Launch> runPrepared(link::Routine method, const Preparation &preparation);
+  Entry describeEntry(link::Routine routine);
   std::vector<Launch> runUnlaunched(link::Routine kernel);
 
 private:
@@ -56,6 +58,7 @@ private:
   Launches launches{*this, pointers, recorder, calls, tensors};
   HostCopies copies{*this, pointers, recorder};
   LoopHints loopHints;
+  size_t otherEffects = 0;
 };
 
 } // namespace indexlint::evaluate

@@ -49,8 +49,8 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
                                             llvm::ArrayRef<std::string> files) {
   Inspection inspection(launch, files, solver, budget, options);
   for (const Rule &rule : ruleTable()) {
-    if (inspection.isSelected(rule.info.name) && !inspection.isLaunchWrong &&
-        appliesTo(rule, launch)) {
+    if (rule.check != nullptr && inspection.isSelected(rule.info.name) &&
+        !inspection.isLaunchWrong && appliesTo(rule, launch)) {
       inspection.begin(rule.info);
       if (isAlwaysChecked(rule) || !inspection.isOutOfWork())
         rule.check(inspection);
@@ -58,10 +58,13 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
   }
   analyses::LaunchReport report;
   if (inspection.isLaunchWrong) {
-    for (const Access &access : launch.accesses)
+    for (const Access &access : launch.accesses) {
       report.verdicts[access.range] = BoundsVerdict::LaunchFails;
+      report.beyondContract.insert(access.range);
+    }
   } else {
     report.verdicts = analyses::boundsOf(inspection).verdicts;
+    report.beyondContract = analyses::boundsOf(inspection).beyondContract;
   }
   for (auto [finding, evidence] : llvm::zip_equal(inspection.findings, inspection.evidence)) {
     // What rests on the extents of an assumed launch says nothing of the real ones.
@@ -76,7 +79,11 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
       report.evidence.push_back(std::move(evidence));
     }
   }
-  if (options.wantsQuietReplay && launch.isCounted() && !launch.kernel->isElementwise &&
+  // A run at a made-up block, or amount of shared memory, would show only that it was made up.
+  const bool isShapeOpen =
+      (launch.block.volume() + launch.dynamicSharedBytes).has(Traits::contractual());
+  if (options.wantsQuietReplay && !isShapeOpen && launch.isCounted() &&
+      !launch.kernel->isElementwise &&
       std::ranges::all_of(report.findings, isAboutSpeed, &Finding::rule)) {
     if (const std::optional<Witness> run = inspection.prover.typicalRun())
       report.quietReplay = analyses::makeReplay(launch, files, *run, {});

@@ -59,6 +59,8 @@ llvm::ArrayRef<Rule> ruleTable() {
            "the lanes at a warp call are not those that its mask names"),
       rule("uninitialized-read", checkUninitializedRead,
            "shared memory or a fresh allocation is read where nothing wrote"),
+      // It takes two revisions, so checks/contracts reports it.
+      rule("narrowed-contract", nullptr, "a change breaks a call that the launcher handled before"),
       rule("unbounded-grid", checkUnboundedGrid, "nothing bounds a size on grid.y or grid.z",
            RuleGroup::Hardening),
       rule("narrow-index", checkNarrowIndex, "a 64-bit index is computed in 32 bits",

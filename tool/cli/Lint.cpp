@@ -25,6 +25,18 @@ outcome::Report accountFor(const engine::Inputs &inputs, llvm::ArrayRef<engine::
   return report;
 }
 
+/// Each once, though several files include it or it has several instantiations.
+std::vector<Contract> contractsIn(const engine::Inputs &inputs,
+                                  llvm::ArrayRef<engine::Unit> units) {
+  std::map<Place, Contract> byPlace;
+  for (const engine::Unit &unit : units)
+    for (const Contract &contract : unit.report.contracts)
+      if (inputs.contains(contract.place.file))
+        byPlace.try_emplace(contract.place, contract);
+  const auto contracts = llvm::make_second_range(byPlace);
+  return {contracts.begin(), contracts.end()};
+}
+
 /// `analysis` holds for every file, with its rules added to the file's own. The selection must
 /// outlive the engine.
 llvm::Expected<engine::Engine> openEngine(const Options &options, gate::Selection &selection,
@@ -65,6 +77,7 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
     return selection.takeError();
   engine::AnalysisOptions analysis;
   analysis.wantsQuietLaunches = options.verifyScope == VerifyScope::Everything;
+  analysis.wantsContracts = options.showsContracts;
   analysis.wantsPictures = options.format == Format::Html;
   llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
   if (!engine)
@@ -86,6 +99,8 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
   const std::vector<engine::Unit> units = sharding.check(inputs);
   outcome::Report report = accountFor(inputs, units);
   report.root = support::workTreeOf(options.paths.front()).value_or(support::canonicalPath("."));
+  if (options.showsContracts)
+    report.contracts = contractsIn(inputs, units);
   if (llvm::Error error = gate.admitFindings(units, report))
     return error;
   if (*verifier) {

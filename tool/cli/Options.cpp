@@ -172,6 +172,9 @@ llvm::Error apply(const Arg &argument, Options &options) {
   case OptStats:
     options.showsStats = true;
     break;
+  case OptContracts:
+    options.showsContracts = true;
+    break;
   case OptMap:
     options.command = Command::Map;
     options.mapPlace = value;
@@ -263,13 +266,16 @@ llvm::Error refuseTogether(const ArgList &list, OptionId option,
 llvm::Error checkCombination(const ArgList &list, const Options &options) {
   if (list.hasArg(OptSet) && !list.hasArg(OptMap))
     return llvm::createStringError("'--set' needs '--map'");
+  if (options.showsContracts &&
+      !llvm::is_contained({Format::Text, Format::Json, Format::Html}, options.format))
+    return llvm::createStringError("'--contracts' needs the format text, json or html");
   for (const OptionId command : {OptMap, OptDump}) {
     if (list.hasArg(command) && options.format != Format::Text)
       return llvm::createStringError("'" + list.getLastArg(command)->getSpelling().rtrim('=') +
                                      "' prints only text; leave out '--format'");
     if (llvm::Error error = refuseTogether(list, command,
-                                           {OptVerify, OptVerifyOn, OptVerifyAll, OptEmitRepro,
-                                            OptFixFiles, OptDiff, OptWriteBaseline}))
+                                           {OptContracts, OptVerify, OptVerifyOn, OptVerifyAll,
+                                            OptEmitRepro, OptFixFiles, OptDiff, OptWriteBaseline}))
       return error;
   }
   if (llvm::Error error = refuseTogether(list, OptDump, {OptMap}))

@@ -46,6 +46,7 @@ struct Options {
   std::string output = "-";
   ColourChoice colour = ColourChoice::Auto;
   bool showsStats = false;
+  bool showsContracts = false;
 
   engine::Stage dumpedStage = engine::Stage::Program;
   /// FILE:LINE, and each NAME=VALUE.

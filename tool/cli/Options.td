@@ -55,6 +55,7 @@ def CompilerFlags : Option<["--"], "", KIND_REMAINING_ARGS>;
 defm Format : Valued<"format", "FORMAT", output, "text (the default), json, html, sarif, github or gitlab">;
 defm Output : Valued<"output", "FILE", output, "Write the report to FILE">;
 defm Colour : Valued<"color", "WHEN", output, "auto (the default), always or never">;
+def Contracts : Switch<"contracts", output, "Print what each entry point needs of its callers">;
 def Stats : Switch<"stats", output, "List the skipped launches and why accesses are undecided">;
 defm Dump : Valued<"dump", "STAGE", output,
                    "Print a stage of the analysis: program, launches or queries">;

@@ -178,6 +178,18 @@ llvm::Expected<Engine> Engine::withOverlays(frontend::Overlays::TextsByPath over
   return open(std::move(overlaid));
 }
 
+llvm::Expected<Engine>
+Engine::withOptions(std::function<void(llvm::StringRef file, AnalysisOptions &)> change) const {
+  EngineSettings changed = settings;
+  changed.analysisFor = [given = settings.analysisFor,
+                         change = std::move(change)](llvm::StringRef file) {
+    AnalysisOptions options = given(file);
+    change(file, options);
+    return options;
+  };
+  return open(std::move(changed));
+}
+
 std::vector<Unit> Engine::check(const Inputs &inputs) {
   return Run(inputs, project, settings).check();
 }

@@ -27,6 +27,10 @@ public:
   /// One that reads these texts in place of the files at their canonical paths.
   llvm::Expected<Engine> withOverlays(frontend::Overlays::TextsByPath overlays) const;
 
+  /// One that changes each file's options first.
+  llvm::Expected<Engine>
+  withOptions(std::function<void(llvm::StringRef file, AnalysisOptions &)> change) const;
+
   /// Lowers and analyses the inputs and the other files that they need. Each step of each unit
   /// comes from the cache or else gets a worker, and the unit records its result or its failure.
   std::vector<Unit> check(const Inputs &inputs);

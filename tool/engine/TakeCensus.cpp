@@ -72,6 +72,7 @@ void addAccesses(const LaunchTally &tally, Census &census) {
   census.proved += tally.proved;
   census.refuted += tally.refuted;
   census.undecided += tally.undecided.size();
+  census.underContract += tally.underContract;
   for (const std::string &cause : tally.undecided)
     ++census.undecidedByCause[cause];
 }

@@ -18,6 +18,20 @@ uint64_t countDropped(std::vector<Occurrence> &occurrences, const Sharding &shar
   return causes.size();
 }
 
+/// Another rule that speaks of the same launch says more of what is wrong.
+void dropRepeatedNarrowings(std::vector<Occurrence> &occurrences) {
+  const auto isNarrowing = [](const Occurrence &occurrence) {
+    return occurrence.finding.doubts.has(Doubt::OldCall);
+  };
+  std::set<Place> faulty;
+  for (const Occurrence &occurrence : occurrences)
+    if (!isNarrowing(occurrence) && occurrence.finding.severity != Severity::Note)
+      faulty.insert(occurrence.finding.replay.launch);
+  llvm::erase_if(occurrences, [&](const Occurrence &occurrence) {
+    return isNarrowing(occurrence) && faulty.contains(occurrence.finding.replay.launch);
+  });
+}
+
 /// Its kernels and launches, or nothing if some code that uses the file was not analysed.
 std::optional<std::vector<Place>> analysedPlacesIn(const std::string &file,
                                                    llvm::ArrayRef<engine::Unit> units) {
@@ -66,13 +80,20 @@ llvm::Error Gate::admitFindings(llvm::ArrayRef<engine::Unit> units, outcome::Rep
   if (!sharding.isWhole())
     if (llvm::Error error = widen(occurrences))
       return error;
+  if (base) {
+    llvm::Expected<std::vector<Occurrence>> narrowings =
+        base->narrowings(engine, units, report.uncompared);
+    if (!narrowings)
+      return narrowings.takeError();
+    llvm::append_range(occurrences, *narrowings);
+  }
   if (llvm::Error error = selection.configuration.check())
     return error;
-
   report.omitted.suppressed =
       countDropped(occurrences, sharding, [&] { suppressions.applyTo(occurrences); });
   if (llvm::Error error = dropOld(occurrences, units, report))
     return error;
+  dropRepeatedNarrowings(occurrences);
   const std::set<std::string> ownCauses = sharding.ownCauses(occurrences);
   llvm::erase_if(occurrences, [&](const Occurrence &occurrence) {
     return !ownCauses.contains(occurrence.finding.cause);

@@ -4,6 +4,7 @@
 #include "checks/model/result/Finding.h"
 #include "runtime-verify/Verification.h"
 
+#include "checks/model/result/Contract.h"
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -56,6 +57,10 @@ struct Report {
   std::vector<ReportedFinding> findings;
   std::vector<QuietRun> quietRuns;
   std::vector<Problem> problems;
+  /// Present if they were asked for.
+  std::optional<std::vector<Contract>> contracts;
+  /// The changed entry points that were not compared with the base revision whole.
+  std::vector<Remark> uncompared;
   Census census;
   Omissions omitted;
   /// The canonical folder from which paths start in the formats for code hosts.

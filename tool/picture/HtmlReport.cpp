@@ -17,6 +17,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SHA256.h"
 
+#include "tool/report/ContractText.h"
 #include <map>
 
 namespace indexlint::page {
@@ -54,6 +55,8 @@ public:
     out << "</header>\n<main>\n";
     for (const auto [position, finding] : llvm::enumerate(report.findings))
       writeFinding(finding, position + 1);
+    if (report.contracts)
+      writeContracts(*report.contracts);
     out << "</main>\n<script type=\"module\">" << pageScript() << "</script>\n</body>\n</html>\n";
   }
 
@@ -65,6 +68,17 @@ private:
     if (!label.empty())
       out << "<b>" << label << ":</b> ";
     out << escaped(remark.message) << "</li>\n";
+  }
+
+  void writeContracts(llvm::ArrayRef<Contract> contracts) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    for (const Contract &contract : contracts)
+      report::writeContract(contract, stream);
+    out << "<section>\n<h2>Contracts</h2>\n<pre>";
+    for (const llvm::StringRef line : llvm::split(text, '\n'))
+      out << escaped(line) << '\n';
+    out << "</pre>\n</section>\n";
   }
 
   void writeCensus() {

@@ -21,6 +21,10 @@ public:
       objects("findings", report.findings);
       objects("problems", report.problems);
       objects("skipped_launches", report.census.skippedLaunches);
+      if (report.contracts)
+        objects("contracts", *report.contracts);
+      if (!report.uncompared.empty())
+        objects("uncompared", report.uncompared);
       if (!report.quietRuns.empty())
         objects("quiet_runs", report.quietRuns);
       object("summary", report.census);
@@ -78,6 +82,25 @@ private:
   void members(const analyses::DoubtInfo &doubt) {
     text("name", doubt.name);
     text("meaning", doubt.meaning);
+  }
+
+  void members(const Contract &contract) {
+    text("function", contract.function);
+    json.attributeArray("parameters", [&] {
+      for (const std::string &name : contract.parameters)
+        json.value(support::validUtf8(name));
+    });
+    members(contract.place);
+    objects("clauses", contract.clauses);
+  }
+
+  void members(const Contract::Clause &clause) {
+    text("kind", nameOf(clause.kind));
+    if (!clause.subject.empty())
+      text("buffer", clause.subject);
+    text("text", clause.text);
+    text("reason", clause.reason);
+    members(clause.place);
   }
 
   void members(const outcome::Fix &fix) {
@@ -169,6 +192,7 @@ private:
     json.attribute("proved", census.proved);
     json.attribute("refuted", census.refuted);
     json.attribute("undecided", census.undecided);
+    json.attribute("under_contract", census.underContract);
     json.attributeObject("undecided_by_cause", [&] {
       for (const auto &[cause, count] : census.undecidedByCause)
         json.attribute(support::validUtf8(cause), count);

@@ -105,6 +105,13 @@ void writeSummary(const outcome::Report &report, llvm::raw_ostream &out) {
     out << " (" << census.proved << " proved in bounds, " << census.refuted << " refuted, "
         << census.undecided << " undecided)";
   out << '\n';
+  if (census.underContract != 0)
+    out << census.underContract << " of the undecided "
+        << (census.underContract == 1 ? "is" : "are")
+        << " in bounds if callers keep the contracts (--contracts)\n";
+  if (!report.uncompared.empty())
+    out << countOf(report.uncompared.size(), "entry point")
+        << " not compared with the base revision (--stats says why)\n";
   writeGaps(census, out);
   writeOmissions(report.omitted, out);
   writeRuns(report, out);
@@ -123,6 +130,7 @@ void writeStats(const outcome::Report &report, llvm::raw_ostream &out) {
 
   writeRemarks("skipped launches", report.census.skippedLaunches, out);
 
+  writeRemarks("not compared", report.uncompared, out);
   std::vector<Remark> inconclusive;
   for (const outcome::QuietRun &run : report.quietRuns)
     if (run.verification.verdict == runtime::Verdict::Inconclusive)

@@ -5,6 +5,7 @@
 #include "tool/report/Assumptions.h"
 #include "tool/report/MarkedLine.h"
 
+#include "tool/report/ContractText.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace indexlint::report {
@@ -84,6 +85,10 @@ private:
 } // namespace
 
 void writeText(const outcome::Report &report, llvm::raw_ostream &out, bool usesColour) {
+  for (const Contract &contract : report.contracts.value_or(std::vector<Contract>())) {
+    writeContract(contract, out);
+    out << '\n';
+  }
   TextWriter writer(out, usesColour);
   for (const outcome::ReportedFinding &finding : report.findings) {
     writer.writeFinding(finding);

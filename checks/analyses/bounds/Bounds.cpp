@@ -7,6 +7,7 @@
 #include "checks/analyses/bounds/OwnSizes.h"
 #include "checks/model/symbolic/ExprPool.h"
 
+#include "checks/analyses/bounds/Reaches.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetOperations.h"
 
@@ -28,8 +29,11 @@ public:
         if ((access.kind == AccessKind::Read) != isReading)
           continue;
         BoundsVerdict &verdict = bounds.verdicts[access.range];
-        if (verdict != BoundsVerdict::Refuted)
-          verdict = std::max(verdict, judge(access));
+        const BoundsVerdict own = verdict != BoundsVerdict::Refuted ? judge(access) : verdict;
+        verdict = std::max(verdict, own);
+        if (own != BoundsVerdict::Proved && !launch.isAssumed &&
+            !bounds.beyondContract.contains(access.range) && !reaches.isUnderContract(access))
+          bounds.beyondContract.insert(access.range);
       }
     }
     for (Overrun &overrun : findClobberedParts(inspection))
@@ -40,6 +44,9 @@ public:
       if (const auto known = bounds.verdicts.find(spot.range);
           (known == bounds.verdicts.end() || known->second < spot.cause) && mayBeReached(spot))
         bounds.verdicts[spot.range] = spot.cause;
+    for (const BlindSpot &spot : launch.blindSpots)
+      if (spot.cause != BoundsVerdict::CounterMayWrap)
+        bounds.beyondContract.insert(spot.range);
     return std::move(bounds);
   }
 
@@ -215,6 +222,7 @@ private:
   Bounds bounds;
   InferredExtents inferred{inspection};
   DataInputs inputs{launch};
+  Reaches reaches{launch};
   /// At ordinary sizes.
   std::map<std::vector<prover::FormulaId>, BoundsVerdict> settled;
 };

@@ -5,6 +5,7 @@
 #include "checks/model/symbolic/BoundsVerdict.h"
 
 #include <map>
+#include <set>
 
 namespace indexlint::analyses {
 
@@ -19,6 +20,8 @@ struct LaunchReport {
   /// One for each finding.
   std::vector<Evidence> evidence;
   std::map<SourceRange, BoundsVerdict> verdicts;
+  /// The accesses that are neither proved nor covered by what the contract asks of callers.
+  std::set<SourceRange> beyondContract;
   std::optional<Replay> quietReplay;
 };
 

@@ -5,6 +5,7 @@
 #include "checks/prover/Prover.h"
 
 #include <map>
+#include <set>
 
 namespace indexlint::analyses {
 
@@ -28,6 +29,8 @@ struct Overrun {
 /// The bounds question, asked of every access of a launch.
 struct Bounds {
   std::map<SourceRange, BoundsVerdict> verdicts;
+  /// The accesses that are neither proved nor covered by what the contract asks of callers.
+  std::set<SourceRange> beyondContract;
   /// Overruns that share a cause; the first of each speaks for the rest.
   std::vector<std::vector<Overrun>> causes;
 };

@@ -12,6 +12,8 @@ constexpr DoubtInfo kDoubts[] = {
      "a caller passes the sizes shown, which the launcher itself allows for"},
     {Doubt::ChosenData, "chosen-data", Severity::Warning,
      "memory holds the data shown, which the kernel allows for"},
+    {Doubt::OldCall, "old-call", Severity::Warning,
+     "a caller passes the sizes shown, which the base revision handled"},
     {Doubt::UnreadSize, "unread-size", Severity::Warning,
      "a size that the host takes from memory has the value shown"},
     {Doubt::TypicalDevice, "typical-device", Severity::Warning, "the GPU is like an H100"},

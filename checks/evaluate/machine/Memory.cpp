@@ -202,6 +202,13 @@ Expr Memory::unknownValue(Filling filling, ScalarType type, llvm::StringRef name
   return values.unknown(kindOfUnknown(filling), type, name, operands);
 }
 
+void Memory::noteRoute(Expr value, llvm::StringRef route) {
+  routes[value] = route;
+  if (const std::optional<Expr> isNull =
+          value.is(ExprKind::Address) ? objects[value.index()].isNull : std::nullopt)
+    routes[*isNull] = pool.keep(route + "?");
+}
+
 Expr Memory::background(ObjectId id, const Region &region, int64_t offset, ScalarType type,
                         llvm::StringRef name) {
   wasRead.set(region.version);
@@ -210,7 +217,11 @@ Expr Memory::background(ObjectId id, const Region &region, int64_t offset, Scala
     return known->second;
   const llvm::SaveAndRestore depth(values.loopDepth, region.loopDepth);
   const llvm::SaveAndRestore owner(values.isInKernel, objects[id].space == MemorySpace::Local);
-  return unknowns[key] = unknownValue(region.filling, type, name, {});
+  const Expr value = unknownValue(region.filling, type, name, {});
+  if (const llvm::StringRef route = routes.lookup(objects[id].address);
+      !route.empty() && region == objects[id].initial->regions[0])
+    noteRoute(value, pool.keep(route + "@" + llvm::Twine(offset)));
+  return unknowns[key] = value;
 }
 
 Expr Memory::reinterpret(const Cell &cell, ScalarType type) {

@@ -134,6 +134,7 @@ public:
   /// Whether anything has been stored in it or read from it that a write would outdate.
   bool isKnown(const Store &store, ObjectId id) const;
   Background backgroundOf(const Store &store, ObjectId id) const;
+  void noteRoute(Expr value, llvm::StringRef route);
   void noteRead(const Contents &held);
   /// The objects that these lead to through any pointers, themselves included.
   Objects reachableFrom(const Store &store, Objects reached) const;
@@ -154,6 +155,10 @@ public:
   /// `whenTrue` where the condition holds, else `whenFalse`.
   Store merge(Expr condition, const Store &whenTrue, const Store &whenFalse);
 
+  /// For the unknowns and pointers that come from the entry point's arguments, the way there:
+  /// `$0@8` lies
+  /// 8 bytes into what the first points to.
+  llvm::DenseMap<Expr, llvm::StringRef> routes;
   /// Counts the host's reads of known values at offsets that are not constant.
   size_t tableReads = 0;
 

@@ -28,6 +28,8 @@ struct Census {
   uint64_t proved = 0;
   uint64_t refuted = 0;
   uint64_t undecided = 0;
+  /// Of the undecided ones.
+  uint64_t underContract = 0;
   std::map<std::string, uint64_t> undecidedByCause;
 
   uint64_t accesses() const { return proved + refuted + undecided; }

@@ -25,6 +25,7 @@ enum class Doubt : uint8_t {
   ChosenData,
   StaleMatters,
   ResultMatters,
+  OldCall,
 };
 
 class Doubts {

@@ -11,6 +11,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include "checks/contracts/Derive.h"
+#include "tool/engine/unit/Revisions.h"
 #include <algorithm>
 #include <map>
 #include <set>
@@ -23,6 +25,7 @@ struct Site {
   std::string kernel;
   std::set<Place> definitions;
   std::map<SourceRange, BoundsVerdict> verdicts;
+  std::set<SourceRange> beyondContract;
 
   void note(const Launch &launch, llvm::ArrayRef<std::string> files) {
     kernel = launch.kernel->name;
@@ -32,15 +35,17 @@ struct Site {
 
 LaunchTally tally(const Place &place, const Site &site, bool isWhole) {
   LaunchTally result{place, site.kernel, *site.definitions.begin(), 0, 0, {}};
-  for (BoundsVerdict verdict : llvm::make_second_range(site.verdicts)) {
+  for (auto [range, verdict] : site.verdicts) {
     if (!isWhole)
       verdict = std::max(verdict, BoundsVerdict::NotEveryWay);
     if (verdict == BoundsVerdict::Proved)
       ++result.proved;
     else if (verdict == BoundsVerdict::Refuted)
       ++result.refuted;
-    else
+    else {
       result.undecided.emplace_back(causeOf(verdict));
+      result.underContract += isWhole && !site.beyondContract.contains(range) ? 1 : 0;
+    }
   }
   return result;
 }
@@ -73,6 +78,8 @@ void addPictures(const Launch &launch, prover::Solver &solver, analyses::LaunchR
 UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
                        const std::function<Program(size_t)> &load, const AnalysisOptions &options) {
   link::Linker linker(outlines, load);
+  if (options.revision)
+    return compareRevision(linker, unit, options);
   rules::LaunchChecker checker({options.rules, options.isPedantic, options.wantsQuietLaunches});
   execute::WitnessRunner witnesses(linker, options.isPedantic);
   UnitReport report;
@@ -99,6 +106,8 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
         if (options.dump == Stage::Launches)
           printVerdicts(checked, dump);
         if (!launch.isAssumed && sites.contains(launch.chevrons)) {
+          if (launch.isCounted())
+            sites[launch.chevrons].beyondContract.merge(checked.beyondContract);
           auto &verdicts = sites[launch.chevrons].verdicts;
           for (const auto &[range, verdict] : checked.verdicts)
             if (!launch.followsAssumedCalls() || verdict == BoundsVerdict::Refuted)
@@ -124,6 +133,12 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
     if (options.dump == Stage::Launches)
       dump << "skipped at " << describe(placeOf(range, linker.files())) << ": " << reason << '\n';
   }
+  if (options.wantsContracts)
+    evaluate::evaluateEntries(linker, unit, [&](const Entry &entry) {
+      if (!entry.launches.empty() || !entry.isWhole)
+        report.contracts.push_back(
+            contracts::deriveContract(entry, linker.files(), checker.solver));
+    });
   std::set<SourceRange> kernels;
   for (const Function &function : linker.program(unit).functions) {
     const bool isDefined =

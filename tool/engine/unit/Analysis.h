@@ -1,78 +1,10 @@
 #pragma once
 
 #include "checks/link/Outline.h"
-#include "checks/model/program/Program.h"
-#include "checks/model/result/Finding.h"
-#include "checks/picture/map/MapRequest.h"
-
-#include "llvm/ADT/ArrayRef.h"
-
-#include <cstdint>
+#include "tool/engine/unit/UnitReport.h"
 #include <functional>
-#include <optional>
-#include <string>
-#include <tuple>
-#include <vector>
 
 namespace indexlint::engine {
-
-enum class Stage : uint8_t { Program, Launches, Queries };
-
-struct AnalysisOptions {
-  /// The names of the rules to run.
-  std::vector<std::string> rules;
-  /// Whether to look for notes as well.
-  bool isPedantic = false;
-  /// Whether to fill `UnitReport::quietLaunches`.
-  bool wantsQuietLaunches = false;
-  /// Whether to leave findings with one cause unmerged, for a caller that judges each launch.
-  bool keepsFindingsApart = false;
-  /// Whether to fill `Finding::picture`.
-  bool wantsPictures = false;
-  /// If given, only the launches on its line are checked, and they fill `UnitReport::maps`.
-  std::optional<picture::MapRequest> map = std::nullopt;
-  /// The stage to describe in `UnitReport::dump`.
-  std::optional<Stage> dump = std::nullopt;
-
-  auto fields() {
-    return std::tie(rules, isPedantic, wantsQuietLaunches, keepsFindingsApart, wantsPictures, map,
-                    dump);
-  }
-};
-
-/// The accesses of one launch in the source, each counted once, by its bounds question.
-struct LaunchTally {
-  Place place;
-  std::string kernel;
-  /// Programs that share a launching header may each define the kernel in their own way.
-  Place definition;
-  uint64_t proved = 0;
-  uint64_t refuted = 0;
-  /// One cause for each undecided access, such as "buffer size unknown".
-  std::vector<std::string> undecided;
-
-  auto fields() { return std::tie(place, kernel, definition, proved, refuted, undecided); }
-};
-
-/// A header that several files include is in the report of each: count its places once.
-struct UnitReport {
-  std::vector<Finding> findings;
-  std::vector<Place> kernels;
-  /// The launches whose kernel was evaluated, one for each place.
-  std::vector<LaunchTally> launches;
-  /// The launches that were seen but not analysed, or not whole, each with the reason.
-  std::vector<Remark> skippedLaunches;
-  /// The launches without a finding, at the source's sizes or small awkward ones.
-  std::vector<Replay> quietLaunches;
-  /// A `LaunchMap` for each way to the requested launch. Serialized, since only its writer reads
-  /// it.
-  std::vector<std::string> maps;
-  std::string dump;
-
-  auto fields() {
-    return std::tie(findings, kernels, launches, skippedLaunches, quietLaunches, maps, dump);
-  }
-};
 
 /// Evaluates and checks the launches in the file that `outlines[unit]` describes. `load` gives the
 /// program of any outline, and is called only for files that this one needs. Recurses deeply: give

@@ -80,6 +80,62 @@ engine::Inputs BaseRevision::oldInputsFor(llvm::ArrayRef<Occurrence> occurrences
   return selection->inputs.with(files);
 }
 
+frontend::Overlays::TextsByPath BaseRevision::overlays() const {
+  frontend::Overlays::TextsByPath texts;
+  for (const auto &[path, text] : oldTexts)
+    texts[path] = text.value_or("");
+  return texts;
+}
+
+llvm::Expected<std::vector<Occurrence>> BaseRevision::narrowings(const engine::Engine &engine,
+                                                                 llvm::ArrayRef<engine::Unit> units,
+                                                                 std::vector<Remark> &uncompared) {
+  std::set<std::string> changed;
+  for (const engine::Unit &unit : units)
+    if (unit.needsAnalysis() &&
+        llvm::is_contained(selection->configuration.settingsFor(unit.file).rules,
+                           "narrowed-contract") &&
+        llvm::any_of(unit.lowered.outcome.filesRead, [&](const std::string &file) {
+          return oldTexts.contains(support::canonicalPath(file));
+        }))
+      changed.insert(unit.file);
+  if (changed.empty())
+    return std::vector<Occurrence>();
+  // Code may have moved from a file that is gone.
+  std::set<std::string> before = changed;
+  for (const auto &[path, text] : oldTexts) {
+    if (!text)
+      before.erase(selection->inputs.nameOf(path));
+    else if (engine::isCudaFile(path) && !llvm::sys::fs::exists(path))
+      before.insert(engine::nameOfRealPath(path));
+  }
+  llvm::Expected<engine::Engine> overlaid = engine.withOverlays(overlays());
+  llvm::Expected<engine::Engine> base =
+      overlaid ? overlaid->withOptions([](llvm::StringRef, engine::AnalysisOptions &options) {
+        options.revision = engine::Revision::Base;
+      })
+               : overlaid.takeError();
+  if (!base)
+    return base.takeError();
+  const std::vector<engine::Unit> oldUnits = base->check(selection->inputs.with(before));
+  llvm::Expected<engine::Engine> current =
+      engine.withOptions([&](llvm::StringRef file, engine::AnalysisOptions &options) {
+        options.revision = engine::Revision::Changed;
+        for (const engine::Unit &old : oldUnits)
+          if (old.file == file || oldTexts.contains(support::canonicalPath(old.file)))
+            llvm::append_range(options.baseSamples, old.report.samples);
+      });
+  if (!current)
+    return current.takeError();
+  const std::vector<engine::Unit> newUnits = current->check(selection->inputs.with(changed));
+  for (const engine::Unit &unit : newUnits) {
+    llvm::append_range(uncompared, unit.report.uncompared);
+    if (unit.isChecked() && unit.failure)
+      uncompared.push_back({{.file = unit.file}, *unit.failure});
+  }
+  return selection->wantedOccurrencesIn(newUnits);
+}
+
 llvm::Expected<std::set<Spot>> BaseRevision::oldSpots(const engine::Engine &engine,
                                                       llvm::ArrayRef<Occurrence> occurrences,
                                                       CodeIndexes &tokens,
@@ -90,13 +146,10 @@ llvm::Expected<std::set<Spot>> BaseRevision::oldSpots(const engine::Engine &engi
     return std::set<Spot>(spots.begin(), spots.end());
   }
 
-  std::map<std::string, std::string> overlays;
   std::set<std::string> changedFiles;
-  for (const auto &[path, text] : oldTexts) {
-    overlays[path] = text.value_or("");
+  for (const std::string &path : llvm::make_first_range(oldTexts))
     changedFiles.insert(support::validUtf8(support::pathFrom(workTree, path)));
-  }
-  llvm::Expected<engine::Engine> oldEngine = engine.withOverlays(overlays);
+  llvm::Expected<engine::Engine> oldEngine = engine.withOverlays(overlays());
   if (!oldEngine)
     return oldEngine.takeError();
   const std::vector<engine::Unit> units = oldEngine->check(oldInputsFor(occurrences));
@@ -107,7 +160,7 @@ llvm::Expected<std::set<Spot>> BaseRevision::oldSpots(const engine::Engine &engi
             "its findings count as new, since its old text was not analysed: " + *unit.failure}});
 
   // With the old comments, so that taking a suppression away makes its finding new.
-  CodeIndexes oldTokens{frontend::SourceTexts(std::move(overlays))};
+  CodeIndexes oldTokens{frontend::SourceTexts(overlays())};
   Suppressions suppressions(oldTokens, selection->configuration);
   std::vector<Occurrence> old = selection->wantedOccurrencesIn(units);
   suppressions.applyTo(old);

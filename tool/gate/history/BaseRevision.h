@@ -29,6 +29,11 @@ public:
   /// Today's changed files, if the occurrences' code may have moved from one of them.
   std::set<std::string> originsOf(llvm::ArrayRef<Occurrence> occurrences) const;
 
+  /// Where the changed units now mishandle a call that they handled before.
+  llvm::Expected<std::vector<Occurrence>> narrowings(const engine::Engine &engine,
+                                                     llvm::ArrayRef<engine::Unit> units,
+                                                     std::vector<Remark> &uncompared);
+
   /// Those of the occurrences' spots that the old code had too.
   llvm::Expected<std::set<Spot>> oldSpots(const engine::Engine &engine,
                                           llvm::ArrayRef<Occurrence> occurrences,
@@ -38,6 +43,7 @@ private:
   BaseRevision(Selection &selection, std::string workTree, std::string commit)
       : selection(&selection), workTree(std::move(workTree)), commit(std::move(commit)) {}
 
+  frontend::Overlays::TextsByPath overlays() const;
   bool touchesChange(llvm::ArrayRef<Occurrence> occurrences) const;
   engine::Inputs oldInputsFor(llvm::ArrayRef<Occurrence> occurrences) const;
 

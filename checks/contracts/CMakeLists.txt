@@ -1,0 +1,1 @@
+indexlint_layer(contracts USES picture)

@@ -1,0 +1,172 @@
+#include "checks/contracts/Derive.h"
+
+#include "checks/analyses/bounds/Reaches.h"
+#include "checks/analyses/inspection/Wording.h"
+#include "checks/contracts/Spelling.h"
+#include "checks/model/symbolic/ExprPool.h"
+#include "checks/prover/Prover.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::contracts {
+namespace {
+
+using analyses::text;
+using Kind = Contract::Clause::Kind;
+
+/// What one launch needs of one buffer, for reading or for writing.
+struct Need {
+  std::optional<analyses::Reach> reach;
+  Int unit = 0;
+  const Access *furthest = nullptr;
+  const Access *unbounded = nullptr;
+};
+
+class Deriver {
+public:
+  Deriver(const Launch &launch, llvm::ArrayRef<std::string> files, prover::Solver &solver,
+          Contract &contract)
+      : launch(launch), files(files), prover(launch, solver), reaches(launch), form(reaches.form),
+        contract(contract) {}
+
+  void derive() {
+    llvm::MapVector<std::pair<BufferId, unsigned>, Need> needs;
+    for (const Access &access : launch.accesses) {
+      const Buffer &buffer = launch.bufferOf(access);
+      if (buffer.isIndirect)
+        add(Kind::Unknown, "", "a pointer is read from memory", "the access", access.range);
+      else if (!buffer.bytes || buffer.isGiven)
+        include(needs[{access.buffer, access.kind == AccessKind::Read}], access);
+      if (buffer.space == MemorySpace::Global)
+        addAlignment(access);
+    }
+    for (const auto &[key, need] : needs)
+      addNeed(launch.buffers.at(key.first), key.second != 0 ? Kind::Reads : Kind::Writes, need);
+    for (const BlindSpot &spot : launch.blindSpots)
+      if (spot.cause != BoundsVerdict::CounterMayWrap)
+        add(Kind::Unknown, "", causeOf(spot.cause).str(), "the access", spot.range);
+    addLimit(launch.block.volume(), launch.kernel->maxThreads.value_or(kMaxThreadsPerBlock),
+             "the block", launch.blockRange);
+    for (const unsigned axis : {1U, 2U})
+      addLimit(launch.grid[axis], kMaxGridExtent[axis], text("grid.{0}", kAxisNames[axis]),
+               launch.gridRange);
+    if (!launch.optedInSharedBytes)
+      addLimit(launch.dynamicSharedBytes, kDefaultSharedBytes - launch.staticSharedBytes,
+               "shared memory", launch.range);
+  }
+
+private:
+  void add(Kind kind, const std::string &subject, std::string clause, std::string reason,
+           SourceRange range) {
+    if (llvm::none_of(contract.clauses, [&](const Contract::Clause &known) {
+          return std::tie(known.kind, known.subject, known.text) == std::tie(kind, subject, clause);
+        }))
+      contract.clauses.push_back({kind, subject, std::move(clause), std::move(reason),
+                                  placeOf(range.isValid() ? range : launch.range, files)});
+  }
+
+  void include(Need &need, const Access &access) {
+    const std::optional<analyses::Reach> reach = reaches.of(access);
+    if (!reach) {
+      need.unbounded = need.unbounded != nullptr ? need.unbounded : &access;
+      return;
+    }
+    const analyses::Reach known = need.reach.value_or(*reach);
+    need.reach = {reaches.smaller(known.begin, reach->begin),
+                  reaches.larger(known.end, reach->end)};
+    if (need.furthest == nullptr || need.reach->end != known.end)
+      need.furthest = &access;
+    need.unit = greatestCommonDivisor(need.unit, access.width);
+  }
+
+  void addNeed(const Buffer &buffer, Kind kind, const Need &need) {
+    const auto nameFor = [&](const Access &access) {
+      return buffer.name.empty() ? analyses::bufferName(launch, access) : buffer.name;
+    };
+    if (need.unbounded != nullptr)
+      add(Kind::Unknown, nameFor(*need.unbounded),
+          need.unbounded->offset.has(SymbolKind::Opaque)
+              ? "the index comes from memory, or is not modelled"
+              : "no bound on the index was derived",
+          "the access", need.unbounded->range);
+    if (!need.reach)
+      return;
+    // A buffer may well begin at its start, wherever its accesses do.
+    const prover::Polynomial begin = form.range(need.reach->begin).lo >= 0
+                                         ? prover::Polynomial()
+                                         : form.polynomial(need.reach->begin);
+    const prover::Polynomial &end = form.polynomial(need.reach->end);
+    // An element is not known by its type, and a vector is none.
+    const bool isInElements = need.unit <= kInt64.bytes() && begin.content() % need.unit == 0 &&
+                              end.content() % need.unit == 0;
+    const auto spelled = [&](const prover::Polynomial &bytes) {
+      return spell(form, isInElements
+                             ? bytes.dividedBy(prover::Polynomial::constant(need.unit)).quotient
+                             : bytes);
+    };
+    add(kind, nameFor(*need.furthest),
+        text("{0}[{1}, {2})", isInElements ? "" : "bytes ", spelled(begin), spelled(end)),
+        text("the {0}", analyses::verbOf(need.furthest->kind)), need.furthest->range);
+  }
+
+  /// The part of the offset that each thread, block or round multiplies must keep it aligned.
+  void addAlignment(const Access &access) {
+    const prover::Polynomial &offset = form.polynomial(access.offset);
+    if (!offset.isValid() || offset.content() % access.alignment == 0)
+      return;
+    for (const prover::Term &term : offset.terms()) {
+      prover::Polynomial sizes = prover::Polynomial::constant(1);
+      for (const prover::AtomId id : term.monomial.factors())
+        if (!form.atom(id).isVarying)
+          sizes = sizes * prover::Polynomial::atom(id);
+      const Int multiple =
+          access.alignment / greatestCommonDivisor(absolute(term.coefficient), access.alignment);
+      if (multiple == 1 || sizes.isConstant())
+        continue;
+      if (!prover.isImpossible({!equal(access.offset % access.alignment, 0), access.path}))
+        add(Kind::Needs, "", text("{0} % {1} == 0", spell(form, sizes), multiple),
+            text("the {0}-byte {1}", access.width, analyses::verbOf(access.kind)), access.range);
+    }
+  }
+
+  void addLimit(Expr value, Int limit, const std::string &reason, SourceRange range) {
+    const prover::Question breaks{value > limit, {}, false};
+    if (value.has(Traits::contractual()) &&
+        !(prover.isImpossible(breaks) && prover.isImpossibleAtAnySize(breaks)))
+      add(Kind::Needs, "", text("{0} <= {1}", spell(form, form.polynomial(value)), limit), reason,
+          range);
+  }
+
+  const Launch &launch;
+  llvm::ArrayRef<std::string> files;
+  prover::Prover prover;
+  analyses::Reaches reaches;
+  prover::NormalForm &form;
+  Contract &contract;
+};
+
+} // namespace
+
+Contract deriveContract(const Entry &entry, llvm::ArrayRef<std::string> files,
+                        prover::Solver &solver) {
+  const Function &function = *entry.function;
+  Contract contract{function.name, {}, placeOf(function.range, files), {}};
+  for (const Variable &parameter :
+       llvm::ArrayRef(function.locals).take_front(function.parameters.size()))
+    if (!parameter.name.empty())
+      contract.parameters.push_back(parameter.name);
+  for (const Launch &launch : entry.launches)
+    Deriver(launch, files, solver, contract).derive();
+  if (!entry.isWhole)
+    contract.clauses.push_back({Kind::Unknown, "", "not all of its launches were analysed",
+                                "the function", contract.place});
+  std::ranges::stable_sort(contract.clauses, {}, [&](const Contract::Clause &clause) {
+    return std::tuple(clause.subject.empty(),
+                      std::ranges::find(contract.parameters, clause.subject) -
+                          contract.parameters.begin(),
+                      clause.subject, clause.kind);
+  });
+  return contract;
+}
+
+} // namespace indexlint::contracts

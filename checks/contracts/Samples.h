@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace indexlint::contracts {
+
+// What the base revision's entry points did at some arguments, as plain values.
+
+/// A size or a buffer, in terms that hold for both revisions.
+struct Handle {
+  /// From the arguments; empty if it comes from elsewhere.
+  std::string route;
+  std::string name;
+
+  auto fields() { return std::tie(route, name); }
+};
+
+struct ByteRange {
+  int64_t begin = 0;
+  int64_t end = 0;
+};
+
+/// What one call does to one buffer.
+struct Footprint {
+  /// A position in the entry's `buffers`.
+  uint32_t buffer = 0;
+  /// All that it may touch.
+  ByteRange reach;
+  /// What it surely writes, in order; empty where that is not known to be meant.
+  std::vector<ByteRange> written;
+
+  auto fields() { return std::tie(buffer, reach, written); }
+};
+
+/// A call that was handled without a fault.
+struct Sample {
+  /// One for each of the entry's `sizes`.
+  std::vector<int64_t> values;
+  std::vector<Footprint> footprints;
+
+  auto fields() { return std::tie(values, footprints); }
+};
+
+struct EntrySamples {
+  std::string file;
+  std::string linkName;
+  /// The parameters' types, and their names.
+  std::string signature;
+  std::vector<std::string> parameters;
+  uint64_t otherEffects = 0;
+  std::vector<Handle> sizes;
+  std::vector<Handle> buffers;
+  std::vector<Sample> samples;
+
+  auto fields() {
+    return std::tie(file, linkName, signature, parameters, otherEffects, sizes, buffers, samples);
+  }
+};
+
+} // namespace indexlint::contracts

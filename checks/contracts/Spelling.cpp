@@ -1,0 +1,100 @@
+#include "checks/contracts/Spelling.h"
+
+#include "checks/model/print/Names.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace indexlint::contracts {
+namespace {
+
+using prover::Atom;
+using prover::Polynomial;
+
+constexpr unsigned kDeepest = 6;
+
+std::string spellSource(Expr value, unsigned depth) {
+  value = value.core();
+  if (value.isConstant())
+    return toString(value.value());
+  if (value.is(ExprKind::Symbol) || depth == 0)
+    return value.name().empty() ? "?" : value.name().str();
+  const auto part = [&](unsigned position) {
+    return spellSource(value.operand(position), depth - 1);
+  };
+  if (value.is(ExprKind::Binary))
+    return spellOperation(value.op(), part(0), part(1));
+  if (value.is(ExprKind::Select))
+    return "(" + withoutBrackets(part(0)).str() + " ? " + part(1) + " : " + part(2) + ")";
+  return value.is(ExprKind::Not) ? "!" + part(0) : part(0);
+}
+
+class Speller {
+public:
+  explicit Speller(const prover::NormalForm &form) : form(form) {}
+
+  std::string sum(const Polynomial &value, unsigned depth) const {
+    if (!value.isValid() || depth == 0)
+      return "?";
+    auto terms = llvm::to_vector(value.terms());
+    std::ranges::stable_partition(terms,
+                                  [](const prover::Term &term) { return term.coefficient > 0; });
+    std::string text;
+    for (const prover::Term &term : terms) {
+      if (!text.empty())
+        text += term.coefficient < 0 ? " - " : " + ";
+      else if (term.coefficient < 0)
+        text = "-";
+      text += product(term, depth);
+    }
+    return text.empty() ? "0" : text;
+  }
+
+private:
+  std::string product(const prover::Term &term, unsigned depth) const {
+    // In the order of the parameters.
+    auto atoms = llvm::to_vector(term.monomial.factors());
+    std::ranges::sort(atoms, {}, [&](prover::AtomId id) {
+      return form.atom(id).source ? form.atom(id).source->id() : UINT32_MAX;
+    });
+    const bool hasCoefficient = absolute(term.coefficient) != 1 || atoms.empty();
+    std::vector<std::string> factors;
+    if (hasCoefficient)
+      factors.push_back(toString(absolute(term.coefficient)));
+    for (const prover::AtomId id : atoms)
+      factors.push_back(factor(form.atom(id), depth - 1, hasCoefficient || atoms.size() > 1));
+    return llvm::join(factors, " * ");
+  }
+
+  std::string operand(const Polynomial &value, unsigned depth) const {
+    const std::string text = sum(value, depth);
+    return value.isConstant() ||
+                   (value.asAtom() && form.atom(*value.asAtom()).kind == Atom::Kind::Symbol)
+               ? text
+               : "(" + text + ")";
+  }
+
+  std::string factor(const Atom &atom, unsigned depth, bool isInProduct) const {
+    if (atom.kind == Atom::Kind::Wrap)
+      return operand(atom.first, depth);
+    if (atom.kind == Atom::Kind::Quotient || atom.kind == Atom::Kind::Remainder) {
+      const std::string text = operand(atom.first, depth) +
+                               (atom.kind == Atom::Kind::Quotient ? " / " : " % ") +
+                               operand(atom.second, depth);
+      return isInProduct ? "(" + text + ")" : text;
+    }
+    if (atom.kind == Atom::Kind::Choice && atom.source &&
+        (atom.source->is(Operator::Min) || atom.source->is(Operator::Max)))
+      return spellOperation(atom.source->op(), sum(atom.first, depth), sum(atom.second, depth));
+    return atom.source ? spellSource(*atom.source, depth) : "?";
+  }
+
+  const prover::NormalForm &form;
+};
+
+} // namespace
+
+std::string spell(const prover::NormalForm &form, const Polynomial &value) {
+  return Speller(form).sum(value, kDeepest);
+}
+
+} // namespace indexlint::contracts

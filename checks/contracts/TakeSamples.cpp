@@ -1,0 +1,234 @@
+#include "checks/contracts/TakeSamples.h"
+
+#include "checks/analyses/bounds/Reaches.h"
+#include "checks/contracts/Handles.h"
+#include "checks/contracts/Trial.h"
+#include "checks/model/symbolic/ExprPool.h"
+#include "checks/prover/Facts.h"
+#include "checks/prover/search/Search.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include <set>
+
+namespace indexlint::contracts {
+namespace {
+
+constexpr size_t kMostLaunchesSampled = 12;
+constexpr size_t kMostVariedSizes = 8;
+constexpr int64_t kEffort = 20'000;
+constexpr Int kGpuBytes = Int{80} << 30;
+/// Past the limits of a block, and of a grid's later axes.
+constexpr std::array<Int, 3> kSingleValues{0, 1501, 70'001};
+/// Two of these make more than 2^31.
+constexpr Int kHalfOfTooMuch = 50'021;
+
+class Sampler {
+public:
+  Sampler(const Entry &entry, EntrySamples &taken, int64_t &workLeft)
+      : entry(entry), taken(taken), workLeft(workLeft) {
+    for (const Expr size : sizesOf(entry))
+      positions[size] = add(taken.sizes, handleOf(entry, size));
+    for (const Launch &launch : entry.launches)
+      reaches.push_back(std::make_unique<analyses::Reaches>(launch));
+  }
+
+  void sample(const Launch &launch) {
+    std::vector<Expr> used{launch.grid.volume() * launch.block.volume()};
+    for (const Access &access : launch.accesses) {
+      used.push_back(access.offset);
+      llvm::append_range(used, access.path);
+    }
+    const ExprSet sizes = symbolsOf(used, Traits::sizes());
+    std::vector<Expr> conditions;
+    for (const Expr fact : launch.facts)
+      llvm::append_range(conditions, conjunctsOf(prover::withoutUnrelatedTests(fact, {})));
+    // The search gives values only to the sizes that it meets.
+    for (const Expr size : sizes)
+      conditions.push_back(size + 1 > size);
+    const prover::Domains domains(launch, prover::SizeRange::Ordinary);
+    std::vector<Values> bases;
+    for (const prover::Sizes plan : {prover::Sizes::Awkward, prover::Sizes::Unequal})
+      prover::Search(launch, domains, conditions)
+          .run(plan, kEffort, [&](const prover::Assignment &chosen) {
+            bases.push_back(valuesOf(chosen));
+            return false;
+          });
+    if (bases.empty())
+      bases.push_back(valuesOf(prover::Assignment()));
+    std::vector<uint32_t> varied;
+    for (const Expr size : sizes)
+      if (!size.type().isBool() && varied.size() < kMostVariedSizes)
+        varied.push_back(positions.lookup(size));
+    for (Values &base : bases) {
+      spread(base, varied, launch);
+      call(base);
+    }
+    const auto volume = [&](const Values &values) {
+      double product = 1;
+      for (const uint32_t position : varied)
+        product *= static_cast<double>(std::max<int64_t>(values[position], 2));
+      return product;
+    };
+    vary(*std::ranges::min_element(bases, {}, volume), varied);
+  }
+
+private:
+  using Values = std::vector<int64_t>;
+
+  static uint32_t add(std::vector<Handle> &known, const Handle &handle) {
+    const auto same = llvm::find_if(known, [&](const Handle &each) {
+      return each.route == handle.route && each.name == handle.name &&
+             !(handle.route + handle.name).empty();
+    });
+    if (same != known.end())
+      return same - known.begin();
+    known.push_back(handle);
+    return known.size() - 1;
+  }
+
+  Values valuesOf(const prover::Assignment &chosen) const {
+    constexpr Int kUsual = 37;
+    Values values(taken.sizes.size());
+    for (const bool isChosen : {false, true})
+      for (const auto &[size, position] : positions)
+        if (chosen.contains(size) == isChosen)
+          values[position] = static_cast<int64_t>(chosen.lookup_or(
+              size,
+              size.type().isBool() ? 0 : std::clamp(kUsual, size.range().lo, size.range().hi)));
+    return values;
+  }
+
+  prover::Witness witnessOf(const Values &values) const {
+    prover::Witness sizes;
+    for (const auto &[size, position] : positions)
+      sizes.values[size] = values[position];
+    return sizes;
+  }
+
+  /// Sizes that are equal would hide a mix-up of the two.
+  void spread(Values &values, llvm::ArrayRef<uint32_t> varied, const Launch &launch) const {
+    for (const auto [rank, position] : llvm::enumerate(varied)) {
+      if (llvm::none_of(varied.take_front(rank),
+                        [&](uint32_t earlier) { return values[earlier] == values[position]; }))
+        continue;
+      Values other = values;
+      other[position] +=
+          values[position] % kWarpSize == 0 ? values[position] : static_cast<int64_t>(rank);
+      if (holdsAt(launch.facts, witnessOf(other)) == true)
+        values = std::move(other);
+    }
+  }
+
+  void vary(const Values &base, llvm::ArrayRef<uint32_t> varied) {
+    for (const auto [rank, position] : llvm::enumerate(varied)) {
+      Values values = base;
+      for (const Int value : kSingleValues) {
+        values[position] = static_cast<int64_t>(value);
+        call(values);
+      }
+      values[position] = kHalfOfTooMuch;
+      for (const uint32_t other : varied.drop_front(rank + 1)) {
+        Values pair = values;
+        pair[other] = kHalfOfTooMuch;
+        call(pair);
+      }
+    }
+  }
+
+  /// An end with a remainder or a rounding in it may be an overrun, which a fix is right to cut
+  /// short.
+  static bool isTidy(analyses::Reaches &bounds, Expr end) {
+    const prover::Polynomial &value = bounds.form.polynomial(end);
+    return value.isValid() && (value.constantTerm() == 0 || value.isConstant()) &&
+           llvm::all_of(value.atoms(), [&](prover::AtomId id) {
+             return bounds.form.atom(id).kind == prover::Atom::Kind::Symbol;
+           });
+  }
+
+  /// False unless the launch is known to go well.
+  bool addFootprints(const Launch &launch, analyses::Reaches &bounds, const prover::Witness &sizes,
+                     std::map<uint32_t, Footprint> &footprints) {
+    Trial trial(launch, sizes, workLeft);
+    if (!trial.isKnown() || !trial.refusal().empty())
+      return false;
+    for (const Access &access : launch.accesses) {
+      const Buffer &buffer = launch.bufferOf(access);
+      if (buffer.space != MemorySpace::Global || buffer.isIndirect ||
+          (buffer.bytes && !buffer.isGiven))
+        continue;
+      const uint32_t position = add(taken.buffers, handleOf(entry, launch, access.buffer));
+      Footprint &footprint =
+          footprints.try_emplace(position, Footprint{position, {}, {}}).first->second;
+      const Trial::Extent extent = trial.extentOf(access);
+      if (extent.overflows || workLeft <= 0)
+        return false;
+      Interval reach{extent.lowest ? extent.lowest->first.offset : 0,
+                     extent.highest ? extent.highest->first.offset + access.width : 0};
+      if (reach.hi > kGpuBytes)
+        return false;
+      const std::optional<analyses::Reach> promised = bounds.of(access);
+      if (promised)
+        reach.hi = std::max(reach.hi, sizes[promised->end]);
+      if (extent.isOpen || !launch.seesAllAccesses())
+        reach = kInt64.range();
+      footprint.reach = {
+          static_cast<int64_t>(std::min<Int>(footprint.reach.begin, reach.lo)),
+          static_cast<int64_t>(std::clamp<Int>(reach.hi, footprint.reach.end, INT64_MAX))};
+      if (std::vector<ByteRange> written; access.kind != AccessKind::Read && promised &&
+                                          isTidy(bounds, promised->end) &&
+                                          trial.addWritten(access, false, written)) {
+        llvm::append_range(footprint.written, written);
+        normalise(footprint.written);
+      }
+    }
+    return true;
+  }
+
+  void call(const Values &values) {
+    const prover::Witness sizes = witnessOf(values);
+    if (workLeft <= 0 || !tried.insert(values).second || holdsAt(entry.returning, sizes) != true ||
+        llvm::any_of(sizes.values,
+                     [](const auto &each) { return !each.first.range().contains(each.second); }))
+      return;
+    std::map<uint32_t, Footprint> footprints;
+    for (const auto [launch, bounds] : llvm::zip_equal(entry.launches, reaches)) {
+      const std::optional<bool> isMade = holdsAt(launch.facts, sizes);
+      if (!isMade || (*isMade && !addFootprints(launch, *bounds, sizes, footprints)))
+        return;
+    }
+    Sample &sample = taken.samples.emplace_back(values);
+    llvm::append_range(sample.footprints, llvm::make_second_range(footprints));
+  }
+
+  const Entry &entry;
+  EntrySamples &taken;
+  int64_t &workLeft;
+  llvm::MapVector<Expr, uint32_t> positions;
+  std::vector<std::unique_ptr<analyses::Reaches>> reaches;
+  std::set<Values> tried;
+};
+
+} // namespace
+
+EntrySamples takeSamples(const Entry &entry, const std::string &file, int64_t &workLeft) {
+  EntrySamples taken{file,
+                     entry.function->linkName,
+                     signatureOf(*entry.function),
+                     parameterNamesOf(*entry.function),
+                     entry.otherEffects,
+                     {},
+                     {},
+                     {}};
+  if (!entry.isWhole)
+    return taken;
+  Sampler sampler(entry, taken, workLeft);
+  // One instantiation of a kernel stands for the others.
+  std::set<std::pair<SourceRange, SourceRange>> seen;
+  for (const Launch &launch : entry.launches)
+    if (seen.size() < kMostLaunchesSampled &&
+        seen.emplace(launch.chevrons, launch.kernel->range).second)
+      sampler.sample(launch);
+  return taken;
+}
+
+} // namespace indexlint::contracts

@@ -1,0 +1,62 @@
+#include "tool/engine/unit/Revisions.h"
+
+#include "checks/contracts/Handles.h"
+#include "checks/contracts/Narrowing.h"
+#include "checks/contracts/TakeSamples.h"
+#include "checks/evaluate/Evaluate.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::engine {
+namespace {
+
+constexpr int64_t kWorkPerEntry = 20'000'000;
+
+/// The one of the same name or else, after a renaming, the only one that has gone and fits.
+const contracts::EntrySamples *predecessorOf(const Function &function, const Program &program,
+                                             const std::string &file,
+                                             llvm::ArrayRef<contracts::EntrySamples> base) {
+  const auto only = [&](auto isWanted) {
+    return llvm::count_if(base, isWanted) == 1 ? llvm::find_if(base, isWanted) : nullptr;
+  };
+  for (const bool isOwnFile : {true, false})
+    if (const auto *same = only([&](const contracts::EntrySamples &each) {
+          return each.linkName == function.linkName && (each.file == file) == isOwnFile;
+        }))
+      return same;
+  return only([&](const contracts::EntrySamples &each) {
+    return each.file == file && each.signature == contracts::signatureOf(function) &&
+           each.parameters == contracts::parameterNamesOf(function) &&
+           llvm::none_of(program.functions,
+                         [&](const Function &other) { return other.linkName == each.linkName; });
+  });
+}
+
+} // namespace
+
+UnitReport compareRevision(link::Linker &linker, size_t unit, const AnalysisOptions &options) {
+  UnitReport report;
+  prover::Solver solver;
+  const std::string &file = linker.outline(unit).file;
+  evaluate::evaluateEntries(linker, unit, [&](const Entry &entry) {
+    int64_t workLeft = kWorkPerEntry;
+    if (options.revision == Revision::Base) {
+      report.samples.push_back(contracts::takeSamples(entry, file, workLeft));
+      return;
+    }
+    const contracts::EntrySamples *before =
+        predecessorOf(*entry.function, linker.program(unit), file, options.baseSamples);
+    if (before == nullptr)
+      return;
+    if (std::optional<Finding> finding =
+            contracts::findNarrowing(entry, *before, linker.files(), solver, workLeft))
+      report.findings.push_back(std::move(*finding));
+    else if (!entry.launches.empty() && (before->samples.empty() || workLeft <= 0))
+      report.uncompared.push_back({placeOf(entry.function->range, linker.files()),
+                                   "'" + entry.function->name +
+                                       (workLeft <= 0 ? "' exceeds the limit on work"
+                                                      : "' had no call that is known to go well")});
+  });
+  return report;
+}
+
+} // namespace indexlint::engine
