@@ -28,7 +28,7 @@ public:
       : interpreter(interpreter), sites(sites), threads(count), living(count) {
     interpreter.company = this;
     interpreter.regions.keepsAll = true;
-    interpreter.isSuspect = [this](SourceRange read, Word address) {
+    interpreter.isSuspect = [this](SourceRange read, Word address, uint64_t) {
       return isSuspect(read) && this->interpreter.regions.isUnset(address);
     };
   }

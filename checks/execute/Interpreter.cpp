@@ -188,7 +188,7 @@ void Interpreter::touch(const Node &node, Word address, uint64_t bytes) {
 }
 
 Word Interpreter::load(const Node &node, Word address, uint64_t bytes) {
-  return tainted(regions.load(address, bytes), isSuspect && isSuspect(node.range, address));
+  return tainted(regions.load(address, bytes), isSuspect && isSuspect(node.range, address, bytes));
 }
 
 void Interpreter::store(Word address, uint64_t bytes, Word value) {

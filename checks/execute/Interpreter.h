@@ -36,7 +36,7 @@ public:
   /// With one, `run` may be entered again while a thread waits.
   Company *company = nullptr;
   /// Tells the reads that give garbage.
-  std::function<bool(SourceRange, Word address)> isSuspect;
+  std::function<bool(SourceRange, Word address, uint64_t bytes)> isSuspect;
   /// Whether a thread ran out of steps, or went a way that an invented value chose.
   bool isUncertain = false;
   bool hasPassedErrors = false;

@@ -98,8 +98,8 @@ struct Trial {
 
   /// Whether the second thread makes anything of what it reads at the element.
   bool usesRead(uint64_t bytes) const {
-    interpreter.isSuspect = [&](SourceRange range, Word address) {
-      return range == sites.back() && address.bits + kWidestAccess > offset &&
+    interpreter.isSuspect = [&](SourceRange range, Word address, uint64_t loaded) {
+      return range == sites.back() && address.bits + loaded > offset &&
              address.bits < offset + bytes;
     };
     interpreter.run(threads[1],

@@ -96,7 +96,7 @@ private:
   }
 
   std::optional<NodeId> access(StringRef instruction) {
-    constexpr unsigned kWidestAccess = 16;
+
     const StringRef opcode = instruction.take_until(llvm::isSpace);
     const StringRef verb = opcode.split('.').first;
     StringRef rest = instruction;

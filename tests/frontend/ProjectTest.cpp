@@ -107,6 +107,12 @@ TEST_F(ProjectTest, TurnsOnTheSwitchThatGuardsTheCudaRuntime) {
   EXPECT_THAT(flagsOf("src/grid.c"), ElementsAre("-UAPP_CUDA", "-I."));
 }
 
+TEST_F(ProjectTest, TurnsOnTheSwitchThatGuardsPyTorch) {
+  write("include/app.h",
+        "#ifdef APP_TORCH\n#ifndef __CUDACC__\n#include <torch/extension.h>\n#endif\n#endif\n");
+  EXPECT_THAT(flagsOf("src/grid.c"), ElementsAre("-DAPP_TORCH", "-iquote" + absolute("include")));
+}
+
 TEST_F(ProjectTest, FindsTheTopOfAnUnpackedArchive) {
   std::filesystem::remove(".git");
   write("unpacked/app/CMakeLists.txt", "");

@@ -1,4 +1,5 @@
 #include "tests/runtime-verify/Harness.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace indexlint::runtime {
 namespace {
@@ -34,6 +35,22 @@ TEST_P(Launches, AcceptsTheLargestLegalLaunch) {
 TEST_P(Launches, HonoursLaunchBounds) {
   EXPECT_THAT(launch({1, 1, 1}, {256, 1, 1}, "__launch_bounds__(128)"), isConfirmed("over 128"));
   EXPECT_THAT(launch({1, 1, 1}, {16, 8, 1}, "__launch_bounds__(128)"), isNotReproduced());
+}
+
+TEST_P(Launches, RefusesABlockThatLacksRegisters) {
+  if (GetParam() == Backend::Cpu)
+    GTEST_SKIP() << "only a GPU has registers to run out of";
+  // Volatile accesses keep their order, so all the values are held at once.
+  constexpr int kHeld = 100;
+  std::string loads;
+  std::string stores;
+  for (int at = 0; at < kHeld; ++at) {
+    loads += llvm::formatv("const int held{0} = cells[{0}];", at);
+    stores += llvm::formatv("cells[{0}] = held{0};", at);
+  }
+  Case given(RefusedLaunch, "\nKERNEL(volatile int *cells) {" + loads + stores + "}", {1, 1, 1},
+             {1024, 1, 1});
+  EXPECT_THAT(verify(given.buffer("cells", sizeof(int) * kHeld).quiet()), isConfirmed("registers"));
 }
 
 TEST_P(Launches, CountsStaticSharedMemoryAndOptingIn) {

@@ -148,7 +148,7 @@ TEST(JsonReport, HasTheDocumentedShape) {
     "skipped_launches": [{"file": "other.cu", "line": 5, "column": 4, "message": "no kernel"}],
     "summary": {"files": 2, "files_incomplete": 1, "kernels": 1, "launches": 2,
                 "launches_skipped": 1, "accesses": 7, "proved": 1, "refuted": 2, "undecided": 4,
-                "undecided_by_cause": {"loaded": 1, "size unknown": 3}}})";
+                "under_contract": 0, "undecided_by_cause": {"loaded": 1, "size unknown": 3}}})";
   const std::string text = written(report::writeJson, sampleReport());
   EXPECT_TRUE(llvm::cantFail(llvm::json::parse(text)) ==
               llvm::cantFail(llvm::json::parse(expected)))

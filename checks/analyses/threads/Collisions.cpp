@@ -351,8 +351,8 @@ std::optional<Collision> findCrowding(Inspection &inspection, const Access &upda
 std::vector<const Access *> distinctAccesses(Inspection &inspection,
                                              llvm::function_ref<bool(const Access &)> isWanted) {
   prover::NormalForm &form = inspection.prover.normalForm();
-  std::set<
-      std::tuple<BufferId, SourceRange, prover::Polynomial, prover::Polynomial, prover::FormulaId>>
+  std::set<std::tuple<BufferId, SourceRange, AccessKind, prover::Polynomial, prover::Polynomial,
+                      prover::FormulaId>>
       seen;
   std::vector<const Access *> distinct;
   for (const Access &access : inspection.launch.accesses) {
@@ -360,7 +360,7 @@ std::vector<const Access *> distinctAccesses(Inspection &inspection,
     if (buffer.isIndirect || buffer.space == MemorySpace::Local ||
         inspection.explained.contains(access.buffer) || !isWanted(access))
       continue;
-    if (seen.emplace(access.buffer, access.range, form.polynomial(access.offset),
+    if (seen.emplace(access.buffer, access.range, access.kind, form.polynomial(access.offset),
                      form.polynomial(access.phase[Scope::Warp]),
                      form.formula(inspection.pool.allOf(access.path)))
             .second)

@@ -42,7 +42,7 @@ constexpr Alias kAliases[] = {
      "#include <nvToolsExt.h>\n"},
     {"libraries/", "THC/THCDeviceUtils.cuh ATen/native/cuda/block_reduce.cuh",
      "#include <ATen/cuda/DeviceUtils.cuh>\n"},
-    {"libraries/", "ATen/ c10/ THC/ torch/", "#include <__indexlint_torch.h>\n"},
+    {"libraries/", "ATen/ c10/ pybind11/ THC/ torch/", "#include <__indexlint_torch.h>\n"},
 };
 
 struct Contents {

@@ -40,7 +40,7 @@ bool isWorthSearching(llvm::StringRef folder) {
 }
 
 /// The macro, if the directive is `#ifdef X`, `#if defined(X)` or `#if X`, and X reads as a switch
-/// that turns CUDA on.
+/// that turns CUDA or PyTorch on.
 llvm::StringRef switchTestedBy(const Directive &directive) {
   llvm::StringRef macro = directive.argument;
   if (directive.name == "ifndef")
@@ -55,14 +55,14 @@ llvm::StringRef switchTestedBy(const Directive &directive) {
   const bool isOneName = llvm::all_of(words, [](llvm::StringRef word) {
     return !word.empty() && llvm::isAlpha(word[0]) && llvm::all_of(word, llvm::isAlnum);
   });
-  return isOneName && hasWord({"CUDA", "GPU"}) &&
+  return isOneName && hasWord({"CUDA", "GPU", "TORCH"}) &&
                  !hasWord({"NO", "NOT", "WITHOUT", "DISABLE", "DISABLED"})
              ? macro
              : "";
 }
 
 void addSwitchesIn(llvm::StringRef text, std::vector<std::string> &switches) {
-  if (!text.contains("<cuda") && !text.contains("\"cuda"))
+  if (!text.contains("<cuda") && !text.contains("\"cuda") && !text.contains("<torch/"))
     return;
   std::vector<llvm::StringRef> conditions;
   for (const Directive &directive : scanDirectives(text)) {
@@ -74,10 +74,14 @@ void addSwitchesIn(llvm::StringRef text, std::vector<std::string> &switches) {
       conditions.pop_back();
     else if (directive.name.starts_with("el"))
       conditions.back() = "";
-    else if (!conditions.back().empty() &&
+    else if (!conditions.back().empty() && !conditions.back().contains("TORCH") &&
              llvm::is_contained({"cuda_runtime.h", "cuda_runtime_api.h", "cuda.h"},
                                 directive.includedName()))
       switches.push_back(conditions.back().str());
+    else if (directive.includedName() == "torch/extension.h")
+      for (const llvm::StringRef condition : conditions)
+        if (condition.contains("TORCH"))
+          switches.push_back(condition.str());
   }
 }
 

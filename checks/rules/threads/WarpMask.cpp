@@ -97,14 +97,25 @@ private:
     });
   }
 
+  /// An input that sets the block and no buffer's size: whoever runs the program picks whole warps.
+  bool isBlockATuningKnob() const {
+    const Expr threads = launch.block[0].core();
+    return threads.is(SymbolKind::Input) &&
+           llvm::none_of(llvm::make_second_range(launch.buffers), [&](const Buffer &buffer) {
+             return buffer.space == MemorySpace::Global && buffer.bytes &&
+                    symbolsOf(*buffer.bytes, Traits::of(SymbolKind::Input)).contains(threads);
+           });
+  }
+
   bool checkSource(bool mayLackLane) {
     if (call.op == WarpOp::Meet)
       return false;
     const Expr source = sourceLane();
     const Expr sourceRank = rank - lane + source;
     const Expr threads = launch.block.volume();
-    const Expr isPastBlock =
-        equal(threads % kWarpSize, 0).isTrue() ? pool.boolean(false) : sourceRank >= threads;
+    const Expr isPastBlock = equal(threads % kWarpSize, 0).isTrue() || isBlockATuningKnob()
+                                 ? pool.boolean(false)
+                                 : sourceRank >= threads;
     std::optional<Witness> witness = ask(isPastBlock || !names(source));
     if (!witness && mayLackLane)
       witness = ask(isAbsent && equal(otherRank, sourceRank));

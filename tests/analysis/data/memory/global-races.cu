@@ -48,6 +48,9 @@ __global__ void dropsClampedRead(int *cells, int count) {
     if (POSITION * 2 + part < count)
       cells[POSITION * 2 + part] = held[part] + 1;
 }
+__global__ void addsNeighbour(int *cells) {
+  cells[POSITION] += cells[POSITION + 1]; // expect: global-race error
+}
 
 void first() { inPlace<<<2, 64>>>(input(128)); }
 void second() { publishes<<<2, 64>>>(input(128), input(1)); }
@@ -61,3 +64,5 @@ void fifth() {
 void sixth() { lastBlockAdds<<<2, 64>>>(input(2), zeros<unsigned>(1), input(1)); }
 void seventh() { testsFirst<<<2, 64>>>(input(128), input(1)); }
 void eighth() { dropsClampedRead<<<1, 64>>>(input(101), 101); }
+void ninth() { addsNeighbour<<<2, 64>>>(input(129)); }
+void tenth() { dropsClampedRead<<<1, 64>>>(input(102), 102); }
