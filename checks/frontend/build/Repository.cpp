@@ -154,6 +154,9 @@ std::optional<std::string> Repository::findHeader(llvm::StringRef name, llvm::St
 std::vector<std::string> Repository::cudaSwitchesFor(llvm::StringRef file) {
   std::vector<std::string> folders = mainFoldersFor(file);
   folders.push_back(parent_path(file).str());
+  if (std::string shared = support::joinPath(parent_path(parent_path(file)), "common");
+      support::isWithin(shared, root))
+    folders.push_back(std::move(shared));
   std::vector<std::string> switches;
   for (const std::string &folder : folders) {
     const auto [known, isNew] = switchesByFolder.try_emplace(folder);
