@@ -46,12 +46,16 @@ public:
         continue;
       Trial trial(launch, sizes, workLeft);
       seesAllWrites = seesAllWrites && isMade && trial.isKnown() && launch.seesAllAccesses();
-      if (isMade && trial.isKnown())
-        if (std::optional<Finding> finding = check(launch, trial))
-          return finding;
+      if (!isMade || !trial.isKnown())
+        continue;
+      hasLaunched = true;
+      if (std::optional<Finding> finding = check(launch, trial))
+        return finding;
     }
     return seesAllWrites && workLeft > 0 ? checkWritten() : std::nullopt;
   }
+
+  bool hasLaunched = false;
 
 private:
   struct Written {
@@ -186,18 +190,18 @@ private:
 
 } // namespace
 
-std::optional<Finding> findNarrowing(const Entry &entry, const EntrySamples &before,
-                                     llvm::ArrayRef<std::string> files, prover::Solver &solver,
-                                     int64_t &workLeft) {
+Comparison compare(const Entry &entry, const EntrySamples &before,
+                   llvm::ArrayRef<std::string> files, prover::Solver &solver, int64_t &workLeft) {
   const std::vector<std::string> parameters = parameterNamesOf(*entry.function);
   const bool isReordered =
       parameters != before.parameters && std::ranges::is_permutation(parameters, before.parameters);
   if (signatureOf(*entry.function) != before.signature || isReordered)
-    return std::nullopt;
+    return {std::nullopt, "has other parameters now"};
   std::vector<std::pair<Expr, uint32_t>> positions;
   for (const Expr size : sizesOf(entry))
     if (const std::optional<uint32_t> position = find(before.sizes, handleOf(entry, size)))
       positions.emplace_back(size, *position);
+  bool hasLaunched = false;
   for (const Sample &sample : before.samples) {
     prover::Witness sizes;
     for (const auto &[size, position] : positions)
@@ -205,11 +209,14 @@ std::optional<Finding> findNarrowing(const Entry &entry, const EntrySamples &bef
         sizes.values[size] = sample.values[position];
     if (workLeft <= 0)
       break;
-    if (std::optional<Finding> finding =
-            Retrial(entry, before, sample, std::move(sizes), files, solver, workLeft).run())
-      return finding;
+    Retrial retrial(entry, before, sample, std::move(sizes), files, solver, workLeft);
+    if (std::optional<Finding> finding = retrial.run())
+      return {std::move(finding), ""};
+    hasLaunched |= retrial.hasLaunched;
   }
-  return std::nullopt;
+  if (workLeft <= 0)
+    return {std::nullopt, "exceeds the limit on work"};
+  return {std::nullopt, hasLaunched ? "" : "has no launch that is known to have gone well"};
 }
 
 } // namespace indexlint::contracts

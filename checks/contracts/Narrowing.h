@@ -7,9 +7,14 @@
 
 namespace indexlint::contracts {
 
+struct Comparison {
+  std::optional<Finding> narrowing;
+  /// Why its silence says nothing, if so. It goes on from the function's name.
+  llvm::StringRef shortfall;
+};
+
 /// Makes the calls that the base revision handled again, and reports the first that now goes wrong.
-std::optional<Finding> findNarrowing(const Entry &entry, const EntrySamples &before,
-                                     llvm::ArrayRef<std::string> files, prover::Solver &solver,
-                                     int64_t &workLeft);
+Comparison compare(const Entry &entry, const EntrySamples &before,
+                   llvm::ArrayRef<std::string> files, prover::Solver &solver, int64_t &workLeft);
 
 } // namespace indexlint::contracts

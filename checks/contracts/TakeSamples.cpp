@@ -14,7 +14,7 @@ namespace indexlint::contracts {
 namespace {
 
 constexpr size_t kMostLaunchesSampled = 12;
-constexpr size_t kMostVariedSizes = 8;
+constexpr size_t kMostVariedSizes = 12;
 constexpr int64_t kEffort = 20'000;
 constexpr Int kGpuBytes = Int{80} << 30;
 /// Past the limits of a block, and of a grid's later axes.
@@ -40,7 +40,7 @@ public:
     }
     const ExprSet sizes = symbolsOf(used, Traits::sizes());
     std::vector<Expr> conditions;
-    for (const Expr fact : launch.facts)
+    for (const Expr fact : llvm::concat<const Expr>(launch.facts, entry.returning))
       llvm::append_range(conditions, conjunctsOf(prover::withoutUnrelatedTests(fact, {})));
     // The search gives values only to the sizes that it meets.
     for (const Expr size : sizes)
@@ -59,10 +59,11 @@ public:
     for (const Expr size : sizes)
       if (!size.type().isBool() && varied.size() < kMostVariedSizes)
         varied.push_back(positions.lookup(size));
-    for (Values &base : bases) {
+    for (Values &base : bases)
       spread(base, varied, launch);
+    bases.push_back(shrunk(bases.front(), sizes, launch));
+    for (const Values &base : bases)
       call(base);
-    }
     const auto volume = [&](const Values &values) {
       double product = 1;
       for (const uint32_t position : varied)
@@ -105,6 +106,30 @@ private:
     return sizes;
   }
 
+  bool reachesLaunch(const Values &values, const Launch &launch) const {
+    const prover::Witness sizes = witnessOf(values);
+    return holdsAt(launch.facts, sizes) == true && holdsAt(entry.returning, sizes) == true;
+  }
+
+  /// Half a dozen axes of an ordinary size would fit no GPU.
+  Values shrunk(Values values, const ExprSet &sizes, const Launch &launch) const {
+    std::vector<int64_t> small{3, 5, 2, 7, 4, 6};
+    for (const Expr size : sizes) {
+      int64_t &value = values[positions.lookup(size)];
+      const int64_t old = value;
+      const auto fitting = llvm::find_if(small, [&](int64_t each) {
+        value = each;
+        return each < old && !size.is(SymbolKind::Device) && size.range().contains(each) &&
+               reachesLaunch(values, launch);
+      });
+      if (fitting == small.end())
+        value = old;
+      else
+        std::rotate(fitting, fitting + 1, small.end());
+    }
+    return values;
+  }
+
   /// Sizes that are equal would hide a mix-up of the two.
   void spread(Values &values, llvm::ArrayRef<uint32_t> varied, const Launch &launch) const {
     for (const auto [rank, position] : llvm::enumerate(varied)) {
@@ -114,7 +139,7 @@ private:
       Values other = values;
       other[position] +=
           values[position] % kWarpSize == 0 ? values[position] : static_cast<int64_t>(rank);
-      if (holdsAt(launch.facts, witnessOf(other)) == true)
+      if (reachesLaunch(other, launch))
         values = std::move(other);
     }
   }
@@ -124,7 +149,7 @@ private:
       Values values = base;
       for (const Int value : kSingleValues) {
         values[position] = static_cast<int64_t>(value);
-        call(values);
+        call(values, value == 0);
       }
       values[position] = kHalfOfTooMuch;
       for (const uint32_t other : varied.drop_front(rank + 1)) {
@@ -169,7 +194,9 @@ private:
       const std::optional<analyses::Reach> promised = bounds.of(access);
       if (promised)
         reach.hi = std::max(reach.hi, sizes[promised->end]);
-      if (extent.isOpen || !launch.seesAllAccesses())
+      // With nothing to bound an index from memory, any reach may be what the data means.
+      if (extent.isOpen || !launch.seesAllAccesses() ||
+          (!promised && access.offset.has(SymbolKind::Opaque)))
         reach = kInt64.range();
       footprint.reach = {
           static_cast<int64_t>(std::min<Int>(footprint.reach.begin, reach.lo)),
@@ -184,7 +211,8 @@ private:
     return true;
   }
 
-  void call(const Values &values) {
+  /// A call with an empty axis that still touches memory is none that a caller makes.
+  void call(const Values &values, bool mustBeIdle = false) {
     const prover::Witness sizes = witnessOf(values);
     if (workLeft <= 0 || !tried.insert(values).second || holdsAt(entry.returning, sizes) != true ||
         llvm::any_of(sizes.values,
@@ -196,6 +224,9 @@ private:
       if (!isMade || (*isMade && !addFootprints(launch, *bounds, sizes, footprints)))
         return;
     }
+    if (mustBeIdle && llvm::any_of(llvm::make_second_range(footprints),
+                                   [](const Footprint &each) { return each.reach.end > 0; }))
+      return;
     Sample &sample = taken.samples.emplace_back(values);
     llvm::append_range(sample.footprints, llvm::make_second_range(footprints));
   }

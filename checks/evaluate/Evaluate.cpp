@@ -83,6 +83,7 @@ void evaluateEntries(link::Linker &linker, size_t unit,
   for (const link::Routine routine : paths.routines()) {
     // What only this file's own functions call has no contract with anybody else.
     const bool isInner =
+        !linker.callsOf(routine).isHandedOut &&
         llvm::any_of(paths.callersOf(*routine.function), [&](link::Routine caller) {
           return caller.unit == unit && (!caller->isMain() || !routine->isExported);
         });

@@ -38,7 +38,10 @@ void Regions::preset(Word address, llvm::ArrayRef<Replay::Scalar> contents) {
 Word Regions::load(Word address, uint64_t bytes) const {
   const std::map<uint64_t, Cell> &cells = regions[address.region].cells;
   auto found = cells.upper_bound(address.bits);
-  if (found == cells.begin() || (--found)->first + found->second.bytes <= address.bits)
+  if (found == cells.begin())
+    return kInvented;
+  --found;
+  if (found->first + found->second.bytes <= address.bits)
     return kInvented;
   if (found->first != address.bits || found->second.bytes != bytes)
     return {0, 0, true, found->second.value.isGarbage};

@@ -24,12 +24,16 @@ class LaunchesTest(ScratchTest):
         self.write("mark.cu", f"{DEFINITION}{launcher} {{ mark<<<1, count>>>(cells); }}{instance}")
         for count, rules in ((32, []), (33, ["missing-guard"])):
             body = f"{ALLOCATION} launch(cells, {count});"
-            self.write("main.cpp", f"#include <cuda_runtime.h>\n{launcher};\nint main() {{ {body} }}")
+            self.write(
+                "main.cpp", f"#include <cuda_runtime.h>\n{launcher};\nint main() {{ {body} }}"
+            )
             self.assertEqual(self.rules("."), rules)
 
     def test_an_old_style_c_caller_passes_its_constants(self):
         launcher = 'extern "C" void launch(int count)'
-        self.write("mark.cu", f"{DEFINITION}{launcher} {{ {ALLOCATION} mark<<<1, count>>>(cells); }}")
+        self.write(
+            "mark.cu", f"{DEFINITION}{launcher} {{ {ALLOCATION} mark<<<1, count>>>(cells); }}"
+        )
         caller = "void twice(half) int half; { launch(2 * half); }\nint main() { twice(17); }\n"
         self.write("main.c", "void launch(int);\n" + caller)
         self.assertEqual([each["severity"] for each in self.findings(".")], ["error"])

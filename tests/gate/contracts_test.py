@@ -107,6 +107,28 @@ class NarrowedContract(Scratch):
         self.write("a.cu", "#include <cassert>\n" + checked.replace("min(rows, 1024)", "rows"))
         self.expect([], *SINCE)
 
+    def test_a_launcher_with_many_axes_is_compared(self):
+        axes = ", ".join(f"int {name}" for name in "abcdef")
+        volume = LIBRARY.replace("int rows, int cols) {\n  scaleRows", axes + ") {\n  scaleRows")
+        volume = volume.replace(
+            "  scaleRows<<<", "  int rows = a * b * c, cols = d * e * f;\n  scaleRows<<<"
+        )
+        self.write("a.cu", volume)
+        self.commit()
+        self.write("a.cu", volume.replace("scales[row]", "scales[row + 1]"))
+        self.expect(["a.cu:6"], "--changed-since", "HEAD", ".")
+
+    def test_an_index_that_nothing_bounds_may_change_its_meaning(self):
+        self.change("scales[row]", "scales[reinterpret_cast<const int *>(in)[row]]")
+        self.commit()
+        self.change("scales[row]", "scales[reinterpret_cast<const int *>(in)[row] * cols + col]")
+        self.expect([], "--changed-since", "HEAD", ".")
+
+    def test_a_changed_signature_is_listed_as_not_compared(self):
+        self.change("void scale(", "void scale(bool unused, ")
+        (remark,) = self.expect([], *SINCE)["uncompared"]
+        self.assertEqual(remark["message"], "'scale' is new, or has other parameters now")
+
     def test_a_renamed_file_is_still_compared(self):
         (self.root / "a.cu").unlink()
         self.write("b.cu", LIBRARY.replace("scales[row]", "scales[row + 1]"))

@@ -18,25 +18,6 @@ struct Number {
   double real = 0;
 };
 
-std::optional<double> onReals(Operator op, double a, double b) {
-  switch (op) {
-  case Operator::Add:
-    return a + b;
-  case Operator::Subtract:
-    return a - b;
-  case Operator::Multiply:
-    return a * b;
-  case Operator::Divide:
-    return a / b;
-  case Operator::Min:
-    return std::min(a, b);
-  case Operator::Max:
-    return std::max(a, b);
-  default:
-    return std::nullopt;
-  }
-}
-
 std::optional<Number> realOf(std::optional<double> value, ScalarType type) {
   if (!value || !std::isfinite(*value))
     return std::nullopt;
@@ -184,7 +165,7 @@ private:
     if (!a || !b)
       return std::nullopt;
     if (node.type().isFloat())
-      return realOf(onReals(node.op(), a->real, b->real), node.type());
+      return realOf(applyToReals(node.op(), a->real, b->real), node.type());
     const Interval result =
         apply(node.op(), node.type(), Interval::point(a->integer), Interval::point(b->integer));
     return result.isPoint() && node.type().range().contains(result)

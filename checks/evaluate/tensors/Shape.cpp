@@ -111,6 +111,7 @@ std::optional<std::vector<Expr>> Shapes::sizesOf(Shape &shape) {
   if (!rank || !Interval{0, kMostAxes}.contains(*rank))
     return std::nullopt;
   std::vector<Expr> sizes;
+  sizes.reserve(static_cast<size_t>(*rank));
   for (Int axis = 0; axis < *rank; ++axis)
     sizes.push_back(size(shape, axis));
   return sizes;
@@ -176,6 +177,7 @@ Shape *Shapes::fromList(Expr first, Expr count) {
       !Interval{0, kMostAxes}.contains(count.value()))
     return nullptr;
   std::vector<Expr> sizes;
+  sizes.reserve(static_cast<size_t>(count.value()));
   for (Int axis = 0; axis < count.value(); ++axis)
     sizes.push_back(owner != nullptr
                         ? size(*owner, axis)
@@ -193,6 +195,7 @@ void Shapes::tieAxes(Shape &shape, Replacements &known) {
     return;
   const Int rank = hasRank ? pinned->second.value() : 0;
   std::vector<Expr> sizes;
+  sizes.reserve(static_cast<size_t>(rank));
   for (Int axis = 0; axis < rank; ++axis)
     sizes.push_back(size(shape, axis));
   for (const auto &[axis, symbol] : std::map(shape.axes)) {

@@ -150,7 +150,7 @@ private:
     if (name == "calls") {
       if (const clang::TagDecl *functor = operand(0).type->getAsTagDecl();
           functor == nullptr || !unit.isLibrary(*functor))
-        unfollowed.push_back("the function that it is given is not followed");
+        unfollowed.emplace_back("the function that it is given is not followed");
     } else {
       return valueOf(term(formula));
     }

@@ -81,11 +81,10 @@ Terms::Term Terms::named(llvm::StringRef name) {
       if (parameter->getName() == name)
         return argument(position);
   if (call.hasObject()) {
-    const Term self{
-        call.object(),
-        unit.context().getPointerType(call.objectType()),
-        false,
-        {{}, call.site.object != nullptr ? call.lowering.spell(*call.site.object).text : ""}};
+    Term self{call.object(),
+              unit.context().getPointerType(call.objectType()),
+              false,
+              {{}, call.site.object != nullptr ? call.lowering.spell(*call.site.object).text : ""}};
     if (name == "this")
       return self;
     if (const std::optional<Term> field = memberOf(self, name))

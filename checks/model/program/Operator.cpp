@@ -89,6 +89,25 @@ Interval bitOrXor(Operator op, Interval a, Interval b) {
 
 } // namespace
 
+std::optional<double> applyToReals(Operator op, double a, double b) {
+  switch (op) {
+  case Operator::Add:
+    return a + b;
+  case Operator::Subtract:
+    return a - b;
+  case Operator::Multiply:
+    return a * b;
+  case Operator::Divide:
+    return b == 0 ? std::nullopt : std::optional(a / b);
+  case Operator::Min:
+    return std::min(a, b);
+  case Operator::Max:
+    return std::max(a, b);
+  default:
+    return std::nullopt;
+  }
+}
+
 Interval applyExactly(Operator op, Interval a, Interval b) {
   switch (op) {
   case Operator::Add:

@@ -4,6 +4,7 @@
 #include "checks/model/program/ScalarType.h"
 
 #include <cstdint>
+#include <optional>
 
 namespace indexlint {
 
@@ -45,5 +46,8 @@ Interval apply(Operator op, ScalarType type, Interval a, Interval b);
 
 /// The values after a conversion to the integer type `type`.
 Interval convert(Interval value, ScalarType type);
+
+/// Nothing for a division by zero, or an operator that is not arithmetic.
+std::optional<double> applyToReals(Operator op, double a, double b);
 
 } // namespace indexlint

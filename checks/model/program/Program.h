@@ -67,7 +67,7 @@ enum class Op : uint8_t {
   Load,     ///< (address); `text` is its spelling, `detail` is 1 if it is volatile.
   Store,    ///< (address, value): yields the value; `text` names the target.
   Atomic,   ///< (address, operands...): yields the old value of those `value` bytes. `detail` holds
-            ///< AtomicFlags.
+            ///< kWithinBlock and kOverwrites.
   Copy,     ///< (to, from) with layout `value`.
   CopyBytes,  ///< (to, from, bytes)
   Transfer,   ///< (address, bytes): the runtime reads these or, if `detail` is 1, writes them.
@@ -117,10 +117,10 @@ enum class Meeting : uint8_t {
 /// For a shuffle, how its `lane` operand names the source.
 enum class WarpOp : uint8_t { Meet, Index, Up, Down, Butterfly };
 
-enum AtomicFlags : uint8_t {
-  kWithinBlock = 1, ///< It is atomic only among the threads of one block.
-  kOverwrites = 2,  ///< What it leaves does not depend on what was there.
-};
+/// A flag of an atomic: it is atomic only among the threads of one block.
+inline constexpr uint8_t kWithinBlock = 1;
+/// A flag of an atomic: what it leaves does not depend on what was there.
+inline constexpr uint8_t kOverwrites = 2;
 
 enum class KernelLimit : uint8_t { SharedBytes, ClusterBlocks };
 

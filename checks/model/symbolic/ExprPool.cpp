@@ -19,25 +19,6 @@ double roundTo(ScalarType type, double value) {
   return type.bits <= 32 ? static_cast<float>(value) : value;
 }
 
-std::optional<double> foldReal(Operator op, double a, double b) {
-  switch (op) {
-  case Operator::Add:
-    return a + b;
-  case Operator::Subtract:
-    return a - b;
-  case Operator::Multiply:
-    return a * b;
-  case Operator::Divide:
-    return b == 0 ? std::nullopt : std::optional(a / b);
-  case Operator::Min:
-    return std::min(a, b);
-  case Operator::Max:
-    return std::max(a, b);
-  default:
-    return std::nullopt;
-  }
-}
-
 bool sameValue(Expr a, Expr b) {
   return a.unnamed() == b.unnamed() || (a.isConstant() && b.isConstant(a.value()));
 }
@@ -120,7 +101,7 @@ Expr ExprPool::floatArithmetic(Operator op, ScalarType type, Expr a, Expr b) {
   ExprNode node = nodeOf(ExprKind::Binary, type);
   node.op = op;
   if (const auto left = a.real(), right = b.real(); left && right) {
-    if (const auto folded = foldReal(op, *left, *right))
+    if (const auto folded = applyToReals(op, *left, *right))
       node.real = roundTo(type, *folded);
   }
   return make(node, {a, b});

@@ -45,16 +45,15 @@ UnitReport compareRevision(link::Linker &linker, size_t unit, const AnalysisOpti
     }
     const contracts::EntrySamples *before =
         predecessorOf(*entry.function, linker.program(unit), file, options.baseSamples);
-    if (before == nullptr)
-      return;
-    if (std::optional<Finding> finding =
-            contracts::findNarrowing(entry, *before, linker.files(), solver, workLeft))
-      report.findings.push_back(std::move(*finding));
-    else if (!entry.launches.empty() && (before->samples.empty() || workLeft <= 0))
+    auto [narrowing, shortfall] =
+        before != nullptr
+            ? contracts::compare(entry, *before, linker.files(), solver, workLeft)
+            : contracts::Comparison{std::nullopt, "is new, or has other parameters now"};
+    if (narrowing)
+      report.findings.push_back(std::move(*narrowing));
+    else if (!shortfall.empty() && !entry.launches.empty())
       report.uncompared.push_back({placeOf(entry.function->range, linker.files()),
-                                   "'" + entry.function->name +
-                                       (workLeft <= 0 ? "' exceeds the limit on work"
-                                                      : "' had no call that is known to go well")});
+                                   "'" + entry.function->name + "' " + shortfall.str()});
   });
   return report;
 }

@@ -130,6 +130,7 @@ Meaning runAlgorithm(LibraryCall &call, const Algorithm &algorithm) {
   std::vector<Cursor> cursors = algorithm.inputs;
   if (algorithm.output)
     cursors.push_back(*algorithm.output);
+  captures.reserve(cursors.size());
   for (const Cursor &cursor : cursors)
     captures.push_back(
         {cursor.word, cursor.isCounter ? cursor.element : context.VoidPtrTy, cursor.source.text});

@@ -195,7 +195,7 @@ Meaning setFunction(LibraryCall &call) {
   if (call.count() == 0 || call[0].getType()->isNullPtrType())
     return nodes.sequence({nodes.fill(holder, 2 * kPointer.bytes(), Filling::Zero), holder});
   clang::QualType target = call[0].getType().getUnqualifiedType();
-  if (context.hasSameUnqualifiedType(target, call.objectType())) {
+  if (clang::ASTContext::hasSameUnqualifiedType(target, call.objectType())) {
     const NodeId source = call.address(0);
     return nodes.sequence(
         {nodes.store(holder, call.pointerIn(source)),

@@ -195,7 +195,7 @@ Meaning compareTypes(LibraryCall &call) {
   if (left.isNull() || right.isNull())
     return std::nullopt;
   return call.nodes.constant(
-      call.unit.context().hasSameUnqualifiedType(left, right) == call.name.ends_with("==") ? 1 : 0,
+      clang::ASTContext::hasSameUnqualifiedType(left, right) == call.name.ends_with("==") ? 1 : 0,
       kBool);
 }
 

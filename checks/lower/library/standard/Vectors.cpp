@@ -40,7 +40,7 @@ Meaning refill(LibraryCall &call) {
     count = call.keep(source ? call.countIn(*source) : call.argument(0, kUInt64));
   const bool isMove =
       source && call[0].isXValue() &&
-      call.unit.context().hasSameUnqualifiedType(call[0].getType(), call.objectType());
+      clang::ASTContext::hasSameUnqualifiedType(call[0].getType(), call.objectType());
   // Any other allocator may hand out pinned or managed memory.
   const clang::QualType allocator = typeArgumentOf(call.objectType(), 1);
   const clang::TagDecl *allocatorClass = allocator.isNull() ? nullptr : allocator->getAsTagDecl();
@@ -60,8 +60,8 @@ Meaning refill(LibraryCall &call) {
   } else if (source &&
              (given == "initializer_list" ||
               element.isTriviallyCopyableType(call.unit.context())) &&
-             call.unit.context().hasSameUnqualifiedType(typeArgumentOf(call[0].getType()),
-                                                        element)) {
+             clang::ASTContext::hasSameUnqualifiedType(typeArgumentOf(call[0].getType()),
+                                                       element)) {
     call.steps.push_back(nodes.make(
         Op::CopyBytes, kVoid, {storage, call.pointerIn(*source), bytesOf(call, count, *stride)}));
   } else if (call.name == "resize") {

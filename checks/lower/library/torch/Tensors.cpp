@@ -113,7 +113,7 @@ Meaning makeList(LibraryCall &call) {
   const std::optional<uint64_t> stride = call.unit.sizeOf(typeArgumentOf(call.objectType()));
   const bool isRun =
       given->isArrayType() || classNameOf(given) == "array" ||
-      call.unit.context().hasSameUnqualifiedType(given, typeArgumentOf(call.objectType()));
+      clang::ASTContext::hasSameUnqualifiedType(given, typeArgumentOf(call.objectType()));
   return isRun && whole && stride
              ? Meaning(set(source, nodes.constant(static_cast<int64_t>(*whole / *stride))))
              : std::nullopt;
