@@ -46,6 +46,7 @@ public:
       ++rounds;
     }
     // Even the last to arrive gives way, so that every block starts with its first thread.
+    // NOLINTNEXTLINE(bugprone-infinite-loop): the other fibres run during a pause.
     do
       pause();
     while (rounds == round);
