@@ -61,6 +61,13 @@ std::optional<uint32_t> find(llvm::ArrayRef<Handle> known, const Handle &wanted)
   return found != known.end() ? std::optional<uint32_t>(found - known.begin()) : std::nullopt;
 }
 
+std::string identityOf(const Entry &entry) {
+  if (!entry.function->linkName.empty())
+    return entry.function->linkName;
+  return entry.function->name + "@" +
+         (entry.launches.empty() ? "" : entry.launches[0].kernel->linkName);
+}
+
 std::string signatureOf(const Function &function) {
   return llvm::join(llvm::map_range(function.parameters,
                                     [](const Parameter &parameter) {

@@ -18,4 +18,8 @@ std::optional<uint32_t> find(llvm::ArrayRef<Handle> known, const Handle &wanted)
 std::string signatureOf(const Function &function);
 std::vector<std::string> parameterNamesOf(const Function &function);
 
+/// Its link name. A static function has none, so it is NAME@KERNEL, which tells instantiations
+/// apart.
+std::string identityOf(const Entry &entry);
+
 } // namespace indexlint::contracts

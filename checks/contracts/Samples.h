@@ -47,7 +47,8 @@ struct Sample {
 
 struct EntrySamples {
   std::string file;
-  std::string linkName;
+  /// See `identityOf`.
+  std::string identity;
   /// The parameters' types, and their names.
   std::string signature;
   std::vector<std::string> parameters;
@@ -57,7 +58,7 @@ struct EntrySamples {
   std::vector<Sample> samples;
 
   auto fields() {
-    return std::tie(file, linkName, signature, parameters, otherEffects, sizes, buffers, samples);
+    return std::tie(file, identity, signature, parameters, otherEffects, sizes, buffers, samples);
   }
 };
 

@@ -243,7 +243,7 @@ private:
 
 EntrySamples takeSamples(const Entry &entry, const std::string &file, int64_t &workLeft) {
   EntrySamples taken{file,
-                     entry.function->linkName,
+                     identityOf(entry),
                      signatureOf(*entry.function),
                      parameterNamesOf(*entry.function),
                      entry.otherEffects,

@@ -124,6 +124,16 @@ class NarrowedContract(Scratch):
         self.change("scales[row]", "scales[reinterpret_cast<const int *>(in)[row] * cols + col]")
         self.expect([], "--changed-since", "HEAD", ".")
 
+    def test_static_launchers_are_told_apart(self):
+        first = LIBRARY.replace("void scale(", "static void scale(")
+        both = first + first.replace("scale", "weigh") + "auto table = {scale, weigh};\n"
+        self.write("a.cu", "#include <initializer_list>\n" + both)
+        self.commit()
+        self.write(
+            "a.cu", "#include <initializer_list>\n" + both.replace("weighs[row]", "weighs[col]")
+        )
+        self.expect(["a.cu:18"], "--changed-since", "HEAD", ".")
+
     def test_a_changed_signature_is_listed_as_not_compared(self):
         self.change("void scale(", "void scale(bool unused, ")
         (remark,) = self.expect([], *SINCE)["uncompared"]

@@ -12,22 +12,29 @@ namespace {
 constexpr int64_t kWorkPerEntry = 20'000'000;
 
 /// The one of the same name or else, after a renaming, the only one that has gone and fits.
-const contracts::EntrySamples *predecessorOf(const Function &function, const Program &program,
+const contracts::EntrySamples *predecessorOf(const Entry &entry, const Program &program,
                                              const std::string &file,
                                              llvm::ArrayRef<contracts::EntrySamples> base) {
+  const Function &function = *entry.function;
+  const std::string identity = contracts::identityOf(entry);
   const auto only = [&](auto isWanted) {
     return llvm::count_if(base, isWanted) == 1 ? llvm::find_if(base, isWanted) : nullptr;
   };
   for (const bool isOwnFile : {true, false})
     if (const auto *same = only([&](const contracts::EntrySamples &each) {
-          return each.linkName == function.linkName && (each.file == file) == isOwnFile;
+          return each.identity == identity && (each.file == file) == isOwnFile;
         }))
       return same;
+  if (function.linkName.empty())
+    return only([&](const contracts::EntrySamples &each) {
+      return each.file == file && each.identity.starts_with(function.name + "@");
+    });
   return only([&](const contracts::EntrySamples &each) {
-    return each.file == file && each.signature == contracts::signatureOf(function) &&
+    return each.file == file && !llvm::StringRef(each.identity).contains('@') &&
+           each.signature == contracts::signatureOf(function) &&
            each.parameters == contracts::parameterNamesOf(function) &&
            llvm::none_of(program.functions,
-                         [&](const Function &other) { return other.linkName == each.linkName; });
+                         [&](const Function &other) { return other.linkName == each.identity; });
   });
 }
 
@@ -44,7 +51,7 @@ UnitReport compareRevision(link::Linker &linker, size_t unit, const AnalysisOpti
       return;
     }
     const contracts::EntrySamples *before =
-        predecessorOf(*entry.function, linker.program(unit), file, options.baseSamples);
+        predecessorOf(entry, linker.program(unit), file, options.baseSamples);
     auto [narrowing, shortfall] =
         before != nullptr
             ? contracts::compare(entry, *before, linker.files(), solver, workLeft)

@@ -118,6 +118,9 @@ llvm::Expected<std::vector<Occurrence>> BaseRevision::narrowings(const engine::E
   if (!base)
     return base.takeError();
   const std::vector<engine::Unit> oldUnits = base->check(selection->inputs.with(before));
+  for (const engine::Unit &old : oldUnits)
+    if (old.isChecked() && old.failure)
+      uncompared.push_back({{.file = old.file}, "its old text was not analysed: " + *old.failure});
   llvm::Expected<engine::Engine> current =
       engine.withOptions([&](llvm::StringRef file, engine::AnalysisOptions &options) {
         options.revision = engine::Revision::Changed;
