@@ -2,6 +2,7 @@
 
 #include "checks/analyses/bounds/Reaches.h"
 #include "checks/analyses/inspection/Wording.h"
+#include "checks/contracts/Handles.h"
 #include "checks/contracts/Spelling.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/prover/Prover.h"
@@ -150,11 +151,8 @@ private:
 Contract deriveContract(const Entry &entry, llvm::ArrayRef<std::string> files,
                         prover::Solver &solver) {
   const Function &function = *entry.function;
-  Contract contract{function.name, {}, placeOf(function.range, files), {}};
-  for (const Variable &parameter :
-       llvm::ArrayRef(function.locals).take_front(function.parameters.size()))
-    if (!parameter.name.empty())
-      contract.parameters.push_back(parameter.name);
+  Contract contract{function.name, parameterNamesOf(function), placeOf(function.range, files), {}};
+  std::erase(contract.parameters, "");
   for (const Launch &launch : entry.launches)
     Deriver(launch, files, solver, contract).derive();
   if (!entry.isWhole)

@@ -3,6 +3,7 @@
 #include "checks/model/symbolic/Launch.h"
 #include "checks/prover/search/Witness.h"
 
+#include "checks/model/program/DeviceLimits.h"
 #include <array>
 #include <optional>
 
@@ -13,8 +14,6 @@ namespace indexlint::analyses {
 inline constexpr Int kSectorBytes = 32;
 inline constexpr Int kBanks = 32;
 inline constexpr Int kBankBytes = 4;
-/// The widest access of one instruction.
-inline constexpr Int kWidestAccess = 16;
 
 /// The offset of each lane that takes part.
 using Lanes = std::array<std::optional<Int>, static_cast<size_t>(kWarpSize)>;
