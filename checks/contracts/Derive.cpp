@@ -1,9 +1,10 @@
 #include "checks/contracts/Derive.h"
 
 #include "checks/analyses/bounds/Reaches.h"
+#include "checks/analyses/bounds/SpellSize.h"
 #include "checks/analyses/inspection/Wording.h"
+#include "checks/contracts/FullWrite.h"
 #include "checks/contracts/Handles.h"
-#include "checks/contracts/Spelling.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/prover/Prover.h"
 #include "llvm/ADT/MapVector.h"
@@ -30,7 +31,11 @@ public:
       : launch(launch), files(files), prover(launch, solver), reaches(launch), form(reaches.form),
         contract(contract) {}
 
-  void derive() {
+  void derive(const Entry &entry) {
+    const std::vector<Expr> checks = conjunctsOf(entry.returning);
+    isAlwaysMade = llvm::all_of(conjunctsOf(launch.facts), [&](Expr fact) {
+      return llvm::is_contained(checks, fact) || form.formula(fact) == prover::NormalForm::kTrue;
+    });
     llvm::MapVector<std::pair<BufferId, unsigned>, Need> needs;
     for (const Access &access : launch.accesses) {
       const Buffer &buffer = launch.bufferOf(access);
@@ -101,12 +106,15 @@ private:
     const bool isInElements = need.unit <= kInt64.bytes() && begin.content() % need.unit == 0 &&
                               end.content() % need.unit == 0;
     const auto spelled = [&](const prover::Polynomial &bytes) {
-      return spell(form, isInElements
-                             ? bytes.dividedBy(prover::Polynomial::constant(need.unit)).quotient
-                             : bytes);
+      return analyses::spellSize(
+          form,
+          isInElements ? bytes.dividedBy(prover::Polynomial::constant(need.unit)).quotient : bytes);
     };
+    const bool isWhole = isAlwaysMade && begin == prover::Polynomial() &&
+                         writesAllUpTo(launch, *need.furthest, need.reach->end, form, prover);
     add(kind, nameFor(*need.furthest),
-        text("{0}[{1}, {2})", isInElements ? "" : "bytes ", spelled(begin), spelled(end)),
+        text("{0}{1}[{2}, {3})", isWhole ? "all of " : "", isInElements ? "" : "bytes ",
+             spelled(begin), spelled(end)),
         text("the {0}", analyses::verbOf(need.furthest->kind)), need.furthest->range);
   }
 
@@ -125,16 +133,17 @@ private:
       if (multiple == 1 || sizes.isConstant())
         continue;
       if (!prover.isImpossible({!equal(access.offset % access.alignment, 0), access.path}))
-        add(Kind::Needs, "", text("{0} % {1} == 0", spell(form, sizes), multiple),
+        add(Kind::Needs, "", text("{0} % {1} == 0", analyses::spellSize(form, sizes), multiple),
             text("the {0}-byte {1}", access.width, analyses::verbOf(access.kind)), access.range);
     }
   }
 
   void addLimit(Expr value, Int limit, const std::string &reason, SourceRange range) {
     const prover::Question breaks{value > limit, {}, false};
-    if (value.has(Traits::contractual()) &&
+    if (value.has(Traits::contractual()) && form.range(value).hi > limit &&
         !(prover.isImpossible(breaks) && prover.isImpossibleAtAnySize(breaks)))
-      add(Kind::Needs, "", text("{0} <= {1}", spell(form, form.polynomial(value)), limit), reason,
+      add(Kind::Needs, "",
+          text("{0} <= {1}", analyses::spellSize(form, form.polynomial(value)), limit), reason,
           range);
   }
 
@@ -144,6 +153,7 @@ private:
   analyses::Reaches reaches;
   prover::NormalForm &form;
   Contract &contract;
+  bool isAlwaysMade = false;
 };
 
 } // namespace
@@ -154,7 +164,7 @@ Contract deriveContract(const Entry &entry, llvm::ArrayRef<std::string> files,
   Contract contract{function.name, parameterNamesOf(function), placeOf(function.range, files), {}};
   std::erase(contract.parameters, "");
   for (const Launch &launch : entry.launches)
-    Deriver(launch, files, solver, contract).derive();
+    Deriver(launch, files, solver, contract).derive(entry);
   if (!entry.isWhole)
     contract.clauses.push_back({Kind::Unknown, "", "not all of its launches were analysed",
                                 "the function", contract.place});

@@ -2,6 +2,7 @@
 
 #include "checks/analyses/inspection/Inspection.h"
 #include "checks/analyses/inspection/Wording.h"
+#include "checks/contracts/FixedSizes.h"
 #include "checks/contracts/Handles.h"
 #include "checks/contracts/Trial.h"
 #include "checks/rules/RuleTable.h"
@@ -50,6 +51,8 @@ public:
         continue;
       hasLaunched = true;
       if (std::optional<Finding> finding = check(launch, trial))
+        return finding;
+      if (std::optional<Finding> finding = checkRules(launch))
         return finding;
     }
     return seesAllWrites && workLeft > 0 ? checkWritten() : std::nullopt;
@@ -158,6 +161,25 @@ private:
     return std::nullopt;
   }
 
+  std::optional<Finding> checkRules(const Launch &launch) {
+    if (!sample.passesRules || workLeft <= 0)
+      return std::nullopt;
+    std::vector<Finding> faults = faultsAt(launch, sizes, files, workLeft);
+    if (faults.empty())
+      return std::nullopt;
+    Finding &fault = faults.front();
+    // For the sizes' names, which the rule saw only as numbers.
+    const Finding framed = report(launch, launch.range, "", "the call went well before", {});
+    fault.rule = framed.rule;
+    fault.doubts |= framed.doubts;
+    fault.severity = framed.severity;
+    fault.message = "after this change, " + fault.message;
+    fault.cause = framed.cause;
+    fault.related.push_back(framed.related.back());
+    fault.remedies.clear();
+    return std::move(fault);
+  }
+
   std::optional<Finding> checkWritten() {
     for (const Footprint &old : sample.footprints) {
       Written &now = written[old.buffer];
@@ -210,8 +232,10 @@ Comparison compare(const Entry &entry, const EntrySamples &before,
     if (workLeft <= 0)
       break;
     Retrial retrial(entry, before, sample, std::move(sizes), files, solver, workLeft);
-    if (std::optional<Finding> finding = retrial.run())
+    if (std::optional<Finding> finding = retrial.run()) {
+      finding->launchesBefore = sample.launches;
       return {std::move(finding), ""};
+    }
     hasLaunched |= retrial.hasLaunched;
   }
   if (workLeft <= 0)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "checks/model/result/Replay.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -41,8 +43,12 @@ struct Sample {
   /// One for each of the entry's `sizes`.
   std::vector<int64_t> values;
   std::vector<Footprint> footprints;
+  /// Whether the rules were run at these sizes too, and found nothing.
+  bool passesRules = false;
+  /// Empty unless they are to be run.
+  std::vector<Replay> launches;
 
-  auto fields() { return std::tie(values, footprints); }
+  auto fields() { return std::tie(values, footprints, passesRules, launches); }
 };
 
 struct EntrySamples {

@@ -1,6 +1,8 @@
 #include "checks/contracts/TakeSamples.h"
 
 #include "checks/analyses/bounds/Reaches.h"
+#include "checks/analyses/inspection/MakeReplay.h"
+#include "checks/contracts/FixedSizes.h"
 #include "checks/contracts/Handles.h"
 #include "checks/contracts/Trial.h"
 #include "checks/model/symbolic/ExprPool.h"
@@ -16,7 +18,7 @@ namespace {
 constexpr size_t kMostLaunchesSampled = 12;
 constexpr size_t kMostVariedSizes = 12;
 constexpr int64_t kEffort = 20'000;
-constexpr Int kGpuBytes = Int{80} << 30;
+constexpr size_t kMostLaunchesUnderRules = 8;
 /// Past the limits of a block, and of a grid's later axes.
 constexpr std::array<Int, 3> kSingleValues{0, 1501, 70'001};
 /// Two of these make more than 2^31.
@@ -24,8 +26,8 @@ constexpr Int kHalfOfTooMuch = 50'021;
 
 class Sampler {
 public:
-  Sampler(const Entry &entry, EntrySamples &taken, int64_t &workLeft)
-      : entry(entry), taken(taken), workLeft(workLeft) {
+  Sampler(const Entry &entry, const Sampling &sampling, EntrySamples &taken, int64_t &workLeft)
+      : entry(entry), sampling(sampling), taken(taken), workLeft(workLeft) {
     for (const Expr size : sizesOf(entry))
       positions[size] = add(taken.sizes, handleOf(entry, size));
     for (const Launch &launch : entry.launches)
@@ -63,7 +65,8 @@ public:
       spread(base, varied, launch);
     bases.push_back(shrunk(bases.front(), sizes, launch));
     for (const Values &base : bases)
-      call(base);
+      if (call(base))
+        taken.samples.back().passesRules = passesRules(witnessOf(base));
     const auto volume = [&](const Values &values) {
       double product = 1;
       for (const uint32_t position : varied)
@@ -189,7 +192,7 @@ private:
         return false;
       Interval reach{extent.lowest ? extent.lowest->first.offset : 0,
                      extent.highest ? extent.highest->first.offset + access.width : 0};
-      if (reach.hi > kGpuBytes)
+      if (reach.hi > sampling.gpuBytes)
         return false;
       const std::optional<analyses::Reach> promised = bounds.of(access);
       if (promised)
@@ -211,27 +214,58 @@ private:
     return true;
   }
 
-  /// A call with an empty axis that still touches memory is none that a caller makes.
-  void call(const Values &values, bool mustBeIdle = false) {
+  bool passesRules(const prover::Witness &sizes) {
+    size_t checked = 0;
+    return llvm::all_of(entry.launches, [&](const Launch &launch) {
+      return holdsAt(launch.facts, sizes) != true ||
+             (++checked <= kMostLaunchesUnderRules &&
+              faultsAt(launch, sizes, sampling.files, workLeft).empty());
+    });
+  }
+
+  /// On buffers that are just as large as the whole call needs.
+  Replay replayOf(const Launch &launch, const prover::Witness &sizes,
+                  const std::map<uint32_t, Footprint> &footprints) {
+    Launch sized = launch;
+    for (auto &[id, buffer] : sized.buffers)
+      if (const auto position = find(taken.buffers, handleOf(entry, launch, id));
+          position && footprints.contains(*position) &&
+          footprints.at(*position).reach.end != INT64_MAX) {
+        buffer.bytes =
+            launch.dynamicSharedBytes.pool().constant(footprints.at(*position).reach.end);
+        buffer.isGiven = false;
+      }
+    return analyses::makeReplay(sized, sampling.files, sizes, {});
+  }
+
+  /// Whether it made a sample. A call with an empty axis that still touches memory is none that a
+  /// caller makes.
+  bool call(const Values &values, bool mustBeIdle = false) {
     const prover::Witness sizes = witnessOf(values);
     if (workLeft <= 0 || !tried.insert(values).second || holdsAt(entry.returning, sizes) != true ||
         llvm::any_of(sizes.values,
                      [](const auto &each) { return !each.first.range().contains(each.second); }))
-      return;
+      return false;
     std::map<uint32_t, Footprint> footprints;
     for (const auto [launch, bounds] : llvm::zip_equal(entry.launches, reaches)) {
       const std::optional<bool> isMade = holdsAt(launch.facts, sizes);
       if (!isMade || (*isMade && !addFootprints(launch, *bounds, sizes, footprints)))
-        return;
+        return false;
     }
     if (mustBeIdle && llvm::any_of(llvm::make_second_range(footprints),
                                    [](const Footprint &each) { return each.reach.end > 0; }))
-      return;
-    Sample &sample = taken.samples.emplace_back(values);
+      return false;
+    Sample &sample = taken.samples.emplace_back();
+    sample.values = values;
     llvm::append_range(sample.footprints, llvm::make_second_range(footprints));
+    for (const Launch &launch : entry.launches)
+      if (sampling.keepsLaunches && holdsAt(launch.facts, sizes) == true)
+        sample.launches.push_back(replayOf(launch, sizes, footprints));
+    return true;
   }
 
   const Entry &entry;
+  const Sampling &sampling;
   EntrySamples &taken;
   int64_t &workLeft;
   llvm::MapVector<Expr, uint32_t> positions;
@@ -241,8 +275,8 @@ private:
 
 } // namespace
 
-EntrySamples takeSamples(const Entry &entry, const std::string &file, int64_t &workLeft) {
-  EntrySamples taken{file,
+EntrySamples takeSamples(const Entry &entry, const Sampling &sampling, int64_t &workLeft) {
+  EntrySamples taken{sampling.file,
                      identityOf(entry),
                      signatureOf(*entry.function),
                      parameterNamesOf(*entry.function),
@@ -252,7 +286,7 @@ EntrySamples takeSamples(const Entry &entry, const std::string &file, int64_t &w
                      {}};
   if (!entry.isWhole)
     return taken;
-  Sampler sampler(entry, taken, workLeft);
+  Sampler sampler(entry, sampling, taken, workLeft);
   // One instantiation of a kernel stands for the others.
   std::set<std::pair<SourceRange, SourceRange>> seen;
   for (const Launch &launch : entry.launches)

@@ -259,6 +259,9 @@ Expr Evaluator::evaluate(NodeId id) {
     return fences.fence(node);
   case Op::Tensor:
     return tensors.evaluate(node);
+  case Op::Assume:
+    assumptions.assume(node);
+    break;
   case Op::MostThreads:
     return launches.mostThreads(node);
   case Op::Keep:

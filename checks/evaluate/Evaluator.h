@@ -3,12 +3,12 @@
 #include "checks/evaluate/calls/Preparer.h"
 #include "checks/evaluate/calls/UnseenCalls.h"
 #include "checks/evaluate/calls/Unwinding.h"
+#include "checks/evaluate/launch/HostCopies.h"
 #include "checks/evaluate/launch/Launches.h"
 #include "checks/evaluate/loops/LoopProbe.h"
 #include "checks/evaluate/memory/Transfers.h"
-
-#include "checks/evaluate/launch/HostCopies.h"
 #include "checks/model/symbolic/Entry.h"
+
 #include <map>
 
 namespace indexlint::evaluate {
@@ -51,11 +51,12 @@ private:
   Tensors tensors{*this};
   Recorder recorder{*this, pointers, fences, tensors};
   Transfers transfers{*this, pointers, recorder, fences};
+  Assumptions assumptions{*this, transfers};
   Calls calls{*this, pointers};
   Globals globals{*this, calls};
   UnseenCalls unseenCalls{*this, pointers, recorder, globals};
   Unwinding unwinding{*this};
-  Launches launches{*this, pointers, recorder, calls, tensors};
+  Launches launches{*this, pointers, recorder, calls, tensors, assumptions};
   HostCopies copies{*this, pointers, recorder};
   LoopHints loopHints;
   size_t otherEffects = 0;

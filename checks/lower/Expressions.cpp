@@ -1,4 +1,5 @@
 #include "checks/lower/FunctionLowering.h"
+#include "checks/lower/library/Table.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -172,7 +173,13 @@ NodeId FunctionLowering::memberAccess(const clang::MemberExpr &access) {
   const auto *field = llvm::dyn_cast<clang::FieldDecl>(declared);
   if (field == nullptr || field->isBitField())
     return unmodelled(access);
-  const NodeId address = fieldAddress(lower(*access.getBase()), *field);
+  NodeId object = lower(*access.getBase());
+  if (unit.table.hasFacts())
+    object = withFacts(object, unit.context().getCanonicalTagType(field->getParent()),
+                       access.isImplicitAccess()
+                           ? ""
+                           : spell(*access.getBase()).text + (access.isArrow() ? "->" : "."));
+  const NodeId address = fieldAddress(object, *field);
   // In C, and for a member of a temporary, the access itself yields the value.
   return access.isPRValue() && !unit.isAggregate(access.getType())
              ? nodes.load(typeOf(access), address, spell(access))

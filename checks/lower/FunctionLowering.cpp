@@ -117,6 +117,7 @@ void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration) {
       !method->hasAttr<clang::CUDADeviceAttr>() && !llvm::isa<clang::CXXDestructorDecl>(method))
     listPreparers(*method);
   Steps steps;
+  assumeOfParameters(declaration, steps);
   if (const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&declaration)) {
     for (const clang::CXXCtorInitializer *initialiser : constructor->inits())
       steps.push_back(memberInitialiser(*constructor, *initialiser));

@@ -98,6 +98,10 @@ private:
   NodeId memberInitialiser(const clang::CXXConstructorDecl &constructor,
                            const clang::CXXCtorInitializer &initialiser);
 
+  /// The object's address, after what is assumed of its type. `prefix` begins its members' names.
+  NodeId withFacts(NodeId object, clang::QualType type, std::string prefix);
+  void assumeOfParameters(const clang::FunctionDecl &declaration, Steps &steps);
+
   NodeId statement(const clang::Stmt *statement);
   NodeId bareStatement(const clang::Stmt &whole);
   NodeId block(llvm::ArrayRef<const clang::Stmt *> statements);
@@ -171,6 +175,9 @@ private:
   llvm::DenseMap<const clang::LabelDecl *, int64_t> labels;
   llvm::DenseSet<const clang::LabelDecl *> passedLabels;
   llvm::DenseSet<const clang::CXXRecordDecl *> deletedClasses;
+  /// With the register from which the facts take the object.
+  llvm::DenseMap<const clang::RecordDecl *, std::pair<uint32_t, std::optional<NodeId>>>
+      factsOfTypes;
   llvm::DenseSet<size_t> explainedErrors;
   /// What was dropped before a statement.
   llvm::DenseMap<const clang::Stmt *, std::pair<clang::SourceRange, clang::SourceRange>> gaps;

@@ -22,7 +22,7 @@ void scale(float *out, const float *in, const float *scales, int rows, int cols)
 
 class Contracts(Scratch):
     def clauses(self):
-        (contract,) = self.report("--contracts", ".", status=0)["contracts"]
+        (contract,) = self.report("--contracts", ".")["contracts"]
         return {
             (each["buffer"], each["kind"]): each["text"]
             for each in contract["clauses"]
@@ -34,7 +34,7 @@ class Contracts(Scratch):
         self.assertEqual(
             self.clauses(),
             {
-                ("out", "writes"): "[0, rows * cols)",
+                ("out", "writes"): "all of [0, rows * cols)",
                 ("in", "reads"): "[0, rows * cols)",
                 ("scales", "reads"): "[0, rows)",
             },
@@ -42,6 +42,24 @@ class Contracts(Scratch):
         summary = self.report(".")["summary"]
         self.assertEqual((summary["proved"], summary["under_contract"]), (0, 3))
         self.assertRegex(self.lint("--contracts", ".").stdout, r"scales +reads \[0, rows\)")
+
+    def test_a_range_with_holes_is_not_said_to_be_written_whole(self):
+        for old, new in [
+            ("(cols + 127) / 128", "cols / 128"),
+            ("(cols + 127) / 128", "min((cols + 127) / 128, 4096)"),
+            ("row += gridDim.y", "row += 2 * gridDim.y"),
+            ("out[at] =", "if (in[at] > 0) out[at] ="),
+            ("out[at] =", "if (row != 3) out[at] ="),
+            ("out[at] =", "out[2 * at] ="),
+            ("  scaleRows<<<", "  if (rows > 8) scaleRows<<<"),
+        ]:
+            with self.subTest(new):
+                self.write("a.cu", LIBRARY.replace(old, new))
+                self.assertNotIn("all of", self.clauses()["out", "writes"])
+
+    def test_the_page_shows_them(self):
+        self.write("a.cu", LIBRARY)
+        self.assertIn("all of [0, rows * cols)", self.lint("--contracts", "--format=html", ".").stdout)
 
     def test_an_index_from_memory_is_said_to_be_unknown(self):
         self.write("a.cu", LIBRARY.replace("scales[row]", "scales[int(in[at])]"))
@@ -147,3 +165,26 @@ class NarrowedContract(Scratch):
     def test_a_comment_accepts_the_change(self):
         self.change("scales[row];", "scales[row + 1]; // NOLINT(narrowed-contract)")
         self.assertEqual(self.expect([], *SINCE)["omitted"]["suppressed"], 1)
+
+    def test_verify_runs_both_revisions(self):
+        self.change("col >= cols", "col > cols + 1")
+        (finding,) = self.report("--verify=cpu", "--select=narrowed-contract", *SINCE)["findings"]
+        self.assertEqual(finding["verification"]["verdict"], "confirmed")
+        self.assertIn("the base revision runs the same call", finding["verification"]["message"])
+
+    def test_faults_that_need_the_sizes_of_a_call_are_stopped(self):
+        tiled = LIBRARY.replace(
+            "  if (col >= cols) return;",
+            "  extern __shared__ float tile[];\n"
+            "  for (int at = threadIdx.x; at < rows; at += blockDim.x) tile[at] = scales[at];\n"
+            "  __syncthreads();\n"
+            "  if (col >= cols) return;",
+        )
+        tiled = tiled.replace("* scales[row]", "* tile[row]").replace("128>>>", "128, rows * 4>>>")
+        self.write("a.cu", tiled)
+        self.commit()
+        self.git("branch", "--force", "main")
+        for old, new in [("rows * 4>>>", "cols>>>"), ("out[at] =", "out[at / rows] += 1; out[at] =")]:
+            with self.subTest(new):
+                self.write("a.cu", tiled.replace(old, new))
+                self.lint(*SINCE, status=1)

@@ -52,20 +52,34 @@ llvm::Expected<engine::Engine> openEngine(const Options &options, gate::Selectio
     engine::AnalysisOptions own = analysis;
     own.rules = llvm::cantFail(config::selectRules(rules::allRules(), analysis.rules, {},
                                                    configuration.settingsFor(file).rules));
+    own.gpuBytes = configuration.settingsFor(file).gpuBytes;
     return own;
   };
   return engine::Engine::open(std::move(settings));
+}
+
+runtime::VerifyOptions verifyOptionsOf(const Options &options) {
+  runtime::VerifyOptions verifyOptions;
+  verifyOptions.backend = options.backend;
+  verifyOptions.timeLimit = std::min(verifyOptions.timeLimit, options.limits.time);
+  verifyOptions.memoryLimitBytes = uint64_t{options.limits.memoryMiB} << 20;
+  return verifyOptions;
 }
 
 llvm::Expected<std::unique_ptr<runtime::Verifier>> verifierFor(const Options &options,
                                                                frontend::Project &project) {
   if (options.verifyScope == VerifyScope::Nothing)
     return nullptr;
-  runtime::VerifyOptions verifyOptions;
-  verifyOptions.backend = options.backend;
-  verifyOptions.timeLimit = std::min(verifyOptions.timeLimit, options.limits.time);
-  verifyOptions.memoryLimitBytes = uint64_t{options.limits.memoryMiB} << 20;
-  return verify::startVerifier(verifyOptions, project);
+  return verify::startVerifier(verifyOptionsOf(options), project);
+}
+
+llvm::Error runBaseRevision(const Options &options, const engine::Engine &engine,
+                            const gate::Gate &gate, outcome::Report &report) {
+  if (options.gate.baseRevision.empty())
+    return llvm::Error::success();
+  llvm::Expected<engine::Engine> old = engine.withOverlays(gate.oldTexts());
+  return old ? verify::runOldLaunches(verifyOptionsOf(options), old->project, report)
+             : old.takeError();
 }
 
 } // namespace
@@ -106,6 +120,9 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
   if (*verifier) {
     const auto admit = [&](Finding &fault) { return gate.admitFault(fault, report.omitted); };
     if (llvm::Error error = verify::runTrials(**verifier, units, admit, report))
+      return error;
+    verifier->reset();
+    if (llvm::Error error = runBaseRevision(options, *engine, gate, report))
       return error;
   }
   if (!options.reproFolder.empty())

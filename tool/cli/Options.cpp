@@ -315,6 +315,7 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
   }
   if (list.hasArg(OptNoCache))
     options.project.cacheFolder.clear();
+  options.gate.keepsOldLaunches = options.verifyScope != VerifyScope::Nothing;
   options.isPedantic = options.isPedantic || options.failLevel == Severity::Note;
   if (llvm::Error error = checkCombination(list, options))
     return error;

@@ -1,1 +1,1 @@
-indexlint_layer(config USES lower rules)
+indexlint_layer(config USES engine lower rules)

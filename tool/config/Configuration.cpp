@@ -1,11 +1,14 @@
 #include "tool/config/Configuration.h"
 
+#include "checks/frontend/text/Tokens.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/SourceText.h"
 #include "checks/support/text/JsonText.h"
 #include "tool/config/RuleSelection.h"
+#include "tool/engine/sources/Folders.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -36,6 +39,36 @@ llvm::Expected<ConfigurationFile> readConfiguration(llvm::StringRef file) {
   if (!text)
     return llvm::createStringError("cannot read '" + name + "': " + toString(text.takeError()));
   return parseConfiguration(support::validUtf8(*text), name);
+}
+
+bool isNamedUnder(llvm::StringRef folder, llvm::StringRef name) {
+  const llvm::ErrorOr<engine::Listing> listing = engine::listSources(folder);
+  const auto names = [&](const std::string &file) {
+    if (!support::languageOfSource(file) && !support::isHeader(file))
+      return false;
+    const std::string text = frontend::Overlays().readOrNothing(file);
+    if (!llvm::StringRef(text).contains(name))
+      return false;
+    const frontend::Tokens tokens(text);
+    return tokens.size() != 0 && tokens.mentions({0, tokens.size() - 1}, name);
+  };
+  return listing && (llvm::any_of(listing->files, names) ||
+                     llvm::any_of(listing->folders, [&](const std::string &inner) {
+                       return isNamedUnder(inner, name);
+                     }));
+}
+
+/// By the project's text, since the files of one run need not use what a fact is about.
+llvm::Error checkSubjects(const ConfigurationFile &read, llvm::StringRef folder) {
+  llvm::StringSet<> seen;
+  for (const frontend::LibraryRow &row : read.library) {
+    const llvm::StringRef name = llvm::StringRef(row.function).substr(row.function.rfind(':') + 1);
+    if (row.isFact && seen.insert(name).second && !isNamedUnder(folder, name) &&
+        !isNamedUnder(".", name))
+      return llvm::createStringError(row.origin + ": no source has a function or a type '" + name +
+                                     "'");
+  }
+  return llvm::Error::success();
 }
 
 } // namespace
@@ -91,8 +124,8 @@ const Configuration::Folder &Configuration::folderAt(llvm::StringRef path) {
 
 void Configuration::apply(const std::string &file, Folder &folder) {
   llvm::Expected<ConfigurationFile> read = readConfiguration(file);
-  if (!read) {
-    mistake = mistake.value_or(toString(read.takeError()));
+  if (llvm::Error error = read ? checkSubjects(*read, path::parent_path(file)) : read.takeError()) {
+    mistake = mistake.value_or(toString(std::move(error)));
     return;
   }
   for (PathPattern &pattern : read->excluded)
@@ -112,6 +145,7 @@ void Configuration::apply(const std::string &file, Folder &folder) {
   }
   llvm::append_range(settings.flags.library, read->library);
   settings.flags.architecture = read->architecture.value_or(settings.flags.architecture);
+  settings.gpuBytes = read->gpuBytes.value_or(settings.gpuBytes);
   settings.heedsBareNolint = read->heedsBareNolint.value_or(settings.heedsBareNolint);
   folder.effective = withOptions(settings);
 }

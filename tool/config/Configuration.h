@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/frontend/build/Project.h"
+#include "checks/model/program/DeviceLimits.h"
 #include "checks/model/result/Finding.h"
 #include "tool/config/ConfigurationFile.h"
 
@@ -28,6 +29,7 @@ struct Settings {
   std::vector<std::string> rules;
   std::map<std::string, Severity> severities;
   frontend::ConfiguredFlags flags;
+  uint64_t gpuBytes = kUsualGpuBytes;
   bool heedsBareNolint = true;
   /// Whether a configuration file has a part in them.
   bool isConfigured = false;

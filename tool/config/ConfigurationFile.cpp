@@ -173,9 +173,37 @@ llvm::Error readLibrary(const YamlNode &node, ConfigurationFile &file) {
   return llvm::Error::success();
 }
 
+llvm::Error readAssume(const YamlNode &node, ConfigurationFile &file) {
+  if (node.kind != Kind::Mapping && node.kind != Kind::Empty)
+    return node.error("expected lines such as 'addBias: cols % 4 == 0'");
+  for (const auto [key, value] : llvm::zip_equal(node.keys, node.values)) {
+    auto facts = textsIn(value);
+    if (!facts)
+      return facts.takeError();
+    if (key.text.empty() || key.text.find_first_of("(<* ") != std::string::npos)
+      return key.error("expected the name of a function or a type, without parameters or template "
+                       "arguments");
+    for (const YamlNode &fact : *facts) {
+      if (llvm::Error error = lower::parseFact(fact.text).takeError())
+        return fact.error("in a fact about '" + key.text + "': " + toString(std::move(error)));
+      file.library.push_back({key.text, fact.text, describe(fact.place), /*isFact=*/true});
+    }
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error readGpuMemory(const YamlNode &node, ConfigurationFile &file) {
+  constexpr uint32_t kMostGibibytes = 4096;
+  uint32_t gibibytes = 0;
+  if (!llvm::to_integer(node.text, gibibytes, 10) || gibibytes == 0 || gibibytes > kMostGibibytes)
+    return node.error("expected a number of GiB from 1 to " + llvm::Twine(kMostGibibytes));
+  file.gpuBytes = uint64_t{gibibytes} << 30;
+  return llvm::Error::success();
+}
+
 using Reader = llvm::Error (*)(const YamlNode &, ConfigurationFile &);
 
-constexpr std::array<std::pair<llvm::StringRef, Reader>, 10> kReaders{
+constexpr std::array<std::pair<llvm::StringRef, Reader>, 12> kReaders{
     {{"version", readVersion},
      {"inherit", readInherit},
      {"select", readSelect},
@@ -185,6 +213,8 @@ constexpr std::array<std::pair<llvm::StringRef, Reader>, 10> kReaders{
      {"flags", readFlags},
      {"arch", readArchitecture},
      {"library", readLibrary},
+     {"assume", readAssume},
+     {"gpu-memory", readGpuMemory},
      {"bare-nolint", readBareNolint}}};
 
 llvm::Error unknownKey(const YamlNode &key) {

@@ -25,6 +25,8 @@ struct ConfigurationFile {
   std::optional<std::vector<std::string>> flags;
   std::optional<std::string> architecture;
   std::optional<bool> heedsBareNolint;
+  std::optional<uint64_t> gpuBytes;
+  /// With the facts under `assume`.
   std::vector<frontend::LibraryRow> library;
 };
 

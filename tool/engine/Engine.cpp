@@ -152,6 +152,9 @@ private:
       cache.keep(job.key, bytes);
       return bytes;
     });
+    for (Unit &unit : units)
+      if (unit.report.mistake)
+        unit.failure = std::exchange(unit.report, {}).mistake;
   }
 
   const Inputs &inputs;

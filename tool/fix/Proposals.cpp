@@ -18,6 +18,9 @@ public:
   std::vector<Proposal> propose() && {
     for (const Remedy &remedy : finding.remedies) {
       switch (remedy.kind) {
+      case Remedy::Kind::EncloseWrites:
+      case Remedy::Kind::InsertBarrier:
+        break;
       case Remedy::Kind::InsertGuard:
         proposeGuard(remedy);
         break;

@@ -82,7 +82,7 @@ llvm::Error Gate::admitFindings(llvm::ArrayRef<engine::Unit> units, outcome::Rep
       return error;
   if (base) {
     llvm::Expected<std::vector<Occurrence>> narrowings =
-        base->narrowings(engine, units, report.uncompared);
+        base->narrowings(engine, units, settings.keepsOldLaunches, report.uncompared);
     if (!narrowings)
       return narrowings.takeError();
     llvm::append_range(occurrences, *narrowings);

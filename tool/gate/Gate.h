@@ -34,6 +34,10 @@ public:
   bool admitFault(Finding &fault, outcome::Omissions &omitted);
   /// Adds what there is to say of suppression comments, and the findings' fingerprints.
   void finish(llvm::ArrayRef<engine::Unit> units, outcome::Report &report);
+  /// The base revision's texts, if there is one.
+  frontend::Overlays::TextsByPath oldTexts() const {
+    return base ? base->overlays() : frontend::Overlays::TextsByPath();
+  }
 
 private:
   /// Also checks the other shards' files that may add to the occurrences, and takes theirs in.

@@ -18,6 +18,8 @@ struct GateSettings {
   std::string baseline;
   bool writesBaseline = false;
   Shard shard;
+  /// Whether a narrowed contract comes with the old code's launches, to be run.
+  bool keepsOldLaunches = false;
   bool reportsUnusedNolint = false;
 };
 

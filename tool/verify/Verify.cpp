@@ -50,28 +50,27 @@ FaultWording wordingOf(const runtime::Observation &observed) {
   llvm_unreachable("an observation is of a fault");
 }
 
-outcome::ReportedFinding findingOf(const outcome::QuietRun &run,
-                                   const runtime::Observation &observed) {
-  const auto [rule, what] = wordingOf(observed);
+outcome::ReportedFinding reportOf(const outcome::QuietRun &run,
+                                  const runtime::Observation &observed) {
   outcome::ReportedFinding reported;
   reported.verification = run.verification;
-  Finding &finding = reported.finding;
-  finding.rule = rule;
+  Finding &finding = reported.finding = findingOf(run.replay, observed, "a run");
   // The run's sizes may have been chosen, not given by the source.
   finding.doubts = Doubt::ChosenInput;
   finding.severity = analyses::severityOf(RuleGroup::Default, finding.doubts);
-  finding.message = "a run of '" + run.replay.kernelName + "' " + what;
-  finding.kernel = run.replay.kernelName;
-  finding.place = observed.place;
-  if (observed.place != run.replay.launch)
-    finding.related.push_back({run.replay.launch, "launched here"});
-  finding.witness.grid = run.replay.grid;
-  finding.witness.block = run.replay.block;
-  finding.witness.threads = observed.threads;
-  finding.replay = run.replay;
-  finding.replay.fault = observed.fault;
-  finding.replay.sites = {observed.place};
   return reported;
+}
+
+void addOldRun(const runtime::Verification &old, runtime::Verification &verification) {
+  if (old.verdict == runtime::Verdict::Confirmed) {
+    verification.verdict = runtime::Verdict::Inconclusive;
+    verification.observed.reset();
+    verification.message += "; but the base revision fails too: " + old.message;
+  } else if (old.verdict == runtime::Verdict::Inconclusive) {
+    verification.message += "; the run of the base revision is inconclusive: " + old.message;
+  } else {
+    verification.message += "; the base revision runs the same call with no fault";
+  }
 }
 
 void reportQuietFaults(AdmitFault admit, outcome::Report &report) {
@@ -82,7 +81,7 @@ void reportQuietFaults(AdmitFault admit, outcome::Report &report) {
   for (const outcome::QuietRun &run : report.quietRuns) {
     if (!run.verification.observed)
       continue;
-    outcome::ReportedFinding reported = findingOf(run, *run.verification.observed);
+    outcome::ReportedFinding reported = reportOf(run, *run.verification.observed);
     if (!said.contains({reported.finding.place, reported.finding.rule}) &&
         admit(reported.finding)) {
       said.emplace(reported.finding.place, reported.finding.rule);
@@ -108,6 +107,55 @@ startVerifier(const runtime::VerifyOptions &options, frontend::Project &project)
   return runtime::Verifier::start(options, [&project](llvm::StringRef unit) {
     return llvm::expectedToOptional(project.compilationFor(unit));
   });
+}
+
+llvm::Expected<std::vector<runtime::Verification>> runOnce(const runtime::VerifyOptions &options,
+                                                           frontend::Project &project,
+                                                           llvm::ArrayRef<runtime::Trial> trials) {
+  llvm::Expected<std::unique_ptr<runtime::Verifier>> verifier = startVerifier(options, project);
+  return verifier ? (*verifier)->verify(trials) : verifier.takeError();
+}
+
+Finding findingOf(const Replay &replay, const runtime::Observation &observed, llvm::StringRef run) {
+  const auto [rule, what] = wordingOf(observed);
+  Finding finding;
+  finding.rule = rule;
+  finding.message = (run + " of '" + replay.kernelName + "' " + what).str();
+  finding.kernel = replay.kernelName;
+  finding.place = observed.place;
+  if (observed.place != replay.launch)
+    finding.related.push_back({replay.launch, "launched here"});
+  finding.witness.grid = replay.grid;
+  finding.witness.block = replay.block;
+  finding.witness.threads = observed.threads;
+  finding.replay = replay;
+  finding.replay.fault = observed.fault;
+  finding.replay.sites = {observed.place};
+  return finding;
+}
+
+llvm::Error runOldLaunches(const runtime::VerifyOptions &options, frontend::Project &project,
+                           outcome::Report &report) {
+  std::vector<runtime::Trial> trials;
+  for (const outcome::ReportedFinding &reported : report.findings)
+    llvm::append_range(
+        trials, llvm::map_range(reported.finding.launchesBefore, runtime::Trial::ofQuietLaunch));
+  if (trials.empty())
+    return llvm::Error::success();
+  llvm::Expected<std::vector<runtime::Verification>> results = runOnce(options, project, trials);
+  if (!results)
+    return results.takeError();
+  llvm::ArrayRef<runtime::Verification> rest = *results;
+  for (outcome::ReportedFinding &reported : report.findings) {
+    const auto own = rest.take_front(reported.finding.launchesBefore.size());
+    rest = rest.drop_front(own.size());
+    const auto harm = [](const runtime::Verification &run) {
+      return std::pair(run.observed.has_value(), run.verdict == runtime::Verdict::Inconclusive);
+    };
+    if (!own.empty() && reported.verification)
+      addOldRun(std::ranges::max(own, {}, harm), *reported.verification);
+  }
+  return llvm::Error::success();
 }
 
 llvm::Error runTrials(runtime::Verifier &verifier, llvm::ArrayRef<engine::Unit> units,

@@ -17,6 +17,19 @@ namespace indexlint::verify {
 llvm::Expected<std::unique_ptr<runtime::Verifier>>
 startVerifier(const runtime::VerifyOptions &options, frontend::Project &project);
 
+/// In a process of their own.
+llvm::Expected<std::vector<runtime::Verification>> runOnce(const runtime::VerifyOptions &options,
+                                                           frontend::Project &project,
+                                                           llvm::ArrayRef<runtime::Trial> trials);
+
+/// For a fault that only a run showed. `run` is what the message calls that.
+Finding findingOf(const Replay &replay, const runtime::Observation &observed, llvm::StringRef run);
+
+/// Adds to the verdict on each narrowed contract how the base revision, which `project` compiles,
+/// fares with the same call.
+llvm::Error runOldLaunches(const runtime::VerifyOptions &options, frontend::Project &project,
+                           outcome::Report &report);
+
 /// Whether to report a fault that only a run showed. May change its severity.
 using AdmitFault = llvm::function_ref<bool(Finding &)>;
 

@@ -1,5 +1,6 @@
 #include "checks/analyses/bounds/Overflows.h"
 
+#include "checks/analyses/bounds/Hardening.h"
 #include "checks/model/symbolic/ExprPool.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -69,7 +70,7 @@ std::vector<Expr> narrowOperationsIn(Expr index) {
   return operations;
 }
 
-std::optional<Overflow> findOverflow(Inspection &inspection, prover::Prover &prover,
+std::optional<Overflow> findOverflow(Inspection &inspection, prover::SizeRange sizes,
                                      const Access &access, Expr operation) {
   const Interval exact = operation.is(ExprKind::Cast)
                              ? operation.operand(0).range()
@@ -86,6 +87,8 @@ std::optional<Overflow> findOverflow(Inspection &inspection, prover::Prover &pro
   Intent intent;
   const Expr intended = intent(operation);
   prover::Question question{intended > operation.type().range().hi, {}};
+  const bool isExtreme = sizes == prover::SizeRange::Extreme;
+  prover::Prover &prover = isExtreme ? inspection.extremeProver() : inspection.prover;
   if (prover.normalForm().formula(question.claim) == prover::NormalForm::kFalse)
     return std::nullopt;
   question.conditions = intent(access.path);
@@ -98,7 +101,10 @@ std::optional<Overflow> findOverflow(Inspection &inspection, prover::Prover &pro
   }
   if (bytes && !(intent(access.offset) + intent(*bytes)).has(SymbolKind::Opaque))
     question.conditions.push_back(intent(access.offset) + access.width <= intent(*bytes));
-  const std::optional<prover::Witness> witness = prover.ask(question).witness;
+  if (isExtreme && !intent(access.offset).has(SymbolKind::Opaque))
+    question.conditions.push_back(intent(access.offset) < inspection.gpuBytes());
+  const std::optional<prover::Witness> witness =
+      isExtreme ? findFittingWitness(inspection, question) : prover.ask(question).witness;
   return witness ? std::optional(Overflow{*witness, (*witness)[intended]}) : std::nullopt;
 }
 

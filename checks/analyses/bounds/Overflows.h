@@ -17,7 +17,7 @@ struct Overflow {
 std::vector<Expr> narrowOperationsIn(Expr index);
 
 /// A thread for which the operation outgrows its type on the way to the access.
-std::optional<Overflow> findOverflow(Inspection &inspection, prover::Prover &prover,
+std::optional<Overflow> findOverflow(Inspection &inspection, prover::SizeRange sizes,
                                      const Access &access, Expr operation);
 
 std::optional<Overflow> findHostOverflow(Inspection &inspection, Expr operation);

@@ -163,12 +163,15 @@ void Inspection::help(Finding &finding, SourceRange range, std::string message) 
 }
 
 void Inspection::remedy(Finding &finding, Remedy::Kind kind, llvm::ArrayRef<SourceRange> ranges,
-                        std::vector<Remedy::Bound> bounds) const {
+                        std::vector<Remedy::Bound> bounds,
+                        llvm::ArrayRef<SourceRange> obstacles) const {
   if (ranges.empty() || !llvm::all_of(ranges, std::mem_fn(&SourceRange::isValid)))
     return;
   Remedy added{kind, {}, std::move(bounds)};
   for (const SourceRange range : ranges)
     added.places.push_back(placeOf(range, files));
+  for (const SourceRange range : obstacles)
+    added.obstacles.push_back(placeOf(range, files));
   const auto isSame = [&](const Remedy &known) {
     return known.kind == kind && known.places == added.places;
   };

@@ -19,6 +19,7 @@ struct CheckOptions {
   llvm::ArrayRef<std::string> rules;
   bool isPedantic = false;
   bool wantsQuietReplay = false;
+  uint64_t gpuBytes = kUsualGpuBytes;
 };
 
 /// What a rule has to say, before it is dressed as a finding.
@@ -57,6 +58,7 @@ public:
   Doubts doubtsOfPartBlock(const prover::Witness &witness) const;
   /// A prover for which sizes have no ordinary limit.
   prover::Prover &extremeProver();
+  Int gpuBytes() const { return options.gpuBytes; }
   /// Runs `check` the first time only, on a share of work of its own.
   const Bounds &rememberBounds(llvm::function_ref<Bounds()> check);
   llvm::ArrayRef<Rounding> roundings(unsigned axis) const { return gridRoundings[axis]; }
@@ -72,7 +74,8 @@ public:
   void cover(Finding &finding, SourceRange range, std::string ownMessage) const;
   void help(Finding &finding, SourceRange range, std::string message) const;
   void remedy(Finding &finding, Remedy::Kind kind, llvm::ArrayRef<SourceRange> ranges,
-              std::vector<Remedy::Bound> bounds = {}) const;
+              std::vector<Remedy::Bound> bounds = {},
+              llvm::ArrayRef<SourceRange> obstacles = {}) const;
   /// Offers to round up each division of the grid that rounds down.
   void remedyByRoundingUp(Finding &finding) const;
   /// Notes where a variable got the value of one of the launch's extents.

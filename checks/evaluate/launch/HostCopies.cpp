@@ -31,7 +31,7 @@ void HostCopies::record(const Node &node, const Target &target, Expr bytes) {
                             {{0, {kPointer, pool.address(target.object, target.offset)}},
                              {kPointer.bytes(), {kUInt64, bytes}}}});
   std::set<size_t> &ways = file.contexts[{&node, copy.kernel}];
-  if (ways.size() == kMostWays || !ways.insert(keyOf(copy, memory, state.store)).second)
+  if (ways.size() == kMostWays || !ways.insert(keyOf(copy, {}, memory, state.store)).second)
     return;
   {
     const llvm::SaveAndRestore current(running, &copy);

@@ -70,7 +70,8 @@ private:
 
 } // namespace
 
-size_t keyOf(const Launch &launch, Memory &memory, const Store &store) {
+size_t keyOf(const Launch &launch, const std::map<ObjectId, Expr> &statedExtents, Memory &memory,
+             const Store &store) {
   std::vector<Expr> roots(launch.facts);
   llvm::append_range(roots, llvm::concat<const Expr>(launch.grid.axes, launch.block.axes));
   roots.push_back(launch.dynamicSharedBytes);
@@ -81,6 +82,8 @@ size_t keyOf(const Launch &launch, Memory &memory, const Store &store) {
   for (const Argument &argument : launch.arguments)
     for (const Scalar &member : llvm::make_second_range(argument.contents))
       roots.push_back(member.value);
+  for (const auto &[id, bytes] : statedExtents)
+    llvm::append_values(roots, memory.addressOf(id), bytes);
 
   KeyMaker maker(memory, store);
   size_t key = 0;

@@ -29,6 +29,15 @@ void pinExtents(Launch &launch) {
   }
 }
 
+/// The function beyond so many wrappers, or the one around it if that is a lambda.
+const Function *launcherAt(const Frame *frame, size_t wrappers) {
+  for (size_t depth = 0; frame->caller != nullptr && frame->caller->routine.function != nullptr &&
+                         (depth < wrappers || frame->routine->name == "operator()");
+       ++depth)
+    frame = frame->caller;
+  return frame->routine.function;
+}
+
 } // namespace
 
 Dim3 Launches::readExtent(Expr address, const Node &source) {
@@ -257,8 +266,11 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
   launch.doubts = machine.doubts;
   launch.calls = machine.callStack(nullptr);
   skipWrappers(kernel, launch);
+  launch.launcher = launcherAt(frame, machine.callStack(nullptr).size() - launch.calls.size());
   llvm::transform(state.path, std::back_inserter(launch.facts),
                   [&](Expr fact) { return machine.settled(fact); });
+  assumptions.addFacts(launch);
+  const std::map<ObjectId, Expr> statedExtents = assumptions.extents();
   pinExtents(launch);
   if (running != nullptr)
     adoptParentThread(launch, arguments);
@@ -270,7 +282,7 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     return;
 
   std::set<size_t> &contexts = file.contexts[{&node, kernel.function}];
-  if (!contexts.insert(keyOf(launch, memory, state.store)).second)
+  if (!contexts.insert(keyOf(launch, statedExtents, memory, state.store)).second)
     return;
   if (contexts.size() > kMostContexts) {
     file.skipped.try_emplace(node.range, "it is reached in more ways than are followed");
@@ -284,6 +296,12 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
   });
   const Store before = state.store;
   runKernel(kernel, launch, arguments);
+  for (auto &[id, buffer] : launch.buffers)
+    if (const auto stated = statedExtents.find(id);
+        stated != statedExtents.end() && !buffer.bytes) {
+      buffer.bytes = stated->second;
+      buffer.isGiven = true;
+    }
   if (!machine.defersLaunches)
     known.applyTo(launch, before);
   readBacksBefore.push_back(machine.readBacks);

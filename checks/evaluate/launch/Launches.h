@@ -2,6 +2,7 @@
 
 #include "checks/evaluate/calls/Calls.h"
 #include "checks/evaluate/launch/KnownContents.h"
+#include "checks/evaluate/memory/Assumptions.h"
 #include "checks/evaluate/memory/Recorder.h"
 
 namespace indexlint::evaluate {
@@ -9,9 +10,10 @@ namespace indexlint::evaluate {
 /// Turns each launch that the host reaches into a `Launch`, by running its kernel.
 class Launches : MachinePart {
 public:
-  Launches(Machine &machine, Pointers &pointers, Recorder &recorder, Calls &calls, Tensors &tensors)
+  Launches(Machine &machine, Pointers &pointers, Recorder &recorder, Calls &calls, Tensors &tensors,
+           const Assumptions &assumptions)
       : MachinePart(machine), pointers(pointers), recorder(recorder), calls(calls),
-        tensors(tensors) {}
+        tensors(tensors), assumptions(assumptions) {}
 
   void launch(const Node &node);
   void optIn(const Node &node);
@@ -53,6 +55,7 @@ private:
   Recorder &recorder;
   Calls &calls;
   Tensors &tensors;
+  const Assumptions &assumptions;
   KnownContents known{machine};
   std::vector<Launch> launches;
   std::vector<size_t> readBacksBefore;

@@ -66,7 +66,8 @@ void Transfers::keep(const Node &node) {
 Expr Transfers::load(const Node &node) {
   const Expr pointer = machine.operand(node, 0);
   recorder.record(pointer, node.type.bytes(), AccessKind::Read, node);
-  return pointers.read(pointer, node.type, node, node.text);
+  return pointers.read(pointer, node.type, node,
+                       namePrefix.empty() ? node.text : pool.keep(namePrefix + node.text));
 }
 
 Expr Transfers::store(const Node &node) {

@@ -24,6 +24,8 @@ public:
 
   /// Told of each buffer that the host copies whole.
   std::function<void(ObjectId, SourceRange)> onReadBack;
+  /// Goes before the names of the unknowns that loads make up.
+  llvm::StringRef namePrefix;
 
 private:
   bool spansObject(Expr pointer, Expr bytes);

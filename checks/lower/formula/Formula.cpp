@@ -24,18 +24,21 @@ constexpr std::array<std::pair<StringRef, size_t>, 22> kVerbs{
      {"max", 2},      {"sizeof", 1},  {"unknown", 0},     {"pointer", 1},      {"count", 1},
      {"sends", 2},    {"receives", 2}}};
 
+constexpr std::array<std::pair<StringRef, size_t>, 5> kVerbsOfFacts{
+    {{"extent", 1}, {"bytes", 1}, {"min", 2}, {"max", 2}, {"sizeof", 1}}};
+
 /// Loosest first.
 constexpr std::array<StringRef, 7> kInfixes{
     "||", "&&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"};
 
 class Parser {
 public:
-  explicit Parser(StringRef text) : rest(text) { advance(); }
+  Parser(StringRef text, bool isFact) : rest(text), isFact(isFact) { advance(); }
 
   llvm::Expected<Formula> parse() {
-    Formula whole = statements();
+    Formula whole = isFact ? expression() : statements();
     if (!token.empty())
-      fail("';'");
+      fail(isFact ? "an operator" : "';'");
     if (mistake)
       return llvm::createStringError(*mistake);
     return whole;
@@ -164,9 +167,10 @@ private:
     for (bool hasMore = token != ")"; hasMore; hasMore = accept(","))
       call.operands.push_back(expression());
     expect(")");
-    const auto names = llvm::to_vector(llvm::make_first_range(kVerbs));
-    const auto *known = llvm::find_if(kVerbs, [&](const auto &each) { return each.first == name; });
-    if (known == kVerbs.end()) {
+    const auto verbs = isFact ? llvm::ArrayRef(kVerbsOfFacts) : llvm::ArrayRef(kVerbs);
+    const auto names = llvm::to_vector(llvm::make_first_range(verbs));
+    const auto *known = llvm::find_if(verbs, [&](const auto &each) { return each.first == name; });
+    if (known == verbs.end()) {
       const std::optional<StringRef> meant = support::nearestName(name, names, 2);
       refuse("unknown verb '" + name.str() + "'; " +
              (meant ? "did you mean '" + meant->str() + "'?"
@@ -179,13 +183,35 @@ private:
   }
 
   StringRef rest;
+  bool isFact;
   StringRef token;
   unsigned depth = 0;
   std::optional<std::string> mistake;
 };
 
+bool isExtent(const Formula &formula) {
+  return formula.kind == Kind::Verb && llvm::is_contained({"extent", "bytes"}, formula.text);
+}
+
+bool mentionsExtent(const Formula &formula) {
+  return isExtent(formula) || llvm::any_of(formula.operands, mentionsExtent);
+}
+
 } // namespace
 
-llvm::Expected<Formula> parseFormula(llvm::StringRef text) { return Parser(text).parse(); }
+llvm::Expected<Formula> parseFormula(llvm::StringRef text) { return Parser(text, false).parse(); }
+
+llvm::Expected<Formula> parseFact(llvm::StringRef text) {
+  llvm::Expected<Formula> fact = Parser(text, true).parse();
+  if (fact && mentionsExtent(statesExtent(*fact) ? fact->operands[1] : *fact))
+    return llvm::createStringError(
+        "an extent is a fact of its own, such as 'extent(in) >= rows * cols'");
+  return fact;
+}
+
+bool statesExtent(const Formula &fact) {
+  return fact.kind == Kind::Infix && llvm::is_contained({">=", "=="}, fact.text) &&
+         isExtent(fact.operands[0]);
+}
 
 } // namespace indexlint::lower

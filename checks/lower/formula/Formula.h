@@ -33,4 +33,10 @@ struct Formula {
 
 llvm::Expected<Formula> parseFormula(llvm::StringRef text);
 
+/// A condition, or `extent(pointer) >= count` or the same with `bytes`.
+llvm::Expected<Formula> parseFact(llvm::StringRef text);
+
+/// Whether a fact is of the second kind.
+bool statesExtent(const Formula &fact);
+
 } // namespace indexlint::lower

@@ -11,7 +11,8 @@ using Kind = Formula::Kind;
 /// Lowers a formula's statements.
 class Statements : Terms {
 public:
-  explicit Statements(LibraryCall &call) : Terms(call) {}
+  explicit Statements(LibraryCall &call)
+      : Terms(call.lowering, call.site.callee), call(call), arguments(call.count()) {}
 
   llvm::Expected<NodeId> apply(const Formula &formula) {
     const NodeId whole = statement(formula, /*isLast=*/true);
@@ -25,6 +26,36 @@ public:
   }
 
 private:
+  Term argument(size_t position) override {
+    if (position >= call.count())
+      return refuse("a call has no argument $" + llvm::Twine(position));
+    std::optional<Term> &known = arguments[position];
+    if (known)
+      return *known;
+    const clang::Expr &given = call[position];
+    clang::QualType type = given.getType();
+    if (type->isVoidPointerType() && !call.pointee(position)->isFunctionType())
+      type = unit.context().getPointerType(call.pointee(position));
+    if (type->isFunctionType())
+      type = unit.context().getPointerType(type);
+    const bool isLvalue =
+        (given.isGLValue() && !given.getType()->isFunctionType()) || unit.isAggregate(type);
+    known = Term{isLvalue ? call.address(position) : call.argument(position), type, isLvalue,
+                 call.target(position)};
+    return *known;
+  }
+
+  std::optional<Term> object() override {
+    if (!call.hasObject())
+      return std::nullopt;
+    return Term{call.object(),
+                unit.context().getPointerType(call.objectType()),
+                false,
+                {{}, call.site.object != nullptr ? lowering.spell(*call.site.object).text : ""}};
+  }
+
+  Spelled here() override { return call.here(); }
+
   NodeId statement(const Formula &formula, bool isLast) {
     const std::vector<Formula> &parts = formula.operands;
     Steps steps;
@@ -157,6 +188,8 @@ private:
     return nodes.nothing();
   }
 
+  LibraryCall &call;
+  std::vector<std::optional<Term>> arguments;
   bool hasReturned = false;
   std::vector<std::string> unfollowed;
 };

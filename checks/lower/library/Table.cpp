@@ -1,8 +1,10 @@
 #include "checks/lower/library/Table.h"
 
+#include "checks/lower/library/ApplyFact.h"
 #include "checks/lower/library/ApplyFormula.h"
 #include "checks/lower/library/Row.h"
 
+#include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace indexlint::lower {
@@ -27,16 +29,20 @@ std::string scopeOf(const CallSite &site) {
 }
 
 /// With all its namespaces and classes, but no template arguments.
-std::string fullNameOf(const clang::FunctionDecl &function) {
-  const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&function);
+std::string fullNameOf(const clang::NamedDecl &declaration) {
+  const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&declaration);
   std::string name = "::" + (constructor != nullptr ? constructor->getParent()->getNameAsString()
-                                                    : function.getNameAsString());
-  for (const clang::DeclContext *scope = function.getParent(); scope != nullptr;
+                                                    : declaration.getNameAsString());
+  for (const clang::DeclContext *scope = declaration.getDeclContext(); scope != nullptr;
        scope = scope->getParent())
     if (const auto *named = llvm::dyn_cast<clang::NamedDecl>(scope);
         named != nullptr && named->getIdentifier() != nullptr && !scope->isInlineNamespace())
       name.insert(0, "::" + named->getName().str());
   return name;
+}
+
+bool isAbout(const frontend::LibraryRow &row, const std::string &fullName) {
+  return fullName == row.function || fullName.ends_with("::" + row.function);
 }
 
 } // namespace
@@ -48,7 +54,7 @@ const Table::Matches &Table::matchesOf(const CallSite &site, bool isLibrary) {
     return found;
   const std::string fullName = userRows.empty() ? "" : fullNameOf(*site.callee);
   for (const frontend::LibraryRow &row : llvm::reverse(userRows))
-    if (fullName == row.function || fullName.ends_with("::" + row.function))
+    if (!row.isFact && isAbout(row, fullName))
       found.own.push_back(&row);
   if (!isLibrary)
     return found;
@@ -77,14 +83,9 @@ llvm::Expected<NodeId> Table::apply(FunctionLowering &lowering, const CallSite &
 
 std::optional<NodeId> Table::summarise(FunctionLowering &lowering, const CallSite &site) {
   const Matches &found = matchesOf(site, lowering.unit.isLibrary(*site.callee));
-  for (const frontend::LibraryRow *row : found.own) {
-    llvm::Expected<NodeId> result = apply(lowering, site, row->does);
-    if (result) {
-      misfits[row].clear();
-      return *result;
-    }
-    misfits.try_emplace(row, llvm::toString(result.takeError()));
-  }
+  for (const frontend::LibraryRow *row : found.own)
+    if (const std::optional<NodeId> result = noteFit(*row, apply(lowering, site, row->does)))
+      return result;
   for (const Row *row : found.builtIn) {
     if (row->handler == nullptr) {
       if (const Meaning result = llvm::expectedToOptional(apply(lowering, site, row->formula)))
@@ -97,11 +98,37 @@ std::optional<NodeId> Table::summarise(FunctionLowering &lowering, const CallSit
   return std::nullopt;
 }
 
+std::optional<NodeId> Table::assumptions(FunctionLowering &lowering, const clang::NamedDecl &named,
+                                         const FactSubject &subject) {
+  const std::string fullName = fullNameOf(named);
+  Steps facts;
+  for (const frontend::LibraryRow &row : userRows) {
+    if (!row.isFact || !isAbout(row, fullName))
+      continue;
+    if (named.hasAttr<clang::CUDAGlobalAttr>())
+      misfits.try_emplace(&row, "it is a kernel; state the fact of the function that launches it");
+    else if (const std::optional<NodeId> fact = noteFit(row, applyFact(lowering, subject, row)))
+      facts.push_back(*fact);
+  }
+  return facts.empty() ? std::nullopt : std::optional(lowering.nodes.sequence(facts));
+}
+
+std::optional<NodeId> Table::noteFit(const frontend::LibraryRow &row,
+                                     llvm::Expected<NodeId> result) {
+  if (!result) {
+    misfits.try_emplace(&row, llvm::toString(result.takeError()));
+    return std::nullopt;
+  }
+  misfits[&row].clear();
+  return *result;
+}
+
 llvm::Error Table::check() const {
   for (const auto &[row, reason] : misfits)
     if (!reason.empty())
-      return llvm::createStringError(row->origin + ": the row for '" + row->function +
-                                     "' does not fit: " + reason);
+      return llvm::createStringError(row->origin +
+                                     (row->isFact ? ": the fact about '" : ": the row for '") +
+                                     row->function + "' does not fit: " + reason);
   return llvm::Error::success();
 }
 

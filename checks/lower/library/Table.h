@@ -5,14 +5,20 @@
 #include "checks/model/program/Program.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <map>
+
+namespace clang {
+class NamedDecl;
+} // namespace clang
 
 namespace indexlint::lower {
 
 class FunctionLowering;
 struct CallSite;
+struct FactSubject;
 struct Row;
 
 /// What library functions do, in the terms of a Program: the user's rows, and then the built-in
@@ -23,6 +29,12 @@ public:
 
   /// Nothing for a call that no row describes.
   std::optional<NodeId> summarise(FunctionLowering &lowering, const CallSite &site);
+  /// What the user assumes of a function or a type, if anything.
+  std::optional<NodeId> assumptions(FunctionLowering &lowering, const clang::NamedDecl &named,
+                                    const FactSubject &subject);
+  bool hasFacts() const {
+    return llvm::any_of(userRows, std::mem_fn(&frontend::LibraryRow::isFact));
+  }
   /// The first of the user's rows that fitted none of the calls that it names.
   llvm::Error check() const;
 
@@ -35,6 +47,8 @@ private:
   const Matches &matchesOf(const CallSite &site, bool isLibrary);
   llvm::Expected<NodeId> apply(FunctionLowering &lowering, const CallSite &site,
                                llvm::StringRef text);
+
+  std::optional<NodeId> noteFit(const frontend::LibraryRow &row, llvm::Expected<NodeId> result);
 
   llvm::ArrayRef<frontend::LibraryRow> userRows;
   std::map<const void *, Matches> matches;

@@ -5,7 +5,25 @@
 
 namespace indexlint::lower {
 
+namespace {
+
 using Kind = Formula::Kind;
+
+std::optional<int64_t> globalConstant(clang::ASTContext &context, llvm::StringRef name) {
+  for (const clang::NamedDecl *found :
+       context.getTranslationUnitDecl()->lookup(&context.Idents.get(name))) {
+    if (const auto *enumerator = llvm::dyn_cast<clang::EnumConstantDecl>(found))
+      return enumerator->getInitVal().tryExtValue();
+    if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(found);
+        variable != nullptr && variable->isUsableInConstantExpressions(context))
+      if (const clang::APValue *value = variable->evaluateValue();
+          value != nullptr && value->isInt())
+        return value->getInt().tryExtValue();
+  }
+  return std::nullopt;
+}
+
+} // namespace
 
 Terms::Term Terms::refuse(const llvm::Twine &message) {
   mistake = mistake.value_or(message.str());
@@ -28,25 +46,6 @@ Terms::Term Terms::dereferenced(const Term &pointer) {
           pointer.source};
 }
 
-Terms::Term Terms::argument(size_t position) {
-  if (position >= call.count())
-    return refuse("a call has no argument $" + llvm::Twine(position));
-  std::optional<Term> &known = arguments[position];
-  if (known)
-    return *known;
-  const clang::Expr &given = call[position];
-  clang::QualType type = given.getType();
-  if (type->isVoidPointerType() && !call.pointee(position)->isFunctionType())
-    type = unit.context().getPointerType(call.pointee(position));
-  if (type->isFunctionType())
-    type = unit.context().getPointerType(type);
-  const bool isLvalue =
-      (given.isGLValue() && !given.getType()->isFunctionType()) || unit.isAggregate(type);
-  known = Term{isLvalue ? call.address(position) : call.argument(position), type, isLvalue,
-               call.target(position)};
-  return *known;
-}
-
 const clang::TemplateArgument *Terms::templateArgument(llvm::StringRef name) const {
   const auto among =
       [&](const clang::TemplateDecl &generic,
@@ -57,7 +56,9 @@ const clang::TemplateArgument *Terms::templateArgument(llvm::StringRef name) con
         return &argument;
     return nullptr;
   };
-  const clang::FunctionDecl &callee = *call.site.callee;
+  if (function == nullptr)
+    return nullptr;
+  const clang::FunctionDecl &callee = *function;
   if (const clang::FunctionTemplateDecl *generic = callee.getPrimaryTemplate())
     if (const clang::TemplateArgument *found =
             among(*generic, *callee.getTemplateSpecializationArgs()))
@@ -67,27 +68,24 @@ const clang::TemplateArgument *Terms::templateArgument(llvm::StringRef name) con
                           : nullptr;
 }
 
-std::optional<Terms::Term> Terms::memberOf(const Term &object, llvm::StringRef name) {
-  const Term whole = object.type->isPointerType() ? dereferenced(object) : object;
-  const auto found = call.lowering.member(whole.node, whole.type, name);
+std::optional<Terms::Term> Terms::memberOf(const Term &holder, llvm::StringRef name) {
+  const Term whole = holder.type->isPointerType() ? dereferenced(holder) : holder;
+  const auto found = lowering.member(whole.node, whole.type, name);
   return found ? std::optional(Term{found->first, found->second, true, {{}, name.str()}})
                : std::nullopt;
 }
 
 Terms::Term Terms::named(llvm::StringRef name) {
   // Each declaration may name the parameters in its own way.
-  for (const clang::FunctionDecl *declaration : call.site.callee->redecls())
-    for (const auto [position, parameter] : llvm::enumerate(declaration->parameters()))
-      if (parameter->getName() == name)
-        return argument(position);
-  if (call.hasObject()) {
-    Term self{call.object(),
-              unit.context().getPointerType(call.objectType()),
-              false,
-              {{}, call.site.object != nullptr ? call.lowering.spell(*call.site.object).text : ""}};
+  if (function != nullptr)
+    for (const clang::FunctionDecl *declaration : function->redecls())
+      for (const auto [position, parameter] : llvm::enumerate(declaration->parameters()))
+        if (parameter->getName() == name)
+          return argument(position);
+  if (const std::optional<Term> self = object()) {
     if (name == "this")
-      return self;
-    if (const std::optional<Term> field = memberOf(self, name))
+      return *self;
+    if (const std::optional<Term> field = memberOf(*self, name))
       return *field;
   }
   if (const clang::TemplateArgument *given = templateArgument(name)) {
@@ -96,6 +94,8 @@ Terms::Term Terms::named(llvm::StringRef name) {
     if (given->getKind() == clang::TemplateArgument::Type)
       return {nodes.unknown(kPointer), given->getAsType(), true};
   }
+  if (const std::optional<int64_t> value = globalConstant(unit.context(), name))
+    return number(nodes.constant(*value));
   return refuse("it has no parameter, member or template parameter '" + name + "'");
 }
 
@@ -154,7 +154,7 @@ Terms::Term Terms::word(const Term &holder, bool isCount) {
       unit.sizeOf(whole.type).value_or(0) < uint64_t{kPointer.bytes()} * (isCount ? 2 : 1))
     return refuse("pointer() needs an object of at least 8 bytes, and count() one of 16");
   if (isCount)
-    return {call.countField(whole.node),
+    return {nodes.field(whole.node, kPointer.bytes()),
             unit.context().UnsignedLongLongTy,
             true,
             {{}, whole.source.text + ".size()"}};
@@ -177,7 +177,7 @@ Terms::Term Terms::verb(const Formula &formula) {
   if (name == "min" || name == "max")
     return infix(name, first, term(formula.operands[1]));
   if (name == "allocate")
-    return {nodes.allocateUnset(nodes.cast(kUInt64, valueOf(first)), call.here()),
+    return {nodes.allocateUnset(nodes.cast(kUInt64, valueOf(first)), here()),
             unit.context().VoidPtrTy};
   if (name == "pointer" || name == "count")
     return word(first, name == "count");
@@ -186,7 +186,7 @@ Terms::Term Terms::verb(const Formula &formula) {
     return refuse("'" + name + "' needs something in memory of a known size");
   if (name == "sizeof")
     return number(nodes.constant(static_cast<int64_t>(*bytes)));
-  const Spelled source{first.source.range.isValid() ? first.source.range : call.here().range,
+  const Spelled source{first.source.range.isValid() ? first.source.range : here().range,
                        first.source.text};
   return {nodes.make(Op::Atomic, unit.scalarType(first.type), {first.node},
                      static_cast<int64_t>(*bytes), source),

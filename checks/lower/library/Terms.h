@@ -5,8 +5,11 @@
 
 namespace indexlint::lower {
 
-/// Lowers a formula's expressions for one call.
+/// Lowers a formula's expressions for one function or object.
 class Terms {
+public:
+  virtual ~Terms() = default;
+
 protected:
   struct Term {
     /// The value, or an lvalue's address.
@@ -16,33 +19,38 @@ protected:
     Spelled source = {};
   };
 
-  explicit Terms(LibraryCall &call)
-      : call(call), unit(call.unit), nodes(call.nodes), arguments(call.count()) {}
+  /// The names are those of the function, if there is one.
+  Terms(FunctionLowering &lowering, const clang::FunctionDecl *function)
+      : lowering(lowering), unit(lowering.unit), nodes(lowering.nodes), function(function) {}
 
-  Term term(const Formula &formula);
+  virtual Term argument(size_t position) = 0;
+  /// A pointer to what `this` means.
+  virtual std::optional<Term> object() = 0;
+  virtual Spelled here() = 0;
+
+  virtual Term term(const Formula &formula);
   NodeId valueOf(const Term &given);
   NodeId numberOf(const Term &given) { return nodes.cast(kInt64, valueOf(given)); }
   Term dereferenced(const Term &pointer);
   /// Notes the first mistake, and gives a term that stands in.
   Term refuse(const llvm::Twine &message);
 
-  LibraryCall &call;
+  FunctionLowering &lowering;
   UnitLowering &unit;
   NodeBuilder &nodes;
   std::optional<std::string> mistake;
 
 private:
   Term number(NodeId value) { return {nodes.cast(kInt64, value), unit.context().LongLongTy}; }
-  Term argument(size_t position);
   Term named(llvm::StringRef name);
   const clang::TemplateArgument *templateArgument(llvm::StringRef name) const;
-  std::optional<Term> memberOf(const Term &object, llvm::StringRef name);
+  std::optional<Term> memberOf(const Term &holder, llvm::StringRef name);
   Term prefix(const Formula &formula);
   Term infix(llvm::StringRef spelling, const Term &left, const Term &right);
   Term word(const Term &holder, bool isCount);
   Term verb(const Formula &formula);
 
-  std::vector<std::optional<Term>> arguments;
+  const clang::FunctionDecl *function;
 };
 
 } // namespace indexlint::lower

@@ -91,6 +91,8 @@ private:
       return applied("pin", node);
     case Op::Outgrow:
       return applied("outgrow", node);
+    case Op::Assume:
+      return applied("assume", node);
     case Op::Fence:
       return applied("fence", node);
     case Op::Tensor:

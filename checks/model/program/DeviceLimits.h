@@ -42,4 +42,7 @@ constexpr Int mostSharedBytesOn(uint32_t architecture) {
   }
 }
 
+/// The memory that a witness may need, unless the configuration says otherwise.
+inline constexpr uint64_t kUsualGpuBytes = uint64_t{80} << 30;
+
 } // namespace indexlint

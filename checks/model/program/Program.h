@@ -62,6 +62,7 @@ enum class Op : uint8_t {
   Fence,    ///< (pointer, bytes) or (pointer, index, extent): yields it with bounds of its own.
             ///< `detail` is a FenceKind, `value` the axis, `text` names the part.
   Tensor,   ///< `detail` is a TensorOp.
+  Assume,   ///< What the configuration states; `detail` is an Assumption.
   Keep,     ///< (holder, values...): a library's object keeps the values out of sight.
   Offset,   ///< (pointer, index): the pointer moved by index * `value` bytes.
   Load,     ///< (address); `text` is its spelling, `detail` is 1 if it is volatile.
@@ -121,6 +122,13 @@ enum class WarpOp : uint8_t { Meet, Index, Up, Down, Butterfly };
 inline constexpr uint8_t kWithinBlock = 1;
 /// A flag of an atomic: what it leaves does not depend on what was there.
 inline constexpr uint8_t kOverwrites = 2;
+
+/// For the first two, `text` says where the fact is written.
+enum class Assumption : uint8_t {
+  Condition, ///< (condition)
+  Extent,    ///< (pointer, bytes)
+  OfObject,  ///< (address, facts about what is there); `text` begins the names of its members.
+};
 
 enum class KernelLimit : uint8_t { SharedBytes, ClusterBlocks };
 

@@ -41,6 +41,8 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::Return:
   case Op::Input:
     return {0, 1};
+  case Op::Assume:
+    return {1, 2};
   case Op::Fence:
     return {2, 3};
   case Op::Unknown:

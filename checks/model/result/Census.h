@@ -10,6 +10,8 @@ namespace indexlint {
 struct Problem {
   Remark remark;
   Severity severity = Severity::Warning;
+  /// Whether it lies in code that the change under the gate leaves as it was.
+  bool predatesChange = false;
 
   auto operator<=>(const Problem &) const = default;
 };

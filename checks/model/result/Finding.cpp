@@ -20,6 +20,8 @@ bool mentionsLine(const Finding &finding, const Place &place) {
 void absorb(Finding &finding, const Finding &twin) {
   if (twin.severity == Severity::Note && finding.severity != Severity::Note)
     return;
+  if (finding.observation.empty())
+    finding.observation = twin.observation;
   if (!mentionsLine(finding, twin.place))
     finding.related.push_back({twin.place, "also: " + twin.message});
   if (!mentionsLine(finding, twin.replay.launch))

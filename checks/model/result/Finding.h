@@ -70,10 +70,14 @@ struct Finding {
   std::vector<Remedy> remedies;
   /// Serialized, since only the writer of the page reads it. Empty unless it was asked for.
   std::string picture;
+  /// The `Verification` of a recorded launch that shows it, serialized likewise.
+  std::string observation;
+  /// For a narrowed contract, what the base revision launched for the same call.
+  std::vector<Replay> launchesBefore;
 
   auto fields() {
     return std::tie(rule, severity, doubts, message, kernel, place, related, further, help, witness,
-                    cause, replay, remedies, picture);
+                    cause, replay, remedies, picture, observation, launchesBefore);
   }
 };
 

@@ -13,6 +13,8 @@ namespace indexlint {
 struct Remedy {
   enum class Kind : uint8_t {
     InsertGuard,       ///< The places are where each bound's position gets its value.
+    EncloseWrites,     ///< The same, where no thread may leave since a barrier follows.
+    InsertBarrier,     ///< The places are the accesses to keep apart, in the order of the code.
     TightenComparison, ///< The place is a comparison that should not admit equality.
     SwapArguments,     ///< The places are the launch's grid and block.
     RoundUp,           ///< The places are divisions that round down.
@@ -30,8 +32,10 @@ struct Remedy {
   Kind kind = Kind::InsertGuard;
   std::vector<Place> places;
   std::vector<Bound> bounds;
+  /// For a guard, the writes that it must not skip. For a barrier, the tests that part a block.
+  std::vector<Place> obstacles = {};
 
-  auto fields() { return std::tie(kind, places, bounds); }
+  auto fields() { return std::tie(kind, places, bounds, obstacles); }
 };
 
 } // namespace indexlint

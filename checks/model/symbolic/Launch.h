@@ -52,7 +52,8 @@ struct Buffer {
   std::vector<Expr> shape;
   /// The product of the axes that the launcher never asks for, if the rank is not checked.
   std::optional<Expr> furtherAxes;
-  /// Whether it is a tensor that came from out of sight, so that its size is the caller's to match.
+  /// Whether it came from out of sight with a size, which is the caller's to match: a tensor, or a
+  /// buffer whose extent the configuration states.
   bool isGiven = false;
   /// Whether an earlier kernel has worked out what it holds, which is then no input to choose.
   bool isComputed = false;
@@ -180,6 +181,13 @@ struct Transfer {
   bool isWrite = false;
 };
 
+/// A fact from the configuration.
+struct StatedFact {
+  Expr condition;
+  /// "FILE:LINE:COLUMN"
+  llvm::StringRef origin;
+};
+
 struct Argument {
   std::string name;
   uint64_t bytes = 0;
@@ -193,6 +201,8 @@ struct Launch {
   /// The file whose compilation holds the kernel, and its place among the joined files.
   std::string kernelUnit;
   size_t kernelUnitIndex = 0;
+  /// The host function in which users look for it; null if it is assumed.
+  const Function *launcher = nullptr;
   /// The `<<<...>>>` or the call of the launch API.
   SourceRange chevrons;
   /// Where users look for it: the same, or the call of a wrapper that only passes it on.
@@ -215,6 +225,8 @@ struct Launch {
   std::vector<Argument> arguments;
   /// The conditions under which the host gets here.
   std::vector<Expr> facts;
+  /// Those of them that the configuration states.
+  std::vector<StatedFact> statedFacts;
   /// All launches that the same entry point reaches, this one among them.
   llvm::ArrayRef<Launch> siblings;
 

@@ -92,7 +92,7 @@ void checkIndexOverflow(Inspection &inspection) {
     for (const Expr operation : analyses::narrowOperationsIn(access.offset)) {
       const std::optional<analyses::Overflow> overflow =
           seen.insert(operation).second
-              ? analyses::findOverflow(inspection, inspection.prover, access, operation)
+              ? analyses::findOverflow(inspection, prover::SizeRange::Ordinary, access, operation)
               : std::nullopt;
       if (!overflow || !isAllowedFor(inspection, overflow->witness))
         continue;

@@ -1,4 +1,7 @@
+#include "checks/analyses/bounds/Hardening.h"
 #include "checks/analyses/bounds/Overflows.h"
+#include "checks/analyses/bounds/Reaches.h"
+#include "checks/analyses/bounds/SpellSize.h"
 #include "checks/model/symbolic/Comparison.h"
 #include "checks/rules/Rules.h"
 
@@ -46,6 +49,23 @@ llvm::DenseSet<Expr> suspectProducts(const Access &access) {
   return suspects;
 }
 
+void report(Inspection &inspection, const Access &access, Expr product,
+            const analyses::Overflow &overflow) {
+  Finding &finding =
+      analyses::reportOverflow(inspection, access, product, overflow,
+                               analyses::doubtsOf(overflow.witness).with(Doubt::ExtremeSize));
+  analyses::blameLauncher(inspection, finding);
+  analyses::Reaches reaches(inspection.launch);
+  Access alone = access;
+  alone.offset = product;
+  alone.width = 1;
+  if (const std::optional<analyses::Reach> reach = reaches.of(alone); reach && finding.help)
+    finding.help->message +=
+        text(", or assert '{0} <= {1}' before the launch",
+             analyses::spellSize(reaches.form, reaches.form.polynomial(reach->end - 1)),
+             product.type().range().hi);
+}
+
 } // namespace
 
 void checkNarrowIndex(Inspection &inspection) {
@@ -58,9 +78,8 @@ void checkNarrowIndex(Inspection &inspection) {
       if (!suspects.contains(product) || !seen.insert(product.place()).second)
         continue;
       if (const auto overflow =
-              analyses::findOverflow(inspection, inspection.extremeProver(), access, product))
-        analyses::reportOverflow(inspection, access, product, *overflow,
-                                 analyses::doubtsOf(overflow->witness).with(Doubt::ExtremeSize));
+              analyses::findOverflow(inspection, prover::SizeRange::Extreme, access, product))
+        report(inspection, access, product, *overflow);
     }
   }
 }

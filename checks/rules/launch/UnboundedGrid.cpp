@@ -1,36 +1,60 @@
-#include "checks/analyses/inspection/Inspection.h"
+#include "checks/analyses/bounds/Hardening.h"
+#include "checks/analyses/bounds/Reaches.h"
+#include "checks/analyses/bounds/SpellSize.h"
 #include "checks/rules/Rules.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace indexlint::rules {
+namespace {
+
+Finding &report(Inspection &inspection, unsigned axis, const Witness &witness) {
+  const Launch &launch = inspection.launch;
+  Finding &finding =
+      inspection.report({analyses::doubtsOf(witness).with(Doubt::ExtremeSize),
+                         launch.gridRange.isValid() ? launch.gridRange : launch.range,
+                         text("nothing keeps grid.{0} within its limit of {1}", kAxisNames[axis],
+                              kMaxGridExtent[axis]),
+                         witness,
+                         {launch.grid[axis]},
+                         {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
+  inspection.note(finding, launch.range,
+                  text("{0}it is {1} and the launch is refused",
+                       analyses::withValues(finding.witness), witness[launch.grid[axis]]));
+  analyses::blameLauncher(inspection, finding);
+  return finding;
+}
+
+} // namespace
 
 void checkUnboundedGrid(Inspection &inspection) {
   const Launch &launch = inspection.launch;
+  Finding *finding = nullptr;
+  std::vector<std::string> limits;
   for (const unsigned axis : {1U, 2U}) {
     const Expr blocks = launch.grid[axis];
-    prover::Question question{blocks > kMaxGridExtent[axis] && blocks <= INT32_MAX, {}};
-    question.assumesValidLaunch = false;
     const std::optional<Witness> witness =
         blocks.range().hi > kMaxGridExtent[axis] &&
                 inspection.mayAsk(launch.kernel->range, launch.range)
-            ? inspection.extremeProver().ask(question).witness
+            ? analyses::findFittingWitness(
+                  inspection, {blocks > kMaxGridExtent[axis] && blocks <= INT32_MAX, {}, false})
             : std::nullopt;
     if (!witness)
       continue;
-    Finding &finding =
-        inspection.report({analyses::doubtsOf(*witness).with(Doubt::ExtremeSize),
-                           launch.gridRange.isValid() ? launch.gridRange : launch.range,
-                           text("nothing keeps grid.{0} within its limit of {1}", kAxisNames[axis],
-                                kMaxGridExtent[axis]),
-                           *witness,
-                           {blocks},
-                           {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
-    inspection.note(finding, launch.range,
-                    text("{0}it is {1} and the launch is refused",
-                         analyses::withValues(finding.witness), (*witness)[blocks]));
-    inspection.help(finding, launch.range,
-                    "put this size on x, clamp it and loop in the kernel, or assert its limit");
-    finding.cause += kAxisNames[axis];
+    if (finding == nullptr)
+      finding = &report(inspection, axis, *witness);
+    else
+      inspection.note(*finding, launch.range,
+                      text("grid.{0} has no limit either", kAxisNames[axis]));
+    analyses::Reaches sizes(launch);
+    limits.push_back(text("{0} <= {1}",
+                          analyses::spellSize(sizes.form, sizes.form.polynomial(blocks)),
+                          kMaxGridExtent[axis]));
   }
+  if (finding != nullptr)
+    inspection.help(
+        *finding, launch.range,
+        text("assert '{0}' before the launch, or put the size on x", llvm::join(limits, " && ")));
 }
 
 } // namespace indexlint::rules

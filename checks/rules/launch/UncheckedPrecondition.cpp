@@ -1,4 +1,4 @@
-#include "checks/analyses/inspection/Inspection.h"
+#include "checks/analyses/bounds/Hardening.h"
 #include "checks/model/symbolic/ExprWalk.h"
 #include "checks/rules/Rules.h"
 
@@ -43,12 +43,15 @@ void checkUncheckedPrecondition(Inspection &inspection) {
     // That a size is positive goes without saying, and a launch limit is unbounded-grid's concern.
     if (finding->replay.fault == Replay::Fault::RefusedLaunch && finding->rule != "block-too-large")
       continue;
-    finding->cause = text("{0} {1}:{2} {3}", inspection.currentRule, finding->replay.launch.file,
-                          finding->replay.launch.line, finding->kernel);
+    // No check can be written for what has no name.
+    if (parameter.name().empty())
+      continue;
     finding->message =
         text("the launch is right only for some values of '{0}', which nothing checks: {1}",
              parameter.name(), finding->message);
     inspection.adopt(*finding);
+    analyses::blameLauncher(inspection, *finding);
+    finding->cause += " " + parameter.name().str();
     inspection.help(*finding, inspection.launch.range,
                     parameter.symbol().isOfTensor
                         ? text("add TORCH_CHECK({0} == ...) before the launch", parameter.name())

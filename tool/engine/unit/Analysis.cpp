@@ -1,5 +1,7 @@
 #include "tool/engine/unit/Analysis.h"
 
+#include "checks/contracts/Contradiction.h"
+#include "checks/contracts/Derive.h"
 #include "checks/evaluate/Evaluate.h"
 #include "checks/execute/WitnessRunner.h"
 #include "checks/model/print/PrintLaunch.h"
@@ -8,11 +10,10 @@
 #include "checks/picture/map/MapLaunch.h"
 #include "checks/rules/CheckLaunch.h"
 #include "checks/support/bytes/Serialize.h"
+#include "tool/engine/unit/Revisions.h"
 
 #include "llvm/ADT/STLExtras.h"
 
-#include "checks/contracts/Derive.h"
-#include "tool/engine/unit/Revisions.h"
 #include <algorithm>
 #include <map>
 #include <set>
@@ -80,7 +81,8 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
   link::Linker linker(outlines, load);
   if (options.revision)
     return compareRevision(linker, unit, options);
-  rules::LaunchChecker checker({options.rules, options.isPedantic, options.wantsQuietLaunches});
+  rules::LaunchChecker checker(
+      {options.rules, options.isPedantic, options.wantsQuietLaunches, options.gpuBytes});
   execute::WitnessRunner witnesses(linker, options.isPedantic);
   UnitReport report;
   llvm::raw_string_ostream dump(report.dump);
@@ -92,6 +94,8 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
   DrawnFindings drawn;
   const evaluate::SkippedLaunches skipped =
       evaluate::evaluateLaunches(linker, unit, [&](const Launch &launch) {
+        if (!report.mistake)
+          report.mistake = contracts::findContradiction(launch, checker.solver);
         if (launch.isCounted())
           sites[launch.chevrons].note(launch, linker.files());
         if (options.map &&

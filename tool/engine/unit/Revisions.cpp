@@ -47,7 +47,8 @@ UnitReport compareRevision(link::Linker &linker, size_t unit, const AnalysisOpti
   evaluate::evaluateEntries(linker, unit, [&](const Entry &entry) {
     int64_t workLeft = kWorkPerEntry;
     if (options.revision == Revision::Base) {
-      report.samples.push_back(contracts::takeSamples(entry, file, workLeft));
+      report.samples.push_back(contracts::takeSamples(
+          entry, {file, linker.files(), options.gpuBytes, options.wantsSampleLaunches}, workLeft));
       return;
     }
     const contracts::EntrySamples *before =

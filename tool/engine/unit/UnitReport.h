@@ -1,13 +1,14 @@
 #pragma once
 
+#include "checks/contracts/Samples.h"
+#include "checks/model/program/DeviceLimits.h"
 #include "checks/model/program/Program.h"
+#include "checks/model/result/Contract.h"
 #include "checks/model/result/Finding.h"
 #include "checks/picture/map/MapRequest.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
-#include "checks/contracts/Samples.h"
-#include "checks/model/result/Contract.h"
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -41,10 +42,17 @@ struct AnalysisOptions {
   std::optional<Revision> revision = std::nullopt;
   /// For the changed revision: those of the base that this file's entry points may go back to.
   std::vector<contracts::EntrySamples> baseSamples = {};
+  /// For the base revision: whether its samples keep their launches, to be run.
+  bool wantsSampleLaunches = false;
+  /// Whether to fill `UnitReport::instances`.
+  bool wantsInstances = false;
+  /// The memory that a witness may need.
+  uint64_t gpuBytes = kUsualGpuBytes;
 
   auto fields() {
     return std::tie(rules, isPedantic, wantsQuietLaunches, keepsFindingsApart, wantsPictures, map,
-                    dump, wantsContracts, revision, baseSamples);
+                    dump, wantsContracts, revision, baseSamples, wantsSampleLaunches,
+                    wantsInstances, gpuBytes);
   }
 };
 
@@ -60,10 +68,28 @@ struct LaunchTally {
   std::vector<std::string> undecided;
   /// How many of those are in bounds if the contract holds.
   uint64_t underContract = 0;
+  /// With `wantsInstances`, the lines on which every access is proved.
+  std::vector<Place> provedLines = {};
 
   auto fields() {
-    return std::tie(place, kernel, definition, proved, refuted, undecided, underContract);
+    return std::tie(place, kernel, definition, proved, refuted, undecided, underContract,
+                    provedLines);
   }
+};
+
+/// A kernel, or one instantiation of it, as a recorded launch may name it.
+struct KernelInstance {
+  std::string name;
+  std::string linkName;
+  Place place;
+  /// Without contents.
+  std::vector<Replay::Argument> parameters;
+  /// For each of them.
+  std::vector<uint8_t> takesInteger;
+  /// The other files whose device functions it is seen to call.
+  std::vector<std::string> helperUnits;
+
+  auto fields() { return std::tie(name, linkName, place, parameters, takesInteger, helperUnits); }
 };
 
 /// A header that several files include is in the report of each: count its places once.
@@ -84,10 +110,13 @@ struct UnitReport {
   std::vector<indexlint::contracts::EntrySamples> samples;
   /// The entry points that were not compared with the base revision whole.
   std::vector<Remark> uncompared;
+  std::vector<KernelInstance> instances;
+  /// What is wrong with the configuration's facts. Nothing else in the report then holds.
+  std::optional<std::string> mistake;
 
   auto fields() {
     return std::tie(findings, kernels, launches, skippedLaunches, quietLaunches, maps, dump,
-                    contracts, samples, uncompared);
+                    contracts, samples, uncompared, instances, mistake);
   }
 };
 

@@ -89,6 +89,7 @@ frontend::Overlays::TextsByPath BaseRevision::overlays() const {
 
 llvm::Expected<std::vector<Occurrence>> BaseRevision::narrowings(const engine::Engine &engine,
                                                                  llvm::ArrayRef<engine::Unit> units,
+                                                                 bool keepsOldLaunches,
                                                                  std::vector<Remark> &uncompared) {
   std::set<std::string> changed;
   for (const engine::Unit &unit : units)
@@ -111,7 +112,8 @@ llvm::Expected<std::vector<Occurrence>> BaseRevision::narrowings(const engine::E
   }
   llvm::Expected<engine::Engine> overlaid = engine.withOverlays(overlays());
   llvm::Expected<engine::Engine> base =
-      overlaid ? overlaid->withOptions([](llvm::StringRef, engine::AnalysisOptions &options) {
+      overlaid ? overlaid->withOptions([=](llvm::StringRef, engine::AnalysisOptions &options) {
+        options.wantsSampleLaunches = keepsOldLaunches;
         options.revision = engine::Revision::Base;
       })
                : overlaid.takeError();

@@ -32,6 +32,7 @@ public:
   /// Where the changed units now mishandle a call that they handled before.
   llvm::Expected<std::vector<Occurrence>> narrowings(const engine::Engine &engine,
                                                      llvm::ArrayRef<engine::Unit> units,
+                                                     bool keepsOldLaunches,
                                                      std::vector<Remark> &uncompared);
 
   /// Those of the occurrences' spots that the old code had too.
@@ -39,11 +40,12 @@ public:
                                           llvm::ArrayRef<Occurrence> occurrences,
                                           CodeIndexes &tokens, std::vector<Problem> &problems);
 
+  frontend::Overlays::TextsByPath overlays() const;
+
 private:
   BaseRevision(Selection &selection, std::string workTree, std::string commit)
       : selection(&selection), workTree(std::move(workTree)), commit(std::move(commit)) {}
 
-  frontend::Overlays::TextsByPath overlays() const;
   bool touchesChange(llvm::ArrayRef<Occurrence> occurrences) const;
   engine::Inputs oldInputsFor(llvm::ArrayRef<Occurrence> occurrences) const;
 

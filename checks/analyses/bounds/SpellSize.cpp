@@ -1,10 +1,10 @@
-#include "checks/contracts/Spelling.h"
+#include "checks/analyses/bounds/SpellSize.h"
 
 #include "checks/model/print/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-namespace indexlint::contracts {
+namespace indexlint::analyses {
 namespace {
 
 using prover::Atom;
@@ -93,8 +93,8 @@ private:
 
 } // namespace
 
-std::string spell(const prover::NormalForm &form, const Polynomial &value) {
+std::string spellSize(const prover::NormalForm &form, const Polynomial &value) {
   return Speller(form).sum(value, kDeepest);
 }
 
-} // namespace indexlint::contracts
+} // namespace indexlint::analyses

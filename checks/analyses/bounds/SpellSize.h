@@ -3,9 +3,9 @@
 #include "checks/prover/algebra/NormalForm.h"
 #include <string>
 
-namespace indexlint::contracts {
+namespace indexlint::analyses {
 
 /// A value of sizes as a maintainer would write it, with no casts and like terms gathered.
-std::string spell(const prover::NormalForm &form, const prover::Polynomial &value);
+std::string spellSize(const prover::NormalForm &form, const prover::Polynomial &value);
 
-} // namespace indexlint::contracts
+} // namespace indexlint::analyses
