@@ -26,6 +26,8 @@ endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
+set(PRIVATE_LIBRARIES lib/${PROJECT_NAME})
+
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Ccache.cmake)

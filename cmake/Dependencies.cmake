@@ -8,6 +8,7 @@ endif()
 
 find_path(Z3_HEADER_DIR z3++.h REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 
 # Debian's Clang targets pull in the shared libLLVM, so name the archives themselves.
 # clang_archives(<target> <Clang libraries>... LLVM <components>... [USES <targets>...])

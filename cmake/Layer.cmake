@@ -16,11 +16,14 @@ function(indexlint_target target)
   endif()
 endfunction()
 
-# indexlint_layer(<name> [SOURCES <files>...] USES <targets>...): one library a job, of all the
-# .cpp files under its folder and any that the build generates.
+# indexlint_layer(<name> [SOURCES <files>...] [EXCEPT <folder>] USES <targets>...): one library a
+# job, of all the .cpp files under its folder and any that the build generates.
 function(indexlint_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "EXCEPT" "SOURCES;USES")
   file(GLOB_RECURSE own CONFIGURE_DEPENDS *.cpp)
+  if(ARG_EXCEPT)
+    list(FILTER own EXCLUDE REGEX "/${ARG_EXCEPT}/")
+  endif()
   add_library(${name} STATIC ${own} ${ARG_SOURCES})
   indexlint_target(${name})
   target_link_libraries(${name} PUBLIC ${ARG_USES})

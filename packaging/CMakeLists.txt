@@ -1,8 +1,7 @@
 # What is installed beside the program, and how CPack packs it. The component `libraries` is for
 # the packages that cannot depend on the system's: the tarball and the wheel.
-set(private_libraries lib/${PROJECT_NAME})
 set_target_properties(cuda-index-lint PROPERTIES
-  INSTALL_RPATH "$ORIGIN/../${private_libraries}" BUILD_WITH_INSTALL_RPATH ON)
+  INSTALL_RPATH "$ORIGIN/../${PRIVATE_LIBRARIES}" BUILD_WITH_INSTALL_RPATH ON)
 # Much of LLVM's archives is never called.
 target_link_options(cuda-index-lint PRIVATE LINKER:--gc-sections)
 target_sources(cuda-index-lint PRIVATE Arc4Random.cpp)
@@ -34,13 +33,12 @@ function(bundle_library library package notice)
   file(REAL_PATH "${library}" file)
   cmake_path(GET file FILENAME name)
   string(REGEX MATCH "^.*\\.so(\\.[0-9]+)?" soname "${name}")
-  install(FILES "${file}" DESTINATION ${private_libraries} RENAME ${soname}
+  install(FILES "${file}" DESTINATION ${PRIVATE_LIBRARIES} RENAME ${soname}
     COMPONENT libraries EXCLUDE_FROM_ALL)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION "${notices}" RENAME ${notice}.txt
     COMPONENT libraries EXCLUDE_FROM_ALL OPTIONAL)
 endfunction()
 
-find_library(ZSTD_LIBRARY zstd REQUIRED)
 bundle_library("${Z3_LIBRARY}" libz3-4 Z3)
 bundle_library("${ZSTD_LIBRARY}" libzstd1 Zstandard)
 

@@ -21,4 +21,6 @@ add_custom_command(OUTPUT MonitorBitcode.o DEPENDS ${monitor_parts} execute/Moni
 
 indexlint_layer(runtime-verify
   SOURCES "${CMAKE_CURRENT_BINARY_DIR}/MonitorBitcode.o"
+  EXCEPT record/injected
   USES model frontend static_codegen ${CMAKE_DL_LIBS})
+add_subdirectory(record/injected)

@@ -6,6 +6,8 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <set>
+
 namespace indexlint::runtime {
 namespace {
 
@@ -51,19 +53,53 @@ public:
       return judgeUnwritten();
     if (followsWrap(trial))
       return judgeWrap();
+    if (const std::optional<std::string> doubt = doubtOnRecording())
+      return inconclusive(*doubt);
     const auto seen = llvm::find_if(
         sightings, [&](const Sighting &sighting) { return trial.isQuiet || isExpected(sighting); });
     if (seen == sightings.end())
       return judgeAbsence();
     if (const std::optional<std::string> doubt = doubtOn(*seen))
       return inconclusive(narrator.describe(*seen) + ", but " + *doubt);
-    return withVerdict(Verdict::Confirmed,
-                       narrator.describe(*seen) +
-                           (execution.isComplete() ? "" : " (" + narrator.describeStop() + ")"),
-                       narrator.observe(*seen, faultOf(seen->event)));
+    Incident first = incidentOf(*seen);
+    Verification verification = withVerdict(Verdict::Confirmed, first.message, first.observed);
+    std::set<Fault> kinds{first.observed.fault};
+    for (const Sighting &other : sightings)
+      if (trial.recorded && !doubtOn(other) &&
+          kinds.insert(incidentOf(other).observed.fault).second)
+        verification.others.push_back(incidentOf(other));
+    return verification;
   }
 
 private:
+  Incident incidentOf(const Sighting &sighting) const {
+    return {narrator.observe(sighting, isThroughNull(sighting) && trial.recorded
+                                           ? Fault::InvalidPointer
+                                           : faultOf(sighting.event)),
+            narrator.describe(sighting) +
+                (execution.isComplete() ? "" : " (" + narrator.describeStop() + ")")};
+  }
+
+  static bool isThroughNull(const Sighting &sighting) {
+    return sighting.event == Event::OutOfBounds && llvm::isUInt<32>(sighting.record->standIn);
+  }
+
+  /// Why the run's memory may not be that of the recorded launch, which spoils all that follows.
+  std::optional<std::string> doubtOnRecording() const {
+    for (const Sighting &sighting : sightings) {
+      if (!trial.recorded || sighting.event != Event::OutOfBounds || isThroughNull(sighting))
+        continue;
+      if (sighting.region() >= map.regions.size())
+        return narrator.describe(sighting) + ", but that may be memory which was not recorded";
+      for (const auto &[buffer, region] : llvm::zip(*trial.recorded, map.regions))
+        if (buffer.follows == sighting.region() && !region.mayBeRead && !region.mayBeWritten &&
+            region.isCompared)
+          return formatv("{0}, but '{1}' may stand for the end of that buffer",
+                         narrator.describe(sighting), region.name);
+    }
+    return std::nullopt;
+  }
+
   Fault faultOf(Event event) const {
     switch (event) {
     case Event::OutOfBounds:
@@ -279,7 +315,7 @@ Verification judgeRefusal(const Trial &trial, Backend backend, std::optional<std
     return withVerdict(Verdict::NotReproduced,
                        backend == Backend::Gpu ? "the driver accepts the launch"
                                                : "the launch is within a table of CUDA's limits");
-  if (!trial.isQuiet && trial.replay.fault != Fault::RefusedLaunch)
+  if ((!trial.isQuiet || trial.recorded) && trial.replay.fault != Fault::RefusedLaunch)
     return inconclusive("the kernel never runs: " + *refusal);
   return withVerdict(Verdict::Confirmed, std::move(*refusal),
                      Observation{Fault::RefusedLaunch, trial.replay.launch, {}, 1});

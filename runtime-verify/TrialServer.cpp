@@ -40,7 +40,8 @@ llvm::Expected<Verification> runTrial(Device &device, const Trial &trial, Compil
   if (!*refusal && trial.replay.mostSharedBytes)
     if (const std::optional<std::string> broken = brokenLimit(trial.replay, demands))
       return inconclusive("this GPU accepts the launch, but on the file's architecture " + *broken);
-  if (const Triple &block = trial.replay.block; !*refusal && trial.isQuiet && !demands.maxThreads)
+  if (const Triple &block = trial.replay.block;
+      !*refusal && trial.isQuiet && !trial.recorded && !demands.maxThreads)
     *refusal = device.shortageOfRegisters(kernel, compilation, block[0] * block[1] * block[2]);
   if (*refusal || trial.replay.fault == Replay::Fault::RefusedLaunch)
     return judgeRefusal(trial, device.backend(), std::move(*refusal));

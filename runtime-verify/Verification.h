@@ -2,6 +2,7 @@
 
 #include "checks/model/result/Finding.h"
 #include "checks/model/result/Replay.h"
+#include "runtime-verify/record/Recording.h"
 
 #include <array>
 #include <cstdint>
@@ -30,6 +31,8 @@ struct Trial {
   std::vector<ThreadId> threads;
   /// The launch has no finding, so any fault that it shows confirms it.
   bool isQuiet = false;
+  /// For a recorded launch, one for each of the replay's buffers.
+  std::optional<std::vector<record::RecordedBuffer>> recorded = std::nullopt;
 
   static Trial ofFinding(const Finding &finding) {
     return {.replay = finding.replay, .threads = finding.witness.threads, .isQuiet = false};
@@ -37,8 +40,11 @@ struct Trial {
   static Trial ofQuietLaunch(const Replay &replay) {
     return {.replay = replay, .threads = {}, .isQuiet = true};
   }
+  static Trial ofRecording(Replay replay, std::vector<record::RecordedBuffer> buffers) {
+    return {std::move(replay), {}, true, std::move(buffers)};
+  }
 
-  auto fields() { return std::tie(replay, threads, isQuiet); }
+  auto fields() { return std::tie(replay, threads, isQuiet, recorded); }
 };
 
 /// A fault that a run showed.
@@ -56,6 +62,13 @@ struct Observation {
   auto fields() { return std::tie(fault, place, threads, count, isInGlobalMemory); }
 };
 
+struct Incident {
+  Observation observed;
+  std::string message;
+
+  auto fields() { return std::tie(observed, message); }
+};
+
 struct Verification {
   Verdict verdict = Verdict::Inconclusive;
   Backend backend = Backend::Cpu;
@@ -65,8 +78,14 @@ struct Verification {
   std::string message;
   /// Present exactly when the verdict is `Confirmed`.
   std::optional<Observation> observed;
+  /// Whether the launch comes from a recording, and not from the analysis.
+  bool isRecorded = false;
+  /// For such a launch, the first fault of each other kind.
+  std::vector<Incident> others;
 
-  auto fields() { return std::tie(verdict, backend, device, message, observed); }
+  auto fields() {
+    return std::tie(verdict, backend, device, message, observed, isRecorded, others);
+  }
 };
 
 } // namespace indexlint::runtime

@@ -28,6 +28,8 @@ ExitStatus run(llvm::ArrayRef<const char *> arguments) {
   switch (options->command) {
   case Command::Lint:
     return statusOf(runLint(*options, INDEXLINT_VERSION));
+  case Command::Record:
+    return statusOf(runRecord(*options));
   case Command::Map:
   case Command::Dump:
     return statusOf(runView(*options));

@@ -1,8 +1,8 @@
 #include "runtime-verify/execute/Driver.h"
 
-#include "llvm/Support/FormatVariadic.h"
+#include "runtime-verify/record/SymbolBinder.h"
 
-#include <dlfcn.h>
+#include "llvm/Support/FormatVariadic.h"
 
 namespace indexlint::runtime {
 
@@ -10,12 +10,7 @@ llvm::Expected<Driver> Driver::load() {
   void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
   if (library == nullptr)
     return llvm::createStringError(llvm::Twine("there is no NVIDIA driver (") + dlerror() + ")");
-  const char *missing = nullptr;
-  const auto bind = [&]<typename Function>(Function *&function, const char *name) {
-    function = reinterpret_cast<Function *>(dlsym(library, name));
-    if (function == nullptr)
-      missing = name;
-  };
+  record::SymbolBinder bind{library};
   Driver driver{};
   bind(driver.init, "cuInit");
   bind(driver.getErrorName, "cuGetErrorName");
@@ -39,8 +34,8 @@ llvm::Expected<Driver> Driver::load() {
   bind(driver.memsetD8, "cuMemsetD8_v2");
   bind(driver.memcpyHtoD, "cuMemcpyHtoD_v2");
   bind(driver.memcpyDtoH, "cuMemcpyDtoH_v2");
-  if (missing != nullptr)
-    return llvm::createStringError(llvm::Twine("the NVIDIA driver has no ") + missing);
+  if (bind.missing != nullptr)
+    return llvm::createStringError(llvm::Twine("the NVIDIA driver has no ") + bind.missing);
   return driver;
 }
 

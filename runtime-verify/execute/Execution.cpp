@@ -65,6 +65,19 @@ public:
     return true;
   }
 
+  bool store(uint32_t region, llvm::ArrayRef<uint8_t> contents) {
+    for (uint64_t offset = 0; offset < contents.size(); offset += kPageBytes) {
+      const llvm::ArrayRef<uint8_t> piece = contents.drop_front(offset).take_front(kPageBytes);
+      if (llvm::all_of(piece, std::logical_not()))
+        continue;
+      Page *page = pageFor(pageKey(region, Plane::Data, offset));
+      if (page == nullptr)
+        return false;
+      llvm::copy(piece, page->bytes.begin());
+    }
+    return true;
+  }
+
   std::map<uint32_t, Page> bySlot;
 
 private:
@@ -174,8 +187,9 @@ private:
         region.shadowOffset = block.place(traceBytes);
       } else {
         pagesWanted += llvm::divideCeil(traceBytes, kPageBytes) +
-                       (info.mayBeWritten ? llvm::divideCeil(info.bytes, kPageBytes)
-                                          : 2 * (info.defaults.size() + info.contents.size()));
+                       (info.mayBeWritten || !contentsFileOf(index).empty()
+                            ? llvm::divideCeil(info.bytes, kPageBytes)
+                            : 2 * (info.defaults.size() + info.contents.size()));
       }
     }
     if (!llvm::isUInt<32>(block.size()) || !llvm::isUInt<32>(frame.size()))
@@ -183,6 +197,31 @@ private:
     run.regionCount = regions.size();
     run.blockBytes = block.size();
     run.frameBytes = frame.size();
+    return llvm::Error::success();
+  }
+
+  llvm::StringRef contentsFileOf(size_t region) const {
+    return trial.recorded && region < trial.recorded->size()
+               ? llvm::StringRef((*trial.recorded)[region].contents)
+               : "";
+  }
+
+  llvm::Error storeContents(uint32_t index, const RegionInfo &info, InitialPages &pages) const {
+    const llvm::StringRef file = contentsFileOf(index);
+    if (!file.empty()) {
+      auto contents = record::readContents(file, replay.buffers[index].bytes);
+      if (!contents)
+        return contents.takeError();
+      if (!pages.store(index, llvm::ArrayRef(*contents).take_front(info.bytes)))
+        return outOfMemory();
+    }
+    // Recorded contents stand for an initialiser, but not for the functions that it points to.
+    for (const Replay::Scalar &scalar : info.defaults)
+      if ((file.empty() || scalar.buffer) && !pages.store(index, scalar))
+        return outOfMemory();
+    for (const Replay::Scalar &scalar : info.contents)
+      if (!pages.store(index, scalar))
+        return outOfMemory();
     return llvm::Error::success();
   }
 
@@ -235,9 +274,9 @@ private:
   llvm::Error upload() {
     InitialPages pages(run.pageCount);
     for (const auto &[index, info] : llvm::enumerate(map.regions))
-      for (const auto &scalar : llvm::concat<const Replay::Scalar>(info.defaults, info.contents))
-        if (info.storage == Storage::Paged && !pages.store(index, scalar))
-          return outOfMemory();
+      if (info.storage == Storage::Paged)
+        if (llvm::Error error = storeContents(index, info, pages))
+          return error;
 
     struct Copy {
       Address to;

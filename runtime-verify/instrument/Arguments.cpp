@@ -2,6 +2,7 @@
 
 #include "runtime-verify/instrument/Coverage.h"
 #include "runtime-verify/instrument/Steps.h"
+#include "runtime-verify/record/Names.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,6 +17,11 @@ llvm::GlobalVariable *findVariable(llvm::Module &module, llvm::StringRef linkNam
     if (name.consume_front(linkName) && (name.empty() || name.starts_with("__static__")))
       return &global;
   }
+  // A recording has nvcc's name for it.
+  const std::string plain = record::plainNameOf(linkName);
+  for (llvm::GlobalVariable &global : module.globals())
+    if (record::plainNameOf(global.getName().split("__static__").first) == plain)
+      return &global;
   return nullptr;
 }
 

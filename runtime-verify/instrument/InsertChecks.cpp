@@ -45,6 +45,9 @@ public:
           addAccess(instruction, *access);
         else if (ThreadBody::isMonitorCall(instruction))
           add(instruction, actionOf(llvm::cast<llvm::CallInst>(instruction)));
+        else if (llvm::isa<llvm::ICmpInst>(instruction) ||
+                 instruction.getOpcode() == llvm::Instruction::Sub)
+          noteComparison(instruction);
       }
     for (const auto &[index, info] : llvm::enumerate(sites))
       if (const llvm::BasicBlock *home = instructions[index]->getParent();
@@ -116,6 +119,13 @@ private:
         region.hasInventedWriters |= info.dependsOnInvented;
       }
     }
+  }
+
+  void noteComparison(llvm::Instruction &instruction) {
+    Origin both = provenance.originOf(*instruction.getOperand(0));
+    both.include(provenance.originOf(*instruction.getOperand(1)));
+    for (const unsigned index : both.regions.set_bits())
+      regions.infos[index].isCompared |= both.regions.count() > 1;
   }
 
   llvm::BitVector sitesAfter(size_t barrier) const {

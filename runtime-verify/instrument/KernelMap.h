@@ -31,6 +31,8 @@ struct RegionInfo {
   uint32_t granuleBytes = monitor::kMaxDirectBytes;
   bool mayBeWritten = false;
   bool mayBeRead = false;
+  /// Whether a pointer into it is compared with one into another region, or subtracted from it.
+  bool isCompared = false;
   bool startsUnset = false;
   /// Where or whether it is written depends on invented values.
   bool hasInventedWriters = false;

@@ -6,6 +6,8 @@
 #include "checks/frontend/text/Directives.h"
 #include "checks/frontend/text/NvccSpelling.h"
 #include "checks/support/files/SourceText.h"
+#include "runtime-verify/instrument/Coverage.h"
+#include "runtime-verify/record/Recording.h"
 
 namespace indexlint {
 namespace {
@@ -79,10 +81,32 @@ llvm::StringRef checkDatabase(llvm::StringRef json) {
              : "each command is found by its file";
 }
 
+llvm::StringRef checkRecording(llvm::StringRef journal) {
+  llvm::Expected<record::Recording> recording = record::parseJournal(journal, "/run");
+  if (!recording)
+    return toString(recording.takeError()).empty() ? "a refusal says why" : "";
+  for (const record::RecordedLaunch &launch : recording->launches) {
+    const Replay &replay = launch.replay;
+    const auto fits = [&](const auto &holder) {
+      return llvm::all_of(holder.contents, [&](const Replay::Scalar &scalar) {
+        return runtime::isWellFormed(scalar, holder.bytes, replay.buffers.size());
+      });
+    };
+    if (!llvm::all_of(replay.buffers, fits) || !llvm::all_of(replay.arguments, fits))
+      return "every value lies within its holder, and every pointer names a buffer";
+    for (const llvm::StringRef file :
+         llvm::map_range(launch.buffers, std::mem_fn(&record::RecordedBuffer::contents)))
+      if (!file.empty() && file.rsplit('/').first != "/run/data")
+        return "contents lie within the recording";
+  }
+  return "";
+}
+
 constexpr FuzzTarget kTargets[] = {{"source", checkSource},
                                    {"flags", checkFlags},
                                    {"response-files", checkResponseFiles},
-                                   {"database", checkDatabase}};
+                                   {"database", checkDatabase},
+                                   {"recording", checkRecording}};
 
 } // namespace
 

@@ -1,5 +1,6 @@
 #include "tool/cli/Commands.h"
 
+#include "checks/frontend/build/ToolkitSearch.h"
 #include "checks/support/files/OutputFile.h"
 #include "checks/support/text/Printable.h"
 #include "tool/cli/Lint.h"
@@ -72,6 +73,7 @@ public:
     plain.format = Format::Text;
     plain.verifyScope = VerifyScope::Nothing;
     plain.reproFolder.clear();
+    plain.replayFolder.clear();
     llvm::Expected<outcome::Report> before = lint(plain);
     if (!before)
       return before.takeError();
@@ -148,6 +150,24 @@ llvm::Expected<ExitStatus> runLint(const Options &options, llvm::StringRef versi
     return command.showFixes();
   }
   llvm_unreachable("a mode has no command");
+}
+
+llvm::Expected<ExitStatus> runRecord(const Options &options) {
+  std::optional<frontend::Toolkit> toolkit;
+  if (const std::string &path = options.project.cudaPath; path.empty())
+    toolkit = frontend::findToolkit();
+  else if (path != "none")
+    if (llvm::Error error = frontend::toolkitIn(path).moveInto(toolkit))
+      return error;
+  llvm::Expected<int> status = record::recordCommand(options.record, toolkit);
+  if (!status)
+    return status.takeError();
+  llvm::Expected<record::Recording> recording = record::readRecording(options.record.folder);
+  if (recording)
+    report::writeRecordingSummary(*recording, options.record.folder, llvm::errs());
+  else
+    llvm::errs() << "warning: " << support::printable(toString(recording.takeError())) << '\n';
+  return static_cast<ExitStatus>(*status);
 }
 
 llvm::Expected<ExitStatus> runView(const Options &options) {

@@ -16,4 +16,7 @@ llvm::Expected<ExitStatus> runLint(const Options &options, llvm::StringRef versi
 /// Shows a launch's map, or a stage of the analysis.
 llvm::Expected<ExitStatus> runView(const Options &options);
 
+/// Gives the status of the command that it runs.
+llvm::Expected<ExitStatus> runRecord(const Options &options);
+
 } // namespace indexlint::cli

@@ -9,6 +9,7 @@
 #include "tool/gate/Gate.h"
 #include "tool/gate/spots/Selection.h"
 #include "tool/picture/MapReport.h"
+#include "tool/verify/Replayer.h"
 #include "tool/verify/ReproFiles.h"
 #include "tool/verify/Verify.h"
 
@@ -40,7 +41,8 @@ std::vector<Contract> contractsIn(const engine::Inputs &inputs,
 /// `analysis` holds for every file, with its rules added to the file's own. The selection must
 /// outlive the engine.
 llvm::Expected<engine::Engine> openEngine(const Options &options, gate::Selection &selection,
-                                          engine::AnalysisOptions analysis) {
+                                          engine::AnalysisOptions analysis,
+                                          verify::Replayer *replayer = nullptr) {
   config::Configuration &configuration = selection.configuration;
   analysis.isPedantic = options.isPedantic;
   analysis.keepsFindingsApart = true;
@@ -55,6 +57,8 @@ llvm::Expected<engine::Engine> openEngine(const Options &options, gate::Selectio
     own.gpuBytes = configuration.settingsFor(file).gpuBytes;
     return own;
   };
+  if (replayer != nullptr)
+    settings.observe = std::bind_front(&verify::Replayer::observe, replayer);
   return engine::Engine::open(std::move(settings));
 }
 
@@ -93,7 +97,14 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
   analysis.wantsQuietLaunches = options.verifyScope == VerifyScope::Everything;
   analysis.wantsContracts = options.showsContracts;
   analysis.wantsPictures = options.format == Format::Html;
-  llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
+  std::optional<verify::Replayer> replayer;
+  if (!options.replayFolder.empty())
+    if (llvm::Error error = verify::Replayer::open(options.replayFolder, verifyOptionsOf(options))
+                                .moveInto(replayer))
+      return error;
+  analysis.wantsInstances = replayer.has_value();
+  llvm::Expected<engine::Engine> engine =
+      openEngine(options, *selection, analysis, replayer ? &*replayer : nullptr);
   if (!engine)
     return engine.takeError();
   const gate::Sharding sharding(*engine, selection->inputs, options.gate.shard);
@@ -117,6 +128,9 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
     report.contracts = contractsIn(inputs, units);
   if (llvm::Error error = gate.admitFindings(units, report))
     return error;
+  if (replayer)
+    if (llvm::Error error = replayer->finish(report))
+      return error;
   if (*verifier) {
     const auto admit = [&](Finding &fault) { return gate.admitFault(fault, report.omitted); };
     if (llvm::Error error = verify::runTrials(**verifier, units, admit, report))

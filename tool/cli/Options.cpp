@@ -213,6 +213,24 @@ llvm::Error apply(const Arg &argument, Options &options) {
     options.reproFolder = value;
     break;
 
+  case OptRecord:
+    options.command = Command::Record;
+    options.record.folder = value;
+    break;
+  case OptRecordLaunches:
+    return readCount(argument, options.record.budget.launchesPerKernel);
+  case OptRecordMemory: {
+    llvm::Error error = readCount(argument, options.record.budget.bytes);
+    options.record.budget.bytes <<= 20;
+    return error;
+  }
+  case OptKeepTorchPool:
+    options.record.keepsTorchPool = true;
+    break;
+  case OptReplay:
+    options.replayFolder = value;
+    break;
+
   case OptJobs:
     return readCount(argument, options.limits.jobs);
   case OptTimeLimit:
@@ -263,7 +281,27 @@ llvm::Error refuseTogether(const ArgList &list, OptionId option,
   return llvm::Error::success();
 }
 
+llvm::Error checkRecording(const ArgList &list, const Options &options) {
+  const bool records = list.hasArg(OptRecord);
+  for (const Arg *argument : list) {
+    const unsigned id = argument->getOption().getID();
+    const bool isOwn =
+        llvm::is_contained({OptRecordLaunches, OptRecordMemory, OptKeepTorchPool}, id);
+    if (isOwn && !records)
+      return llvm::createStringError("'" + argument->getSpelling().rtrim('=') +
+                                     "' needs '--record'");
+    if (records && !isOwn && !llvm::is_contained({OptRecord, OptCudaPath, OptCompilerFlags}, id))
+      return llvm::createStringError("'--record' only runs the command after '--'; give '" +
+                                     argument->getSpelling().rtrim('=') + "' to --replay");
+  }
+  if (records && options.project.compilerFlags.empty())
+    return llvm::createStringError("'--record' needs a command after '--'");
+  return refuseTogether(list, OptReplay, {OptMap, OptDump, OptShard});
+}
+
 llvm::Error checkCombination(const ArgList &list, const Options &options) {
+  if (llvm::Error error = checkRecording(list, options))
+    return error;
   if (list.hasArg(OptSet) && !list.hasArg(OptMap))
     return llvm::createStringError("'--set' needs '--map'");
   if (options.showsContracts &&
@@ -319,6 +357,8 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
   options.isPedantic = options.isPedantic || options.failLevel == Severity::Note;
   if (llvm::Error error = checkCombination(list, options))
     return error;
+  if (options.command == Command::Record)
+    options.record.command = std::exchange(options.project.compilerFlags, {});
   return options;
 }
 

@@ -2,6 +2,7 @@
 
 #include "checks/frontend/build/Project.h"
 #include "runtime-verify/Verification.h"
+#include "runtime-verify/record/Record.h"
 #include "tool/config/Configuration.h"
 #include "tool/engine/unit/Analysis.h"
 #include "tool/engine/workers/Workers.h"
@@ -18,7 +19,7 @@
 
 namespace indexlint::cli {
 
-enum class Command : uint8_t { Lint, Map, Dump, Help, Version, ListRules, Explain };
+enum class Command : uint8_t { Lint, Record, Map, Dump, Help, Version, ListRules, Explain };
 enum class Format : uint8_t { Text, Json, Html, Sarif, GitHub, GitLab };
 enum class FixMode : uint8_t { Off, Apply, Diff };
 enum class ColourChoice : uint8_t { Auto, Always, Never };
@@ -60,6 +61,10 @@ struct Options {
   std::optional<runtime::Backend> backend;
   /// Empty unless repro files are wanted.
   std::string reproFolder;
+
+  record::RecordOptions record;
+  /// Empty unless a recording is to be replayed.
+  std::string replayFolder;
 };
 
 /// Reads the arguments after the program's name. Fails with one line for the user.

@@ -8,6 +8,7 @@ def fixing : Section<"FIXING">;
 def gating : Section<"GATING">;
 def information : Section<"INFORMATION">;
 def output : Section<"OUTPUT">;
+def recording : Section<"RECORDING">;
 def resources : Section<"RESOURCES">;
 def verifying : Section<"VERIFYING">;
 
@@ -73,6 +74,15 @@ def VerifyOn : Joined<["--"], "verify=">, MetaVarName<"gpu|cpu">, Group<verifyin
 def VerifyAll : Switch<"verify-all", verifying, "Also run the launches that have no finding">;
 defm EmitRepro : Valued<"emit-repro", "DIR", verifying,
                         "Write a stand-alone .cu file for each finding into DIR">;
+
+defm Record : Valued<"record", "DIR", recording,
+                     "Run the command after '--', and record its launches in DIR">;
+defm RecordLaunches : Valued<"record-launches", "N", recording,
+                             "Keep at most N launches of each kernel (default: 8)">;
+defm RecordMemory : Valued<"record-mib", "MIB", recording,
+                           "Keep at most so much of compressed contents (default: 1024)">;
+def KeepTorchPool : Switch<"keep-torch-pool", recording, "Leave PyTorch's caching allocator on">;
+defm Replay : Valued<"replay", "DIR", recording, "Also run the launches that DIR records">;
 
 def Jobs : Letter<"j", "N", resources, "Work on N files at a time (default: one a core)">;
 defm TimeLimit : Valued<"time-limit", "SECONDS", resources,

@@ -59,6 +59,8 @@ public:
                                           [&](llvm::MutableArrayRef<Unit> batch) { lower(batch); });
     analyse(units);
     cache.prune();
+    if (settings.observe)
+      settings.observe(project, inputs, units);
     return units;
   }
 

@@ -16,6 +16,9 @@ struct EngineSettings {
   std::function<AnalysisOptions(llvm::StringRef file)> analysisFor;
   /// If set, told of each step's files: before the first, and after each.
   std::function<void(llvm::StringRef step, size_t done, size_t total)> showProgress;
+  /// If set, may add to the units' reports what comes from outside the analysis.
+  std::function<void(frontend::Project &, const Inputs &, llvm::MutableArrayRef<Unit>)> observe =
+      nullptr;
 };
 
 /// Sources and settings in, results out.

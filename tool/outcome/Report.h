@@ -1,10 +1,10 @@
 #pragma once
 
 #include "checks/model/result/Census.h"
+#include "checks/model/result/Contract.h"
 #include "checks/model/result/Finding.h"
 #include "runtime-verify/Verification.h"
 
-#include "checks/model/result/Contract.h"
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -41,6 +41,17 @@ struct QuietRun {
   runtime::Verification verification;
 };
 
+/// What a recording covered.
+struct ReplayAccount {
+  std::vector<QuietRun> runs;
+  /// Kernels, each with its name.
+  std::vector<Remark> covered;
+  std::vector<Remark> neverLaunched;
+  /// Launches, by reason.
+  std::map<std::string, uint64_t> notReplayed;
+  std::map<std::string, uint64_t> notRecorded;
+};
+
 /// What the user chose not to see.
 struct Omissions {
   uint64_t excludedFiles = 0;
@@ -56,6 +67,7 @@ struct Omissions {
 struct Report {
   std::vector<ReportedFinding> findings;
   std::vector<QuietRun> quietRuns;
+  std::optional<ReplayAccount> replay;
   std::vector<Problem> problems;
   /// Present if they were asked for.
   std::optional<std::vector<Contract>> contracts;

@@ -27,6 +27,8 @@ public:
         objects("uncompared", report.uncompared);
       if (!report.quietRuns.empty())
         objects("quiet_runs", report.quietRuns);
+      if (report.replay)
+        object("replay", *report.replay);
       object("summary", report.census);
       if (report.omitted.findings() != 0 || report.omitted.excludedFiles != 0)
         object("omitted", report.omitted);
@@ -47,6 +49,13 @@ private:
 
   void text(llvm::StringRef key, llvm::StringRef value) {
     json.attribute(key, support::validUtf8(value));
+  }
+
+  void counts(llvm::StringRef key, const std::map<std::string, uint64_t> &byCause) {
+    json.attributeObject(key, [&] {
+      for (const auto &[cause, count] : byCause)
+        json.attribute(support::validUtf8(cause), count);
+    });
   }
 
   void triple(llvm::StringRef key, const Triple &value) {
@@ -148,7 +157,7 @@ private:
 
   void members(const runtime::Verification &verification) {
     text("verdict", nameOf(verification.verdict));
-    text("sizes", "analysis");
+    text("sizes", verification.isRecorded ? "recording" : "analysis");
     text("backend", nameOf(verification.backend));
     text("device", verification.device);
     text("message", verification.message);
@@ -168,6 +177,14 @@ private:
     triple("grid", run.replay.grid);
     triple("block", run.replay.block);
     object("verification", run.verification);
+  }
+
+  void members(const outcome::ReplayAccount &account) {
+    objects("runs", account.runs);
+    objects("kernels_covered", account.covered);
+    objects("kernels_never_launched", account.neverLaunched);
+    counts("not_replayed", account.notReplayed);
+    counts("not_recorded", account.notRecorded);
   }
 
   void members(const Problem &problem) {
@@ -193,10 +210,7 @@ private:
     json.attribute("refuted", census.refuted);
     json.attribute("undecided", census.undecided);
     json.attribute("under_contract", census.underContract);
-    json.attributeObject("undecided_by_cause", [&] {
-      for (const auto &[cause, count] : census.undecidedByCause)
-        json.attribute(support::validUtf8(cause), count);
-    });
+    counts("undecided_by_cause", census.undecidedByCause);
   }
 
   llvm::json::OStream &json;

@@ -74,13 +74,43 @@ void writeVerdicts(llvm::ArrayRef<const runtime::Verification *> runs, llvm::Str
 void writeRuns(const outcome::Report &report, llvm::raw_ostream &out) {
   std::vector<const runtime::Verification *> runs;
   for (const outcome::ReportedFinding &reported : report.findings)
-    if (reported.verification)
+    if (reported.verification && !reported.verification->isRecorded)
       runs.push_back(&*reported.verification);
   writeVerdicts(runs, "finding", "", {"confirmed", "not reproduced", "inconclusive"}, out);
   runs.clear();
   for (const outcome::QuietRun &run : report.quietRuns)
     runs.push_back(&run.verification);
   writeVerdicts(runs, "launch", " without a finding", {"faulted", "clean", "inconclusive"}, out);
+}
+
+void writeLaunchCounts(const std::map<std::string, uint64_t> &byReason, llvm::StringRef fate,
+                       llvm::raw_ostream &out) {
+  for (const auto &[reason, count] : byReason)
+    out << countOf(count, "launch") << ' ' << fate << ": " << support::printable(reason) << '\n';
+}
+
+std::string namesOf(llvm::ArrayRef<Remark> kernels) {
+  constexpr size_t kMostNamed = 8;
+  std::vector<std::string> names;
+  for (const Remark &kernel : kernels.take_front(kMostNamed))
+    names.push_back(support::printable(kernel.message));
+  return llvm::join(names, ", ") +
+         (kernels.size() > kMostNamed ? " and more (--stats lists them)" : "");
+}
+
+void writeReplay(const outcome::ReplayAccount &account, llvm::raw_ostream &out) {
+  std::vector<const runtime::Verification *> runs;
+  runs.reserve(account.runs.size());
+  for (const outcome::QuietRun &run : account.runs)
+    runs.push_back(&run.verification);
+  writeVerdicts(runs, "recorded launch", "", {"faulted", "clean", "inconclusive"}, out);
+  out << "the recording covers " << account.covered.size() << " of "
+      << countOf(account.covered.size() + account.neverLaunched.size(), "kernel")
+      << (account.covered.empty() ? "" : ": " + namesOf(account.covered)) << '\n';
+  if (!account.neverLaunched.empty())
+    out << "never launched: " << namesOf(account.neverLaunched) << '\n';
+  writeLaunchCounts(account.notRecorded, "not recorded", out);
+  writeLaunchCounts(account.notReplayed, "not replayed", out);
 }
 
 void writeRemarks(llvm::StringRef title, llvm::ArrayRef<Remark> remarks, llvm::raw_ostream &out) {
@@ -95,6 +125,23 @@ void writeRemarks(llvm::StringRef title, llvm::ArrayRef<Remark> remarks, llvm::r
 std::string countOf(uint64_t count, llvm::StringRef noun) {
   const char *ending = count == 1 ? "" : noun.ends_with("h") || noun.ends_with("s") ? "es" : "s";
   return (llvm::Twine(count) + " " + noun + ending).str();
+}
+
+void writeRecordingSummary(const record::Recording &recording, llvm::StringRef folder,
+                           llvm::raw_ostream &out) {
+  std::set<llvm::StringRef> kernels;
+  std::map<std::string, uint64_t> shortfalls;
+  for (const record::RecordedLaunch &launch : recording.launches) {
+    kernels.insert(launch.replay.kernelLinkName);
+    if (!launch.shortfall.empty())
+      ++shortfalls[launch.shortfall];
+  }
+  for (const std::string &trouble : recording.troubles)
+    out << "warning: a process was not recorded: " << support::printable(trouble) << '\n';
+  out << "recorded " << countOf(recording.launches.size(), "launch") << " of "
+      << countOf(kernels.size(), "kernel") << " in " << support::printable(folder) << '\n';
+  writeLaunchCounts(shortfalls, "recorded in part", out);
+  writeLaunchCounts(recording.omitted, "not recorded", out);
 }
 
 void writeSummary(const outcome::Report &report, llvm::raw_ostream &out) {
@@ -115,6 +162,8 @@ void writeSummary(const outcome::Report &report, llvm::raw_ostream &out) {
   writeGaps(census, out);
   writeOmissions(report.omitted, out);
   writeRuns(report, out);
+  if (report.replay)
+    writeReplay(*report.replay, out);
   out << describeFindings(report) << '\n';
 }
 
@@ -131,8 +180,11 @@ void writeStats(const outcome::Report &report, llvm::raw_ostream &out) {
   writeRemarks("skipped launches", report.census.skippedLaunches, out);
 
   writeRemarks("not compared", report.uncompared, out);
+  const outcome::ReplayAccount replay = report.replay.value_or(outcome::ReplayAccount());
+  writeRemarks("kernels that the recording covers", replay.covered, out);
+  writeRemarks("kernels that it never launches", replay.neverLaunched, out);
   std::vector<Remark> inconclusive;
-  for (const outcome::QuietRun &run : report.quietRuns)
+  for (const auto &run : llvm::concat<const outcome::QuietRun>(report.quietRuns, replay.runs))
     if (run.verification.verdict == runtime::Verdict::Inconclusive)
       inconclusive.push_back({run.replay.launch, run.verification.message});
   writeRemarks("inconclusive runs", inconclusive, out);

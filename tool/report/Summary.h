@@ -17,4 +17,8 @@ void writeSummary(const outcome::Report &report, llvm::raw_ostream &out);
 /// Why accesses are undecided, launches were skipped and quiet runs were inconclusive.
 void writeStats(const outcome::Report &report, llvm::raw_ostream &out);
 
+/// What --record kept, and what it left out.
+void writeRecordingSummary(const record::Recording &recording, llvm::StringRef folder,
+                           llvm::raw_ostream &out);
+
 } // namespace indexlint::report

@@ -3,9 +3,9 @@
 #include "checks/frontend/text/SourceTexts.h"
 #include "checks/support/text/Printable.h"
 #include "tool/report/Assumptions.h"
+#include "tool/report/ContractText.h"
 #include "tool/report/MarkedLine.h"
 
-#include "tool/report/ContractText.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace indexlint::report {
@@ -105,11 +105,15 @@ void writeProblems(const outcome::Report &report, llvm::raw_ostream &out, bool u
 std::string leadOf(const runtime::Verification &verification) {
   constexpr std::array kLeads{"verified", "not reproduced", "inconclusive"};
   const std::string where = verification.device.empty() ? "" : " on " + verification.device;
+  if (verification.isRecorded && verification.observed)
+    return "observed" + where + ": ";
   return kLeads[static_cast<size_t>(verification.verdict)] + where + ": ";
 }
 
 std::string resultOf(const runtime::Verification &verification) {
-  return verification.message + " (at the sizes that the analysis worked out)";
+  return verification.message + (verification.isRecorded
+                                     ? " (with the arguments and contents of a recorded launch)"
+                                     : " (at the sizes that the analysis worked out)");
 }
 
 } // namespace indexlint::report

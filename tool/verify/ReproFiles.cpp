@@ -2,6 +2,7 @@
 
 #include "checks/rules/RuleTable.h"
 #include "runtime-verify/Repro.h"
+#include "tool/verify/Replayer.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -28,6 +29,8 @@ std::string fileNameFor(const Finding &finding, llvm::StringSet<> &taken) {
 }
 
 llvm::Expected<std::string> reproOf(const Finding &finding, frontend::Project &project) {
+  if (llvm::StringRef(finding.cause).starts_with(kCauseOfRecording))
+    return llvm::createStringError("it rests on recorded contents; run the recording again");
   llvm::Expected<frontend::Compilation> compilation = project.compilationFor(finding.replay.unit);
   if (!compilation)
     return compilation.takeError();

@@ -163,7 +163,7 @@ llvm::Error runTrials(runtime::Verifier &verifier, llvm::ArrayRef<engine::Unit> 
   std::vector<runtime::Trial> trials;
   std::vector<outcome::ReportedFinding *> tried;
   for (outcome::ReportedFinding &reported : report.findings)
-    if (!rules::isAboutSpeed(reported.finding.rule)) {
+    if (!rules::isAboutSpeed(reported.finding.rule) && !reported.verification) {
       trials.push_back(runtime::Trial::ofFinding(reported.finding));
       tried.push_back(&reported);
     }

@@ -17,24 +17,6 @@ namespace {
 
 constexpr llvm::StringLiteral kDatabaseName = "compile_commands.json";
 
-/// The JSON parser recurses without a limit of its own.
-bool nestsTooDeeply(llvm::StringRef json) {
-  int64_t depth = 0;
-  bool isInString = false;
-  for (size_t at = 0; at < json.size() && depth <= kMaxJsonDepth; ++at) {
-    const char character = json[at];
-    if (character == '\\')
-      ++at;
-    else if (character == '"')
-      isInString = !isInString;
-    else if (!isInString && (character == '[' || character == '{'))
-      ++depth;
-    else if (!isInString && (character == ']' || character == '}'))
-      --depth;
-  }
-  return depth > kMaxJsonDepth;
-}
-
 bool isLauncher(llvm::StringRef word) {
   return word.contains('=') ||
          llvm::is_contained({"ccache", "sccache", "distcc", "icecc", "buildcache", "env"},
@@ -101,7 +83,7 @@ llvm::Expected<CompilationDatabase> CompilationDatabase::load(llvm::StringRef pa
 
 llvm::Expected<CompilationDatabase> CompilationDatabase::fromJson(llvm::StringRef json,
                                                                   llvm::StringRef folder) {
-  if (nestsTooDeeply(json))
+  if (support::nestsDeeperThan(json, kMaxJsonDepth))
     return llvm::createStringError(
         llvm::formatv("it nests deeper than the limit of {0}", kMaxJsonDepth));
   llvm::Expected<llvm::json::Value> root = llvm::json::parse(json);

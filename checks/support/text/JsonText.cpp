@@ -12,6 +12,23 @@ std::string validUtf8(llvm::StringRef text) {
   return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
+bool nestsDeeperThan(llvm::StringRef json, int64_t deepest) {
+  int64_t depth = 0;
+  bool isInString = false;
+  for (size_t at = 0; at < json.size() && depth <= deepest; ++at) {
+    const char character = json[at];
+    if (character == '\\')
+      ++at;
+    else if (character == '"')
+      isInString = !isInString;
+    else if (!isInString && (character == '[' || character == '{'))
+      ++depth;
+    else if (!isInString && (character == ']' || character == '}'))
+      --depth;
+  }
+  return depth > deepest;
+}
+
 void writeJsonText(llvm::raw_ostream &out, llvm::function_ref<void(llvm::json::OStream &)> write) {
   std::string written;
   llvm::raw_string_ostream buffer(written);

@@ -10,6 +10,7 @@
 #include "checks/picture/map/MapLaunch.h"
 #include "checks/rules/CheckLaunch.h"
 #include "checks/support/bytes/Serialize.h"
+#include "tool/engine/unit/Instances.h"
 #include "tool/engine/unit/Revisions.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -49,6 +50,18 @@ LaunchTally tally(const Place &place, const Site &site, bool isWhole) {
     }
   }
   return result;
+}
+
+std::vector<Place> provedLinesOf(const Site &site, llvm::ArrayRef<std::string> files) {
+  std::map<Place, bool> lines;
+  for (const auto &[range, verdict] : site.verdicts)
+    lines.try_emplace(placeOf({range.file, range.line, 0, 0}, files), true).first->second &=
+        verdict == BoundsVerdict::Proved;
+  std::vector<Place> proved;
+  for (const auto &[line, isProved] : lines)
+    if (isProved)
+      proved.push_back(line);
+  return proved;
 }
 
 void printVerdicts(const analyses::LaunchReport &checked, llvm::raw_ostream &out) {
@@ -129,9 +142,14 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
 
   if (!options.keepsFindingsApart)
     mergeFindings(report.findings);
-  for (const auto &[range, site] : sites)
+  for (const auto &[range, site] : sites) {
     report.launches.push_back(
         tally(placeOf(range, linker.files()), site, !skipped.contains(range)));
+    if (options.wantsInstances)
+      report.launches.back().provedLines = provedLinesOf(site, linker.files());
+  }
+  if (options.wantsInstances)
+    report.instances = kernelInstancesIn(linker, unit);
   for (const auto &[range, reason] : skipped) {
     report.skippedLaunches.push_back({placeOf(range, linker.files()), reason});
     if (options.dump == Stage::Launches)

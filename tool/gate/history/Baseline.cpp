@@ -1,5 +1,7 @@
 #include "tool/gate/history/Baseline.h"
 
+#include "checks/support/text/JsonText.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -25,24 +27,6 @@ constexpr std::array<std::pair<llvm::StringLiteral, std::string Fingerprint::*>,
      {"launch", &Fingerprint::launchCode},
      {"context", &Fingerprint::context}}};
 
-/// LLVM's parser recurses once a level.
-bool nestsTooDeeply(llvm::StringRef text) {
-  constexpr int kDeepest = 100;
-  int depth = 0;
-  bool isInString = false;
-  for (size_t at = 0; at < text.size() && depth <= kDeepest; ++at) {
-    if (text[at] == '\\')
-      ++at;
-    else if (text[at] == '"')
-      isInString = !isInString;
-    else if (!isInString && (text[at] == '[' || text[at] == '{'))
-      ++depth;
-    else if (!isInString && (text[at] == ']' || text[at] == '}'))
-      --depth;
-  }
-  return depth > kDeepest;
-}
-
 llvm::Expected<Fingerprint> parseEntry(const json::Value &value, size_t number) {
   const json::Object *object = value.getAsObject();
   Fingerprint entry;
@@ -57,7 +41,8 @@ llvm::Expected<Fingerprint> parseEntry(const json::Value &value, size_t number) 
 }
 
 llvm::Expected<std::vector<Fingerprint>> parseBaseline(llvm::StringRef text) {
-  if (nestsTooDeeply(text))
+  constexpr int64_t kDeepest = 100;
+  if (support::nestsDeeperThan(text, kDeepest))
     return llvm::createStringError("it nests too deeply");
   llvm::Expected<json::Value> value = json::parse(text);
   if (!value)

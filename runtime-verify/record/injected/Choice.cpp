@@ -1,0 +1,45 @@
+#include "runtime-verify/record/injected/Choice.h"
+
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::record {
+namespace {
+
+/// Bounds the memory for a kernel whose arguments never repeat.
+constexpr size_t kMostRemembered = 4096;
+
+llvm::hash_code hashOf(const Shape &shape) {
+  return llvm::hash_combine(llvm::hash_combine_range(shape.grid),
+                            llvm::hash_combine_range(shape.block), shape.sharedBytes);
+}
+
+} // namespace
+
+bool Choice::isNew(const LaunchCall &call, llvm::ArrayRef<Bytes> arguments) {
+  if (seen.size() >= kMostRemembered)
+    seen.clear();
+  return seen.insert(llvm::hash_combine(hashOf(call.shape), llvm::hash_combine_range(arguments)))
+      .second;
+}
+
+bool Choice::admits(const LaunchCall &call, llvm::ArrayRef<Capture::Allocation> allocations) {
+  const auto &[x, y, z] = call.shape.block;
+  const uint64_t wordsOfBlock = std::max<uint64_t>(uint64_t{x} * y * z, 1) * sizeof(float);
+  llvm::hash_code shape = hashOf(call.shape);
+  bool isRound = true;
+  for (const Capture::Allocation &each : allocations) {
+    shape = llvm::hash_combine(shape, each.bytes);
+    isRound = isRound && (each.bytes % wordsOfBlock == 0 || each.bytes < wordsOfBlock);
+  }
+  const uint64_t half = (most + 1) / 2;
+  uint64_t &ofShape = keptByShape[shape];
+  if (ofShape >= (half + 1) / 2 || (isRound && keptRound >= half))
+    return false;
+  ++ofShape;
+  ++kept;
+  keptRound += isRound ? 1 : 0;
+  return true;
+}
+
+} // namespace indexlint::record
