@@ -28,6 +28,16 @@ install(FILES /usr/share/doc/llvm-22-dev/copyright DESTINATION "${notices}" RENA
 install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION "${notices}" RENAME Apache-2.0.txt
   OPTIONAL)
 
+# Debian's policy wants the terms of all that a package holds in this one file.
+file(READ NOTICE.md copyright)
+if(EXISTS /usr/share/doc/llvm-22-dev/copyright)
+  file(READ /usr/share/doc/llvm-22-dev/copyright terms)
+  string(APPEND copyright "\n## LLVM.txt\n\n${terms}")
+endif()
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/copyright" "${copyright}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS NOTICE.md)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/copyright" TYPE DOC)
+
 # bundle_library(<file to link with> <Debian package> <name of its notice>)
 function(bundle_library library package notice)
   file(REAL_PATH "${library}" file)

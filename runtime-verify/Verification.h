@@ -81,7 +81,7 @@ struct Verification {
   /// Whether the launch comes from a recording, and not from the analysis.
   bool isRecorded = false;
   /// For such a launch, the first fault of each other kind.
-  std::vector<Incident> others;
+  std::vector<Incident> others = {};
 
   auto fields() {
     return std::tie(verdict, backend, device, message, observed, isRecorded, others);

@@ -70,6 +70,22 @@ class Packages(runner.ActionTest):
         self.assertEqual(finding["rule"], "missing-guard")
         self.assertEqual(finding["verification"]["verdict"], "confirmed")
         self.assertEqual(report["summary"]["files_incomplete"], 0)
+
+        self.execute("git", "add", "fill.cu")
+        self.execute("git", "commit", "--message=Start")
+        self.execute(*command, "--changed-since=HEAD", "fill.cu")
+        tables = ROOT / "tests/record/data/tables"
+        replayed = self.execute(*command, "--replay", tables, f"{tables}.cu", status=1)
+        self.assertEqual(len(json.loads(replayed.out)["replay"]["runs"]), 4)
+        driver = Path(os.environ["BUILD_DIR"], "tests/record/libcuda.so.1")
+        launching = [sys.executable, "-B", "-c", "import device; device.launch('any', 1, 1)"]
+        recorded = self.execute(
+            *[link, "--record", "run", "--", *launching],
+            LD_LIBRARY_PATH=str(driver.parent),
+            CUDA_INDEX_LINT_CUPTI=str(driver),
+            PYTHONPATH=str(ROOT / "tests/record"),
+        )
+        self.assertIn("recorded 1 launch", recorded.err)
         if not CAN_HIDE:
             self.skipTest("ran with LLVM in sight, since there are no mount namespaces")
 
@@ -83,6 +99,8 @@ class Packages(runner.ActionTest):
         self.assertIn("libz3", depends)
         self.assertNotRegex(depends, "llvm|clang")
         self.execute("dpkg-deb", "--extract", self.deb, self.outside / "root")
+        terms = self.outside / "root/usr/share/doc/cuda-index-lint/copyright"
+        self.assertIn("llvm exceptions", terms.read_text().lower())
         self.check_installation(self.outside / "root/usr", False)
 
     def test_wheel(self):

@@ -1,2 +1,2 @@
 indexlint_test(fix SOURCES FixesTest.cpp USES fix)
-indexlint_python_test(fix files_test.py programs_test.py rewrites_test.py)
+indexlint_python_test(fix files_test.py programs_test.py property_test.py rewrites_test.py)

@@ -2,8 +2,9 @@
 
 import codecs
 import os
+import subprocess
 
-from tests.scratch import GUARDED, UNGUARDED, ScratchTest
+from tests.scratch import GUARDED, TOOL, UNGUARDED, ScratchTest
 
 # Text beyond ASCII before the change, on its line, and in what the fix moves.
 SWAPPED = """\
@@ -51,6 +52,17 @@ class Files(ScratchTest):
         for name, content in contents.items():
             with self.subTest(name):
                 self.assertEqual((self.folder / name).read_bytes(), content)
+
+    def test_a_signal_leaves_no_temporary_file(self):
+        for number in range(20):
+            self.write(f"{number}.cu", UNGUARDED)
+        command = [TOOL, "--cuda-path=none", "--fix", "."]
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as run:
+            while run.poll() is None and not list(self.folder.glob(".cuda-index-lint-*")):
+                pass
+            run.terminate()
+        self.assertEqual(list(self.folder.glob(".cuda-index-lint-*")), [])
+        self.assertEqual({self.read(f"{number}.cu") for number in range(20)}, {GUARDED})
 
     def test_fix_keeps_encodings_and_line_ends(self):
         self.write_all(forms(False))

@@ -41,3 +41,6 @@ class Rewrites(ScratchTest):
 
     def test_expressions(self):
         self.check("expressions")
+
+    def test_barriers(self):
+        self.check("barriers")

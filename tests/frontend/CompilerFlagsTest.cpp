@@ -22,7 +22,8 @@ TEST(CompilerFlags, KeepsOnlyWhatMattersOfAnNvccCommand) {
       "-O3 -std=c++20 \"--generate-code=arch=compute_80,code=[compute_80,sm_80]\" "
       "-Xcompiler=-fPIC -Xptxas -v -Xcudafe --diag_suppress=177 -rdc=true --use_fast_math "
       "-Werror all-warnings -lineinfo -m64 -t 4 -MD -MT a.o -MF a.o.d -x cu -c a.cpp -o a.o"));
-  EXPECT_THAT(flags.forClang, ElementsAre("-DFAST", "-I/build/../include", "-isystem/opt/x"));
+  EXPECT_THAT(flags.forClang,
+              ElementsAre("-DFAST", "-I/build/../include", "-isystem/opt/x", "-D__CUDACC_RDC__"));
   EXPECT_THAT(flags.unknown, IsEmpty());
   EXPECT_EQ(flags.cxxStandard, "gnu++20");
   EXPECT_EQ(flags.language, support::Language::Cuda);
@@ -74,7 +75,7 @@ TEST(Architecture, ReadsEachSpellingAndSettlesOnOneThatClangKnows) {
   for (const char *name : {"sm_86", "compute_86", "86", "8.6"})
     EXPECT_EQ(Architecture::fromName(name), Architecture{86}) << name;
   EXPECT_EQ(Architecture::fromName("sm_35"), Architecture{50});
-  EXPECT_EQ(Architecture::fromName("sm_100f")->name(), "sm_100a");
+  EXPECT_EQ(Architecture::fromName("sm_100f")->nameForClang(), "sm_100a");
   for (const char *name : {"", "sm_", "ampere", "sm_80x", "8", "8.66", "sm_99999999999"})
     EXPECT_EQ(Architecture::fromName(name), std::nullopt) << name;
 }

@@ -5,6 +5,8 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 namespace indexlint {
 namespace {
 
@@ -18,6 +20,20 @@ TEST(Fuzzing, SeedsAndPastFindsKeepEveryProperty) {
       ASSERT_TRUE(input) << path;
       EXPECT_EQ(target.check((*input)->getBuffer()).str(), "") << path;
     }
+  }
+}
+
+TEST(Fuzzing, DamagedRecordingsKeepTheirProperty) {
+  const FuzzTarget &target =
+      *std::ranges::find(fuzzTargets(), llvm::StringRef("recording"), &FuzzTarget::name);
+  const auto seed = llvm::MemoryBuffer::getFile(TEST_SOURCE_DIR "/data/recording/tables");
+  ASSERT_TRUE(seed);
+  constexpr llvm::StringLiteral kPieces = "0123456789-[]{},\"e.";
+  std::minstd_rand dice(1); // NOLINT(bugprone-random-generator-seed): it is to repeat.
+  for (int round = 0; round < 3000; ++round) {
+    std::string text = (*seed)->getBuffer().str();
+    text.replace(dice() % text.size(), dice() % 3, dice() % 4, kPieces[dice() % kPieces.size()]);
+    EXPECT_EQ(target.check(text).str(), "") << text;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "checks/frontend/build/ToolkitSearch.h"
 #include "checks/support/files/OutputFile.h"
+#include "checks/support/files/Paths.h"
 #include "checks/support/text/Printable.h"
 #include "tool/cli/Lint.h"
 #include "tool/cli/Terminal.h"
@@ -25,6 +26,19 @@ bool usesColour(ColourChoice choice, const llvm::raw_ostream &out) {
 
 void printProblems(const outcome::Report &report, const Options &options) {
   report::writeProblems(report, llvm::errs(), usesColour(options.colour, llvm::errs()));
+}
+
+llvm::Error prepareOutput(const Options &options) {
+  std::vector<std::string> read{options.gate.baseline, options.rules.configurationFile,
+                                options.project.buildFolder};
+  if (!options.replayFolder.empty())
+    read.push_back(support::joinPath(options.replayFolder, record::kJournalName));
+  if (options.gate.writesBaseline &&
+      support::canonicalPath(options.output) == support::canonicalPath(options.gate.baseline))
+    return llvm::createStringError("'--output' and '--write-baseline' name the same file");
+  if (llvm::Error error = support::checkOutputIsNoInput(options.output, read))
+    return error;
+  return support::prepareOutputFile(options.output);
 }
 
 class LintCommand {
@@ -138,7 +152,7 @@ private:
 } // namespace
 
 llvm::Expected<ExitStatus> runLint(const Options &options, llvm::StringRef version) {
-  if (llvm::Error error = support::prepareOutputFile(options.output))
+  if (llvm::Error error = prepareOutput(options))
     return error;
   const LintCommand command(options, version);
   switch (options.fixMode) {
@@ -171,7 +185,7 @@ llvm::Expected<ExitStatus> runRecord(const Options &options) {
 }
 
 llvm::Expected<ExitStatus> runView(const Options &options) {
-  if (llvm::Error error = support::prepareOutputFile(options.output))
+  if (llvm::Error error = prepareOutput(options))
     return error;
   outcome::Report report;
   std::string view;

@@ -1,5 +1,6 @@
 #include "tool/cli/Lint.h"
 
+#include "checks/support/files/OutputFile.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/RootPaths.h"
 #include "checks/support/text/Printable.h"
@@ -122,6 +123,10 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
 
   const engine::Inputs inputs = sharding.ownInputs();
   const std::vector<engine::Unit> units = sharding.check(inputs);
+  for (const engine::Unit &unit : units)
+    if (llvm::Error error =
+            support::checkOutputIsNoInput(options.output, unit.lowered.outcome.filesRead))
+      return error;
   outcome::Report report = accountFor(inputs, units);
   report.root = support::workTreeOf(options.paths.front()).value_or(support::canonicalPath("."));
   if (options.showsContracts)
@@ -156,7 +161,7 @@ llvm::Expected<outcome::Report> lintFixedTexts(const Options &options, const fix
   engine::AnalysisOptions analysis;
   analysis.rules = {"+default"};
   Options overlaid = options;
-  overlaid.project.overlays = texts;
+  overlaid.project.overlays = {texts.begin(), texts.end()};
   llvm::Expected<engine::Engine> engine = openEngine(overlaid, *selection, analysis);
   if (!engine)
     return engine.takeError();

@@ -17,13 +17,6 @@ namespace {
 
 namespace path = llvm::sys::path;
 
-/// Canonical but for its last component: a link belongs to the folder that it stands in.
-std::string locate(llvm::StringRef file) {
-  return support::joinPath(
-      support::canonicalPath(path::has_parent_path(file) ? path::parent_path(file) : "."),
-      path::filename(file));
-}
-
 std::optional<std::string> configurationIn(llvm::StringRef folder) {
   for (const char *name : {".cuda-index-lint.yaml", ".cuda-index-lint.yml"})
     if (std::string file = support::joinPath(folder, name); llvm::sys::fs::exists(file))
@@ -83,18 +76,18 @@ llvm::Expected<Configuration> Configuration::open(const RuleOptions &options) {
   configuration.outermost.configured = configuration.defaults;
   configuration.outermost.effective = configuration.withOptions(configuration.defaults);
   if (!options.configurationFile.empty() && options.configurationFile != "none")
-    configuration.apply(locate(options.configurationFile), configuration.outermost);
+    configuration.apply(support::locatedPath(options.configurationFile), configuration.outermost);
   if (llvm::Error error = configuration.check())
     return error;
   return configuration;
 }
 
 const Settings &Configuration::settingsFor(llvm::StringRef file) {
-  return folderAt(path::parent_path(locate(file))).effective;
+  return folderAt(path::parent_path(support::locatedPath(file))).effective;
 }
 
 bool Configuration::isExcluded(llvm::StringRef file) {
-  const std::string located = locate(file);
+  const std::string located = support::locatedPath(file);
   return folderAt(path::parent_path(located)).excludes(located);
 }
 

@@ -1,13 +1,14 @@
+#include "checks/support/files/DraftFile.h"
 #include "checks/support/files/Paths.h"
 #include "tool/fix/Fixes.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
-#include <cstdlib>
+#include <csignal>
 #include <deque>
 #include <set>
 
@@ -31,15 +32,11 @@ void copyAttributes(const std::string &from, int to) {
       ::fsetxattr(to, &names[at], value.data(), size, 0);
 }
 
-std::error_code writeLike(int descriptor, llvm::StringRef bytes, const std::string &model,
-                          const fs::file_status &status) {
-  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false);
-  out << bytes;
-  out.flush();
-  if (const std::error_code error = out.error()) {
-    out.clear_error();
+std::error_code writeLike(const support::DraftFile &draft, llvm::StringRef bytes,
+                          const std::string &model, const fs::file_status &status) {
+  if (const std::error_code error = draft.write([&](llvm::raw_ostream &out) { out << bytes; }))
     return error;
-  }
+  const int descriptor = draft.descriptor();
   // Only root may give a file away, but its group may be one of ours.
   if (fs::changeFileOwnership(descriptor, status.getUser(), status.getGroup()))
     std::ignore = fs::changeFileOwnership(descriptor, ::geteuid(), status.getGroup());
@@ -61,17 +58,13 @@ public:
       return llvm::errorCodeToError(error);
     if (!fs::can_write(path) || (status.permissions() & fs::all_write) == 0)
       return llvm::createStringError("it is read-only");
-    // LLVM's temporary files would take a % in the folder's name for a wildcard.
-    temporary = support::joinPath(llvm::sys::path::parent_path(path), ".cuda-index-lint-XXXXXX");
-    const int descriptor = ::mkstemp(temporary.data());
-    if (descriptor < 0)
-      return llvm::createStringError("cannot write in its folder: " +
-                                     llvm::errnoAsErrorCode().message());
-    remover.setFile(temporary);
-    const std::error_code error =
-        writeLike(descriptor, applied(file.bytes.before, file.bytes.replacements), path, status);
-    ::close(descriptor);
-    return llvm::errorCodeToError(error);
+    draft = std::make_unique<support::DraftFile>(
+        support::joinPath(llvm::sys::path::parent_path(path), ".cuda-index-lint-"),
+        fs::owner_read | fs::owner_write);
+    if (draft->error())
+      return llvm::createStringError("cannot write in its folder: " + draft->error().message());
+    return llvm::errorCodeToError(
+        writeLike(*draft, applied(file.bytes.before, file.bytes.replacements), path, status));
   }
 
   llvm::Error checkUnchanged() const {
@@ -83,7 +76,7 @@ public:
     return llvm::Error::success();
   }
 
-  llvm::Error commit() const { return llvm::errorCodeToError(fs::rename(temporary, path)); }
+  llvm::Error commit() const { return llvm::errorCodeToError(draft->keepAs(path)); }
 
   const FixedFile &file;
   bool isRefused = false;
@@ -91,13 +84,18 @@ public:
 private:
   /// With links resolved, so that they stay links.
   std::string path;
-  std::string temporary;
-  llvm::FileRemover remover;
+  std::unique_ptr<support::DraftFile> draft;
 };
 
 } // namespace
 
 FixOutcome applyFixes(llvm::ArrayRef<FixedFile> files) {
+  // A signal waits, or a fix that spans files would be left half made.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  const llvm::scope_exit unblock([&] { sigprocmask(SIG_SETMASK, &before, nullptr); });
   FixOutcome outcome;
   std::deque<StagedFile> staged(files.begin(), files.end());
   std::set<size_t> unfixed;

@@ -18,9 +18,10 @@ public:
   std::vector<Proposal> propose() && {
     for (const Remedy &remedy : finding.remedies) {
       switch (remedy.kind) {
-      case Remedy::Kind::EncloseWrites:
       case Remedy::Kind::InsertBarrier:
+        proposeBarrier(remedy);
         break;
+      case Remedy::Kind::EncloseWrites:
       case Remedy::Kind::InsertGuard:
         proposeGuard(remedy);
         break;
@@ -95,10 +96,25 @@ private:
         finding.help && llvm::any_of(finding.remedies, [&](const Remedy &each) {
           return llvm::is_contained(each.places, finding.help->place);
         });
-    const GuardRequest request{remedy.bounds, std::ranges::max(tokensAt(remedy.places, *file)),
-                               tokensAt(faults, *file), !mayLeaveAtOnce};
+    const GuardRequest request{remedy.bounds,
+                               std::ranges::max(tokensAt(remedy.places, *file)),
+                               tokensAt(faults, *file),
+                               !mayLeaveAtOnce,
+                               tokensAt(remedy.obstacles, *file),
+                               remedy.kind == Remedy::Kind::EncloseWrites};
     if (const auto replacements = insertGuard(file->tokens, request))
       proposals.push_back({{{file->path, *replacements}}, "bound " + llvm::join(bounds, " and ")});
+  }
+
+  void proposeBarrier(const Remedy &remedy) {
+    const SourceFile *file = fileOf(remedy);
+    if (file == nullptr)
+      return;
+    const std::vector<size_t> accesses = tokensAt(remedy.places, *file);
+    const std::vector<size_t> partings = tokensAt(remedy.obstacles, *file);
+    if (partings.size() == remedy.obstacles.size())
+      for (Replacements &choice : insertBarrier(file->tokens, accesses[0], accesses[1], partings))
+        proposals.push_back({{{file->path, std::move(choice)}}, "add a barrier"});
   }
 
   void proposeSwap(const Remedy &remedy) {

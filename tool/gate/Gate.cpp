@@ -95,12 +95,15 @@ llvm::Error Gate::admitFindings(llvm::ArrayRef<engine::Unit> units, outcome::Rep
     return error;
   dropRepeatedNarrowings(occurrences);
   const std::set<std::string> ownCauses = sharding.ownCauses(occurrences);
-  llvm::erase_if(occurrences, [&](const Occurrence &occurrence) {
-    return !ownCauses.contains(occurrence.finding.cause);
-  });
   for (Occurrence &occurrence : occurrences)
     occurrence.finding.severity = selection.severityOf(occurrence);
   report.findings = merged(std::move(occurrences));
+  // With the other shards' findings, among which these get their numbers in a whole run.
+  for (outcome::ReportedFinding &reported : report.findings)
+    labels.give(reported, tokens, report.root);
+  llvm::erase_if(report.findings, [&](const outcome::ReportedFinding &reported) {
+    return !ownCauses.contains(reported.finding.cause);
+  });
   return llvm::Error::success();
 }
 
@@ -166,7 +169,10 @@ void Gate::finish(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {
       report.problems.push_back({mistake, Severity::Warning});
   if (settings.reportsUnusedNolint)
     addUnusedSuppressions(widerUnits ? llvm::ArrayRef(*widerUnits) : units, report);
-  labelFindings(report, tokens);
+  for (outcome::ReportedFinding &reported : report.findings)
+    labels.give(reported, tokens, report.root);
+  if (base)
+    base->markOldProblems(units, report.problems);
 }
 
 void Gate::addUnusedSuppressions(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {

@@ -53,6 +53,7 @@ private:
   engine::Inputs own;
   std::optional<std::vector<engine::Unit>> widerUnits;
   CodeIndexes tokens;
+  Labels labels;
   Suppressions suppressions;
   std::optional<BaselineFile> baseline;
   std::optional<BaseRevision> base;

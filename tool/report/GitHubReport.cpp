@@ -87,7 +87,8 @@ void writeGitHub(const outcome::Report &report, llvm::raw_ostream &out) {
   for (const outcome::ReportedFinding &reported : report.findings)
     writer.write(reported);
   for (const Problem &problem : report.problems)
-    writer.write(problem);
+    if (!problem.predatesChange)
+      writer.write(problem);
 }
 
 } // namespace indexlint::report

@@ -1,6 +1,7 @@
 #include "tool/verify/ReproFiles.h"
 
 #include "checks/rules/RuleTable.h"
+#include "checks/support/files/OutputFile.h"
 #include "runtime-verify/Repro.h"
 #include "tool/verify/Replayer.h"
 
@@ -31,6 +32,10 @@ std::string fileNameFor(const Finding &finding, llvm::StringSet<> &taken) {
 llvm::Expected<std::string> reproOf(const Finding &finding, frontend::Project &project) {
   if (llvm::StringRef(finding.cause).starts_with(kCauseOfRecording))
     return llvm::createStringError("it rests on recorded contents; run the recording again");
+  if (!finding.replay.helperUnits.empty())
+    return llvm::createStringError("its kernel calls device functions of '" +
+                                   llvm::join(finding.replay.helperUnits, "', '") +
+                                   "', which one file cannot hold");
   llvm::Expected<frontend::Compilation> compilation = project.compilationFor(finding.replay.unit);
   if (!compilation)
     return compilation.takeError();
@@ -64,10 +69,8 @@ void writeReproFiles(llvm::StringRef folder, frontend::Project &project, outcome
     }
     llvm::SmallString<256> path = folder;
     llvm::sys::path::append(path, fileNameFor(reported.finding, names));
-    if (llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
-          out << *text;
-          return llvm::Error::success();
-        }))
+    if (llvm::Error error =
+            support::writeOutputFile(path, [&](llvm::raw_ostream &out) { out << *text; }))
       giveUp(std::move(error), Severity::Error);
     else
       reported.repro = path.str();

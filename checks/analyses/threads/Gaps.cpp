@@ -169,8 +169,8 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   }
   const std::optional<Int> missed = witness->valueOf(offset);
   if (!missed || (!isFirm(doubts) && !inspection.wantsNotes()) ||
-      isContinuedElsewhere(launch, write, *witness) ||
-      !isNeverWritten(inspection, write.buffer, *missed, witness->pinnedSizes(), prover))
+      !isNeverWritten(inspection, write.buffer, *missed, witness->pinnedSizes(), prover) ||
+      isContinuedElsewhere(launch, write, *witness))
     return std::nullopt;
   // That no thread writes the element was shown at these sizes only.
   for (const Expr size : symbolsOf(launch.grid.volume() * launch.block.volume())) {

@@ -18,7 +18,7 @@ std::vector<std::string> languageArguments(const Compilation &compilation) {
     return {"-xc++", "-std=gnu++17"};
   // One pass for the device holds the host's code too.
   return {"-xcuda", "-std=gnu++17", "--cuda-device-only",
-          "--cuda-gpu-arch=" + compilation.architecture.name(), "--cuda-feature=+ptx88",
+          "--cuda-gpu-arch=" + compilation.architecture.nameForClang(), "--cuda-feature=+ptx88",
           // Launches from device code.
           "-fgpu-rdc",
           // The toolkit is ours to find. Without a version, Clang would want CUDA 9's launch API.
@@ -26,6 +26,17 @@ std::vector<std::string> languageArguments(const Compilation &compilation) {
           "-target-sdk-version=12.9",
           // nvcc lets code pass anything to the likes of printf.
           "-Xclang", "-fcuda-allow-variadic-functions"};
+}
+
+/// What nvcc defines and Clang does not.
+std::vector<std::string> architectureMacros(const Compilation &compilation) {
+  const auto [number, suffix] = compilation.architecture;
+  if (compilation.language != support::Language::Cuda || suffix == '\0')
+    return {};
+  const std::string value = std::to_string(number * 10);
+  return {"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + value,
+          suffix == 'a' ? "-D__CUDA_ARCH_SPECIFIC__=" + value
+                        : "-U__CUDA_ARCH_FEAT_SM" + std::to_string(number) + "_ALL"};
 }
 
 std::vector<std::string> headerArguments(const std::optional<Toolkit> &toolkit) {
@@ -49,6 +60,24 @@ std::vector<std::string> headerArguments(const std::optional<Toolkit> &toolkit) 
 
 std::string preludePath() { return builtIn("dialect/__indexlint_prelude.h"); }
 
+std::string macroShieldPath() { return builtIn("dialect/__indexlint_shield.h"); }
+
+std::string macroShieldOf(llvm::ArrayRef<std::string> flags) {
+  std::string hiding;
+  std::string restoring;
+  for (const llvm::StringRef flag : flags) {
+    const std::string macro = macroOfFlag(flag).str();
+    // These may be meant for the headers of the toolkit or the system.
+    if (!flag.starts_with("-D") || macro.starts_with('_') || macro.starts_with("CU") ||
+        macro.starts_with("NV"))
+      continue;
+    hiding += "#pragma push_macro(\"" + macro + "\")\n#undef " + macro + "\n";
+    restoring += "#pragma pop_macro(\"" + macro + "\")\n";
+  }
+  return "#ifndef __INDEXLINT_SHIELD\n#define __INDEXLINT_SHIELD\n" + hiding + "#else\n" +
+         restoring + "#endif\n";
+}
+
 std::vector<std::string> clangArguments(const Compilation &compilation) {
   std::vector<std::string> arguments = {
       // Nothing is run; the driver looks for GCC's headers relative to this path.
@@ -61,6 +90,7 @@ std::vector<std::string> clangArguments(const Compilation &compilation) {
       "-fbracket-depth=" + std::to_string(kMaxBracketDepth),
       "-ftemplate-depth=" + std::to_string(kMaxTemplateDepth)};
   llvm::append_range(arguments, languageArguments(compilation));
+  llvm::append_range(arguments, architectureMacros(compilation));
   llvm::append_range(arguments, compilation.flags);
   llvm::append_range(arguments, headerArguments(compilation.toolkit));
   // Assertions are facts about sizes, whatever the build does with them.

@@ -13,6 +13,11 @@ namespace indexlint::frontend {
 /// The header that comes before every CUDA file.
 std::string preludePath();
 
+/// A header that hides the user's macros when it is first included, and restores them the second
+/// time. The prelude reads headers that nvcc does not, in which the likes of N are names.
+std::string macroShieldPath();
+std::string macroShieldOf(llvm::ArrayRef<std::string> flags);
+
 /// The command line of Clang's driver for a compilation, without the file and the prelude.
 std::vector<std::string> clangArguments(const Compilation &compilation);
 

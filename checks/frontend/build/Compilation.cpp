@@ -7,8 +7,10 @@
 namespace indexlint::frontend {
 
 std::optional<Architecture> Architecture::fromName(llvm::StringRef name) {
-  constexpr std::array kKnown{50U, 52U, 53U, 60U, 61U,  62U,  70U,  72U,  75U, 80U,
-                              86U, 87U, 89U, 90U, 100U, 101U, 103U, 120U, 121U};
+  constexpr std::array kKnown{50U, 52U, 53U, 60U, 61U,  62U,  70U,  72U,  75U,  80U, 86U,
+                              87U, 88U, 89U, 90U, 100U, 101U, 103U, 110U, 120U, 121U};
+  if (name == "all" || name == "all-major")
+    return Architecture{name == "all" ? kKnown.back() : kKnown.back() / 10 * 10};
   for (const llvm::StringRef prefix : {"sm_", "compute_", "lto_"})
     name.consume_front(prefix);
   uint32_t number = 0;
@@ -23,8 +25,13 @@ std::optional<Architecture> Architecture::fromName(llvm::StringRef name) {
     return std::nullopt;
   const auto *above = llvm::upper_bound(kKnown, number);
   const uint32_t known = above == kKnown.begin() ? kKnown.front() : *std::prev(above);
+  const bool hasSuffix = !name.empty() && known >= (name == "a" ? 90 : 100);
+  return Architecture{known, hasSuffix ? name[0] : '\0'};
+}
+
+std::string Architecture::nameForClang() const {
   // What a family ('f') offers is a part of what its 'a' member does.
-  return Architecture{known, !name.empty() && known >= 90 ? 'a' : '\0'};
+  return Architecture{number, suffix != '\0' ? 'a' : suffix}.name();
 }
 
 std::string Architecture::name() const {

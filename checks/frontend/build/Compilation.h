@@ -36,6 +36,7 @@ struct Architecture {
   static std::optional<Architecture> fromName(llvm::StringRef name);
 
   std::string name() const;
+  std::string nameForClang() const;
   auto operator<=>(const Architecture &) const = default;
   auto fields() { return std::tie(number, suffix); }
 };

@@ -93,6 +93,10 @@ llvm::Expected<CompilationDatabase> CompilationDatabase::fromJson(llvm::StringRe
     return llvm::createStringError("it is not a list of commands");
   CompilationDatabase database;
   for (const auto [index, entry] : llvm::enumerate(*root->getAsArray())) {
+    // Ninja writes one for each step that runs nothing.
+    if (const llvm::json::Object *step = entry.getAsObject();
+        step != nullptr && step->getString("command") == "" && step->get("arguments") == nullptr)
+      continue;
     llvm::Expected<CompileCommand> command = readEntry(entry, folder);
     if (!command)
       return llvm::createStringError("entry " + llvm::Twine(index + 1) + " " +

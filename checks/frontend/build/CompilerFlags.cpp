@@ -31,6 +31,7 @@ enum class Effect : uint8_t {
   Architecture,
   HostFlags,
   Implies,
+  ImpliesIf,
   CudaPath,
 };
 
@@ -41,6 +42,8 @@ struct Flag {
   Effect effect;
   /// What Clang is given, before any value.
   llvm::StringLiteral forClang = "";
+  /// For `ImpliesIf`, the value that it takes.
+  llvm::StringLiteral choice = "";
 };
 
 // The first that matches counts, so exact names come before those that are only a beginning.
@@ -55,8 +58,7 @@ constexpr Flag kFlags[] = {
     {"--pre-include --include", Form::Valued, Effect::ForcedInclude, "-include"},
     {"-std --std", Form::Valued, Effect::Standard},
     {"--x --language", Form::Valued, Effect::Language},
-    {"-arch --gpu-architecture -code --gpu-code -gencode --generate-code --cuda-gpu-arch "
-     "--offload-arch",
+    {"-arch --gpu-architecture -gencode --generate-code --cuda-gpu-arch --offload-arch",
      Form::Valued, Effect::Architecture},
     {"-Xcompiler --compiler-options", Form::Valued, Effect::HostFlags},
     {"--cuda-path", Form::Valued, Effect::CudaPath},
@@ -65,6 +67,12 @@ constexpr Flag kFlags[] = {
      Effect::Implies, "-D__CUDACC_EXTENDED_LAMBDA__"},
     {"--expt-relaxed-constexpr -expt-relaxed-constexpr", Form::Alone, Effect::Implies,
      "-D__CUDACC_RELAXED_CONSTEXPR__"},
+    {"-dc --device-c -dlto --dlink-time-opt -lto --lto -fgpu-rdc -fcuda-rdc", Form::Alone,
+     Effect::Implies, "-D__CUDACC_RDC__"},
+    {"-ewp --extensible-whole-program", Form::Alone, Effect::Implies, "-D__CUDACC_EWP__"},
+    {"-rdc --relocatable-device-code", Form::Valued, Effect::ImpliesIf, "-D__CUDACC_RDC__", "true"},
+    {"-default-stream --default-stream", Form::Valued, Effect::ImpliesIf,
+     "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1", "per-thread"},
     {"-fopenmp", Form::Family, Effect::Implies, "-D_OPENMP=201511"},
     {"-funsigned-char -fsigned-char -fshort-enums -fshort-wchar -fms-extensions -fdeclspec "
      "-fchar8_t -fno-char8_t -fno-operator-names -fdelayed-template-parsing",
@@ -74,8 +82,8 @@ constexpr Flag kFlags[] = {
      "-MT --dependency-target-name -MQ -MJ -Xptxas --ptxas-options -Xlinker --linker-options "
      "-Xnvlink --nvlink-options -Xarchive --archive-options -Xcudafe -Xfatbin -Xcicc -Xassembler "
      "-Xclang -Xpreprocessor -Xcuda-ptxas -Xcuda-fatbinary -Xarch_host -Xarch_device -mllvm "
-     "-target --target -include-pch -isysroot --param -rdc --relocatable-device-code -cudart "
-     "--cudart -cudadevrt --cudadevrt -default-stream --default-stream -maxrregcount "
+     "-target --target -include-pch -isysroot --param -code --gpu-code -cudart "
+     "--cudart -cudadevrt --cudadevrt -maxrregcount "
      "--maxrregcount -ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt -fmad --fmad -t "
      "--threads -split-compile --split-compile -split-compile-extended --split-compile-extended "
      "--Werror -diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error "
@@ -84,20 +92,34 @@ constexpr Flag kFlags[] = {
      "--time -e --entries -compress-mode --compress-mode -Ofc --Ofast-compile --ftemplate-depth "
      "--ftemplate-backtrace-limit -opt-info --optimization-info -static-global-template-stub "
      "--static-global-template-stub -device-entity-has-hidden-visibility "
-     "--device-entity-has-hidden-visibility --frandom-seed -jtd --jump-table-density",
+     "--device-entity-has-hidden-visibility --frandom-seed -jtd --jump-table-density "
+     "-ftemplate-depth -ftemplate-backtrace-limit -frandom-seed -fdevice-time-trace "
+     "--fdevice-time-trace -run-args --run-args -idp --input-drive-prefix -ddp "
+     "--dependency-drive-prefix -dp --drive-prefix -qpp-config --qpp-config -hls "
+     "--host-linker-script -brief-diag --brief-diagnostics -device-stack-protector "
+     "--device-stack-protector -sanitize --sanitize",
      Form::Valued, Effect::None},
-    {"-c --compile -S -E --preprocess -dc --device-c -dw --device-w -dlink --device-link -dlto "
-     "--dlink-time-opt -ptx --ptx -cubin --cubin --fatbin -cuda --cuda --lib -run --run -w "
+    {"-c --compile -S -E --preprocess -dw --device-w -dlink --device-link "
+     "-ptx --ptx -cubin --cubin --fatbin -cuda --cuda --lib -run --run -w "
      "--disable-warnings --debug --generate-line-info --profile -pg -v --verbose -keep --keep "
      "-save-temps --save-temps -shared --shared -static -rdynamic -pthread -pipe -pie -ansi "
      "-pedantic -pedantic-errors -use_fast_math --use_fast_math -res-usage --resource-usage "
      "-src-in-ptx --source-in-ptx -restrict --restrict -noeh --no-exceptions -err-no "
      "--display-error-number -allow-unsupported-compiler --allow-unsupported-compiler "
      "--forward-unknown-to-host-compiler --forward-unknown-to-host-linker --forward-unknown-opts "
-     "-extra-device-vectorization --extra-device-vectorization -ewp --extensible-whole-program "
+     "-extra-device-vectorization --extra-device-vectorization "
      "--generate-dependencies-with-compile --generate-nonsystem-dependencies-with-compile "
      "-no-compress --no-compress --no-cuda-version-check --cuda-device-only --cuda-host-only "
-     "-nocudalib -nocudainc -nogpulib -nogpuinc --coverage --",
+     "-nocudalib -nocudainc -nogpulib -nogpuinc --coverage "
+     "-optix-ir --optix-ir --ltoir --generate-dependencies --generate-nonsystem-dependencies "
+     "--generate-dependency-targets --link --objdir-as-tempdir -use-local-env --use-local-env "
+     "--force-cl-env-setup --gen-opt-lto -nohdinitlist --no-host-device-initializer-list "
+     "-nohdmoveforward --no-host-device-move-forward -noprof --dont-use-profile -dryrun --dryrun "
+     "--fdevice-syntax-only -clean --clean-targets --no-align-double -nodlink --no-device-link "
+     "-keep-device-functions --keep-device-functions -astoolspatch --compile-as-tools-patch "
+     "-code-ls --list-gpu-code -arch-ls --list-gpu-arch -no-err-no --no-display-error-number "
+     "-aug-hls --augment-host-linker-script -r --relocatable-link -reloc-ptx --relocatable-ptx "
+     "-jobserver --jobserver -h --help -V --version --",
      Form::Alone, Effect::None},
 
     {"-D", Form::Joinable, Effect::Macro, "-D"},
@@ -205,6 +227,10 @@ private:
     case Effect::Implies:
       result.forClang.push_back(flag.forClang.str());
       break;
+    case Effect::ImpliesIf:
+      if (value == flag.choice)
+        result.forClang.push_back(flag.forClang.str());
+      break;
     case Effect::Macro:
       return addMacros(flag, value, items);
     case Effect::Folder:
@@ -279,12 +305,17 @@ private:
                           .Default(std::nullopt);
   }
 
-  /// Takes every name in the likes of `arch=compute_80,code=[sm_80,sm_86]`; `native` has none.
+  /// In `arch=compute_80,code=[sm_80,sm_86]` the source is compiled for the first alone. `native`
+  /// names none.
   void addArchitectures(llvm::StringRef value) {
     llvm::SmallVector<llvm::StringRef> names;
     llvm::SplitString(value, names, "=,[]\"\\ ");
-    for (const llvm::StringRef name : names)
-      result.architecture = std::max(result.architecture, Architecture::fromName(name));
+    bool isCode = false;
+    for (const llvm::StringRef name : names) {
+      isCode = name == "code" || (isCode && name != "arch");
+      if (!isCode)
+        result.architecture = std::max(result.architecture, Architecture::fromName(name));
+    }
   }
 
   llvm::Error addHostFlags(llvm::StringRef value) {

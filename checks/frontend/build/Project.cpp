@@ -12,6 +12,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 #include <map>
 
@@ -74,6 +75,16 @@ llvm::Expected<CompilerFlags> flagsOfUser(const ProjectOptions &options) {
   return flags;
 }
 
+/// What nvcc adds to every command. A flag there that is not known is nvcc's to refuse.
+llvm::Expected<CompilerFlags> flagsInEnvironment(const char *variable) {
+  llvm::Expected<CompilerFlags> flags = translateFlags(
+      splitCommand(llvm::sys::Process::GetEnv(variable).value_or("")), FlagDialect::Nvcc, "");
+  if (!flags)
+    return llvm::createStringError("in " + llvm::Twine(variable) + ": " +
+                                   toString(flags.takeError()));
+  return flags;
+}
+
 /// The folder that a flag adds to the search for headers, or nothing.
 llvm::StringRef includeFolderOf(llvm::StringRef flag) {
   return flag.consume_front("-I") || flag.consume_front("-isystem") ? flag : "";
@@ -109,6 +120,8 @@ struct Project::State {
   ProjectOptions options;
   Overlays overlays;
   CompilerFlags userFlags;
+  CompilerFlags nvccFirst;
+  CompilerFlags nvccLast;
   /// The one that the user chose, or else the one that was found.
   std::optional<Toolkit> toolkit;
   std::optional<CompilationDatabase> givenDatabase;
@@ -169,6 +182,11 @@ llvm::Expected<Project> Project::open(const ProjectOptions &options) {
   if (llvm::Error error = flagsOfUser(options).moveInto(state->userFlags))
     return error;
 
+  if (llvm::Error error = flagsInEnvironment("NVCC_PREPEND_FLAGS").moveInto(state->nvccFirst))
+    return error;
+  if (llvm::Error error = flagsInEnvironment("NVCC_APPEND_FLAGS").moveInto(state->nvccLast))
+    return error;
+
   const std::string &cudaPath = state->userFlags.cudaPath;
   if (cudaPath.empty())
     state->toolkit = findToolkit();
@@ -207,6 +225,11 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
       return llvm::createStringError("in the compilation database: " + toString(std::move(error)));
   if (own == nullptr)
     flags.language.reset();
+  if (command != nullptr ? command->isNvcc() : language == support::Language::Cuda) {
+    const CompilerFlags ofCommand = std::exchange(flags, state->nvccFirst);
+    flags.append(ofCommand);
+    flags.append(state->nvccLast);
+  }
   ConfiguredFlags settings;
   if (state->options.configuredFlagsFor)
     if (llvm::Error error = state->options.configuredFlagsFor(file).moveInto(settings))

@@ -49,7 +49,7 @@ struct ProjectOptions {
   /// Where to keep what later runs can reuse; empty to keep nothing.
   std::string cacheFolder = defaultCacheFolder();
   /// UTF-8 text to read in place of files, which need not exist.
-  std::map<std::string, std::string> overlays;
+  Overlays::TextsByPath overlays;
   /// If set, asked for each file that is compiled. Its flags override a database's, and the options
   /// above override them.
   std::function<llvm::Expected<ConfiguredFlags>(llvm::StringRef file)> configuredFlagsFor;

@@ -204,11 +204,13 @@ const Repository::PathsByName &Repository::filesByName() {
        !pending.empty() && entriesSeen < kMaxRepositoryEntries; pending.pop_front()) {
     for (std::string &path : support::listFolder(pending.front())) {
       ++entriesSeen;
-      if (support::isHeader(path) || support::languageOfSource(path))
-        (*files)[filename(path).lower()].push_back(std::move(path));
-      else if (fs::get_file_type(path, /*Follow=*/false) == fs::file_type::directory_file &&
-               isWorthSearching(path))
+      if (support::isHeader(path) || support::languageOfSource(path)) {
+        if (!overlays.hides(path))
+          (*files)[filename(path).lower()].push_back(std::move(path));
+      } else if (fs::get_file_type(path, /*Follow=*/false) == fs::file_type::directory_file &&
+                 isWorthSearching(path)) {
         pending.push_back(std::move(path));
+      }
     }
   }
   for (std::string &path : overlays.pathsUnder(root))

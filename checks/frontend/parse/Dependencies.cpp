@@ -47,6 +47,8 @@ bool DependencyCheck::areCurrent(const Dependencies &dependencies) {
 }
 
 bool DependencyCheck::isCurrent(const FileVersion &version) {
+  if (overlays.hides(version.path))
+    return false;
   const auto [entry, isNew] = files.try_emplace(version.path);
   FileState &state = entry->second;
   if (isNew && overlays.textOf(version.path) == nullptr)

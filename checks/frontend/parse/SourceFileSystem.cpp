@@ -1,6 +1,7 @@
 #include "checks/frontend/parse/SourceFileSystem.h"
 
 #include "checks/frontend/build/BuiltInHeaders.h"
+#include "checks/frontend/build/ClangArguments.h"
 #include "checks/frontend/build/ToolkitSearch.h"
 #include "checks/frontend/text/NvccSpelling.h"
 #include "checks/support/files/Paths.h"
@@ -50,6 +51,7 @@ SourceFileSystem::SourceFileSystem(const Compilation &compilation,
                       : std::make_shared<Repository>(compilation.repository, compilation.overlays)),
       workingFolder(support::canonicalPath(".")),
       otherToolkits(systemFoldersOfOtherToolkits(compilation.toolkit)) {
+  addCopy(macroShieldPath(), macroShieldOf(compilation.flags));
   if (compilation.toolkit)
     addFile(support::joinPath(compilation.toolkit->includeFolder, kToolkitWrapper),
             *builtInHeader("clang/include/__clang_cuda_runtime_wrapper.h"));
@@ -149,6 +151,13 @@ llvm::ErrorOr<Status> SourceFileSystem::outerStatus(const std::string &path) {
   if (missed.contains(path) || belongsToOtherToolkit(path))
     return std::make_error_code(std::errc::no_such_file_or_directory);
   llvm::ErrorOr<Status> onDisk = ProxyFileSystem::status(path);
+  if (onDisk && compilation.overlays.hides(path))
+    onDisk = std::make_error_code(std::errc::no_such_file_or_directory);
+  // A link with a text of its own is no longer the file that it leads to.
+  if (onDisk && !compilation.overlays.empty() &&
+      compilation.overlays.textOf(path) !=
+          compilation.overlays.textOf(support::canonicalPath(path)))
+    return statusInMemory(support::locatedPath(path), fs::file_type::regular_file, 0);
   if (onDisk)
     return onDisk;
   if (compilation.overlays.textOf(path) != nullptr)

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,18 +13,18 @@ namespace indexlint::frontend {
 /// Texts that are read in place of files, which need not exist. Cheap to copy.
 class Overlays {
 public:
-  using TextsByPath = std::map<std::string, std::string>;
+  /// With no text, the file is taken not to exist. The path of a link stands for that link alone.
+  using TextsByPath = std::map<std::string, std::optional<std::string>>;
 
   Overlays() : Overlays(TextsByPath()) {}
   explicit Overlays(const TextsByPath &given);
 
-  /// By canonical path.
-  const TextsByPath &all() const { return *texts; }
   bool empty() const { return texts->empty(); }
 
-  /// Null if the file is to be read from disk.
+  /// Null if the file is to be read from disk, or is hidden.
   const std::string *textOf(llvm::StringRef path) const;
-  /// The canonical paths of the overlays at any depth under a folder.
+  bool hides(llvm::StringRef path) const;
+  /// The paths of the texts at any depth under a folder, which is canonical in them.
   std::vector<std::string> pathsUnder(llvm::StringRef folder) const;
 
   /// These three look at the disk as well.
@@ -34,6 +34,8 @@ public:
   std::string readOrNothing(llvm::StringRef path) const;
 
 private:
+  const std::optional<std::string> *entryOf(llvm::StringRef path) const;
+
   std::shared_ptr<const TextsByPath> texts;
 };
 

@@ -1,7 +1,5 @@
 #include "checks/frontend/text/SourceTexts.h"
 
-#include "checks/support/files/Paths.h"
-#include "checks/support/files/SourceText.h"
 #include "checks/support/text/JsonText.h"
 
 #include "llvm/Support/ConvertUTF.h"
@@ -45,11 +43,7 @@ uint32_t SourceLines::editorColumn(uint32_t number, uint32_t bytes) const {
 const SourceLines &SourceTexts::operator[](llvm::StringRef file) {
   if (const auto known = files.find(file); known != files.end())
     return known->second;
-  const auto overlay = overlays.find(support::canonicalPath(file));
-  std::string text = overlay != overlays.end()
-                         ? overlay->second
-                         : llvm::expectedToOptional(support::readSource(file)).value_or("");
-  return files.try_emplace(file, std::move(text)).first->second;
+  return files.try_emplace(file, overlays.readOrNothing(file)).first->second;
 }
 
 } // namespace indexlint::frontend

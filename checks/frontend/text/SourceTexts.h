@@ -1,11 +1,11 @@
 #pragma once
 
+#include "checks/frontend/text/Overlays.h"
 #include "checks/model/result/Place.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,14 +37,12 @@ private:
 class SourceTexts {
 public:
   SourceTexts() = default;
-  /// `overlays` has texts to take in place of files, by their canonical paths.
-  explicit SourceTexts(std::map<std::string, std::string> overlays)
-      : overlays(std::move(overlays)) {}
+  explicit SourceTexts(const Overlays::TextsByPath &overlays) : overlays(overlays) {}
 
   const SourceLines &operator[](llvm::StringRef file);
 
 private:
-  std::map<std::string, std::string> overlays;
+  Overlays overlays;
   llvm::StringMap<SourceLines> files;
 };
 

@@ -1,4 +1,5 @@
 #include "checks/analyses/bounds/ReportOverruns.h"
+#include "checks/analyses/bounds/SafeGuards.h"
 #include "checks/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -29,12 +30,6 @@ std::optional<Expr> positionVariable(Expr index, Depth depth,
   return found;
 }
 
-std::optional<Expr> valueOf(const Argument &argument) {
-  if (argument.contents.size() != 1 || !argument.contents.begin()->second.type.isInteger())
-    return std::nullopt;
-  return argument.contents.begin()->second.value;
-}
-
 /// One for each axis that is rounded up from an argument.
 std::vector<Guard> guardsByAxis(Inspection &inspection, const Access &access, Depth depth) {
   const Launch &launch = inspection.launch;
@@ -44,48 +39,65 @@ std::vector<Guard> guardsByAxis(Inspection &inspection, const Access &access, De
     const std::optional<Expr> position = positionVariable(access.offset, depth, [&](Expr node) {
       return node.has(Traits::blockIdx(axis)) && inspection.prover.areEqual(node, along);
     });
-    const auto extent = llvm::find_if(launch.arguments, [&](const Argument &argument) {
-      const std::optional<Expr> value = valueOf(argument);
-      return value &&
-             llvm::any_of(inspection.roundings(axis), [&](const analyses::Rounding &rounding) {
-               return rounding.roundsUp && inspection.prover.areEqual(rounding.extent, *value);
-             });
-    });
-    if (position && extent != launch.arguments.end())
-      guards.push_back({*position, &*extent});
+    for (const analyses::Rounding &rounding : inspection.roundings(axis)) {
+      const Argument *extent = analyses::argumentFor(launch, rounding.extent, [&](Expr value) {
+        return inspection.prover.areEqual(rounding.extent, value);
+      });
+      if (position && extent != nullptr && rounding.roundsUp) {
+        guards.push_back({*position, extent});
+        break;
+      }
+    }
   }
   return guards;
 }
 
-/// The first thread to overrun is at the extent, so an argument of that value is its name.
+/// The first thread to overrun is at the extent, which an argument that sizes the buffer may name.
 std::vector<Guard> guardsByWitness(const Launch &launch, const analyses::Overrun &overrun,
                                    Depth depth) {
-  for (const Argument &argument : launch.arguments) {
-    const std::optional<Expr> value = valueOf(argument);
-    const std::optional<Int> extent = value ? overrun.witness.valueOf(*value) : std::nullopt;
-    const auto isAtExtent = [&](Expr node) {
+  const auto positionAt = [&](Expr value) {
+    const std::optional<Int> extent = overrun.witness.valueOf(value);
+    return positionVariable(overrun.access->offset, depth, [&](Expr node) {
       return extent && overrun.witness.valueOf(node) == extent;
-    };
-    if (const std::optional<Expr> position =
-            positionVariable(overrun.access->offset, depth, isAtExtent))
-      return {{*position, &argument}};
-  }
-  return {};
+    });
+  };
+  const std::optional<Expr> size =
+      overrun.inferredExtent ? overrun.inferredExtent : launch.bufferOf(*overrun.access).bytes;
+  const Argument *extent =
+      size ? analyses::argumentFor(launch, *size,
+                                   [&](Expr value) { return positionAt(value).has_value(); })
+           : nullptr;
+  if (extent == nullptr)
+    return {};
+  return {{*positionAt(extent->contents.begin()->second.value), extent}};
 }
 
-void offer(const Inspection &inspection, Finding &finding, llvm::ArrayRef<Guard> guards) {
+void offer(Inspection &inspection, Finding &finding, const analyses::Overrun &overrun,
+           llvm::ArrayRef<Guard> guards, bool mayLeave) {
+  const Launch &launch = inspection.launch;
   std::vector<SourceRange> places;
   std::vector<Remedy::Bound> bounds;
+  std::vector<Expr> conditions;
   std::vector<std::string> tests;
   for (const Guard &guard : guards) {
     places.push_back(guard.position.place());
     bounds.push_back({guard.position.name().str(), guard.extent->name});
+    conditions.push_back(guard.position < guard.extent->contents.begin()->second.value);
     tests.push_back(text("{0} >= {1}", guard.position.name(), guard.extent->name));
   }
-  inspection.remedy(finding, Remedy::Kind::InsertGuard, places, std::move(bounds));
-  if (!guards.empty() && !finding.help && !inspection.launch.lastMeeting)
+  if (guards.empty())
+    return;
+  std::vector<SourceRange> obstacles = analyses::writesAtStake(inspection, overrun, conditions);
+  if (mayLeave && obstacles.empty() && !finding.help && !launch.lastMeeting)
     inspection.help(finding, std::ranges::max(places),
                     text("add 'if ({0}) return;'", llvm::join(tests, " || ")));
+  // What an idle thread hands to the others is the author's choice.
+  for (const Access &access : launch.accesses)
+    if (!mayLeave && access.kind != AccessKind::Read &&
+        launch.bufferOf(access).space != MemorySpace::Global)
+      obstacles.push_back(access.range);
+  inspection.remedy(finding, mayLeave ? Remedy::Kind::InsertGuard : Remedy::Kind::EncloseWrites,
+                    places, std::move(bounds), obstacles);
 }
 
 void advise(Inspection &inspection, Finding &finding, const analyses::Overrun &overrun) {
@@ -95,10 +107,10 @@ void advise(Inspection &inspection, Finding &finding, const analyses::Overrun &o
   const bool isAfterMeetings =
       std::cmp_greater_equal(&access - launch.accesses.data(), launch.lastMeeting.value_or(0)) &&
       !access.phase[Scope::Warp].has(SymbolKind::Counter);
-  if (isAfterMeetings && !launch.runsUnseenCode) {
+  if (!launch.runsUnseenCode) {
     for (const Depth depth : {Depth::Innermost, Depth::Outermost}) {
-      offer(inspection, finding, guardsByAxis(inspection, access, depth));
-      offer(inspection, finding, guardsByWitness(launch, overrun, depth));
+      offer(inspection, finding, overrun, guardsByAxis(inspection, access, depth), isAfterMeetings);
+      offer(inspection, finding, overrun, guardsByWitness(launch, overrun, depth), isAfterMeetings);
     }
   }
   if (!finding.help)

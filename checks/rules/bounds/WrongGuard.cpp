@@ -1,4 +1,5 @@
 #include "checks/analyses/bounds/ReportOverruns.h"
+#include "checks/analyses/bounds/SafeGuards.h"
 #include "checks/model/symbolic/Comparison.h"
 #include "checks/rules/Rules.h"
 
@@ -17,9 +18,15 @@ void advise(Inspection &inspection, Finding &finding, const analyses::Overrun &o
   for (const Expr condition : conjunctsOf(overrun.access->path)) {
     const std::optional<Comparison> test = comparisonOf(condition);
     if (test && isOffByOne(*test, overrun.witness) && test->place.isValid()) {
-      inspection.help(finding, test->place,
-                      "this test lets the index equal the limit, but the last element is one less");
-      inspection.remedy(finding, Remedy::Kind::TightenComparison, test->place);
+      const bool isSafe =
+          analyses::writesAtStake(inspection, overrun, test->low < test->high, test->place).empty();
+      inspection.help(
+          finding, test->place,
+          isSafe ? "this test lets the index equal the limit, but the last element is one less"
+                 : "this test lets the index equal the limit, which another write may need; give "
+                   "this access a strict test of its own");
+      if (isSafe)
+        inspection.remedy(finding, Remedy::Kind::TightenComparison, test->place);
       return;
     }
   }

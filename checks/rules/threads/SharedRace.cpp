@@ -1,8 +1,9 @@
 #include "checks/analyses/threads/Collisions.h"
+#include "checks/analyses/threads/ReportRace.h"
+#include "checks/model/symbolic/Comparison.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/rules/Rules.h"
 
-#include "checks/analyses/threads/ReportRace.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint::rules {
@@ -16,6 +17,25 @@ bool areInDifferentPhases(Inspection &inspection, const Access &a, const Access 
     return true;
   return !first.has(Traits::perThread()) && !second.has(Traits::perThread()) &&
          form.rangeOf(form.polynomial(first) - form.polynomial(second)).isTrue();
+}
+
+/// Only where it is known which tests part the block's threads, so that the barrier can avoid them.
+void offerBarrier(const Inspection &inspection, Finding &finding, const Access &first,
+                  const Access &second) {
+  std::vector<SourceRange> partings;
+  std::vector<Expr> tests = first.path;
+  llvm::append_range(tests, second.path);
+  for (const Expr test : conjunctsOf(tests)) {
+    if (!test.has(Traits::of(SymbolKind::ThreadIdx) | Traits::of(SymbolKind::Opaque)))
+      continue;
+    const std::optional<Comparison> comparison = comparisonOf(test);
+    if (!comparison || !comparison->place.isValid())
+      return;
+    partings.push_back(comparison->place);
+  }
+  if (first.calls.empty() && second.calls.empty())
+    inspection.remedy(finding, Remedy::Kind::InsertBarrier, {first.range, second.range}, {},
+                      partings);
 }
 
 } // namespace
@@ -50,10 +70,13 @@ void checkSharedRace(Inspection &inspection) {
       Finding *earlier = inspection.findings.empty() ? nullptr : &inspection.findings.back();
       if (earlier == nullptr || earlier->rule != inspection.currentRule ||
           analyses::isFirmer(collision->doubts, earlier->doubts)) {
+        Finding &finding =
+            analyses::reportRace(inspection, *write, *read, *collision, "no barrier between");
+        const auto [first, second] = std::minmax(write, read);
         inspection.help(
-            analyses::reportRace(inspection, *write, *read, *collision, "no barrier between"),
-            (write < read ? read : write)->range,
+            finding, second->range,
             "put __syncthreads() between the two, or __syncwarp() if one warp does both");
+        offerBarrier(inspection, finding, *first, *second);
       } else if (analyses::isFirm(collision->doubts)) {
         inspection.note(*earlier, write->range, "this write races too");
         inspection.cover(*earlier, write->range,

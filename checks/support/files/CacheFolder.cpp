@@ -1,11 +1,13 @@
 #include "checks/support/files/CacheFolder.h"
 
+#include "checks/support/files/DraftFile.h"
 #include "checks/support/files/Paths.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
+
+#include <unistd.h>
 
 namespace indexlint::support {
 namespace {
@@ -24,20 +26,6 @@ struct Trailer {
   Digest bulk{};
   Digest details{};
 };
-
-/// Whether all of it was written.
-bool writeAll(int descriptor, llvm::ArrayRef<llvm::StringRef> parts, bool shouldClose) {
-  llvm::raw_fd_ostream stream(descriptor, shouldClose);
-  for (const llvm::StringRef part : parts)
-    stream << part;
-  if (shouldClose)
-    stream.close();
-  else
-    stream.flush();
-  const bool hasFailed = stream.has_error();
-  stream.clear_error();
-  return !hasFailed;
-}
 
 } // namespace
 
@@ -70,16 +58,11 @@ std::optional<CacheEntry> CacheFolder::load(const Digest &key) const {
 }
 
 bool CacheFolder::store(const Digest &key, llvm::StringRef bulk, llvm::StringRef details) const {
-  int descriptor = -1;
-  llvm::SmallString<256> draft;
-  if (fs::createUniqueFile(pathOf(key) + "-%%%%%%%%", descriptor, draft))
-    return false;
   const Trailer trailer{key, bulk.size(), digestOf(bulk), digestOf(details)};
-  if (writeAll(descriptor, {bulk, details, serialize(trailer)}, /*shouldClose=*/true) &&
-      !fs::rename(draft, pathOf(key)))
-    return true;
-  std::ignore = fs::remove(draft);
-  return false;
+  const DraftFile draft(pathOf(key) + "-");
+  return !draft.write([&](llvm::raw_ostream &out) {
+    out << bulk << details << serialize(trailer);
+  }) && !draft.keepAs(pathOf(key));
 }
 
 void CacheFolder::makeAlone(const Digest &key, llvm::function_ref<void()> make) const {
@@ -88,7 +71,7 @@ void CacheFolder::makeAlone(const Digest &key, llvm::function_ref<void()> make) 
   if (fs::openFileForWrite(path, descriptor, fs::CD_OpenAlways))
     return;
   // A full disk may still take an empty file.
-  if (writeAll(descriptor, {"lock"}, /*shouldClose=*/false)) {
+  if (::write(descriptor, "-", 1) == 1) {
     // The lock dies with its process. Without it, work is only done twice.
     std::ignore = fs::tryLockFile(descriptor, kLongestWait);
     make();

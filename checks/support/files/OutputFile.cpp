@@ -1,6 +1,8 @@
 #include "checks/support/files/OutputFile.h"
 
+#include "checks/support/files/DraftFile.h"
 #include "checks/support/files/FileKinds.h"
+#include "checks/support/files/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -32,14 +34,10 @@ std::error_code writeInPlace(llvm::StringRef path,
   return error;
 }
 
-/// Unlike `llvm::writeToOutput`, this survives a full disk.
-llvm::Error replace(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write) {
-  llvm::Expected<fs::TempFile> file = fs::TempFile::create(path + ".%%%%%%.tmp");
-  if (!file)
-    return file.takeError();
-  if (const std::error_code error = writeInPlace(file->TmpName, write))
-    return llvm::joinErrors(llvm::errorCodeToError(error), file->discard());
-  return file->keep(path);
+std::error_code replace(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write) {
+  const DraftFile draft(path + ".");
+  const std::error_code error = draft.write(write);
+  return error ? error : draft.keepAs(path);
 }
 
 } // namespace
@@ -49,6 +47,12 @@ llvm::Error prepareOutputFile(llvm::StringRef path) {
     return llvm::Error::success();
   if (languageOfSource(path) || isHeader(path))
     return cannotWrite(path, "it has the name of a source file");
+  const std::string target = canonicalPath(path);
+  if (languageOfSource(target) || isHeader(target))
+    return cannotWrite(path, "it is a link to the source file '" + target + "'");
+  if (llvm::is_contained({".cuda-index-lint.yaml", ".cuda-index-lint.yml", "compile_commands.json"},
+                         llvm::sys::path::filename(target)))
+    return cannotWrite(path, "runs read their settings from a file of that name");
   if (fs::is_directory(path))
     return cannotWrite(path, "it is a folder");
   const llvm::StringRef folder =
@@ -61,6 +65,14 @@ llvm::Error prepareOutputFile(llvm::StringRef path) {
   return error ? cannotWrite(path, error.message()) : llvm::Error::success();
 }
 
+llvm::Error checkOutputIsNoInput(llvm::StringRef path, llvm::ArrayRef<std::string> inputs) {
+  if (path != "-" && fs::is_regular_file(path))
+    for (const std::string &input : inputs)
+      if (fs::equivalent(path, input))
+        return cannotWrite(path, "this run reads it");
+  return llvm::Error::success();
+}
+
 llvm::Error writeOutputFile(llvm::StringRef path,
                             llvm::function_ref<void(llvm::raw_ostream &)> write) {
   if (path == "-") {
@@ -68,9 +80,8 @@ llvm::Error writeOutputFile(llvm::StringRef path,
     llvm::outs().flush();
     return llvm::Error::success();
   }
-  llvm::Error error = isWrittenInPlace(path) ? llvm::errorCodeToError(writeInPlace(path, write))
-                                             : replace(path, write);
-  return error ? cannotWrite(path, toString(std::move(error))) : llvm::Error::success();
+  const std::error_code error = (isWrittenInPlace(path) ? writeInPlace : replace)(path, write);
+  return error ? cannotWrite(path, error.message()) : llvm::Error::success();
 }
 
 } // namespace indexlint::support

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -10,6 +11,9 @@ namespace indexlint::support {
 /// Makes the file's folder, and fails now rather than after the work if it cannot be written.
 /// Refuses a source file, which is what a forgotten file name turns the first PATH into.
 llvm::Error prepareOutputFile(llvm::StringRef path);
+
+/// Fails if writing the file would replace one of these, by whatever name.
+llvm::Error checkOutputIsNoInput(llvm::StringRef path, llvm::ArrayRef<std::string> inputs);
 
 /// Replaces a regular file atomically. "-" is standard output.
 llvm::Error writeOutputFile(llvm::StringRef path,

@@ -31,6 +31,13 @@ std::string canonicalPath(llvm::StringRef path) {
   return result.str().str();
 }
 
+std::string locatedPath(llvm::StringRef path) {
+  return joinPath(canonicalPath(llvm::sys::path::has_parent_path(path)
+                                    ? llvm::sys::path::parent_path(path)
+                                    : "."),
+                  llvm::sys::path::filename(path));
+}
+
 std::string relativePath(llvm::StringRef path) {
   return std::filesystem::path(path.str()).lexically_proximate(canonicalPath(".")).string();
 }

@@ -13,6 +13,9 @@ std::string joinPath(llvm::StringRef folder, llvm::StringRef path);
 /// Absolute, with no "." or "..", and with links resolved if it exists.
 std::string canonicalPath(llvm::StringRef path);
 
+/// Canonical but for its last component: a link belongs to the folder that it stands in.
+std::string locatedPath(llvm::StringRef path);
+
 /// The way from the working folder to a canonical path.
 std::string relativePath(llvm::StringRef path);
 

@@ -13,10 +13,7 @@ constexpr std::chrono::minutes kPruningInterval{1};
 
 RunCache::RunCache(llvm::StringRef cacheRoot, const frontend::Overlays &overlays)
     : folder(support::CacheFolder::open(cacheRoot, "results")), overlays(overlays),
-      check(overlays) {
-  for (const auto &[path, text] : overlays.all())
-    digestOfOverlays = support::digestOfAll(digestOfOverlays, path, text);
-}
+      check(overlays) {}
 
 std::optional<support::CacheEntry> RunCache::findCurrent(const support::Digest &key) {
   const auto findAt = [&](const support::Digest &slot) {
@@ -34,10 +31,13 @@ std::optional<support::CacheEntry> RunCache::findCurrent(const support::Digest &
 
 void RunCache::keep(const support::Digest &key, llvm::StringRef value,
                     const frontend::Dependencies &dependencies) const {
-  const bool isOverlaid =
-      llvm::any_of(dependencies.filesRead, [&](const frontend::FileVersion &file) {
-        return overlays.textOf(file.path) != nullptr;
-      });
+  const bool isOverlaid = llvm::any_of(dependencies.filesRead,
+                                       [&](const frontend::FileVersion &file) {
+                                         return overlays.textOf(file.path) != nullptr;
+                                       }) ||
+                          llvm::any_of(dependencies.pathsMissed, [&](const std::string &path) {
+                            return overlays.hides(path);
+                          });
   if (folder)
     folder->store(isOverlaid ? overlaid(key) : key, value, support::serialize(dependencies));
 }

@@ -31,13 +31,10 @@ public:
 private:
   std::optional<support::CacheEntry> findCurrent(const support::Digest &key);
   /// Where values that were made from overlays go, so as not to displace those of the real files.
-  support::Digest overlaid(const support::Digest &key) const {
-    return support::digestOfAll(key, digestOfOverlays);
-  }
+  static support::Digest overlaid(const support::Digest &key) { return support::digestOfAll(key); }
 
   std::optional<support::CacheFolder> folder;
   frontend::Overlays overlays;
-  support::Digest digestOfOverlays{};
   frontend::DependencyCheck check;
   bool hasMissed = false;
 };

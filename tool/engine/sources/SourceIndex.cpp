@@ -41,8 +41,9 @@ const SourceIndex::Folder &SourceIndex::folderAt(llvm::StringRef path) {
     llvm::ErrorOr<Listing> found = listSources(path);
     Listing listing = found ? std::move(*found) : Listing();
     addOverlays(overlays, path, listing);
-    llvm::erase_if(listing.files,
-                   [](const std::string &file) { return !support::languageOfSource(file); });
+    llvm::erase_if(listing.files, [&](const std::string &file) {
+      return !support::languageOfSource(file) || overlays.hides(file);
+    });
     entry->second = {scanAll(listing.files), std::move(listing.folders)};
   }
   return entry->second;

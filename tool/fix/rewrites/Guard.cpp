@@ -1,6 +1,7 @@
 #include "checks/frontend/text/Directives.h"
 #include "tool/fix/rewrites/Rewrites.h"
 #include "tool/fix/syntax/LocalStyle.h"
+#include "tool/fix/syntax/Names.h"
 #include "tool/fix/syntax/Statements.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -35,33 +36,32 @@ std::optional<size_t> scopeOf(const frontend::Tokens &tokens, size_t variable) {
   return blockAround(tokens, variable);
 }
 
-bool isParameter(const frontend::Tokens &tokens, size_t block, llvm::StringRef name) {
-  for (std::optional<size_t> scope = block; scope; scope = blockAround(tokens, *scope))
-    if (tokens.mentions(headOf(tokens, *scope), name))
-      return true;
-  return false;
-}
-
 class GuardWriter {
 public:
   GuardWriter(const frontend::Tokens &tokens, const GuardRequest &request, size_t block)
       : tokens(tokens), bounds(request.bounds), position(request.position), faults(request.faults),
-        followsMeeting(request.followsMeeting), block(block),
+        obstacles(request.obstacles), followsMeeting(request.followsMeeting),
+        precedesMeeting(request.precedesMeeting), block(block),
         statements(statementsOf(tokens, block)), style(tokens),
         step(indentStepAt(tokens, block + 1)) {}
 
   std::optional<Replacements> write() const {
     const std::vector<frontend::Span> runs = faultyRuns();
-    if (runs.empty() || !maySkip({runs.front().first, runs.back().last}))
+    if (runs.empty() || llvm::any_of(runs, [&](frontend::Span run) { return hasObstacle(run); }))
+      return std::nullopt;
+    if (precedesMeeting ? !llvm::all_of(runs, [&](frontend::Span run) { return onlyStores(run); })
+                        : !maySkip({runs.front().first, runs.back().last}))
       return std::nullopt;
     // What has a condition of its own may be meant for threads beyond the bound.
-    const bool mayLeave = runs.size() == 1 && isBodyOfVoidFunction(tokens, block) &&
+    const bool mayLeave = !precedesMeeting && runs.size() == 1 &&
+                          isBodyOfVoidFunction(tokens, block) &&
+                          !hasObstacle({runs.front().first, statements.back().last}) &&
                           !hasControlWithin(runs.front().last, statements.back().last + 1);
     // After `at += offset`, the same comparison would turn away threads that have work.
     if (const std::optional<frontend::Span> change = changeOfBoundsBefore(runs.back().first)) {
       const frontend::Span rest{std::min(change->first, runs.front().first), runs.front().last};
-      const bool isSafe =
-          mayLeave && maySkip(rest) && !hasControlWithin(rest.first - 1, runs.front().first);
+      const bool isSafe = mayLeave && maySkip(rest) && !hasObstacle(rest) &&
+                          !hasControlWithin(rest.first - 1, runs.front().first);
       return isSafe ? leaveBefore(rest) : std::nullopt;
     }
     if (mayLeave)
@@ -79,6 +79,25 @@ private:
   bool isFaulty(frontend::Span span) const {
     return llvm::any_of(faults,
                         [&](size_t fault) { return fault > position && span.contains(fault); });
+  }
+
+  bool hasObstacle(frontend::Span span) const {
+    return llvm::any_of(obstacles, [&](size_t write) { return span.contains(write); });
+  }
+
+  /// Whether the statements call nothing, and change no variable that outlives them.
+  bool onlyStores(frontend::Span run) const {
+    std::vector<llvm::StringRef> own;
+    for (const frontend::Span statement : statements)
+      if (const auto declaration =
+              run.contains(statement.first) ? asDeclaration(tokens, statement) : std::nullopt)
+        for (const Declarator &declarator : declaration->declarators)
+          own.push_back(tokens[declarator.name]);
+    for (size_t token = run.first; token <= run.last; ++token)
+      if (tokens.isName(token) && isAssigned(tokens, token) &&
+          !llvm::is_contained(own, tokens[token]))
+        return false;
+    return callsIn(tokens, run).empty();
   }
 
   /// Whether some threads may leave out these statements and those that follow.
@@ -252,7 +271,9 @@ private:
   llvm::ArrayRef<Remedy::Bound> bounds;
   size_t position;
   llvm::ArrayRef<size_t> faults;
+  llvm::ArrayRef<size_t> obstacles;
   bool followsMeeting;
+  bool precedesMeeting;
   size_t block;
   std::vector<frontend::Span> statements;
   LocalStyle style;
@@ -266,7 +287,7 @@ std::optional<Replacements> insertGuard(const frontend::Tokens &tokens,
   const std::optional<size_t> block = scopeOf(tokens, request.position);
   if (!block || !tokens.partner(*block) ||
       !llvm::all_of(request.bounds, [&](const Remedy::Bound &bound) {
-        return isParameter(tokens, *block, bound.extent);
+        return meansKernelParameter(tokens, request.position, bound.extent);
       }))
     return std::nullopt;
   return GuardWriter(tokens, request, *block).write();

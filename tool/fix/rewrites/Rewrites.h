@@ -20,10 +20,19 @@ struct GuardRequest {
   std::vector<size_t> faults;
   /// Whether threads wait for each other before those accesses, perhaps within a call.
   bool followsMeeting = false;
+  /// The writes that the guard must not skip.
+  std::vector<size_t> obstacles = {};
+  /// Whether they wait for each other afterwards, so that none may leave or lack a value.
+  bool precedesMeeting = false;
 };
 
 std::optional<Replacements> insertGuard(const frontend::Tokens &tokens,
                                         const GuardRequest &request);
+
+/// The places for a barrier that may keep two accesses apart: before the second, and at the end of
+/// the loop around both. `partings` are the tests at which a block's threads may part.
+std::vector<Replacements> insertBarrier(const frontend::Tokens &tokens, size_t first, size_t second,
+                                        llvm::ArrayRef<size_t> partings);
 
 std::optional<Replacements> tightenComparison(const frontend::Tokens &tokens, Anchor comparison);
 

@@ -38,6 +38,11 @@ bool hasWord(const frontend::Tokens &tokens, frontend::Span span,
 /// The last declaration of a name that is in scope at a token.
 std::optional<VariableDeclaration> declarationOf(const frontend::Tokens &tokens, size_t name) {
   const auto isNamed = [&](const Declarator &each) { return tokens[each.name] == tokens[name]; };
+  if (const auto head = tokens.parent(name); head && tokens[*head - 1] == "for")
+    if (const std::optional<frontend::Span> start = statementAt(tokens, *head + 1))
+      if (auto declaration = asDeclaration(tokens, *start);
+          declaration && llvm::any_of(declaration->declarators, isNamed))
+        return declaration;
   for (auto block = blockAround(tokens, name); block; block = blockAround(tokens, *block)) {
     for (const frontend::Span statement : statementsOf(tokens, *block)) {
       std::optional<VariableDeclaration> declaration = asDeclaration(tokens, statement);
@@ -48,8 +53,8 @@ std::optional<VariableDeclaration> declarationOf(const frontend::Tokens &tokens,
   return std::nullopt;
 }
 
-/// The declaration of the variable that the value at a token ends up in.
-std::optional<VariableDeclaration> destinationOf(const frontend::Tokens &tokens, size_t token) {
+/// The name of the variable that the value at a token ends up in.
+std::optional<size_t> destinationOf(const frontend::Tokens &tokens, size_t token) {
   while (tokens.parent(token) && isGrouping(tokens, *tokens.parent(token)))
     token = *tokens.parent(token);
   while (!llvm::is_contained({"", "=", ";", ",", "(", "[", "{", "}"}, tokens[token - 1]))
@@ -59,28 +64,74 @@ std::optional<VariableDeclaration> destinationOf(const frontend::Tokens &tokens,
   const size_t name = token - (tokens[token - 2] == "+" ? 3 : 2);
   if (!tokens.isName(name) || tokens[name - 1] == "." || tokens.spells(name - 2, "->"))
     return std::nullopt;
-  if (const auto head = tokens.parent(name); head && tokens[*head - 1] == "for")
-    if (const std::optional<frontend::Span> start = statementAt(tokens, *head + 1))
-      if (std::optional<VariableDeclaration> declaration = asDeclaration(tokens, *start))
-        return declaration;
-  return declarationOf(tokens, name);
+  return name;
 }
 
-bool declaresOnlyScalars(const VariableDeclaration &declaration, const frontend::Tokens &tokens) {
-  return llvm::all_of(declaration.declarators, [&](const Declarator &each) {
-    return each.name == each.span.first && tokens[each.name + 1] != "[";
-  });
+bool isInHeadOfLoop(const frontend::Tokens &tokens, size_t token) {
+  return tokens.parent(token) && tokens[*tokens.parent(token) - 1] == "for";
 }
 
-/// A format would go on naming the old type, and nothing would object.
-bool isPrinted(const frontend::Tokens &tokens, const Declarator &declarator) {
-  const std::optional<size_t> block = blockAround(tokens, declarator.name);
-  const size_t last = block ? tokens.skip(*block) : tokens.size();
-  for (size_t token = declarator.name; token < last; ++token)
-    if (tokens[token].ends_with("printf") &&
-        tokens.mentions({token, tokens.skip(token + 1) - 1}, tokens[declarator.name]))
-      return true;
-  return false;
+/// Whether the use of a variable at a token means the same in a wider type. As an argument it may
+/// pick another overload or miss a format, and an unsigned value may be meant to wrap.
+bool isIndifferentToWidth(const frontend::Tokens &tokens, size_t use, bool isUnsigned) {
+  size_t token = use;
+  while (tokens.parent(token) && isGrouping(tokens, *tokens.parent(token)))
+    token = *tokens.parent(token);
+  const std::optional<size_t> around = tokens.parent(token);
+  if (!around || takesAddress(tokens, use) ||
+      (tokens[*around] == "(" &&
+       !llvm::is_contained({"if", "for", "while"}, tokens[*around - 1])) ||
+      (tokens[*around] == "{" &&
+       !llvm::is_contained({")", ";", "{", "}", "else", "do"}, tokens[*around - 1])))
+    return false;
+  const bool isIndex = tokens[*around] == "[";
+  frontend::Span whole{token, token};
+  while (whole.first - 1 != *around && !llvm::is_contained({";", "}"}, tokens[whole.first - 1]))
+    --whole.first;
+  while (whole.last + 1 != tokens.partner(*around) && whole.last + 1 < tokens.size() &&
+         !llvm::is_contained({";", "{"}, tokens[whole.last + 1]))
+    whole.last = tokens.skip(whole.last + 1) - 1;
+  for (size_t at = whole.first; at <= whole.last;
+       at = tokens[at] == "[" || (tokens[at] == "(" && !isGrouping(tokens, at)) ? tokens.skip(at)
+                                                                                : at + 1) {
+    const bool isWrapping = tokens.spells(at, "<<") || tokens[at] == "~" ||
+                            (!isIndex && llvm::is_contained({"*", "-"}, tokens[at]));
+    if (llvm::is_contained({"auto", "sizeof", "decltype"}, tokens[at]) ||
+        (isUnsigned && isWrapping))
+      return false;
+  }
+  return true;
+}
+
+/// Gives one variable of a declaration the type, and leaves its neighbours theirs.
+std::optional<Replacements> retype(const frontend::Tokens &tokens,
+                                   const VariableDeclaration &declaration, const Declarator &own,
+                                   const std::string &type, bool isUnsigned) {
+  const bool isOfLoop = isInHeadOfLoop(tokens, own.name);
+  const std::optional<frontend::Span> loop =
+      isOfLoop ? statementAt(tokens, *tokens.parent(own.name) - 1) : std::nullopt;
+  const size_t last = loop ? loop->last : tokens.skip(blockAround(tokens, own.name).value_or(0));
+  for (size_t token = own.span.last + 1; token < last; ++token)
+    if (tokens[token] == tokens[own.name] && tokens[token - 1] != "." && tokens[token + 1] != "=" &&
+        !isIndifferentToWidth(tokens, token, isUnsigned))
+      return std::nullopt;
+  const frontend::Span narrow = withoutQualifiers(tokens, declaration.type);
+  if (isOfLoop && declaration.declarators.size() > 1)
+    return std::nullopt;
+  const llvm::StringRef whole = tokens.spelling(declaration.type);
+  const size_t start = tokens.begin(declaration.type.first);
+  const std::string wide = applied(
+      whole, Replacement{tokens.begin(narrow.first) - start, tokens.spelling(narrow).size(), type});
+  const auto restart = [&](size_t comma, llvm::StringRef with) {
+    return Replacements{replacementOf(tokens, {comma, comma}, ";"),
+                        insertion(tokens.begin(comma + 1), with.str() + " ")};
+  };
+  Replacements replacements = &own == &declaration.declarators.front()
+                                  ? Replacements{replacementOf(tokens, narrow, type)}
+                                  : restart(own.span.first - 1, wide);
+  if (&own != &declaration.declarators.back())
+    llvm::append_range(replacements, restart(own.span.last + 1, whole));
+  return replacements;
 }
 
 std::string wideTypeOf(const frontend::Tokens &tokens, bool isUnsigned) {
@@ -105,19 +156,24 @@ std::optional<Replacements> widen(const frontend::Tokens &tokens, Anchor operati
   Replacements replacements;
   std::string type = wideTypeOf(tokens, tokens[operation.first].starts_with("block") ||
                                             tokens[operation.first] == "gridDim");
-  const std::optional<VariableDeclaration> variable = destinationOf(tokens, operation.first);
-  if (variable && declaresOnlyScalars(*variable, tokens)) {
+  const std::optional<size_t> name = destinationOf(tokens, operation.first);
+  if (const std::optional<VariableDeclaration> variable =
+          name ? declarationOf(tokens, *name) : std::nullopt) {
+    const Declarator &own = *llvm::find_if(variable->declarators, [&](const Declarator &each) {
+      return tokens[each.name] == tokens[*name];
+    });
     const frontend::Span declared = withoutQualifiers(tokens, variable->type);
-    if (hasWord(tokens, declared, isWideType)) {
+    const bool isScalar = own.name == own.span.first && tokens[own.name + 1] != "[";
+    if (isScalar && hasWord(tokens, declared, isWideType)) {
       type = tokens.spelling(declared);
-    } else if (hasWord(tokens, declared, isNarrowType)) {
-      if (llvm::any_of(variable->declarators,
-                       [&](const Declarator &each) { return isPrinted(tokens, each); }))
+    } else if (isScalar && hasWord(tokens, declared, isNarrowType)) {
+      const bool isUnsigned =
+          hasWord(tokens, declared, [](llvm::StringRef word) { return word.starts_with('u'); });
+      type = wideTypeOf(tokens, isUnsigned);
+      const std::optional<Replacements> retyped = retype(tokens, *variable, own, type, isUnsigned);
+      if (!retyped)
         return std::nullopt;
-      type = wideTypeOf(tokens, hasWord(tokens, declared, [](llvm::StringRef word) {
-                          return word.starts_with('u');
-                        }));
-      replacements.push_back(replacementOf(tokens, declared, type));
+      replacements = *retyped;
     }
   }
   // A value that is merely narrowed needs no cast.

@@ -137,6 +137,10 @@ std::vector<size_t> callsIn(const frontend::Tokens &tokens, frontend::Span span)
   return calls;
 }
 
+bool takesAddress(const frontend::Tokens &tokens, size_t token) {
+  return tokens[token - 1] == "&" && llvm::is_contained({"(", ",", "="}, tokens[token - 2]);
+}
+
 bool isAssigned(const frontend::Tokens &tokens, size_t token) {
   for (const llvm::StringRef step : {"++", "--"})
     if (tokens.spells(token - 2, step) || tokens.spells(token + 1, step))

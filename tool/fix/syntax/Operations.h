@@ -43,6 +43,9 @@ bool isGrouping(const frontend::Tokens &tokens, size_t token);
 /// The opening parenthesis of each call.
 std::vector<size_t> callsIn(const frontend::Tokens &tokens, frontend::Span span);
 
+/// Whether a unary `&` stands before a token.
+bool takesAddress(const frontend::Tokens &tokens, size_t token);
+
 /// Whether the name at a token is assigned to, incremented or decremented there.
 bool isAssigned(const frontend::Tokens &tokens, size_t token);
 

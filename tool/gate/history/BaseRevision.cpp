@@ -32,23 +32,46 @@ llvm::Expected<BaseRevision> BaseRevision::find(Selection &selection, llvm::Stri
 }
 
 llvm::Error BaseRevision::readChanges(llvm::ArrayRef<engine::Unit> units) {
-  llvm::StringSet<> filesRead;
+  std::set<std::string> names;
   for (const engine::Unit &unit : units)
-    filesRead.insert_range(unit.lowered.outcome.filesRead);
-  const auto isSource = [&](llvm::StringRef path) {
-    return support::languageOfSource(path) || support::isHeader(path) ||
-           filesRead.contains(selection->inputs.nameOf(path));
-  };
-  if (llvm::Error error = readChangedFiles(workTree, commit, isSource).moveInto(oldTexts))
+    names.insert(unit.lowered.outcome.filesRead.begin(), unit.lowered.outcome.filesRead.end());
+  std::set<std::string> filesRead;
+  for (const std::string &name : names)
+    filesRead.insert(support::canonicalPath(name));
+  if (llvm::Error error = readChangedFiles(workTree, commit, filesRead).moveInto(oldTexts))
     return failure(toString(std::move(error)));
+  for (const std::string &path : llvm::make_first_range(oldTexts))
+    changedFiles.insert(support::canonicalPath(path));
   return llvm::Error::success();
+}
+
+bool BaseRevision::isChanged(const std::string &file) const {
+  return changedFiles.contains(support::canonicalPath(file));
+}
+
+void BaseRevision::markOldProblems(llvm::ArrayRef<engine::Unit> units,
+                                   std::vector<Problem> &problems) const {
+  llvm::StringSet<> affected;
+  for (const engine::Unit &unit : units)
+    if (readsChange(unit))
+      affected.insert_range(unit.lowered.outcome.filesRead);
+  for (Problem &problem : problems) {
+    const std::string &file = problem.remark.place.file;
+    // An error decides the job's status, and so must be seen.
+    problem.predatesChange = problem.severity != Severity::Error && !file.empty() &&
+                             !affected.contains(file) && !isChanged(file);
+  }
+}
+
+bool BaseRevision::readsChange(const engine::Unit &unit) const {
+  return llvm::any_of(unit.lowered.outcome.filesRead,
+                      [&](const std::string &file) { return isChanged(file); });
 }
 
 bool BaseRevision::touchesChange(llvm::ArrayRef<Occurrence> occurrences) const {
   return llvm::any_of(occurrences, [&](const Occurrence &occurrence) {
-    return llvm::any_of(filesOf(occurrence.finding), [&](const std::string &file) {
-      return oldTexts.contains(support::canonicalPath(file));
-    });
+    return llvm::any_of(filesOf(occurrence.finding),
+                        [&](const std::string &file) { return isChanged(file); });
   });
 }
 
@@ -80,13 +103,6 @@ engine::Inputs BaseRevision::oldInputsFor(llvm::ArrayRef<Occurrence> occurrences
   return selection->inputs.with(files);
 }
 
-frontend::Overlays::TextsByPath BaseRevision::overlays() const {
-  frontend::Overlays::TextsByPath texts;
-  for (const auto &[path, text] : oldTexts)
-    texts[path] = text.value_or("");
-  return texts;
-}
-
 llvm::Expected<std::vector<Occurrence>> BaseRevision::narrowings(const engine::Engine &engine,
                                                                  llvm::ArrayRef<engine::Unit> units,
                                                                  bool keepsOldLaunches,
@@ -96,9 +112,7 @@ llvm::Expected<std::vector<Occurrence>> BaseRevision::narrowings(const engine::E
     if (unit.needsAnalysis() &&
         llvm::is_contained(selection->configuration.settingsFor(unit.file).rules,
                            "narrowed-contract") &&
-        llvm::any_of(unit.lowered.outcome.filesRead, [&](const std::string &file) {
-          return oldTexts.contains(support::canonicalPath(file));
-        }))
+        readsChange(unit))
       changed.insert(unit.file);
   if (changed.empty())
     return std::vector<Occurrence>();
@@ -110,7 +124,7 @@ llvm::Expected<std::vector<Occurrence>> BaseRevision::narrowings(const engine::E
     else if (engine::isCudaFile(path) && !llvm::sys::fs::exists(path))
       before.insert(engine::nameOfRealPath(path));
   }
-  llvm::Expected<engine::Engine> overlaid = engine.withOverlays(overlays());
+  llvm::Expected<engine::Engine> overlaid = engine.withOverlays(oldTexts);
   llvm::Expected<engine::Engine> base =
       overlaid ? overlaid->withOptions([=](llvm::StringRef, engine::AnalysisOptions &options) {
         options.wantsSampleLaunches = keepsOldLaunches;
@@ -127,7 +141,7 @@ llvm::Expected<std::vector<Occurrence>> BaseRevision::narrowings(const engine::E
       engine.withOptions([&](llvm::StringRef file, engine::AnalysisOptions &options) {
         options.revision = engine::Revision::Changed;
         for (const engine::Unit &old : oldUnits)
-          if (old.file == file || oldTexts.contains(support::canonicalPath(old.file)))
+          if (old.file == file || isChanged(old.file))
             llvm::append_range(options.baseSamples, old.report.samples);
       });
   if (!current)
@@ -151,10 +165,10 @@ llvm::Expected<std::set<Spot>> BaseRevision::oldSpots(const engine::Engine &engi
     return std::set<Spot>(spots.begin(), spots.end());
   }
 
-  std::set<std::string> changedFiles;
+  std::set<std::string> changedNames;
   for (const std::string &path : llvm::make_first_range(oldTexts))
-    changedFiles.insert(support::validUtf8(support::pathFrom(workTree, path)));
-  llvm::Expected<engine::Engine> oldEngine = engine.withOverlays(overlays());
+    changedNames.insert(support::validUtf8(support::pathFrom(workTree, path)));
+  llvm::Expected<engine::Engine> oldEngine = engine.withOverlays(oldTexts);
   if (!oldEngine)
     return oldEngine.takeError();
   const std::vector<engine::Unit> units = oldEngine->check(oldInputsFor(occurrences));
@@ -165,11 +179,11 @@ llvm::Expected<std::set<Spot>> BaseRevision::oldSpots(const engine::Engine &engi
             "its findings count as new, since its old text was not analysed: " + *unit.failure}});
 
   // With the old comments, so that taking a suppression away makes its finding new.
-  CodeIndexes oldTokens{frontend::SourceTexts(overlays())};
+  CodeIndexes oldTokens{frontend::SourceTexts(oldTexts)};
   Suppressions suppressions(oldTokens, selection->configuration);
   std::vector<Occurrence> old = selection->wantedOccurrencesIn(units);
   suppressions.applyTo(old);
-  return recognise(current, entriesOf(takeFingerprints(old, oldTokens, workTree)), changedFiles);
+  return recognise(current, entriesOf(takeFingerprints(old, oldTokens, workTree)), changedNames);
 }
 
 } // namespace indexlint::gate

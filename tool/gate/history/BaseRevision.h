@@ -40,12 +40,17 @@ public:
                                           llvm::ArrayRef<Occurrence> occurrences,
                                           CodeIndexes &tokens, std::vector<Problem> &problems);
 
-  frontend::Overlays::TextsByPath overlays() const;
+  /// Marks the problems with files that the change does not bear on.
+  void markOldProblems(llvm::ArrayRef<engine::Unit> units, std::vector<Problem> &problems) const;
+
+  const OldTexts &overlays() const { return oldTexts; }
 
 private:
   BaseRevision(Selection &selection, std::string workTree, std::string commit)
       : selection(&selection), workTree(std::move(workTree)), commit(std::move(commit)) {}
 
+  bool isChanged(const std::string &file) const;
+  bool readsChange(const engine::Unit &unit) const;
   bool touchesChange(llvm::ArrayRef<Occurrence> occurrences) const;
   engine::Inputs oldInputsFor(llvm::ArrayRef<Occurrence> occurrences) const;
 
@@ -53,6 +58,8 @@ private:
   std::string workTree;
   std::string commit;
   OldTexts oldTexts;
+  /// Their canonical paths today.
+  std::set<std::string> changedFiles;
 };
 
 } // namespace indexlint::gate

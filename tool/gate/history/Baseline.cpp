@@ -37,6 +37,7 @@ llvm::Expected<Fingerprint> parseEntry(const json::Value &value, size_t number) 
     entry.*member = *text;
   }
   entry.isNote = object->getBoolean("note").value_or(false);
+  entry.isWarning = object->getBoolean("warning").value_or(false);
   return entry;
 }
 
@@ -87,7 +88,8 @@ void writeBaseline(std::vector<Fingerprint> entries, llvm::raw_ostream &out) {
     llvm::ListSeparator comma;
     for (const auto &[key, member] : kTexts)
       out << comma << '"' << key << "\": " << json::Value(entry.*member);
-    out << (entry.isNote ? ", \"note\": true}" : "}");
+    out << (entry.isNote ? ", \"note\": true" : "")
+        << (entry.isWarning ? ", \"warning\": true" : "") << '}';
   }
   out << "\n  ]\n}\n";
 }

@@ -1,13 +1,15 @@
 #include "tool/gate/history/Git.h"
 
+#include "checks/support/files/DraftFile.h"
+#include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/SourceText.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 #include <array>
@@ -40,26 +42,25 @@ llvm::Expected<std::string> git(llvm::StringRef workTree, const Words &arguments
   const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName("git");
   if (!program)
     return llvm::createStringError("git is not installed");
-  std::array<llvm::SmallString<128>, 3> streams;
-  std::array<llvm::FileRemover, 3> removers;
-  for (auto [stream, remover] : llvm::zip_equal(streams, removers)) {
-    if (const std::error_code error = llvm::sys::fs::createTemporaryFile("git", "txt", stream))
+  llvm::SmallString<128> prefix;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, prefix);
+  llvm::sys::path::append(prefix, "cuda-index-lint-");
+  const auto stream = [&] { return support::DraftFile(prefix, llvm::sys::fs::owner_all); };
+  const std::array streams{stream(), stream(), stream()};
+  for (const std::error_code error :
+       {streams[0].write([&](llvm::raw_ostream &out) { out << input; }), streams[1].error(),
+        streams[2].error()})
+    if (error)
       return llvm::createStringError("cannot make a temporary file: " + error.message());
-    remover.setFile(stream);
-  }
-  if (llvm::Error error = llvm::writeToOutput(streams[0], [&](llvm::raw_ostream &out) {
-        out << input;
-        return llvm::Error::success();
-      }))
-    return error;
 
   Words command{"git", "--no-optional-locks", "-C", workTree};
   llvm::append_range(command, arguments);
   if (llvm::sys::ExecuteAndWait(*program, command, gitEnvironment(),
-                                {streams[0].str(), streams[1].str(), streams[2].str()}) != 0)
-    return llvm::createStringError("git " + arguments.front() + " failed: " +
-                                   llvm::StringRef(contentsOf(streams[2])).split('\n').first);
-  return contentsOf(streams[1]);
+                                {streams[0].path(), streams[1].path(), streams[2].path()}) != 0)
+    return llvm::createStringError(
+        "git " + arguments.front() +
+        " failed: " + llvm::StringRef(contentsOf(streams[2].path())).split('\n').first);
+  return contentsOf(streams[1].path());
 }
 
 std::optional<std::string> gitLine(llvm::StringRef workTree, const Words &arguments) {
@@ -91,13 +92,31 @@ struct ChangeReader {
   }
 
   llvm::Error addNew(const std::string &path) {
-    if (llvm::sys::fs::is_symlink_file(path))
-      return llvm::Error::success();
     if (llvm::sys::fs::is_directory(path))
-      return read(path, "");
+      return llvm::sys::fs::is_symlink_file(path) ? addAllBehind(path) : read(path, "");
     if (isWanted(path))
       texts.try_emplace(path);
     return llvm::Error::success();
+  }
+
+  /// What a link to a folder led to before cannot be laid over what it leads to now. Taking that
+  /// for new may repeat old findings, but hides none.
+  llvm::Error addAllBehind(const std::string &link) {
+    for (const std::string &file : filesRead)
+      if (support::isWithin(file, support::canonicalPath(link)))
+        texts.try_emplace(file);
+    return llvm::Error::success();
+  }
+
+  llvm::Error readSubmodule(const std::string &path, llvm::StringRef commit) {
+    if (!llvm::sys::fs::exists(support::joinPath(path, ".git")) ||
+        gitLine(path, {"cat-file", "-t", commit}))
+      return read(path, commit);
+    if (llvm::none_of(filesRead,
+                      [&](const std::string &file) { return support::isWithin(file, path); }))
+      return llvm::Error::success();
+    return llvm::createStringError("the submodule lacks its old commit " + commit +
+                                   "; run 'git fetch --unshallow' there");
   }
 
   llvm::Error readDifferences(llvm::StringRef workTree, llvm::StringRef commit) {
@@ -114,12 +133,13 @@ struct ChangeReader {
           fields[at].split(' ').second.split(' ').second.split(' ').first;
       const std::string path = support::joinPath(workTree, fields[at + 1]);
       const bool wasFile = fields[at].starts_with(":100");
-      const bool wasSubmodule = fields[at].starts_with(":160000");
-      if (wasFile && isWanted(path) && !llvm::sys::fs::is_symlink_file(path)) {
+      const bool wasLink = fields[at].starts_with(":120000");
+      if ((wasFile || wasLink) && isWanted(path)) {
         paths.push_back(path);
-        blobs += oldObject.str() + "\n";
+        blobs += (wasFile ? oldObject.str() : (commit + ":" + fields[at + 1]).str()) + "\n";
       } else if (!wasFile) {
-        if (llvm::Error error = wasSubmodule ? read(path, oldObject) : addNew(path))
+        if (llvm::Error error =
+                fields[at].starts_with(":160000") ? readSubmodule(path, oldObject) : addNew(path))
           return llvm::createStringError("in '" + fields[at + 1] +
                                          "': " + toString(std::move(error)));
       }
@@ -130,17 +150,21 @@ struct ChangeReader {
   llvm::Error readBlobs(llvm::StringRef workTree, llvm::StringRef blobs,
                         llvm::ArrayRef<std::string> paths) {
     llvm::Expected<std::string> output =
-        git(workTree, {"cat-file", "--batch=%(objectsize)"}, blobs);
+        git(workTree, {"cat-file", "--batch=%(objectsize)", "--follow-symlinks"}, blobs);
     if (!output)
       return output.takeError();
     llvm::StringRef rest = *output;
     for (const std::string &path : paths) {
       const auto [header, contents] = rest.split('\n');
+      // For a link that leads out of the tree or nowhere, a word comes before the size.
+      const auto [word, number] = header.rsplit(' ');
       size_t size = 0;
-      if (!llvm::to_integer(header, size, 10))
+      if (!llvm::to_integer(number.empty() ? word : number, size, 10))
         return llvm::createStringError("git does not have the old text of '" + path + "'");
       rest = contents.substr(size + 1);
-      texts[path] = llvm::expectedToOptional(support::decodeSource(contents.take_front(size)));
+      texts[path] = number.empty()
+                        ? llvm::expectedToOptional(support::decodeSource(contents.take_front(size)))
+                        : std::nullopt;
       // Git also lists a file that was only touched.
       if (texts[path] == llvm::expectedToOptional(support::readSource(path)))
         texts.erase(path);
@@ -148,7 +172,12 @@ struct ChangeReader {
     return llvm::Error::success();
   }
 
-  llvm::function_ref<bool(llvm::StringRef)> isWanted;
+  bool isWanted(const std::string &path) const {
+    return support::languageOfSource(path) || support::isHeader(path) ||
+           filesRead.contains(support::canonicalPath(path));
+  }
+
+  const std::set<std::string> &filesRead;
   OldTexts texts;
 };
 
@@ -175,8 +204,8 @@ llvm::Expected<std::string> findBaseCommit(llvm::StringRef workTree, llvm::Strin
 }
 
 llvm::Expected<OldTexts> readChangedFiles(llvm::StringRef workTree, llvm::StringRef commit,
-                                          llvm::function_ref<bool(llvm::StringRef)> isWanted) {
-  ChangeReader reader{isWanted, {}};
+                                          const std::set<std::string> &filesRead) {
+  ChangeReader reader{filesRead, {}};
   if (llvm::Error error = reader.read(workTree, commit))
     return error;
   return std::move(reader.texts);

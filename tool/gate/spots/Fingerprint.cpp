@@ -34,8 +34,12 @@ Fingerprints takeFingerprints(llvm::ArrayRef<Occurrence> occurrences, CodeIndexe
       const auto [entry, isNew] = fingerprints.try_emplace(Spot::of(occurrence.finding, place));
       if (isNew)
         entry->second = fingerprintOf(entry->first, tokens, root);
-      if (occurrence.finding.severity != Severity::Note)
-        entry->second.isNote = false;
+      Fingerprint &fingerprint = entry->second;
+      const Severity severity = occurrence.finding.severity;
+      if (severity == Severity::Error || (severity == Severity::Warning && fingerprint.isNote)) {
+        fingerprint.isNote = false;
+        fingerprint.isWarning = severity == Severity::Warning;
+      }
     }
   return fingerprints;
 }
@@ -52,6 +56,7 @@ std::set<Spot> recognise(const Fingerprints &current, std::vector<Fingerprint> k
   for (const bool allowsMoves : {false, true})
     for (const bool allowsEdits : {false, true}) {
       const auto blurred = [&](Fingerprint fingerprint) {
+        fingerprint.isWarning = false;
         if (allowsEdits)
           fingerprint.context.clear();
         for (std::string *file : {&fingerprint.file, &fingerprint.launchFile})
@@ -62,24 +67,28 @@ std::set<Spot> recognise(const Fingerprints &current, std::vector<Fingerprint> k
       std::multimap<Fingerprint, Fingerprint> unused;
       for (const Fingerprint &entry : known)
         unused.emplace(blurred(entry), entry);
-      for (const auto &[spot, fingerprint] : current)
-        if (const auto match = unused.find(blurred(fingerprint));
-            match != unused.end() && recognised.insert(spot).second)
+      for (const auto &[spot, fingerprint] : current) {
+        const auto [first, last] = unused.equal_range(blurred(fingerprint));
+        auto match = std::find_if(first, last, [&](const auto &entry) {
+          return entry.second.isWarning == fingerprint.isWarning;
+        });
+        if (match == last && fingerprint.isWarning)
+          match = first;
+        if (match != last && recognised.insert(spot).second)
           unused.erase(match);
+      }
       known.clear();
       llvm::append_range(known, llvm::make_second_range(unused));
     }
   return recognised;
 }
 
-void labelFindings(outcome::Report &report, CodeIndexes &tokens) {
-  support::UniqueHashes hashes;
-  for (outcome::ReportedFinding &reported : report.findings) {
-    const Finding &finding = reported.finding;
+void Labels::give(outcome::ReportedFinding &reported, CodeIndexes &tokens, llvm::StringRef root) {
+  const Finding &finding = reported.finding;
+  if (reported.fingerprint.empty())
     reported.fingerprint =
-        hashes.next({finding.rule, support::pathFrom(report.root, finding.place.file),
-                     finding.kernel, tokens[finding.place.file].codeAt(finding.place)});
-  }
+        hashes.next({finding.rule, support::pathFrom(root, finding.place.file), finding.kernel,
+                     tokens[finding.place.file].codeAt(finding.place)});
 }
 
 } // namespace indexlint::gate

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/support/bytes/StableHash.h"
 #include "tool/gate/spots/CodeIndex.h"
 #include "tool/gate/spots/Occurrence.h"
 #include "tool/outcome/Report.h"
@@ -40,6 +41,8 @@ struct Fingerprint {
   bool isNote = false;
   /// A hash of the two statements. It only settles which of several alike spots is the new one.
   std::string context;
+  /// So is a warning that turns into an error. Older baselines do not say, and excuse both.
+  bool isWarning = false;
 
   auto operator<=>(const Fingerprint &) const = default;
 };
@@ -56,7 +59,14 @@ std::vector<Fingerprint> entriesOf(const Fingerprints &fingerprints);
 std::set<Spot> recognise(const Fingerprints &current, std::vector<Fingerprint> known,
                          const std::set<std::string> &changedFiles = {});
 
-/// Sets `ReportedFinding::fingerprint`, which leaves the launches out.
-void labelFindings(outcome::Report &report, CodeIndexes &tokens);
+/// Gives out `ReportedFinding::fingerprint`, which leaves the launches out. Findings that are alike
+/// are told apart by their order.
+class Labels {
+public:
+  void give(outcome::ReportedFinding &reported, CodeIndexes &tokens, llvm::StringRef root);
+
+private:
+  support::UniqueHashes hashes;
+};
 
 } // namespace indexlint::gate

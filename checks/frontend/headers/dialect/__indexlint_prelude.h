@@ -3,6 +3,8 @@
 // It is included by its path, so Clang would take it and its neighbours for the project's own.
 #pragma GCC system_header
 
+#include "__indexlint_shield.h"
+
 #ifdef __INDEXLINT_TOOLKIT_VERSION
 #if __INDEXLINT_TOOLKIT_VERSION >= 13000
 // Gives cudaDeviceProp back the fields that CUDA 13 dropped. Being static, they keep its layout.
@@ -22,3 +24,4 @@
 
 #include "__indexlint_nvcc.h"
 #include "__indexlint_removed.h"
+#include "__indexlint_shield.h"
