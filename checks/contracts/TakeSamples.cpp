@@ -19,8 +19,8 @@ constexpr size_t kMostLaunchesSampled = 12;
 constexpr size_t kMostVariedSizes = 12;
 constexpr int64_t kEffort = 20'000;
 constexpr size_t kMostLaunchesUnderRules = 8;
-/// Past the limits of a block, and of a grid's later axes.
-constexpr std::array<Int, 3> kSingleValues{0, 1501, 70'001};
+/// Past the limits of a block, of a grid's later axes in blocks of any size, and of 32 bits.
+constexpr std::array<Int, 5> kSingleValues{0, 1501, 70'001, 70'000'128, 4'500'000'768};
 /// Two of these make more than 2^31.
 constexpr Int kHalfOfTooMuch = 50'021;
 

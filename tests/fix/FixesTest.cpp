@@ -88,18 +88,20 @@ TEST(Fixes, StayWithinAnyText) {
   std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   const Remedy::Bound bound{"i", "n"};
   size_t rewritten = 0;
-  for (int round = 0; round < 20000; ++round) {
-    std::string text = "void f(int n) {";
+  for (int round = 0; round < 30000; ++round) {
+    std::string text = "__global__ void f(int n) {";
     for (size_t count = 1 + random() % 14; count > 0; --count)
       text += kPieces[random() % std::size(kPieces)].str() + (random() % 2 == 0 ? " " : "");
     text += "\n}\n";
     const frontend::Tokens tokens(text);
     const auto anyToken = [&] { return random() % tokens.size(); };
     const Anchor anchor{anyToken(), tokens.end(anyToken())};
-    for (const std::optional<Replacements> &proposed :
-         {tightenComparison(tokens, anchor), roundUp(tokens, anchor), widen(tokens, anchor),
-          swapArguments(tokens, anyToken(), anyToken()),
-          insertGuard(tokens, {bound, anyToken(), {anyToken(), anyToken()}})}) {
+    std::vector<std::optional<Replacements>> proposals{
+        tightenComparison(tokens, anchor), roundUp(tokens, anchor), widen(tokens, anchor),
+        swapArguments(tokens, anyToken(), anyToken()),
+        insertGuard(tokens, {bound, anyToken(), {anyToken(), anyToken()}})};
+    llvm::append_range(proposals, insertBarrier(tokens, anyToken(), anyToken(), {}));
+    for (const std::optional<Replacements> &proposed : proposals) {
       const std::optional<Replacements> sorted = proposed ? combined({}, *proposed) : std::nullopt;
       if (!sorted)
         continue;

@@ -24,8 +24,8 @@ TEST(Fuzzing, SeedsAndPastFindsKeepEveryProperty) {
 }
 
 TEST(Fuzzing, DamagedRecordingsKeepTheirProperty) {
-  const FuzzTarget &target =
-      *std::ranges::find(fuzzTargets(), llvm::StringRef("recording"), &FuzzTarget::name);
+  const FuzzTarget &target = *llvm::find_if(
+      fuzzTargets(), [](const FuzzTarget &each) { return each.name == "recording"; });
   const auto seed = llvm::MemoryBuffer::getFile(TEST_SOURCE_DIR "/data/recording/tables");
   ASSERT_TRUE(seed);
   constexpr llvm::StringLiteral kPieces = "0123456789-[]{},\"e.";
