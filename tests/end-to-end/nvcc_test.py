@@ -18,7 +18,10 @@ class Nvcc(ScratchTest):
             ("__CUDA_ARCH__ == 1210", "-arch=all"),
             ("__CUDA_ARCH__ == 750", "-gencode arch=compute_75,code=[sm_86,sm_90]"),
             ("__CUDA_ARCH__ == 750", "-arch=compute_75 -code=sm_86"),
-            ("__CUDA_ARCH_SPECIFIC__ == 900 && __CUDA_ARCH_FAMILY_SPECIFIC__ == 900", "-arch=sm_90a"),
+            (
+                "__CUDA_ARCH_SPECIFIC__ == 900 && __CUDA_ARCH_FAMILY_SPECIFIC__ == 900",
+                "-arch=sm_90a",
+            ),
             ("__CUDA_ARCH_FAMILY_SPECIFIC__ == 1000 && !__CUDA_ARCH_SPECIFIC__", "-arch=sm_100f"),
             ("CUDA_API_PER_THREAD_DEFAULT_STREAM", "--default-stream per-thread"),
             ("EXTRA == 2", "-c", "-DEXTRA=2"),
@@ -32,7 +35,9 @@ class Nvcc(ScratchTest):
         self.write("a.cu", GUARDED.replace("1000", "N + T + Height"))
         for toolkit in [["--cuda-path=none"], []]:
             for cache in [[], [], ["--no-cache"]]:
-                self.execute(TOOL, *toolkit, *cache, "--strict", "-DN=9", "-DT=1", "-DHeight=3", "a.cu")
+                self.execute(
+                    TOOL, *toolkit, *cache, "--strict", "-DN=9", "-DT=1", "-DHeight=3", "a.cu"
+                )
 
     def test_steps_without_a_command_are_passed_over(self):
         self.write("a.cu", GUARDED.replace("1000", "COUNT"))

@@ -38,7 +38,9 @@ class Outputs(ScratchTest):
         self.assertCountEqual(
             [path.name for path in odd.iterdir()], ["cache", "known.json", "report.txt", "repros"]
         )
-        self.assertTrue(list(odd.glob("cache/results/llvmcache-*")) and list(odd.glob("repros/*.cu")))
+        self.assertTrue(
+            list(odd.glob("cache/results/llvmcache-*")) and list(odd.glob("repros/*.cu"))
+        )
 
     def test_a_repro_that_would_not_link_is_refused(self):
         calling = UNGUARDED.replace("= 1;", "= one();")

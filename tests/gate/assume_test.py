@@ -32,7 +32,9 @@ void run(Array *to) {
 class Assume(Scratch):
     def assume(self, source, subject, *facts):
         self.write("a.cu", source)
-        self.write(CONFIGURATION, f"assume:\n  {subject}:\n" + "".join(f"    - {f}\n" for f in facts))
+        self.write(
+            CONFIGURATION, f"assume:\n  {subject}:\n" + "".join(f"    - {f}\n" for f in facts)
+        )
 
     def proved(self):
         return self.report(".", status=0)["summary"]["proved"]
@@ -77,7 +79,11 @@ class Assume(Scratch):
             ("run", ["extent(in) < 4"], ":3:7: in a fact about 'run': an extent is a fact of its"),
             ("rnu", ["count > 0"], ":3:7: no source has a function or a type 'rnu'"),
             ("copy", ["count > 0"], "it is a kernel"),
-            ("run", ["count > 9", "count != 3", "count < 5"], ":5:7: this fact contradicts the one"),
+            (
+                "run",
+                ["count > 9", "count != 3", "count < 5"],
+                ":5:7: this fact contradicts the one",
+            ),
             ("run", ["count % 2 == 0", "count % 2 == 1"], ":4:7: this fact contradicts the one"),
         ]:
             with self.subTest(facts):

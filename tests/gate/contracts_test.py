@@ -59,7 +59,9 @@ class Contracts(Scratch):
 
     def test_the_page_shows_them(self):
         self.write("a.cu", LIBRARY)
-        self.assertIn("all of [0, rows * cols)", self.lint("--contracts", "--format=html", ".").stdout)
+        self.assertIn(
+            "all of [0, rows * cols)", self.lint("--contracts", "--format=html", ".").stdout
+        )
 
     def test_an_index_from_memory_is_said_to_be_unknown(self):
         self.write("a.cu", LIBRARY.replace("scales[row]", "scales[int(in[at])]"))
@@ -184,7 +186,10 @@ class NarrowedContract(Scratch):
         self.write("a.cu", tiled)
         self.commit()
         self.git("branch", "--force", "main")
-        for old, new in [("rows * 4>>>", "cols>>>"), ("out[at] =", "out[at / rows] += 1; out[at] =")]:
+        for old, new in [
+            ("rows * 4>>>", "cols>>>"),
+            ("out[at] =", "out[at / rows] += 1; out[at] ="),
+        ]:
             with self.subTest(new):
                 self.write("a.cu", tiled.replace(old, new))
                 self.lint(*SINCE, status=1)

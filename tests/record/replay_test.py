@@ -28,7 +28,9 @@ class Replay(RecordingTest):
             key: [each["message"] for each in report["replay"][key]]
             for key in ["kernels_covered", "kernels_never_launched"]
         }
-        self.assertEqual(names, {"kernels_covered": ["gather"], "kernels_never_launched": ["unused"]})
+        self.assertEqual(
+            names, {"kernels_covered": ["gather"], "kernels_never_launched": ["unused"]}
+        )
         text = self.lint("--replay=run", ".", status=1, CUDA_VISIBLE_DEVICES="")
         self.assertIn("observed on the CPU: 1 out-of-bounds read", text.out)
         self.assertIn("never launched: unused", text.err)
@@ -39,7 +41,9 @@ class Replay(RecordingTest):
         self.assertEqual(run["verification"]["verdict"], "not-reproduced")
 
     def test_each_kind_of_fault_in_a_launch_is_reported(self):
-        self.write("a.cu", GATHER.replace("out[at] = in[picks[at]]", "\nout[picks[at]] =\n at + in[at]"))
+        self.write(
+            "a.cu", GATHER.replace("out[at] = in[picks[at]]", "\nout[picks[at]] =\n at + in[at]")
+        )
         self.record("gather([1, 0, 1], size=2)")
         self.assertEqual(places(self.replay()), [("overlapping-writes", 4), ("out-of-bounds", 5)])
 
@@ -95,7 +99,9 @@ class Replay(RecordingTest):
         self.record("gather([12]); gather([12], name='_Z5otherv')")
         self.write("a.cu", GATHER.replace("int count", "long count"))
         report = self.replay(status=0)
-        self.assertIn("'gather(int*, int const*, int const*, int)'", report["problems"][0]["message"])
+        self.assertIn(
+            "'gather(int*, int const*, int const*, int)'", report["problems"][0]["message"]
+        )
         self.assertEqual(sum(report["replay"]["not_replayed"].values()), 2)
 
     def test_a_kernel_that_two_files_define_is_not_guessed(self):
@@ -113,7 +119,9 @@ class Replay(RecordingTest):
         self.replay("--baseline=known.json", status=0)
         self.execute("git", "commit", "--all", "--message=Break")
         self.write("a.cu", "// Moved.\n" + self.read("a.cu"))
-        self.assertEqual(self.replay("--changed-since=HEAD", status=0)["omitted"]["before_change"], 1)
+        self.assertEqual(
+            self.replay("--changed-since=HEAD", status=0)["omitted"]["before_change"], 1
+        )
         self.write("a.cu", self.read("a.cu").replace("+ 1];", "+ 1]; // NOLINT(out-of-bounds)"))
         self.replay(status=0)
 

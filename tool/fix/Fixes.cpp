@@ -1,7 +1,6 @@
 #include "tool/fix/Fixes.h"
 
 #include "tool/fix/Proposals.h"
-#include "tool/fix/Trials.h"
 #include "tool/fix/edits/Encoding.h"
 
 #include "llvm/ADT/STLExtras.h"

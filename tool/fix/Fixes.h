@@ -1,25 +1,18 @@
 #pragma once
 
-#include "tool/fix/Sources.h"
+#include "tool/fix/Trials.h"
 #include "tool/fix/edits/Replacement.h"
 #include "tool/outcome/Report.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <cstddef>
-#include <map>
 #include <string>
 #include <vector>
 
 namespace indexlint::fix {
-
-/// Lints `paths`, or the user's own inputs if there are none. The default rules run beside the
-/// selected ones and nothing is suppressed, so that no new finding can hide.
-using Relint = llvm::function_ref<llvm::Expected<outcome::Report>(const FixedTexts &,
-                                                                  llvm::ArrayRef<std::string>)>;
 
 struct ContentChange {
   std::string before;

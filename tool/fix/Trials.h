@@ -1,10 +1,23 @@
 #pragma once
 
-#include "tool/fix/Fixes.h"
+#include "tool/fix/Sources.h"
+#include "tool/outcome/Report.h"
 
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+#include <map>
+#include <optional>
 #include <set>
+#include <string>
 
 namespace indexlint::fix {
+
+/// Lints `paths`, or the user's own inputs if there are none. The default rules run beside the
+/// selected ones and nothing is suppressed, so that no new finding can hide.
+using Relint = llvm::function_ref<llvm::Expected<outcome::Report>(const FixedTexts &,
+                                                                  llvm::ArrayRef<std::string>)>;
 
 /// What makes a finding the same one before and after a change.
 struct Identity {
