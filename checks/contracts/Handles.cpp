@@ -3,6 +3,10 @@
 #include "checks/model/print/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+
+#include <cstdlib>
+#include <memory>
 
 namespace indexlint::contracts {
 namespace {
@@ -64,8 +68,15 @@ std::optional<uint32_t> find(llvm::ArrayRef<Handle> known, const Handle &wanted)
 std::string identityOf(const Entry &entry) {
   if (!entry.function->linkName.empty())
     return entry.function->linkName;
-  return entry.function->name + "@" +
-         (entry.launches.empty() ? "" : entry.launches[0].kernel->linkName);
+  // The kernel's template arguments tell a launcher's instantiations apart. Its parameters are the
+  // launcher's own business, and may change.
+  llvm::ItaniumPartialDemangler demangler;
+  const std::string mangled = entry.launches.empty() ? "" : entry.launches[0].kernel->linkName;
+  const std::unique_ptr<char, decltype(&std::free)> kernel(
+      demangler.partialDemangle(mangled.c_str()) ? nullptr
+                                                 : demangler.getFunctionName(nullptr, nullptr),
+      std::free);
+  return entry.function->name + "@" + (kernel ? kernel.get() : mangled);
 }
 
 std::string signatureOf(const Function &function) {

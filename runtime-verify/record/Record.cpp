@@ -105,6 +105,7 @@ volatile std::sig_atomic_t runningCommand = 0;
 
 llvm::Expected<int> run(const std::string &program, std::vector<std::string> command) {
   std::vector<char *> words;
+  words.reserve(command.size() + 1);
   for (std::string &word : command)
     words.push_back(word.data());
   words.push_back(nullptr);

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Plants one slip at a time in a folder of CUDA code, and reports the share that the linter catches.
 
-A mutant is caught only if it draws an error or warning that the unchanged file does not. The folder
-is copied first, and never changed.
+A mutant is caught only if it draws an error or warning that the unchanged file does not. One that is
+missed is also tried as a pull request, under --changed-since. The folder is copied first, and never
+changed.
 """
 
 import argparse
@@ -39,10 +40,10 @@ class Subject:
         self.source = file.read_bytes().decode("latin-1")
         self.unchanged = self.lint()
 
-    def lint(self) -> Result:
+    def lint(self, *options: str) -> Result:
         name = str(self.file.relative_to(self.folder))
         run = subprocess.run(
-            [self.command[0], "--format", "json", name, *self.command[1:]],
+            [self.command[0], "--format", "json", *options, name, *self.command[1:]],
             cwd=self.folder,
             capture_output=True,
             check=False,
@@ -61,15 +62,18 @@ class Subject:
             report["summary"]["files_incomplete"],
         )
 
-    def lint_with(self, slip: Slip, text: str) -> Result:
+    def lint_with(self, slip: Slip, text: str, *options: str) -> Result:
         changed = self.source[: slip.start] + text + self.source[slip.end :]
         self.file.write_bytes(changed.encode("latin-1"))
-        result = self.lint()
+        result = self.lint(*options)
         self.file.write_bytes(self.source.encode("latin-1"))
         return result
 
     def is_news(self, result: Result) -> bool:
         return bool(result.findings - self.unchanged.findings)
+
+    def is_stopped_by_gate(self, slip: Slip) -> bool:
+        return bool(self.lint_with(slip, slip.replacement, "--changed-since", "HEAD").findings)
 
     def always_holds(self, slip: Slip, condition: str) -> bool:
         """Whether a trap behind the condition is sprung, and one behind its opposite is not."""
@@ -102,6 +106,12 @@ def ignore_all_but_sources(folder: str, names: list[str]) -> list[str]:
         for name in names
         if name == ".git" or (Path(folder, name).is_file() and Path(name).suffix not in SOURCES)
     ]
+
+
+def commit_all(folder: Path) -> None:
+    identity = ["-c", "user.name=mutate", "-c", "user.email=mutate@example.invalid"]
+    for step in (["init", "--quiet"], ["add", "--force", "."], [*identity, "commit", "--message=base"]):
+        subprocess.run(["git", *step], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
 def sample(folder: Path, per_kind: int | None, seed: int) -> list[tuple[Path, Slip]]:
@@ -142,8 +152,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "project")
         shutil.copytree(arguments.folder, folder, ignore=ignore_all_but_sources)
-        # The linter looks for a project's headers up to the root of its repository.
-        (folder / ".git").mkdir()
+        commit_all(folder)
         subject = None
         for file, slip in sample(folder, arguments.per_kind, arguments.seed):
             if subject is None or subject.file != file:
@@ -154,7 +163,10 @@ def main() -> None:
             line = subject.source.count("\n", 0, slip.start) + 1
             column = slip.start - subject.source.rfind("\n", 0, slip.start)
             mutant = f"{file.relative_to(folder)}:{line}:{column}: {slip.kind.value}"
-            if reason := subject.excuse_for(slip):
+            reason = None
+            if subject.is_stopped_by_gate(slip):
+                outcome = "stopped by the gate"
+            elif reason := subject.excuse_for(slip):
                 outcome = "left out"
             elif reason := reviews.get(mutant):
                 outcome = "read as harmless"
@@ -164,12 +176,13 @@ def main() -> None:
             print(outcome, mutant, *filter(None, [reason]), sep=": ", flush=True)
 
     for kind in Kind:
-        caught, missed, left, read = (
-            outcomes[kind, each] for each in ("caught", "missed", "left out", "read as harmless")
+        caught, gated, missed, left, read = (
+            outcomes[kind, each]
+            for each in ("caught", "stopped by the gate", "missed", "left out", "read as harmless")
         )
         print(
-            f"{kind.value}: {caught} of {caught + missed} caught, {left} left out, "
-            f"{read} more read as harmless"
+            f"{kind.value}: {caught} of {caught + gated + missed} caught, {gated} more by the gate, "
+            f"{left} left out, {read} more read as harmless"
         )
 
 

@@ -154,6 +154,19 @@ class NarrowedContract(Scratch):
         )
         self.expect(["a.cu:18"], "--changed-since", "HEAD", ".")
 
+    def test_instantiations_are_matched_though_their_kernel_gains_a_parameter(self):
+        before = (
+            "template <int N> __global__ void mark(int *v) { v[threadIdx.x * N] = 1; }\n"
+            "template <int N> static void run(int *v, int n) { mark<N><<<1, 32>>>(v); }\n"
+            "void (*table[])(int *, int) = {run<1>, run<2>};\n"
+        )
+        self.write("a.cu", before)
+        self.commit()
+        after = before.replace("(int *v)", "(int *v, int skip)").replace("* N]", "* N + skip]")
+        self.write("a.cu", after.replace(">>>(v)", ">>>(v, 1)"))
+        report = self.report("--changed-since", "HEAD", ".")
+        self.assertEqual({each["rule"] for each in report["findings"]}, {"narrowed-contract"})
+
     def test_a_changed_signature_is_listed_as_not_compared(self):
         self.change("void scale(", "void scale(bool unused, ")
         (remark,) = self.expect([], *SINCE)["uncompared"]

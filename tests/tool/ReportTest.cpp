@@ -177,6 +177,8 @@ TEST(Summary, CountsWhatWasAndWasNotAnalysed) {
               testing::EndsWith("\nno findings in the code that was analysed\n"));
   EXPECT_EQ(written(report::writeSummary, outcome::Report{}),
             "0 files, 0 kernels, 0 launches, 0 accesses\nno findings\n");
+  report.census.launches = 0;
+  EXPECT_THAT(written(report::writeSummary, report), testing::HasSubstr("no launch is in sight"));
 }
 
 TEST(Summary, StatsPutTheCommonestCauseFirst) {

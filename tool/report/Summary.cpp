@@ -37,6 +37,8 @@ void writeGaps(const Census &census, llvm::raw_ostream &out) {
                     " skipped (--stats says why)");
   if (!parts.empty())
     out << llvm::join(parts, ", ") << '\n';
+  if (census.kernels != 0 && census.launches == 0)
+    out << "no launch is in sight, so only what any launch would show was checked\n";
 }
 
 void writeOmissions(const outcome::Omissions &omitted, llvm::raw_ostream &out) {

@@ -45,6 +45,17 @@ std::vector<Expr> modesOf(const Launch &launch, const Access &access, Expr exten
   return {modes.begin(), modes.end()};
 }
 
+/// `points[i][2]` says how long an axis must be. That is the caller's to get right, unless the
+/// launcher or the kernel goes by that length as well.
+bool isFixedComponent(const Launch &launch, const Overrun &overrun, Expr extent) {
+  if (!overrun.fence || overrun.fence->kind != FenceKind::Axis ||
+      overrun.fence->position.has(Traits::coordinates() | Traits::sizes()))
+    return false;
+  std::vector<Expr> uses = overrun.access->path;
+  llvm::append_values(uses, launch.grid.volume(), launch.block.volume());
+  return llvm::set_intersection(symbolsOf(extent, Traits::contractual()), symbolsOf(uses)).empty();
+}
+
 // A further axis would at least double the tensor. So an access that stays well short of that,
 // where the known axes are all alike, was written for a tensor that has none.
 bool expectsNoFurtherAxes(prover::Prover &prover, const Access &access, Expr bytes,
@@ -86,6 +97,8 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
   // A size that only the allocation mentions is the caller's to get right.
   const ExprSet demanding = sizesDemandedBy(launch, access);
   llvm::erase_if(own, [&](Expr count) { return !ignoresShape && !demanding.contains(count); });
+  if (isFixedComponent(launch, overrun, extent))
+    own.clear();
   if (ignoresSizes)
     own = {launch.grid.volume()};
   llvm::append_range(own, modesOf(launch, access, extent));

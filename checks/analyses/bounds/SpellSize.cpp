@@ -73,6 +73,21 @@ private:
                : "(" + text + ")";
   }
 
+  static bool isExtreme(const Atom &atom, Operator extreme) {
+    return atom.kind == Atom::Kind::Choice && atom.source && atom.source->is(extreme);
+  }
+
+  /// The largest of several values is one list, which names each of them once.
+  void addCandidates(const Atom &atom, Operator extreme, unsigned depth,
+                     std::vector<std::string> &candidates) const {
+    for (const Polynomial *side : {&atom.first, &atom.second}) {
+      if (const auto inner = side->asAtom(); inner && isExtreme(form.atom(*inner), extreme))
+        addCandidates(form.atom(*inner), extreme, depth, candidates);
+      else if (std::string text = sum(*side, depth); !llvm::is_contained(candidates, text))
+        candidates.push_back(std::move(text));
+    }
+  }
+
   std::string factor(const Atom &atom, unsigned depth, bool isInProduct) const {
     if (atom.kind == Atom::Kind::Wrap)
       return operand(atom.first, depth);
@@ -82,9 +97,13 @@ private:
                                operand(atom.second, depth);
       return isInProduct ? "(" + text + ")" : text;
     }
-    if (atom.kind == Atom::Kind::Choice && atom.source &&
-        (atom.source->is(Operator::Min) || atom.source->is(Operator::Max)))
-      return spellOperation(atom.source->op(), sum(atom.first, depth), sum(atom.second, depth));
+    for (const Operator extreme : {Operator::Min, Operator::Max}) {
+      if (!isExtreme(atom, extreme))
+        continue;
+      std::vector<std::string> candidates;
+      addCandidates(atom, extreme, depth, candidates);
+      return (extreme == Operator::Min ? "min(" : "max(") + llvm::join(candidates, ", ") + ")";
+    }
     return atom.source ? spellSource(*atom.source, depth) : "?";
   }
 

@@ -55,6 +55,13 @@ std::optional<Expr> without(Expr sum, const prover::Polynomial &padding, prover:
   return std::nullopt;
 }
 
+bool subtractsNumber(Expr sum) {
+  llvm::SmallVector<Summand> summands;
+  addSummands(sum.core(), 1, summands);
+  return llvm::any_of(summands,
+                      [](const Summand &each) { return each.sign < 0 && each.value.isConstant(); });
+}
+
 std::optional<Rounding> asQuotient(Expr value, prover::NormalForm &form) {
   value = value.core();
   const Expr always = value.pool().boolean(true);
@@ -67,10 +74,12 @@ std::optional<Rounding> asQuotient(Expr value, prover::NormalForm &form) {
   const Expr divisor =
       shifts ? constantBeside(value, powerOfTwo(static_cast<unsigned>(value.operand(1).value())))
              : value.operand(1);
-  for (const Int less : {1, 0}) {
-    if (const auto extent = without(value.operand(0), form.polynomial(divisor) - less, form))
-      return Rounding{*extent, divisor, true, always, value.place()};
-  }
+  if (const auto extent = without(value.operand(0), form.polynomial(divisor) - 1, form))
+    return Rounding{*extent, divisor, true, always, value.place()};
+  // `(n + d) / d` has a block to spare, but `(n + d - 2) / d` rounds up `n - 1` exactly.
+  if (const auto extent = without(value.operand(0), form.polynomial(divisor), form))
+    return Rounding{subtractsNumber(value.operand(0)) ? *extent + 1 : *extent, divisor, true,
+                    always, value.place()};
   return Rounding{value.operand(0), divisor, false, always, value.place()};
 }
 

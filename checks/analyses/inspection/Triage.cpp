@@ -33,6 +33,8 @@ constexpr DoubtInfo kDoubts[] = {
      "the thread gets there, which a run on zeroed data was too short or too blind to show"},
     {Doubt::ParseError, "parse-error", Severity::Note,
      "code of the kernel that did not parse lets the thread pass"},
+    {Doubt::RequestedBlock, "requested-block", Severity::Note,
+     "the user, who may choose the block's size, asks for one that cannot be launched"},
     {Doubt::UnreachedCode, "unreached-code", Severity::Note,
      "something takes a branch that the callers in sight never take"},
     {Doubt::UnseenCaller, "unseen-caller", Severity::Note,

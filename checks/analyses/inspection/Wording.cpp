@@ -121,7 +121,7 @@ std::vector<NamedValue> namedValuesIn(llvm::ArrayRef<Expr> roots, const prover::
     // A constant axis of a dim3 is in the launch's own description.
     const bool isAxis =
         node.isConstant() && node.name().drop_back(!node.name().empty()).ends_with(".");
-    const bool isLibrarys = node.name().starts_with("__");
+    const bool isLibrarys = node.name().starts_with("__") || node.name().contains(".__");
     const bool isVariable = node.is(ExprKind::Named) && !isAxis && !isLibrarys && isRoot(node);
     const bool isUnknown = witness.needs.contains(node) && !node.name().empty();
     if ((!isVariable && !isUnknown) || node.has(Traits::perThread()))

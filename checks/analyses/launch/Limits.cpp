@@ -1,6 +1,28 @@
 #include "checks/analyses/launch/Limits.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace indexlint::analyses {
+namespace {
+
+/// Whether the witness chooses only inputs that tune the launch: those that size the block, and
+/// that the grid divides the work by.
+bool needsOnlyRequestedBlock(const Launch &launch, const prover::Witness &witness) {
+  constexpr Traits kInput = Traits::of(SymbolKind::Input);
+  ExprSet divisors;
+  walk(launch.grid.volume(), [&](Expr node) {
+    if (node.is(Operator::Divide) || node.is(Operator::CeilDivide))
+      divisors.insert_range(symbolsOf(node.operand(1), kInput));
+    return !node.is(ExprKind::Symbol);
+  });
+  const ExprSet sides = symbolsOf(launch.block.volume(), kInput);
+  return witness.basis.hasAny(kInput) && llvm::all_of(witness.needs, [&](Expr needed) {
+           return !needed.is(SymbolKind::Input) ||
+                  (divisors.contains(needed) && sides.contains(needed));
+         });
+}
+
+} // namespace
 
 void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
   const Limit *broken = nullptr;
@@ -24,8 +46,10 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
     const std::optional<prover::Witness> witness = inspection.prover.ask(question).witness;
     if (!witness)
       continue;
-    const Doubts own =
+    Doubts own =
         isOwnSize && !witness->needs.empty() ? doubtsOfFreeSizes(*witness) : doubtsOf(*witness);
+    if (needsOnlyRequestedBlock(inspection.launch, *witness))
+      own |= Doubt::RequestedBlock;
     if (broken == nullptr || isFirmer(own, doubts)) {
       doubts = own;
       broken = &limit;

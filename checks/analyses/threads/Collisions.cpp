@@ -258,6 +258,15 @@ std::optional<Collision> findPlainCollision(Inspection &inspection, const Access
       return Collision{*round, doubtsOfFreeSizes(*round)};
     return Collision{*witness, doubtsOf(*witness)};
   }
+  // An image's width may be unknown, but it only says how many rounds a block makes.
+  if (prover::Question unread = inspection.choosingUnreadSizes(sound);
+      unread.mayChooseOpaque && isShared && !hasParameters && launch.block.volume().isConstant() &&
+      !(sound.claim && unordered).has(SymbolKind::Opaque)) {
+    unread.sizes = prover::Sizes::Round;
+    if (const auto round = prover.findWitness(unread);
+        round && !round->basis.hasAny(Traits::contractual()))
+      return Collision{*round, doubtsOfFreeSizes(*round)};
+  }
   question.mayChooseOpaque = true;
   const std::optional<prover::Witness> doubtful =
       inspection.wantsNotes() && !unordered.has(SymbolKind::Opaque) &&

@@ -53,6 +53,19 @@ bool isTakenOverByLoop(Inspection &inspection, const Access &write, Expr coordin
   });
 }
 
+/// A reduction's first step adds one tile to another, and has no call to write the one that it
+/// reads.
+bool isFoldedIn(Inspection &inspection, const Access &write, const prover::Witness &witness,
+                Int offset) {
+  return llvm::any_of(inspection.launch.accesses, [&](const Access &read) {
+    if (read.buffer != write.buffer || read.kind != AccessKind::Read || !inspection.mayAsk())
+      return false;
+    prover::Question readsIt{equal(read.offset, offset), read.path};
+    llvm::append_range(readsIt.conditions, witness.pinnedSizes());
+    return inspection.prover.findWitness(readsIt).has_value();
+  });
+}
+
 /// A remainder comes round again, so a test of it admits the whole of an axis.
 bool growsWith(Expr value, Traits coordinate) {
   bool grows = false;
@@ -62,6 +75,13 @@ bool growsWith(Expr value, Traits coordinate) {
            !(node.is(Operator::BitAnd) && node.range().hi < kMaxGridExtent[1]);
   });
   return grows;
+}
+
+/// The test of a loop that starts at the thread's position and moves on from there.
+bool isStrideOver(Expr condition, Expr coordinate) {
+  const std::optional<Comparison> test = comparisonOf(condition);
+  return test && test->orders() && test->low.has(SymbolKind::Counter) &&
+         growsWith(test->low, coordinate.traits() & Traits::coordinates());
 }
 
 } // namespace
@@ -89,7 +109,11 @@ bool isGuardedOn(const Access &access, Expr coordinate) {
   const Traits own = coordinate.traits() & Traits::coordinates();
   // A test of a position that the index does not follow counts rounds, and not elements.
   const Traits block = Traits::blockIdx(coordinate.symbol().axis);
-  return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
+  const std::vector<Expr> tests = conjunctsOf(access.path);
+  if (!access.offset.has(SymbolKind::Counter) &&
+      llvm::any_of(tests, [&](Expr test) { return isStrideOver(test, coordinate); }))
+    return false;
+  return llvm::any_of(tests, [&](Expr condition) {
     const std::optional<Comparison> test = comparisonOf(condition);
     return test && test->orders() && growsWith(test->low, own) && !test->high.has(own) &&
            (access.offset.traits() | (test->low.traits() & block)) == access.offset.traits();
@@ -170,7 +194,8 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   const std::optional<Int> missed = witness->valueOf(offset);
   if (!missed || (!isFirm(doubts) && !inspection.wantsNotes()) ||
       !isNeverWritten(inspection, write.buffer, *missed, witness->pinnedSizes(), prover) ||
-      isContinuedElsewhere(launch, write, *witness))
+      isContinuedElsewhere(launch, write, *witness) ||
+      (coordinate.is(SymbolKind::ThreadIdx) && isFoldedIn(inspection, write, *witness, *missed)))
     return std::nullopt;
   // That no thread writes the element was shown at these sizes only.
   for (const Expr size : symbolsOf(launch.grid.volume() * launch.block.volume())) {

@@ -5,6 +5,7 @@
 #include "checks/support/files/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace indexlint::frontend {
 namespace {
@@ -71,7 +72,7 @@ std::string macroShieldOf(llvm::ArrayRef<std::string> flags) {
     if (!flag.starts_with("-D") || macro.starts_with('_') || macro.starts_with("CU") ||
         macro.starts_with("NV"))
       continue;
-    hiding += "#pragma push_macro(\"" + macro + "\")\n#undef " + macro + "\n";
+    hiding += llvm::formatv("#pragma push_macro(\"{0}\")\n#undef {0}\n", macro);
     restoring += "#pragma pop_macro(\"" + macro + "\")\n";
   }
   return "#ifndef __INDEXLINT_SHIELD\n#define __INDEXLINT_SHIELD\n" + hiding + "#else\n" +

@@ -87,7 +87,10 @@ public:
     // The built-in headers only declare a library's templates, which a lambda's type may complete.
     const bool isOnlyDeclared =
         diagnostic.getID() == clang::diag::err_undefined_internal_type && !isInOwnCode;
-    if (level < clang::DiagnosticsEngine::Error || isOnlyDeclared)
+    // nvcc ignores `__restrict__` before the star, and so does Clang once it has complained.
+    const bool isMisplacedRestrict =
+        diagnostic.getID() == clang::diag::err_typecheck_invalid_restrict_not_pointer;
+    if (level < clang::DiagnosticsEngine::Error || isOnlyDeclared || isMisplacedRestrict)
       return;
     DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
 

@@ -26,6 +26,7 @@ enum class Doubt : uint8_t {
   StaleMatters,
   ResultMatters,
   OldCall,
+  RequestedBlock,
 };
 
 class Doubts {

@@ -143,8 +143,14 @@ Interval Valuation::compute(Slot slot) {
   case ExprKind::Binary: {
     const Interval result = apply(expr.op(), expr.type(), values[a], values[b]);
     const bool divides = expr.op() == Operator::Divide || expr.op() == Operator::Remainder;
+    // Nobody who asks for `1 << power` elements means a power that leaves the type.
+    const bool shiftsOut =
+        distrustsOverflow && expr.op() == Operator::ShiftLeft &&
+        expr.operand(1).has(Traits::sizes()) && !expr.has(Traits::perThread()) &&
+        (!Interval{0, expr.type().bits - 1}.contains(values[b]) ||
+         !expr.type().range().contains(applyExactly(expr.op(), values[a], values[b])));
     const bool isUndefined =
-        !expr.type().range().contains(result) || (divides && values[b].contains(0));
+        !expr.type().range().contains(result) || (divides && values[b].contains(0)) || shiftsOut;
     return distrustsOverflow && isUndefined ? expr.type().range() : result;
   }
   case ExprKind::Not:

@@ -39,12 +39,32 @@ bool isGuardInclusive(Inspection &inspection, const Access &write, unsigned axis
   });
 }
 
+/// Each guard tests a flat position, in which the thread past the end of this axis is the first of
+/// the next row or block. Such a guard promises nothing about the axis itself.
+bool isGuardFlat(Inspection &inspection, const Access &write, Expr coordinate) {
+  const Launch &launch = inspection.launch;
+  const Traits own = coordinate.traits() & Traits::coordinates();
+  const Expr zero = inspection.pool.constant(0, coordinate.type());
+  return llvm::all_of(conjunctsOf(write.path), [&](Expr condition) {
+    const std::optional<Comparison> test = comparisonOf(condition);
+    if (!test || !test->orders() || !test->low.has(own))
+      return true;
+    const Expr beyond = substituting({{coordinate, launch.extentOf(coordinate)}})(test->low);
+    return llvm::any_of(symbolsOf(test->low, Traits::coordinates()), [&](Expr outer) {
+      return outer != coordinate &&
+             inspection.prover.areEqual(
+                 beyond, substituting({{coordinate, zero}, {outer, outer + 1}})(test->low));
+    });
+  });
+}
+
 bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
   const Launch &launch = inspection.launch;
   const unsigned axis = coordinate.symbol().axis;
   const bool isOfBlock = coordinate.is(SymbolKind::ThreadIdx);
   if (!analyses::isGuardedOn(write, coordinate) || isDeliberateSubset(inspection, write, axis) ||
-      isGuardInclusive(inspection, write, axis))
+      isGuardInclusive(inspection, write, axis) ||
+      (isOfBlock && isGuardFlat(inspection, write, coordinate)))
     return false;
   const std::optional<analyses::Gap> gap = analyses::findGap(inspection, write, coordinate);
   if (!gap)

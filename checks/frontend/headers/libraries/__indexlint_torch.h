@@ -602,10 +602,11 @@ template <class T, class Index> __device__ void fastAtomicAdd(T *tensor, Index i
 // Extensions wrap these for `Half` even where the architecture no longer has them.
 template <class... None> __device__ __half __shfl_up(__half, unsigned, int = 32, None...);
 template <class... None> __device__ __half __shfl_down(__half, unsigned, int = 32, None...);
-__device__ inline c10::Half atomicAdd(c10::Half *address, c10::Half value) {
+// Only PyTorch's header of atomics has these, so as templates they yield to an extension's own.
+template <class... None> __device__ c10::Half atomicAdd(c10::Half *address, c10::Half value, None...) {
   return atomicAdd((__half *)address, value.operator __half());
 }
-__device__ inline c10::BFloat16 atomicAdd(c10::BFloat16 *address, c10::BFloat16 value) {
+template <class... None> __device__ c10::BFloat16 atomicAdd(c10::BFloat16 *address, c10::BFloat16 value, None...) {
   return atomicAdd((__nv_bfloat16 *)address, value.operator __nv_bfloat16());
 }
 __device__ inline c10::Half __ldg(const c10::Half *from) { return *from; }

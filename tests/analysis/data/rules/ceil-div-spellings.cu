@@ -35,3 +35,12 @@ void asserted(float *v, int n) {
 }
 void multiple(float *v, int rows) { fine<<<DIV_UP(rows * 256, 256), 256>>>(v); }
 void floored(float *v, int n) { fine<<<n / 256, 256>>>(v); }
+
+// An image has `width + height - 1` diagonals, and the two ones are gathered into a two.
+__global__ void diagonals(float *v, int count) {
+  if (AT < count)
+    v[AT] = 0;
+}
+void gathered(float *v, int width, int height, int per) {
+  diagonals<<<(width + height + per - 2) / per, per>>>(v, width + height - 1);
+}

@@ -64,3 +64,29 @@ void roomToSpare() {
   const int n = 1024;
   generous<<<(n + 255) / 256, 256>>>(allocate(2 * n), n);
 }
+
+// The guard bounds a flat position, so it admits no thread past the end of a row.
+__global__ void transposed(float *v, unsigned rows, unsigned columns) {
+  const unsigned row = blockIdx.x * blockDim.y + threadIdx.y;
+  if (row * blockDim.x + threadIdx.x < rows * columns)
+    v[threadIdx.x * rows + row] = 0;
+}
+void rowsInBlocks(float *v) { transposed<<<25, dim3(32, 4)>>>(v, 100, 32); }
+void tooFewRows(float *v) {
+  transposed<<<24, dim3(32, 4)>>>(v, 100, 32); // expect: uncovered-elements error
+}
+
+// Each block adds its second tile to its first.
+__global__ void foldTiles(int *v, unsigned n) {
+  const unsigned at = blockIdx.x * blockDim.x * 2 + threadIdx.x;
+  if (at + blockDim.x < n)
+    v[at] += v[at + blockDim.x];
+}
+void folded(int *v) { foldTiles<<<8, 256>>>(v, 4096); }
+
+// A slot for each thread, however many rounds it makes.
+__global__ void countRounds(int *rounds, int n) {
+  for (int i = AT; i < n; i += gridDim.x * blockDim.x)
+    ++rounds[AT];
+}
+void slots(int *rounds) { countRounds<<<30, 256>>>(rounds, 1000000); }

@@ -158,3 +158,14 @@ int main(int argc, char **argv) {
     items.push_back(at);
   pushed<<<(items.size() + 63) / 64, 64>>>(allocate<int>(items.size()));
 }
+
+// nvcc accepts a shared object with a constructor, with a warning.
+struct Total {
+  __device__ Total() : sum(0) {}
+  float sum;
+};
+template <int kCount> __global__ void constructed() {
+  __shared__ Total totals[kCount];
+  totals[threadIdx.x].sum = 1; // expect: out-of-bounds error
+}
+void launchConstructed() { constructed<16><<<1, 32>>>(); }

@@ -32,3 +32,6 @@ void clear(torch::Tensor out) {
 void clearRows(torch::Tensor out) {
   clearRow<<<out.size(0), out.size(1)>>>(out.data_ptr<float>()); // expect: block-too-large warning
 }
+
+// PyTorch has this only in a header that is not included here.
+__device__ inline at::Half atomicAdd(at::Half *sum, at::Half) { return *sum; }

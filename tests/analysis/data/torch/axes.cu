@@ -33,3 +33,18 @@ __global__ void stage(float *out, int isLabelled) {
     cache[threadIdx.x + 1] = 0; // expect: out-of-bounds warning
 }
 void mode(torch::Tensor out, int isLabelled) { stage<<<1, 64>>>(out.data_ptr<float>(), isLabelled); }
+
+template <int kLast> __global__ void lengths(Matrix points, float *out) {
+  const int point = blockIdx.x * blockDim.x + threadIdx.x;
+  if (point < points.size(0))
+    out[point] = points[point][0] + points[point][kLast];
+}
+void threeColumnsByContract(torch::Tensor x) {
+  auto out = torch::zeros({x.size(0)}, x.options());
+  lengths<2><<<(x.size(0) + 63) / 64, 64>>>(x.packed_accessor32<float, 2, torch::RestrictPtrTraits>(), out.data_ptr<float>());
+}
+void threeColumnsByCheck(torch::Tensor x) {
+  TORCH_CHECK(x.size(1) == 3);
+  auto out = torch::zeros({x.size(0)}, x.options());
+  lengths<3><<<(x.size(0) + 63) / 64, 64>>>(x.packed_accessor32<float, 2, torch::RestrictPtrTraits>(), out.data_ptr<float>()); // expect: out-of-bounds error
+}
