@@ -249,6 +249,10 @@ std::optional<Collision> findPlainCollision(Inspection &inspection, const Access
     return Collision{*witness, doubtsOf(*witness)};
   if (witness) {
     sound.sizes = prover::Sizes::Round;
+    // Three round sizes make more threads than 32 bits can number, which is for the hardening
+    // rules.
+    for (const Expr block : {launch.blockIdx[0], prover.inOtherThread(launch.blockIdx[0])})
+      sound.conditions.push_back(block <= INT32_MAX / kMaxThreadsPerBlock);
     const Expr isSameIndex = !differsIn(inspection, first.offset.traits() | second.offset.traits());
     if (const auto round = prover.findWitness(sound);
         round && (needsOnlyParametersOf(*round, launch.grid.volume()) ||

@@ -1,7 +1,8 @@
-// The host works out its sizes in a way that is not modelled.
+// The sizes come from a library whose header is missing.
 template <bool kWaits> __global__ void mirrorTiles(float *row, int width) {
   __shared__ float tile[128];
-  for (int start = 0; start + 128 <= width; start += 128) {
+  for (int round = 0; round < width / 128; ++round) {
+    const int start = round * 128;
     tile[threadIdx.x] = row[start + threadIdx.x]; // expect: shared-race warning
     if (kWaits)
       __syncthreads();
@@ -9,8 +10,10 @@ template <bool kWaits> __global__ void mirrorTiles(float *row, int width) {
     __syncthreads();
   }
 }
-void mirror(float *row, float zoom) {
-  const int width = zoom * 640.5f;
+static unsigned width;
+void mirror(float *row, vendor::Picture picture) {
+  if (width != picture.width)
+    width = picture.width;
   mirrorTiles<false><<<1, 128>>>(row, width);
   mirrorTiles<true><<<1, 128>>>(row, width);
 }

@@ -23,3 +23,14 @@ void made(torch::Tensor x, int64_t rows) {
   CLEAR(11, table.view({-1, 4}), rows * 8);   // proved
   CLEAR(12, x.new_empty({rows}), rows + 1);   // expect: wrong-guard warning
 }
+
+// Two threads meet only in a launch of over 2^32 threads.
+__global__ void paint(int *pixels, size_t count, int side) {
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (at < count * side * side)
+    pixels[at] += 1;
+}
+void paintAll(torch::Tensor faces, torch::Tensor pixels, int side) {
+  const auto count = faces.size(0);
+  paint<<<(count * side * side - 1) / 512 + 1, 512>>>(pixels.data_ptr<int>(), count, side);
+}
