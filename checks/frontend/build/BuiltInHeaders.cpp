@@ -23,12 +23,12 @@ struct Alias {
 constexpr Alias kAliases[] = {
     {"cuda/",
      "builtin_types.h channel_descriptor.h cuda_device_runtime_api.h cuda_gl_interop.h "
-     "cuda_occupancy.h cuda_profiler_api.h cuda_runtime_api.h cuda_surface_types.h "
-     "cuda_texture_types.h device_atomic_functions.h device_double_functions.h device_functions.h "
+     "cuda_occupancy.h cuda_profiler_api.h cuda_runtime_api.h "
+     "device_atomic_functions.h device_double_functions.h device_functions.h "
      "device_launch_parameters.h device_types.h driver_functions.h host_defines.h library_types.h "
      "math_functions.h sm_20_atomic_functions.h sm_30_intrinsics.h sm_35_intrinsics.h "
-     "sm_60_atomic_functions.h sm_61_intrinsics.h surface_functions.h surface_types.h "
-     "texture_fetch_functions.h texture_indirect_functions.h texture_types.h vector_functions.h "
+     "sm_60_atomic_functions.h sm_61_intrinsics.h surface_types.h "
+     "texture_indirect_functions.h texture_types.h vector_functions.h "
      "crt/host_defines.h",
      "#include <cuda_runtime.h>\n"},
     {"cuda/", "cuda_fp4.h cuda_fp6.h", "#include <cuda_fp8.h>\n"},
@@ -37,6 +37,12 @@ constexpr Alias kAliases[] = {
     {"cuda/", "cuda/", "#include <__indexlint_libcudacxx.h>\n"},
     {"cuda/", "thrust/", "#include <__indexlint_thrust.h>\n"},
     {"cuda/", "cub/", "#include <__indexlint_cub.h>\n"},
+    // Toolkits have dropped these.
+    {"libraries/",
+     "cuda_surface_types.h cuda_texture_types.h surface_functions.h texture_fetch_functions.h",
+     "#include <cuda_runtime.h>\n"},
+    {"libraries/", "ATen/cuda/CUDAContext.h",
+     "#include <__indexlint_torch.h>\n#include <cublas_v2.h>\n"},
     {"libraries/", "cublas.h cublas_api.h cublasLt.h", "#include <cublas_v2.h>\n"},
     {"libraries/", "nvToolsExtCudaRt.h nvtx3/nvToolsExt.h nvtx3/nvToolsExtCudaRt.h",
      "#include <nvToolsExt.h>\n"},

@@ -34,6 +34,7 @@
 #include <mutex>
 
 struct cublasContext;
+struct THCState;
 
 #define TORCH_VERSION_MAJOR 2
 #define TORCH_VERSION_MINOR 5
@@ -496,7 +497,8 @@ typedef void __comparison(CheckedFrom, const TensorArg &, const TensorArg &);
 __comparison checkSameDim, checkSameSize, checkSameNumel, checkSameType, checkSameGPU;
 
 struct Context {
-  void alertNotDeterministic(string_view), lazyInitCUDA();
+  void alertNotDeterministic(string_view);
+  ::THCState *lazyInitCUDA();
   bool deterministicAlgorithms() const, allowTF32CuBLAS() const;
 };
 Context &globalContext();
@@ -641,6 +643,10 @@ __device__ inline c10::BFloat16 __ldg(const c10::BFloat16 *from) { return *from;
 #define C10_CUDA_CHECK(call) static_cast<void>(call)
 #define AT_CUDA_CHECK C10_CUDA_CHECK
 #define THCudaCheck C10_CUDA_CHECK
+// Gone since PyTorch 1.11. As templates they yield to an extension's own.
+template <class... None> void *THCudaMalloc(THCState *, size_t, None...);
+template <class... None> void THCudaFree(THCState *, void *, None...);
+template <class T, class... None> __host__ __device__ T THCCeilDiv(T a, T b, None...) { return (a + b - 1) / b; }
 #define C10_CUDA_KERNEL_LAUNCH_CHECK() static_cast<void>(0)
 #define TORCH_CUDABLAS_CHECK C10_CUDA_CHECK
 #define C10_UNUSED [[maybe_unused]]

@@ -66,6 +66,8 @@ Rows allocationRows() {
       {"", "cudaHostGetDevicePointer, cuMemHostGetDevicePointer...", "*$0 = $1"},
       {"", "cudaGetSymbolAddress", 2, symbolAddress},
       {"", "cudaFree, cudaFreeAsync, cudaFreeHost, cuMemFree...", "free($0)"},
+      {"", "THCudaMalloc", "return allocate($1)"},
+      {"", "THCudaFree", "free($1)"},
       {"", "cudaHostRegister, cuMemHostRegister...", "pin($0)"},
       {"", "cudaFree..., cudaMemPrefetch..., cudaMemAdvise...", ""},
   };
