@@ -55,6 +55,18 @@ bool stridesUpTo(prover::Prover &prover, const Access &access, Expr extent) {
   });
 }
 
+/// A guard that holds at any ordinary size lets threads through once their 32-bit position wraps.
+bool passesGuardByWrapping(const Access &access, const prover::Witness &witness) {
+  bool wraps = false;
+  walk(access.path, [&](Expr node) {
+    wraps |= node.is(Operator::Multiply) && node.has(SymbolKind::BlockIdx) &&
+             node.type().bits <= kInt32.bits &&
+             witness[node.operand(0)] * witness[node.operand(1)] > UINT32_MAX;
+    return !node.is(ExprKind::Symbol);
+  });
+  return wraps;
+}
+
 bool isGuardedAlong(const Access &access, unsigned axis) {
   return traitsOf(access.path).hasAny(Traits::blockIdx(axis));
 }
@@ -149,7 +161,7 @@ std::optional<Overrun> InferredExtents::findOverrun(const Access &access, unsign
   std::vector<prover::FormulaId> key = prover.keyOf(question);
   const std::optional<prover::Witness> witness =
       fruitless.contains(key) ? std::nullopt : prover.ask(question).witness;
-  if (!witness) {
+  if (!witness || passesGuardByWrapping(access, *witness)) {
     fruitless.insert(std::move(key));
     return std::nullopt;
   }

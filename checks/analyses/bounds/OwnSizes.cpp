@@ -45,15 +45,26 @@ std::vector<Expr> modesOf(const Launch &launch, const Access &access, Expr exten
   return {modes.begin(), modes.end()};
 }
 
-/// `points[i][2]` says how long an axis must be. That is the caller's to get right, unless the
-/// launcher or the kernel goes by that length as well.
-bool isFixedComponent(const Launch &launch, const Overrun &overrun, Expr extent) {
-  if (!overrun.fence || overrun.fence->kind != FenceKind::Axis ||
-      overrun.fence->position.has(Traits::coordinates() | Traits::sizes()))
-    return false;
+/// `points[i][2]` and `points[i * length + 2]` say how long an axis must be. That is the caller's
+/// to get right, unless the launcher or the kernel goes by that length as well.
+bool holdsFixedComponents(Inspection &inspection, const Overrun &overrun, Expr length) {
+  constexpr Int kLongEnough = 64;
+  const Launch &launch = inspection.launch;
   std::vector<Expr> uses = overrun.access->path;
   llvm::append_values(uses, launch.grid.volume(), launch.block.volume());
-  return llvm::set_intersection(symbolsOf(extent, Traits::contractual()), symbolsOf(uses)).empty();
+  if (!length.symbol().isOfTensor || symbolsOf(uses).contains(length))
+    return false;
+  if (overrun.fence && overrun.fence->kind == FenceKind::Axis)
+    return !overrun.fence->position.has(Traits::coordinates() | Traits::sizes());
+  const Expr component =
+      substituting({{length, inspection.pool.constant(0, length.type())}})(overrun.access->offset);
+  llvm::DenseMap<Expr, Expr> origin;
+  for (const Expr coordinate : symbolsOf(component, Traits::coordinates()))
+    origin[coordinate] = inspection.pool.constant(0, coordinate.type());
+  prover::Question whenLong = overrun.question;
+  whenLong.conditions.push_back(length >= kLongEnough);
+  return inspection.prover.areEqual(component, substituting(std::move(origin))(component)) &&
+         !inspection.prover.findWitness(whenLong);
 }
 
 // A further axis would at least double the tensor. So an access that stays well short of that,
@@ -97,8 +108,9 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
   // A size that only the allocation mentions is the caller's to get right.
   const ExprSet demanding = sizesDemandedBy(launch, access);
   llvm::erase_if(own, [&](Expr count) { return !ignoresShape && !demanding.contains(count); });
-  if (isFixedComponent(launch, overrun, extent))
-    own.clear();
+  llvm::erase_if(own, [&](Expr count) {
+    return !ignoresShape && holdsFixedComponents(inspection, overrun, count);
+  });
   if (ignoresSizes)
     own = {launch.grid.volume()};
   llvm::append_range(own, modesOf(launch, access, extent));

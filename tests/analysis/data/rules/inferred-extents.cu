@@ -66,3 +66,13 @@ void halo(float *out, const float *in, int n) { withBorder<<<(n + 63) / 64, 64>>
 void shapeFromCaller(float *v, dim3 grid, dim3 block) { line<<<grid, block>>>(v); }
 __global__ void bump(float *v) { v[AT] += 1; }
 void gridFromCaller(float *v, dim3 grid) { bump<<<grid, 64>>>(v); }
+
+// Four sizes of a thousand would need more threads than this position can number.
+__global__ void clearVolumes(float *v, size_t count) {
+  const size_t at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (at < count)
+    v[at] = 0;
+}
+void volumes(float *v, size_t a, size_t b, size_t c, size_t d) {
+  clearVolumes<<<(a * b * c * d / 64 + 255) / 256, 256>>>(v, a * b * c * d / 64);
+}

@@ -48,3 +48,14 @@ void threeColumnsByCheck(torch::Tensor x) {
   auto out = torch::zeros({x.size(0)}, x.options());
   lengths<3><<<(x.size(0) + 63) / 64, 64>>>(x.packed_accessor32<float, 2, torch::RestrictPtrTraits>(), out.data_ptr<float>()); // expect: out-of-bounds error
 }
+
+__global__ void heights(Matrix points, float *out) {
+  const int point = blockIdx.x * blockDim.x + threadIdx.x;
+  if (point < points.size(0))
+    out[point] = points[point].data()[2];
+}
+void rowsByPointer(torch::Tensor x) {
+  TORCH_CHECK(x.is_contiguous());
+  auto out = torch::zeros({x.size(0)}, x.options());
+  heights<<<(x.size(0) + 63) / 64, 64>>>(x.packed_accessor32<float, 2, torch::RestrictPtrTraits>(), out.data_ptr<float>());
+}
