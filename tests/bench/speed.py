@@ -175,7 +175,8 @@ class Benchmark:
         return [*flags.split(), f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl"]
 
     def parse_command(self, file: Path) -> Words:
-        return [self.options.clang, "-fsyntax-only", *self.clang_flags, *self.flags, file]
+        flags = [*self.clang_flags, *self.flags, *shlex.split(self.options.clang_flags)]
+        return [self.options.clang, "-fsyntax-only", *flags, file]
 
     def parse(self, files: Iterable[Path]) -> Cost:
         total = Cost()
@@ -309,6 +310,7 @@ def main() -> int:
     parser.add_argument("folder", type=Path, nargs="?", default=Path(), help="any CUDA code")
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
     parser.add_argument("--flags", default="", help="for every compiler, as in --flags=-ICommon")
+    parser.add_argument("--clang-flags", default="", help="for headers that only Clang needs")
     parser.add_argument("--sample", type=int, metavar="N", help="only N files, evenly spread")
     parser.add_argument("--others", type=int, default=5, help="files for clang-tidy and nvcc")
     parser.add_argument("--repeats", type=int, default=5, help="runs for a median")

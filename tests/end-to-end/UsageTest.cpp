@@ -26,6 +26,21 @@ TEST_F(Usage, CleanCodePrintsOnlyTheSummary) {
                         "0 undecided)\nno findings\n");
 }
 
+TEST_F(Usage, AWitnessNamesNoOptionThatItDoesNotGive) {
+  scratch.write("options.cu", R"(#include <cstdlib>
+__global__ void fill(float *cells) { cells[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+int main(int argc, char **argv) {
+  int threads = 64, size = 64;
+  if (argc > 1) threads = atoi(argv[1]);
+  if (argc > 2) size = atoi(argv[2]);
+  float *cells;
+  cudaMalloc(&cells, size * sizeof(float));
+  fill<<<(size + threads - 1) / threads, threads>>>(cells);
+})");
+  EXPECT_THAT(lint({"options.cu"}).out,
+              AllOf(HasSubstr("argc = 2"), testing::Not(HasSubstr("size = 1000"))));
+}
+
 TEST_F(Usage, AFindingShowsItsLineLaunchAndFix) {
   const Output output = lint({"bad.cu"});
   EXPECT_EQ(output.status, 1);
