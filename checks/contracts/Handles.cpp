@@ -65,6 +65,11 @@ std::optional<uint32_t> find(llvm::ArrayRef<Handle> known, const Handle &wanted)
   return found != known.end() ? std::optional<uint32_t>(found - known.begin()) : std::nullopt;
 }
 
+bool isOfCaller(const Buffer &buffer) {
+  return buffer.space == MemorySpace::Global && !buffer.isIndirect &&
+         (!buffer.bytes || buffer.isGiven);
+}
+
 std::string identityOf(const Entry &entry) {
   if (!entry.function->linkName.empty())
     return entry.function->linkName;

@@ -22,4 +22,7 @@ std::vector<std::string> parameterNamesOf(const Function &function);
 /// apart.
 std::string identityOf(const Entry &entry);
 
+/// Whether a contract speaks of the buffer. The rules look after those that the code allocates.
+bool isOfCaller(const Buffer &buffer);
+
 } // namespace indexlint::contracts

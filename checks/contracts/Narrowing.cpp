@@ -132,9 +132,8 @@ private:
     for (const Access &access : launch.accesses) {
       const Buffer &buffer = launch.bufferOf(access);
       const std::optional<uint32_t> position =
-          buffer.space == MemorySpace::Global && !buffer.isIndirect
-              ? find(before.buffers, handleOf(entry, launch, access.buffer))
-              : std::nullopt;
+          isOfCaller(buffer) ? find(before.buffers, handleOf(entry, launch, access.buffer))
+                             : std::nullopt;
       const auto old = llvm::find_if(
           sample.footprints, [&](const Footprint &each) { return each.buffer == position; });
       if (old == sample.footprints.end() || workLeft <= 0)

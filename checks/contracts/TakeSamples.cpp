@@ -180,9 +180,7 @@ private:
     if (!trial.isKnown() || !trial.refusal().empty())
       return false;
     for (const Access &access : launch.accesses) {
-      const Buffer &buffer = launch.bufferOf(access);
-      if (buffer.space != MemorySpace::Global || buffer.isIndirect ||
-          (buffer.bytes && !buffer.isGiven))
+      if (!isOfCaller(launch.bufferOf(access)))
         continue;
       const uint32_t position = add(taken.buffers, handleOf(entry, launch, access.buffer));
       Footprint &footprint =
@@ -192,7 +190,8 @@ private:
         return false;
       Interval reach{extent.lowest ? extent.lowest->first.offset : 0,
                      extent.highest ? extent.highest->first.offset + access.width : 0};
-      if (reach.hi > sampling.gpuBytes)
+      // So far before a buffer, an index has been narrowed to 32 bits.
+      if (reach.hi > sampling.gpuBytes || reach.lo <= INT32_MIN)
         return false;
       const std::optional<analyses::Reach> promised = bounds.of(access);
       if (promised)

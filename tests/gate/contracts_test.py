@@ -167,6 +167,26 @@ class NarrowedContract(Scratch):
         report = self.report("--changed-since", "HEAD", ".")
         self.assertEqual({each["rule"] for each in report["findings"]}, {"narrowed-contract"})
 
+    def test_a_buffer_that_is_allocated_on_first_use_is_compared_with_itself(self):
+        lazy = """\
+struct Model { float *moments; long count; };
+__global__ void decay(float *moments, long count) {
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (at < count) moments[at] *= 0.9f;
+}
+void update(Model *model) {
+  if (model->moments == nullptr) {
+    cudaMalloc(&model->moments, model->count * sizeof(float));
+    cudaMemset(model->moments, 0, model->count * sizeof(float));
+  }
+  decay<<<(model->count + 511) / 512, 512>>>(model->moments, model->count);
+}
+"""
+        self.write("a.cu", lazy)
+        self.commit()
+        self.write("a.cu", lazy + "int unrelated;\n")
+        self.expect([], "--changed-since", "HEAD", ".")
+
     def test_a_changed_signature_is_listed_as_not_compared(self):
         self.change("void scale(", "void scale(bool unused, ")
         (remark,) = self.expect([], *SINCE)["uncompared"]
