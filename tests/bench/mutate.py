@@ -110,7 +110,11 @@ def ignore_all_but_sources(folder: str, names: list[str]) -> list[str]:
 
 def commit_all(folder: Path) -> None:
     identity = ["-c", "user.name=mutate", "-c", "user.email=mutate@example.invalid"]
-    for step in (["init", "--quiet"], ["add", "--force", "."], [*identity, "commit", "--message=base"]):
+    for step in (
+        ["init", "--quiet"],
+        ["add", "--force", "."],
+        [*identity, "commit", "--message=base"],
+    ):
         subprocess.run(["git", *step], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
