@@ -1,5 +1,6 @@
 #include "checks/contracts/Derive.h"
 
+#include "checks/analyses/bounds/Alignment.h"
 #include "checks/analyses/bounds/Reaches.h"
 #include "checks/analyses/bounds/SpellSize.h"
 #include "checks/analyses/inspection/Wording.h"
@@ -16,6 +17,8 @@ namespace {
 using analyses::text;
 using Kind = Contract::Clause::Kind;
 
+constexpr const char *kNameless = "it depends on a value that has no name";
+
 /// What one launch needs of one buffer, for reading or for writing.
 struct Need {
   std::optional<analyses::Reach> reach;
@@ -24,17 +27,30 @@ struct Need {
   const Access *unbounded = nullptr;
 };
 
+/// Such as a cap, which may go the other way past the ordinary sizes.
+bool hasChoice(llvm::ArrayRef<Expr> values) {
+  bool isFound = false;
+  walk(values, [&](Expr node) {
+    if (node.isConstant() || node.is(ExprKind::Symbol))
+      return false;
+    isFound |= node.is(ExprKind::Select) || node.is(Operator::Min) || node.is(Operator::Max);
+    return !isFound;
+  });
+  return isFound;
+}
+
 class Deriver {
 public:
   Deriver(const Launch &launch, llvm::ArrayRef<std::string> files, prover::Solver &solver,
           Contract &contract)
-      : launch(launch), files(files), prover(launch, solver), reaches(launch), form(reaches.form),
-        contract(contract) {}
+      : launch(launch), files(files), prover(launch, solver), reaches(launch),
+        wideReaches(launch, INT32_MAX), contract(contract) {}
 
   void derive(const Entry &entry) {
     const std::vector<Expr> checks = conjunctsOf(entry.returning);
     isAlwaysMade = llvm::all_of(conjunctsOf(launch.facts), [&](Expr fact) {
-      return llvm::is_contained(checks, fact) || form.formula(fact) == prover::NormalForm::kTrue;
+      return llvm::is_contained(checks, fact) ||
+             reaches.form.formula(fact) == prover::NormalForm::kTrue;
     });
     llvm::MapVector<std::pair<BufferId, unsigned>, Need> needs;
     for (const Access &access : launch.accesses) {
@@ -62,6 +78,11 @@ public:
   }
 
 private:
+  /// Only at ordinary sizes is unsigned arithmetic exact, so that like terms can be gathered.
+  prover::NormalForm &formFor(llvm::ArrayRef<Expr> values) {
+    return hasChoice(values) ? wideReaches.form : reaches.form;
+  }
+
   void add(Kind kind, const std::string &subject, std::string clause, std::string reason,
            SourceRange range) {
     if (llvm::none_of(contract.clauses, [&](const Contract::Clause &known) {
@@ -97,11 +118,13 @@ private:
           "the access", need.unbounded->range);
     if (!need.reach)
       return;
+    const Expr first = named(need.reach->begin);
+    const Expr last = named(need.reach->end);
+    prover::NormalForm &form = formFor({first, last});
     // A buffer may well begin at its start, wherever its accesses do.
-    const prover::Polynomial begin = form.range(need.reach->begin).lo >= 0
-                                         ? prover::Polynomial()
-                                         : form.polynomial(need.reach->begin);
-    const prover::Polynomial &end = form.polynomial(need.reach->end);
+    const prover::Polynomial begin =
+        form.range(need.reach->begin).lo >= 0 ? prover::Polynomial() : form.polynomial(first);
+    const prover::Polynomial &end = form.polynomial(last);
     // An element is not known by its type, and a vector is none.
     const bool isInElements = need.unit <= kInt64.bytes() && begin.content() % need.unit == 0 &&
                               end.content() % need.unit == 0;
@@ -110,49 +133,61 @@ private:
           form,
           isInElements ? bytes.dividedBy(prover::Polynomial::constant(need.unit)).quotient : bytes);
     };
+    const std::optional<std::string> from = spelled(begin);
+    const std::optional<std::string> to = spelled(end);
+    if (!from || !to) {
+      add(Kind::Unknown, nameFor(*need.furthest), kNameless, "the access", need.furthest->range);
+      return;
+    }
     const bool isWhole = isAlwaysMade && begin == prover::Polynomial() &&
                          writesAllUpTo(launch, *need.furthest, need.reach->end, form, prover);
     add(kind, nameFor(*need.furthest),
-        text("{0}{1}[{2}, {3})", isWhole ? "all of " : "", isInElements ? "" : "bytes ",
-             spelled(begin), spelled(end)),
+        text("{0}{1}[{2}, {3})", isWhole ? "all of " : "", isInElements ? "" : "bytes ", *from,
+             *to),
         text("the {0}", analyses::verbOf(need.furthest->kind)), need.furthest->range);
   }
 
-  /// The part of the offset that each thread, block or round multiplies must keep it aligned.
+  void addCondition(const prover::NormalForm &form, const prover::Polynomial &sizes,
+                    const std::string &test, const std::string &reason, SourceRange range) {
+    if (const std::optional<std::string> spelled = analyses::spellSize(form, sizes))
+      add(Kind::Needs, "", text("{0} {1}", *spelled, test), reason, range);
+    else
+      add(Kind::Unknown, "", kNameless, reason, range);
+  }
+
   void addAlignment(const Access &access) {
+    prover::NormalForm &form = reaches.form;
     const prover::Polynomial &offset = form.polynomial(access.offset);
     if (!offset.isValid() || offset.content() % access.alignment == 0)
       return;
-    for (const prover::Term &term : offset.terms()) {
-      prover::Polynomial sizes = prover::Polynomial::constant(1);
-      for (const prover::AtomId id : term.monomial.factors())
-        if (!form.atom(id).isVarying)
-          sizes = sizes * prover::Polynomial::atom(id);
-      const Int multiple =
-          access.alignment / greatestCommonDivisor(absolute(term.coefficient), access.alignment);
-      if (multiple == 1 || sizes.isConstant())
-        continue;
-      if (!prover.isImpossible({!equal(access.offset % access.alignment, 0), access.path}))
-        add(Kind::Needs, "", text("{0} % {1} == 0", analyses::spellSize(form, sizes), multiple),
-            text("the {0}-byte {1}", access.width, analyses::verbOf(access.kind)), access.range);
-    }
+    Access renamed = access;
+    renamed.offset = named(access.offset);
+    const std::vector<analyses::AlignedStride> strides = analyses::alignedStridesOf(form, renamed);
+    if (strides.empty() ||
+        prover.isImpossible({!equal(access.offset % access.alignment, 0), access.path}))
+      return;
+    for (const auto &[sizes, multiple] : strides)
+      addCondition(form, sizes, text("% {0} == 0", multiple),
+                   text("the {0}-byte {1}", access.width, analyses::verbOf(access.kind)),
+                   access.range);
   }
 
   void addLimit(Expr value, Int limit, const std::string &reason, SourceRange range) {
     const prover::Question breaks{value > limit, {}, false};
-    if (value.has(Traits::contractual()) && form.range(value).hi > limit &&
-        !(prover.isImpossible(breaks) && prover.isImpossibleAtAnySize(breaks)))
-      add(Kind::Needs, "",
-          text("{0} <= {1}", analyses::spellSize(form, form.polynomial(value)), limit), reason,
-          range);
+    if (!value.has(Traits::contractual()) || wideReaches.form.range(value).hi <= limit ||
+        (prover.isImpossible(breaks) && prover.isImpossibleAtAnySize(breaks)))
+      return;
+    prover::NormalForm &form = formFor(named(value));
+    addCondition(form, form.polynomial(named(value)), text("<= {0}", limit), reason, range);
   }
 
   const Launch &launch;
   llvm::ArrayRef<std::string> files;
   prover::Prover prover;
   analyses::Reaches reaches;
-  prover::NormalForm &form;
+  analyses::Reaches wideReaches;
   Contract &contract;
+  Rewriter named = analyses::namingByVariables();
   bool isAlwaysMade = false;
 };
 

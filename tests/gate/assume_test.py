@@ -112,6 +112,44 @@ void run(float *out, int rows, int cols, bool isFirst) {
         (finding,) = self.report("--select=+hardening", ".")["findings"]
         self.assertIn("assert 'rows <= 65535'", finding["help"]["message"])
 
+    INDIRECT = """\
+struct Array { long sides[3], steps[3]; char *data; };
+#define SIDE(name, array, axis) const long name##axis = (array) ? (array)->sides[axis] : 0
+static long rowsOf(const Array *any) { return any->sides[1] * any->sides[2]; }
+__global__ void fill(char *data, int cols, long step) {
+  int at = blockIdx.x * blockDim.x + threadIdx.x;
+  *(float *)(data + at / cols * step) = 0;
+}
+__global__ void rows(float *out) { out[blockIdx.y * 32L + threadIdx.x] = 0; }
+void run(Array *to, float *out) {
+  %s
+}
+"""
+
+    def hardened(self, body):
+        self.write("a.cu", self.INDIRECT % body)
+        (finding,) = self.report("--select=+hardening", ".")["findings"]
+        return finding
+
+    def test_the_check_uses_the_launchers_own_names(self):
+        for body, check in {
+            "SIDE(side, to, 1); rows<<<dim3(1, side1), 32>>>(out);": "'side1 <= 65535'",
+            "long count = rowsOf(to); rows<<<dim3(1, count), 32>>>(out);": "'count <= 65535'",
+            "rows<<<dim3(1, rowsOf(to)), 32>>>(out);": "that grid.y is at most 65535",
+        }.items():
+            with self.subTest(body):
+                self.assertIn(f"assert {check} before", self.hardened(body)["help"]["message"])
+
+    def test_a_contract_names_what_a_macro_reads(self):
+        self.write("a.cu", self.INDIRECT % "SIDE(side, to, 1); rows<<<dim3(1, side1), 32>>>(out);")
+        contract = self.lint("--contracts", ".", status=0).stdout
+        self.assertIn("[0, 32 * side1)", contract)
+        self.assertIn("side1 <= 65535", contract)
+
+    def test_a_misalignment_is_blamed_on_the_stride(self):
+        finding = self.hardened("fill<<<64, 256>>>(to->data, to->sides[0], to->steps[1]);")
+        self.assertIn("some values of 'to->steps[1]'", finding["message"])
+
     def test_a_witness_must_fit_the_gpu(self):
         self.write("a.cu", self.ROWS)
         self.write(CONFIGURATION, "gpu-memory: 8\n")

@@ -57,6 +57,21 @@ class Contracts(Scratch):
                 self.write("a.cu", LIBRARY.replace(old, new))
                 self.assertNotIn("all of", self.clauses()["out", "writes"])
 
+    def test_clauses_hold_past_the_limit_of_a_grid(self):
+        kernel = "__global__ void rows(float *out) { out[blockIdx.y * 32L + threadIdx.x] = 0; }\n"
+        for blocks, clauses in {
+            "n": ["all of [0, 32 * n)", "n <= 65535"],
+            "(n + 15) / 16": ["all of [0, 32 * ((n + 15) / 16))", "(n + 15) / 16 <= 65535"],
+            "min(n, 65535)": ["all of [0, 32 * min(n, 65535))"],
+        }.items():
+            with self.subTest(blocks):
+                launcher = (
+                    f"void run(float *out, int n) {{ rows<<<dim3(1, {blocks}), 32>>>(out); }}"
+                )
+                self.write("a.cu", kernel + launcher)
+                (contract,) = self.report("--contracts", ".")["contracts"]
+                self.assertEqual([each["text"] for each in contract["clauses"]], clauses)
+
     def test_the_page_shows_them(self):
         self.write("a.cu", LIBRARY)
         self.assertIn(

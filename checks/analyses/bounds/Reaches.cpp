@@ -3,7 +3,6 @@
 #include "checks/model/symbolic/Comparison.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/model/symbolic/ExprWalk.h"
-#include "checks/prover/search/Domains.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint::analyses {
@@ -12,8 +11,8 @@ namespace {
 /// A value of a wider range says nothing that a caller could size a buffer by.
 constexpr Interval kNarrowRange{-65536, 65535};
 
-Interval domainOf(Expr symbol) {
-  const Interval ordinary = intersect(symbol.range(), {1, prover::kLargestOrdinarySize});
+Interval domainOf(Expr symbol, Int largestSize) {
+  const Interval ordinary = intersect(symbol.range(), {1, largestSize});
   return symbol.has(Traits::sizes()) && !symbol.type().isBool() && !ordinary.isEmpty()
              ? ordinary
              : symbol.range();
@@ -26,9 +25,9 @@ std::optional<Expr> both(std::optional<Expr> a, std::optional<Expr> b, Combine c
 
 } // namespace
 
-Reaches::Reaches(const Launch &launch)
-    : form([this](Expr symbol) {
-        Interval domain = domainOf(symbol);
+Reaches::Reaches(const Launch &launch, Int largestSize)
+    : form([this, largestSize](Expr symbol) {
+        Interval domain = domainOf(symbol, largestSize);
         if (symbol.has(Traits::coordinates()))
           domain.hi =
               std::clamp<Int>(form.range(this->launch.extentOf(symbol)).hi - 1, 0, domain.hi);

@@ -2,6 +2,7 @@
 
 #include "checks/model/symbolic/Launch.h"
 #include "checks/prover/algebra/NormalForm.h"
+#include "checks/prover/search/Domains.h"
 
 namespace indexlint::analyses {
 
@@ -15,7 +16,8 @@ struct Reach {
 /// overflows. A guard is preferred, even where the grid stops short of it.
 class Reaches {
 public:
-  explicit Reaches(const Launch &launch);
+  /// The form takes sizes to lie from 1 to `largestSize`.
+  explicit Reaches(const Launch &launch, Int largestSize = prover::kLargestOrdinarySize);
 
   std::optional<Reach> of(const Access &access);
   /// Whether its buffer is the caller's to size, and it is known how much that takes.

@@ -1,6 +1,9 @@
 #include "checks/analyses/bounds/SpellSize.h"
 
+#include "checks/analyses/bounds/Reaches.h"
 #include "checks/model/print/Names.h"
+#include "checks/model/symbolic/ExprPool.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,13 +14,15 @@ using prover::Atom;
 using prover::Polynomial;
 
 constexpr unsigned kDeepest = 6;
+/// Stands for a part that has no name. No source spells it.
+constexpr const char *kNameless = "\a";
 
 std::string spellSource(Expr value, unsigned depth) {
   value = value.core();
   if (value.isConstant())
     return toString(value.value());
   if (value.is(ExprKind::Symbol) || depth == 0)
-    return value.name().empty() ? "?" : value.name().str();
+    return value.name().empty() ? kNameless : value.name().str();
   const auto part = [&](unsigned position) {
     return spellSource(value.operand(position), depth - 1);
   };
@@ -34,7 +39,7 @@ public:
 
   std::string sum(const Polynomial &value, unsigned depth) const {
     if (!value.isValid() || depth == 0)
-      return "?";
+      return kNameless;
     auto terms = llvm::to_vector(value.terms());
     std::ranges::stable_partition(terms,
                                   [](const prover::Term &term) { return term.coefficient > 0; });
@@ -104,16 +109,56 @@ private:
       addCandidates(atom, extreme, depth, candidates);
       return (extreme == Operator::Min ? "min(" : "max(") + llvm::join(candidates, ", ") + ")";
     }
-    return atom.source ? spellSource(*atom.source, depth) : "?";
+    return atom.source ? spellSource(*atom.source, depth) : kNameless;
   }
 
   const prover::NormalForm &form;
 };
 
+/// Replaces each innermost variable that `isInSight`, and that holds an unknown which is not, by an
+/// unknown of that name.
+Rewriter hidingBehindVariables(std::function<bool(Expr)> isInSight) {
+  return Rewriter([isInSight = std::move(isInSight)](Expr node) -> std::optional<Expr> {
+    const auto isPlain = [&](Expr value) { return llvm::all_of(symbolsOf(value), isInSight); };
+    if (node.is(ExprKind::Symbol) || node.isConstant() || isPlain(node))
+      return node;
+    if (!node.is(ExprKind::Named) || node.has(Traits::varying()) || !isInSight(node))
+      return std::nullopt;
+    bool needsThisName = false;
+    walk(node.operand(0), [&](Expr inner) {
+      needsThisName |= inner.is(ExprKind::Symbol) && !isInSight(inner);
+      return !inner.is(ExprKind::Symbol) && !(inner.is(ExprKind::Named) && isInSight(inner));
+    });
+    if (!needsThisName)
+      return std::nullopt;
+    return node.pool().symbol({SymbolKind::Parameter, node.name(), node.range()}, node.type(), {},
+                              node.place());
+  });
+}
+
 } // namespace
 
-std::string spellSize(const prover::NormalForm &form, const Polynomial &value) {
-  return Speller(form).sum(value, kDeepest);
+std::optional<std::string> spellSize(const prover::NormalForm &form, const Polynomial &value) {
+  std::string spelled = Speller(form).sum(value, kDeepest);
+  return spelled.find(kNameless) == std::string::npos ? std::optional(std::move(spelled))
+                                                      : std::nullopt;
+}
+
+Rewriter namingByVariables() {
+  return hidingBehindVariables([](Expr node) { return !node.name().empty(); });
+}
+
+std::optional<std::string> spellInLauncher(const Launch &launch, Expr value) {
+  const auto isInSight = [&](Expr node) {
+    const SourceRange place = node.place();
+    return !node.name().empty() && launch.launcher != nullptr && place.file == launch.range.file &&
+           launch.launcher->range.line <= place.line && place.line <= launch.range.line;
+  };
+  const Expr visible = hidingBehindVariables(isInSight)(value);
+  if (!llvm::all_of(symbolsOf(visible), isInSight))
+    return std::nullopt;
+  Reaches sizes(launch, INT32_MAX);
+  return spellSize(sizes.form, sizes.form.polynomial(visible));
 }
 
 } // namespace indexlint::analyses

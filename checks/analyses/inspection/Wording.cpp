@@ -33,8 +33,12 @@ std::string position(const Triple &at, const Triple &extents) {
 bool isRoot(Expr named) {
   const Expr held = named.operand(0);
   const Expr bare = held.is(ExprKind::Cast) ? held.operand(0) : held;
-  if (bare.is(ExprKind::Select))
-    return bare.operand(0).has(SymbolKind::ArgumentCount);
+  if (bare.is(ExprKind::Select)) {
+    const ExprSet unknowns = symbolsOf(bare);
+    return bare.operand(0).has(SymbolKind::ArgumentCount) ||
+           (!unknowns.empty() &&
+            llvm::all_of(unknowns, [](Expr unknown) { return unknown.name().empty(); }));
+  }
   bool hasInnerName = false;
   walk(held, [&](Expr node) {
     hasInnerName |= node.is(ExprKind::Named);

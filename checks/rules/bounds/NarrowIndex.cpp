@@ -59,11 +59,12 @@ void report(Inspection &inspection, const Access &access, Expr product,
   Access alone = access;
   alone.offset = product;
   alone.width = 1;
-  if (const std::optional<analyses::Reach> reach = reaches.of(alone); reach && finding.help)
+  const std::optional<analyses::Reach> reach = reaches.of(alone);
+  const std::optional<std::string> largest =
+      reach ? analyses::spellInLauncher(inspection.launch, reach->end - 1) : std::nullopt;
+  if (largest && finding.help)
     finding.help->message +=
-        text(", or assert '{0} <= {1}' before the launch",
-             analyses::spellSize(reaches.form, reaches.form.polynomial(reach->end - 1)),
-             product.type().range().hi);
+        text(", or assert '{0} <= {1}' before the launch", *largest, product.type().range().hi);
 }
 
 } // namespace

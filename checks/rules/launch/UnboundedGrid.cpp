@@ -1,5 +1,4 @@
 #include "checks/analyses/bounds/Hardening.h"
-#include "checks/analyses/bounds/Reaches.h"
 #include "checks/analyses/bounds/SpellSize.h"
 #include "checks/rules/Rules.h"
 
@@ -46,15 +45,15 @@ void checkUnboundedGrid(Inspection &inspection) {
     else
       inspection.note(*finding, launch.range,
                       text("grid.{0} has no limit either", kAxisNames[axis]));
-    analyses::Reaches sizes(launch);
-    limits.push_back(text("{0} <= {1}",
-                          analyses::spellSize(sizes.form, sizes.form.polynomial(blocks)),
-                          kMaxGridExtent[axis]));
+    const std::optional<std::string> spelled = analyses::spellInLauncher(launch, blocks);
+    limits.push_back(
+        spelled ? text("'{0} <= {1}'", *spelled, kMaxGridExtent[axis])
+                : text("that grid.{0} is at most {1}", kAxisNames[axis], kMaxGridExtent[axis]));
   }
   if (finding != nullptr)
     inspection.help(
         *finding, launch.range,
-        text("assert '{0}' before the launch, or put the size on x", llvm::join(limits, " && ")));
+        text("assert {0} before the launch, or put the size on x", llvm::join(limits, " and ")));
 }
 
 } // namespace indexlint::rules

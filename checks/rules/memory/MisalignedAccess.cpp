@@ -1,3 +1,4 @@
+#include "checks/analyses/bounds/Alignment.h"
 #include "checks/analyses/threads/Collisions.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/rules/Rules.h"
@@ -19,6 +20,17 @@ bool mayBeMadeUpFor(Inspection &inspection, const Access &access, const Witness 
       access.path};
   llvm::append_range(differs.conditions, witness.pinnedSizes());
   return !inspection.prover.findWitness(differs);
+}
+
+/// A caller's size in a stride that is odd in the witness.
+std::optional<Expr> oddSizeIn(Inspection &inspection, const Access &access,
+                              const Witness &witness) {
+  prover::NormalForm &form = inspection.prover.normalForm();
+  for (const auto &[sizes, multiple] : analyses::alignedStridesOf(form, access))
+    if (const std::optional<Expr> stride = form.expressionOf(sizes, access.offset.pool());
+        stride && stride->has(Traits::contractual()) && witness[*stride] % multiple != 0)
+      return symbolsOf(*stride, Traits::contractual()).front();
+  return std::nullopt;
 }
 
 } // namespace
@@ -62,10 +74,12 @@ void checkMisalignedAccess(Inspection &inspection) {
                     text("round each row or slice up to {0} bytes, or test the address and fall "
                          "back to narrow accesses",
                          access->alignment));
-    if (const ExprSet sizes = symbolsOf(access->offset, Traits::contractual());
-        !sizes.empty() && !analyses::isFirm(finding.doubts) &&
-        !llvm::is_contained(llvm::make_first_range(inspection.brokenContracts), &finding))
-      inspection.brokenContracts.emplace_back(&finding, sizes.front());
+    if (const std::optional<Expr> size = oddSizeIn(inspection, *access, *witness);
+        size && !analyses::isFirm(finding.doubts)) {
+      std::erase_if(inspection.brokenContracts,
+                    [&](const auto &guess) { return guess.first == &finding; });
+      inspection.brokenContracts.emplace_back(&finding, *size);
+    }
     // One odd size misaligns every buffer that is laid out by it.
     return;
   }
