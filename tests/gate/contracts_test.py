@@ -207,6 +207,13 @@ void update(Model *model) {
         (remark,) = self.expect([], *SINCE)["uncompared"]
         self.assertEqual(remark["message"], "'scale' is new, or has other parameters now")
 
+    def test_an_entry_point_in_a_header_is_listed_once(self):
+        self.write("shared.cuh", LIBRARY.replace("scale", "grow"))
+        for name in ("b.cu", "c.cu"):
+            self.write(name, '#include "shared.cuh"\n')
+        (remark,) = self.expect([], *SINCE)["uncompared"]
+        self.assertIn("'grow' is new", remark["message"])
+
     def test_a_renamed_file_is_still_compared(self):
         (self.root / "a.cu").unlink()
         self.write("b.cu", LIBRARY.replace("scales[row]", "scales[row + 1]"))

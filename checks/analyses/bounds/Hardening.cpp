@@ -25,6 +25,47 @@ std::vector<Expr> demandsOf(const Launch &launch) {
   return demands;
 }
 
+/// The sizes that it is computed from, without those that only go into an opaque choice.
+ExprSet decidingSizesOf(Expr value) {
+  ExprSet sizes;
+  std::vector<Expr> pending{value};
+  ExprSet seen;
+  while (!pending.empty())
+    walk(std::exchange(pending, {}), [&](Expr node) {
+      if (!seen.insert(node))
+        return false;
+      if (node.is(ExprKind::Symbol) && node.has(Traits::sizes()))
+        sizes.insert(node);
+      const bool isOpaqueChoice =
+          node.is(ExprKind::Select) && node.operand(0).has(SymbolKind::Opaque);
+      if (isOpaqueChoice)
+        llvm::append_range(pending, node.operands().drop_front());
+      return !isOpaqueChoice && !node.is(ExprKind::Symbol);
+    });
+  return sizes;
+}
+
+/// Among dozens of sizes a search loses its way, so one size of an ordinary run is made large.
+std::optional<prover::Witness> byGrowingOneSize(Inspection &inspection, prover::Question question) {
+  const std::optional<prover::Witness> typical = inspection.prover.typicalRun();
+  if (!typical)
+    return std::nullopt;
+  const Expr wanted = question.claim && question.claim.pool().allOf(question.conditions);
+  const ExprSet sizes = decidingSizesOf(question.claim);
+  for (const unsigned bits : {16U, 20U, 24U, 27U})
+    for (const Expr size : sizes) {
+      prover::Witness grown = *typical;
+      grown.values[size] = powerOfTwo(bits);
+      if (!size.range().contains(powerOfTwo(bits)) || grown.valueOf(wanted) != 1)
+        continue;
+      for (const Expr each : sizes)
+        question.conditions.push_back(equal(each, grown[each]));
+      question.sizes = prover::Sizes::Round;
+      return inspection.extremeProver().findWitness(question);
+    }
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<prover::Witness> findFittingWitness(Inspection &inspection,
@@ -32,7 +73,9 @@ std::optional<prover::Witness> findFittingWitness(Inspection &inspection,
   constexpr int kMostAttempts = 3;
   std::vector<Expr> demands;
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    std::optional<prover::Witness> witness = inspection.extremeProver().ask(question).witness;
+    auto [isImpossible, witness] = inspection.extremeProver().ask(question);
+    if (!isImpossible && !witness && !question.claim.has(Traits::varying()))
+      witness = byGrowingOneSize(inspection, question);
     if (!witness)
       return std::nullopt;
     if (demands.empty())

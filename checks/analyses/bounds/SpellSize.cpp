@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace indexlint::analyses {
 namespace {
@@ -155,7 +156,11 @@ std::optional<std::string> spellInLauncher(const Launch &launch, Expr value) {
            launch.launcher->range.line <= place.line && place.line <= launch.range.line;
   };
   const Expr visible = hidingBehindVariables(isInSight)(value);
-  if (!llvm::all_of(symbolsOf(visible), isInSight))
+  // A variable that was assigned twice cannot stand for both values.
+  llvm::StringSet<> names;
+  if (!llvm::all_of(symbolsOf(visible), [&](Expr unknown) {
+        return isInSight(unknown) && names.insert(unknown.name()).second;
+      }))
     return std::nullopt;
   Reaches sizes(launch, INT32_MAX);
   return spellSize(sizes.form, sizes.form.polynomial(visible));

@@ -152,6 +152,9 @@ llvm::Expected<std::vector<Occurrence>> BaseRevision::narrowings(const engine::E
     if (unit.isChecked() && unit.failure)
       uncompared.push_back({{.file = unit.file}, *unit.failure});
   }
+  // Each file that includes an entry point has told of it.
+  llvm::sort(uncompared);
+  uncompared.erase(llvm::unique(uncompared), uncompared.end());
   return selection->wantedOccurrencesIn(newUnits);
 }
 
