@@ -104,7 +104,7 @@ def ignore_all_but_sources(folder: str, names: list[str]) -> list[str]:
     return [
         name
         for name in names
-        if name == ".git" or (Path(folder, name).is_file() and Path(name).suffix not in SOURCES)
+        if name == ".git" or not (Path(folder, name).is_dir() or Path(name).suffix in SOURCES)
     ]
 
 
