@@ -157,12 +157,10 @@ private:
 
   void addAlignment(const Access &access) {
     prover::NormalForm &form = reaches.form;
-    const prover::Polynomial &offset = form.polynomial(access.offset);
-    if (!offset.isValid() || offset.content() % access.alignment == 0)
+    if (analyses::isPlainlyAligned(form, access))
       return;
-    Access renamed = access;
-    renamed.offset = named(access.offset);
-    const std::vector<analyses::AlignedStride> strides = analyses::alignedStridesOf(form, renamed);
+    const std::vector<analyses::AlignedStride> strides =
+        analyses::alignedStridesOf(form, form.polynomial(named(access.offset)), access.alignment);
     if (strides.empty() ||
         prover.isImpossible({!equal(access.offset % access.alignment, 0), access.path}))
       return;

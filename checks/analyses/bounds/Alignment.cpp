@@ -2,9 +2,14 @@
 
 namespace indexlint::analyses {
 
-std::vector<AlignedStride> alignedStridesOf(prover::NormalForm &form, const Access &access) {
-  std::vector<AlignedStride> strides;
+bool isPlainlyAligned(prover::NormalForm &form, const Access &access) {
   const prover::Polynomial &offset = form.polynomial(access.offset);
+  return !offset.isValid() || offset.content() % access.alignment == 0;
+}
+
+std::vector<AlignedStride> alignedStridesOf(const prover::NormalForm &form,
+                                            const prover::Polynomial &offset, Int alignment) {
+  std::vector<AlignedStride> strides;
   if (!offset.isValid())
     return strides;
   for (const prover::Term &term : offset.terms()) {
@@ -12,8 +17,7 @@ std::vector<AlignedStride> alignedStridesOf(prover::NormalForm &form, const Acce
     for (const prover::AtomId id : term.monomial.factors())
       if (!form.atom(id).isVarying)
         sizes = sizes * prover::Polynomial::atom(id);
-    const Int multiple =
-        access.alignment / greatestCommonDivisor(absolute(term.coefficient), access.alignment);
+    const Int multiple = alignment / greatestCommonDivisor(absolute(term.coefficient), alignment);
     if (multiple != 1 && !sizes.isConstant())
       strides.push_back({std::move(sizes), multiple});
   }

@@ -13,7 +13,11 @@ struct AlignedStride {
   Int multiple = 1;
 };
 
+/// Whether the offset's form alone leaves nothing to ask.
+bool isPlainlyAligned(prover::NormalForm &form, const Access &access);
+
 /// The parts of the offset that a thread, block or round multiplies, which must keep it aligned.
-std::vector<AlignedStride> alignedStridesOf(prover::NormalForm &form, const Access &access);
+std::vector<AlignedStride> alignedStridesOf(const prover::NormalForm &form,
+                                            const prover::Polynomial &offset, Int alignment);
 
 } // namespace indexlint::analyses

@@ -28,20 +28,15 @@ std::vector<Expr> demandsOf(const Launch &launch) {
 /// The sizes that it is computed from, without those that only go into an opaque choice.
 ExprSet decidingSizesOf(Expr value) {
   ExprSet sizes;
-  std::vector<Expr> pending{value};
-  ExprSet seen;
-  while (!pending.empty())
-    walk(std::exchange(pending, {}), [&](Expr node) {
-      if (!seen.insert(node))
-        return false;
-      if (node.is(ExprKind::Symbol) && node.has(Traits::sizes()))
-        sizes.insert(node);
-      const bool isOpaqueChoice =
-          node.is(ExprKind::Select) && node.operand(0).has(SymbolKind::Opaque);
-      if (isOpaqueChoice)
-        llvm::append_range(pending, node.operands().drop_front());
-      return !isOpaqueChoice && !node.is(ExprKind::Symbol);
-    });
+  walkInPart(value, [&](Expr node, std::vector<Expr> &branches) {
+    if (node.is(ExprKind::Symbol) && node.has(Traits::sizes()))
+      sizes.insert(node);
+    const bool isOpaqueChoice =
+        node.is(ExprKind::Select) && node.operand(0).has(SymbolKind::Opaque);
+    if (isOpaqueChoice)
+      llvm::append_range(branches, node.operands().drop_front());
+    return !isOpaqueChoice && !node.is(ExprKind::Symbol);
+  });
   return sizes;
 }
 

@@ -165,10 +165,9 @@ void reportOverruns(Inspection &inspection, OverrunCause cause,
     inspection.note(finding, access.range, whatHappens(launch, finding, first));
     // Several sizes that nothing ties together are a relation between tensors.
     if (first.doubts.has(Doubt::UnseenCaller) && !first.doubts.has(Doubt::UnmodelledValue) &&
-        !first.inferredExtent && !launch.bufferOf(access).shape.empty() &&
-        !llvm::is_contained(llvm::make_first_range(inspection.brokenContracts), &finding))
+        !first.inferredExtent && !launch.bufferOf(access).shape.empty())
       if (const ExprSet sizes = symbolsOf(limit, Traits::contractual()); !sizes.empty())
-        inspection.brokenContracts.emplace_back(&finding, sizes.front());
+        inspection.brokenContracts.try_emplace(&finding, sizes.front());
     inspection.noteCalls(finding, access);
     for (const Overrun &other : llvm::drop_begin(group)) {
       inspection.note(finding, other.access->range,

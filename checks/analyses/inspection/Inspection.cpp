@@ -267,7 +267,7 @@ Finding &Inspection::report(const Claim &claim) {
   if (!isFirm(claim.doubts) && accountKey.second == RuleGroup::Default &&
       llvm::hasSingleElement(parameters) &&
       !claim.witness.basis.hasAny(Traits::of(SymbolKind::Opaque)))
-    brokenContracts.emplace_back(&finding, *parameters.begin());
+    brokenContracts.try_emplace(&finding, *parameters.begin());
   return finding;
 }
 

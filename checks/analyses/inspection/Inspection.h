@@ -9,6 +9,8 @@
 #include "checks/analyses/inspection/Wording.h"
 #include "checks/prover/Prover.h"
 
+#include "llvm/ADT/MapVector.h"
+
 #include <deque>
 #include <memory>
 #include <set>
@@ -95,7 +97,7 @@ public:
   /// One for each finding.
   std::vector<Evidence> evidence;
   /// The findings that are notes only because a parameter may obey a contract, with that parameter.
-  std::vector<std::pair<Finding *, Expr>> brokenContracts;
+  llvm::MapVector<Finding *, Expr> brokenContracts;
   /// Set when the launch is refused or swapped, after which its accesses mean nothing.
   bool isLaunchWrong = false;
   /// Set when an index wraps, after which it lands anywhere.

@@ -121,8 +121,7 @@ std::optional<Expr> outermostNamed(Expr value) {
 std::vector<NamedValue> namedValuesIn(llvm::ArrayRef<Expr> roots, const prover::Witness &witness) {
   std::vector<NamedValue> needed;
   std::vector<NamedValue> others;
-  std::vector<Expr> taken(roots);
-  const auto visit = [&](Expr node) {
+  walkInPart(roots, [&](Expr node, std::vector<Expr> &taken) {
     // A value on the branch that is not taken, such as an option that is not given, would mislead.
     if (node.is(ExprKind::Select) && !node.has(Traits::perThread()))
       if (const std::optional<Int> choice = witness.valueOf(node.operand(0))) {
@@ -143,10 +142,7 @@ std::vector<NamedValue> namedValuesIn(llvm::ArrayRef<Expr> roots, const prover::
       (node.isConstant() ? others : needed)
           .push_back({node.name().str(), static_cast<int64_t>(*value)});
     return false;
-  };
-  ExprSet seen;
-  while (!taken.empty())
-    walk(std::exchange(taken, {}), [&](Expr node) { return seen.insert(node) && visit(node); });
+  });
   constexpr size_t kMostConstants = 3;
   llvm::append_range(needed,
                      llvm::ArrayRef(others).take_front(needed.empty() ? kMostConstants : 0));

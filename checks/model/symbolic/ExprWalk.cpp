@@ -40,6 +40,15 @@ void walk(llvm::ArrayRef<Expr> roots, llvm::function_ref<bool(Expr)> visit) {
   pool.spareMarks.push_back(std::move(marks));
 }
 
+void walkInPart(llvm::ArrayRef<Expr> roots,
+                llvm::function_ref<bool(Expr node, std::vector<Expr> &later)> visit) {
+  std::vector<Expr> later(roots);
+  ExprSet seen;
+  while (!later.empty())
+    walk(std::exchange(later, {}),
+         [&](Expr node) { return seen.insert(node) && visit(node, later); });
+}
+
 ExprSet symbolsOf(llvm::ArrayRef<Expr> roots, Traits wanted) {
   ExprSet symbols;
   walk(roots, [&](Expr node) {

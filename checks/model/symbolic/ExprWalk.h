@@ -17,6 +17,10 @@ using ExprSet = llvm::SetVector<Expr>;
 /// Visits each node once, parents first, and enters those for which `visit` returns true.
 void walk(llvm::ArrayRef<Expr> roots, llvm::function_ref<bool(Expr)> visit);
 
+/// As `walk`, but `visit` may enter only part of a node, by adding that part to `later`.
+void walkInPart(llvm::ArrayRef<Expr> roots,
+                llvm::function_ref<bool(Expr node, std::vector<Expr> &later)> visit);
+
 /// The unknowns with one of the `wanted` traits that the values are computed from.
 ExprSet symbolsOf(llvm::ArrayRef<Expr> roots, Traits wanted);
 ExprSet symbolsOf(llvm::ArrayRef<Expr> roots);

@@ -6,11 +6,6 @@
 namespace indexlint::rules {
 namespace {
 
-bool isPlainlyAligned(Inspection &inspection, const Access &access) {
-  const prover::Polynomial &offset = inspection.prover.normalForm().polynomial(access.offset);
-  return !offset.isValid() || offset.content() % access.alignment == 0;
-}
-
 /// Where no allocation is in sight, a caller may have moved the pointer to make up for the offset.
 bool mayBeMadeUpFor(Inspection &inspection, const Access &access, const Witness &witness) {
   if (inspection.launch.bufferOf(access).bytes)
@@ -26,7 +21,8 @@ bool mayBeMadeUpFor(Inspection &inspection, const Access &access, const Witness 
 std::optional<Expr> oddSizeIn(Inspection &inspection, const Access &access,
                               const Witness &witness) {
   prover::NormalForm &form = inspection.prover.normalForm();
-  for (const auto &[sizes, multiple] : analyses::alignedStridesOf(form, access))
+  for (const auto &[sizes, multiple] :
+       analyses::alignedStridesOf(form, form.polynomial(access.offset), access.alignment))
     if (const std::optional<Expr> stride = form.expressionOf(sizes, access.offset.pool());
         stride && stride->has(Traits::contractual()) && witness[*stride] % multiple != 0)
       return symbolsOf(*stride, Traits::contractual()).front();
@@ -41,7 +37,7 @@ void checkMisalignedAccess(Inspection &inspection) {
          return each.alignment > 1 && !each.offset.has(SymbolKind::Opaque) &&
                 (inspection.wantsNotes() || !each.offset.has(Traits::contractual()) ||
                  launch.bufferOf(each).bytes) &&
-                !isPlainlyAligned(inspection, each);
+                !analyses::isPlainlyAligned(inspection.prover.normalForm(), each);
        })) {
     if (!inspection.mayAsk(access->range, launch.range))
       continue;
@@ -75,11 +71,8 @@ void checkMisalignedAccess(Inspection &inspection) {
                          "back to narrow accesses",
                          access->alignment));
     if (const std::optional<Expr> size = oddSizeIn(inspection, *access, *witness);
-        size && !analyses::isFirm(finding.doubts)) {
-      std::erase_if(inspection.brokenContracts,
-                    [&](const auto &guess) { return guess.first == &finding; });
-      inspection.brokenContracts.emplace_back(&finding, *size);
-    }
+        size && !analyses::isFirm(finding.doubts))
+      inspection.brokenContracts.insert_or_assign(&finding, *size);
     // One odd size misaligns every buffer that is laid out by it.
     return;
   }
