@@ -17,6 +17,8 @@ using monitor::Event;
 using Fault = Replay::Fault;
 
 constexpr const char *kInvented = "values that the run had to invent";
+constexpr const char *kOtherBuffer =
+    "its pointer is never used within that buffer, and may be meant for another";
 
 Verification withVerdict(Verdict verdict, std::string message,
                          std::optional<Observation> observed = std::nullopt) {
@@ -84,6 +86,26 @@ private:
     return sighting.event == Event::OutOfBounds && llvm::isUInt<32>(sighting.record->standIn);
   }
 
+  /// A program may index a buffer through a pointer from before its start, which a recording takes
+  /// for one into whatever lies there. An access within that, or just past it, rules this out.
+  bool mayBeOfOtherBuffer(const Sighting &sighting) const {
+    const uint32_t region = sighting.region();
+    if (!trial.recorded || sighting.event != Event::OutOfBounds ||
+        region >= trial.recorded->size() || !replay.buffers[region].linkName.empty())
+      return false;
+    const int64_t offset = monitor::offsetAt(sighting.record->standIn);
+    if (offset >= 0 &&
+        std::cmp_less(offset, map.regions[region].bytes + (*trial.recorded)[region].room))
+      return false;
+    size_t pointers = 0;
+    for (const Replay::Argument &argument : replay.arguments)
+      pointers += std::ranges::count(argument.contents, region, &Replay::Scalar::buffer);
+    for (const Replay::Buffer &buffer : replay.buffers)
+      pointers += std::ranges::count(buffer.contents, region, &Replay::Scalar::buffer);
+    return pointers == 1 ? !execution.regions[region].wasEntered
+                         : !execution.sites[sighting.site()].wasInBounds;
+  }
+
   /// Why the run's memory may not be that of the recorded launch, which spoils all that follows.
   std::optional<std::string> doubtOnRecording() const {
     for (const Sighting &sighting : sightings) {
@@ -91,6 +113,8 @@ private:
         continue;
       if (sighting.region() >= map.regions.size())
         return narrator.describe(sighting) + ", but that may be memory which was not recorded";
+      if (mayBeOfOtherBuffer(sighting) && map.sites[sighting.site()].site.action != Action::Write)
+        return narrator.describe(sighting) + ", but " + kOtherBuffer;
       for (const auto &[buffer, region] : llvm::zip(*trial.recorded, map.regions))
         if (buffer.follows == sighting.region() && !region.mayBeRead && !region.mayBeWritten &&
             region.isCompared)
@@ -179,6 +203,8 @@ private:
         llvm::is_contained({Replay::Sizing::Inferred, Replay::Sizing::Unknown},
                            map.regions[sighting.region()].sizing))
       return "that size is only a guess";
+    if (mayBeOfOtherBuffer(sighting))
+      return kOtherBuffer;
     if (sighting.event == Event::UnsetRead && !isAnyElement &&
         map.regions[sighting.region()].hasInventedWriters)
       return formatv("what is written depends on {0}", kInvented);
@@ -204,14 +230,29 @@ private:
     const std::string threads =
         plural(execution.blocksInGrid, "block") + " of " +
         plural(replay.block[0] * replay.block[1] * replay.block[2], "thread");
-    if (trial.isQuiet)
-      return withVerdict(Verdict::NotReproduced, "no fault in " + threads);
+    if (trial.isQuiet) {
+      const std::optional<std::string> doubt = doubtOnCleanRun();
+      return doubt ? inconclusive("no fault was seen in " + threads + ", but " + *doubt)
+                   : withVerdict(Verdict::NotReproduced, "no fault in " + threads);
+    }
     if (const std::optional<std::string> doubt = doubtOnAbsence())
       return inconclusive(*doubt);
     std::string message = "no such fault at this place in " + threads;
     if (!sightings.empty() && !doubtOn(sightings.front()))
       message += "; instead, " + narrator.describe(sightings.front());
     return withVerdict(Verdict::NotReproduced, std::move(message));
+  }
+
+  /// Why a real launch may have a fault though the run had none.
+  std::optional<std::string> doubtOnCleanRun() const {
+    if (llvm::any_of(map.sites, std::mem_fn(&SiteInfo::dependsOnInvented)))
+      return formatv("its addresses or branches depend on {0}", kInvented);
+    for (const auto &[info, region] : llvm::zip_equal(map.regions, execution.regions))
+      if (region.wasEntered && info.sizing != Replay::Sizing::Allocated)
+        return formatv("the size of '{0}' is not known", info.name);
+    if (replay.hasChosenSizes)
+      return "that is at sizes which the run had to choose";
+    return std::nullopt;
   }
 
   /// Why the real program might do what the run did not.

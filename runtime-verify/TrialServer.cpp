@@ -17,7 +17,7 @@ namespace {
 /// Empty if a run can show what the trial is about.
 llvm::StringRef whyNotRun(const Trial &trial) {
   if (trial.replay.kernelLinkName.empty())
-    return "the kernel is a library's own, which cannot be run alone";
+    return "it is in the host's code or in a library's own kernel, which cannot be run alone";
   if (trial.replay.fault == Replay::Fault::OutOfPart)
     return "the access stays within its allocation, whose parts a run does not tell apart";
   return !trial.isQuiet && trial.replay.fault == Replay::Fault::None && !followsWrap(trial)

@@ -22,7 +22,6 @@ constexpr const char *kNameless = "it depends on a value that has no name";
 /// What one launch needs of one buffer, for reading or for writing.
 struct Need {
   std::optional<analyses::Reach> reach;
-  Int unit = 0;
   const Access *furthest = nullptr;
   const Access *unbounded = nullptr;
 };
@@ -39,6 +38,31 @@ bool hasChoice(llvm::ArrayRef<Expr> values) {
   return isFound;
 }
 
+void addOnce(Contract &contract, Contract::Clause clause) {
+  if (llvm::none_of(contract.clauses, [&](const Contract::Clause &known) {
+        return std::tie(known.kind, known.subject, known.text) ==
+               std::tie(clause.kind, clause.subject, clause.text);
+      }))
+    contract.clauses.push_back(std::move(clause));
+}
+
+/// A library is given many things, such as texts and options, of which only buffers matter here.
+void addHandOvers(const Entry &entry, llvm::ArrayRef<std::string> files, Contract &contract) {
+  for (const HandOver &use : entry.handOvers) {
+    const bool isOnDevice =
+        llvm::any_of(llvm::concat<const Launch>(entry.launches, entry.transfers),
+                     [&](const Launch &launch) { return launch.buffers.contains(use.buffer); });
+    if (!use.bufferName.empty() && (isOnDevice || use.isOfNumbers ||
+                                    (!use.isToLibrary && entry.bufferRoutes.contains(use.buffer))))
+      addOnce(contract,
+              {Kind::Unknown, use.bufferName.str(),
+               use.callee.empty() ? "it is given to a function that is not known"
+                                  : text("it is given to '{0}', which is not followed", use.callee),
+               "the call",
+               placeOf(use.range.isValid() ? use.range : entry.function->range, files)});
+  }
+}
+
 class Deriver {
 public:
   Deriver(const Launch &launch, llvm::ArrayRef<std::string> files, prover::Solver &solver,
@@ -52,6 +76,8 @@ public:
       return llvm::is_contained(checks, fact) ||
              reaches.form.formula(fact) == prover::NormalForm::kTrue;
     });
+    if (launch.transfer)
+      return addTransfer(*launch.transfer);
     llvm::MapVector<std::pair<BufferId, unsigned>, Need> needs;
     for (const Access &access : launch.accesses) {
       const Buffer &buffer = launch.bufferOf(access);
@@ -85,11 +111,8 @@ private:
 
   void add(Kind kind, const std::string &subject, std::string clause, std::string reason,
            SourceRange range) {
-    if (llvm::none_of(contract.clauses, [&](const Contract::Clause &known) {
-          return std::tie(known.kind, known.subject, known.text) == std::tie(kind, subject, clause);
-        }))
-      contract.clauses.push_back({kind, subject, std::move(clause), std::move(reason),
-                                  placeOf(range.isValid() ? range : launch.range, files)});
+    addOnce(contract, {kind, subject, std::move(clause), std::move(reason),
+                       placeOf(range.isValid() ? range : launch.range, files)});
   }
 
   void include(Need &need, const Access &access) {
@@ -103,7 +126,6 @@ private:
                   reaches.larger(known.end, reach->end)};
     if (need.furthest == nullptr || need.reach->end != known.end)
       need.furthest = &access;
-    need.unit = greatestCommonDivisor(need.unit, access.width);
   }
 
   void addNeed(const Buffer &buffer, Kind kind, const Need &need) {
@@ -118,33 +140,64 @@ private:
           "the access", need.unbounded->range);
     if (!need.reach)
       return;
-    const Expr first = named(need.reach->begin);
-    const Expr last = named(need.reach->end);
+    addRange(buffer, nameFor(*need.furthest), kind, *need.reach,
+             text("the {0}", analyses::verbOf(need.furthest->kind)), need.furthest->range,
+             [&](prover::NormalForm &form) {
+               return writesAllUpTo(launch, *need.furthest, need.reach->end, form, prover);
+             });
+  }
+
+  void addTransfer(const Transfer &transfer) {
+    const Buffer &buffer = launch.buffers.at(transfer.buffer);
+    const Expr end = transfer.offset + transfer.bytes;
+    if (!isOfCaller(buffer))
+      return;
+    if (end.has(Traits::of(SymbolKind::Opaque) | Traits::of(SymbolKind::Counter)))
+      return add(Kind::Unknown, buffer.name, "no bound on a copy or a memset was derived",
+                 "the call", launch.range);
+    addRange(buffer, buffer.name, transfer.isWrite ? Kind::Writes : Kind::Reads,
+             {transfer.offset, end}, "the call", launch.range, [&](prover::NormalForm &) {
+               return transfer.isWrite && !transfer.hasGaps && transfer.offset.isConstant(0);
+             });
+  }
+
+  /// In the buffer's own elements, unless their size is not known or the range cuts across them.
+  void addRange(const Buffer &buffer, const std::string &name, Kind kind,
+                const analyses::Reach &reach, const std::string &reason, SourceRange range,
+                llvm::function_ref<bool(prover::NormalForm &)> isWrittenWhole) {
+    using prover::Polynomial;
+    const Expr first = named(reach.begin);
+    const Expr last = named(reach.end);
     prover::NormalForm &form = formFor({first, last});
     // A buffer may well begin at its start, wherever its accesses do.
-    const prover::Polynomial begin =
-        form.range(need.reach->begin).lo >= 0 ? prover::Polynomial() : form.polynomial(first);
-    const prover::Polynomial &end = form.polynomial(last);
-    // An element is not known by its type, and a vector is none.
-    const bool isInElements = need.unit <= kInt64.bytes() && begin.content() % need.unit == 0 &&
-                              end.content() % need.unit == 0;
-    const auto spelled = [&](const prover::Polynomial &bytes) {
-      return analyses::spellSize(
-          form,
-          isInElements ? bytes.dividedBy(prover::Polynomial::constant(need.unit)).quotient : bytes);
+    Polynomial begin = form.range(reach.begin).lo >= 0 ? Polynomial() : form.polynomial(first);
+    Polynomial end = form.polynomial(last);
+    bool isWhole = isAlwaysMade && begin == Polynomial() && isWrittenWhole(form);
+    const Int unit = buffer.elementBytes.value_or(1);
+    const auto stepsByElements = [&](const Polynomial &bytes) {
+      return (bytes - Polynomial::constant(bytes.constantTerm())).content() % unit == 0;
     };
-    const std::optional<std::string> from = spelled(begin);
-    const std::optional<std::string> to = spelled(end);
-    if (!from || !to) {
-      add(Kind::Unknown, nameFor(*need.furthest), kNameless, "the access", need.furthest->range);
-      return;
+    const bool isInElements = buffer.elementBytes && stepsByElements(begin) && stepsByElements(end);
+    if (isInElements) {
+      const auto inElements = [&](const Polynomial &bytes, Int slack) {
+        const Int whole = floorDivide(bytes.constantTerm() + slack, unit);
+        return (bytes - Polynomial::constant(bytes.constantTerm()))
+                   .dividedBy(Polynomial::constant(unit))
+                   .quotient +
+               Polynomial::constant(whole);
+      };
+      isWhole = isWhole && end.constantTerm() % unit == 0;
+      begin = inElements(begin, 0);
+      end = inElements(end, unit - 1);
     }
-    const bool isWhole = isAlwaysMade && begin == prover::Polynomial() &&
-                         writesAllUpTo(launch, *need.furthest, need.reach->end, form, prover);
-    add(kind, nameFor(*need.furthest),
+    const std::optional<std::string> from = analyses::spellSize(form, begin);
+    const std::optional<std::string> to = analyses::spellSize(form, end);
+    if (!from || !to)
+      return add(Kind::Unknown, name, kNameless, reason, range);
+    add(kind, name,
         text("{0}{1}[{2}, {3})", isWhole ? "all of " : "", isInElements ? "" : "bytes ", *from,
              *to),
-        text("the {0}", analyses::verbOf(need.furthest->kind)), need.furthest->range);
+        reason, range);
   }
 
   void addCondition(const prover::NormalForm &form, const prover::Polynomial &sizes,
@@ -196,8 +249,9 @@ Contract deriveContract(const Entry &entry, llvm::ArrayRef<std::string> files,
   const Function &function = *entry.function;
   Contract contract{function.name, parameterNamesOf(function), placeOf(function.range, files), {}};
   std::erase(contract.parameters, "");
-  for (const Launch &launch : entry.launches)
+  for (const Launch &launch : llvm::concat<const Launch>(entry.launches, entry.transfers))
     Deriver(launch, files, solver, contract).derive(entry);
+  addHandOvers(entry, files, contract);
   if (!entry.isWhole)
     contract.clauses.push_back({Kind::Unknown, "", "not all of its launches were analysed",
                                 "the function", contract.place});

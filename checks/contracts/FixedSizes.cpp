@@ -86,7 +86,9 @@ std::vector<Finding> faultsAt(const Launch &launch, const prover::Witness &sizes
       "out-of-bounds",     "overlapping-writes", "shared-race",       "global-race",
       "divergent-barrier", "misaligned-access",  "uninitialized-read"};
   const Launch fixed = SizeFixer(sizes).fixed(launch);
-  return rules::LaunchChecker({names}).check(fixed, files).findings;
+  return rules::LaunchChecker({.rules = names, .witnessesAccesses = true})
+      .check(fixed, files)
+      .findings;
 }
 
 } // namespace indexlint::contracts

@@ -3,10 +3,6 @@
 #include "checks/model/print/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
-
-#include <cstdlib>
-#include <memory>
 
 namespace indexlint::contracts {
 namespace {
@@ -38,6 +34,10 @@ ExprSet sizesOf(const Entry &entry) {
       llvm::append_range(values, access.path);
     }
   }
+  for (const Launch &copy : entry.transfers) {
+    llvm::append_range(values, copy.facts);
+    llvm::append_values(values, copy.transfer->offset, copy.transfer->bytes);
+  }
   return symbolsOf(values, Traits::sizes());
 }
 
@@ -45,10 +45,31 @@ Handle handleOf(const Entry &entry, Expr size) {
   return {entry.routes.lookup(size).str(), portableName(entry, size.name())};
 }
 
-Handle handleOf(const Entry &entry, const Launch &launch, BufferId buffer) {
+Handle handleOf(const Entry &entry, BufferId buffer, llvm::StringRef name) {
   const auto route = entry.bufferRoutes.find(buffer);
-  return {route != entry.bufferRoutes.end() ? route->second.str() : "",
-          portableName(entry, launch.buffers.at(buffer).name)};
+  return {route != entry.bufferRoutes.end() ? route->second.str() : "", portableName(entry, name)};
+}
+
+Handle handleOf(const Entry &entry, const Launch &launch, BufferId buffer) {
+  return handleOf(entry, buffer, launch.buffers.at(buffer).name);
+}
+
+std::string nameOf(const Entry &entry, const Handle &handle) {
+  const std::vector<std::string> parameters = parameterNamesOf(*entry.function);
+  llvm::StringRef rest = handle.name;
+  size_t position = 0;
+  return rest.consume_front("$") && !rest.consumeInteger(10, position) &&
+                 position < parameters.size()
+             ? parameters[position] + rest.str()
+             : handle.name;
+}
+
+bool isOfArguments(const Handle &handle) {
+  return !handle.route.empty() || handle.name.starts_with('$');
+}
+
+uint64_t unseenWritersOf(const Entry &entry) {
+  return llvm::count_if(entry.handOvers, std::mem_fn(&HandOver::mayWrite));
 }
 
 std::optional<uint32_t> find(llvm::ArrayRef<Handle> known, const Handle &wanted) {
@@ -75,13 +96,8 @@ std::string identityOf(const Entry &entry) {
     return entry.function->linkName;
   // The kernel's template arguments tell a launcher's instantiations apart. Its parameters are the
   // launcher's own business, and may change.
-  llvm::ItaniumPartialDemangler demangler;
-  const std::string mangled = entry.launches.empty() ? "" : entry.launches[0].kernel->linkName;
-  const std::unique_ptr<char, decltype(&std::free)> kernel(
-      demangler.partialDemangle(mangled.c_str()) ? nullptr
-                                                 : demangler.getFunctionName(nullptr, nullptr),
-      std::free);
-  return entry.function->name + "@" + (kernel ? kernel.get() : mangled);
+  return entry.function->name + "@" +
+         (entry.launches.empty() ? "" : qualifiedNameOf(entry.launches[0].kernel->linkName));
 }
 
 std::string signatureOf(const Function &function) {

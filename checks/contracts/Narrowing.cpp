@@ -4,7 +4,7 @@
 #include "checks/analyses/inspection/Wording.h"
 #include "checks/contracts/FixedSizes.h"
 #include "checks/contracts/Handles.h"
-#include "checks/contracts/Trial.h"
+#include "checks/contracts/Outputs.h"
 #include "checks/rules/RuleTable.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -14,19 +14,6 @@ namespace {
 using analyses::text;
 using Fault = Replay::Fault;
 
-/// The first byte of `wanted` that `present` lacks. Both are normalised.
-std::optional<int64_t> firstMissing(llvm::ArrayRef<ByteRange> wanted,
-                                    llvm::ArrayRef<ByteRange> present) {
-  for (const ByteRange range : wanted) {
-    present = present.drop_while([&](ByteRange each) { return each.end <= range.begin; });
-    if (present.empty() || present[0].begin > range.begin)
-      return range.begin;
-    if (present[0].end < range.end)
-      return present[0].end;
-  }
-  return std::nullopt;
-}
-
 /// One of the old calls, made again.
 class Retrial {
 public:
@@ -34,39 +21,47 @@ public:
           prover::Witness sizes, llvm::ArrayRef<std::string> files, prover::Solver &solver,
           int64_t &workLeft)
       : entry(entry), before(before), sample(sample), sizes(std::move(sizes)), files(files),
-        solver(solver), workLeft(workLeft) {}
+        solver(solver), workLeft(workLeft), outputs(entry, before, sample) {}
 
   std::optional<Finding> run() {
     if (holdsAt(entry.returning, sizes) == false)
       return std::nullopt;
-    // A memset, or a library, may have taken over part of the work.
-    seesAllWrites = entry.isWhole && entry.otherEffects <= before.otherEffects;
     for (const Launch &launch : entry.launches) {
       const std::optional<bool> isMade = holdsAt(launch.facts, sizes);
       if (isMade == false)
         continue;
       Trial trial(launch, sizes, workLeft);
-      seesAllWrites = seesAllWrites && isMade && trial.isKnown() && launch.seesAllAccesses();
+      outputs.hasUnseenWrites |= !isMade || !trial.isKnown() || !launch.seesAllAccesses();
       if (!isMade || !trial.isKnown())
         continue;
-      hasLaunched = true;
+      compared.insert(launch.chevrons);
       if (std::optional<Finding> finding = check(launch, trial))
         return finding;
       if (std::optional<Finding> finding = checkRules(launch))
         return finding;
     }
-    return seesAllWrites && workLeft > 0 ? checkWritten() : std::nullopt;
+    for (const Launch &copy : entry.transfers)
+      if (std::optional<Finding> finding = checkTransfer(copy))
+        return finding;
+    // Where it launches nothing, it has refused the call.
+    if (workLeft <= 0 || (compared.empty() && !entry.launches.empty()))
+      return std::nullopt;
+    const std::optional<Outputs::Loss> loss = outputs.findLoss();
+    return loss ? std::optional(reportLoss(*loss)) : std::nullopt;
   }
 
-  bool hasLaunched = false;
+  bool isInDoubt() const { return outputs.isInDoubt; }
+
+  /// The launches that the call is known to make.
+  std::set<SourceRange> compared;
 
 private:
-  struct Written {
-    std::vector<ByteRange> ranges;
-    bool isListed = true;
-    const Launch *launch = nullptr;
-    const Access *write = nullptr;
-  };
+  void addHelp(Finding &finding) const {
+    finding.cause = text("{0} {1} {2}", finding.rule, finding.place.file, finding.kernel);
+    finding.help = {placeOf(entry.function->range, files),
+                    "handle that call as before or refuse it with a check; if no caller makes it, "
+                    "add NOLINT(narrowed-contract)"};
+  }
 
   Finding report(const Launch &launch, SourceRange range, const std::string &change,
                  const std::string &event, const analyses::Expectation &expectation) {
@@ -79,16 +74,15 @@ private:
       subjects.push_back(expectation.access->offset);
       llvm::append_range(subjects, expectation.access->path);
     }
+    if (launch.transfer)
+      llvm::append_values(subjects, launch.transfer->offset, launch.transfer->bytes);
     sizes.needs = symbolsOf(subjects, Traits::sizes());
     Finding &finding =
         inspection.report({Doubt::OldCall, range, "this change " + change, sizes, {}, expectation});
-    finding.cause = text("{0} {1} {2}", finding.rule, finding.place.file, finding.kernel);
     inspection.note(finding, range, analyses::withValues(finding.witness) + event);
     if (expectation.access != nullptr)
       inspection.noteCalls(finding, *expectation.access);
-    inspection.help(finding, entry.function->range,
-                    "handle that call as before or refuse it with a check; if no caller makes it, "
-                    "add NOLINT(narrowed-contract)");
+    addHelp(finding);
     return std::move(finding);
   }
 
@@ -130,13 +124,9 @@ private:
                     text("the call went well before; now {0}", refusal),
                     {Fault::RefusedLaunch, {}, nullptr, std::nullopt});
     for (const Access &access : launch.accesses) {
-      const Buffer &buffer = launch.bufferOf(access);
-      const std::optional<uint32_t> position =
-          isOfCaller(buffer) ? find(before.buffers, handleOf(entry, launch, access.buffer))
-                             : std::nullopt;
-      const auto old = llvm::find_if(
-          sample.footprints, [&](const Footprint &each) { return each.buffer == position; });
-      if (old == sample.footprints.end() || workLeft <= 0)
+      outputs.add(launch, trial, access);
+      const Footprint *old = outputs.footprintOf(launch, access.buffer);
+      if (old == nullptr || workLeft <= 0)
         continue;
       const Trial::Extent extent = trial.extentOf(access);
       if (extent.overflows && old->reach.end != INT64_MAX)
@@ -144,20 +134,42 @@ private:
                       text("makes an index of '{0}' overflow", entry.function->name),
                       "it fitted its type before, and now it does not",
                       {Fault::OutOfBounds, {access.range}, &access, std::nullopt});
-      // A tensor holds its own sizes, whatever was needed of it.
-      const Int end = std::max<Int>(old->reach.end, buffer.bytes ? sizes[*buffer.bytes] : 0);
-      if (extent.highest && extent.highest->first.offset + access.width > end)
+      if (extent.highest &&
+          extent.highest->first.offset + access.width > endOf(launch.bufferOf(access), *old))
         return reportReach(launch, access, *old, *extent.highest);
       if (extent.lowest && extent.lowest->first.offset < old->reach.begin)
         return reportReach(launch, access, *old, *extent.lowest);
-      if (access.kind == AccessKind::Read || old->written.empty())
-        continue;
-      Written &now = written[old->buffer];
-      now.isListed = now.isListed && trial.addWritten(access, true, now.ranges);
-      now.launch = &launch;
-      now.write = &access;
     }
     return std::nullopt;
+  }
+
+  /// A tensor holds its own sizes, whatever was needed of it.
+  Int endOf(const Buffer &buffer, const Footprint &old) const {
+    return std::max<Int>(old.reach.end, buffer.bytes ? sizes[*buffer.bytes] : 0);
+  }
+
+  std::optional<Finding> checkTransfer(const Launch &copy) {
+    const std::optional<bool> isMade = holdsAt(copy.facts, sizes);
+    if (isMade == false)
+      return std::nullopt;
+    const std::optional<ByteRange> bytes = isMade ? bytesOf(copy, sizes) : std::nullopt;
+    outputs.add(copy, bytes);
+    const Buffer &buffer = copy.buffers.at(copy.transfer->buffer);
+    const Footprint *old = outputs.footprintOf(copy, copy.transfer->buffer);
+    if (old == nullptr || !bytes || bytes->begin == bytes->end ||
+        (bytes->begin >= old->reach.begin && bytes->end <= endOf(buffer, *old)))
+      return std::nullopt;
+    const llvm::StringRef verb = copy.transfer->isWrite ? "writes" : "reads";
+    Finding finding = report(copy, copy.range,
+                             text("{0} {1} what '{2}' needed of '{3}'", verb,
+                                  bytes->begin < old->reach.begin ? "before" : "past",
+                                  entry.function->name, buffer.name),
+                             text("it needed bytes [{0}, {1}) before; now this call {2} [{3}, {4})",
+                                  old->reach.begin, old->reach.end, verb, bytes->begin, bytes->end),
+                             {Fault::CopyOverrun, {}, nullptr, std::nullopt});
+    if (finding.replay.buffer)
+      finding.replay.buffers[*finding.replay.buffer].bytes = old->reach.end;
+    return finding;
   }
 
   std::optional<Finding> checkRules(const Launch &launch) {
@@ -179,23 +191,34 @@ private:
     return std::move(fault);
   }
 
-  std::optional<Finding> checkWritten() {
-    for (const Footprint &old : sample.footprints) {
-      Written &now = written[old.buffer];
-      normalise(now.ranges);
-      if (const std::optional<int64_t> missing = now.isListed && now.write != nullptr
-                                                     ? firstMissing(old.written, now.ranges)
-                                                     : std::nullopt) {
-        const std::string name = analyses::bufferName(*now.launch, *now.write);
-        return report(
-            *now.launch, now.write->range,
-            text("leaves part of '{0}' unwritten that '{1}' wrote", name, entry.function->name),
-            text("{0}[{1}] was written before; now no thread writes it", name,
-                 *missing / now.write->width),
-            {Fault::Unwritten, {now.write->range}, now.write, *missing});
-      }
+  Finding reportLoss(const Outputs::Loss &loss) {
+    const std::string &function = entry.function->name;
+    if (loss.write != nullptr && !loss.wasSet) {
+      const std::string name = analyses::bufferName(*loss.launch, *loss.write);
+      return report(*loss.launch, loss.write->range,
+                    text("leaves part of '{0}' unwritten that '{1}' wrote", name, function),
+                    text("{0}[{1}] was written before; now no thread writes it", name,
+                         loss.offset / loss.write->width),
+                    {Fault::Unwritten, {loss.write->range}, loss.write, loss.offset});
     }
-    return std::nullopt;
+    // What is missing has no place, and there may be no launch to speak of.
+    const std::string name = nameOf(entry, before.buffers[loss.old->buffer]);
+    Finding finding;
+    finding.rule = "narrowed-contract";
+    analyses::addDoubts(finding, Doubt::OldCall);
+    finding.message = text(loss.wasSet ? "this change leaves '{0}' unset where '{1}' set it"
+                                       : "this change leaves '{0}' unwritten where '{1}' wrote it",
+                           name, function);
+    finding.kernel = function;
+    finding.place = finding.replay.launch = placeOf(entry.function->range, files);
+    finding.witness.values = analyses::namedValuesIn(sizesOf(entry).getArrayRef(), sizes);
+    finding.related.push_back(
+        {finding.place,
+         text("{0}{1}[{2}] was {3} before, and now it is not",
+              analyses::withValues(finding.witness), name, loss.offset / loss.old->elementBytes,
+              loss.wasSet ? "set by a memset or a copy" : "written")});
+    addHelp(finding);
+    return finding;
   }
 
   const Entry &entry;
@@ -205,8 +228,7 @@ private:
   llvm::ArrayRef<std::string> files;
   prover::Solver &solver;
   int64_t &workLeft;
-  std::map<uint32_t, Written> written;
-  bool seesAllWrites = false;
+  Outputs outputs;
 };
 
 } // namespace
@@ -222,7 +244,8 @@ Comparison compare(const Entry &entry, const EntrySamples &before,
   for (const Expr size : sizesOf(entry))
     if (const std::optional<uint32_t> position = find(before.sizes, handleOf(entry, size)))
       positions.emplace_back(size, *position);
-  bool hasLaunched = false;
+  std::set<SourceRange> compared;
+  bool isInDoubt = false;
   for (const Sample &sample : before.samples) {
     prover::Witness sizes;
     for (const auto &[size, position] : positions)
@@ -235,11 +258,21 @@ Comparison compare(const Entry &entry, const EntrySamples &before,
       finding->launchesBefore = sample.launches;
       return {std::move(finding), ""};
     }
-    hasLaunched |= retrial.hasLaunched;
+    compared.merge(retrial.compared);
+    isInDoubt |= retrial.isInDoubt();
   }
   if (workLeft <= 0)
     return {std::nullopt, "exceeds the limit on work"};
-  return {std::nullopt, hasLaunched ? "" : "has no launch that is known to have gone well"};
+  if (!entry.isWhole)
+    return {std::nullopt, "has launches that were not analysed", compared};
+  if (isInDoubt)
+    return {std::nullopt, "writes in ways that are not followed, and may leave out what it wrote"};
+  if (compared.empty() && !entry.launches.empty())
+    return {std::nullopt, "has no launch that is known to have gone well"};
+  const bool isAllCompared = llvm::all_of(
+      entry.launches, [&](const Launch &launch) { return compared.contains(launch.chevrons); });
+  return {std::nullopt, isAllCompared ? "" : "has launches that none of the old calls makes",
+          compared};
 }
 
 } // namespace indexlint::contracts

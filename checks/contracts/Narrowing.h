@@ -11,6 +11,8 @@ struct Comparison {
   std::optional<Finding> narrowing;
   /// Why its silence says nothing, if so. It goes on from the function's name.
   llvm::StringRef shortfall;
+  /// The launches that were compared all the same.
+  std::set<SourceRange> compared = {};
 };
 
 /// Makes the calls that the base revision handled again, and reports the first that now goes wrong.

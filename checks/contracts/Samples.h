@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/model/result/Replay.h"
+#include "checks/support/bytes/Digest.h"
 
 #include <cstdint>
 #include <optional>
@@ -33,9 +34,14 @@ struct Footprint {
   /// All that it may touch.
   ByteRange reach;
   /// What it surely writes, in order; empty where that is not known to be meant.
-  std::vector<ByteRange> written;
+  std::vector<ByteRange> written = {};
+  /// What its copies and memsets set, in order. An update does not make up for those.
+  std::vector<ByteRange> set = {};
+  /// Whether it ends by reading what it wrote there, as it would a workspace.
+  bool isReadLast = false;
+  int64_t elementBytes = 1;
 
-  auto fields() { return std::tie(buffer, reach, written); }
+  auto fields() { return std::tie(buffer, reach, written, set, isReadLast, elementBytes); }
 };
 
 /// A call that was handled without a fault.
@@ -58,13 +64,17 @@ struct EntrySamples {
   /// The parameters' types, and their names.
   std::string signature;
   std::vector<std::string> parameters;
-  uint64_t otherEffects = 0;
+  /// Of all its code; see `link::digestOf`.
+  std::optional<support::Digest> digest;
+  /// See `unseenWritersOf`.
+  uint64_t unseenWriters = 0;
   std::vector<Handle> sizes;
   std::vector<Handle> buffers;
   std::vector<Sample> samples;
 
   auto fields() {
-    return std::tie(file, identity, signature, parameters, otherEffects, sizes, buffers, samples);
+    return std::tie(file, identity, signature, parameters, digest, unseenWriters, sizes, buffers,
+                    samples);
   }
 };
 

@@ -40,6 +40,8 @@ public:
       used.push_back(access.offset);
       llvm::append_range(used, access.path);
     }
+    for (const Launch &copy : entry.transfers)
+      llvm::append_values(used, copy.transfer->offset, copy.transfer->bytes);
     const ExprSet sizes = symbolsOf(used, Traits::sizes());
     std::vector<Expr> conditions;
     for (const Expr fact : llvm::concat<const Expr>(launch.facts, entry.returning))
@@ -173,6 +175,39 @@ private:
            });
   }
 
+  Footprint &footprintOf(const Launch &launch, BufferId buffer,
+                         std::map<uint32_t, Footprint> &footprints) {
+    const uint32_t position = add(taken.buffers, handleOf(entry, launch, buffer));
+    Footprint &footprint = footprints.try_emplace(position, Footprint{position, {}}).first->second;
+    footprint.elementBytes =
+        static_cast<int64_t>(launch.buffers.at(buffer).elementBytes.value_or(1));
+    return footprint;
+  }
+
+  static void extend(Footprint &footprint, Interval reach) {
+    footprint.reach = {
+        static_cast<int64_t>(std::min<Int>(footprint.reach.begin, reach.lo)),
+        static_cast<int64_t>(std::clamp<Int>(reach.hi, footprint.reach.end, INT64_MAX))};
+  }
+
+  /// False if no GPU holds what it touches.
+  bool addFootprint(const Launch &copy, const prover::Witness &sizes,
+                    std::map<uint32_t, Footprint> &footprints) {
+    const std::optional<bool> isMade = holdsAt(copy.facts, sizes);
+    const Transfer &transfer = *copy.transfer;
+    if (isMade == false || !isOfCaller(copy.buffers.at(transfer.buffer)))
+      return true;
+    Footprint &footprint = footprintOf(copy, transfer.buffer, footprints);
+    footprint.isReadLast |= !transfer.isWrite;
+    const std::optional<ByteRange> bytes = bytesOf(copy, sizes);
+    extend(footprint, bytes ? Interval{bytes->begin, bytes->end} : kInt64.range());
+    if (isMade && bytes && bytes->begin < bytes->end && transfer.isWrite && !transfer.hasGaps) {
+      footprint.set.push_back(*bytes);
+      normalise(footprint.set);
+    }
+    return !bytes || std::cmp_less_equal(bytes->end, sampling.gpuBytes);
+  }
+
   /// False unless the launch is known to go well.
   bool addFootprints(const Launch &launch, analyses::Reaches &bounds, const prover::Witness &sizes,
                      std::map<uint32_t, Footprint> &footprints) {
@@ -182,9 +217,8 @@ private:
     for (const Access &access : launch.accesses) {
       if (!isOfCaller(launch.bufferOf(access)))
         continue;
-      const uint32_t position = add(taken.buffers, handleOf(entry, launch, access.buffer));
-      Footprint &footprint =
-          footprints.try_emplace(position, Footprint{position, {}, {}}).first->second;
+      Footprint &footprint = footprintOf(launch, access.buffer, footprints);
+      footprint.isReadLast = !launch.writes(access.buffer);
       const Trial::Extent extent = trial.extentOf(access);
       if (extent.overflows || workLeft <= 0)
         return false;
@@ -200,9 +234,7 @@ private:
       if (extent.isOpen || !launch.seesAllAccesses() ||
           (!promised && access.offset.has(SymbolKind::Opaque)))
         reach = kInt64.range();
-      footprint.reach = {
-          static_cast<int64_t>(std::min<Int>(footprint.reach.begin, reach.lo)),
-          static_cast<int64_t>(std::clamp<Int>(reach.hi, footprint.reach.end, INT64_MAX))};
+      extend(footprint, reach);
       if (std::vector<ByteRange> written; access.kind != AccessKind::Read && promised &&
                                           isTidy(bounds, promised->end) &&
                                           trial.addWritten(access, false, written)) {
@@ -254,6 +286,9 @@ private:
     if (mustBeIdle && llvm::any_of(llvm::make_second_range(footprints),
                                    [](const Footprint &each) { return each.reach.end > 0; }))
       return false;
+    if (!llvm::all_of(entry.transfers,
+                      [&](const Launch &copy) { return addFootprint(copy, sizes, footprints); }))
+      return false;
     Sample &sample = taken.samples.emplace_back();
     sample.values = values;
     llvm::append_range(sample.footprints, llvm::make_second_range(footprints));
@@ -279,7 +314,8 @@ EntrySamples takeSamples(const Entry &entry, const Sampling &sampling, int64_t &
                      identityOf(entry),
                      signatureOf(*entry.function),
                      parameterNamesOf(*entry.function),
-                     entry.otherEffects,
+                     std::nullopt,
+                     unseenWritersOf(entry),
                      {},
                      {},
                      {}};

@@ -58,6 +58,16 @@ std::optional<bool> holdsAt(llvm::ArrayRef<Expr> conditions, const prover::Witne
   return isOpen ? std::nullopt : std::optional(true);
 }
 
+std::optional<ByteRange> bytesOf(const Launch &copy, const prover::Witness &sizes) {
+  const Transfer &transfer = *copy.transfer;
+  const std::optional<Int> begin = sizes.valueOf(transfer.offset);
+  const std::optional<Int> bytes = sizes.valueOf(transfer.bytes);
+  if (!begin || !bytes || (transfer.offset + transfer.bytes).has(SymbolKind::Counter))
+    return std::nullopt;
+  return ByteRange{static_cast<int64_t>(*begin),
+                   static_cast<int64_t>(std::min<Int>(*begin + *bytes, INT64_MAX))};
+}
+
 void normalise(std::vector<ByteRange> &ranges) {
   std::ranges::sort(ranges, {}, &ByteRange::begin);
   std::vector<ByteRange> joined;

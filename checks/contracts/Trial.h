@@ -10,6 +10,9 @@ namespace indexlint::contracts {
 /// that rests on a size that has no value.
 std::optional<bool> holdsAt(llvm::ArrayRef<Expr> conditions, const prover::Witness &sizes);
 
+/// The bytes of a copy or a memset at these sizes, unless they or their number are not known.
+std::optional<ByteRange> bytesOf(const Launch &copy, const prover::Witness &sizes);
+
 /// Sorts the ranges, and joins those that touch.
 void normalise(std::vector<ByteRange> &ranges);
 

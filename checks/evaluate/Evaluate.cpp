@@ -44,6 +44,7 @@ void enter(FileRecord &file, link::Routine routine, Doubts doubts,
         [](const Launch &each) { return each.transfer.has_value(); });
     for (Launch &launch : launches) {
       launch.siblings = real;
+      launch.entry = routine.function;
       consume(launch);
     }
   };
@@ -76,11 +77,16 @@ std::vector<link::Routine> unlaunchedKernels(link::Linker &linker, size_t unit) 
 } // namespace
 
 void evaluateEntries(link::Linker &linker, size_t unit,
-                     llvm::function_ref<void(const Entry &)> consume) {
+                     llvm::function_ref<void(const Entry &)> consume,
+                     const std::set<std::string> &linkNames) {
   const link::LaunchPaths paths(linker, unit);
+  std::vector<link::Routine> routines = paths.routines();
+  for (const Function &function : linker.program(unit).functions)
+    if (linkNames.contains(function.linkName) && !paths.leadsToLaunch(function))
+      routines.push_back({&function, unit});
   uint64_t kernelSteps = 0;
   uint64_t hostNodes = 0;
-  for (const link::Routine routine : paths.routines()) {
+  for (const link::Routine routine : routines) {
     // What only this file's own functions call has no contract with anybody else.
     const bool isInner =
         !linker.callsOf(routine).isHandedOut &&
@@ -104,7 +110,8 @@ void evaluateEntries(link::Linker &linker, size_t unit,
 }
 
 SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
-                                 llvm::function_ref<void(const Launch &)> consume) {
+                                 llvm::function_ref<void(const Launch &)> consume,
+                                 const std::set<std::string> &linkNames) {
   const link::LaunchPaths paths(linker, unit);
   FileRecord file(linker, unit, paths);
   const auto wasEntered = [&](link::Routine routine) {
@@ -140,7 +147,8 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
         (linker.callsOf(routine).isHandedOut || file.passedOver.contains(routine.function)) &&
         (!file.reachedFreely.contains(routine.function) ||
          (file.hasCalledBlindly && linker.callsOf(routine).isHandedOut));
-    if (!hadNoCaller && (hasUnseenCallers || !missedLaunches(file, routine).empty()))
+    const bool isWanted = routine->isExported && linkNames.contains(routine->linkName);
+    if (!hadNoCaller && (hasUnseenCallers || isWanted || !missedLaunches(file, routine).empty()))
       enter(file, routine, doubtsAt(routine), consume);
   }
   for (const link::Routine routine : paths.routines()) {

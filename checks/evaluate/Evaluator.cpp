@@ -26,14 +26,16 @@ Entry Evaluator::describeEntry(link::Routine routine) {
   entry.arguments = calls.unknownArguments(routine);
   for (const auto [position, argument] : llvm::enumerate(entry.arguments))
     memory.noteRoute(argument, pool.keep("$" + llvm::Twine(position)));
+  effects.emplace(static_cast<Machine &>(*this), pointers, recorder, tensors, copies, entry);
+  transfers.onStore = std::bind_front(&HostEffects::noteStore, &*effects);
   calls.invoke(routine, entry.arguments, kVoid, {});
+  effects->finish();
   entry.launches = launches.take();
   entry.returning = state.isLive ? state.path : std::vector{pool.boolean(false)};
   entry.routes = memory.routes;
   for (const auto &[value, route] : memory.routes)
     if (value.is(ExprKind::Address))
       entry.bufferRoutes[value.index()] = route;
-  entry.otherEffects = otherEffects;
   entry.isWhole = file.skipped.empty() && !isOverBudget() &&
                   llvm::none_of(file.passedOver, [&](const Function *callee) {
                     return file.paths.leadsToLaunch(*callee);
@@ -136,7 +138,8 @@ Expr Evaluator::call(const Node &node) {
     file.hasCalledBlindly |= !callee && running == nullptr;
     if (callee && running == nullptr)
       file.passedOver.insert(callee->function);
-    otherEffects += running == nullptr && !pointeesOf(arguments).empty() ? 1 : 0;
+    if (effects)
+      effects->noteUnseenCall(node, callee ? callee->function : nullptr, arguments);
     return unseenCalls.call(node, callee, arguments);
   });
 }
@@ -310,10 +313,13 @@ Expr Evaluator::evaluate(NodeId id) {
     break;
   case Op::Warp:
     return recorder.warpCall(node);
-  case Op::Transfer:
-    ++otherEffects;
-    copies.transfer(node);
+  case Op::Transfer: {
+    const llvm::SmallVector<Expr> area = operands(node);
+    copies.transfer(node, area);
+    if (effects)
+      effects->noteTransfer(node, area);
     break;
+  }
   case Op::Unseen:
     unseenCalls.unseenCode(node);
     break;

@@ -3,7 +3,7 @@
 #include "checks/evaluate/calls/Preparer.h"
 #include "checks/evaluate/calls/UnseenCalls.h"
 #include "checks/evaluate/calls/Unwinding.h"
-#include "checks/evaluate/launch/HostCopies.h"
+#include "checks/evaluate/launch/HostEffects.h"
 #include "checks/evaluate/launch/Launches.h"
 #include "checks/evaluate/loops/LoopProbe.h"
 #include "checks/evaluate/memory/Transfers.h"
@@ -59,7 +59,8 @@ private:
   Launches launches{*this, pointers, recorder, calls, tensors, assumptions};
   HostCopies copies{*this, pointers, recorder};
   LoopHints loopHints;
-  size_t otherEffects = 0;
+  /// Only while an entry point is described.
+  std::optional<HostEffects> effects;
 };
 
 } // namespace indexlint::evaluate

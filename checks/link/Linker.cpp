@@ -37,6 +37,8 @@ const Program &Linker::program(size_t unit) {
       renumber(node.range);
     for (Variable &local : function.locals)
       renumber(local.range);
+    for (uint32_t &file : function.usedFiles)
+      file = renumbered[file];
   }
   for (ForeignLaunch &launch : program.foreignLaunches)
     renumber(launch.range);

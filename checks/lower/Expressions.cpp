@@ -99,21 +99,24 @@ NodeId FunctionLowering::read(const clang::Expr &lvalue) {
     return nodes.unknown(type);
   if (const auto *choice = llvm::dyn_cast<clang::AbstractConditionalOperator>(&bare))
     return conditional(*choice, [&](const clang::Expr &arm) { return value(arm); });
+  const auto load = [&](NodeId address, Spelled source) {
+    return nodes.make(Op::Load, type, {address}, unit.targetBytesOf(lvalue.getType()),
+                      std::move(source));
+  };
   if (const auto *named = llvm::dyn_cast<clang::DeclRefExpr>(&bare)) {
     const auto *variable = llvm::dyn_cast<clang::VarDecl>(named->getDecl());
     if (variable != nullptr && !variable->getType()->isReferenceType() &&
         !captures.contains(variable)) {
       if (const auto local = locals.find(variable); local != locals.end())
-        return nodes.load(type, nodes.local(local->second));
+        return load(nodes.local(local->second), {});
       if (const auto constant = unit.isLibrary(*variable) ? folded(bare) : std::nullopt)
         return *constant;
       const NodeId address = nodes.make(Op::Global, kPointer, {}, unit.globalIndex(*variable));
-      return seenFromHost(bare, nodes.detailed(lvalue.getType().isVolatileQualified(),
-                                               nodes.load(type, address, spell(bare))));
+      return seenFromHost(
+          bare, nodes.detailed(lvalue.getType().isVolatileQualified(), load(address, spell(bare))));
     }
   }
-  return nodes.detailed(lvalue.getType().isVolatileQualified(),
-                        nodes.load(type, lower(bare), spell(bare)));
+  return nodes.detailed(lvalue.getType().isVolatileQualified(), load(lower(bare), spell(bare)));
 }
 
 NodeId FunctionLowering::self() {

@@ -65,7 +65,6 @@ void FunctionLowering::readLaunchAttributes(const clang::FunctionDecl &declarati
       function.block = sides;
     else if (note->getAnnotation().starts_with("cluster_") && note->args_size() != 0)
       function.cluster = sides;
-    function.countsClusters |= note->getAnnotation() == "cluster_of_block_size";
   }
 }
 

@@ -313,6 +313,15 @@ std::optional<uint64_t> UnitLowering::sizeOf(clang::QualType type) const {
   return ast.getTypeSizeInChars(type).getQuantity();
 }
 
+int64_t UnitLowering::targetBytesOf(clang::QualType type) const {
+  if (!type->isPointerType())
+    return 0;
+  const clang::QualType target = type->getPointeeType();
+  if (const std::optional<uint64_t> bytes = sizeOf(target))
+    return static_cast<int64_t>(*bytes);
+  return target->isRecordType() ? kHandle : kUntyped;
+}
+
 bool UnitLowering::isPacked(const clang::FieldDecl &field) {
   const clang::RecordDecl &record = *field.getParent();
   return field.hasAttr<clang::PackedAttr>() || record.hasAttr<clang::PackedAttr>() ||

@@ -53,6 +53,8 @@ public:
   ScalarType scalarType(clang::QualType type) const;
   bool isAggregate(clang::QualType type) const;
   std::optional<uint64_t> sizeOf(clang::QualType type) const;
+  /// What a load of this type has for its `value`.
+  int64_t targetBytesOf(clang::QualType type) const;
   static bool isPacked(const clang::FieldDecl &field);
   /// A class with its own `operator new` may well live in managed memory.
   MemorySpace spaceOfNew(clang::QualType type) const;
@@ -63,6 +65,7 @@ public:
   bool isLibrary(const clang::Decl &declaration) const;
   /// Whether calls are followed into the function's body.
   bool isFollowed(const clang::FunctionDecl &function) const;
+  uint32_t fileIndex(clang::FileID file);
   SourceRange rangeOf(clang::SourceRange range);
   std::string spellingOf(clang::SourceRange range) const;
   /// The errors within `range`, as indices into the file's errors.
@@ -80,7 +83,6 @@ private:
   void addLeaves(clang::QualType type, uint64_t offset, const std::string &name, Layout &layout);
   void addRecordLeaves(const clang::RecordDecl &record, uint64_t offset, const std::string &name,
                        Layout &layout);
-  uint32_t fileIndex(clang::FileID file);
 
   clang::ASTContext &ast;
   std::unique_ptr<clang::MangleContext> mangler;

@@ -31,8 +31,8 @@ bool isAtMercyOfOpaque(Expr value, bool triesBothWays = false) {
 
 } // namespace
 
-Prover::Prover(const Launch &launch, Solver &solver, SizeRange sizeRange)
-    : launch(launch), solver(solver), domains(launch, sizeRange),
+Prover::Prover(const Launch &launch, Solver &solver, SizeRange sizeRange, uint64_t gpuBytes)
+    : launch(launch), solver(solver), gpuBytes(gpuBytes), domains(launch, sizeRange),
       form([this](Expr symbol) { return domainOf(symbol); }),
       twinOf([](Expr node) -> std::optional<Expr> {
         if (!node.has(Traits::perThread()))
@@ -249,6 +249,14 @@ bool Prover::isReachedWith(const Assignment &values) {
   });
 }
 
+bool Prover::fitsGpu(const Witness &witness) const {
+  return llvm::all_of(llvm::make_second_range(launch.buffers), [&](const Buffer &buffer) {
+    return buffer.space != MemorySpace::Global || !buffer.bytes ||
+           !buffer.bytes->has(Traits::sizes()) ||
+           witness.valueOf(buffer.whereItExists(*buffer.bytes <= gpuBytes)) != 0;
+  });
+}
+
 std::optional<Witness> Prover::check(const Question &question, const Terms &terms,
                                      Assignment values) {
   ExprPool &pool = question.claim.pool();
@@ -275,7 +283,7 @@ std::optional<Witness> Prover::check(const Question &question, const Terms &term
 
   Witness witness(std::move(values));
   witness.values.insert_range(reachingSizes().values);
-  if (witness.valueOf(pool.allOf(terms.softLimits)) == 0)
+  if (witness.valueOf(pool.allOf(terms.softLimits)) == 0 || !fitsGpu(witness))
     return std::nullopt;
   const auto stillHolds = [&] {
     valuation.update();

@@ -38,7 +38,9 @@ struct Answer {
 /// Answers questions about one launch: by algebra, then by trying small sizes, then with Z3.
 class Prover {
 public:
-  Prover(const Launch &launch, Solver &solver, SizeRange sizeRange = SizeRange::Ordinary);
+  /// No witness chooses sizes at which a buffer is larger than `gpuBytes`.
+  Prover(const Launch &launch, Solver &solver, SizeRange sizeRange = SizeRange::Ordinary,
+         uint64_t gpuBytes = kUsualGpuBytes);
   Prover(const Prover &) = delete;
   Prover &operator=(const Prover &) = delete;
   Prover(Prover &&) = delete;
@@ -108,10 +110,12 @@ private:
   const Reaching &reachingSizes();
   /// Whether these values, which meet the facts that they occur in, can be completed.
   bool isReachedWith(const Assignment &values);
+  bool fitsGpu(const Witness &witness) const;
   std::optional<Witness> check(const Question &question, const Terms &terms, Assignment values);
 
   const Launch &launch;
   Solver &solver;
+  uint64_t gpuBytes;
   Domains domains;
   QuestionKeys keys{domains};
   NormalForm form;

@@ -43,6 +43,14 @@ bool isShown(const Finding &finding, bool isPedantic) {
   return finding.severity > Severity::Note || isPedantic || isAboutSpeed(finding.rule);
 }
 
+void addWitnessedAccesses(Finding &finding, const Launch &launch, llvm::ArrayRef<std::string> files,
+                          const Witness &witness) {
+  std::set<Place> places(finding.replay.sites.begin(), finding.replay.sites.end());
+  for (const Place &place : faultyPlacesOf(finding))
+    places.insert(place);
+  finding.accesses = analyses::witnessedAccesses(launch, files, witness, llvm::to_vector(places));
+}
+
 } // namespace
 
 analyses::LaunchReport LaunchChecker::check(const Launch &launch,
@@ -75,6 +83,12 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
                                                             evidence.expectation.fault !=
                                                                 Replay::Fault::RefusedLaunch));
     if (isShown(finding, options.isPedantic)) {
+      if (options.witnessesAccesses)
+        addWitnessedAccesses(finding, launch, files, evidence.witness);
+      if (launch.entry != nullptr)
+        finding.entry = launch.entry->linkName;
+      for (const uint32_t file : launch.usedFiles)
+        finding.usedFiles.push_back(files[file]);
       report.findings.push_back(std::move(finding));
       report.evidence.push_back(std::move(evidence));
     }
@@ -85,8 +99,10 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
   if (options.wantsQuietReplay && !isShapeOpen && launch.isCounted() &&
       !launch.kernel->isElementwise &&
       std::ranges::all_of(report.findings, isAboutSpeed, &Finding::rule)) {
-    if (const std::optional<Witness> run = inspection.prover.typicalRun())
+    if (const std::optional<Witness> run = inspection.prover.typicalRun()) {
       report.quietReplay = analyses::makeReplay(launch, files, *run, {});
+      report.quietReplay->hasChosenSizes = analyses::restsOnChosenSizes(launch, *run);
+    }
   }
   inspection.settle();
   return report;

@@ -304,15 +304,24 @@ private:
                       run.threadsPerBlock);
   }
 
+  template <typename Entry> llvm::Error readTable(Address from, std::vector<Entry> &table) {
+    return table.empty() ? llvm::Error::success()
+                         : device.read(table.data(), from, table.size() * sizeof(Entry));
+  }
+
   llvm::Expected<Execution> download() {
     Execution execution;
     execution.records.resize(sites.size() * kEventCount);
     if (llvm::Error error = device.read(&run, runAddress, sizeof run))
       return error;
-    if (!sites.empty())
-      if (llvm::Error error = device.read(execution.records.data(), run.records,
-                                          execution.records.size() * sizeof(Record)))
-        return error;
+    execution.sites = sites;
+    execution.regions = regions;
+    if (llvm::Error error = readTable(run.records, execution.records))
+      return error;
+    if (llvm::Error error = readTable(run.sites, execution.sites))
+      return error;
+    if (llvm::Error error = readTable(run.regions, execution.regions))
+      return error;
     const Totals &totals = run.totals;
     execution.stop = static_cast<Stop>(totals.stop >> 32);
     if (execution.stop != Stop::None)

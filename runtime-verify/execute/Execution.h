@@ -13,6 +13,9 @@ namespace indexlint::runtime {
 struct Execution {
   /// By `monitor::recordIndex`.
   std::vector<monitor::Record> records;
+  /// As the run left them.
+  std::vector<monitor::Site> sites;
+  std::vector<monitor::Region> regions;
   monitor::Stop stop = monitor::Stop::None;
   uint32_t stopSite = monitor::kNoSite;
   uint64_t blocksInGrid = 0;

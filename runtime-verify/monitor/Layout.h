@@ -81,6 +81,8 @@ struct Region {
   bool hasShadow;
   bool tracesReads;
   bool startsUnset;
+  /// Set by the first access that lies within it.
+  bool wasEntered;
 };
 
 enum class Action : uint8_t {
@@ -114,6 +116,8 @@ struct Site {
   bool mayPoll;
   /// An atomic that holds only among the threads of a block.
   bool isWithinBlock;
+  /// Set by its first access that is in bounds.
+  bool wasInBounds;
 };
 
 enum class Event : uint8_t {

@@ -39,6 +39,10 @@ bool admit(Thread &thread, uint32_t site, uint64_t standIn) {
     return false;
   }
   const Region &region = regionOf(thread, standIn);
+  if (!siteOf(thread, site).wasInBounds)
+    pointerTo<Site>(run.sites)[site].wasInBounds = true;
+  if (!region.wasEntered)
+    pointerTo<Region>(run.regions)[regionAt(standIn)].wasEntered = true;
   if (region.storage != Storage::PerThread)
     thread.lastAccess = site;
   if (region.hasShadow)

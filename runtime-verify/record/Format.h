@@ -16,6 +16,11 @@ inline constexpr const char *kFormatName = "cuda-index-lint recording";
 /// Its first line gives the format, and each of the others one event.
 inline constexpr const char *kJournalName = "launches.jsonl";
 inline constexpr const char *kDataFolder = "data";
+/// What is known once the command has ended. A recording may lack it.
+inline constexpr const char *kSealName = "seal.json";
+
+/// CUDA starts each allocation at a multiple of this.
+inline constexpr uint64_t kBufferAlignment = 256;
 
 /// Of a larger allocation only the size is kept.
 inline constexpr uint64_t kLargestContents = uint64_t{256} << 20;

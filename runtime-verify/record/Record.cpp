@@ -1,6 +1,7 @@
 #include "runtime-verify/record/Record.h"
 
 #include "checks/support/files/Paths.h"
+#include "runtime-verify/record/Cupti.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
@@ -13,7 +14,6 @@
 #include <csignal>
 
 #include <dlfcn.h>
-#include <glob.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -31,9 +31,9 @@ llvm::Error failure(const llvm::Twine &reason) {
   return llvm::createStringError("cannot record: " + reason);
 }
 
-std::string prefixOf(llvm::StringRef program) { return parent_path(parent_path(program)).str(); }
-
-std::string ownPrefix() { return prefixOf(fs::getMainExecutable(nullptr, nullptr)); }
+std::string ownPrefix() {
+  return parent_path(parent_path(fs::getMainExecutable(nullptr, nullptr))).str();
+}
 
 llvm::Error checkDriver() {
   void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
@@ -42,40 +42,6 @@ llvm::Error checkDriver() {
   return dlsym(driver, "cuFuncGetParamInfo") == nullptr
              ? failure("the NVIDIA driver is older than that of CUDA 12.4")
              : llvm::Error::success();
-}
-
-std::optional<std::string> firstMatch(llvm::StringRef prefix, llvm::StringRef pattern) {
-  std::string whole;
-  for (const char character : prefix)
-    whole += {'\\', character};
-  glob_t matches{};
-  std::optional<std::string> first;
-  if (::glob((whole + pattern).str().c_str(), GLOB_BRACE, nullptr, &matches) == 0)
-    first = matches.gl_pathv[0];
-  ::globfree(&matches);
-  return first;
-}
-
-/// NVIDIA's wheel in the command's Python comes first, since PyTorch will load that one anyway.
-std::optional<std::string> findCupti(llvm::StringRef program,
-                                     const std::optional<frontend::Toolkit> &toolkit) {
-  if (std::optional<std::string> chosen = Process::GetEnv(kCuptiVariable))
-    return chosen;
-  for (const std::string &prefix :
-       {prefixOf(program), Process::GetEnv("VIRTUAL_ENV").value_or(""), ownPrefix()})
-    if (std::optional<std::string> found = firstMatch(
-            prefix,
-            "/lib/python3*/{site,dist}-packages/nvidia/{cu13,cuda_cupti}/lib/libcupti.so.*"))
-      return found;
-  if (toolkit)
-    if (std::optional<std::string> found =
-            firstMatch(parent_path(toolkit->includeFolder),
-                       "/{lib64,lib,extras/CUPTI/lib64,../../extras/CUPTI/lib64}/libcupti.so.*"))
-      return found;
-  for (const char *name : {"libcupti.so.13", "libcupti.so.12"})
-    if (dlopen(name, RTLD_LAZY | RTLD_LOCAL) != nullptr)
-      return name;
-  return std::nullopt;
 }
 
 llvm::Error makeFolder(const std::string &folder) {
@@ -127,6 +93,8 @@ llvm::Expected<int> run(const std::string &program, std::vector<std::string> com
     std::signal(signal, [](int received) { ::kill(runningCommand, received); });
   int status = 0;
   llvm::sys::RetryAfterSignal(-1, ::waitpid, runningCommand, &status, 0);
+  for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP})
+    std::signal(signal, SIG_DFL);
   constexpr int kFirstSignalStatus = 128;
   return WIFSIGNALED(status) ? kFirstSignalStatus + WTERMSIG(status) : WEXITSTATUS(status);
 }
@@ -144,7 +112,7 @@ llvm::Expected<int> recordCommand(const RecordOptions &options,
     return failure("there is no program '" + options.command.front() + "'");
   if (llvm::Error error = checkDriver())
     return error;
-  const std::optional<std::string> cupti = findCupti(*program, toolkit);
+  const std::optional<std::string> cupti = findCupti(*program, ownPrefix(), toolkit);
   if (!cupti)
     return failure("CUPTI was not found; install the CUDA toolkit or the wheel nvidia-cuda-cupti, "
                    "or name the library in " +
@@ -168,8 +136,6 @@ llvm::Expected<int> recordCommand(const RecordOptions &options,
       {kBytesVariable, std::to_string(options.budget.bytes)}};
   for (const auto &[name, value] : variables)
     setenv(name, value.c_str(), /*overwrite=*/1);
-  if (!options.keepsTorchPool)
-    setenv("PYTORCH_NO_CUDA_MEMORY_CACHING", "1", /*overwrite=*/0);
   return run(*program, options.command);
 }
 

@@ -11,8 +11,6 @@ struct RecordOptions {
   std::string folder;
   std::vector<std::string> command;
   Budget budget;
-  /// Whether PyTorch may go on cutting its tensors from large allocations.
-  bool keepsTorchPool = false;
 };
 
 /// Runs the command with the recorder in each of its processes, and gives its exit status as a

@@ -124,6 +124,12 @@ private:
     RecordedBuffer &recorded = launch.buffers.emplace_back();
     buffer.bytes = number(allocation.get("bytes"), kLargestAllocation);
     buffer.linkName = allocation.getString("symbol").value_or("");
+    if (allocation.getBoolean("pool").value_or(false))
+      buffer.sizing = Replay::Sizing::Unknown;
+    const uint64_t end = addressOf(allocation) + buffer.bytes;
+    const json::Value *room = allocation.get("room");
+    recorded.room = room != nullptr ? number(room, kLargestAllocation)
+                                    : llvm::alignTo(end, kBufferAlignment) - end;
     addPointers(allocation, buffer.bytes, buffer.contents);
     const std::optional<llvm::StringRef> name = allocation.getString("contents");
     if (!name)
@@ -217,6 +223,20 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readAtMost(const std::string
   return llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(file));
 }
 
+llvm::Error addSeal(llvm::StringRef folder, Recording &recording) {
+  const std::string file = support::joinPath(folder, kSealName);
+  if (!llvm::sys::fs::exists(file))
+    return llvm::Error::success();
+  auto text = readAtMost(file, kLargestJournal);
+  llvm::Expected<Seal> seal = text ? parseSeal((*text)->getBuffer()) : text.takeError();
+  if (!seal)
+    return llvm::createStringError(llvm::Twine(kSealName) +
+                                   " is damaged: " + toString(seal.takeError()));
+  recording.isCutShort |= recording.events < seal->events;
+  recording.kernels = std::move(seal->kernels);
+  return llvm::Error::success();
+}
+
 } // namespace
 
 llvm::Expected<Recording> parseJournal(llvm::StringRef text, llvm::StringRef folder) {
@@ -224,9 +244,16 @@ llvm::Expected<Recording> parseJournal(llvm::StringRef text, llvm::StringRef fol
   if (llvm::Error error = checkHeader(line))
     return error;
   JournalReader reader(folder);
-  for (size_t number = 2; rest.contains('\n'); ++number) {
+  for (size_t number = 2; !rest.empty(); ++number) {
+    const bool isEnded = rest.contains('\n');
     std::tie(line, rest) = rest.split('\n');
     llvm::Expected<json::Object> event = objectIn(line);
+    if (!event && !isEnded) {
+      llvm::consumeError(event.takeError());
+      reader.recording.isCutShort = true;
+      break;
+    }
+    ++reader.recording.events;
     if (llvm::Error error = event ? reader.add(*event) : event.takeError())
       return llvm::createStringError(llvm::formatv("line {0} of {1} is damaged: {2}", number,
                                                    kJournalName, toString(std::move(error))));
@@ -238,9 +265,9 @@ llvm::Expected<Recording> readRecording(llvm::StringRef folder) {
   auto journal = readAtMost(support::joinPath(folder, kJournalName), kLargestJournal);
   llvm::Expected<Recording> recording =
       journal ? parseJournal((*journal)->getBuffer(), folder) : journal.takeError();
-  if (!recording)
+  if (llvm::Error error = recording ? addSeal(folder, *recording) : recording.takeError())
     return llvm::createStringError("cannot use '" + folder +
-                                   "' as a recording: " + toString(recording.takeError()));
+                                   "' as a recording: " + toString(std::move(error)));
   return recording;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/model/result/Replay.h"
+#include "runtime-verify/record/Seal.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -17,8 +18,10 @@ struct RecordedBuffer {
   std::string contents;
   /// The buffer that ended just where this one began.
   std::optional<uint32_t> follows;
+  /// How many bytes after it are known to have been in no buffer.
+  uint64_t room = 0;
 
-  auto fields() { return std::tie(contents, follows); }
+  auto fields() { return std::tie(contents, follows, room); }
 };
 
 struct RecordedLaunch {
@@ -37,10 +40,15 @@ struct Recording {
   std::map<std::string, uint64_t> omitted;
   /// Why a process could not be recorded.
   std::set<std::string> troubles;
+  /// The whole lines of its journal after the first.
+  uint64_t events = 0;
+  /// Whether the journal has lost its end, as to a kill or a full disk.
+  bool isCutShort = false;
+  /// Empty if it has no seal.
+  std::map<std::string, SealedKernel> kernels;
 };
 
-/// `folder` is where the files of contents lie. A last line without its end is passed over, since a
-/// kill may leave one.
+/// `folder` is where the files of contents lie.
 llvm::Expected<Recording> parseJournal(llvm::StringRef text, llvm::StringRef folder);
 
 /// Fails, naming the folder, if it is no recording, is damaged, or is of a later version.

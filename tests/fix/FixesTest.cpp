@@ -40,16 +40,21 @@ TEST(Fixes, LeaveAFileThatChangedMeanwhileAndWhatDependsOnIt) {
 /// Whether `x <= n` is tightened when the analysis of the changed text says `after`.
 bool isOfferedGiven(const outcome::Report &after) {
   const ScratchFolder scratch;
-  scratch.write("a.cu", "x <= n;\n");
+  scratch.write("a.cu", "void f() {\nx <= n;\n}\n");
   outcome::Report before;
   before.census.launches = 1;
   Finding &finding = before.findings.emplace_back().finding;
-  finding.place = {"a.cu", 1, 1, 6};
+  finding.place = {"a.cu", 2, 1, 6};
   finding.remedies = {{Remedy::Kind::TightenComparison, {finding.place}, {}}};
   outcome::Report report = before;
-  llvm::cantFail(findFixes(report, [&](const FixedTexts &texts, llvm::ArrayRef<std::string>) {
-    return llvm::Expected<outcome::Report>(texts.empty() ? before : after);
-  }));
+  llvm::cantFail(findFixes(
+      report,
+      [&](const FixedTexts &texts, llvm::ArrayRef<std::string>) {
+        return llvm::Expected<outcome::Report>(texts.empty() ? before : after);
+      },
+      [](const FixedTexts &, const std::vector<EditMark> &, const std::string &) {
+        return llvm::Expected<Vetting>(Vetting{{0}, {{"f", {}}}, {"a.cu"}});
+      }));
   return report.findings[0].fix.has_value();
 }
 
@@ -59,7 +64,7 @@ TEST(Fixes, AreOfferedOnlyIfNothingGetsWorse) {
   EXPECT_TRUE(isOfferedGiven(clean));
 
   std::vector<outcome::Report> worse(7, clean);
-  worse[0].findings.emplace_back().finding.place = {"a.cu", 1, 1, 5};
+  worse[0].findings.emplace_back().finding.place = {"a.cu", 2, 1, 5};
   worse[1].findings.emplace_back().finding.rule = "divergent-barrier";
   worse[2].census.launches = 0;
   worse[3].census.incompleteFiles = 1;

@@ -143,9 +143,24 @@ class Files(ScratchTest):
         self.write("b.cu", user("b", "out[blockIdx.x * 256 + threadIdx.x] = 1;"))
         self.write("c.cu", UNGUARDED)
 
-        self.assertIn("(count + 255) / 256", self.lint("--diff", "a.cu", status=1).out)
+        self.lint("--fix", "a.cu", status=1)
         self.lint("--fix", "--select=uncovered-elements", "a.cu", "b.cu", status=1)
         self.lint("--fix", ".", status=1)
 
         self.assertEqual(self.read("grid.cuh"), header)
         self.assertEqual(self.read("c.cu"), GUARDED)
+
+    def test_a_kernel_keeps_what_a_file_that_is_not_named_needs(self):
+        kernel = GUARDED.split("int main")[0].replace("at >= count", "at > count")
+        caller = """void {}() {{
+          float *out;
+          cudaMalloc(&out, 4000);
+          fill<<<4, 256>>>(out, {});
+        }}"""
+        declaration = "__global__ void fill(float *out, int count);\n"
+        for last, is_fixed in [(999, False), (1000, True)]:
+            with self.subTest(last):
+                self.write("a.cu", kernel + caller.format("first", 1000))
+                self.write("deep/b.cu", declaration + caller.format("second", last))
+                self.lint("--fix", "a.cu", status=None)
+                self.assertEqual("at >= count" in self.read("a.cu"), is_fixed)

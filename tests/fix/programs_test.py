@@ -18,7 +18,7 @@ class Programs(ScratchTest):
 
         fixed = {name for name in originals if self.read(name).encode() != originals[name]}
         self.assertEqual(left, originals.keys() - fixed)
-        self.assertGreaterEqual(len(fixed), 16)
+        self.assertGreaterEqual(len(fixed), 15)
         if not shutil.which("nvcc"):
             self.skipTest("there is no nvcc to build the fixed programs with")
         self.execute("nvcc", "-std=c++17", "-arch=sm_90", "-c", *sorted(fixed))

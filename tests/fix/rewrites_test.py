@@ -19,7 +19,7 @@ int main() {
 
 def side(case, left_out):
     text = "".join(line[1:] + "\n" for line in case.splitlines() if not line.startswith(left_out))
-    return text if "main(" in text else text + DEFAULT_MAIN
+    return text if "<<<" in text or "<< <" in text else text + DEFAULT_MAIN
 
 
 class Rewrites(ScratchTest):

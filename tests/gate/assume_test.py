@@ -72,6 +72,38 @@ class Assume(Scratch):
         self.assume(BY_PARAMETERS + caller, "run", "extent(out) >= count", "extent(in) >= count")
         self.expect(["a.cu:3"], ".")
 
+    def test_what_a_caller_in_sight_works_out_is_checked(self):
+        unguarded = BY_PARAMETERS.replace("if (at < count) ", "")
+        for caller in [
+            "int main() { for (int n = 256; n < 9999; n += 100) { MAKE; run(a, a, n); } }",
+            "int main(int, char **words) { int n = atoi(words[1]); MAKE; run(a, a, n); }",
+            "void go(int whole) { int n = whole / 2; MAKE; run(a, a, n); }",
+        ]:
+            with self.subTest(caller):
+                caller = caller.replace("MAKE", "float *a; cudaMalloc(&a, n * sizeof(float))")
+                self.assume(unguarded + caller, "run", "count % 256 == 0")
+                self.expect(["a.cu:3"], ".")
+
+    def test_a_callees_extent_does_not_replace_its_callers(self):
+        facts = "assume:\n  outer:\n    - extent(a) >= n\n  run:\n    - extent(out) >= count\n"
+        for body, places in {
+            "run(a, b, n / 2); copy<<<(n + 255) / 256, 256>>>(a, b, n);": [],
+            "run(a, b, 2 * n);": ["a.cu:3"],
+        }.items():
+            with self.subTest(body):
+                self.write(
+                    "a.cu", BY_PARAMETERS + f"void outer(float *a, float *b, int n) {{ {body} }}"
+                )
+                self.write(CONFIGURATION, facts)
+                self.expect(places, ".")
+
+    def test_an_extent_ends_with_the_call_that_it_is_stated_for(self):
+        caller = (
+            "void go(float *a, float *b, int n) { run(a, b, n); copy<<<n, 256>>>(a, b, 2 * n); }"
+        )
+        self.assume(BY_PARAMETERS + caller, "run", "extent(out) >= count")
+        self.assertEqual(self.proved(), 1)
+
     def test_mistakes_are_reported_with_their_line(self):
         for subject, facts, cause in [
             ("run", ["count > 0", "cuont < 9"], ":4:7: the fact about 'run' does not fit"),

@@ -38,6 +38,29 @@ class Baseline(Scratch):
         self.lint(*WRITE, "fixed.cu", status=0)
         self.assertEqual(self.recorded(), ["other.cu"])
 
+    def test_writing_keeps_what_the_run_could_not_have_found(self):
+        files = {
+            "real.h": "typedef float real;\n",
+            "k.h": kernel().replace("float", "real") + "inline " + host(name="first"),
+            "a.cu": '#include "real.h"\n#include "k.h"\n' + host(),
+            "b.cu": BAD,
+        }
+        for name, text in files.items():
+            self.write(name, text)
+        self.lint(*WRITE, ".", status=0)
+        whole = self.text()
+        self.assertEqual(len(self.recorded()), 3)
+        for missing in ("real.h", "k.h"):
+            (self.root / missing).unlink()
+            self.lint(*WRITE, ".")
+            self.assertEqual(self.text(), whole)
+            self.write(missing, files[missing])
+        self.lint(*WRITE, "--select=block-too-large", ".", status=0)
+        self.assertEqual(self.text(), whole)
+        self.write("b.cu", "\0")
+        self.lint(*WRITE, ".", status=2)
+        self.assertEqual(self.text(), whole)
+
     def test_files_of_version_1_hold_however_the_code_is_laid_out(self):
         shutil.copytree(VERSION_1, self.root, dirs_exist_ok=True)
         everything = self.report(".")["findings"]

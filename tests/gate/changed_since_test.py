@@ -62,6 +62,111 @@ class ChangedSince(Scratch):
         self.write("one.cu", BAD)
         self.expect(["two.cu:3"], *SINCE)
 
+    def test_a_rewritten_index_is_tried_on_the_base(self):
+        self.branch({"a.cu": kernel("a[i + 1] = 1;") + host()})
+        for body, shape, places in [
+            (["a[1 + i] = 1;"], "(n + 255) / 256, 256", []),
+            (["int next = i + 1;", "a[next] = 1;"], "(255 + n) / 256, 256", []),
+            (["a[2 + i] = 1;"], "(n + 255) / 256, 256", ["a.cu:3"]),
+            (["a[1 + i] = 1;"], "5, 256", ["a.cu:3"]),
+            (["a[i + 1] = 1;", "a[1 + i] = 2;"], "(n + 255) / 256, 256", ["a.cu:4"]),
+        ]:
+            with self.subTest(body):
+                self.write("a.cu", kernel(*body) + host(launch(shape)))
+                self.expect(places, *SINCE)
+
+    def test_a_fault_that_another_hid_is_old(self):
+        second = "a[500 + i / 4] = i;"
+        self.branch({"a.cu": kernel("a[i / 2] = i;", second) + host(launch("1, 256"))})
+        self.assertEqual(len(self.report(".")["findings"]), 1)
+        self.write("a.cu", kernel("a[i] = i;", second) + host(launch("1, 256")))
+        self.expect(["a.cu:4"], ".")
+        self.expect([], *SINCE)
+
+    def test_a_fault_that_a_caller_hid_is_old(self):
+        launcher = kernel("if (i <= n) a[i] = 1;") + (
+            "void clear(float *a, int n) { fill<<<(n + 255) / 256, 256>>>(a, a, n); }\n"
+        )
+        self.branch({"a.cu": launcher + "void step(float *a) { clear(a, 1024); }\n"})
+        self.expect([], ".")
+        self.write("a.cu", launcher)
+        self.expect(["a.cu:3"], ".")
+        self.expect([], *SINCE)
+
+    def test_what_a_merge_brings_is_old(self):
+        self.branch({"own.cu": GOOD})
+        self.write("topic.cu", BAD.replace("fill", "ours"))
+        self.commit()
+        self.git("switch", "main")
+        self.write("theirs.cu", BAD)
+        self.commit()
+        self.git("switch", "topic")
+        self.git("merge", "--no-commit", "main")
+        self.expect(["topic.cu:3"], *SINCE)
+        self.expect([], "--changed-since=HEAD", ".")
+        self.write("own.cu", BAD.replace("fill", "resolved"))
+        self.expect(["own.cu:3"], "--changed-since=HEAD", ".")
+
+    def test_a_nested_work_tree_is_no_part_of_the_change(self):
+        self.branch({"a.cu": BAD})
+        self.git("worktree", "add", "--detach", "nested")
+        self.expect([], *SINCE)
+        self.expect([], *SINCE, folder="nested")
+
+    def test_an_included_file_of_any_name_may_be_renamed(self):
+        self.branch({"k.def": kernel(), "a.cu": '#include "k.def"\n' + host()})
+        self.git("mv", "k.def", "kernels.def")
+        self.write("a.cu", '#include "kernels.def"\n' + host())
+        self.expect([], *SINCE)
+
+    def test_only_files_that_the_change_bears_on_can_give_status_2(self):
+        typed = '#include "real.def"\n' + GOOD.replace("float", "real")
+        self.branch(
+            {
+                "lost.cu": typed.replace("real.def", "absent.h"),
+                "binary.cu": "\0",
+                "real.def": "typedef float real;\n",
+                "typed.cu": typed,
+                "good.cu": GOOD,
+            }
+        )
+        self.write("good.cu", "// Edited.\n" + GOOD)
+        self.assertIn("not analysed", self.lint("--strict", *SINCE, status=0).stderr)
+        (self.root / "real.def").unlink()
+        self.assertIn("typed.cu: error: not analysed", self.lint(*SINCE, status=2).stderr)
+
+    def test_a_header_that_is_named_alone_answers_for_its_users(self):
+        files = {
+            "grid.cuh": "inline int blocksFor(int n) { return (n + 255) / 256; }\n",
+            "sizes.cuh": "#define THREADS 256\n",
+            "base.cuh": "constexpr int kScale = 1;\n",
+            "switch.cuh": "#define WIDE 0\n",
+        }
+        user = "".join(f'#include "{name}"\n' for name in files)
+        user += "#if WIDE\n#define FACTOR 8\n#else\n#define FACTOR 1\n#endif\n"
+        user += "constexpr int kThreads = THREADS * kScale * FACTOR;\n"
+        user += kernel(GUARD, "a[i] = 1;") + host(launch("blocksFor(n), kThreads"))
+        other = '#include "sizes.cuh"\n' + BAD.replace("fill", "unrelated")
+        self.branch(files | {"a_first.cu": other, "user.cu": user})
+        for name, old, new in [
+            ("grid.cuh", "(n + 255)", "n"),
+            ("sizes.cuh", "256", "2048"),
+            ("base.cuh", "1", "8"),
+            ("switch.cuh", "0", "1"),
+        ]:
+            with self.subTest(name):
+                self.expect([], name)
+                self.write(name, files[name].replace(old, new))
+                for options in ([], ["--changed-since=main"]):
+                    (finding,) = self.report(*options, name, status=1)["findings"]
+                    self.assertEqual(finding["file"], "user.cu")
+                self.write(name, files[name])
+
+    def test_gits_remedy_is_passed_on(self):
+        self.branch({"a.cu": GOOD})
+        self.environment["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
+        self.refuses("git config --global --add safe.directory", *SINCE)
+
     def test_the_change_starts_where_the_branch_left(self):
         self.branch({"a.cu": BAD})
         self.git("switch", "main")

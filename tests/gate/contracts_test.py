@@ -72,6 +72,32 @@ class Contracts(Scratch):
                 (contract,) = self.report("--contracts", ".")["contracts"]
                 self.assertEqual([each["text"] for each in contract["clauses"]], clauses)
 
+    def test_ranges_are_in_the_parameters_own_elements(self):
+        kernels = (
+            "struct Body { double mass; float x; char tag; };\n"
+            "__global__ void zero(float *o, int n) { if (blockIdx.x < n) o[blockIdx.x] = 0; }\n"
+            "__global__ void untag(Body *b, int n) { if (blockIdx.x < n) b[blockIdx.x].tag = 0; }\n"
+        )
+        for declared, launch, clause in [
+            ("unsigned char", "zero<<<n, 1>>>((float *)p, n)", "all of [0, 4 * n)"),
+            ("void", "zero<<<n, 1>>>((float *)p, n)", "all of bytes [0, 4 * n)"),
+            ("double", "zero<<<n, 1>>>((float *)p, n)", "all of bytes [0, 4 * n)"),
+            ("Body", "untag<<<n, 1>>>(p, n)", "[0, n)"),
+        ]:
+            with self.subTest(declared):
+                self.write("a.cu", kernels + f"void run({declared} *p, int n) {{ {launch}; }}")
+                self.assertEqual(self.clauses(), {("p", "writes"): clause})
+
+    def test_copies_and_unseen_callees_are_part_of_a_contract(self):
+        more = "  cudaMemcpy(copied, in, rows * 8L, cudaMemcpyDefault);\n  finish(out);\n  scaleRows<<<"
+        text = LIBRARY.replace("  scaleRows<<<", more).replace(
+            "void scale(", "void scale(int *copied, "
+        )
+        self.write("a.cu", "void finish(float *);\n" + text)
+        clauses = self.clauses()
+        self.assertEqual(clauses["copied", "writes"], "all of [0, 2 * rows)")
+        self.assertIn("given to 'finish'", clauses["out", "unknown"])
+
     def test_the_page_shows_them(self):
         self.write("a.cu", LIBRARY)
         self.assertIn(
@@ -125,6 +151,73 @@ class NarrowedContract(Scratch):
                 (finding,) = self.report(*SINCE, status=1)["findings"]
                 self.assertEqual(finding["rule"], "narrowed-contract")
                 self.assertIn(said, finding["message"])
+
+    def test_an_output_that_is_no_longer_written_is_stopped(self):
+        launch = LIBRARY.splitlines()[-2]
+        for old, new in [("out[at] = in[at] * scales[row];", ""), (launch, "")]:
+            with self.subTest(old):
+                self.change(old, new)
+                (finding,) = self.report(*SINCE, status=1)["findings"]
+                self.assertIn("leaves 'out' unwritten", finding["message"])
+
+    HISTOGRAM = """\
+__global__ void count(int *h, const int *x, int n, int bins) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n && x[i] >= 0 && x[i] < bins) atomicAdd(&h[x[i]], 1);
+}
+__global__ void clear(int *h, int bins) { h[blockIdx.x] = 0; }
+void wipe(int *h, int bins);
+void histogram(int *h, const int *x, int n, int bins) {
+  cudaMemset(h, 0, bins * sizeof(int));
+  count<<<(n + 255) / 256, 256>>>(h, x, n, bins);
+}
+"""
+
+    def test_memsets_are_compared(self):
+        memset = "cudaMemset(h, 0, bins * sizeof(int));"
+        self.write("a.cu", self.HISTOGRAM)
+        self.commit()
+        for new, status, uncompared in [
+            ("cudaMemset(h, 0, n * sizeof(int));", 1, 0),
+            ("cudaMemset(h, 0, bins);", 1, 0),
+            ("", 1, 0),
+            ("cudaMemsetAsync(h, 0, sizeof *h * bins);", 0, 0),
+            ("if (bins > 0) clear<<<bins, 1>>>(h, bins);", 0, 0),
+            ("wipe(h, bins);", 0, 1),
+        ]:
+            with self.subTest(new):
+                self.write("a.cu", self.HISTOGRAM.replace(memset, new))
+                report = self.report("--changed-since", "HEAD", ".", status=status)
+                self.assertEqual(report["summary"]["launches_not_compared"], uncompared)
+
+    def test_a_workspace_may_go(self):
+        two = """\
+__global__ void twice(float *to, const float *from) { to[blockIdx.x] = 2 * from[blockIdx.x]; }
+void run(float *out, float *spare, const float *in, int n) {
+  twice<<<n, 1>>>(spare, in);
+  twice<<<n, 1>>>(out, spare);
+}
+"""
+        self.write("a.cu", two)
+        self.commit()
+        self.write(
+            "a.cu",
+            two.replace("  twice<<<n, 1>>>(spare, in);\n", "").replace("out, spare", "out, in"),
+        )
+        self.expect([], "--changed-since", "HEAD", ".")
+
+    def test_only_changed_launches_are_named_as_not_compared(self):
+        opaque = LIBRARY.replace("scale", "grow").replace("(cols + 127) / 128", "int(sqrtf(cols))")
+        self.write("a.cu", LIBRARY + opaque)
+        self.commit()
+        since = ("--changed-since", "HEAD", ".")
+        self.write("a.cu", "// Moved.\n" + LIBRARY.replace("1024", "512") + opaque)
+        self.assertEqual(self.expect([], *since)["summary"]["launches_not_compared"], 0)
+        self.write("a.cu", LIBRARY + opaque.replace("1024", "512"))
+        self.assertEqual(self.expect([], *since)["summary"]["launches_not_compared"], 1)
+        result = self.lint("--format=github", *since)
+        self.assertRegex(result.stdout, "::notice .*file=a.cu,line=20.*not compared.*'grow'")
+        self.assertIn("a.cu:20:6: 'grow' has no launch", result.stderr)
 
     def test_harmless_changes_pass(self):
         for old, new in [

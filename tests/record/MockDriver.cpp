@@ -6,6 +6,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <string>
 
 #include <dlfcn.h>
 
@@ -37,6 +38,9 @@ std::map<uint64_t, size_t> &allocations() {
   return sizes;
 }
 
+/// The start and the size of the range that was reserved for mappings, if any.
+std::pair<uint64_t, size_t> reserved;
+
 void tell(Callback id, const ApiCall &call) {
   if (subscriber != nullptr)
     subscriber(nullptr, static_cast<uint32_t>(Domain::DriverApi), static_cast<uint32_t>(id), &call);
@@ -57,13 +61,18 @@ void mockAllocate(uint64_t address, size_t bytes) {
   allocations()[address] = bytes;
 }
 
+void mockReserve(uint64_t address, size_t bytes) { reserved = {address, bytes}; }
+
 /// Any stream but the null one is being captured.
 int mockLaunch(const char *name, uint32_t blocks, uint32_t threads, Handle stream, size_t count,
                const size_t *bytes, void **arguments) {
   Kernel kernel{count, bytes};
   const LaunchParameters parameters{&kernel, Shape{{blocks, 1, 1}, {threads, 1, 1}, 0}, stream,
                                     arguments, nullptr};
-  const int result = threads > kMostThreads ? kInvalidValue : 0;
+  const char *refusal = std::getenv("MOCK_REFUSAL");
+  int result = threads > kMostThreads ? kInvalidValue : 0;
+  if (refusal != nullptr)
+    result = std::stoi(refusal);
   for (const uint32_t isReturning : {0U, 1U})
     tell(Callback::Launch, {isReturning, "cuLaunchKernel", &parameters, &result, name});
   return result;
@@ -93,7 +102,13 @@ int cuPointerGetAttribute(uint64_t *value, int attribute, uint64_t address) {
   if (entry == allocations().begin())
     return kInvalidValue;
   const auto [begin, bytes] = *--entry;
-  *value = attribute == DriverApi::RangeStart ? begin : bytes;
+  const bool isOfRange = attribute == DriverApi::RangeStart || attribute == DriverApi::RangeSize;
+  const bool isStart = attribute == DriverApi::RangeStart || attribute == DriverApi::MappingStart;
+  if (isOfRange && address - reserved.first < reserved.second) {
+    *value = isStart ? reserved.first : reserved.second;
+    return 0;
+  }
+  *value = isStart ? begin : bytes;
   return address < begin + bytes ? 0 : kInvalidValue;
 }
 

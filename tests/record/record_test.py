@@ -3,7 +3,7 @@
 import stat
 import sys
 
-from recording import GATHER, MOCKED, RecordingTest
+from recording import DRIVER, GATHER, MOCKED, RecordingTest
 
 from tests.scratch import TOOL
 
@@ -45,7 +45,7 @@ class Record(RecordingTest):
         self.assertIn("1 launch recorded in part: contents did not fit the budget", result.err)
         self.write("a.cu", GATHER)
         (run,) = self.replay(status=0)["replay"]["runs"]
-        self.assertIsNone(run["verification"].get("observed"))
+        self.assertEqual(run["verification"]["verdict"], "inconclusive")
 
     def test_threads_and_children_are_recorded(self):
         self.record(
@@ -77,11 +77,94 @@ class Record(RecordingTest):
         self.write("a.cu", GATHER)
         self.assertEqual(len(self.replay()["findings"]), 1)
 
-    def test_the_pool_of_pytorch_is_off_unless_it_is_wanted(self):
-        program = "print(os.environ.get('PYTORCH_NO_CUDA_MEMORY_CACHING'))"
-        self.assertEqual(self.record(program).out, "1\n")
-        self.execute("rm", "-r", "run")
-        self.assertEqual(self.record(program, "--keep-torch-pool").out, "None\n")
+    def test_pytorch_keeps_its_pool_and_is_asked_for_its_tensors(self):
+        self.execute("cc", "-shared", "-Wl,-soname,libc10_cuda.so", "-xc", "/dev/null", "-o", "c10")
+        program = """
+            import sys, types
+            assert "PYTORCH_NO_CUDA_MEMORY_CACHING" not in os.environ
+            ctypes.CDLL("./c10")
+            pool = allocate([12] * (1 << 19)).value
+            sizes = [(8, "active_allocated"), (0, "inactive"), (40, "active_allocated")]
+            blocks = [{"size": 512, "requested_size": size, "state": state} for size, state in sizes]
+            segment = {"address": pool, "total_size": 2 << 20, "blocks": blocks}
+            module = types.SimpleNamespace(_cuda_memorySnapshot=%s)
+            sys.modules["torch._C"] = module
+            first, second = ctypes.c_uint64(pool), ctypes.c_uint64(pool + 1024)
+            launch("_Z6gatherPiPKiS1_i", 1, 32, allocate([0]), second, first, 1)
+            """
+        self.write("a.cu", GATHER)
+        for snapshot in ("lambda pool: {'segments': [segment]}", "lambda: {'segments': [segment]}"):
+            with self.subTest(snapshot):
+                self.record(program % snapshot, "--keep-torch-pool")
+                (finding,) = self.replay()["findings"]
+                self.assertIn("in[12] of 10 elements", finding["verification"]["message"])
+                self.execute("rm", "-r", "run")
+        result = self.record(program % "lambda pool: 1 / 0")
+        self.assertIn("PyTorch could not be asked", result.err)
+        (run,) = self.replay(status=0)["replay"]["runs"]
+        self.assertEqual(run["verification"]["verdict"], "inconclusive")
+
+    def test_kernels_of_one_name_may_have_other_parameters(self):
+        self.record("launch('scale', 1, 32, 1, 2, 3); launch('scale', 1, 32, 1)")
+        self.assertEqual([len(each["arguments"]) for each in self.launches()], [3, 1])
+
+    def test_an_argument_that_is_missing_does_no_harm(self):
+        result = self.record(
+            """
+            sizes, pointers = (ctypes.c_size_t * 1)(4), (ctypes.c_void_p * 1)(None)
+            driver.mockLaunch(b"k", 1, 1, None, ctypes.c_size_t(1), sizes, pointers)
+            """
+        )
+        self.assertIn("1 launch not recorded: its arguments were not found", result.err)
+
+    def test_a_limit_on_file_sizes_does_not_kill_the_program(self):
+        result = self.record(
+            """
+            import random, resource
+            signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1500, 1500))
+            for count in range(1001, 1009): gather([random.getrandbits(31) for _ in range(count)])
+            """
+        )
+        self.assertIn("recorded in part", result.err)
+
+    def test_a_refused_launch_is_kept_whatever_the_budget(self):
+        self.write("a.cu", GATHER)
+        for refusal, rule in [
+            ("gather([1], threads=2048)", "block-too-large"),
+            ("os.environ['MOCK_REFUSAL'] = '720'; gather([1])", "invalid-launch"),
+        ]:
+            with self.subTest(rule):
+                result = self.record(f"gather([0] * 33); {refusal}", "--record-launches=1")
+                self.assertNotIn("not recorded", result.err)
+                self.assertEqual([each["rule"] for each in self.replay()["findings"]], [rule])
+                self.execute("rm", "-r", "run")
+
+    def test_of_a_reserved_range_only_what_is_mapped_counts(self):
+        self.record(
+            """
+            first, second = allocate([0] * 64, pieces=2)
+            driver.mockReserve(ctypes.c_uint64(first.value - 4096), ctypes.c_size_t(1 << 30))
+            launch("k", 1, 1, second)
+            """
+        )
+        (allocation,) = self.launches()[0]["allocations"]
+        self.assertEqual(allocation["bytes"], 256)
+        self.assertIn("contents", allocation)
+
+    def test_cupti_is_found_wherever_the_commands_python_imports_it_from(self):
+        library = self.outside / "site/nvidia/cuda_cupti/lib/libcupti.so.12"
+        library.parent.mkdir(parents=True)
+        library.write_bytes(DRIVER.read_bytes())
+        program = "import os; print(os.environ['CUDA_INDEX_LINT_CUPTI'])"
+        self.write("script", f"#!{sys.executable}\n{program}\n").chmod(0o700)
+        variables = {
+            "LD_LIBRARY_PATH": str(DRIVER.parent),
+            "PYTHONPATH": str(self.outside / "site"),
+        }
+        for number, command in enumerate([[sys.executable, "-c", program], ["./script"]]):
+            result = self.execute(TOOL, "--record", f"run{number}", "--", *command, **variables)
+            self.assertEqual(result.out, f"{library}\n")
 
     def test_a_profiler_within_the_program_is_reported(self):
         result = self.record("gather([1])", MOCK_PROFILER="1")

@@ -104,6 +104,122 @@ class Replay(RecordingTest):
         )
         self.assertEqual(sum(report["replay"]["not_replayed"].values()), 2)
 
+    def verdicts(self, status=0):
+        return [
+            each["verification"]["verdict"] for each in self.replay(status=status)["replay"]["runs"]
+        ]
+
+    def test_a_run_on_contents_that_were_not_kept_is_not_clean(self):
+        self.record("gather([12], is_captured=True)")
+        self.assertEqual(self.verdicts(), ["inconclusive"])
+
+    def test_a_pointer_from_before_its_buffer_is_not_held_to_the_neighbour(self):
+        self.write(
+            "a.cu",
+            "__global__ void clear(int *field, int *other, int first) {\n"
+            "  field[first + threadIdx.x] = 0;\n  other[threadIdx.x] = 0;\n}\n",
+        )
+        self.record(
+            """
+            lower, upper = allocate([0] * 256, pieces=2)
+            launch("_Z5clearPiS_i", 1, 128, lower, allocate([0] * 128), 128)
+            launch("_Z5clearPiS_i", 1, 64, lower, lower, 128)
+            """
+        )
+        self.assertEqual(self.verdicts(), ["inconclusive"] * 2)
+
+    def test_an_overrun_into_the_neighbour_is_still_found(self):
+        self.write("a.cu", "__global__ void clear(int *out) { out[threadIdx.x] = 0; }\n")
+        self.record("launch('_Z5clearPi', 1, 160, allocate([0] * 256, pieces=2)[0])")
+        self.assertEqual(self.verdicts(status=1), ["confirmed"])
+
+    def test_a_stated_block_replaces_the_one_that_the_driver_was_given(self):
+        attribute = "__block_size__((32, 1, 1), (2, 1, 1))"
+        self.write("a.cu", GATHER.replace("void gather", f"void {attribute} gather"))
+        self.record("gather([0] * 31 + [12], threads=1)")
+        (run,) = self.replay("--arch=sm_90")["replay"]["runs"]
+        self.assertEqual((run["grid"], run["block"]), ([2, 1, 1], [32, 1, 1]))
+
+    def test_accessors_are_known_under_their_later_name(self):
+        self.write(
+            "a.cu",
+            "#include <torch/extension.h>\n"
+            "__global__ void clear(torch::PackedTensorAccessor32<float, 1> x) { x[threadIdx.x] = 0; }\n",
+        )
+        self.record(
+            """
+            launch(
+                "_Z5clearN5torch10headeronly6detail27GenericPackedTensorAccessorINS1_14TensorAccessor"
+                "IN3c108ArrayRefIlEEfLm0ENS0_16DefaultPtrTraitsEiEEN2at6detail16IndexBoundsCheckILm1E"
+                "iEEfLm1ES7_iEE",
+                1, 32, (ctypes.c_uint64 * 2)(allocate([0] * 30).value, 30 + (1 << 32)),
+            )
+            """
+        )
+        self.assertEqual(self.verdicts(status=1), ["confirmed"])
+
+    LAMBDAS = """\
+template <class F> __global__ void each(F f) { f(threadIdx.x); }
+int main() {
+  int *small, *large;
+  cudaMalloc(&small, 128); cudaMalloc(&large, 256);
+  each<<<1, 32>>>([=] __device__(int at) { small[at] = at; });
+}
+"""
+
+    def test_a_new_lambda_is_not_run_on_an_old_ones_arguments(self):
+        self.write("a.cu", self.LAMBDAS)
+        self.record("launch('_Z4eachIZ4mainEUliE_EvT_', 1, 32, allocate([0] * 32))")
+        edited = self.LAMBDAS.replace("= at;", "= 2 * at;")
+        other = "  each<<<1, 32>>>([=] __device__(int at) { large[at + 32] = at; });\n"
+        added = self.LAMBDAS.replace("  each<<<", other + "  each<<<")
+        replaced = self.LAMBDAS.replace("small[at]", "large[at + 32]")
+        for text, verdicts in [
+            (edited, ["not-reproduced"]),
+            (added, ["not-reproduced"]),
+            (replaced, []),
+        ]:
+            self.write("a.cu", text)
+            self.assertEqual(self.verdicts(), verdicts)
+        (self.folder / "run/seal.json").unlink()
+        self.write("a.cu", added)
+        self.assertIn("record it again", self.replay(status=0)["problems"][0]["message"])
+
+    def test_members_and_parameters_may_be_renamed_but_not_moved(self):
+        source = (
+            "struct Part { int *data; int first, count; };\n"
+            "__global__ void clear(Part part, int step, int limit) {\n"
+            "  if (threadIdx.x < part.count && threadIdx.x < limit)\n"
+            "    part.data[part.first + threadIdx.x * step] = 0;\n}\n"
+        )
+        self.write("a.cu", source)
+        self.record(
+            "launch('_Z5clear4Partii', 1, 32, (ctypes.c_uint64 * 2)(allocate([0] * 8).value, 8 << 32), 1, 32)"
+        )
+        for old, new, verdicts in [
+            ("count", "length", ["not-reproduced"]),
+            ("first, count", "count, first", []),
+            ("int step, int limit", "int limit, int step", []),
+        ]:
+            with self.subTest(new):
+                self.write("a.cu", source.replace(old, new))
+                self.assertEqual(self.verdicts(), verdicts)
+        (self.folder / "run/seal.json").unlink()
+        self.write(
+            "a.cu", source.replace("int *data; int first, count;", "int first, count, *data;")
+        )
+        self.assertEqual(self.verdicts(), [])
+
+    def test_a_recording_that_is_cut_short_is_said_to_be(self):
+        self.record("gather([1]); gather([12, 1])")
+        journal = self.read("run/launches.jsonl")
+        for text in (journal[:-20], "".join(journal.splitlines(keepends=True)[:-1])):
+            self.write("run/launches.jsonl", text)
+            self.assertIn("cut short", self.replay(status=0)["problems"][0]["message"])
+            self.replay("--strict", status=2)
+        self.write("run/launches.jsonl", journal.rstrip())
+        self.assertEqual(self.replay()["problems"], [])
+
     def test_a_kernel_that_two_files_define_is_not_guessed(self):
         self.record("gather([12])")
         self.write("b.cu", GATHER)

@@ -4,6 +4,7 @@
 #include "checks/support/files/OutputFile.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/text/Printable.h"
+#include "tool/cli/FixedTexts.h"
 #include "tool/cli/Lint.h"
 #include "tool/cli/Terminal.h"
 #include "tool/fix/Fixes.h"
@@ -109,10 +110,12 @@ public:
 
 private:
   llvm::Expected<std::vector<fix::FixedFile>> fixesFor(outcome::Report &report) const {
-    return fix::findFixes(report,
-                          [&](const fix::FixedTexts &texts, llvm::ArrayRef<std::string> paths) {
-                            return lintFixedTexts(options, texts, paths);
-                          });
+    return fix::findFixes(
+        report,
+        [&](const fix::FixedTexts &texts, llvm::ArrayRef<std::string> paths) {
+          return lintFixedTexts(options, texts, paths);
+        },
+        std::bind_front(vetFixedTexts, std::cref(options)));
   }
 
   void write(const outcome::Report &report, llvm::raw_ostream &out) const {
@@ -179,8 +182,8 @@ llvm::Expected<ExitStatus> runRecord(const Options &options) {
   llvm::Expected<record::Recording> recording = record::readRecording(options.record.folder);
   if (recording)
     report::writeRecordingSummary(*recording, options.record.folder, llvm::errs());
-  else
-    llvm::errs() << "warning: " << support::printable(toString(recording.takeError())) << '\n';
+  if (llvm::Error error = recording ? sealRecording(options, *recording) : recording.takeError())
+    llvm::errs() << "warning: " << support::printable(toString(std::move(error))) << '\n';
   return static_cast<ExitStatus>(*status);
 }
 

@@ -4,12 +4,12 @@
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/RootPaths.h"
 #include "checks/support/text/Printable.h"
-#include "tool/cli/Terminal.h"
-#include "tool/config/RuleSelection.h"
-#include "tool/engine/TakeCensus.h"
+#include "tool/cli/Engines.h"
 #include "tool/gate/Gate.h"
 #include "tool/gate/spots/Selection.h"
 #include "tool/picture/MapReport.h"
+#include "tool/verify/KernelMatch.h"
+#include "tool/verify/KernelSources.h"
 #include "tool/verify/Replayer.h"
 #include "tool/verify/ReproFiles.h"
 #include "tool/verify/Verify.h"
@@ -19,13 +19,6 @@
 
 namespace indexlint::cli {
 namespace {
-
-outcome::Report accountFor(const engine::Inputs &inputs, llvm::ArrayRef<engine::Unit> units) {
-  outcome::Report report;
-  report.problems = engine::listProblems(inputs, units);
-  report.census = engine::takeCensus(inputs, units);
-  return report;
-}
 
 /// Each once, though several files include it or it has several instantiations.
 std::vector<Contract> contractsIn(const engine::Inputs &inputs,
@@ -37,30 +30,6 @@ std::vector<Contract> contractsIn(const engine::Inputs &inputs,
         byPlace.try_emplace(contract.place, contract);
   const auto contracts = llvm::make_second_range(byPlace);
   return {contracts.begin(), contracts.end()};
-}
-
-/// `analysis` holds for every file, with its rules added to the file's own. The selection must
-/// outlive the engine.
-llvm::Expected<engine::Engine> openEngine(const Options &options, gate::Selection &selection,
-                                          engine::AnalysisOptions analysis,
-                                          verify::Replayer *replayer = nullptr) {
-  config::Configuration &configuration = selection.configuration;
-  analysis.isPedantic = options.isPedantic;
-  analysis.keepsFindingsApart = true;
-  engine::EngineSettings settings{options.project, options.limits, nullptr, showProgress};
-  settings.project.configuredFlagsFor = [&configuration](llvm::StringRef file) {
-    return configuration.settingsFor(file).flags;
-  };
-  settings.analysisFor = [&configuration, analysis](llvm::StringRef file) {
-    engine::AnalysisOptions own = analysis;
-    own.rules = llvm::cantFail(config::selectRules(rules::allRules(), analysis.rules, {},
-                                                   configuration.settingsFor(file).rules));
-    own.gpuBytes = configuration.settingsFor(file).gpuBytes;
-    return own;
-  };
-  if (replayer != nullptr)
-    settings.observe = std::bind_front(&verify::Replayer::observe, replayer);
-  return engine::Engine::open(std::move(settings));
 }
 
 runtime::VerifyOptions verifyOptionsOf(const Options &options) {
@@ -97,6 +66,7 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
   engine::AnalysisOptions analysis;
   analysis.wantsQuietLaunches = options.verifyScope == VerifyScope::Everything;
   analysis.wantsContracts = options.showsContracts;
+  analysis.witnessesAccesses = !options.gate.baseRevision.empty();
   analysis.wantsPictures = options.format == Format::Html;
   std::optional<verify::Replayer> replayer;
   if (!options.replayFolder.empty())
@@ -109,7 +79,9 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
   if (!engine)
     return engine.takeError();
   const gate::Sharding sharding(*engine, selection->inputs, options.gate.shard);
-  gate::Gate gate(options.gate, *engine, *selection, sharding);
+  gate::GateSettings gateSettings = options.gate;
+  gateSettings.hasNotes = options.isPedantic;
+  gate::Gate gate(std::move(gateSettings), *engine, *selection, sharding);
   if (llvm::Error error = gate.prepare())
     return error;
   if (!options.reproFolder.empty())
@@ -146,31 +118,32 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
   }
   if (!options.reproFolder.empty())
     verify::writeReproFiles(options.reproFolder, engine->project, report);
-  gate.finish(units, report);
+  if (llvm::Error error = gate.finish(units, report))
+    return error;
   if (llvm::Error error = selection->configuration.check())
     return error;
   return report;
 }
 
-llvm::Expected<outcome::Report> lintFixedTexts(const Options &options, const fix::FixedTexts &texts,
-                                               llvm::ArrayRef<std::string> paths) {
+llvm::Error sealRecording(const Options &options, const record::Recording &recording) {
+  const auto seal = [&](llvm::MutableArrayRef<engine::Unit> units) {
+    return record::writeSeal(verify::KernelMatcher(units, recording).seal(), options.record.folder);
+  };
+  const std::vector<std::string> sources = verify::sourcesOfKernels(recording);
+  // First without them, in case they cannot be read.
+  if (llvm::Error error = seal({}); error || sources.empty())
+    return error;
   llvm::Expected<gate::Selection> selection =
-      gate::Selection::open(options.paths, options.rules, options.project);
+      gate::Selection::open(sources, options.rules, options.project);
   if (!selection)
     return selection.takeError();
   engine::AnalysisOptions analysis;
-  analysis.rules = {"+default"};
-  Options overlaid = options;
-  overlaid.project.overlays = {texts.begin(), texts.end()};
-  llvm::Expected<engine::Engine> engine = openEngine(overlaid, *selection, analysis);
+  analysis.task = engine::AnalysisTask::ListKernels;
+  llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
   if (!engine)
     return engine.takeError();
-  const engine::Inputs inputs =
-      paths.empty() ? selection->inputs : selection->inputs.with({paths.begin(), paths.end()});
-  const std::vector<engine::Unit> units = engine->check(inputs);
-  outcome::Report report = accountFor(inputs, units);
-  report.findings = gate::merged(selection->occurrencesIn(units));
-  return report;
+  std::vector<engine::Unit> units = engine->check(selection->inputs);
+  return seal(units);
 }
 
 llvm::Error mapLaunch(const Options &given, llvm::raw_ostream &out, outcome::Report &report) {

@@ -225,7 +225,6 @@ llvm::Error apply(const Arg &argument, Options &options) {
     return error;
   }
   case OptKeepTorchPool:
-    options.record.keepsTorchPool = true;
     break;
   case OptReplay:
     options.replayFolder = value;

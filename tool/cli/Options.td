@@ -81,7 +81,7 @@ defm RecordLaunches : Valued<"record-launches", "N", recording,
                              "Keep at most N launches of each kernel (default: 8)">;
 defm RecordMemory : Valued<"record-mib", "MIB", recording,
                            "Keep at most so much of compressed contents (default: 1024)">;
-def KeepTorchPool : Switch<"keep-torch-pool", recording, "Leave PyTorch's caching allocator on">;
+def KeepTorchPool : Switch<"keep-torch-pool", recording, "No effect: PyTorch's caching allocator always stays on">;
 defm Replay : Valued<"replay", "DIR", recording, "Also run the launches that DIR records">;
 
 def Jobs : Letter<"j", "N", resources, "Work on N files at a time (default: one a core)">;

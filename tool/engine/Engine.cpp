@@ -72,6 +72,7 @@ private:
       llvm::Expected<frontend::Compilation> compilation = project.compilationFor(unit.file);
       if (!compilation) {
         unit.failure = llvm::toString(compilation.takeError());
+        unit.isMisconfigured = true;
         continue;
       }
       const support::Digest key = support::digestOfAll(
@@ -94,6 +95,14 @@ private:
                   });
     for (Unit &unit : units)
       renameFiles(unit.lowered);
+    // A row or a fact that does not fit ends the lowering, with a message that begins with its
+    // place.
+    for (const Job<frontend::Compilation> &job : jobs)
+      job.unit->isMisconfigured =
+          job.unit->failure &&
+          llvm::any_of(job.input.library, [&](const frontend::LibraryRow &row) {
+            return job.unit->failure->starts_with(row.origin);
+          });
   }
 
   void planPrecompiling(std::vector<Job<frontend::Compilation>> &jobs) {
@@ -155,8 +164,10 @@ private:
       return bytes;
     });
     for (Unit &unit : units)
-      if (unit.report.mistake)
+      if (unit.report.mistake) {
         unit.failure = std::exchange(unit.report, {}).mistake;
+        unit.isMisconfigured = true;
+      }
   }
 
   const Inputs &inputs;

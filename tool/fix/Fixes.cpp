@@ -1,6 +1,7 @@
 #include "tool/fix/Fixes.h"
 
 #include "tool/fix/Proposals.h"
+#include "tool/fix/Uses.h"
 #include "tool/fix/edits/Encoding.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -25,6 +26,10 @@ struct Search {
   std::vector<Candidate> candidates = {};
   int trialsLeft = kMostTrials;
   bool hasSucceeded = false;
+  /// Whether its fix is shown to do no harm.
+  bool isVetted = false;
+  /// The file whose analysis made the finding.
+  std::string unit = {};
 
   bool isOpen() const { return !hasSucceeded && !candidates.empty() && trialsLeft > 0; }
   const Proposal &current() const { return candidates.back().proposal; }
@@ -34,7 +39,7 @@ using Searches = llvm::ArrayRef<Search *>;
 
 class FixFinder {
 public:
-  explicit FixFinder(Relint relint) : trials(relint, sources) {}
+  FixFinder(Relint relint, Vet vet) : trials(relint, sources), vet(vet) {}
 
   llvm::Expected<std::vector<FixedFile>> run(outcome::Report &report) {
     std::map<Subject, std::vector<Search>> bySubject;
@@ -42,7 +47,7 @@ public:
       begin(reported.finding, index, bySubject);
     std::vector<Search *> found;
     for (auto &[subject, searches] : bySubject) {
-      while (advance(searches, subject)) {
+      while (advance(searches, subject) || vetSuccesses(searches)) {
       }
       for (Search &search : searches)
         if (search.hasSucceeded)
@@ -63,6 +68,7 @@ private:
   void begin(const Finding &finding, size_t index,
              std::map<Subject, std::vector<Search>> &bySubject) {
     Search search{index, trials.identify(finding, {})};
+    search.unit = finding.replay.unit;
     extend(search, {}, finding, {});
     if (search.candidates.empty())
       return;
@@ -81,7 +87,8 @@ private:
       const std::optional<Patch> patch = combined(base.proposal.patch, step.patch);
       if (base.steps == kMostSteps || !patch || patch == base.proposal.patch)
         continue;
-      Proposal longer{*patch, base.proposal.title};
+      Proposal longer{*patch, base.proposal.title, base.proposal.marks};
+      llvm::append_range(longer.marks, step.marks);
       if (!llvm::StringRef(longer.title).contains(step.title))
         longer.title += (longer.title.empty() ? "" : ", and ") + step.title;
       search.candidates.push_back({std::move(longer), base.steps + 1});
@@ -129,6 +136,50 @@ private:
       search->candidates.pop_back();
       if (isUsable)
         extend(*search, tried, *objection, *patch);
+    }
+  }
+
+  /// Vets one fix for each kernel, and reopens the searches of those that fail. False if none was
+  /// left.
+  bool vetSuccesses(std::vector<Search> &searches) {
+    std::set<llvm::StringRef> kernels;
+    std::vector<Search *> round;
+    for (Search &search : searches)
+      if (search.hasSucceeded && !search.isVetted &&
+          (round.empty() || search.unit == round.front()->unit) &&
+          kernels.insert(search.target.kernel).second)
+        round.push_back(&search);
+    if (!round.empty())
+      vetTogether(round);
+    return !round.empty();
+  }
+
+  void vetTogether(Searches round) {
+    const std::optional<Patch> patch = patchOf(round);
+    if (!patch && round.size() > 1) {
+      vetTogether(round.take_front(round.size() / 2));
+      return vetTogether(round.drop_front(round.size() / 2));
+    }
+    std::vector<EditMark> marks;
+    for (const auto [number, search] : llvm::enumerate(round))
+      for (const Mark &mark : search->current().marks) {
+        const auto [begin, end] = sources.placesAfter(mark.path, mark.begin, mark.end, *patch);
+        marks.push_back({mark.kind, static_cast<uint32_t>(number), begin, end});
+      }
+    Vetting vetting;
+    if (llvm::Error error =
+            vet(sources.textsWith(*patch), std::move(marks), round.front()->unit).moveInto(vetting))
+      trials.failure = llvm::toString(std::move(error));
+    for (const auto [number, search] : llvm::enumerate(round)) {
+      search->isVetted = search->hasSucceeded =
+          vetting.harmless.contains(number) &&
+          llvm::all_of(search->current().marks, [&](const Mark &mark) {
+            return hasNoOtherUse(mark, vetting, *patch, sources);
+          });
+      if (!search->isVetted) {
+        --search->trialsLeft;
+        search->candidates.pop_back();
+      }
     }
   }
 
@@ -190,12 +241,13 @@ private:
 
   Sources sources;
   Trials trials;
+  Vet vet;
 };
 
 } // namespace
 
-llvm::Expected<std::vector<FixedFile>> findFixes(outcome::Report &report, Relint relint) {
-  return FixFinder(relint).run(report);
+llvm::Expected<std::vector<FixedFile>> findFixes(outcome::Report &report, Relint relint, Vet vet) {
+  return FixFinder(relint, vet).run(report);
 }
 
 } // namespace indexlint::fix

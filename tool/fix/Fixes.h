@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tool/fix/Trials.h"
+#include "tool/fix/Vetting.h"
 #include "tool/fix/edits/Replacement.h"
 #include "tool/outcome/Report.h"
 
@@ -31,8 +32,9 @@ struct FixedFile {
 };
 
 /// Gives a `fix` to each finding for which analysing the fixed text shows it gone, no new finding
-/// and no less understood. The fixes hold one by one and all together. Writes nothing.
-llvm::Expected<std::vector<FixedFile>> findFixes(outcome::Report &report, Relint relint);
+/// and no less understood, and the edits harmless at every use. The fixes hold one by one and all
+/// together. Writes nothing.
+llvm::Expected<std::vector<FixedFile>> findFixes(outcome::Report &report, Relint relint, Vet vet);
 
 struct FixOutcome {
   size_t findings = 0;

@@ -10,6 +10,8 @@
 namespace indexlint::fix {
 namespace {
 
+using Kind = EditMark::Kind;
+
 class Proposer {
 public:
   Proposer(const Finding &finding, const Patch &patch, Sources &sources)
@@ -26,16 +28,17 @@ public:
         proposeGuard(remedy);
         break;
       case Remedy::Kind::TightenComparison:
-        proposeAtEach(remedy.places, tightenComparison, "keep the index below the limit");
+        proposeAtEach(remedy.places, tightenComparison, Kind::Strictness,
+                      "keep the index below the limit");
         break;
       case Remedy::Kind::SwapArguments:
         proposeSwap(remedy);
         break;
       case Remedy::Kind::RoundUp:
-        proposeAtEach(remedy.places, roundUp, "round the grid up");
+        proposeAtEach(remedy.places, roundUp, Kind::RoundUp, "round the grid up");
         break;
       case Remedy::Kind::Widen:
-        proposeAtEach(remedy.places, widen, "compute the index in 64 bits");
+        proposeAtEach(remedy.places, widen, Kind::Widen, "compute the index in 64 bits");
         break;
       }
     }
@@ -46,20 +49,37 @@ private:
   using Rewrite = std::optional<Replacements> (*)(const frontend::Tokens &, Anchor);
 
   /// The first place alone, which is the smaller change, and then all together.
-  void proposeAtEach(llvm::ArrayRef<Place> places, Rewrite rewrite, const std::string &title) {
-    std::vector<Patch> steps;
+  void proposeAtEach(llvm::ArrayRef<Place> places, Rewrite rewrite, Kind kind,
+                     const std::string &title) {
+    std::vector<Proposal> steps;
     for (const Place &place : places) {
       const std::optional<Anchor> anchor = sources.anchorOf(place, patch);
       const SourceFile *file = sources.open(place.file);
-      if (const auto replacements = anchor ? rewrite(file->tokens, *anchor) : std::nullopt)
-        if (auto step =
-                combined(steps.empty() ? Patch() : steps.back(), {{file->path, *replacements}}))
-          steps.push_back(std::move(*step));
+      const auto replacements = anchor ? rewrite(file->tokens, *anchor) : std::nullopt;
+      Proposal step = steps.empty() ? Proposal{{}, title, {}} : steps.back();
+      if (auto both =
+              replacements ? combined(step.patch, {{file->path, *replacements}}) : std::nullopt) {
+        step.patch = std::move(*both);
+        const size_t begin = file->tokens.begin(anchor->first);
+        // A cast is only inserted, while a variable's type is replaced.
+        const bool isRetyped =
+            kind == Kind::Widen && llvm::any_of(*replacements, std::mem_fn(&Replacement::length));
+        step.marks.push_back({isRetyped ? Kind::Retype : kind, file->path, begin, begin + 1});
+        steps.push_back(std::move(step));
+      }
     }
     if (!steps.empty())
-      proposals.push_back({steps.front(), title});
-    if (!steps.empty() && steps.back() != steps.front())
-      proposals.push_back({steps.back(), title});
+      proposals.push_back(steps.front());
+    if (!steps.empty() && steps.back().patch != steps.front().patch)
+      proposals.push_back(steps.back());
+  }
+
+  void add(const SourceFile &file, Replacements replacements, Kind kind, std::string title) {
+    Proposal &proposal = proposals.emplace_back(Patch(), std::move(title));
+    for (const Replacement &each : replacements)
+      if (!llvm::StringRef(each.text).trim(" \t\n{};").empty())
+        proposal.marks.push_back({kind, file.path, each.offset, each.end()});
+    proposal.patch[file.path] = std::move(replacements);
   }
 
   /// Those of the places that are in the file.
@@ -103,7 +123,7 @@ private:
                                tokensAt(remedy.obstacles, *file),
                                remedy.kind == Remedy::Kind::EncloseWrites};
     if (const auto replacements = insertGuard(file->tokens, request))
-      proposals.push_back({{{file->path, *replacements}}, "bound " + llvm::join(bounds, " and ")});
+      add(*file, *replacements, Kind::Guard, "bound " + llvm::join(bounds, " and "));
   }
 
   void proposeBarrier(const Remedy &remedy) {
@@ -114,7 +134,7 @@ private:
     const std::vector<size_t> partings = tokensAt(remedy.obstacles, *file);
     if (partings.size() == remedy.obstacles.size())
       for (Replacements &choice : insertBarrier(file->tokens, accesses[0], accesses[1], partings))
-        proposals.push_back({{{file->path, std::move(choice)}}, "add a barrier"});
+        add(*file, std::move(choice), Kind::Barrier, "add a barrier");
   }
 
   void proposeSwap(const Remedy &remedy) {
@@ -123,7 +143,7 @@ private:
       return;
     const std::vector<size_t> arguments = tokensAt(remedy.places, *file);
     if (const auto replacements = swapArguments(file->tokens, arguments.front(), arguments.back()))
-      proposals.push_back({{{file->path, *replacements}}, "swap the grid and the block"});
+      add(*file, *replacements, Kind::Swap, "swap the grid and the block");
   }
 
   const Finding &finding;

@@ -37,9 +37,9 @@ std::pair<size_t, size_t> offsetsOf(const Place &place, const SourceFile &file,
   return {offsetBefore(offset, replacements), offsetBefore(offset + place.length, replacements)};
 }
 
-Place placeAt(const SourceFile &file, size_t offset, size_t length) {
-  const llvm::StringRef before = llvm::StringRef(file.text).take_front(offset);
-  return {file.name, static_cast<uint32_t>(before.count('\n') + 1),
+Place placeAt(const std::string &name, llvm::StringRef text, size_t offset, size_t length) {
+  const llvm::StringRef before = text.take_front(offset);
+  return {name, static_cast<uint32_t>(before.count('\n') + 1),
           static_cast<uint32_t>(before.size() - before.rfind('\n')), static_cast<uint32_t>(length)};
 }
 
@@ -73,7 +73,15 @@ Place Sources::placeBefore(const Place &place, const Patch &patch) {
   if (!patch.contains(support::canonicalPath(place.file)))
     return place;
   const SourceFile &file = *open(place.file);
-  return placeAt(file, offsetsOf(place, file, patch).first, place.length);
+  return placeAt(file.name, file.text, offsetsOf(place, file, patch).first, place.length);
+}
+
+std::pair<Place, Place> Sources::placesAfter(const std::string &path, size_t begin, size_t end,
+                                             const Patch &patch) {
+  const SourceFile &file = *open(path);
+  const std::string text = applied(file.text, patch.at(path));
+  const auto [first, last] = offsetsAfter(begin, end, patch.at(path));
+  return {placeAt(file.name, text, first, 0), placeAt(file.name, text, last, 0)};
 }
 
 std::optional<Anchor> Sources::anchorOf(const Place &place, const Patch &patch) {
@@ -97,7 +105,7 @@ std::vector<outcome::Edit> Sources::editsOf(const Patch &patch) {
       for (const llvm::StringRef line :
            llvm::split(llvm::StringRef(file.text).substr(offset, replacement.length), '\n')) {
         if (offset != previousEnd)
-          edits.push_back({placeAt(file, offset, 0), ""});
+          edits.push_back({placeAt(file.name, file.text, offset, 0), ""});
         edits.back().place.length += line.size();
         edits.back().text += std::exchange(text, "");
         offset += line.size() + 1;

@@ -42,6 +42,9 @@ public:
 
   /// Where a place in the patched text was before.
   Place placeBefore(const Place &place, const Patch &patch);
+  /// Where bytes of the file as it was read begin and end in the patched text.
+  std::pair<Place, Place> placesAfter(const std::string &path, size_t begin, size_t end,
+                                      const Patch &patch);
   std::optional<Anchor> anchorOf(const Place &place, const Patch &patch);
 
   std::vector<outcome::Edit> editsOf(const Patch &patch);

@@ -1,5 +1,9 @@
 #include "tool/gate/Gate.h"
 
+#include "tool/gate/history/Narrowings.h"
+#include "tool/gate/history/OldProblems.h"
+#include "tool/gate/history/OldSpots.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
@@ -67,26 +71,51 @@ llvm::Error Gate::prepare() {
                 .moveInto(baseline))
       return error;
   if (!settings.baseRevision.empty())
-    return BaseRevision::find(selection, settings.baseRevision).moveInto(base);
+    return BaseRevision::find(selection, settings.baseRevision).moveInto(bases);
+  return llvm::Error::success();
+}
+
+llvm::Error Gate::readChanges(llvm::ArrayRef<engine::Unit> units) {
+  for (BaseRevision &base : bases) {
+    if (llvm::Error error = base.readChanges(units))
+      return error;
+    for (const std::string &file : selection.inputs.files())
+      if (base.isChanged(file))
+        selection.changedInputs.insert(file);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Gate::addNarrowings(std::vector<Occurrence> &occurrences,
+                                llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {
+  std::optional<Narrowings> common;
+  for (const BaseRevision &base : bases) {
+    llvm::Expected<Narrowings> found =
+        findNarrowings(base, engine, units, settings.keepsOldLaunches);
+    if (!found)
+      return found.takeError();
+    if (common)
+      common->intersect(*found);
+    else
+      common = std::move(*found);
+  }
+  llvm::append_range(occurrences, common->occurrences);
+  llvm::append_range(report.uncompared, common->uncompared);
+  report.launchesNotCompared = common->uncomparedLaunches.size();
   return llvm::Error::success();
 }
 
 llvm::Error Gate::admitFindings(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {
   report.omitted.excludedFiles = selection.excludedFiles;
+  if (llvm::Error error = readChanges(units))
+    return error;
   std::vector<Occurrence> occurrences = selection.wantedOccurrencesIn(units);
-  if (base)
-    if (llvm::Error error = base->readChanges(units))
-      return error;
   if (!sharding.isWhole())
     if (llvm::Error error = widen(occurrences))
       return error;
-  if (base) {
-    llvm::Expected<std::vector<Occurrence>> narrowings =
-        base->narrowings(engine, units, settings.keepsOldLaunches, report.uncompared);
-    if (!narrowings)
-      return narrowings.takeError();
-    llvm::append_range(occurrences, *narrowings);
-  }
+  if (!bases.empty())
+    if (llvm::Error error = addNarrowings(occurrences, units, report))
+      return error;
   if (llvm::Error error = selection.configuration.check())
     return error;
   report.omitted.suppressed =
@@ -108,7 +137,9 @@ llvm::Error Gate::admitFindings(llvm::ArrayRef<engine::Unit> units, outcome::Rep
 }
 
 llvm::Error Gate::widen(std::vector<Occurrence> &occurrences) {
-  std::set<std::string> shared = base ? base->originsOf(occurrences) : std::set<std::string>();
+  std::set<std::string> shared;
+  for (const BaseRevision &base : bases)
+    shared.merge(base.originsOf(occurrences));
   if (settings.reportsUnusedNolint)
     for (const std::string &file : own.files())
       if (suppressions.namesRulesIn(file))
@@ -118,21 +149,26 @@ llvm::Error Gate::widen(std::vector<Occurrence> &occurrences) {
     return llvm::Error::success();
   // All at once, since which source stands in for a header depends on the others.
   widerUnits = sharding.check(wider);
+  llvm::Error error = readChanges(*widerUnits);
   occurrences = selection.wantedOccurrencesIn(*widerUnits);
-  return base ? base->readChanges(*widerUnits) : llvm::Error::success();
+  return error;
 }
 
 llvm::Error Gate::dropOld(std::vector<Occurrence> &occurrences, llvm::ArrayRef<engine::Unit> units,
                           outcome::Report &report) {
   if (settings.writesBaseline)
-    if (llvm::Error error = baseline->rewrite(occurrences, tokens, units, selection))
+    if (llvm::Error error = baseline->rewrite(
+            occurrences, tokens, {units, selection, engine.project, settings.hasNotes}))
       return error;
   // Both see all spots, so that neither spends an entry on a new one for want of the old.
   std::set<Spot> beforeChange;
-  if (base)
-    if (llvm::Error error =
-            base->oldSpots(engine, occurrences, tokens, report.problems).moveInto(beforeChange))
-      return error;
+  for (const BaseRevision &base : bases) {
+    llvm::Expected<std::set<Spot>> old =
+        findOldSpots(base, engine, occurrences, tokens, report.problems);
+    if (!old)
+      return old.takeError();
+    beforeChange.merge(*old);
+  }
   const std::set<Spot> inBaseline =
       baseline ? baseline->knownSpots(occurrences, tokens) : std::set<Spot>();
 
@@ -158,7 +194,7 @@ bool Gate::admitFault(Finding &fault, outcome::Omissions &omitted) {
   return !isSuppressed;
 }
 
-void Gate::finish(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {
+llvm::Error Gate::finish(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {
   std::set<std::string> files(own.files().begin(), own.files().end());
   for (const outcome::ReportedFinding &reported : report.findings)
     for (std::string &file : filesOf(reported.finding))
@@ -171,8 +207,7 @@ void Gate::finish(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {
     addUnusedSuppressions(widerUnits ? llvm::ArrayRef(*widerUnits) : units, report);
   for (outcome::ReportedFinding &reported : report.findings)
     labels.give(reported, tokens, report.root);
-  if (base)
-    base->markOldProblems(units, report.problems);
+  return bases.empty() ? llvm::Error::success() : markOldProblems(bases, engine, units, report);
 }
 
 void Gate::addUnusedSuppressions(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {

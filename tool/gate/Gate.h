@@ -33,13 +33,16 @@ public:
   /// For a fault that only a run showed. Sets its severity.
   bool admitFault(Finding &fault, outcome::Omissions &omitted);
   /// Adds what there is to say of suppression comments, and the findings' fingerprints.
-  void finish(llvm::ArrayRef<engine::Unit> units, outcome::Report &report);
+  llvm::Error finish(llvm::ArrayRef<engine::Unit> units, outcome::Report &report);
   /// The base revision's texts, if there is one.
   frontend::Overlays::TextsByPath oldTexts() const {
-    return base ? base->overlays() : frontend::Overlays::TextsByPath();
+    return bases.empty() ? frontend::Overlays::TextsByPath() : bases.front().overlays();
   }
 
 private:
+  llvm::Error readChanges(llvm::ArrayRef<engine::Unit> units);
+  llvm::Error addNarrowings(std::vector<Occurrence> &occurrences,
+                            llvm::ArrayRef<engine::Unit> units, outcome::Report &report);
   /// Also checks the other shards' files that may add to the occurrences, and takes theirs in.
   llvm::Error widen(std::vector<Occurrence> &occurrences);
   llvm::Error dropOld(std::vector<Occurrence> &occurrences, llvm::ArrayRef<engine::Unit> units,
@@ -56,7 +59,8 @@ private:
   Labels labels;
   Suppressions suppressions;
   std::optional<BaselineFile> baseline;
-  std::optional<BaseRevision> base;
+  /// A finding is new if none of them has it.
+  std::vector<BaseRevision> bases;
 };
 
 /// One finding for each cause, sorted by place.

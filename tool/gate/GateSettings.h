@@ -17,6 +17,8 @@ struct GateSettings {
   std::string baseRevision;
   std::string baseline;
   bool writesBaseline = false;
+  /// Whether the run looks for notes too.
+  bool hasNotes = false;
   Shard shard;
   /// Whether a narrowed contract comes with the old code's launches, to be run.
   bool keepsOldLaunches = false;

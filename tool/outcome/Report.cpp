@@ -11,4 +11,12 @@ void Report::sortFindings() {
   });
 }
 
+std::vector<Problem> uncomparedIn(const Report &report) {
+  std::vector<Problem> notes;
+  notes.reserve(report.uncompared.size());
+  for (const auto &[place, reason] : report.uncompared)
+    notes.push_back({{place, "not compared with the base revision: " + reason}, Severity::Note});
+  return notes;
+}
+
 } // namespace indexlint::outcome

@@ -50,6 +50,7 @@ struct ReplayAccount {
   /// Launches, by reason.
   std::map<std::string, uint64_t> notReplayed;
   std::map<std::string, uint64_t> notRecorded;
+  bool isCutShort = false;
 };
 
 /// What the user chose not to see.
@@ -73,6 +74,11 @@ struct Report {
   std::optional<std::vector<Contract>> contracts;
   /// The changed entry points that were not compared with the base revision whole.
   std::vector<Remark> uncompared;
+  /// How many launches those have. Present under --changed-since.
+  std::optional<uint64_t> launchesNotCompared;
+  /// Under --changed-since, whether all the files and launches that the change bears on were
+  /// analysed.
+  std::optional<bool> isChangeComplete;
   Census census;
   Omissions omitted;
   /// The canonical folder from which paths start in the formats for code hosts.
@@ -81,5 +87,8 @@ struct Report {
   /// By place, then by rule.
   void sortFindings();
 };
+
+/// What was not compared with the base revision, as notes.
+std::vector<Problem> uncomparedIn(const Report &report);
 
 } // namespace indexlint::outcome

@@ -89,6 +89,8 @@ void writeGitHub(const outcome::Report &report, llvm::raw_ostream &out) {
   for (const Problem &problem : report.problems)
     if (!problem.predatesChange)
       writer.write(problem);
+  for (const Problem &entry : uncomparedIn(report))
+    writer.write(entry);
 }
 
 } // namespace indexlint::report

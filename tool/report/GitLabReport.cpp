@@ -35,7 +35,9 @@ void writeGitLab(const outcome::Report &report, llvm::raw_ostream &out) {
                             finding.message + " [" + finding.rule + "]", reported.fingerprint));
   }
   support::UniqueHashes hashes;
-  for (const auto &[remark, severity, predatesChange] : report.problems) {
+  const std::vector<Problem> uncompared = uncomparedIn(report);
+  for (const auto &[remark, severity, predatesChange] :
+       llvm::concat<const Problem>(report.problems, uncompared)) {
     const std::string path = support::pathFrom(report.root, remark.place.file);
     entries.push_back(entry("cuda-index-lint", severity, path, remark.place.line, remark.message,
                             hashes.next({path, remark.message})));

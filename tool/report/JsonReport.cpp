@@ -29,7 +29,11 @@ public:
         objects("quiet_runs", report.quietRuns);
       if (report.replay)
         object("replay", *report.replay);
-      object("summary", report.census);
+      json.attributeObject("summary", [&] {
+        members(report.census);
+        if (report.launchesNotCompared)
+          json.attribute("launches_not_compared", *report.launchesNotCompared);
+      });
       if (report.omitted.findings() != 0 || report.omitted.excludedFiles != 0)
         object("omitted", report.omitted);
     });

@@ -196,6 +196,8 @@ private:
     Array notifications;
     for (const Problem &problem : report.problems)
       notifications.push_back(notification(problem.remark, problem.severity));
+    for (const Problem &entry : uncomparedIn(report))
+      notifications.push_back(notification(entry.remark, entry.severity));
     for (const Remark &skip : report.census.skippedLaunches)
       notifications.push_back(
           notification({skip.place, "launch skipped: " + skip.message}, Severity::Note));

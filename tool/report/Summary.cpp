@@ -122,6 +122,15 @@ void writeRemarks(llvm::StringRef title, llvm::ArrayRef<Remark> remarks, llvm::r
     out << "  " << describe(remark.place) << ": " << support::printable(remark.message) << '\n';
 }
 
+void writeUncompared(const outcome::Report &report, llvm::raw_ostream &out) {
+  constexpr size_t kMostNamed = 8;
+  writeRemarks(countOf(report.launchesNotCompared.value_or(0), "changed launch") +
+                   " not compared with the base revision",
+               llvm::ArrayRef(report.uncompared).take_front(kMostNamed), out);
+  if (report.uncompared.size() > kMostNamed)
+    out << "  and " << report.uncompared.size() - kMostNamed << " more (--stats lists them)\n";
+}
+
 } // namespace
 
 std::string countOf(uint64_t count, llvm::StringRef noun) {
@@ -140,6 +149,8 @@ void writeRecordingSummary(const record::Recording &recording, llvm::StringRef f
   }
   for (const std::string &trouble : recording.troubles)
     out << "warning: a process was not recorded: " << support::printable(trouble) << '\n';
+  if (recording.isCutShort)
+    out << "warning: the recording is cut short\n";
   out << "recorded " << countOf(recording.launches.size(), "launch") << " of "
       << countOf(kernels.size(), "kernel") << " in " << support::printable(folder) << '\n';
   writeLaunchCounts(shortfalls, "recorded in part", out);
@@ -158,9 +169,7 @@ void writeSummary(const outcome::Report &report, llvm::raw_ostream &out) {
     out << census.underContract << " of the undecided "
         << (census.underContract == 1 ? "is" : "are")
         << " in bounds if callers keep the contracts (--contracts)\n";
-  if (!report.uncompared.empty())
-    out << countOf(report.uncompared.size(), "entry point")
-        << " not compared with the base revision (--stats says why)\n";
+  writeUncompared(report, out);
   writeGaps(census, out);
   writeOmissions(report.omitted, out);
   writeRuns(report, out);

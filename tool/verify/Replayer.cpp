@@ -134,7 +134,7 @@ llvm::Expected<Replayer> Replayer::open(llvm::StringRef folder, runtime::VerifyO
 void Replayer::observe(frontend::Project &project, const engine::Inputs &inputs,
                        llvm::MutableArrayRef<engine::Unit> units) {
   outcome::ReplayAccount own;
-  const KernelMatcher matcher(units);
+  const KernelMatcher matcher(units, recording);
   std::vector<runtime::Trial> trials;
   std::vector<std::pair<KernelMatcher::Match, const record::RecordedLaunch *>> sources;
   std::set<Place> launched;
@@ -194,7 +194,11 @@ llvm::Error Replayer::finish(outcome::Report &report) {
     return llvm::createStringError(*failure);
   report.replay = account.value_or(outcome::ReplayAccount());
   report.replay->notRecorded = recording.omitted;
+  report.replay->isCutShort = recording.isCutShort;
   llvm::append_range(report.problems, problems);
+  if (recording.isCutShort)
+    report.problems.push_back(
+        {{{}, "the recording is cut short, so its last launches are not replayed"}});
   for (const std::string &trouble : recording.troubles)
     report.problems.push_back({{{}, "a process was not recorded: " + trouble}});
   for (outcome::ReportedFinding &reported : report.findings)

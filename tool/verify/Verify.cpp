@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 namespace indexlint::verify {
 namespace {
@@ -93,11 +92,14 @@ void reportQuietFaults(AdmitFault admit, outcome::Report &report) {
 
 /// A launch in a header is among the quiet ones of each unit that includes it, and is run once.
 void addQuietTrials(llvm::ArrayRef<engine::Unit> units, std::vector<runtime::Trial> &trials) {
-  std::set<std::tuple<Place, std::string, Triple, Triple>> seen;
+  std::set<support::Digest> seen;
   for (const engine::Unit &unit : units)
-    for (const Replay &replay : unit.report.quietLaunches)
-      if (seen.emplace(replay.launch, replay.kernelLinkName, replay.grid, replay.block).second)
+    for (const Replay &replay : unit.report.quietLaunches) {
+      Replay anywhere = replay;
+      anywhere.unit.clear();
+      if (seen.insert(support::digestOfAll(anywhere)).second)
         trials.push_back(runtime::Trial::ofQuietLaunch(replay));
+    }
 }
 
 } // namespace

@@ -101,7 +101,7 @@ std::optional<Overflow> findOverflow(Inspection &inspection, prover::SizeRange s
   }
   if (bytes && !(intent(access.offset) + intent(*bytes)).has(SymbolKind::Opaque))
     question.conditions.push_back(intent(access.offset) + access.width <= intent(*bytes));
-  if (isExtreme && !intent(access.offset).has(SymbolKind::Opaque))
+  if ((isExtreme || !bytes) && !intent(access.offset).has(SymbolKind::Opaque))
     question.conditions.push_back(intent(access.offset) < inspection.gpuBytes());
   const std::optional<prover::Witness> witness =
       isExtreme ? findFittingWitness(inspection, question) : prover.ask(question).witness;

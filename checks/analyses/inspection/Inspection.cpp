@@ -21,7 +21,8 @@ bool needsOnlyParametersOf(const prover::Witness &witness, llvm::ArrayRef<Expr> 
 
 Inspection::Inspection(const Launch &launch, llvm::ArrayRef<std::string> files,
                        prover::Solver &solver, Budget &budget, const CheckOptions &options)
-    : launch(launch), pool(launch.dynamicSharedBytes.pool()), prover(launch, solver), files(files),
+    : launch(launch), pool(launch.dynamicSharedBytes.pool()),
+      prover(launch, solver, prover::SizeRange::Ordinary, options.gpuBytes), files(files),
       solver(solver), budget(budget), options(options),
       accountKey(launch.kernel->range, RuleGroup::Default) {
   workBefore = workDone();
@@ -114,7 +115,8 @@ Doubts Inspection::doubtsOfPartBlock(const prover::Witness &witness) const {
 
 prover::Prover &Inspection::extremeProver() {
   if (!extreme) {
-    extreme = std::make_unique<prover::Prover>(launch, solver, prover::SizeRange::Extreme);
+    extreme = std::make_unique<prover::Prover>(launch, solver, prover::SizeRange::Extreme,
+                                               options.gpuBytes);
     extreme->effort = prover.effort;
   }
   return *extreme;
@@ -249,6 +251,9 @@ Finding &Inspection::report(const Claim &claim) {
                              shapeOf(example.block), volume(example.block) == 1 ? "" : "s",
                              counted(volume(example.grid) * volume(example.block), "thread"))
                       : "launched here");
+  if (const std::string instance = instantiationOf(*launch.kernel);
+      !instance.empty() && !launch.transfer)
+    note(finding, launch.range, text("in the instantiation '{0}'", instance));
   if (!claim.witness.data.empty())
     note(finding, claim.range, describe(launch, claim.witness.data));
   if (!launch.calls.empty())

@@ -22,6 +22,8 @@ struct CheckOptions {
   bool isPedantic = false;
   bool wantsQuietReplay = false;
   uint64_t gpuBytes = kUsualGpuBytes;
+  /// Whether to fill `Finding::accesses`.
+  bool witnessesAccesses = false;
 };
 
 /// What a rule has to say, before it is dressed as a finding.

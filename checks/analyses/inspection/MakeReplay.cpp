@@ -118,6 +118,72 @@ Triple valuesOf(const Dim3 &extents, const prover::Witness &witness) {
   return values;
 }
 
+bool restsOnChosenSizes(const Launch &launch, const prover::Witness &witness) {
+  prover::Witness stated = witness;
+  for (const Expr symbol : llvm::make_first_range(witness.values))
+    if (!symbol.is(SymbolKind::ArgumentCount) && !symbol.is(SymbolKind::Device))
+      stated.values.erase(symbol);
+  std::vector<Expr> sizes{launch.grid.volume(), launch.block.volume(), launch.dynamicSharedBytes};
+  std::vector<Expr> indices;
+  for (const Access &access : launch.accesses) {
+    indices.push_back(access.offset);
+    llvm::append_range(indices, access.path);
+    if (const std::optional<Expr> bytes = launch.bufferOf(access).bytes)
+      sizes.push_back(*bytes);
+  }
+  for (const Barrier &barrier : launch.barriers)
+    llvm::append_range(indices, barrier.path);
+  // An index may also come through memory or code that only the run follows.
+  const bool isAllTraced =
+      launch.seesAllAccesses() && !traitsOf(indices).hasAny(Traits::of(SymbolKind::Opaque));
+  const ExprSet used = symbolsOf(indices);
+  const auto addUsed = [&](const std::map<uint64_t, Scalar> &contents) {
+    for (const Scalar &scalar : llvm::make_second_range(contents)) {
+      const Expr value = scalar.value.unnamed();
+      const Expr number = value.is(ExprKind::Address) ? value.operand(0) : value;
+      if (number.type().isInteger() || number.type().isBool())
+        if (!isAllTraced ||
+            llvm::any_of(symbolsOf(number), [&](Expr each) { return used.contains(each); }))
+          sizes.push_back(number);
+    }
+  };
+  for (const Argument &argument : launch.arguments)
+    addUsed(argument.contents);
+  for (const Buffer &buffer : llvm::make_second_range(launch.buffers))
+    addUsed(buffer.contents);
+  // Of a host's loop only the first round is run.
+  return llvm::any_of(sizes, [&](Expr size) {
+    return !size.isConstant() && (size.has(SymbolKind::Counter) || !stated.valueOf(size));
+  });
+}
+
+std::vector<WitnessedAccess> witnessedAccesses(const Launch &launch,
+                                               llvm::ArrayRef<std::string> files,
+                                               const prover::Witness &witness,
+                                               llvm::ArrayRef<Place> places) {
+  constexpr size_t kMostAtOnePlace = 16;
+  const auto valueOf = [&](std::optional<Expr> value) -> std::optional<int64_t> {
+    const std::optional<Int> known =
+        value && !value->has(SymbolKind::Opaque) ? witness.valueOf(*value) : std::nullopt;
+    return known ? std::optional(static_cast<int64_t>(*known)) : std::nullopt;
+  };
+  std::vector<WitnessedAccess> witnessed;
+  for (const Place &place : places) {
+    size_t count = 0;
+    for (const Access &access : launch.accesses) {
+      if (access.range.line != place.line || placeOf(access.range, files) != place)
+        continue;
+      const bool isMade = llvm::all_of(access.path, [&](Expr test) { return witness[test] != 0; });
+      if (!isMade && ++count > kMostAtOnePlace)
+        continue;
+      const Buffer &buffer = launch.bufferOf(access);
+      witnessed.push_back({place, buffer.name, access.width, access.kind == AccessKind::Read,
+                           isMade, valueOf(access.offset), valueOf(buffer.bytes)});
+    }
+  }
+  return witnessed;
+}
+
 Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
                   const prover::Witness &witness, const Expectation &expectation) {
   const ReplayMaker maker(launch, witness);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/model/result/Replay.h"
+#include "checks/model/result/Finding.h"
 #include "checks/model/symbolic/Launch.h"
 #include "checks/prover/search/Witness.h"
 
@@ -28,5 +28,15 @@ Triple valuesOf(const Dim3 &extents, const prover::Witness &witness);
 /// Fixes every size and argument of the launch at its value in the witness.
 Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
                   const prover::Witness &witness, const Expectation &expectation);
+
+/// Whether another run of the same program may make the launch with another shape, other buffers or
+/// other indices than those of the witness.
+bool restsOnChosenSizes(const Launch &launch, const prover::Witness &witness);
+
+/// What the accesses at these places do in the witness's first thread.
+std::vector<WitnessedAccess> witnessedAccesses(const Launch &launch,
+                                               llvm::ArrayRef<std::string> files,
+                                               const prover::Witness &witness,
+                                               llvm::ArrayRef<Place> places);
 
 } // namespace indexlint::analyses

@@ -1,5 +1,6 @@
 #include "checks/analyses/inspection/Wording.h"
 
+#include "checks/model/print/Names.h"
 #include "checks/model/symbolic/ExprWalk.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -104,6 +105,15 @@ std::string elementName(const Launch &launch, const Access &access, Int offset) 
       llvm::map_range(launch.arguments, [](const Argument &each) { return each.name; }), spelled);
   return text("{0}[{1}]", isArgument || own.empty() ? spelled : own,
               floorDivide(offset, access.width));
+}
+
+std::string instantiationOf(const Function &function) {
+  constexpr size_t kLongest = 160;
+  const std::string name = qualifiedNameOf(function.linkName);
+  if (!name.ends_with('>'))
+    return "";
+  const std::string own = name.substr(std::min(name.find(function.name + "<"), name.size()));
+  return own.size() > kLongest ? own.substr(0, kLongest) + "...>" : own;
 }
 
 llvm::StringRef verbOf(AccessKind kind) {

@@ -38,6 +38,8 @@ std::string bufferName(const Launch &launch, const Access &access);
 llvm::StringRef plainNameIn(llvm::StringRef access);
 /// "out[1000]".
 std::string elementName(const Launch &launch, const Access &access, Int offset);
+/// "mirror<double>", or nothing for a function that is no template.
+std::string instantiationOf(const Function &function);
 llvm::StringRef verbOf(AccessKind kind);
 /// The variable nearest to the surface of the value, if it is held in one.
 std::optional<Expr> outermostNamed(Expr value);

@@ -66,6 +66,12 @@ Expr Calls::invoke(link::Routine callee, llvm::ArrayRef<Expr> arguments, ScalarT
   if (running != nullptr && callee.unit != running->kernelUnitIndex &&
       !llvm::is_contained(running->helperUnits, file.linker.outline(callee.unit).file))
     running->helperUnits.push_back(file.linker.outline(callee.unit).file);
+  const size_t functionsBefore = machine.hostFunctions.size();
+  const size_t launchesBefore = machine.launchesMet;
+  if (running != nullptr)
+    running->usedFiles.insert(callee->usedFiles.begin(), callee->usedFiles.end());
+  else
+    machine.hostFunctions.insert(callee.function);
   Frame inner{callee, frame, place, {}, {}, {}, pool.size(), state.path.size()};
   inner.locals.resize(callee->locals.size());
   inner.registers.resize(callee->registerCount, machine.nothing);
@@ -87,6 +93,8 @@ Expr Calls::invoke(link::Routine callee, llvm::ArrayRef<Expr> arguments, ScalarT
   }
 
   machine.evaluate(callee->body);
+  while (machine.launchesMet != launchesBefore && machine.hostFunctions.size() > functionsBefore)
+    machine.hostFunctions.pop_back();
   machine.leave(inner.departures.returns);
   for (State &returning : llvm::concat<State>(inner.departures.returns, inner.departures.throws)) {
     for (const std::optional<ObjectId> local : inner.locals) {

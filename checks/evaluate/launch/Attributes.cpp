@@ -29,7 +29,7 @@ void Launches::applyAttributes(link::Routine kernel, Launch &launch) {
     launch.block = extents(*fixed);
   if (const auto &fixed = kernel->cluster) {
     launch.cluster = extents(*fixed);
-    for (unsigned axis = 0; axis < kAxes && kernel->countsClusters; ++axis)
+    for (unsigned axis = 0; axis < kAxes && kernel->block; ++axis)
       launch.grid.axes[axis] =
           pool.binary(Operator::Multiply, kUInt32, launch.grid[axis], extents(*fixed)[axis]);
   }

@@ -10,7 +10,7 @@ constexpr size_t kMostWays = 16;
 
 } // namespace
 
-void HostCopies::record(const Node &node, const Target &target, Expr bytes) {
+Launch HostCopies::describe(const Node &node, const Target &target, Expr bytes) {
   Launch copy;
   copy.kernel = frame->routine.function;
   copy.kernelUnitIndex = frame->routine.unit;
@@ -25,14 +25,20 @@ void HostCopies::record(const Node &node, const Target &target, Expr bytes) {
   copy.threadIdx.axes.fill(pool.constant(0, kUInt32));
   copy.blockIdx = copy.threadIdx;
   copy.dynamicSharedBytes = pool.constant(0, kUInt64);
-  copy.transfer = {target.object, target.offset, bytes, node.detail != 0};
+  copy.transfer = {target.object, target.offset, bytes, node.detail != 0, node.value != 0};
   copy.arguments.push_back({node.text,
                             0,
                             {{0, {kPointer, pool.address(target.object, target.offset)}},
                              {kPointer.bytes(), {kUInt64, bytes}}}});
+  return copy;
+}
+
+void HostCopies::record(const Node &node, const Target &target, Expr bytes) {
+  Launch copy = describe(node, target, bytes);
   std::set<size_t> &ways = file.contexts[{&node, copy.kernel}];
   if (ways.size() == kMostWays || !ways.insert(keyOf(copy, {}, memory, state.store)).second)
     return;
+  copy.usedFiles = machine.hostFiles();
   {
     const llvm::SaveAndRestore current(running, &copy);
     recorder.describeBuffer(target.object);
@@ -40,8 +46,7 @@ void HostCopies::record(const Node &node, const Target &target, Expr bytes) {
   copies.push_back(std::move(copy));
 }
 
-void HostCopies::transfer(const Node &node) {
-  const llvm::SmallVector<Expr> area = machine.operands(node);
+void HostCopies::transfer(const Node &node, llvm::ArrayRef<Expr> area) {
   if (node.detail == 0 && llvm::any_of(pointeesOf(area[0]), [&](ObjectId id) {
         return memory[id].space == MemorySpace::Global;
       }))

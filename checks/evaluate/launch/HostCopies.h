@@ -10,7 +10,10 @@ public:
   HostCopies(Machine &machine, Pointers &pointers, Recorder &recorder)
       : MachinePart(machine), pointers(pointers), recorder(recorder) {}
 
-  void transfer(const Node &node);
+  /// `area` is the node's address and its bytes.
+  void transfer(const Node &node, llvm::ArrayRef<Expr> area);
+  /// One end, as it is on the current path.
+  Launch describe(const Node &node, const Target &target, Expr bytes);
   std::vector<Launch> take() { return std::move(copies); }
 
 private:

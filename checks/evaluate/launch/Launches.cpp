@@ -294,6 +294,7 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     ++file.hostNodes;
     return !each.is(ExprKind::Symbol);
   });
+  launch.usedFiles = machine.hostFiles();
   const Store before = state.store;
   runKernel(kernel, launch, arguments);
   for (auto &[id, buffer] : launch.buffers)

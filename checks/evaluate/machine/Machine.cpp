@@ -135,6 +135,13 @@ std::vector<SourceRange> Machine::callStack(const Frame *outermost) const {
   return calls;
 }
 
+std::set<uint32_t> Machine::hostFiles() const {
+  std::set<uint32_t> files;
+  for (const Function *function : hostFunctions)
+    files.insert(function->usedFiles.begin(), function->usedFiles.end());
+  return files;
+}
+
 Expr Machine::unknownOf(ScalarType type, Opacity opacity, llvm::ArrayRef<Expr> operands,
                         llvm::StringRef name) {
   if (type.isVoid())

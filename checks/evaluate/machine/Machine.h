@@ -69,6 +69,9 @@ public:
   size_t departureCount() const { return aborts + frame->departures.count(); }
   std::vector<SourceRange> callStack(const Frame *outermost) const;
 
+  /// The files that `hostFunctions` use.
+  std::set<uint32_t> hostFiles() const;
+
   Expr unknownOf(ScalarType type, Opacity opacity = Opacity::Unmodelled,
                  llvm::ArrayRef<Expr> operands = {}, llvm::StringRef name = {});
   Expr named(llvm::StringRef name, SourceRange place, Expr value, bool isParameter = false);
@@ -99,6 +102,9 @@ public:
   /// How many `try` blocks are open, and how many exceptions may have been thrown unseen.
   unsigned tryDepth = 0;
   size_t unseenThrows = 0;
+
+  /// The host functions that have run, but for those that have launched and returned.
+  llvm::SetVector<const Function *> hostFunctions;
 
   /// While a launch is made: turns what stood for a tensor's shape into what is known of it by
   /// then.

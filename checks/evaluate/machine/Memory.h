@@ -57,6 +57,8 @@ struct Object {
   MemorySpace space = MemorySpace::Host;
   std::optional<Expr> bytes;
   SourceRange origin;
+  /// From the first pointer to it that is read: a size, kUntyped or kHandle. 0 until then.
+  int64_t elementBytes = 0;
   /// For an allocation, the conditions under which it was made.
   std::vector<Expr> path;
   const Variable *variable = nullptr;

@@ -13,6 +13,22 @@ void Assumptions::assume(const Node &node) {
     kind == Assumption::Extent ? assumeExtent(node) : assumeCondition(node);
 }
 
+// A caller in sight that only passes a value on leaves the promise to its own callers. What it
+// works out itself is there to be checked.
+bool Assumptions::comesFromOutOfSight(llvm::ArrayRef<Expr> parts) const {
+  bool isPassedOn = true;
+  walk(parts, [&](Expr part) {
+    if (part.id() >= frame->firstValue && !part.is(ExprKind::Symbol))
+      return true;
+    const Expr given = part.core();
+    isPassedOn &= given.isConstant() || given.is(ExprKind::Address) ||
+                  (given.is(ExprKind::Symbol) &&
+                   given.has(Traits::contractual() | Traits::of(SymbolKind::Opaque)));
+    return false;
+  });
+  return isPassedOn || isWithinObject;
+}
+
 void Assumptions::assumeCondition(const Node &node) {
   const Expr condition = machine.operand(node, 0);
   if (!state.isLive || condition.isTrue())
@@ -20,15 +36,22 @@ void Assumptions::assumeCondition(const Node &node) {
   // A false one must not end the path, or nothing would be left to report it.
   if (isWithinObject || condition.isFalse())
     return lasting.push_back({condition, node.text});
+  if (!comesFromOutOfSight(condition))
+    return;
   origins[condition] = node.text;
   state.assume(condition);
 }
 
 void Assumptions::assumeExtent(const Node &node) {
   const llvm::SmallVector<Expr> given = machine.operands(node);
-  if (given[0].is(ExprKind::Address) && !memory[given[0].index()].bytes)
-    stated.push_back({given[0].index(), given[0].operand(0) + given[1],
-                      isWithinObject ? std::vector<Expr>() : state.path});
+  if (!given[0].is(ExprKind::Address) || memory[given[0].index()].bytes)
+    return;
+  const Expr offset = given[0].operand(0);
+  if (isWithinObject)
+    stated.push_back({given[0].index(), offset + given[1], {}, std::nullopt});
+  else if (offset.isConstant(0) && comesFromOutOfSight(given[1]))
+    stated.push_back({given[0].index(), given[1], state.path,
+                      std::pair(frame->routine.function, frame->firstValue)});
 }
 
 void Assumptions::assumeOfObject(const Node &node) {
@@ -59,11 +82,28 @@ void Assumptions::addFacts(Launch &launch) const {
       launch.statedFacts.push_back({condition, origin->second});
 }
 
+bool Assumptions::isInForce(const Extent &extent) const {
+  const Frame *active = frame;
+  while (active != nullptr &&
+         extent.call != std::pair(active->routine.function, active->firstValue))
+    active = active->caller;
+  return (!extent.call || active != nullptr) &&
+         llvm::equal(extent.path, llvm::ArrayRef(state.path).take_front(extent.path.size()));
+}
+
+// The outermost function says what the callers give. Those that it calls only say what they need.
 std::map<ObjectId, Expr> Assumptions::extents() const {
+  std::map<ObjectId, const Extent *> outermost;
   std::map<ObjectId, Expr> sizes;
-  for (const Extent &extent : stated)
-    if (llvm::equal(extent.path, llvm::ArrayRef(state.path).take_front(extent.path.size())))
-      sizes.insert_or_assign(extent.buffer, machine.settled(extent.bytes));
+  for (const Extent &extent : stated) {
+    if (!isInForce(extent) ||
+        outermost.try_emplace(extent.buffer, &extent).first->second->call != extent.call)
+      continue;
+    const Expr bytes = machine.settled(extent.bytes);
+    if (const auto [size, isNew] = sizes.try_emplace(extent.buffer, bytes);
+        !isNew && !isSameFormula(size->second, bytes))
+      size->second = pool.binary(Operator::Max, kExact, size->second, bytes);
+  }
   return sizes;
 }
 

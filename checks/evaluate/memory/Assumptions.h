@@ -22,7 +22,12 @@ private:
     Expr bytes;
     /// The conditions under which it was stated.
     std::vector<Expr> path;
+    /// The call for whose duration it holds, by `Frame::firstValue`; absent for a type's fact.
+    std::optional<std::pair<const Function *, uint32_t>> call;
   };
+
+  bool comesFromOutOfSight(llvm::ArrayRef<Expr> parts) const;
+  bool isInForce(const Extent &extent) const;
 
   void assumeCondition(const Node &node);
   void assumeExtent(const Node &node);

@@ -129,6 +129,8 @@ void Recorder::describeBuffer(ObjectId object) {
     buffer.space = MemorySpace::Constant;
   if (described.bytes)
     buffer.bytes = machine.settled(*described.bytes);
+  if (described.elementBytes > 0)
+    buffer.elementBytes = described.elementBytes;
   if (described.tensor)
     tensors.describe(*described.tensor, buffer);
   for (const Expr made : described.path)

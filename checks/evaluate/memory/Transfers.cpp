@@ -66,8 +66,13 @@ void Transfers::keep(const Node &node) {
 Expr Transfers::load(const Node &node) {
   const Expr pointer = machine.operand(node, 0);
   recorder.record(pointer, node.type.bytes(), AccessKind::Read, node);
-  return pointers.read(pointer, node.type, node,
-                       namePrefix.empty() ? node.text : pool.keep(namePrefix + node.text));
+  const Expr value = pointers.read(
+      pointer, node.type, node, namePrefix.empty() ? node.text : pool.keep(namePrefix + node.text));
+  if (node.type.isPointer())
+    for (const ObjectId target : pointeesOf(value))
+      if (memory[target].elementBytes == 0)
+        memory[target].elementBytes = node.value;
+  return value;
 }
 
 Expr Transfers::store(const Node &node) {
@@ -78,6 +83,8 @@ Expr Transfers::store(const Node &node) {
   if (value.type().isPointer() != node.type.isPointer() || value.type().isVoid())
     value = machine.unknownOf(node.type);
   recorder.record(pointer, node.type.bytes(), AccessKind::Write, node, {value});
+  if (onStore)
+    onStore(pointer, false);
   if (value.is(ExprKind::Address) && memory[value.index()].name.empty())
     memory[value.index()].name = node.text;
   pointers.write(pointer, node.type,
@@ -105,6 +112,8 @@ void Transfers::losePointersIn(Expr source) {
 void Transfers::copy(Expr to, Expr from, const Layout &layout, const Node &source) {
   if (!state.isLive)
     return;
+  if (onStore)
+    onStore(to, false);
   recorder.record(from, layout.bytes, AccessKind::Read, source);
   llvm::SmallVector<Expr> leaves;
   for (const Layout::Leaf &leaf : layout.leaves)
@@ -130,6 +139,8 @@ bool Transfers::spansObject(Expr pointer, Expr bytes) {
 void Transfers::fill(const Node &node) {
   const llvm::SmallVector<Expr> area = machine.operands(node);
   const auto filling = static_cast<Filling>(node.detail);
+  if (onStore)
+    onStore(area[0], true);
   if (area[1].isConstant())
     return pointers.forget(area[0], area[1].value(), filling);
   // Without a size it is all the rest that is filled. That is too much to take for zeros.
@@ -146,6 +157,8 @@ void Transfers::copyBytes(const Node &node) {
   const Expr from = given[1];
   if (!state.isLive)
     return;
+  if (onStore)
+    onStore(to, true);
   if (running == nullptr && machine.isRecording() && spansObject(from, given[2]))
     onReadBack(from.index(), node.range);
   if (!given[2].isConstant() || given[2].value() > kLargestFollowedCopy) {

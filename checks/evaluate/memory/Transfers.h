@@ -24,6 +24,8 @@ public:
 
   /// Told of each buffer that the host copies whole.
   std::function<void(ObjectId, SourceRange)> onReadBack;
+  /// If set, told where each store goes, and whether it is a fill or a copy of bytes.
+  std::function<void(Expr pointer, bool isOfBytes)> onStore;
   /// Goes before the names of the unknowns that loads make up.
   llvm::StringRef namePrefix;
 

@@ -93,6 +93,7 @@ Expr Tensors::data(uint32_t index, int64_t elementBytes) {
     storage.name = tensor.name;
     storage.space = MemorySpace::Global;
     storage.bytes = tensor.shape->count * unit;
+    storage.elementBytes = unit.isConstant() ? static_cast<int64_t>(unit.value()) : kUntyped;
     storage.origin = tensor.origin;
     storage.path = tensor.path;
     storage.isPreexisting = true;

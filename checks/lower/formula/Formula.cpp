@@ -17,12 +17,12 @@ using Kind = Formula::Kind;
 using llvm::StringRef;
 
 /// With the number of their operands.
-constexpr std::array<std::pair<StringRef, size_t>, 22> kVerbs{
-    {{"allocate", 1}, {"free", 1},    {"pin", 1},         {"copy", 3},         {"reads", 2},
-     {"writes", 2},   {"atomic", 1},  {"kernelReads", 2}, {"kernelWrites", 2}, {"launches", 0},
-     {"calls", 1},    {"require", 1}, {"abort", 0},       {"synchronise", 0},  {"min", 2},
-     {"max", 2},      {"sizeof", 1},  {"unknown", 0},     {"pointer", 1},      {"count", 1},
-     {"sends", 2},    {"receives", 2}}};
+constexpr std::array<std::pair<StringRef, size_t>, 23> kVerbs{
+    {{"allocate", 1}, {"free", 1},     {"pin", 1},           {"copy", 3},         {"reads", 2},
+     {"writes", 2},   {"atomic", 1},   {"kernelReads", 2},   {"kernelWrites", 2}, {"launches", 0},
+     {"calls", 1},    {"require", 1},  {"abort", 0},         {"synchronise", 0},  {"min", 2},
+     {"max", 2},      {"sizeof", 1},   {"unknown", 0},       {"pointer", 1},      {"count", 1},
+     {"sends", 2},    {"receives", 2}, {"receivesWithin", 2}}};
 
 constexpr std::array<std::pair<StringRef, size_t>, 5> kVerbsOfFacts{
     {{"extent", 1}, {"bytes", 1}, {"min", 2}, {"max", 2}, {"sizeof", 1}}};

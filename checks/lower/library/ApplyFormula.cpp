@@ -139,11 +139,13 @@ private:
         .value_or(nodes.nothing());
   }
 
-  NodeId transfer(NodeId address, NodeId bytes, bool isWrite, const std::string &name) {
+  NodeId transfer(NodeId address, NodeId bytes, llvm::StringRef verb, const std::string &name) {
+    const bool isWrite = verb != "sends";
     Steps steps;
     address = nodes.keep(address, steps);
     bytes = nodes.keep(bytes, steps);
     steps.push_back(nodes.transfer(address, bytes, isWrite, {call.here().range, name}));
+    nodes[steps.back()].value = verb == "receivesWithin" ? 1 : 0;
     if (isWrite)
       steps.push_back(
           nodes.detailed(Filling::Opaque, nodes.make(Op::Fill, kVoid, {address, bytes})));
@@ -162,8 +164,8 @@ private:
       return nodes.make(Op::CopyBytes, kVoid,
                         {pointer(0), pointer(1), nodes.cast(kUInt64, valueOf(operand(2)))}, 0,
                         {call.here().range, operand(0).source.text});
-    if (name == "sends" || name == "receives")
-      return transfer(pointer(0), numberOf(operand(1)), name == "receives", operand(0).source.text);
+    if (name == "sends" || name.starts_with("receives"))
+      return transfer(pointer(0), numberOf(operand(1)), name, operand(0).source.text);
     if (name == "reads" || name == "writes")
       return touchRun(operand(0), numberOf(operand(1)), name == "writes");
     if (name == "kernelReads" || name == "kernelWrites")

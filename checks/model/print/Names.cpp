@@ -1,5 +1,10 @@
 #include "checks/model/print/Names.h"
 
+#include "llvm/Demangle/Demangle.h"
+
+#include <cstdlib>
+#include <memory>
+
 #include "llvm/ADT/StringExtras.h"
 
 #include <array>
@@ -39,6 +44,15 @@ std::string spellOperation(Operator op, const std::string &a, const std::string 
 
 llvm::StringRef withoutBrackets(llvm::StringRef spelled) {
   return spelled.starts_with("(") ? spelled.drop_front().drop_back() : spelled;
+}
+
+std::string qualifiedNameOf(const std::string &mangled) {
+  llvm::ItaniumPartialDemangler demangler;
+  const std::unique_ptr<char, decltype(&std::free)> name(
+      demangler.partialDemangle(mangled.c_str()) ? nullptr
+                                                 : demangler.getFunctionName(nullptr, nullptr),
+      std::free);
+  return name ? name.get() : mangled;
 }
 
 } // namespace indexlint

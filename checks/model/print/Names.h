@@ -20,4 +20,7 @@ std::string spellOperation(Operator op, const std::string &a, const std::string 
 /// Without the brackets that `spellOperation` put around the whole.
 llvm::StringRef withoutBrackets(llvm::StringRef spelled);
 
+/// A function's name with its scopes and template arguments; the mangled one if that is none.
+std::string qualifiedNameOf(const std::string &mangled);
+
 } // namespace indexlint

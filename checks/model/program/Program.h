@@ -65,13 +65,15 @@ enum class Op : uint8_t {
   Assume,   ///< What the configuration states; `detail` is an Assumption.
   Keep,     ///< (holder, values...): a library's object keeps the values out of sight.
   Offset,   ///< (pointer, index): the pointer moved by index * `value` bytes.
-  Load,     ///< (address); `text` is its spelling, `detail` is 1 if it is volatile.
+  Load,     ///< (address); `text` is its spelling, `detail` is 1 if it is volatile. For a pointer,
+            ///< `value` is the size of what it is declared to point to, kUntyped or kHandle.
   Store,    ///< (address, value): yields the value; `text` names the target.
   Atomic,   ///< (address, operands...): yields the old value of those `value` bytes. `detail` holds
             ///< kWithinBlock and kOverwrites.
   Copy,     ///< (to, from) with layout `value`.
   CopyBytes,  ///< (to, from, bytes)
   Transfer,   ///< (address, bytes): the runtime reads these or, if `detail` is 1, writes them.
+              ///< If `value` is 1, it leaves gaps.
   Fill,       ///< (address, bytes); `detail` is a Filling.
   NameFields, ///< (address): gives the name `text` to the integers stored there.
 
@@ -101,6 +103,10 @@ enum class Op : uint8_t {
   Return, ///< (value?)
   Abort,  ///< The path ends: a failed assertion, an exit.
 };
+
+/// For a pointer to `void`, and for one to a class that is never defined, such as a stream.
+inline constexpr int64_t kUntyped = -1;
+inline constexpr int64_t kHandle = -2;
 
 /// Which other threads code that is not followed may work with.
 enum class Cooperation : uint8_t {
@@ -210,6 +216,24 @@ struct Parameter {
   auto fields() { return std::tie(type, layout, isWritable, mayBeKept, targetBytes, isDim3); }
 };
 
+/// What the bytes of a kernel's arguments mean, beyond what its mangled name says.
+struct Signature {
+  /// A parameter, or a member of a type that one leads to, with its place and its type.
+  struct Slot {
+    std::string name;
+    std::string place;
+
+    auto operator<=>(const Slot &) const = default;
+    auto fields() { return std::tie(name, place); }
+  };
+
+  std::vector<Slot> slots;
+  /// A hash of the text of the lambdas among those types; empty if there is none.
+  std::string lambdas;
+
+  auto fields() { return std::tie(slots, lambdas); }
+};
+
 enum class Definition : uint8_t {
   Elsewhere, ///< The project's own function, only declared in this file.
   Library,   ///< Declared in a system header; its body is not followed.
@@ -241,10 +265,8 @@ struct Function {
   NodeId body = 0;
   /// From `__launch_bounds__`.
   std::optional<uint32_t> maxThreads;
-  /// From `__block_size__`, which overrides the launch's.
+  /// From `__block_size__`, which overrides the launch's. The grid is then given in clusters.
   std::optional<std::array<uint32_t, 3>> block;
-  /// Whether its grid is given in clusters.
-  bool countsClusters = false;
   /// For a method, the constructors and the other methods that may have changed its object.
   std::vector<uint32_t> preparers;
   bool isConstructor = false;
@@ -252,13 +274,17 @@ struct Function {
   bool isElementwise = false;
   /// From `__cluster_dims__`.
   std::optional<std::array<uint32_t, 3>> cluster;
+  /// For a kernel.
+  Signature signature;
+  /// The files that hold it, and the macros, constants and types that it names.
+  std::vector<uint32_t> usedFiles;
 
   bool isMain() const { return linkName == "main"; }
   auto fields() {
     return std::tie(name, linkName, range, definition, isKernel, isExported, isCalledIndirectly,
                     mayCallBack, mayThrow, differsOnHost, usesPackedMembers, parameters, locals,
-                    registerCount, nodes, body, maxThreads, block, countsClusters, preparers,
-                    isConstructor, isElementwise, cluster);
+                    registerCount, nodes, body, maxThreads, block, preparers, isConstructor,
+                    isElementwise, cluster, signature, usedFiles);
   }
 };
 

@@ -30,6 +30,13 @@ void absorb(Finding &finding, const Finding &twin) {
 
 } // namespace
 
+std::vector<Place> faultyPlacesOf(const Finding &finding) {
+  std::vector<Place> places{finding.place};
+  for (const Remark &remark : finding.further)
+    places.push_back(remark.place);
+  return places;
+}
+
 void mergeFindings(std::vector<Finding> &findings) {
   std::ranges::stable_sort(findings, std::greater{}, &Finding::severity);
   std::vector<Finding> merged;

@@ -51,18 +51,39 @@ struct Example {
   auto fields() { return std::tie(grid, block, values, threads); }
 };
 
+/// What one of a finding's accesses does in the first thread of its witness.
+struct WitnessedAccess {
+  Place place;
+  std::string buffer;
+  uint32_t width = 0;
+  bool isRead = false;
+  /// Whether that thread gets there.
+  bool isMade = false;
+  /// Absent where data decides it.
+  std::optional<int64_t> offset;
+  /// Absent where it is not known.
+  std::optional<int64_t> bufferBytes;
+
+  auto fields() { return std::tie(place, buffer, width, isRead, isMade, offset, bufferBytes); }
+};
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::Error;
   Doubts doubts;
   std::string message;
   std::string kernel;
+  /// The link name of the outermost function on the way to its launch.
+  std::string entry;
   Place place;
   std::vector<Remark> related;
   /// Other faulty accesses that it speaks for, each with the message that it would have alone.
   std::vector<Remark> further;
   std::optional<Remark> help;
   Example witness;
+  std::vector<WitnessedAccess> accesses;
+  /// The files whose functions, macros, constants or types its launch uses.
+  std::vector<std::string> usedFiles;
   /// Findings with the same cause are reported as one.
   std::string cause;
   Replay replay;
@@ -76,10 +97,14 @@ struct Finding {
   std::vector<Replay> launchesBefore;
 
   auto fields() {
-    return std::tie(rule, severity, doubts, message, kernel, place, related, further, help, witness,
-                    cause, replay, remedies, picture, observation, launchesBefore);
+    return std::tie(rule, severity, doubts, message, kernel, entry, place, related, further, help,
+                    witness, accesses, usedFiles, cause, replay, remedies, picture, observation,
+                    launchesBefore);
   }
 };
+
+/// Each place at which the finding sees a bug: its own, then the further ones.
+std::vector<Place> faultyPlacesOf(const Finding &finding);
 
 /// Makes one finding of those that share a cause, and sorts the rest by place.
 void mergeFindings(std::vector<Finding> &findings);

@@ -96,6 +96,8 @@ struct Replay {
   bool allowsLargeClusters = false;
   /// Whether the host is seen to look at what kernels leave.
   bool isResultWanted = false;
+  /// Whether its shape, its buffers or its indices rest on sizes that the source leaves open.
+  bool hasChosenSizes = false;
   std::vector<Argument> arguments;
   std::vector<Buffer> buffers;
 
@@ -115,8 +117,9 @@ struct Replay {
   auto fields() {
     return std::tie(unit, helperUnits, kernelLinkName, kernelName, launch, grid, block,
                     dynamicSharedBytes, optedInSharedBytes, mostSharedBytes, cluster,
-                    allowsLargeClusters, isResultWanted, arguments, buffers, fault, goesRoundLoop,
-                    sites, buffer, offset, elementBytes, copiedBytes, intendedOffset);
+                    allowsLargeClusters, isResultWanted, hasChosenSizes, arguments, buffers, fault,
+                    goesRoundLoop, sites, buffer, offset, elementBytes, copiedBytes,
+                    intendedOffset);
   }
 };
 

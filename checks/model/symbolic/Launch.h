@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,8 @@ struct Buffer {
   MemorySpace space = MemorySpace::Global;
   /// Absent when no allocation is in sight.
   std::optional<Expr> bytes;
+  /// The size of an element, as the code that brings the buffer in declares it.
+  std::optional<Int> elementBytes;
   /// When it was allocated at all, where the launch's facts leave that open.
   std::optional<Expr> exists;
   SourceRange origin;
@@ -179,6 +182,8 @@ struct Transfer {
   Expr offset;
   Expr bytes;
   bool isWrite = false;
+  /// Whether it touches only some of those bytes, as a copy of rows does.
+  bool hasGaps = false;
 };
 
 /// A fact from the configuration.
@@ -203,6 +208,8 @@ struct Launch {
   size_t kernelUnitIndex = 0;
   /// The host function in which users look for it; null if it is assumed.
   const Function *launcher = nullptr;
+  /// The function at which the evaluation began; null if it is assumed.
+  const Function *entry = nullptr;
   /// The `<<<...>>>` or the call of the launch API.
   SourceRange chevrons;
   /// Where users look for it: the same, or the call of a wrapper that only passes it on.
@@ -251,6 +258,8 @@ struct Launch {
   bool precedesReadBack = false;
   /// The other files whose device functions the kernel calls.
   std::vector<std::string> helperUnits;
+  /// The files that the kernel uses, and the host code on the way to it.
+  std::set<uint32_t> usedFiles;
   /// Whether the kernel runs code whose accesses are out of sight.
   bool runsUnseenCode = false;
   /// The coordinates that such code may depend on.

@@ -14,6 +14,8 @@ namespace {
 constexpr size_t kMostPointers = 1 << 16;
 /// The search for pointers ends after so many words without one.
 constexpr size_t kLongestGap = 1024;
+/// The allocations after which the room is measured.
+constexpr size_t kMostProbed = 32;
 constexpr size_t kWordBytes = sizeof(uint64_t);
 constexpr std::chrono::seconds kLongestWait{10};
 
@@ -21,8 +23,9 @@ bool mayBeAddress(uint64_t word) { return word >> 32 != 0 && word >> 48 == 0; }
 
 } // namespace
 
-Capture::Capture(const DriverApi &driver, const LaunchCall &call, llvm::ArrayRef<Bytes> arguments)
-    : driver(driver), call(call) {
+Capture::Capture(const DriverApi &driver, const LaunchCall &call, llvm::ArrayRef<Bytes> arguments,
+                 bool hasTorch)
+    : driver(driver), call(call), memory(driver, hasTorch) {
   for (const Bytes argument : arguments)
     described.push_back(
         llvm::json::Object{{"value", llvm::toHex(argument, /*LowerCase=*/true)},
@@ -33,14 +36,12 @@ std::optional<size_t> Capture::allocationAt(uint64_t address) {
   if (const auto next = byEnd.upper_bound(address);
       next != byEnd.end() && found[next->second].address <= address)
     return next->second;
-  Allocation made;
-  if (found.size() >= kMostAllocations ||
-      driver.pointerGetAttribute(&made.address, DriverApi::RangeStart, address) != 0 ||
-      driver.pointerGetAttribute(&made.bytes, DriverApi::RangeSize, address) != 0 ||
-      address - made.address >= made.bytes)
+  const std::optional<AddressSpace::Buffer> buffer =
+      found.size() < kMostAllocations ? memory.bufferAt(address) : std::nullopt;
+  if (!buffer)
     return std::nullopt;
-  byEnd[made.address + made.bytes] = found.size();
-  found.push_back(std::move(made));
+  byEnd[buffer->address + buffer->bytes] = found.size();
+  found.push_back({*buffer});
   return found.size() - 1;
 }
 
@@ -132,6 +133,8 @@ std::optional<llvm::StringRef> Capture::storeContents(Journal &journal) {
     }
   }
   driver.streamDestroy(stream);
+  if (llvm::any_of(found, std::mem_fn(&Allocation::mayBePool)))
+    return "PyTorch could not be asked where the tensors in its pool end";
   return shortfall;
 }
 
@@ -140,6 +143,10 @@ llvm::json::Object Capture::describe() && {
   for (Allocation &each : found) {
     llvm::json::Object entry{
         {"address", each.address}, {"bytes", each.bytes}, {"pointers", std::move(each.pointers)}};
+    if (each.symbol.empty() && allocations.size() < kMostProbed)
+      entry["room"] = memory.roomAt(each.address + each.bytes);
+    if (each.mayBePool)
+      entry["pool"] = true;
     if (!each.symbol.empty())
       entry["symbol"] = std::move(each.symbol);
     if (each.contents)
@@ -152,15 +159,8 @@ llvm::json::Object Capture::describe() && {
                             {"shared", call.shape.sharedBytes},
                             {"arguments", std::move(described)},
                             {"allocations", std::move(allocations)}};
-  std::array<int, 3> cluster{};
-  for (size_t axis = 0; axis < cluster.size(); ++axis) {
-    cluster[axis] = static_cast<int>(call.cluster[axis]);
-    if (cluster[axis] == 0)
-      driver.funcGetAttribute(
-          &cluster[axis], DriverApi::RequiredClusterWidth + static_cast<int>(axis), call.function);
-  }
-  if (cluster[0] != 0)
-    launch["cluster"] = llvm::json::Array(cluster);
+  if (call.cluster[0] != 0)
+    launch["cluster"] = llvm::json::Array(call.cluster);
   return launch;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime-verify/record/injected/Cuda.h"
+#include "runtime-verify/record/injected/AddressSpace.h"
 #include "runtime-verify/record/injected/Journal.h"
 
 #include <map>
@@ -24,16 +24,15 @@ using Bytes = llvm::ArrayRef<uint8_t>;
 /// The memory that one launch can reach, as it is before the kernel starts.
 class Capture {
 public:
-  struct Allocation {
-    uint64_t address = 0;
-    uint64_t bytes = 0;
+  struct Allocation : AddressSpace::Buffer {
     /// For a variable.
-    std::string symbol;
-    std::optional<std::string> contents;
-    llvm::json::Array pointers;
+    std::string symbol = {};
+    std::optional<std::string> contents = std::nullopt;
+    llvm::json::Array pointers = {};
   };
 
-  Capture(const DriverApi &driver, const LaunchCall &call, llvm::ArrayRef<Bytes> arguments);
+  Capture(const DriverApi &driver, const LaunchCall &call, llvm::ArrayRef<Bytes> arguments,
+          bool hasTorch);
 
   /// At first only those that the arguments point to.
   llvm::ArrayRef<Allocation> allocations() const { return found; }
@@ -52,6 +51,7 @@ private:
 
   const DriverApi &driver;
   const LaunchCall &call;
+  AddressSpace memory;
   llvm::json::Array described;
   std::vector<Allocation> found;
   /// Positions in `found`, by the address just past each.

@@ -14,13 +14,32 @@ llvm::hash_code hashOf(const Shape &shape) {
                             llvm::hash_combine_range(shape.block), shape.sharedBytes);
 }
 
+llvm::hash_code hashOf(const LaunchCall &call, llvm::ArrayRef<Bytes> arguments) {
+  return llvm::hash_combine(call.function, hashOf(call.shape), llvm::hash_combine_range(arguments));
+}
+
 } // namespace
+
+bool Choice::hasSeen(const LaunchCall &call, llvm::ArrayRef<Bytes> arguments) const {
+  return seen.contains(hashOf(call, arguments));
+}
 
 bool Choice::isNew(const LaunchCall &call, llvm::ArrayRef<Bytes> arguments) {
   if (seen.size() >= kMostRemembered)
     seen.clear();
-  return seen.insert(llvm::hash_combine(hashOf(call.shape), llvm::hash_combine_range(arguments)))
-      .second;
+  return seen.insert(hashOf(call, arguments)).second;
+}
+
+bool Choice::mayLookCloser(const LaunchCall &call) {
+  constexpr uint64_t kShapesPerLaunchKept = 32;
+  const uint64_t shape = hashOf(call.shape);
+  return (looksByShape.contains(shape) || looksByShape.size() < kShapesPerLaunchKept * most) &&
+         ++looksByShape[shape] <= most;
+}
+
+bool Choice::admitsRefusal(const LaunchCall &call) {
+  constexpr size_t kMostRefusals = 4;
+  return refusedShapes.size() < kMostRefusals && refusedShapes.insert(hashOf(call.shape)).second;
 }
 
 bool Choice::admits(const LaunchCall &call, llvm::ArrayRef<Capture::Allocation> allocations) {

@@ -84,8 +84,13 @@ struct ConfiguredLaunchParameters {
 /// Each function returns a `CUresult`.
 struct DriverApi {
   static constexpr int kNotReady = 600;
-  enum PointerAttribute : uint8_t { RangeStart = 11, RangeSize = 12 };
-  enum FunctionAttribute : uint8_t { RequiredClusterWidth = 11 };
+  enum PointerAttribute : uint8_t {
+    RangeStart = 11,
+    RangeSize = 12,
+    MappingSize = 18,
+    MappingStart = 19
+  };
+  enum FunctionAttribute : uint8_t { MostThreads = 0, RequiredClusterWidth = 11 };
 
   /// Null if all were found, and else the name of one that was not.
   const char *bind();

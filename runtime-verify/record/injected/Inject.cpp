@@ -34,42 +34,58 @@ LaunchCall launchOf(Callback id, const ApiCall &api) {
             hasExtra ? given->extra : nullptr};
   }
   const auto &given = *static_cast<const ConfiguredLaunchParameters *>(api.parameters);
+  if (given.configuration == nullptr)
+    return {};
   const LaunchConfiguration &configuration = *given.configuration;
   LaunchCall call{api.kernelName,       given.function,  configuration.shape, {},
                   configuration.stream, given.arguments, given.extra};
   for (const LaunchAttribute &attribute :
-       llvm::ArrayRef(configuration.attributes, configuration.attributeCount))
+       llvm::ArrayRef(configuration.attributes,
+                      configuration.attributes != nullptr ? configuration.attributeCount : 0))
     if (attribute.id == LaunchAttribute::kClusterExtents)
       std::copy_n(attribute.value.begin(), call.cluster.size(), call.cluster.begin());
   return call;
 }
 
 void onApiCall(Callback id, const ApiCall &api) {
-  // CUDA_ERROR_INVALID_VALUE, _LAUNCH_OUT_OF_RESOURCES and _INVALID_CLUSTER_SIZE.
-  constexpr std::array kRefusals{1, 701, 912};
-  thread_local std::optional<std::string> kept;
-  if (api.isReturning != 0) {
-    if (kept && llvm::is_contained(kRefusals, *api.result))
-      recorder->noteRefusal(*kept, *api.result);
-    kept.reset();
-  } else if (id == Callback::GraphLaunch || id == Callback::GraphLaunchPerThread) {
-    recorder->noteGraphLaunch();
-  } else if (api.kernelName != nullptr) {
-    constexpr uintptr_t kStreamOfThread = 2;
-    LaunchCall call = launchOf(id, api);
-    if (call.stream == nullptr && usesStreamPerThread(id))
-      call.stream = reinterpret_cast<Handle>(kStreamOfThread); // NOLINT(performance-no-int-to-ptr)
-    kept = recorder->noteLaunch(call);
+  constexpr uintptr_t kStreamOfThread = 2;
+  thread_local std::optional<Recorder::Fate> fate;
+  if (id == Callback::GraphLaunch || id == Callback::GraphLaunchPerThread) {
+    if (api.isReturning == 0)
+      recorder->noteGraphLaunch();
+    return;
   }
+  std::optional<Recorder::Fate> entered = std::exchange(fate, std::nullopt);
+  LaunchCall call = launchOf(id, api);
+  if (call.kernelName == nullptr || call.function == nullptr)
+    return;
+  if (call.stream == nullptr && usesStreamPerThread(id))
+    call.stream = reinterpret_cast<Handle>(kStreamOfThread);
+  if (api.isReturning == 0)
+    fate = recorder->noteLaunch(call);
+  else if (entered)
+    recorder->noteResult(call, std::move(*entered), *api.result);
+}
+
+/// What goes wrong in the recorder, such as a lack of memory, costs a launch and no more.
+void shielded(llvm::function_ref<void()> work) {
+  const int errorOfProgram = errno;
+  try {
+    work();
+  } catch (const std::exception &) {
+    if (recorder != nullptr)
+      recorder->noteFailure();
+  }
+  errno = errorOfProgram;
 }
 
 void onEvent(void * /*own*/, uint32_t domain, uint32_t id, const void *data) {
-  const int errorOfProgram = errno;
-  if (static_cast<Domain>(domain) == Domain::DriverApi)
-    onApiCall(static_cast<Callback>(id), *static_cast<const ApiCall *>(data));
-  else if (const LoadedModule *module = static_cast<const ResourceEvent *>(data)->module)
-    recorder->noteModule({module->image, module->bytes});
-  errno = errorOfProgram;
+  shielded([&] {
+    if (static_cast<Domain>(domain) == Domain::DriverApi)
+      onApiCall(static_cast<Callback>(id), *static_cast<const ApiCall *>(data));
+    else if (const LoadedModule *module = static_cast<const ResourceEvent *>(data)->module)
+      recorder->noteModule({module->image, module->bytes});
+  });
 }
 
 /// Two copies in one process would each want the driver for themselves.
@@ -124,7 +140,7 @@ void start(const char *folder) {
   std::atexit([] {
     // A fork has a copy of the counts.
     if (::getpid() == recordedProcess)
-      recorder->finish();
+      shielded([] { recorder->finish(); });
   });
 }
 
@@ -135,6 +151,6 @@ void start(const char *folder) {
 extern "C" int InitializeInjection() {
   if (const char *folder = std::getenv(indexlint::record::kFolderVariable);
       folder != nullptr && indexlint::record::recorder == nullptr)
-    indexlint::record::start(folder);
+    indexlint::record::shielded([&] { indexlint::record::start(folder); });
   return 1;
 }

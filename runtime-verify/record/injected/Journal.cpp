@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -18,15 +19,19 @@ bool write(const std::string &path, int mode, llvm::StringRef bytes) {
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | mode, S_IRUSR | S_IWUSR);
   if (descriptor < 0)
     return false;
+  // A write past the limit on a file's size would kill the program.
+  rlimit limit{};
+  const bool fits = ::getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ||
+                    ::lseek(descriptor, 0, SEEK_END) + bytes.size() <= limit.rlim_cur;
   const bool isWhole =
-      std::cmp_equal(::write(descriptor, bytes.data(), bytes.size()), bytes.size());
+      fits && std::cmp_equal(::write(descriptor, bytes.data(), bytes.size()), bytes.size());
   return ::close(descriptor) == 0 && isWhole;
 }
 
 } // namespace
 
 Journal::Journal(std::string folder, uint64_t mostBytes)
-    : folder(std::move(folder)), bytesLeft(mostBytes) {
+    : folder(std::move(folder)), path(this->folder + "/" + kJournalName), bytesLeft(mostBytes) {
   std::error_code ignored;
   for (const auto &entry :
        std::filesystem::directory_iterator(this->folder + "/" + kDataFolder, ignored))
@@ -34,24 +39,25 @@ Journal::Journal(std::string folder, uint64_t mostBytes)
       bytesLeft -= std::min(bytesLeft, bytes);
 }
 
+void Journal::appendLine(llvm::StringRef line) const { write(path, O_APPEND, line); }
+
 void Journal::append(llvm::json::Object event) const {
-  write(folder + "/" + kJournalName, O_APPEND,
-        llvm::formatv("{0}\n", llvm::json::Value(std::move(event))).str());
+  appendLine(llvm::formatv("{0}\n", llvm::json::Value(std::move(event))).str());
 }
 
 std::optional<std::string> Journal::store(llvm::ArrayRef<uint8_t> bytes) {
   std::string name = nameOfContents(bytes);
-  const std::string path = folder + "/" + kDataFolder + "/" + name;
-  if (::access(path.c_str(), F_OK) == 0)
+  const std::string file = folder + "/" + kDataFolder + "/" + name;
+  if (::access(file.c_str(), F_OK) == 0)
     return name;
   // With too little room, compression fails early.
   std::string packed(std::min<uint64_t>(ZSTD_compressBound(bytes.size()), bytesLeft), '\0');
   const size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1);
   if (ZSTD_isError(size) != 0)
     return std::nullopt;
-  const std::string draft = path + "." + std::to_string(::getpid());
+  const std::string draft = file + "." + std::to_string(::getpid());
   if (!write(draft, O_CREAT | O_TRUNC, {packed.data(), size}) ||
-      ::rename(draft.c_str(), path.c_str()) != 0) {
+      ::rename(draft.c_str(), file.c_str()) != 0) {
     ::unlink(draft.c_str());
     return std::nullopt;
   }

@@ -15,11 +15,13 @@ public:
 
   /// As one write, so that processes do not mix their lines and a kill tears at most the last.
   void append(llvm::json::Object event) const;
+  void appendLine(llvm::StringRef line) const;
   /// The name under which the bytes lie, unless the budget or the disk is full.
   std::optional<std::string> store(llvm::ArrayRef<uint8_t> bytes);
 
 private:
   std::string folder;
+  std::string path;
   uint64_t bytesLeft;
 };
 

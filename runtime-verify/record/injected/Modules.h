@@ -2,22 +2,31 @@
 
 #include "llvm/ADT/StringMap.h"
 
+#include <array>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
 namespace indexlint::record {
 
-/// The names of the device's variables. The driver can look one up, but cannot list them.
+/// What the driver does not tell of a module. Several may have a kernel of one name.
 class Modules {
 public:
+  using Block = std::array<uint32_t, 3>;
+
   /// Takes a cubin, which is an ELF file.
   void add(llvm::StringRef image);
-  /// Those of the module that was last loaded with this kernel.
+  /// The names of the device's variables in all modules with this kernel.
   std::vector<std::string> variablesBeside(llvm::StringRef kernel) const;
+  /// The blocks that kernels of this name state with `__block_size__`.
+  std::set<Block> statedBlocksOf(llvm::StringRef kernel) const { return blocks.lookup(kernel); }
 
 private:
-  llvm::StringMap<std::shared_ptr<const std::vector<std::string>>> variablesByKernel;
+  void readAttributes(llvm::StringRef kernel, llvm::StringRef attributes);
+
+  llvm::StringMap<std::vector<std::shared_ptr<const std::vector<std::string>>>> variablesByKernel;
+  llvm::StringMap<std::set<Block>> blocks;
 };
 
 } // namespace indexlint::record

@@ -11,6 +11,8 @@
 namespace indexlint::record {
 namespace {
 
+constexpr const char *kAlike = "it is like one that was kept";
+
 /// Whether the launch comes from a library that nobody lints, whose kernels would use up the
 /// budget. The first frame beyond the driver's tells.
 bool isCalledByLibrary() {
@@ -33,12 +35,27 @@ bool isCalledByLibrary() {
 }
 
 /// The arguments as one block, which `extra` may hold among its pairs of a key and a value.
-const uint8_t *packedArgumentsIn(void **extra) {
+Bytes packedArgumentsIn(void **extra) {
   constexpr uintptr_t kBufferKey = 1;
-  for (; extra != nullptr && extra[0] != nullptr; extra += 2)
-    if (reinterpret_cast<uintptr_t>(extra[0]) == kBufferKey)
-      return static_cast<const uint8_t *>(extra[1]);
-  return nullptr;
+  constexpr uintptr_t kSizeKey = 2;
+  const uint8_t *buffer = nullptr;
+  const size_t *size = nullptr;
+  for (; extra != nullptr && extra[0] != nullptr; extra += 2) {
+    const auto key = reinterpret_cast<uintptr_t>(extra[0]);
+    if (key == kBufferKey)
+      buffer = static_cast<const uint8_t *>(extra[1]);
+    else if (key == kSizeKey)
+      size = static_cast<const size_t *>(extra[1]);
+    else
+      return {};
+  }
+  return buffer != nullptr && size != nullptr ? Bytes(buffer, *size) : Bytes();
+}
+
+bool isRefusal(int result) {
+  // CUDA_ERROR_INVALID_VALUE, _LAUNCH_OUT_OF_RESOURCES, _COOPERATIVE_LAUNCH_TOO_LARGE and
+  // _INVALID_CLUSTER_SIZE.
+  return llvm::is_contained({1, 701, 720, 912}, result);
 }
 
 } // namespace
@@ -48,71 +65,120 @@ void Recorder::noteModule(llvm::StringRef image) {
   modules.add(image);
 }
 
-Handle Recorder::functionOf(Handle functionOrKernel) const {
-  Handle function = nullptr;
-  return driver.kernelGetFunction(&function, functionOrKernel) == 0 ? function : functionOrKernel;
-}
-
 Recorder::Kernel &Recorder::kernelOf(const LaunchCall &call) {
   const auto [entry, isNew] = kernels.try_emplace(call.kernelName, Choice(launchesPerKernel));
-  Kernel &kernel = entry->second;
-  if (!isNew)
-    return kernel;
-  kernel.isOfLibrary = isCalledByLibrary();
-  Handle function = kernel.isOfLibrary ? nullptr : functionOf(call.function);
-  for (size_t offset = 0, bytes = 0;
-       function != nullptr &&
-       driver.funcGetParamInfo(function, kernel.parameters.size(), &offset, &bytes) == 0;)
-    kernel.parameters.emplace_back(offset, bytes);
-  return kernel;
+  if (isNew) {
+    entry->second.isOfLibrary = isCalledByLibrary();
+    entry->second.isBesideTorch = TorchPool::isInProcess();
+  }
+  return entry->second;
 }
 
-std::optional<std::string> Recorder::noteLaunch(LaunchCall call) {
-  const std::scoped_lock lock(turn);
-  Kernel &kernel = kernelOf(call);
-  const auto without = [&](const char *reason) {
-    omit(call.kernelName, kernel, reason);
-    return std::nullopt;
+// A kernel may state its own cluster and block, and its grid is then given in clusters.
+LaunchCall Recorder::asItRuns(LaunchCall call) const {
+  const auto attribute = [&](int which) {
+    int value = 0;
+    driver.funcGetAttribute(&value, which, call.function);
+    return static_cast<uint32_t>(value);
   };
-  if (kernel.isOfLibrary)
-    return without("its kernel is a library's");
-  if (kernel.choice.isFull())
-    return without("the budget of launches for its kernel was spent");
-  const uint8_t *packed = call.arguments == nullptr ? packedArgumentsIn(call.extra) : nullptr;
-  if (call.arguments == nullptr && packed == nullptr && !kernel.parameters.empty())
-    return without("its arguments were not found");
-  llvm::SmallVector<Bytes, 16> arguments;
-  for (const auto &[offset, bytes] : kernel.parameters)
-    arguments.emplace_back(packed != nullptr
-                               ? packed + offset
-                               : static_cast<const uint8_t *>(call.arguments[arguments.size()]),
-                           bytes);
-  constexpr const char *kAlike = "it is like one that was kept";
-  if (!kernel.choice.isNew(call, arguments))
-    return without(kAlike);
+  for (const auto [axis, side] : llvm::enumerate(call.cluster))
+    if (side == 0)
+      side = attribute(DriverApi::RequiredClusterWidth + static_cast<int>(axis));
+  std::set<Modules::Block> stated = modules.statedBlocksOf(call.kernelName);
+  if (stated.size() > 1)
+    std::erase_if(stated, [&](const Modules::Block &block) {
+      return block[0] * block[1] * block[2] != attribute(DriverApi::MostThreads);
+    });
+  if (stated.size() == 1 && call.shape.block == Modules::Block{1, 1, 1}) {
+    call.shape.block = *stated.begin();
+    for (const auto [blocks, side] : llvm::zip_equal(call.shape.grid, call.cluster))
+      blocks *= std::max(side, 1U);
+  }
+  return call;
+}
 
+// The driver is asked each time: a name may come again with other parameters.
+std::optional<Recorder::Arguments> Recorder::argumentsOf(const LaunchCall &call,
+                                                         size_t most) const {
+  const Bytes packed = call.arguments == nullptr ? packedArgumentsIn(call.extra) : Bytes();
+  Arguments arguments;
+  for (size_t offset = 0, bytes = 0;
+       arguments.size() < most &&
+       driver.funcGetParamInfo(call.function, arguments.size(), &offset, &bytes) == 0;) {
+    if (call.arguments != nullptr && call.arguments[arguments.size()] != nullptr)
+      arguments.emplace_back(static_cast<const uint8_t *>(call.arguments[arguments.size()]), bytes);
+    else if (offset + bytes <= packed.size())
+      arguments.push_back(packed.slice(offset, bytes));
+    else
+      return std::nullopt;
+  }
+  return arguments;
+}
+
+// A call that fails is slow, so this makes none that is expected to.
+bool Recorder::repeats(LaunchCall call, const Kernel &kernel) const {
+  if (call.function != kernel.last.handle ||
+      (kernel.last.isOfEveryContext &&
+       driver.kernelGetFunction(&call.function, call.function) != 0))
+    return false;
+  const std::optional<Arguments> arguments = argumentsOf(call, kernel.last.parameterCount);
+  return arguments && kernel.choice.hasSeen(call, *arguments);
+}
+
+Recorder::Fate Recorder::keep(const LaunchCall &given, Kernel &kernel, bool isRefused) {
   // Otherwise the calls below would spoil a capture in any thread.
   constexpr int kRelaxed = 2;
   int captureMode = kRelaxed;
   driver.exchangeCaptureMode(&captureMode);
   const llvm::scope_exit restore([&] { driver.exchangeCaptureMode(&captureMode); });
-  Capture capture(driver, call, arguments);
-  if (!kernel.choice.admits(call, capture.allocations()))
-    return without(kAlike);
-  call.function = functionOf(call.function);
-  capture.addVariables(modules.variablesBeside(call.kernelName));
-  const std::optional<llvm::StringRef> shortfall = capture.storeContents(journal);
+  LaunchCall call = given;
+  if (Handle function = nullptr; driver.kernelGetFunction(&function, call.function) == 0)
+    call.function = function;
+  const std::optional<Arguments> arguments = argumentsOf(call);
+  if (!arguments)
+    return {"", "its arguments were not found"};
+  kernel.last = {given.function, call.function != given.function, arguments->size()};
+  if (!isRefused && (!kernel.choice.isNew(call, *arguments) ||
+                     (kernel.isBesideTorch && !kernel.choice.mayLookCloser(call))))
+    return {"", kAlike};
+  Capture capture(driver, call, *arguments, kernel.isBesideTorch && !isRefused);
+  if (!isRefused && !kernel.choice.admits(call, capture.allocations()))
+    return {"", kAlike};
+  call = asItRuns(call);
+  std::optional<llvm::StringRef> shortfall;
+  if (!isRefused) {
+    capture.addVariables(modules.variablesBeside(call.kernelName));
+    shortfall = capture.storeContents(journal);
+  }
   llvm::json::Object launch = std::move(capture).describe();
   std::string name = llvm::formatv("{0}-{1}", ::getpid(), ++launchesKept);
   launch["launch"] = name;
   if (shortfall)
     launch["shortfall"] = *shortfall;
   journal.append(std::move(launch));
-  return name;
+  return {std::move(name)};
 }
 
-void Recorder::noteRefusal(const std::string &launch, int result) const {
-  journal.append(llvm::json::Object{{"refused", launch}, {"result", result}});
+Recorder::Fate Recorder::noteLaunch(const LaunchCall &call) {
+  const std::scoped_lock lock(turn);
+  Kernel &kernel = kernelOf(call);
+  if (kernel.isOfLibrary)
+    return {"", "its kernel is a library's"};
+  if (kernel.choice.isFull())
+    return {"", "the budget of launches for its kernel was spent"};
+  return repeats(call, kernel) ? Fate{"", kAlike} : keep(call, kernel, /*isRefused=*/false);
+}
+
+void Recorder::noteResult(const LaunchCall &call, Fate fate, int result) {
+  const std::scoped_lock lock(turn);
+  Kernel &kernel = kernelOf(call);
+  if (isRefusal(result) && fate.name.empty() && !kernel.isOfLibrary &&
+      kernel.choice.admitsRefusal(call))
+    fate = keep(call, kernel, /*isRefused=*/true);
+  if (fate.name.empty())
+    omit(call.kernelName, kernel, fate.omission);
+  else if (isRefusal(result))
+    journal.append(llvm::json::Object{{"refused", fate.name}, {"result", result}});
 }
 
 void Recorder::noteGraphLaunch() {

@@ -15,25 +15,48 @@ public:
       : driver(driver), journal(std::move(journal)), launchesPerKernel(launchesPerKernel) {}
 
   void noteModule(llvm::StringRef image);
-  /// The launch's name in the journal, if it is kept.
-  std::optional<std::string> noteLaunch(LaunchCall call);
-  void noteRefusal(const std::string &launch, int result) const;
+  /// What became of a launch.
+  struct Fate {
+    /// Its name in the journal, if it is kept.
+    std::string name;
+    /// Why not, which is a literal.
+    const char *omission = nullptr;
+  };
+
+  Fate noteLaunch(const LaunchCall &call);
+  /// After the driver has answered with `result`, which is a `CUresult`.
+  void noteResult(const LaunchCall &call, Fate fate, int result);
   void noteGraphLaunch();
+  /// It needs no memory.
+  void noteFailure() const {
+    journal.appendLine(R"({"omitted":1,"reason":"the recorder failed on it"})"
+                       "\n");
+  }
   /// Writes how often each thing was left out. Without it, only that it was is known.
   void finish();
 
 private:
+  using Arguments = llvm::SmallVector<Bytes, 16>;
+
   struct Kernel {
     Choice choice;
-    /// The offset and the size of each.
-    std::vector<std::pair<size_t, size_t>> parameters = {};
     bool isOfLibrary = false;
+    bool isBesideTorch = false;
     /// By reason, which is a literal.
     std::map<const char *, uint64_t> omissions = {};
+    /// A hint alone: by now the handle may name other code.
+    struct {
+      Handle handle = nullptr;
+      bool isOfEveryContext = false;
+      size_t parameterCount = 0;
+    } last = {};
   };
 
   Kernel &kernelOf(const LaunchCall &call);
-  Handle functionOf(Handle functionOrKernel) const;
+  LaunchCall asItRuns(LaunchCall call) const;
+  std::optional<Arguments> argumentsOf(const LaunchCall &call, size_t most = SIZE_MAX) const;
+  bool repeats(LaunchCall call, const Kernel &kernel) const;
+  Fate keep(const LaunchCall &given, Kernel &kernel, bool isRefused);
   void omit(llvm::StringRef name, Kernel &kernel, const char *reason) const;
   void writeOmission(llvm::StringRef name, const char *reason, uint64_t count) const;
 
@@ -43,6 +66,7 @@ private:
   /// Loading a module for a launch comes back here.
   std::recursive_mutex turn;
   Modules modules;
+  /// Those of one name share a budget, though they may be of different modules.
   llvm::StringMap<Kernel> kernels;
   uint64_t launchesKept = 0;
 };

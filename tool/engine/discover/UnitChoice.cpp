@@ -23,7 +23,7 @@ class UnitChooser {
 public:
   UnitChooser(const Inputs &inputs, frontend::Project &project, SourceIndex &index,
               LowerUnits lower)
-      : inputs(inputs), project(project), index(index), neighbours(index), pool(inputs, lower) {}
+      : inputs(inputs), project(project), neighbours(index), pool(inputs, lower) {}
 
   std::vector<Unit> choose() && {
     for (const std::string &file : inputs.files())
@@ -71,13 +71,9 @@ private:
   }
 
   std::vector<std::string> includersOf(const std::string &file, const Readers &readers) {
-    if (support::isHeader(file)) {
-      // Each includer may launch its kernels, or call its device functions, in another way.
-      const FunctionScan scan = index.scanFile(file);
-      if (scan.hasLaunch || !scan.definedForDevice.empty())
-        return limited(file, project.includersOf(file, SIZE_MAX), kMostIncluders, "include it");
-      return readers.contains(file) ? std::vector<std::string>() : project.includersOf(file, 1);
-    }
+    // Each includer may launch its kernels, or size a launch by its constants, in another way.
+    if (support::isHeader(file))
+      return limited(file, project.includersOf(file, SIZE_MAX), kMostIncluders, "include it");
     std::vector<std::string> includers = neighbours.includersOf(support::canonicalPath(file));
     llvm::erase_if(includers, [](auto &path) {
       return support::languageOfSource(path) != support::Language::Cuda;
@@ -204,7 +200,6 @@ private:
 
   const Inputs &inputs;
   frontend::Project &project;
-  SourceIndex &index;
   Neighbours neighbours;
   UnitPool pool;
   std::vector<Remark> limitsReached;

@@ -12,6 +12,7 @@
 #include "checks/support/bytes/Serialize.h"
 #include "tool/engine/unit/Instances.h"
 #include "tool/engine/unit/Revisions.h"
+#include "tool/engine/unit/Vetting.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -87,15 +88,9 @@ void addPictures(const Launch &launch, prover::Solver &solver, analyses::LaunchR
   }
 }
 
-} // namespace
-
-UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
-                       const std::function<Program(size_t)> &load, const AnalysisOptions &options) {
-  link::Linker linker(outlines, load);
-  if (options.revision)
-    return compareRevision(linker, unit, options);
-  rules::LaunchChecker checker(
-      {options.rules, options.isPedantic, options.wantsQuietLaunches, options.gpuBytes});
+UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &options) {
+  rules::LaunchChecker checker({options.rules, options.isPedantic, options.wantsQuietLaunches,
+                                options.gpuBytes, options.witnessesAccesses});
   execute::WitnessRunner witnesses(linker, options.isPedantic);
   UnitReport report;
   llvm::raw_string_ostream dump(report.dump);
@@ -168,6 +163,30 @@ UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
     if (function.isKernel && isDefined && !function.isElementwise &&
         kernels.insert(function.range).second)
       report.kernels.push_back(placeOf(function.range, linker.files()));
+  }
+  return report;
+}
+
+} // namespace
+
+UnitReport analyseUnit(llvm::ArrayRef<link::Outline> outlines, size_t unit,
+                       const std::function<Program(size_t)> &load, const AnalysisOptions &options) {
+  link::Linker linker(outlines, load);
+  UnitReport report;
+  switch (options.task) {
+  case AnalysisTask::Lint:
+    return lintUnit(linker, unit, options);
+  case AnalysisTask::ListKernels:
+    report.instances = kernelInstancesIn(linker, unit);
+    break;
+  case AnalysisTask::SampleBase:
+    return sampleBase(linker, unit, options);
+  case AnalysisTask::CompareWithBase:
+    return compareWithBase(linker, unit, options);
+  case AnalysisTask::RetryOnBase:
+    return retryOnBase(linker, unit, options);
+  case AnalysisTask::VetEdits:
+    return vetEdits(outlines, unit, load, options.edits);
   }
   return report;
 }

@@ -1,5 +1,7 @@
 #include "tool/engine/unit/Instances.h"
 
+#include "checks/link/Closure.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -7,19 +9,10 @@ namespace indexlint::engine {
 namespace {
 
 std::vector<std::string> helperUnitsOf(link::Linker &linker, link::Routine kernel) {
-  std::vector<link::Routine> reached{kernel};
-  llvm::DenseSet<const Function *> seen{kernel.function};
   llvm::SetVector<size_t> units;
-  for (size_t next = 0; next < reached.size(); ++next) {
-    const link::Routine caller = reached[next];
-    if (caller.unit != kernel.unit)
-      units.insert(caller.unit);
-    for (const Node &node : caller->nodes)
-      if (node.op == Op::Function)
-        if (const link::Routine callee = linker.resolve(caller.unit, node.value);
-            seen.insert(callee.function).second)
-          reached.push_back(callee);
-  }
+  for (const link::Routine used : link::closureOf(linker, kernel))
+    if (used.unit != kernel.unit)
+      units.insert(used.unit);
   std::vector<std::string> files;
   for (const size_t unit : units)
     files.push_back(linker.outline(unit).file);
@@ -40,11 +33,14 @@ std::vector<KernelInstance> kernelInstancesIn(link::Linker &linker, size_t unit)
     instance.linkName = function.linkName;
     instance.helperUnits = helperUnitsOf(linker, {&function, unit});
     instance.place = placeOf(function.range, linker.files());
+    instance.signature = function.signature;
+    instance.block = function.block;
+    instance.cluster = function.cluster;
     for (const auto &[parameter, variable] : llvm::zip(function.parameters, function.locals)) {
-      instance.parameters.push_back(
-          {variable.name,
-           parameter.layout ? program.layouts[*parameter.layout].bytes : parameter.type.bytes(),
-           {}});
+      instance.layouts.push_back(parameter.layout
+                                     ? program.layouts[*parameter.layout]
+                                     : Layout{parameter.type.bytes(), {{0, parameter.type, ""}}});
+      instance.parameters.push_back({variable.name, instance.layouts.back().bytes, {}});
       instance.takesInteger.push_back(parameter.type.isInteger() ? 1 : 0);
     }
   }

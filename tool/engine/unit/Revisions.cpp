@@ -2,8 +2,10 @@
 
 #include "checks/contracts/Handles.h"
 #include "checks/contracts/Narrowing.h"
+#include "checks/contracts/RetryWitness.h"
 #include "checks/contracts/TakeSamples.h"
 #include "checks/evaluate/Evaluate.h"
+#include "checks/link/Closure.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint::engine {
@@ -38,31 +40,87 @@ const contracts::EntrySamples *predecessorOf(const Entry &entry, const Program &
   });
 }
 
+/// Those that the evaluation did not get to as well.
+std::set<SourceRange> launchesIn(llvm::ArrayRef<link::Routine> closure, size_t unit) {
+  std::set<SourceRange> launches;
+  for (const link::Routine routine : closure)
+    for (const Node &node : routine->nodes)
+      if (node.op == Op::Launch && routine.unit == unit)
+        launches.insert(node.range);
+  return launches;
+}
+
 } // namespace
 
-UnitReport compareRevision(link::Linker &linker, size_t unit, const AnalysisOptions &options) {
+UnitReport sampleBase(link::Linker &linker, size_t unit, const AnalysisOptions &options) {
+  UnitReport report;
+  evaluate::evaluateEntries(linker, unit, [&](const Entry &entry) {
+    int64_t workLeft = kWorkPerEntry;
+    report.samples.push_back(contracts::takeSamples(
+        entry,
+        {linker.outline(unit).file, linker.files(), options.gpuBytes, options.wantsSampleLaunches},
+        workLeft));
+    report.samples.back().digest =
+        link::digestOf(linker, link::closureOf(linker, {entry.function, unit}));
+  });
+  return report;
+}
+
+UnitReport compareWithBase(link::Linker &linker, size_t unit, const AnalysisOptions &options) {
   UnitReport report;
   prover::Solver solver;
   const std::string &file = linker.outline(unit).file;
-  evaluate::evaluateEntries(linker, unit, [&](const Entry &entry) {
-    int64_t workLeft = kWorkPerEntry;
-    if (options.revision == Revision::Base) {
-      report.samples.push_back(contracts::takeSamples(
-          entry, {file, linker.files(), options.gpuBytes, options.wantsSampleLaunches}, workLeft));
-      return;
-    }
+  const auto compare = [&](const Entry &entry) {
     const contracts::EntrySamples *before =
         predecessorOf(entry, linker.program(unit), file, options.baseSamples);
-    auto [narrowing, shortfall] =
-        before != nullptr
-            ? contracts::compare(entry, *before, linker.files(), solver, workLeft)
-            : contracts::Comparison{std::nullopt, "is new, or has other parameters now"};
-    if (narrowing)
-      report.findings.push_back(std::move(*narrowing));
-    else if (!shortfall.empty() && !entry.launches.empty())
+    const std::vector<link::Routine> closure = link::closureOf(linker, {entry.function, unit});
+    const std::optional<support::Digest> digest = link::digestOf(linker, closure);
+    int64_t workLeft = kWorkPerEntry;
+    contracts::Comparison result{std::nullopt, "is new, or has other parameters now"};
+    if (digest && (before != nullptr ? before->digest == digest
+                                     : std::ranges::count(options.baseSamples, digest,
+                                                          &contracts::EntrySamples::digest) != 0))
+      result.shortfall = "";
+    else if (before != nullptr)
+      result = contracts::compare(entry, *before, linker.files(), solver, workLeft);
+    if (result.narrowing)
+      report.findings.push_back(std::move(*result.narrowing));
+    if (!result.shortfall.empty())
       report.uncompared.push_back({placeOf(entry.function->range, linker.files()),
-                                   "'" + entry.function->name + "' " + shortfall.str()});
-  });
+                                   "'" + entry.function->name + "' " + result.shortfall.str()});
+    for (const SourceRange launch : launchesIn(closure, unit))
+      (result.shortfall.empty() || result.compared.contains(launch) ? report.comparedLaunches
+                                                                    : report.uncomparedLaunches)
+          .push_back(placeOf(launch, linker.files()));
+  };
+  // One that has lost its last launch may have lost its output with it.
+  std::set<std::string> formerEntries;
+  for (const contracts::EntrySamples &old : options.baseSamples)
+    if (old.file == file)
+      formerEntries.insert(old.identity);
+  evaluate::evaluateEntries(linker, unit, compare, formerEntries);
+  return report;
+}
+
+UnitReport retryOnBase(link::Linker &linker, size_t unit, const AnalysisOptions &options) {
+  UnitReport report;
+  std::set<std::pair<size_t, SourceRange>> shown;
+  const auto retry = [&](const Launch &launch) {
+    for (const auto [index, suspect] : llvm::enumerate(options.suspects)) {
+      if (shown.contains({index, launch.range}))
+        continue;
+      if (auto recurrence = contracts::retryWitness(suspect, launch, linker.files())) {
+        shown.emplace(index, launch.range);
+        recurrence->suspect = index;
+        report.recurrences.push_back(std::move(*recurrence));
+      }
+    }
+  };
+  // A witness is a call of its entry point, which the base may have seen only through callers.
+  std::set<std::string> entries;
+  for (const contracts::Suspect &suspect : options.suspects)
+    entries.insert(suspect.finding.entry);
+  evaluate::evaluateLaunches(linker, unit, retry, entries);
   return report;
 }
 

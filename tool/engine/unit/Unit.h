@@ -13,7 +13,7 @@ namespace indexlint::engine {
 /// Why a file is parsed.
 enum class Role : uint8_t {
   Input,
-  Includer, ///< It includes one of the inputs, and only findings in inputs are reported.
+  Includer, ///< It includes one of the inputs, and only findings that rest on those are reported.
   Definer,  ///< It is not itself checked, but may be joined to files that are.
   /// It runs device code of an input, or launches for one. Only findings that involve an input are
   /// reported.
@@ -33,6 +33,8 @@ struct Unit {
   UnitReport report;
   /// Why it could not be parsed at all, or why its analysis ended.
   std::optional<std::string> failure;
+  /// Whether that lies with the configuration or the flags, and not with its text.
+  bool isMisconfigured = false;
 
   bool isChecked() const { return role != Role::Definer; }
   bool isComplete() const { return !failure && lowered.outcome.isComplete(); }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "checks/contracts/Samples.h"
+#include "checks/contracts/Suspect.h"
 #include "checks/model/program/DeviceLimits.h"
 #include "checks/model/program/Program.h"
 #include "checks/model/result/Contract.h"
+#include "checks/model/result/EditMark.h"
 #include "checks/model/result/Finding.h"
 #include "checks/picture/map/MapRequest.h"
 
@@ -19,8 +21,14 @@ namespace indexlint::engine {
 
 enum class Stage : uint8_t { Program, Launches, Queries };
 
-/// What to do in place of the rules, for one side of a change.
-enum class Revision : uint8_t { Base, Changed };
+enum class AnalysisTask : uint8_t {
+  Lint,
+  ListKernels,     ///< Only fills `UnitReport::instances`.
+  SampleBase,      ///< Finds calls that the entry points of the base revision handle.
+  CompareWithBase, ///< Makes those calls of the changed code.
+  RetryOnBase,     ///< Tries the witnesses of the changed code on the base revision.
+  VetEdits,        ///< Looks for harm that the edits of fixes do.
+};
 
 struct AnalysisOptions {
   /// The names of the rules to run.
@@ -39,11 +47,17 @@ struct AnalysisOptions {
   std::optional<Stage> dump = std::nullopt;
   /// Whether to fill `UnitReport::contracts`.
   bool wantsContracts = false;
-  std::optional<Revision> revision = std::nullopt;
-  /// For the changed revision: those of the base that this file's entry points may go back to.
+  AnalysisTask task = AnalysisTask::Lint;
+  /// For `CompareWithBase`: those of the base that this file's entry points may go back to.
   std::vector<contracts::EntrySamples> baseSamples = {};
-  /// For the base revision: whether its samples keep their launches, to be run.
+  /// For `SampleBase`: whether its samples keep their launches, to be run.
   bool wantsSampleLaunches = false;
+  /// For `RetryOnBase`.
+  std::vector<contracts::Suspect> suspects = {};
+  /// For `VetEdits`.
+  std::vector<EditMark> edits = {};
+  /// Whether to fill `Finding::accesses`, as suspects need.
+  bool witnessesAccesses = false;
   /// Whether to fill `UnitReport::instances`.
   bool wantsInstances = false;
   /// The memory that a witness may need.
@@ -51,8 +65,8 @@ struct AnalysisOptions {
 
   auto fields() {
     return std::tie(rules, isPedantic, wantsQuietLaunches, keepsFindingsApart, wantsPictures, map,
-                    dump, wantsContracts, revision, baseSamples, wantsSampleLaunches,
-                    wantsInstances, gpuBytes);
+                    dump, wantsContracts, task, baseSamples, wantsSampleLaunches, suspects, edits,
+                    witnessesAccesses, wantsInstances, gpuBytes);
   }
 };
 
@@ -88,8 +102,25 @@ struct KernelInstance {
   std::vector<uint8_t> takesInteger;
   /// The other files whose device functions it is seen to call.
   std::vector<std::string> helperUnits;
+  Signature signature;
+  /// For each parameter, its scalars.
+  std::vector<Layout> layouts;
+  /// As `Function` has them.
+  std::optional<std::array<uint32_t, 3>> block;
+  std::optional<std::array<uint32_t, 3>> cluster;
 
-  auto fields() { return std::tie(name, linkName, place, parameters, takesInteger, helperUnits); }
+  auto fields() {
+    return std::tie(name, linkName, place, parameters, takesInteger, helperUnits, signature,
+                    layouts, block, cluster);
+  }
+};
+
+struct EditVerdict {
+  uint32_t fix = 0;
+  Place launch;
+  bool isHarmless = false;
+
+  auto fields() { return std::tie(fix, launch, isHarmless); }
 };
 
 /// A header that several files include is in the report of each: count its places once.
@@ -110,13 +141,20 @@ struct UnitReport {
   std::vector<indexlint::contracts::EntrySamples> samples;
   /// The entry points that were not compared with the base revision whole.
   std::vector<Remark> uncompared;
+  /// The launches of those, and the launches of the other entry points.
+  std::vector<Place> uncomparedLaunches;
+  std::vector<Place> comparedLaunches;
+  std::vector<contracts::Recurrence> recurrences;
+  /// One for each fix and each way to a launch that it bears on.
+  std::vector<EditVerdict> editVerdicts;
   std::vector<KernelInstance> instances;
   /// What is wrong with the configuration's facts. Nothing else in the report then holds.
   std::optional<std::string> mistake;
 
   auto fields() {
     return std::tie(findings, kernels, launches, skippedLaunches, quietLaunches, maps, dump,
-                    contracts, samples, uncompared, instances, mistake);
+                    contracts, samples, uncompared, uncomparedLaunches, comparedLaunches,
+                    recurrences, editVerdicts, instances, mistake);
   }
 };
 

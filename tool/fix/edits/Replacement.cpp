@@ -43,4 +43,17 @@ size_t offsetBefore(size_t offset, llvm::ArrayRef<Replacement> replacements) {
   return offset;
 }
 
+std::pair<size_t, size_t> offsetsAfter(size_t begin, size_t end,
+                                       llvm::ArrayRef<Replacement> replacements) {
+  std::pair after(begin, end);
+  for (const Replacement &replacement : replacements) {
+    const size_t growth = replacement.text.size() - replacement.length;
+    if (replacement.offset < begin && replacement.end() <= begin)
+      after.first += growth;
+    if (replacement.end() <= end)
+      after.second += growth;
+  }
+  return after;
+}
+
 } // namespace indexlint::fix

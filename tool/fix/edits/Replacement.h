@@ -31,4 +31,9 @@ std::string applied(llvm::StringRef text, llvm::ArrayRef<Replacement> replacemen
 /// Where an offset in the changed text was before. New text counts as the start of its replacement.
 size_t offsetBefore(size_t offset, llvm::ArrayRef<Replacement> replacements);
 
+/// Where the bytes from `begin` to `end` are in the changed text, with what is inserted at either
+/// end of them.
+std::pair<size_t, size_t> offsetsAfter(size_t begin, size_t end,
+                                       llvm::ArrayRef<Replacement> replacements);
+
 } // namespace indexlint::fix

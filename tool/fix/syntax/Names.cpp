@@ -10,17 +10,6 @@ namespace {
 
 constexpr unsigned kDeepestCall = 4;
 
-/// The outermost body of a kernel or a device function around a token.
-std::optional<size_t> functionAround(const frontend::Tokens &tokens, size_t token) {
-  std::optional<size_t> body;
-  for (auto block = blockAround(tokens, token); block; block = blockAround(tokens, *block))
-    if (const frontend::Span head = headOf(tokens, *block); tokens.mentions(head, "__global__") ||
-                                                            tokens.mentions(head, "__device__") ||
-                                                            isBodyOfVoidFunction(tokens, *block))
-      body = block;
-  return body;
-}
-
 bool isRedefined(const frontend::Tokens &tokens, frontend::Span span, llvm::StringRef name) {
   for (size_t token = span.first; token < span.last; ++token) {
     const bool isDeclared = tokens.isName(token - 1) && tokens[token - 1] != "return";
@@ -42,13 +31,14 @@ std::vector<size_t> itemEndsIn(const frontend::Tokens &tokens, size_t opener) {
 }
 
 bool isHandedOn(const frontend::Tokens &tokens, size_t at, llvm::StringRef name, unsigned depth) {
-  const std::optional<size_t> body = functionAround(tokens, at);
-  if (!body || depth == kDeepestCall)
+  const std::optional<FunctionText> function = functionAround(tokens, at);
+  if (!function || depth == kDeepestCall)
     return false;
-  const frontend::Span head = headOf(tokens, *body);
+  const size_t body = function->body;
+  const frontend::Span head = headOf(tokens, body);
   // In a loop, a later change comes round.
-  const size_t last = tokens.parent(at) == body ? at : tokens.skip(*body);
-  if (!tokens.mentions(head, name) || isRedefined(tokens, {*body, last}, name))
+  const size_t last = tokens.parent(at) == body ? at : tokens.skip(body);
+  if (!tokens.mentions(head, name) || isRedefined(tokens, {body, last}, name))
     return false;
   if (tokens.mentions(head, "__global__"))
     return true;
@@ -75,6 +65,26 @@ bool isHandedOn(const frontend::Tokens &tokens, size_t at, llvm::StringRef name,
 }
 
 } // namespace
+
+std::optional<FunctionText> functionAround(const frontend::Tokens &tokens, size_t token) {
+  std::optional<FunctionText> outermost;
+  for (auto block = blockAround(tokens, tokens[token] == "}" ? token - 1 : token); block;
+       block = blockAround(tokens, *block)) {
+    // Its parameters are the last parentheses before a constructor's initialisers.
+    std::optional<size_t> list;
+    for (size_t at = headOf(tokens, *block).first;
+         at < *block && (!list || tokens[at] != ":" || tokens[at - 1] != ")"); at = tokens.skip(at))
+      if (tokens[at] == "(")
+        list = at;
+    const frontend::Span head = headOf(tokens, *block);
+    const bool isScope = !tokens.mentions(head, "template") &&
+                         llvm::is_contained({"namespace", "struct", "class"}, tokens[head.first]) &&
+                         tokens[*block - 1] != ")";
+    if (list && !isScope)
+      outermost = {*list - 1, *block};
+  }
+  return outermost;
+}
 
 bool meansKernelParameter(const frontend::Tokens &tokens, size_t at, llvm::StringRef name) {
   return isHandedOn(tokens, at, name, 0);

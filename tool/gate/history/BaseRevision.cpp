@@ -2,12 +2,10 @@
 
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/RootPaths.h"
-#include "checks/support/text/JsonText.h"
-#include "tool/gate/comments/Suppressions.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace indexlint::gate {
 namespace {
@@ -18,27 +16,35 @@ llvm::Error failure(const llvm::Twine &reason) {
 
 } // namespace
 
-llvm::Expected<BaseRevision> BaseRevision::find(Selection &selection, llvm::StringRef revision) {
+llvm::Expected<std::vector<BaseRevision>> BaseRevision::find(Selection &selection,
+                                                             llvm::StringRef revision) {
   const std::vector<std::string> &paths = selection.paths;
   const std::optional<std::string> workTree = support::workTreeOf(paths.front());
   for (const std::string &path : paths)
     if (!workTree || !support::isWithin(support::canonicalPath(path), *workTree))
       return failure("'" + path + "' is not in " +
                      (workTree ? "the repository '" + *workTree + "'" : "a Git repository"));
-  llvm::Expected<std::string> commit = findBaseCommit(*workTree, revision);
-  if (!commit)
-    return failure(toString(commit.takeError()));
-  return BaseRevision(selection, *workTree, std::move(*commit));
+  llvm::Expected<std::vector<std::string>> commits = findBaseCommits(*workTree, revision);
+  if (!commits)
+    return failure(toString(commits.takeError()));
+  std::vector<BaseRevision> bases;
+  for (std::string &commit : *commits)
+    bases.push_back({selection, *workTree, std::move(commit)});
+  return bases;
 }
 
 llvm::Error BaseRevision::readChanges(llvm::ArrayRef<engine::Unit> units) {
   std::set<std::string> names;
-  for (const engine::Unit &unit : units)
+  std::set<std::string> missing;
+  for (const engine::Unit &unit : units) {
     names.insert(unit.lowered.outcome.filesRead.begin(), unit.lowered.outcome.filesRead.end());
+    for (const Remark &header : unit.lowered.outcome.missingHeaders)
+      missing.insert(header.message);
+  }
   std::set<std::string> filesRead;
   for (const std::string &name : names)
     filesRead.insert(support::canonicalPath(name));
-  if (llvm::Error error = readChangedFiles(workTree, commit, filesRead).moveInto(oldTexts))
+  if (llvm::Error error = readChangedFiles(workTree, commit, filesRead, missing).moveInto(oldTexts))
     return failure(toString(std::move(error)));
   for (const std::string &path : llvm::make_first_range(oldTexts))
     changedFiles.insert(support::canonicalPath(path));
@@ -49,26 +55,23 @@ bool BaseRevision::isChanged(const std::string &file) const {
   return changedFiles.contains(support::canonicalPath(file));
 }
 
-void BaseRevision::markOldProblems(llvm::ArrayRef<engine::Unit> units,
-                                   std::vector<Problem> &problems) const {
-  llvm::StringSet<> affected;
-  for (const engine::Unit &unit : units)
-    if (readsChange(unit))
-      affected.insert_range(unit.lowered.outcome.filesRead);
-  for (Problem &problem : problems) {
-    const std::string &file = problem.remark.place.file;
-    // An error decides the job's status, and so must be seen.
-    problem.predatesChange = problem.severity != Severity::Error && !file.empty() &&
-                             !affected.contains(file) && !isChanged(file);
-  }
-}
-
 bool BaseRevision::readsChange(const engine::Unit &unit) const {
-  return llvm::any_of(unit.lowered.outcome.filesRead,
-                      [&](const std::string &file) { return isChanged(file); });
+  const auto wasThere = [&](const Remark &header) {
+    return llvm::any_of(changedFiles, [&](llvm::StringRef file) {
+      return llvm::sys::path::filename(file) == llvm::sys::path::filename(header.message);
+    });
+  };
+  const frontend::ParseOutcome &outcome = unit.lowered.outcome;
+  return isChanged(unit.file) || llvm::any_of(outcome.missingHeaders, wasThere) ||
+         llvm::any_of(outcome.filesRead, [&](const std::string &file) { return isChanged(file); });
 }
 
-bool BaseRevision::touchesChange(llvm::ArrayRef<Occurrence> occurrences) const {
+bool BaseRevision::bearsOn(const engine::Unit &unit, llvm::ArrayRef<engine::Unit> units) const {
+  return readsChange(unit) ||
+         llvm::any_of(unit.joined, [&](size_t other) { return readsChange(units[other]); });
+}
+
+bool BaseRevision::bearsOn(llvm::ArrayRef<Occurrence> occurrences) const {
   return llvm::any_of(occurrences, [&](const Occurrence &occurrence) {
     return llvm::any_of(filesOf(occurrence.finding),
                         [&](const std::string &file) { return isChanged(file); });
@@ -77,116 +80,29 @@ bool BaseRevision::touchesChange(llvm::ArrayRef<Occurrence> occurrences) const {
 
 std::set<std::string> BaseRevision::originsOf(llvm::ArrayRef<Occurrence> occurrences) const {
   std::set<std::string> files;
-  if (touchesChange(occurrences))
+  if (bearsOn(occurrences))
     for (const std::string &path : llvm::make_first_range(oldTexts))
       if (std::string file = selection->inputs.nameOf(path); selection->inputs.contains(file))
         files.insert(std::move(file));
   return files;
 }
 
-// Files without findings need no second look, unless code may have come from them.
-engine::Inputs BaseRevision::oldInputsFor(llvm::ArrayRef<Occurrence> occurrences) const {
-  std::set<std::string> files = originsOf(occurrences);
-  for (const auto &[finding, unit] : occurrences) {
-    files.insert(unit);
-    for (const std::string &file : filesOf(finding))
-      if (selection->inputs.contains(file))
-        files.insert(file);
-  }
-  const bool mayHaveMoved = touchesChange(occurrences);
+llvm::Expected<std::vector<engine::Unit>> BaseRevision::check(const engine::Engine &engine,
+                                                              std::set<std::string> files,
+                                                              bool mayHaveMoved,
+                                                              ChangeOptions change) const {
   for (const auto &[path, text] : oldTexts) {
     if (!text)
       files.erase(selection->inputs.nameOf(path));
     else if (mayHaveMoved && engine::isCudaFile(path) && !llvm::sys::fs::exists(path))
       files.insert(engine::nameOfRealPath(path));
   }
-  return selection->inputs.with(files);
-}
-
-llvm::Expected<std::vector<Occurrence>> BaseRevision::narrowings(const engine::Engine &engine,
-                                                                 llvm::ArrayRef<engine::Unit> units,
-                                                                 bool keepsOldLaunches,
-                                                                 std::vector<Remark> &uncompared) {
-  std::set<std::string> changed;
-  for (const engine::Unit &unit : units)
-    if (unit.needsAnalysis() &&
-        llvm::is_contained(selection->configuration.settingsFor(unit.file).rules,
-                           "narrowed-contract") &&
-        readsChange(unit))
-      changed.insert(unit.file);
-  if (changed.empty())
-    return std::vector<Occurrence>();
-  // Code may have moved from a file that is gone.
-  std::set<std::string> before = changed;
-  for (const auto &[path, text] : oldTexts) {
-    if (!text)
-      before.erase(selection->inputs.nameOf(path));
-    else if (engine::isCudaFile(path) && !llvm::sys::fs::exists(path))
-      before.insert(engine::nameOfRealPath(path));
-  }
-  llvm::Expected<engine::Engine> overlaid = engine.withOverlays(oldTexts);
-  llvm::Expected<engine::Engine> base =
-      overlaid ? overlaid->withOptions([=](llvm::StringRef, engine::AnalysisOptions &options) {
-        options.wantsSampleLaunches = keepsOldLaunches;
-        options.revision = engine::Revision::Base;
-      })
-               : overlaid.takeError();
-  if (!base)
-    return base.takeError();
-  const std::vector<engine::Unit> oldUnits = base->check(selection->inputs.with(before));
-  for (const engine::Unit &old : oldUnits)
-    if (old.isChecked() && old.failure)
-      uncompared.push_back({{.file = old.file}, "its old text was not analysed: " + *old.failure});
-  llvm::Expected<engine::Engine> current =
-      engine.withOptions([&](llvm::StringRef file, engine::AnalysisOptions &options) {
-        options.revision = engine::Revision::Changed;
-        for (const engine::Unit &old : oldUnits)
-          if (old.file == file || isChanged(old.file))
-            llvm::append_range(options.baseSamples, old.report.samples);
-      });
-  if (!current)
-    return current.takeError();
-  const std::vector<engine::Unit> newUnits = current->check(selection->inputs.with(changed));
-  for (const engine::Unit &unit : newUnits) {
-    llvm::append_range(uncompared, unit.report.uncompared);
-    if (unit.isChecked() && unit.failure)
-      uncompared.push_back({{.file = unit.file}, *unit.failure});
-  }
-  // Each file that includes an entry point has told of it.
-  llvm::sort(uncompared);
-  uncompared.erase(llvm::unique(uncompared), uncompared.end());
-  return selection->wantedOccurrencesIn(newUnits);
-}
-
-llvm::Expected<std::set<Spot>> BaseRevision::oldSpots(const engine::Engine &engine,
-                                                      llvm::ArrayRef<Occurrence> occurrences,
-                                                      CodeIndexes &tokens,
-                                                      std::vector<Problem> &problems) {
-  const Fingerprints current = takeFingerprints(occurrences, tokens, workTree);
-  if (oldTexts.empty() || occurrences.empty()) {
-    const auto spots = llvm::make_first_range(current);
-    return std::set<Spot>(spots.begin(), spots.end());
-  }
-
-  std::set<std::string> changedNames;
-  for (const std::string &path : llvm::make_first_range(oldTexts))
-    changedNames.insert(support::validUtf8(support::pathFrom(workTree, path)));
-  llvm::Expected<engine::Engine> oldEngine = engine.withOverlays(oldTexts);
-  if (!oldEngine)
-    return oldEngine.takeError();
-  const std::vector<engine::Unit> units = oldEngine->check(oldInputsFor(occurrences));
-  for (const engine::Unit &unit : units)
-    if (unit.isChecked() && unit.failure)
-      problems.push_back(
-          {{{.file = unit.file},
-            "its findings count as new, since its old text was not analysed: " + *unit.failure}});
-
-  // With the old comments, so that taking a suppression away makes its finding new.
-  CodeIndexes oldTokens{frontend::SourceTexts(oldTexts)};
-  Suppressions suppressions(oldTokens, selection->configuration);
-  std::vector<Occurrence> old = selection->wantedOccurrencesIn(units);
-  suppressions.applyTo(old);
-  return recognise(current, entriesOf(takeFingerprints(old, oldTokens, workTree)), changedNames);
+  llvm::Expected<engine::Engine> old = engine.withOverlays(oldTexts);
+  if (old && change)
+    old = old->withOptions(std::move(change));
+  if (!old)
+    return old.takeError();
+  return old->check(selection->inputs.with(files));
 }
 
 } // namespace indexlint::gate

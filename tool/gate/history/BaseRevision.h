@@ -3,9 +3,7 @@
 #include "tool/engine/Engine.h"
 #include "tool/engine/unit/Unit.h"
 #include "tool/gate/history/Git.h"
-#include "tool/gate/spots/Fingerprint.h"
 #include "tool/gate/spots/Selection.h"
-#include "tool/outcome/Report.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -20,42 +18,40 @@ namespace indexlint::gate {
 /// their old texts laid over them, so that flags, generated headers and submodules stay valid.
 class BaseRevision {
 public:
-  /// Fails if the inputs are not in one Git work tree, or Git cannot find where the change starts.
-  /// The selection must outlive it.
-  static llvm::Expected<BaseRevision> find(Selection &selection, llvm::StringRef revision);
+  using ChangeOptions = std::function<void(llvm::StringRef file, engine::AnalysisOptions &)>;
+
+  /// One, or during a merge perhaps two. Fails if the inputs are not in one Git work tree, or Git
+  /// cannot find where the change starts. The selection must outlive them.
+  static llvm::Expected<std::vector<BaseRevision>> find(Selection &selection,
+                                                        llvm::StringRef revision);
 
   /// Learns which sources changed, and which of the other files that the units read.
   llvm::Error readChanges(llvm::ArrayRef<engine::Unit> units);
+  bool isChanged(const std::string &file) const;
+  /// Whether it reads a changed file or misses a deleted one, or is joined to one of `units` that
+  /// does.
+  bool bearsOn(const engine::Unit &unit, llvm::ArrayRef<engine::Unit> units) const;
+  bool bearsOn(llvm::ArrayRef<Occurrence> occurrences) const;
   /// Today's changed files, if the occurrences' code may have moved from one of them.
   std::set<std::string> originsOf(llvm::ArrayRef<Occurrence> occurrences) const;
 
-  /// Where the changed units now mishandle a call that they handled before.
-  llvm::Expected<std::vector<Occurrence>> narrowings(const engine::Engine &engine,
-                                                     llvm::ArrayRef<engine::Unit> units,
-                                                     bool keepsOldLaunches,
-                                                     std::vector<Remark> &uncompared);
-
-  /// Those of the occurrences' spots that the old code had too.
-  llvm::Expected<std::set<Spot>> oldSpots(const engine::Engine &engine,
-                                          llvm::ArrayRef<Occurrence> occurrences,
-                                          CodeIndexes &tokens, std::vector<Problem> &problems);
-
-  /// Marks the problems with files that the change does not bear on.
-  void markOldProblems(llvm::ArrayRef<engine::Unit> units, std::vector<Problem> &problems) const;
+  /// Checks the old texts of today's `files`. With `mayHaveMoved`, also the CUDA files that are
+  /// gone.
+  llvm::Expected<std::vector<engine::Unit>> check(const engine::Engine &engine,
+                                                  std::set<std::string> files, bool mayHaveMoved,
+                                                  ChangeOptions change = nullptr) const;
 
   const OldTexts &overlays() const { return oldTexts; }
+
+  Selection *selection;
+  std::string workTree;
 
 private:
   BaseRevision(Selection &selection, std::string workTree, std::string commit)
       : selection(&selection), workTree(std::move(workTree)), commit(std::move(commit)) {}
 
-  bool isChanged(const std::string &file) const;
   bool readsChange(const engine::Unit &unit) const;
-  bool touchesChange(llvm::ArrayRef<Occurrence> occurrences) const;
-  engine::Inputs oldInputsFor(llvm::ArrayRef<Occurrence> occurrences) const;
 
-  Selection *selection;
-  std::string workTree;
   std::string commit;
   OldTexts oldTexts;
   /// Their canonical paths today.

@@ -1,9 +1,10 @@
 #include "tool/gate/history/BaselineFile.h"
 
+#include "checks/rules/RuleTable.h"
+#include "checks/support/files/FileKinds.h"
 #include "checks/support/files/OutputFile.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/RootPaths.h"
-#include "checks/support/text/JsonText.h"
 #include "tool/gate/history/Baseline.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -25,6 +26,66 @@ std::string rootFor(llvm::StringRef input, llvm::StringRef baseline) {
              : support::canonicalPath(".");
 }
 
+/// The files whose launches a run has seen whole, and in all the ways that a whole run would.
+class Coverage {
+public:
+  Coverage(const BaselineFile::Run &run, llvm::StringRef root) : run(run), root(root) {
+    for (const engine::Unit &unit : run.units) {
+      const frontend::ParseOutcome &outcome = unit.lowered.outcome;
+      for (const Remark &header : outcome.missingHeaders)
+        missing.insert(llvm::sys::path::filename(header.message));
+      for (const Remark &skip :
+           llvm::concat<const Remark>(unit.report.skippedLaunches, unit.limitsReached))
+        partial.insert(skip.place.file);
+      if (!unit.isChecked())
+        continue;
+      const bool isWhole = unit.isComplete() && llvm::all_of(unit.joined, [&](size_t other) {
+                             return run.units[other].isComplete();
+                           });
+      if (isWhole)
+        wholeUnits.insert(unit.file);
+      else
+        partial.insert_range(outcome.filesRead);
+      for (const std::string &file : outcome.filesRead)
+        if (unit.role == engine::Role::Input || run.selection.inputs.contains(file))
+          read.insert(file);
+    }
+  }
+
+  /// Whether the run would have found the entry's fault, were it still there.
+  bool disproves(const Fingerprint &entry) {
+    const std::string file = support::joinPath(root, entry.launchFile);
+    if (!fs::exists(file))
+      return !missing.contains(llvm::sys::path::filename(file));
+    if (run.selection.configuration.isExcluded(file))
+      return true;
+    const auto [known, isNew] = verdicts.try_emplace(file);
+    if (isNew)
+      known->second = isWhole(run.selection.inputs.nameOf(file));
+    return known->second && (run.hasNotes || !entry.isNote || rules::isAboutSpeed(entry.rule)) &&
+           llvm::is_contained(run.selection.configuration.settingsFor(file).rules, entry.rule);
+  }
+
+private:
+  bool isWhole(const std::string &file) const {
+    return read.contains(file) && !partial.contains(file) &&
+           (!support::isHeader(file) ||
+            llvm::all_of(run.project.includersOf(file, SIZE_MAX), [&](const std::string &source) {
+              return wholeUnits.contains(run.selection.inputs.nameOf(source)) ||
+                     run.selection.configuration.isExcluded(source);
+            }));
+  }
+
+  const BaselineFile::Run &run;
+  llvm::StringRef root;
+  llvm::StringSet<> read;
+  llvm::StringSet<> partial;
+  llvm::StringSet<> wholeUnits;
+  /// The names of the headers that were not found. They may be generated ones.
+  llvm::StringSet<> missing;
+  llvm::StringMap<bool> verdicts;
+};
+
 } // namespace
 
 llvm::Expected<BaselineFile> BaselineFile::open(const std::string &path, llvm::StringRef firstInput,
@@ -45,23 +106,13 @@ llvm::Expected<BaselineFile> BaselineFile::open(const std::string &path, llvm::S
 }
 
 llvm::Error BaselineFile::rewrite(llvm::ArrayRef<Occurrence> occurrences, CodeIndexes &tokens,
-                                  llvm::ArrayRef<engine::Unit> units, Selection &selection) {
-  llvm::StringSet<> filesRead;
-  for (const engine::Unit &unit : units)
-    if (unit.isChecked() && !unit.failure)
-      for (const std::string &file : unit.lowered.outcome.filesRead)
-        if (unit.role == engine::Role::Input || selection.inputs.contains(file))
-          filesRead.insert(file);
-  llvm::StringSet<> checked;
-  for (const llvm::StringRef file : filesRead.keys())
-    checked.insert(support::validUtf8(support::pathFrom(root, file)));
-
-  const std::vector<Fingerprint> found = entriesOf(takeFingerprints(occurrences, tokens, root));
-  llvm::erase_if(entries, [&](const Fingerprint &entry) {
-    const std::string file = support::joinPath(root, entry.launchFile);
-    return checked.contains(entry.launchFile) || !fs::exists(file) ||
-           selection.configuration.isExcluded(file) || llvm::is_contained(found, entry);
-  });
+                                  const Run &run) {
+  Coverage coverage(run, root);
+  const Fingerprints current = takeFingerprints(occurrences, tokens, root);
+  // Those that are found again are written as they are now.
+  recognise(current, entries);
+  const std::vector<Fingerprint> found = entriesOf(current);
+  llvm::erase_if(entries, [&](const Fingerprint &entry) { return coverage.disproves(entry); });
   llvm::append_range(entries, found);
   return support::writeOutputFile(path,
                                   [&](llvm::raw_ostream &out) { writeBaseline(entries, out); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/frontend/build/Project.h"
 #include "tool/engine/unit/Unit.h"
 #include "tool/gate/spots/Fingerprint.h"
 #include "tool/gate/spots/Selection.h"
@@ -20,12 +21,20 @@ public:
   static llvm::Expected<BaselineFile> open(const std::string &path, llvm::StringRef firstInput,
                                            bool isToBeWritten);
 
-  /// Records the occurrences in place of the entries for the files that the units checked.
-  llvm::Error rewrite(llvm::ArrayRef<Occurrence> occurrences, CodeIndexes &tokens,
-                      llvm::ArrayRef<engine::Unit> units, Selection &selection);
+  /// What a run has looked at.
+  struct Run {
+    llvm::ArrayRef<engine::Unit> units;
+    Selection &selection;
+    frontend::Project &project;
+    bool hasNotes = false;
+  };
+
+  /// Records the occurrences, and drops the entries that the run would have found again.
+  llvm::Error rewrite(llvm::ArrayRef<Occurrence> occurrences, CodeIndexes &tokens, const Run &run);
 
   std::set<Spot> knownSpots(llvm::ArrayRef<Occurrence> occurrences, CodeIndexes &tokens) const {
-    return recognise(takeFingerprints(occurrences, tokens, root), entries);
+    std::vector<Fingerprint> unused = entries;
+    return recognise(takeFingerprints(occurrences, tokens, root), unused);
   }
 
 private:

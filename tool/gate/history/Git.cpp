@@ -1,18 +1,17 @@
 #include "tool/gate/history/Git.h"
 
-#include "checks/support/files/DraftFile.h"
+#include "checks/frontend/text/Directives.h"
 #include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/SourceText.h"
+#include "checks/support/process/RunProgram.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-
-#include <array>
 
 #include <unistd.h>
 
@@ -31,36 +30,23 @@ Words gitEnvironment() {
   return variables;
 }
 
-std::string contentsOf(llvm::StringRef file) {
-  const auto bytes = llvm::MemoryBuffer::getFile(file);
-  return bytes ? (*bytes)->getBuffer().str() : "";
-}
-
-/// The command's output. If it fails, the error is the first line of its complaint.
+/// The command's output. If it fails, the error is its whole complaint, which may end in a remedy.
 llvm::Expected<std::string> git(llvm::StringRef workTree, const Words &arguments,
                                 llvm::StringRef input = "") {
   const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName("git");
   if (!program)
     return llvm::createStringError("git is not installed");
-  llvm::SmallString<128> prefix;
-  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, prefix);
-  llvm::sys::path::append(prefix, "cuda-index-lint-");
-  const auto stream = [&] { return support::DraftFile(prefix, llvm::sys::fs::owner_all); };
-  const std::array streams{stream(), stream(), stream()};
-  for (const std::error_code error :
-       {streams[0].write([&](llvm::raw_ostream &out) { out << input; }), streams[1].error(),
-        streams[2].error()})
-    if (error)
-      return llvm::createStringError("cannot make a temporary file: " + error.message());
-
   Words command{"git", "--no-optional-locks", "-C", workTree};
   llvm::append_range(command, arguments);
-  if (llvm::sys::ExecuteAndWait(*program, command, gitEnvironment(),
-                                {streams[0].path(), streams[1].path(), streams[2].path()}) != 0)
-    return llvm::createStringError(
-        "git " + arguments.front() +
-        " failed: " + llvm::StringRef(contentsOf(streams[2].path())).split('\n').first);
-  return contentsOf(streams[1].path());
+  llvm::Expected<support::ProgramOutput> output =
+      support::runProgram(*program, command, input, gitEnvironment());
+  if (!output)
+    return output.takeError();
+  if (output->hasSucceeded)
+    return std::move(output->out);
+  llvm::SmallVector<llvm::StringRef> lines;
+  llvm::SplitString(output->errors, lines, "\r\n\t");
+  return llvm::createStringError("git " + arguments.front() + " failed: " + llvm::join(lines, " "));
 }
 
 std::optional<std::string> gitLine(llvm::StringRef workTree, const Words &arguments) {
@@ -74,6 +60,12 @@ llvm::SmallVector<llvm::StringRef> fieldsOf(llvm::StringRef output) {
   return fields;
 }
 
+struct OldFile {
+  std::string path;
+  /// As `git cat-file` takes it.
+  std::string blob;
+};
+
 struct ChangeReader {
   /// With no commit, all of the work tree is new.
   llvm::Error read(llvm::StringRef workTree, llvm::StringRef commit) {
@@ -86,9 +78,18 @@ struct ChangeReader {
     if (!names)
       return names.takeError();
     for (const llvm::StringRef name : fieldsOf(*names))
-      if (llvm::Error error = addNew(support::joinPath(workTree, name.rtrim('/'))))
+      if (llvm::Error error = addUntracked(support::joinPath(workTree, name.rtrim('/'))))
         return error;
     return commit.empty() ? llvm::Error::success() : readDifferences(workTree, commit);
+  }
+
+  /// A work tree within this one, unless it is a submodule, is no part of the change.
+  llvm::Error addUntracked(const std::string &path) {
+    const bool isWorkTree = !llvm::sys::fs::is_symlink_file(path) &&
+                            llvm::sys::fs::exists(support::joinPath(path, ".git"));
+    const std::optional<std::string> head =
+        isWorkTree ? gitLine(path, {"rev-parse", "--verify", "--quiet", "HEAD"}) : std::nullopt;
+    return head ? read(path, *head) : addNew(path);
   }
 
   llvm::Error addNew(const std::string &path) {
@@ -124,8 +125,7 @@ struct ChangeReader {
         workTree, {"diff-index", "-z", "--no-renames", "--ignore-submodules=none", commit, "--"});
     if (!output)
       return output.takeError();
-    std::vector<std::string> paths;
-    std::string blobs;
+    std::vector<OldFile> files;
     // Each file is ":OLD-MODE NEW-MODE OLD-OBJECT NEW-OBJECT STATUS" and then its name.
     const llvm::SmallVector<llvm::StringRef> fields = fieldsOf(*output);
     for (size_t at = 0; at + 1 < fields.size(); at += 2) {
@@ -134,27 +134,37 @@ struct ChangeReader {
       const std::string path = support::joinPath(workTree, fields[at + 1]);
       const bool wasFile = fields[at].starts_with(":100");
       const bool wasLink = fields[at].starts_with(":120000");
-      if ((wasFile || wasLink) && isWanted(path)) {
-        paths.push_back(path);
-        blobs += (wasFile ? oldObject.str() : (commit + ":" + fields[at + 1]).str()) + "\n";
-      } else if (!wasFile) {
+      if (wasFile || wasLink)
+        files.push_back({path, wasFile ? oldObject.str() : (commit + ":" + fields[at + 1]).str()});
+      if (!wasFile && !(wasLink && isWanted(path))) {
         if (llvm::Error error =
                 fields[at].starts_with(":160000") ? readSubmodule(path, oldObject) : addNew(path))
           return llvm::createStringError("in '" + fields[at + 1] +
                                          "': " + toString(std::move(error)));
       }
     }
-    return readBlobs(workTree, blobs, paths);
+    // The old texts may include files of any name, which today's no longer do.
+    while (true) {
+      const auto wanted =
+          std::ranges::partition(files, [&](const OldFile &file) { return !isWanted(file.path); });
+      if (wanted.empty())
+        return llvm::Error::success();
+      if (llvm::Error error = readBlobs(workTree, {&wanted.front(), wanted.size()}))
+        return error;
+      files.erase(wanted.begin(), wanted.end());
+    }
   }
 
-  llvm::Error readBlobs(llvm::StringRef workTree, llvm::StringRef blobs,
-                        llvm::ArrayRef<std::string> paths) {
+  llvm::Error readBlobs(llvm::StringRef workTree, llvm::ArrayRef<OldFile> files) {
+    std::string blobs;
+    for (const OldFile &file : files)
+      blobs += file.blob + "\n";
     llvm::Expected<std::string> output =
         git(workTree, {"cat-file", "--batch=%(objectsize)", "--follow-symlinks"}, blobs);
     if (!output)
       return output.takeError();
     llvm::StringRef rest = *output;
-    for (const std::string &path : paths) {
+    for (const auto &[path, blob] : files) {
       const auto [header, contents] = rest.split('\n');
       // For a link that leads out of the tree or nowhere, a word comes before the size.
       const auto [word, number] = header.rsplit(' ');
@@ -168,22 +178,28 @@ struct ChangeReader {
       // Git also lists a file that was only touched.
       if (texts[path] == llvm::expectedToOptional(support::readSource(path)))
         texts.erase(path);
+      else if (const std::optional<std::string> &text = texts[path])
+        for (const llvm::StringRef name : frontend::includedNames(*text))
+          includedBefore.insert(llvm::sys::path::filename(name));
     }
     return llvm::Error::success();
   }
 
   bool isWanted(const std::string &path) const {
     return support::languageOfSource(path) || support::isHeader(path) ||
-           filesRead.contains(support::canonicalPath(path));
+           filesRead.contains(support::canonicalPath(path)) ||
+           includedBefore.contains(llvm::sys::path::filename(path));
   }
 
   const std::set<std::string> &filesRead;
   OldTexts texts;
+  llvm::StringSet<> includedBefore = {};
 };
 
 } // namespace
 
-llvm::Expected<std::string> findBaseCommit(llvm::StringRef workTree, llvm::StringRef revision) {
+llvm::Expected<std::vector<std::string>> findBaseCommits(llvm::StringRef workTree,
+                                                         llvm::StringRef revision) {
   llvm::Expected<std::string> isShallow = git(workTree, {"rev-parse", "--is-shallow-repository"});
   if (!isShallow)
     return isShallow.takeError();
@@ -198,14 +214,24 @@ llvm::Expected<std::string> findBaseCommit(llvm::StringRef workTree, llvm::Strin
   if (!commit || !llvm::all_of(*commit, llvm::isHexDigit))
     return llvm::createStringError("'" + revision + "' is not a commit of this repository" +
                                    advice);
-  if (std::optional<std::string> base = gitLine(workTree, {"merge-base", *commit, "HEAD"}))
-    return std::move(*base);
+  const std::optional<std::string> merged =
+      gitLine(workTree, {"rev-parse", "--verify", "--quiet", "MERGE_HEAD"});
+  if (merged && llvm::is_contained({"HEAD", "@"}, revision))
+    return std::vector{*commit, *merged};
+  Words query{"merge-base", *commit, "HEAD"};
+  if (merged)
+    query.emplace_back(*merged);
+  if (std::optional<std::string> base = gitLine(workTree, query))
+    return std::vector{std::move(*base)};
   return llvm::createStringError("'" + revision + "' and HEAD have no commit in common" + advice);
 }
 
 llvm::Expected<OldTexts> readChangedFiles(llvm::StringRef workTree, llvm::StringRef commit,
-                                          const std::set<std::string> &filesRead) {
+                                          const std::set<std::string> &filesRead,
+                                          const std::set<std::string> &missingIncludes) {
   ChangeReader reader{filesRead, {}};
+  for (const llvm::StringRef name : missingIncludes)
+    reader.includedBefore.insert(llvm::sys::path::filename(name));
   if (llvm::Error error = reader.read(workTree, commit))
     return error;
   return std::move(reader.texts);

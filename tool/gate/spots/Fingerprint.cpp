@@ -49,7 +49,7 @@ std::vector<Fingerprint> entriesOf(const Fingerprints &fingerprints) {
   return {entries.begin(), entries.end()};
 }
 
-std::set<Spot> recognise(const Fingerprints &current, std::vector<Fingerprint> known,
+std::set<Spot> recognise(const Fingerprints &current, std::vector<Fingerprint> &known,
                          const std::set<std::string> &changedFiles) {
   std::set<Spot> recognised;
   // The closest matches first, so that what is left over is what is new.

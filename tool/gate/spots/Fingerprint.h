@@ -55,8 +55,8 @@ Fingerprints takeFingerprints(llvm::ArrayRef<Occurrence> occurrences, CodeIndexe
 std::vector<Fingerprint> entriesOf(const Fingerprints &fingerprints);
 
 /// The spots that `known` accounts for, one for each of its entries. Code may have moved between
-/// any of `changedFiles`.
-std::set<Spot> recognise(const Fingerprints &current, std::vector<Fingerprint> known,
+/// any of `changedFiles`. It leaves in `known` the entries that were not needed.
+std::set<Spot> recognise(const Fingerprints &current, std::vector<Fingerprint> &known,
                          const std::set<std::string> &changedFiles = {});
 
 /// Gives out `ReportedFinding::fingerprint`, which leaves the launches out. Findings that are alike

@@ -17,13 +17,6 @@ void moveToNextPlace(Finding &finding) {
 
 } // namespace
 
-std::vector<Place> faultyPlacesOf(const Finding &finding) {
-  std::vector<Place> places{finding.place};
-  for (const Remark &remark : finding.further)
-    places.push_back(remark.place);
-  return places;
-}
-
 void dropAccepted(std::vector<Occurrence> &occurrences,
                   llvm::function_ref<bool(const Finding &, const Place &)> isAccepted) {
   std::vector<Occurrence> kept;

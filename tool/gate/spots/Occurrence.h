@@ -16,9 +16,6 @@ struct Occurrence {
   std::string unit;
 };
 
-/// Each place at which the finding sees a bug: its own, then the further ones.
-std::vector<Place> faultyPlacesOf(const Finding &finding);
-
 /// Takes the accepted ones out of each occurrence's faulty places. An occurrence goes when it has
 /// none left, and moves to the next when it loses its own, so that one bug never hides another.
 void dropAccepted(std::vector<Occurrence> &occurrences,

@@ -1,8 +1,35 @@
 #include "tool/gate/spots/Selection.h"
 
+#include "checks/frontend/text/Directives.h"
+#include "checks/frontend/text/Overlays.h"
+#include "checks/frontend/text/Tokens.h"
+
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace indexlint::gate {
+namespace {
+
+/// Whether a conditional section of one of the files depends on a macro that the header defines.
+bool switchesCodeOf(const std::string &header, llvm::ArrayRef<std::string> files) {
+  const std::string text = frontend::Overlays().readOrNothing(header);
+  llvm::StringSet<> macros;
+  for (const frontend::Directive &directive : frontend::scanDirectives(text))
+    if (directive.name == "define")
+      macros.insert(frontend::Tokens(directive.argument)[0]);
+  return !macros.empty() && llvm::any_of(files, [&](const std::string &file) {
+    const std::string user = frontend::Overlays().readOrNothing(file);
+    return llvm::any_of(frontend::scanDirectives(user), [&](const frontend::Directive &directive) {
+      const frontend::Tokens condition(directive.argument);
+      return (directive.name.starts_with("if") || directive.name.starts_with("elif")) &&
+             llvm::any_of(llvm::seq(condition.size()),
+                          [&](size_t token) { return macros.contains(condition[token]); });
+    });
+  });
+}
+
+} // namespace
 
 llvm::Expected<Selection> Selection::open(llvm::ArrayRef<std::string> paths,
                                           const config::RuleOptions &rules,
@@ -33,12 +60,23 @@ llvm::Expected<Selection> Selection::open(llvm::ArrayRef<std::string> paths,
   return selection;
 }
 
+bool Selection::restsOnInput(const Finding &finding, const engine::Unit &unit) const {
+  if (llvm::any_of(filesOf(finding),
+                   [&](const std::string &file) { return inputs.contains(file); }))
+    return true;
+  // The base revision tells which findings a change has made.
+  return llvm::any_of(unit.lowered.outcome.filesRead, [&](const std::string &file) {
+    return file != unit.file && inputs.contains(file) &&
+           (changedInputs.contains(file) || llvm::is_contained(finding.usedFiles, file) ||
+            switchesCodeOf(file, finding.usedFiles));
+  });
+}
+
 std::vector<Occurrence> Selection::occurrencesIn(llvm::ArrayRef<engine::Unit> units) const {
-  const auto isInput = [&](const std::string &file) { return inputs.contains(file); };
   std::vector<Occurrence> occurrences;
   for (const engine::Unit &unit : units)
     for (const Finding &finding : unit.report.findings)
-      if (unit.role == engine::Role::Input || llvm::any_of(filesOf(finding), isInput))
+      if (unit.role == engine::Role::Input || restsOnInput(finding, unit))
         occurrences.push_back({finding, unit.file});
   std::ranges::stable_sort(occurrences, {}, &Occurrence::unit);
   return occurrences;

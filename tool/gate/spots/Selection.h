@@ -32,8 +32,12 @@ public:
   /// Without the excluded files.
   engine::Inputs inputs;
   uint64_t excludedFiles = 0;
+  /// Under the gate, the inputs that differ from the base revision.
+  std::set<std::string> changedInputs = {};
 
 private:
+  /// For a finding of a file that was checked only for the sake of the inputs.
+  bool restsOnInput(const Finding &finding, const engine::Unit &unit) const;
   const config::Settings &settingsOf(const Occurrence &occurrence);
 };
 

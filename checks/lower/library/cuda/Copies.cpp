@@ -47,11 +47,11 @@ Rows copyRows() {
       {"", "cudaMemcpyToSymbol...", 3, copyWithSymbol<true>},
       {"", "cudaMemcpyFromSymbol...", 3, copyWithSymbol<false>},
       {"", "cudaMemcpy2D, cudaMemcpy2DAsync",
-       "if ($5 > 0) { sends($2, ($5 - 1) * $3 + $4); receives($0, ($5 - 1) * $1 + $4) }"},
+       "if ($5 > 0) { sends($2, ($5 - 1) * $3 + $4); receivesWithin($0, ($5 - 1) * $1 + $4) }"},
       {"", "cudaMemcpyToArray, cudaMemcpyToArrayAsync", "sends($3, $4)"},
       {"", "cudaMemcpyFromArray, cudaMemcpyFromArrayAsync", "receives($0, $4)"},
       {"", "cudaMemcpy2DToArray...", "if ($6 > 0) sends($3, ($6 - 1) * $4 + $5)"},
-      {"", "cudaMemcpy2DFromArray...", "if ($6 > 0) receives($0, ($6 - 1) * $1 + $5)"},
+      {"", "cudaMemcpy2DFromArray...", "if ($6 > 0) receivesWithin($0, ($6 - 1) * $1 + $5)"},
       // With an array at either end, the width counts its elements; taken for bytes, that is no
       // more than is copied.
       {"", "cudaMemcpy3D, cudaMemcpy3DAsync, cudaMemcpy3DPeer...",
@@ -59,15 +59,16 @@ Rows copyRows() {
        " sends($0->srcPtr.ptr, (($0->srcPos.z + $0->extent.depth - 1) * $0->srcPtr.ysize"
        " + $0->srcPos.y + $0->extent.height - 1) * $0->srcPtr.pitch + $0->srcPos.x + "
        "$0->extent.width);"
-       " receives($0->dstPtr.ptr, (($0->dstPos.z + $0->extent.depth - 1) * $0->dstPtr.ysize"
+       " receivesWithin($0->dstPtr.ptr, (($0->dstPos.z + $0->extent.depth - 1) * $0->dstPtr.ysize"
        " + $0->dstPos.y + $0->extent.height - 1) * $0->dstPtr.pitch + $0->dstPos.x + "
        "$0->extent.width) }"},
       {"", "cudaMemset, cudaMemsetAsync, cuMemsetD8...", 3, setBytes<1>},
       {"", "cuMemsetD16...", 3, setBytes<2>},
       {"", "cuMemsetD32...", 3, setBytes<4>},
-      {"", "cudaMemset2D...", "if ($4 > 0) receives($0, ($4 - 1) * $1 + $3)"},
+      {"", "cudaMemset2D...", "if ($4 > 0) receivesWithin($0, ($4 - 1) * $1 + $3)"},
       {"", "cudaMemset3D...",
-       "if ($2.height > 0 && $2.depth > 0) receives($0.ptr, (($2.depth - 1) * $0.ysize + $2.height "
+       "if ($2.height > 0 && $2.depth > 0) receivesWithin($0.ptr, (($2.depth - 1) * $0.ysize + "
+       "$2.height "
        "- 1) * $0.pitch + $2.width)"},
   };
   return kRows;

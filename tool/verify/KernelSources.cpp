@@ -1,0 +1,43 @@
+#include "tool/verify/KernelSources.h"
+
+#include "checks/support/files/FileKinds.h"
+#include "checks/support/files/Paths.h"
+#include "checks/support/files/RootPaths.h"
+#include "checks/support/files/SourceText.h"
+#include "runtime-verify/record/Names.h"
+#include "tool/engine/sources/Folders.h"
+#include "tool/engine/sources/FunctionScan.h"
+#include "tool/engine/sources/Inputs.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::verify {
+
+std::vector<std::string> sourcesOfKernels(const record::Recording &recording) {
+  // The working folder may be a whole home.
+  constexpr size_t kMostFolders = 2000;
+  constexpr size_t kMostFiles = 200;
+  std::set<engine::NameHash> names;
+  for (const record::RecordedLaunch &launch : recording.launches)
+    names.insert(engine::hashOfName(record::shortNameOf(launch.replay.kernelLinkName)));
+  const auto definesOne = [&](const std::string &file) {
+    if (!engine::isCudaFile(file) && !support::isHeader(file))
+      return false;
+    const std::string text = llvm::expectedToOptional(support::readSource(file)).value_or("");
+    return llvm::StringRef(text).contains("__global__") &&
+           llvm::any_of(engine::scanFunctions(text).definedForDevice,
+                        [&](engine::NameHash name) { return names.contains(name); });
+  };
+  std::vector<std::string> folders{support::workTreeOf(".").value_or(support::canonicalPath("."))};
+  std::vector<std::string> files;
+  for (size_t next = 0;
+       !names.empty() && next < std::min(folders.size(), kMostFolders) && files.size() < kMostFiles;
+       ++next)
+    if (llvm::ErrorOr<engine::Listing> listing = engine::listSources(folders[next])) {
+      llvm::copy_if(listing->files, std::back_inserter(files), definesOne);
+      llvm::append_range(folders, listing->folders);
+    }
+  return files;
+}
+
+} // namespace indexlint::verify
