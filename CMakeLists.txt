@@ -35,7 +35,7 @@ include(cmake/Layer.cmake)
 include(cmake/Precompile.cmake)
 include(cmake/SourceDigest.cmake)
 
-foreach(job support model frontend lower link evaluate prover analyses execute rules picture contracts edits)
+foreach(job support model frontend lower link evaluate prover analyses execute rules sweep picture contracts edits)
   add_subdirectory(checks/${job})
 endforeach()
 add_subdirectory(runtime-verify)

@@ -37,7 +37,7 @@ llvm::Expected<Verification> runTrial(Device &device, const Trial &trial, Compil
   if (!refusal)
     return refusal.takeError();
   // This GPU may grant more than the one that the file is compiled for.
-  if (!*refusal && trial.replay.mostSharedBytes)
+  if (!*refusal && trial.replay.target.grantsLessThanOthers())
     if (const std::optional<std::string> broken = brokenLimit(trial.replay, demands))
       return inconclusive("this GPU accepts the launch, but on the file's architecture " + *broken);
   if (const Triple &block = trial.replay.block;

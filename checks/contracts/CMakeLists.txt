@@ -1,1 +1,1 @@
-indexlint_layer(contracts USES picture)
+indexlint_layer(contracts USES rules sweep)

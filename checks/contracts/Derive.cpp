@@ -76,8 +76,8 @@ public:
       return llvm::is_contained(checks, fact) ||
              reaches.form.formula(fact) == prover::NormalForm::kTrue;
     });
-    if (launch.transfer)
-      return addTransfer(*launch.transfer);
+    if (launch.is(LaunchKind::Copy))
+      return addTransfer(launch.transfer);
     llvm::MapVector<std::pair<BufferId, unsigned>, Need> needs;
     for (const Access &access : launch.accesses) {
       const Buffer &buffer = launch.bufferOf(access);

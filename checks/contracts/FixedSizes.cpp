@@ -28,9 +28,10 @@ public:
     }
     for (Access &access : launch.accesses) {
       fix(access.offset, access.path, access.phase.counts, access.stored);
-      llvm::erase_if(access.fences, [](const Fence &each) { return each.kind == FenceKind::Axis; });
-      for (Fence &fence : access.fences)
-        fix(fence.position, fence.extent);
+      llvm::erase_if(access.subobjects,
+                     [](const Subobject &each) { return each.kind == SubobjectKind::Axis; });
+      for (Subobject &subobject : access.subobjects)
+        fix(subobject.position, subobject.extent);
       if (access.carving)
         fix(access.carving->begin, access.carving->parent);
     }

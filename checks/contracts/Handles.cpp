@@ -36,7 +36,7 @@ ExprSet sizesOf(const Entry &entry) {
   }
   for (const Launch &copy : entry.transfers) {
     llvm::append_range(values, copy.facts);
-    llvm::append_values(values, copy.transfer->offset, copy.transfer->bytes);
+    llvm::append_values(values, copy.transfer.offset, copy.transfer.bytes);
   }
   return symbolsOf(values, Traits::sizes());
 }

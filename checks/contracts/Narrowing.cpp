@@ -30,7 +30,7 @@ public:
       const std::optional<bool> isMade = holdsAt(launch.facts, sizes);
       if (isMade == false)
         continue;
-      Trial trial(launch, sizes, workLeft);
+      SampleRun trial(launch, sizes, workLeft);
       outputs.hasUnseenWrites |= !isMade || !trial.isKnown() || !launch.seesAllAccesses();
       if (!isMade || !trial.isKnown())
         continue;
@@ -74,8 +74,8 @@ private:
       subjects.push_back(expectation.access->offset);
       llvm::append_range(subjects, expectation.access->path);
     }
-    if (launch.transfer)
-      llvm::append_values(subjects, launch.transfer->offset, launch.transfer->bytes);
+    if (launch.is(LaunchKind::Copy))
+      llvm::append_values(subjects, launch.transfer.offset, launch.transfer.bytes);
     sizes.needs = symbolsOf(subjects, Traits::sizes());
     Finding &finding =
         inspection.report({Doubt::OldCall, range, "this change " + change, sizes, {}, expectation});
@@ -87,7 +87,7 @@ private:
   }
 
   Finding reportReach(const Launch &launch, const Access &access, const Footprint &old,
-                      const std::pair<picture::Touch, Int> &touch) {
+                      const std::pair<sweep::Touch, Int> &touch) {
     const auto &[place, data] = touch;
     for (unsigned axis = 0; axis < kAxes; ++axis) {
       sizes.values[launch.threadIdx[axis]] = place.thread.threadIdx[axis];
@@ -117,7 +117,7 @@ private:
     return finding;
   }
 
-  std::optional<Finding> check(const Launch &launch, Trial &trial) {
+  std::optional<Finding> check(const Launch &launch, SampleRun &trial) {
     if (const std::string refusal = trial.refusal(); !refusal.empty())
       return report(launch, launch.range,
                     text("makes a launch of '{0}' fail", entry.function->name),
@@ -128,7 +128,7 @@ private:
       const Footprint *old = outputs.footprintOf(launch, access.buffer);
       if (old == nullptr || workLeft <= 0)
         continue;
-      const Trial::Extent extent = trial.extentOf(access);
+      const SampleRun::Extent extent = trial.extentOf(access);
       if (extent.overflows && old->reach.end != INT64_MAX)
         return report(launch, access.range,
                       text("makes an index of '{0}' overflow", entry.function->name),
@@ -154,12 +154,12 @@ private:
       return std::nullopt;
     const std::optional<ByteRange> bytes = isMade ? bytesOf(copy, sizes) : std::nullopt;
     outputs.add(copy, bytes);
-    const Buffer &buffer = copy.buffers.at(copy.transfer->buffer);
-    const Footprint *old = outputs.footprintOf(copy, copy.transfer->buffer);
+    const Buffer &buffer = copy.buffers.at(copy.transfer.buffer);
+    const Footprint *old = outputs.footprintOf(copy, copy.transfer.buffer);
     if (old == nullptr || !bytes || bytes->begin == bytes->end ||
         (bytes->begin >= old->reach.begin && bytes->end <= endOf(buffer, *old)))
       return std::nullopt;
-    const llvm::StringRef verb = copy.transfer->isWrite ? "writes" : "reads";
+    const llvm::StringRef verb = copy.transfer.isWrite ? "writes" : "reads";
     Finding finding = report(copy, copy.range,
                              text("{0} {1} what '{2}' needed of '{3}'", verb,
                                   bytes->begin < old->reach.begin ? "before" : "past",
@@ -233,8 +233,8 @@ private:
 
 } // namespace
 
-Comparison compare(const Entry &entry, const EntrySamples &before,
-                   llvm::ArrayRef<std::string> files, prover::Solver &solver, int64_t &workLeft) {
+EntryVerdict compare(const Entry &entry, const EntrySamples &before,
+                     llvm::ArrayRef<std::string> files, prover::Solver &solver, int64_t &workLeft) {
   const std::vector<std::string> parameters = parameterNamesOf(*entry.function);
   const bool isReordered =
       parameters != before.parameters && std::ranges::is_permutation(parameters, before.parameters);

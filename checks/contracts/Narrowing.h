@@ -7,7 +7,7 @@
 
 namespace indexlint::contracts {
 
-struct Comparison {
+struct EntryVerdict {
   std::optional<Finding> narrowing;
   /// Why its silence says nothing, if so. It goes on from the function's name.
   llvm::StringRef shortfall;
@@ -16,7 +16,7 @@ struct Comparison {
 };
 
 /// Makes the calls that the base revision handled again, and reports the first that now goes wrong.
-Comparison compare(const Entry &entry, const EntrySamples &before,
-                   llvm::ArrayRef<std::string> files, prover::Solver &solver, int64_t &workLeft);
+EntryVerdict compare(const Entry &entry, const EntrySamples &before,
+                     llvm::ArrayRef<std::string> files, prover::Solver &solver, int64_t &workLeft);
 
 } // namespace indexlint::contracts

@@ -62,7 +62,7 @@ Outputs::Written *Outputs::noteUse(const Launch &launch, BufferId buffer, bool i
   return nullptr;
 }
 
-void Outputs::add(const Launch &launch, Trial &trial, const Access &access) {
+void Outputs::add(const Launch &launch, SampleRun &trial, const Access &access) {
   Written *now = noteUse(launch, access.buffer, access.kind != AccessKind::Read);
   if (now == nullptr || access.kind == AccessKind::Read)
     return;
@@ -79,8 +79,8 @@ void Outputs::add(const Launch &launch, Trial &trial, const Access &access) {
 }
 
 void Outputs::add(const Launch &copy, std::optional<ByteRange> bytes) {
-  Written *now = noteUse(copy, copy.transfer->buffer, copy.transfer->isWrite);
-  if (now == nullptr || !copy.transfer->isWrite)
+  Written *now = noteUse(copy, copy.transfer.buffer, copy.transfer.isWrite);
+  if (now == nullptr || !copy.transfer.isWrite)
     return;
   for (Ranges *all : {&now->atAll, &now->anew}) {
     all->isListed = all->isListed && bytes;

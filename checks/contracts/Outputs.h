@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/contracts/Trial.h"
+#include "checks/contracts/SampleRun.h"
 #include "checks/model/symbolic/Entry.h"
 
 namespace indexlint::contracts {
@@ -24,7 +24,7 @@ public:
   /// What the old call did to the buffer; null if nothing.
   const Footprint *footprintOf(const Launch &launch, BufferId buffer) const;
 
-  void add(const Launch &launch, Trial &trial, const Access &access);
+  void add(const Launch &launch, SampleRun &trial, const Access &access);
   /// For a copy or a memset, with its bytes if they are known.
   void add(const Launch &copy, std::optional<ByteRange> bytes);
   /// Sets `isInDoubt` for a loss that writes out of sight may make up for.

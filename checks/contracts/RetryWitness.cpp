@@ -19,12 +19,12 @@ std::vector<Expr> pinsFor(const Launch &launch, const Finding &finding) {
     if (!value.has(SymbolKind::Opaque))
       pins.push_back(equal(value, wanted));
   };
-  for (unsigned axis = 0; axis < kAxes && !launch.isAssumed; ++axis) {
+  for (unsigned axis = 0; axis < kAxes && !launch.is(LaunchKind::Assumed); ++axis) {
     pin(launch.grid[axis], finding.replay.grid[axis]);
     pin(launch.block[axis], finding.replay.block[axis]);
   }
-  if (launch.transfer)
-    pin(launch.transfer->offset + launch.transfer->bytes,
+  if (launch.is(LaunchKind::Copy))
+    pin(launch.transfer.offset + launch.transfer.bytes,
         finding.replay.offset + Int{finding.replay.copiedBytes});
   for (const Argument &argument : launch.arguments)
     for (const Replay::Argument &given : finding.replay.arguments)

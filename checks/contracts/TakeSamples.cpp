@@ -4,7 +4,7 @@
 #include "checks/analyses/inspection/MakeReplay.h"
 #include "checks/contracts/FixedSizes.h"
 #include "checks/contracts/Handles.h"
-#include "checks/contracts/Trial.h"
+#include "checks/contracts/SampleRun.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/prover/Facts.h"
 #include "checks/prover/search/Search.h"
@@ -41,7 +41,7 @@ public:
       llvm::append_range(used, access.path);
     }
     for (const Launch &copy : entry.transfers)
-      llvm::append_values(used, copy.transfer->offset, copy.transfer->bytes);
+      llvm::append_values(used, copy.transfer.offset, copy.transfer.bytes);
     const ExprSet sizes = symbolsOf(used, Traits::sizes());
     std::vector<Expr> conditions;
     for (const Expr fact : llvm::concat<const Expr>(launch.facts, entry.returning))
@@ -194,7 +194,7 @@ private:
   bool addFootprint(const Launch &copy, const prover::Witness &sizes,
                     std::map<uint32_t, Footprint> &footprints) {
     const std::optional<bool> isMade = holdsAt(copy.facts, sizes);
-    const Transfer &transfer = *copy.transfer;
+    const Transfer &transfer = copy.transfer;
     if (isMade == false || !isOfCaller(copy.buffers.at(transfer.buffer)))
       return true;
     Footprint &footprint = footprintOf(copy, transfer.buffer, footprints);
@@ -211,7 +211,7 @@ private:
   /// False unless the launch is known to go well.
   bool addFootprints(const Launch &launch, analyses::Reaches &bounds, const prover::Witness &sizes,
                      std::map<uint32_t, Footprint> &footprints) {
-    Trial trial(launch, sizes, workLeft);
+    SampleRun trial(launch, sizes, workLeft);
     if (!trial.isKnown() || !trial.refusal().empty())
       return false;
     for (const Access &access : launch.accesses) {
@@ -219,7 +219,7 @@ private:
         continue;
       Footprint &footprint = footprintOf(launch, access.buffer, footprints);
       footprint.isReadLast = !launch.writes(access.buffer);
-      const Trial::Extent extent = trial.extentOf(access);
+      const SampleRun::Extent extent = trial.extentOf(access);
       if (extent.overflows || workLeft <= 0)
         return false;
       Interval reach{extent.lowest ? extent.lowest->first.offset : 0,

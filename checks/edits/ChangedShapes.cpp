@@ -59,7 +59,7 @@ bool toleratesSwap(EditedLaunch &edited) {
                node.is(ExprKind::BlockDim) || node.is(ExprKind::GridDim);
       },
       [&](Expr node) { return !onBlockDim.contains(node) || !isSymmetric(node); });
-  return launch.seesAllAccesses() && !launch.lastMeeting &&
+  return launch.seesAllAccesses() && !launch.lastSync &&
          llvm::none_of(llvm::make_second_range(launch.buffers),
                        [](const Buffer &buffer) { return buffer.space == MemorySpace::Shared; }) &&
          !onShape.containsAny(edited.allValues());

@@ -62,7 +62,7 @@ std::optional<bool> isHarmless(EditedLaunch &edited, const EditMark &mark) {
 std::map<uint32_t, bool> vet(const Launch &launch, llvm::ArrayRef<std::string> files,
                              llvm::ArrayRef<EditMark> marks, prover::Solver &solver) {
   std::map<uint32_t, bool> verdicts;
-  if (launch.transfer)
+  if (launch.is(LaunchKind::Copy))
     return verdicts;
   EditedLaunch edited(launch, files, solver);
   walk(edited.allValues(), [&](Expr node) {

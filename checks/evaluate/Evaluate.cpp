@@ -41,7 +41,7 @@ void enter(FileRecord &file, link::Routine routine, Doubts doubts,
     return;
   const auto deliver = [&](std::vector<Launch> launches) {
     const auto real = llvm::ArrayRef(launches).take_until(
-        [](const Launch &each) { return each.transfer.has_value(); });
+        [](const Launch &each) { return each.is(LaunchKind::Copy); });
     for (Launch &launch : launches) {
       launch.siblings = real;
       launch.entry = routine.function;

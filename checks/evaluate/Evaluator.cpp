@@ -105,6 +105,10 @@ Expr Evaluator::binary(const Node &node) {
   const Expr b = operand(node, 1);
   if (a.type().isPointer() && b.type().isPointer())
     return pointers.comparePointers(op, node.type, a, b);
+  if ((op == Operator::Remainder || op == Operator::BitAnd) && b.isConstant())
+    return values.binary(op, node.type,
+                         memory.lowBitsOf(a, b.value() + (op == Operator::BitAnd ? 1 : 0)), b,
+                         node.range);
   return values.binary(op, node.type, a, b, node.range);
 }
 
@@ -119,12 +123,15 @@ Expr Evaluator::cast(const Node &node) {
 }
 
 Expr Evaluator::follow(link::Routine callee, llvm::ArrayRef<Expr> arguments, const Node &node) {
-  if (!node.type.isPointer() || running != nullptr)
+  if (!callee->handsOutMemory || running != nullptr)
     return calls.invoke(callee, arguments, node.type, node.range);
   const Store before = state.store;
   const uint32_t firstValue = pool.size();
   const Expr result = calls.invoke(callee, arguments, node.type, node.range);
-  return fences.boundSlice(result, before, firstValue, node.range);
+  for (const auto [parameter, argument] : llvm::zip(callee->parameters, arguments))
+    if (parameter.isWritable && argument.is(ExprKind::Address))
+      subobjects.boundSlicesIn(argument.index(), before, firstValue, node.range);
+  return subobjects.boundSlice(result, before, firstValue, node.range);
 }
 
 Expr Evaluator::call(const Node &node) {
@@ -219,6 +226,8 @@ Expr Evaluator::evaluate(NodeId id) {
     return binary(node);
   case Op::Not:
     return !operand(node, 0);
+  case Op::IsCertain:
+    return pool.boolean(operand(node, 0).isTrue());
   case Op::Cast:
     return cast(node);
   case Op::Ceil:
@@ -241,8 +250,11 @@ Expr Evaluator::evaluate(NodeId id) {
     const std::optional<ObjectId> object = frame->locals[node.value];
     return object ? memory.addressOf(*object) : declare(static_cast<uint32_t>(node.value));
   }
-  case Op::Global:
-    return memory.addressOf(globals.global(frame->routine.unit, static_cast<uint32_t>(node.value)));
+  case Op::Global: {
+    const Expr address =
+        memory.addressOf(globals.global(frame->routine.unit, static_cast<uint32_t>(node.value)));
+    return node.detail != 0 && running == nullptr ? subobjects.asHostSymbol(address) : address;
+  }
   case Op::Function:
     return calls.functionPointer(file.linker.resolve(frame->routine.unit, node.value));
   case Op::Text:
@@ -253,13 +265,12 @@ Expr Evaluator::evaluate(NodeId id) {
     transfers.free(node);
     break;
   case Op::Pin:
-    transfers.pin(node);
+    return transfers.pin(node);
+  case Op::Grow:
+    transfers.grow(node);
     break;
-  case Op::Outgrow:
-    transfers.outgrow(node);
-    break;
-  case Op::Fence:
-    return fences.fence(node);
+  case Op::Subobject:
+    return subobjects.subobject(node);
   case Op::Tensor:
     return tensors.evaluate(node);
   case Op::Assume:

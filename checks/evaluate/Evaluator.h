@@ -47,10 +47,10 @@ private:
   void arriveAt(const Node &label);
 
   Pointers pointers{*this};
-  Fences fences{*this, pointers};
-  Tensors tensors{*this};
-  Recorder recorder{*this, pointers, fences, tensors};
-  Transfers transfers{*this, pointers, recorder, fences};
+  Subobjects subobjects{*this, pointers};
+  Tensors tensors{*this, subobjects};
+  Recorder recorder{*this, pointers, subobjects, tensors};
+  Transfers transfers{*this, pointers, recorder, subobjects};
   Assumptions assumptions{*this, transfers};
   Calls calls{*this, pointers};
   Globals globals{*this, calls};

@@ -1,6 +1,6 @@
 #include "checks/execute/BlockRun.h"
 
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 #include "checks/support/process/Fibres.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -22,11 +22,11 @@ uint32_t sourceLane(WarpOp op, uint32_t lane, uint32_t operand, uint32_t width) 
   return source < first + width ? source : lane;
 }
 
-class BlockRun : Interpreter::Company {
+class BlockRun : Interpreter::Scheduler {
 public:
   BlockRun(Interpreter &interpreter, llvm::ArrayRef<SourceRange> sites, size_t count)
       : interpreter(interpreter), sites(sites), threads(count), living(count) {
-    interpreter.company = this;
+    interpreter.scheduler = this;
     interpreter.regions.keepsAll = true;
     interpreter.isSuspect = [this](SourceRange read, Word address, uint64_t) {
       return isSuspect(read) && this->interpreter.regions.isUnset(address);
@@ -138,7 +138,7 @@ private:
     if (node.op == Op::Barrier) {
       // Lanes that take turns at each of a warp's barriers stay in step.
       if (static_cast<Scope>(node.detail) == Scope::Warp ||
-          static_cast<Meeting>(node.value) == Meeting::Partial)
+          static_cast<BarrierKind>(node.value) == BarrierKind::Partial)
         waitUntil([isFirst = true]() mutable { return !std::exchange(isFirst, false); });
       else
         waitForBlock();

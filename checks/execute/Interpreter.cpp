@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned kDeepestCall = 1000;
 /// What fits the stack of a fibre.
-constexpr unsigned kDeepestNestingInCompany = 250;
+constexpr unsigned kDeepestNestingOnFibre = 250;
 
 bool hasGarbage(llvm::ArrayRef<Word> words) {
   return llvm::any_of(words, std::mem_fn(&Word::isGarbage));
@@ -68,7 +68,7 @@ llvm::SmallVector<Word, 4> Interpreter::operands(const Node &node) {
 
 bool Interpreter::test(Word condition) {
   isUncertain |= self.flow == Flow::Onwards && condition.isInvented;
-  hasUsedGarbage |= company == nullptr && condition.isGarbage;
+  hasUsedGarbage |= scheduler == nullptr && condition.isGarbage;
   return condition.isTrue();
 }
 
@@ -193,18 +193,18 @@ Word Interpreter::load(const Node &node, Word address, uint64_t bytes) {
 
 void Interpreter::store(Word address, uint64_t bytes, Word value) {
   value.isGarbage |= self.isMisled;
-  hasUsedGarbage |= value.isGarbage &&
-                    (company != nullptr ? regions.isGlobal(address) : !regions.isPrivate(address));
+  hasUsedGarbage |= value.isGarbage && (scheduler != nullptr ? regions.isGlobal(address)
+                                                             : !regions.isPrivate(address));
   regions.store(address, bytes, value);
 }
 
 Word Interpreter::meet(const Node &node, llvm::ArrayRef<Word> given) {
   touch(node, {}, 0);
-  hasUsedGarbage |= company == nullptr && hasGarbage(given);
-  if (company == nullptr || self.flow != Flow::Onwards)
+  hasUsedGarbage |= scheduler == nullptr && hasGarbage(given);
+  if (scheduler == nullptr || self.flow != Flow::Onwards)
     return kInvented;
   const llvm::SaveAndRestore waiting(self);
-  return company->meet(node, given);
+  return scheduler->meet(node, given);
 }
 
 Word Interpreter::reachMemory(const Node &node) {
@@ -230,7 +230,8 @@ Word Interpreter::reachMemory(const Node &node) {
   }
   case Op::Allocate:
     return regions.add(given[0].isInvented ? std::nullopt : std::optional(given[0].bits), false);
-  case Op::Fence:
+  case Op::IsCertain:
+  case Op::Subobject:
     return given[0];
   case Op::Offset:
     return {given[0].bits + (static_cast<uint64_t>(integerValueOf(given[1], typeOf(node, 1))) *
@@ -325,7 +326,7 @@ void Interpreter::select(const Node &node) {
 Word Interpreter::execute(NodeId id) {
   const Node &node = nodeAt(id);
   const llvm::SaveAndRestore deeper(self.nesting, self.nesting + 1);
-  if ((--stepsLeft < 0 || (company != nullptr && self.nesting > kDeepestNestingInCompany)) &&
+  if ((--stepsLeft < 0 || (scheduler != nullptr && self.nesting > kDeepestNestingOnFibre)) &&
       self.flow != Flow::End) {
     isUncertain = true;
     self.flow = Flow::End;

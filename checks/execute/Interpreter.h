@@ -20,9 +20,9 @@ public:
   using Observer = llvm::function_ref<bool(SourceRange, Word address, uint64_t bytes)>;
 
   /// The other threads of a block that is run whole.
-  class Company {
+  class Scheduler {
   public:
-    virtual ~Company() = default;
+    virtual ~Scheduler() = default;
     /// Waits at a barrier or a warp call, and gives the latter's result.
     virtual Word meet(const Node &node, llvm::ArrayRef<Word> operands) = 0;
   };
@@ -34,7 +34,7 @@ public:
 
   Regions regions;
   /// With one, `run` may be entered again while a thread waits.
-  Company *company = nullptr;
+  Scheduler *scheduler = nullptr;
   /// Tells the reads that give garbage.
   std::function<bool(SourceRange, Word address, uint64_t bytes)> isSuspect;
   /// Whether a thread ran out of steps, or went a way that an invented value chose.

@@ -6,7 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include "checks/execute/BlockRun.h"
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 #include <algorithm>
 
 namespace indexlint::execute {
@@ -26,7 +26,7 @@ constexpr unsigned kMostVainBlocks = 2;
 bool needsBlock(Fault fault) { return fault == Fault::UnsetRead || fault == Fault::WarpMask; }
 
 /// The threads of one witness, and the places at which they should go wrong.
-struct Trial {
+struct Attempt {
   Interpreter &interpreter;
   llvm::ArrayRef<ThreadId> threads;
   llvm::ArrayRef<SourceRange> sites;
@@ -143,8 +143,8 @@ std::optional<Doubts> WitnessRunner::run(const Launch &launch, const Finding &fi
       std::clamp(stepsLeft / 2, kFewestSteps, isWholeBlock ? kMostStepsOfBlock : kMostSteps);
   int64_t steps = allowed;
   Interpreter interpreter(linker, {launch.kernel, launch.kernelUnitIndex}, finding.replay, steps);
-  const Trial trial{interpreter, finding.witness.threads, expectation.sites,
-                    static_cast<uint64_t>(finding.replay.offset)};
+  const Attempt trial{interpreter, finding.witness.threads, expectation.sites,
+                      static_cast<uint64_t>(finding.replay.offset)};
   const bool isShown = isWholeBlock
                            ? blockShowsFault(interpreter, finding.witness.threads[0].blockIdx,
                                              finding.replay.block, expectation.sites)

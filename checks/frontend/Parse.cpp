@@ -77,7 +77,10 @@ llvm::Expected<ParseOutcome> parseIn(Session &session, const Compilation &compil
     std::vector<clang::Decl *> declarations = precompiledDeclarations(headers, compiler);
     llvm::append_range(declarations, parsedDeclarations(context));
     context.setTraversalScope(declarations);
-    useAst({context, compiler.getSema(), session.observations().errorLocations});
+    ParsedAst ast{context, compiler.getSema(), session.observations().errorLocations,
+                  compilation.otherArchitectures};
+    ast.architectures.push_back(compilation.architecture.number);
+    useAst(ast);
   };
   AstAction action(use);
   llvm::Expected<ParseOutcome> outcome = session.run(action);

@@ -26,6 +26,8 @@ struct ParsedAst {
   clang::ASTContext &context;
   clang::Sema &sema;
   llvm::ArrayRef<clang::SourceLocation> errors;
+  /// The numbers of all those that the build has code for.
+  std::vector<uint32_t> architectures;
 };
 using AstCallback = llvm::function_ref<void(const ParsedAst &)>;
 

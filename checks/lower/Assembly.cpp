@@ -1,167 +1,300 @@
 #include "checks/lower/Assembly.h"
 
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Ptx.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Regex.h"
 
 namespace indexlint::lower {
 namespace {
 
 using llvm::StringRef;
+using ptx::Effect;
+using ptx::Instruction;
 
-/// In bytes, from qualifiers such as `.v4.f32`. 0 if they do not say.
-unsigned widthOf(StringRef opcode) {
-  unsigned lanes = 1;
-  unsigned bits = 0;
-  for (StringRef qualifier : llvm::split(opcode, '.')) {
-    const bool isPair = qualifier.consume_back("x2");
-    unsigned number = 0;
-    if (qualifier.drop_while(llvm::isAlpha).getAsInteger(10, number))
-      continue;
-    if (qualifier.starts_with('v'))
-      lanes = number;
-    else if (StringRef("bsuf").contains(qualifier.front()))
-      bits = number * (isPair ? 2 : 1);
-  }
-  return lanes * bits / 8;
+/// With `%[name]` as `%N`.
+std::string numberedText(const clang::GCCAsmStmt &statement) {
+  std::string text = statement.getAsmString();
+  const llvm::Regex named("%\\[([A-Za-z0-9_]+)\\]");
+  for (llvm::SmallVector<StringRef> parts; named.match(text, &parts);)
+    text = named.sub("%" + std::to_string(statement.getNamedOperand(parts[1])), text);
+  return text;
 }
 
 class Assembly {
 public:
   Assembly(FunctionLowering &lowering, const clang::GCCAsmStmt &statement)
       : lowering(lowering), nodes(lowering.nodes), statement(statement),
-        code(statement.getAsmString()), range(lowering.unit.rangeOf(statement.getAsmLoc())) {}
+        code(numberedText(statement)), instructions(ptx::instructionsIn(code)),
+        range(lowering.unit.rangeOf(statement.getAsmLoc())) {}
 
   NodeId lower() {
-    const StringRef instruction = StringRef(code).trim(" \t\n;");
-    if (instruction == "trap" || instruction == "exit")
-      return nodes.make(Op::Abort, kVoid);
-    if (llvm::Regex("^cp\\.async\\.(commit_group|wait_all|wait_group)[^;]*$").match(instruction))
-      return nodes.nothing();
     for (const clang::Expr *input : statement.inputs())
       inputs.push_back(nodes.keep(lowering.lower(*input), steps));
-    if (mentions("cvta.") && !mentions("[") && !mentions("add") && inputs.size() == 1 &&
-        statement.getNumOutputs() == 1)
-      return storeOutputs([&](ScalarType type) { return nodes.cast(type, inputs[0]); });
-    if (const std::optional<NodeId> plain =
-            instruction.contains(';') ? std::nullopt : access(instruction))
-      return *plain;
-    return opaque(instruction);
-  }
-
-private:
-  bool mentions(StringRef word) const { return StringRef(code).contains(word); }
-
-  NodeId storeOutputs(llvm::function_ref<NodeId(ScalarType)> valueOf) {
-    for (const clang::Expr *output : statement.outputs()) {
+    sources = inputs;
+    Steps outputs;
+    for (const auto [position, output] : llvm::enumerate(statement.outputs())) {
+      outputs.push_back(nodes.keep(lowering.lower(*output), steps));
+      if (const ScalarType type = lowering.unit.scalarType(output->getType());
+          statement.isOutputPlusConstraint(position) && !type.isVoid())
+        sources.push_back(
+            nodes.keep(nodes.load(type, outputs.back(), lowering.spell(*output)), steps));
+    }
+    hasBranch =
+        llvm::any_of(instructions, [](auto &each) { return each.effect() == Effect::Branch; });
+    for (const Instruction &instruction : instructions)
+      add(instruction);
+    for (const auto [position, output, address] : llvm::enumerate(statement.outputs(), outputs)) {
       const ScalarType type = lowering.unit.scalarType(output->getType());
       steps.push_back(
           type.isVoid()
-              ? nodes.fill(lowering.lower(*output), lowering.unit.sizeOf(output->getType()),
-                           Filling::Opaque)
-              : nodes.store(lowering.lower(*output), valueOf(type), lowering.spell(*output)));
+              ? nodes.fill(address, lowering.unit.sizeOf(output->getType()), Filling::Opaque)
+              : nodes.store(address, resultAt(position, type), lowering.spell(*output)));
     }
     return nodes.sequence(steps);
   }
 
-  /// The position among the inputs of an operand such as `%2`.
-  std::optional<size_t> inputNamed(StringRef operand) const {
+private:
+  NodeId resultAt(size_t position, ScalarType type) {
+    if (const auto known = registers.find("%" + std::to_string(position)); known != registers.end())
+      return nodes.cast(type, known->second.value);
+    return nodes.unknown(type, opacity, sources, code + std::to_string(position));
+  }
+
+  /// A value that is followed from one instruction to the next.
+  struct Operand {
+    NodeId value;
+    Spelled source = {};
+  };
+
+  std::optional<Operand> operandNamed(StringRef name) {
+    name = name.trim();
+    if (const auto known = registers.find(name); known != registers.end())
+      return known->second;
+    if (int64_t number = 0; !name.getAsInteger(0, number))
+      return Operand{nodes.constant(number)};
     size_t number = 0;
-    if (!operand.consume_front("%") || operand.getAsInteger(10, number) ||
+    if (overwritten.contains(name) || !name.consume_front("%") || name.getAsInteger(10, number) ||
         number < statement.getNumOutputs() || number - statement.getNumOutputs() >= inputs.size())
       return std::nullopt;
-    return number - statement.getNumOutputs();
+    number -= statement.getNumOutputs();
+    return Operand{inputs[number], lowering.spell(*statement.getInputExpr(number))};
   }
 
-  std::optional<NodeId> numberIn(StringRef operand) {
-    if (int64_t number = 0; !operand.trim().getAsInteger(0, number))
-      return nodes.constant(number);
-    const std::optional<size_t> input = inputNamed(operand.trim());
-    return input && nodes.typeOf(inputs[*input]).isInteger() ? std::optional(inputs[*input])
-                                                             : std::nullopt;
+  std::optional<NodeId> integerNamed(StringRef name) {
+    const std::optional<Operand> operand = operandNamed(name);
+    return operand && nodes.typeOf(operand->value).isInteger() ? std::optional(operand->value)
+                                                               : std::nullopt;
   }
 
-  /// Takes the next `[%1]` or `[%1+16]` from the text.
-  std::optional<std::pair<NodeId, Spelled>> nextAddress(StringRef &rest) {
-    const auto [inside, after] = rest.split('[').second.split(']');
-    rest = after;
-    const auto [base, distance] = inside.split('+');
-    const std::optional<size_t> input = inputNamed(base.trim());
-    const std::optional<NodeId> offset = numberIn(distance.empty() ? "0" : distance);
-    if (!input || !offset)
+  /// For `[%1]` or `[%1+16]`.
+  std::optional<Operand> addressIn(StringRef text) {
+    if (!text.consume_front("[") || !text.consume_back("]"))
       return std::nullopt;
-    return std::pair(nodes.offset(nodes.cast(kPointer, inputs[*input]), *offset, 1),
-                     lowering.spell(*statement.getInputExpr(*input)));
+    const auto [name, distance] = text.split('+');
+    const std::optional<Operand> base = operandNamed(name);
+    const std::optional<NodeId> offset = integerNamed(distance.empty() ? "0" : distance);
+    if (!base || !base->source.range.isValid() || !offset)
+      return std::nullopt;
+    return Operand{nodes.offset(nodes.cast(kPointer, base->value), *offset, 1), base->source};
   }
 
-  std::optional<NodeId> access(StringRef instruction) {
+  /// Nothing if it is not known when the instruction runs.
+  std::optional<NodeId> conditionOf(const Instruction &instruction) {
+    StringRef name = instruction.predicate;
+    if (hasBranch || name.empty())
+      return hasBranch ? std::nullopt : std::optional(nodes.constant(1, kBool));
+    const bool isNegated = name.consume_front("!");
+    const std::optional<NodeId> test = integerNamed(name);
+    return test && isNegated ? nodes.negation(nodes.cast(kBool, *test)) : test;
+  }
 
-    const StringRef opcode = instruction.take_until(llvm::isSpace);
-    const StringRef verb = opcode.split('.').first;
-    StringRef rest = instruction;
-    const auto address = nextAddress(rest);
-    if (!address)
+  /// For the few instructions that make addresses and predicates.
+  std::optional<Operand> resultOf(const Instruction &instruction) {
+    const auto &operands = instruction.operands;
+    if (hasBranch || !instruction.predicate.empty())
       return std::nullopt;
-    const auto &[place, source] = *address;
-    if (opcode.starts_with("cp.async.ca.") || opcode.starts_with("cp.async.cg.")) {
-      const auto from = nextAddress(rest);
-      const std::optional<NodeId> bytes = numberIn(rest.ltrim(" ,"));
-      if (!from || !bytes)
-        return std::nullopt;
-      return nodes.after(
-          steps, nodes.make(Op::CopyBytes, kVoid, {place, from->first, *bytes}, 0, {range, {}}));
+    const bool keepsAddress =
+        instruction.effect() == Effect::AddressConversion ||
+        llvm::is_contained({"cvt.u32.u64", "cvt.u64.u32"}, instruction.opcode);
+    if (keepsAddress && operands.size() == 2)
+      if (std::optional<Operand> given = operandNamed(operands[1]);
+          given && (instruction.mnemonic() == "cvta" || nodes.typeOf(given->value).isPointer()))
+        return given;
+    if (instruction.mnemonic() != "setp" || operands.size() != 3 || operands[2] != "0" ||
+        (!instruction.has("eq") && !instruction.has("ne")))
+      return std::nullopt;
+    const std::optional<NodeId> tested = integerNamed(operands[1]);
+    if (!tested)
+      return std::nullopt;
+    const NodeId isSet = nodes.cast(kBool, *tested);
+    return Operand{instruction.has("ne") ? isSet : nodes.negation(isSet)};
+  }
+
+  void noteResult(const Instruction &instruction) {
+    if (instruction.operands.empty() || instruction.operands[0].starts_with("["))
+      return;
+    const std::optional<Operand> result = resultOf(instruction);
+    llvm::SmallVector<StringRef> names;
+    llvm::SplitString(instruction.operands[0], names, "{},| \t");
+    for (const StringRef name : names) {
+      registers.erase(name);
+      overwritten.insert(name);
     }
-    const unsigned width = widthOf(opcode);
-    if (width == 0 || width > kWidestAccess || rest.contains('[') ||
-        !llvm::is_contained({"ld", "st", "atom", "red"}, verb))
-      return std::nullopt;
+    if (result)
+      registers.try_emplace(instruction.operands[0], *result);
+  }
+
+  NodeId touch(const Instruction &instruction, NodeId address, unsigned width,
+               const Spelled &source) {
     const ScalarType data{ScalarType::Kind::Float, static_cast<uint8_t>(width * 8)};
-    const bool isOrdered = opcode.contains(".volatile") || opcode.contains(".relaxed") ||
-                           opcode.contains(".acquire") || opcode.contains(".release");
-    NodeId touched = nodes.load(data, place, source);
-    if (verb == "atom" || verb == "red" || isOrdered) {
-      touched = nodes.make(Op::Atomic, data, {place}, width, source);
-    } else if (verb == "st") {
-      Steps stored;
-      llvm::copy_if(inputs, std::back_inserter(stored),
-                    [&](NodeId input) { return !nodes.typeOf(input).isPointer(); });
-      touched = nodes.store(place, nodes.unknown(data, Opacity::Computed, stored, code), source);
+    const bool isOrdered =
+        llvm::any_of(std::array{"volatile", "relaxed", "acquire", "release", "mmio"},
+                     [&](const char *order) { return instruction.has(order); });
+    if (instruction.effect() == Effect::Load)
+      return nodes.detailed(isOrdered, nodes.load(data, address, source));
+    if (instruction.effect() == Effect::Atomic || isOrdered) {
+      const bool overwrites = instruction.effect() == Effect::Store || instruction.has("exch");
+      return nodes.detailed((instruction.has("cta") ? kWithinBlock : 0) |
+                                (overwrites ? kOverwrites : 0),
+                            nodes.make(Op::Atomic, data, {address}, width, source));
     }
-    touched = nodes.keep(touched, steps);
-    return storeOutputs(
-        [&](ScalarType type) { return nodes.unknown(type, Opacity::Computed, {touched}, code); });
+    Steps stored;
+    llvm::copy_if(sources, std::back_inserter(stored),
+                  [&](NodeId each) { return !nodes.typeOf(each).isPointer(); });
+    return nodes.store(address, nodes.unknown(data, opacity, stored, code), source);
   }
 
-  NodeId opaque(StringRef instruction) {
-    if (mentions("bar.") || mentions("barrier."))
-      steps.push_back(nodes.barrier(Scope::Block, range));
-    const bool isPure = !mentions("[") && !mentions("%%") && !mentions("id") && !mentions("sync");
-    // A special register may stand for any of the coordinates, but touches no memory.
-    if (!isPure && !mentions("[") && !mentions("sync") && !mentions("bar")) {
-      for (const Builtin position : {Builtin::ThreadIdx, Builtin::BlockIdx})
-        for (unsigned axis = 0; axis < kAxes; ++axis)
-          inputs.push_back(nodes.builtin(position, axis));
-    } else if (mentions("[")) {
-      const bool onlyReads = instruction.starts_with("ld") && !instruction.contains(';');
-      steps.push_back(
-          nodes.detailed(onlyReads ? UnseenCode::ReadingAssembly : UnseenCode::WritingAssembly,
-                         nodes.make(Op::Unseen, kVoid, inputs, 0, {range, {}})));
-    } else if (!isPure) {
-      steps.push_back(nodes.make(Op::Unseen, kVoid));
+  /// False if its address or its size is not known.
+  bool addAccess(const Instruction &instruction, NodeId condition) {
+    const auto *first =
+        llvm::find_if(instruction.operands, [](StringRef each) { return each.starts_with("["); });
+    const std::optional<Operand> address =
+        first != instruction.operands.end() ? addressIn(*first) : std::nullopt;
+    if (!address)
+      return false;
+    if (instruction.effect() == Effect::AsynchronousCopy) {
+      // A fourth operand shortens the read.
+      const std::optional<Operand> from =
+          instruction.operands.size() == 3 ? addressIn(instruction.operands[1]) : std::nullopt;
+      const std::optional<NodeId> bytes =
+          from ? integerNamed(instruction.operands[2]) : std::nullopt;
+      if (from && bytes)
+        steps.push_back(nodes.when(condition, nodes.make(Op::CopyBytes, kVoid,
+                                                         {address->value, from->value, *bytes}, 0,
+                                                         {range, {}})));
+      return bytes.has_value();
     }
-    return storeOutputs([&](ScalarType type) {
-      return nodes.unknown(type, isPure ? Opacity::Computed : Opacity::Exchanged, inputs, code);
-    });
+    const unsigned width = instruction.width();
+    for (unsigned done = 0; done < width; done += kWidestCommonAccess) {
+      const NodeId touched = touch(instruction, nodes.field(address->value, done),
+                                   std::min(width, kWidestCommonAccess), address->source);
+      const ScalarType type = nodes.typeOf(touched);
+      sources.push_back(
+          nodes.keep(nodes.make(Op::If, type,
+                                {nodes.cast(kBool, condition), touched, nodes.constant(0, type)}),
+                     steps));
+    }
+    return width != 0;
+  }
+
+  void addUnseen(UnseenCode kind) {
+    opacity = Opacity::Exchanged;
+    steps.push_back(nodes.detailed(
+        kind, nodes.make(Op::Unseen, kVoid, kind == UnseenCode::Modelled ? Steps() : sources, 0,
+                         {range, {}})));
+  }
+
+  void addBarrier(Scope scope, std::optional<NodeId> whenWhole) {
+    opacity = Opacity::Exchanged;
+    steps.push_back(whenWhole ? nodes.when(*whenWhole, nodes.barrier(scope, range))
+                              : nodes.barrier(scope, range, BarrierKind::Partial));
+  }
+
+  /// A special register may stand for any of the coordinates.
+  void addSpecialRegisters(const Instruction &instruction) {
+    if (llvm::none_of(llvm::drop_begin(instruction.operands, instruction.operands.empty() ? 0 : 1),
+                      [&](StringRef each) {
+                        return each.starts_with("%") && !overwritten.contains(each) &&
+                               llvm::any_of(each, llvm::isAlpha);
+                      }))
+      return;
+    opacity = Opacity::Exchanged;
+    for (const Builtin position : {Builtin::ThreadIdx, Builtin::BlockIdx})
+      for (unsigned axis = 0; axis < kAxes; ++axis)
+        sources.push_back(nodes.builtin(position, axis));
+  }
+
+  void add(const Instruction &instruction) {
+    const std::optional<NodeId> condition = conditionOf(instruction);
+    addSpecialRegisters(instruction);
+    switch (const Effect effect = instruction.effect()) {
+    case Effect::Arithmetic:
+    case Effect::AddressConversion:
+    case Effect::Sample:
+      noteResult(instruction);
+      break;
+    case Effect::None:
+    case Effect::Branch:
+      break;
+    case Effect::Collective:
+      addUnseen(UnseenCode::Modelled);
+      noteResult(instruction);
+      break;
+    case Effect::Load:
+    case Effect::Store:
+    case Effect::Atomic:
+    case Effect::AsynchronousCopy:
+    case Effect::OtherRead:
+      if (effect == Effect::OtherRead || !condition || !addAccess(instruction, *condition))
+        addUnseen(effect == Effect::Load || effect == Effect::OtherRead
+                      ? UnseenCode::ReadingAssembly
+                      : UnseenCode::WritingAssembly);
+      noteResult(instruction);
+      break;
+    case Effect::WarpBarrier:
+      addBarrier(Scope::Warp, std::nullopt);
+      break;
+    case Effect::BlockBarrier: {
+      const size_t withoutCount = instruction.has("red") ? 3 : 1;
+      addBarrier(Scope::Block,
+                 instruction.operands.size() == withoutCount ? condition : std::nullopt);
+      if (instruction.has("red"))
+        noteResult(instruction);
+      break;
+    }
+    case Effect::BlockArrival:
+      addBarrier(Scope::Block, std::nullopt);
+      break;
+    case Effect::Exit:
+      steps.push_back(
+          nodes.when(condition ? *condition : nodes.unknown(kBool, Opacity::Exchanged, sources),
+                     nodes.make(Op::Abort, kVoid)));
+      break;
+    case Effect::Unknown:
+      addUnseen(UnseenCode::WritingAssembly);
+      addBarrier(Scope::Grid, std::nullopt);
+      noteResult(instruction);
+      break;
+    }
   }
 
   FunctionLowering &lowering;
   NodeBuilder &nodes;
   const clang::GCCAsmStmt &statement;
   std::string code;
+  llvm::SmallVector<Instruction, 1> instructions;
   SourceRange range;
+  bool hasBranch = false;
   Steps steps;
   Steps inputs;
+  /// All that the outputs may depend on, and how.
+  Steps sources;
+  Opacity opacity = Opacity::Computed;
+  llvm::StringMap<Operand> registers;
+  llvm::StringSet<> overwritten;
 };
 
 } // namespace

@@ -9,6 +9,8 @@ namespace {
 
 using clang::Stmt;
 
+constexpr ScalarType kByte{ScalarType::Kind::Unsigned, 8};
+
 std::optional<Operator> operatorFor(clang::BinaryOperatorKind kind) {
   switch (kind) {
   case clang::BO_Add:
@@ -71,20 +73,6 @@ NodeId FunctionLowering::seenFromHost(const clang::Expr &constant, NodeId value)
              : value;
 }
 
-NodeId FunctionLowering::unmodelled(const clang::Expr &expression) {
-  if (expression.isPRValue()) {
-    if (const auto constant = folded(expression))
-      return seenFromHost(expression, *constant);
-  }
-  if (typeOf(expression).isPointer() && !expression.getType()->isPointerType()) {
-    Steps steps;
-    const NodeId object = temporary(expression.getType(), steps);
-    steps.push_back(nodes.fill(object, std::nullopt, Filling::Opaque));
-    return nodes.after(steps, object);
-  }
-  return nodes.unknown(typeOf(expression));
-}
-
 NodeId FunctionLowering::value(const clang::Expr &expression) {
   return expression.isGLValue() && !unit.isAggregate(expression.getType()) &&
                  !expression.getType()->isFunctionType()
@@ -95,8 +83,10 @@ NodeId FunctionLowering::value(const clang::Expr &expression) {
 NodeId FunctionLowering::read(const clang::Expr &lvalue) {
   const clang::Expr &bare = *lvalue.IgnoreParens();
   const ScalarType type = unit.scalarType(lvalue.getType());
-  if (bare.refersToBitField() || type.isVoid())
-    return nodes.unknown(type);
+  if (type.isVoid())
+    return nodes.sequence({lower(bare), nodes.nothing()});
+  if (bare.refersToBitField())
+    return nodes.unknown(type, Opacity::Unmodelled, {nodes.load(kByte, lower(bare), spell(bare))});
   if (const auto *choice = llvm::dyn_cast<clang::AbstractConditionalOperator>(&bare))
     return conditional(*choice, [&](const clang::Expr &arm) { return value(arm); });
   const auto load = [&](NodeId address, Spelled source) {
@@ -136,6 +126,26 @@ NodeId FunctionLowering::fieldAddress(NodeId object, const clang::FieldDecl &fie
   return field.getType()->isReferenceType() ? nodes.load(kPointer, address) : address;
 }
 
+NodeId FunctionLowering::globalAddress(const clang::VarDecl &variable) {
+  const uint32_t global = unit.globalIndex(variable);
+  unit.noteModified(global);
+  const auto isWritten = [](const clang::Attr *note) {
+    return note != nullptr && !note->isImplicit();
+  };
+  const bool isOnDeviceAlone =
+      (isWritten(variable.getAttr<clang::CUDADeviceAttr>()) ||
+       isWritten(variable.getAttr<clang::CUDAConstantAttr>())) &&
+      llvm::none_of(variable.specific_attrs<clang::AnnotateAttr>(),
+                    [](const auto *note) { return note->getAnnotation() == "managed"; });
+  return nodes.detailed(runsOnlyOnHost && isOnDeviceAlone,
+                        nodes.make(Op::Global, kPointer, {}, global));
+}
+
+// Its value is not followed, so it is enough to write one byte that no plain member shares.
+NodeId FunctionLowering::storeInBitField(NodeId address, NodeId value, const Spelled &target) {
+  return nodes.store(address, nodes.unknown(kByte, Opacity::Computed, {value}, "bits"), target);
+}
+
 NodeId FunctionLowering::reference(const clang::DeclRefExpr &reference) {
   const clang::ValueDecl *declared = reference.getDecl();
   if (const auto capture = captures.find(declared); capture != captures.end() && thisPointer)
@@ -160,21 +170,16 @@ NodeId FunctionLowering::reference(const clang::DeclRefExpr &reference) {
     return isReference || isByAddress ? nodes.load(kPointer, slot) : slot;
   }
   // An enclosing function's constant, which a lambda uses without capturing, is a global too.
-  const uint32_t global = unit.globalIndex(*variable);
-  unit.noteModified(global);
-  const NodeId address = nodes.make(Op::Global, kPointer, {}, global);
+  const NodeId address = globalAddress(*variable);
   return isReference ? nodes.load(kPointer, address) : address;
 }
 
 NodeId FunctionLowering::memberAccess(const clang::MemberExpr &access) {
   const clang::ValueDecl *declared = access.getMemberDecl();
-  if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(declared)) {
-    const uint32_t global = unit.globalIndex(*variable);
-    unit.noteModified(global);
-    return nodes.make(Op::Global, kPointer, {}, global);
-  }
+  if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(declared))
+    return globalAddress(*variable);
   const auto *field = llvm::dyn_cast<clang::FieldDecl>(declared);
-  if (field == nullptr || field->isBitField())
+  if (field == nullptr)
     return unmodelled(access);
   NodeId object = lower(*access.getBase());
   if (unit.table.hasFacts())
@@ -184,6 +189,8 @@ NodeId FunctionLowering::memberAccess(const clang::MemberExpr &access) {
                            : spell(*access.getBase()).text + (access.isArrow() ? "->" : "."));
   const NodeId address = fieldAddress(object, *field);
   // In C, and for a member of a temporary, the access itself yields the value.
+  if (access.isPRValue() && field->isBitField())
+    return nodes.sequence({address, nodes.unknown(typeOf(access))});
   return access.isPRValue() && !unit.isAggregate(access.getType())
              ? nodes.load(typeOf(access), address, spell(access))
              : address;
@@ -215,8 +222,8 @@ NodeId FunctionLowering::decayed(const clang::Expr &array) {
       array.isFlexibleArrayMemberLike(
           unit.context(), clang::LangOptions::StrictFlexArraysLevelKind::OneZeroOrIncomplete))
     return lower(array);
-  return nodes.detailed(FenceKind::Member,
-                        nodes.make(Op::Fence, kPointer,
+  return nodes.detailed(SubobjectKind::Member,
+                        nodes.make(Op::Subobject, kPointer,
                                    {lower(array), nodes.constant(static_cast<int64_t>(*bytes))}, 0,
                                    {unit.rangeOf(field->getLocation()), field->getNameAsString()}));
 }
@@ -239,6 +246,8 @@ NodeId FunctionLowering::conversion(const clang::CastExpr &cast) {
     return decayed(source);
   case clang::CK_ToVoid:
     return nodes.sequence({lower(source), nodes.nothing()});
+  case clang::CK_LValueToRValueBitCast:
+    return nodes.sequence({bitsOf(cast), unmodelled(cast)});
   case clang::CK_NullToPointer:
     return nodes.constant(0, kPointer);
   case clang::CK_DerivedToBase:
@@ -270,9 +279,14 @@ NodeId FunctionLowering::increment(const clang::UnaryOperator &operation) {
   const clang::Expr &target = *operation.getSubExpr();
   const ScalarType type = unit.scalarType(target.getType());
   if (type.isVoid())
-    return unmodelled(operation);
+    return unknownNode(operation);
   Steps steps;
   const NodeId address = nodes.keep(lower(target), steps);
+  if (target.refersToBitField()) {
+    steps.push_back(
+        storeInBitField(address, nodes.load(kByte, address, spell(target)), spell(target)));
+    return nodes.after(steps, operation.isGLValue() ? address : nodes.unknown(type));
+  }
   const NodeId before = nodes.keep(nodes.load(type, address, spell(target)), steps);
   const int64_t direction = operation.isIncrementOp() ? 1 : -1;
   const ScalarType wide = type.isInteger() && type.bits < kInt32.bits ? kInt32 : type;
@@ -305,12 +319,12 @@ NodeId FunctionLowering::unary(const clang::UnaryOperator &operation) {
   case clang::UO_Minus:
   case clang::UO_Not: {
     if (type.isPointer())
-      return unmodelled(operation);
+      return unknownNode(operation);
     const int64_t minuend = operation.getOpcode() == clang::UO_Not ? -1 : 0;
     return nodes.binary(Operator::Subtract, nodes.constant(minuend, type), lower(operand));
   }
   default:
-    return unmodelled(operation);
+    return unknownNode(operation);
   }
 }
 
@@ -352,7 +366,16 @@ NodeId FunctionLowering::assignment(const clang::BinaryOperator &operation) {
   const NodeId address = nodes.keep(lower(target), steps);
   if (type.isVoid()) {
     steps.push_back(copy(address, result, target.getType(), spell(target)));
+    if (operation.isCompoundAssignmentOp())
+      steps.push_back(nodes.fill(address, unit.sizeOf(target.getType()), Filling::Opaque));
     return nodes.after(steps, address);
+  }
+  if (target.refersToBitField()) {
+    if (operation.isCompoundAssignmentOp())
+      result = nodes.unknown(type, Opacity::Unmodelled,
+                             {result, nodes.load(kByte, address, spell(target))});
+    steps.push_back(storeInBitField(address, result, spell(target)));
+    return nodes.after(steps, operation.isGLValue() ? address : nodes.unknown(type));
   }
   if (const auto *compound = llvm::dyn_cast<clang::CompoundAssignOperator>(&operation)) {
     const NodeId before = nodes.cast(unit.scalarType(compound->getComputationLHSType()),
@@ -372,7 +395,7 @@ NodeId FunctionLowering::binary(const clang::BinaryOperator &operation) {
   if (operation.isPtrMemOp())
     return nodes.sequence(
         {nodes.make(Op::Keep, kVoid, {nodes.unknown(kPointer), lower(*operation.getLHS())}),
-         nodes.unknown(kPointer)});
+         lower(*operation.getRHS()), nodes.unknown(kPointer)});
   const NodeId left = lower(*operation.getLHS());
   const NodeId right = lower(*operation.getRHS());
   if (operation.isCommaOp())
@@ -468,14 +491,14 @@ NodeId FunctionLowering::lower(const clang::Expr &expression) {
   case Stmt::CXXNewExprClass:
     return allocation(llvm::cast<clang::CXXNewExpr>(bare));
   case Stmt::CXXThrowExprClass:
-    return nodes.make(Op::Throw, kVoid);
+    return nodes.sequence({unknownEffects(bare), nodes.make(Op::Throw, kVoid)});
   case Stmt::CXXDeleteExprClass:
     return deletion(llvm::cast<clang::CXXDeleteExpr>(bare));
   case Stmt::StringLiteralClass:
   case Stmt::PredefinedExprClass:
     return nodes.make(Op::Text, kPointer);
   default:
-    return unmodelled(bare);
+    return unknownNode(bare);
   }
 }
 

@@ -15,6 +15,26 @@ std::optional<uint32_t> attributeValue(const clang::Expr *argument,
   return static_cast<uint32_t>(value->getLimitedValue(UINT32_MAX));
 }
 
+bool isWritablePointer(clang::QualType type) {
+  return type->isPointerType() && !type->getPointeeType().isConstQualified();
+}
+
+bool holdsWritablePointer(clang::QualType type) {
+  const clang::RecordDecl *record = type->getAsRecordDecl();
+  return isWritablePointer(type) ||
+         (record != nullptr && llvm::any_of(record->fields(), [](const clang::FieldDecl *field) {
+            return holdsWritablePointer(field->getType());
+          }));
+}
+
+bool handsOutMemory(const clang::FunctionDecl &function) {
+  return holdsWritablePointer(function.getReturnType()) ||
+         llvm::any_of(function.parameters(), [](const clang::ParmVarDecl *parameter) {
+           const clang::QualType target = parameter->getType()->getPointeeType();
+           return !target.isNull() && !target.isConstQualified() && holdsWritablePointer(target);
+         });
+}
+
 } // namespace
 
 uint32_t FunctionLowering::addParameter(Variable variable, clang::QualType type) {
@@ -44,8 +64,13 @@ void FunctionLowering::declareParameters(const clang::FunctionDecl &declaration)
     if (method->getParent()->isLambda())
       method->getParent()->getCaptureFields(captures, capturedThis);
   }
-  for (const clang::ParmVarDecl *parameter : declaration.parameters())
-    locals[parameter] = addParameter(unit.describe(*parameter), parameter->getType());
+  for (const clang::ParmVarDecl *parameter : declaration.parameters()) {
+    const clang::QualType type = parameter->getType();
+    locals[parameter] = addParameter(unit.describe(*parameter), type);
+    if (type->isLValueReferenceType() && !type->getPointeeType()->isRecordType() &&
+        !unit.isLibrary(declaration))
+      function.parameters.back().mayBeKept = function.parameters.back().isWritable;
+  }
   if (unit.isAggregate(declaration.getReturnType())) {
     const uint32_t local = addParameter({}, unit.context().VoidPtrTy);
     returnSlot = nodes.load(kPointer, nodes.local(local));
@@ -90,18 +115,25 @@ NodeId FunctionLowering::memberInitialiser(const clang::CXXConstructorDecl &cons
     return spoiled(initial, kVoid);
   if (initialiser.isDelegatingInitializer())
     return initialise(self(), initial.getType(), initial);
-  if (const clang::FieldDecl *field = initialiser.getMember();
-      field != nullptr && !field->isBitField())
-    return initialise(nodes.field(self(), unit.offsetOf(*field)), field->getType(), initial,
-                      {unit.rangeOf(initialiser.getSourceRange()),
-                       unit.isLibrary(*field) ? "" : field->getNameAsString()});
+  const SourceRange range = unit.rangeOf(initialiser.getSourceRange());
+  if (const clang::FieldDecl *field = initialiser.getAnyMember()) {
+    NodeId object = self();
+    if (const clang::IndirectFieldDecl *anonymous = initialiser.getIndirectMember())
+      for (const clang::NamedDecl *outer : anonymous->chain().drop_back())
+        object = nodes.field(object, unit.offsetOf(*llvm::cast<clang::FieldDecl>(outer)));
+    return field->isBitField()
+               ? initialiseBitField(object, *field, initial, range)
+               : initialise(nodes.field(object, unit.offsetOf(*field)), field->getType(), initial,
+                            {range, unit.isLibrary(*field) ? "" : field->getNameAsString()});
+  }
   if (initialiser.isBaseInitializer() && !initialiser.isBaseVirtual() &&
       !constructor.getParent()->isInvalidDecl()) {
     const uint64_t offset =
         unit.offsetOf(*initialiser.getBaseClass()->getAsCXXRecordDecl(), *constructor.getParent());
     return initialise(nodes.field(self(), offset), initial.getType(), initial);
   }
-  return nodes.nothing();
+  // Where a virtual base lies depends on the whole object.
+  return unknownEffects(initial);
 }
 
 void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration) {
@@ -115,6 +147,8 @@ void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration) {
       thisPointer && !function.isConstructor && !unit.isLibrary(*method) &&
       !method->hasAttr<clang::CUDADeviceAttr>() && !llvm::isa<clang::CXXDestructorDecl>(method))
     listPreparers(*method);
+  function.handsOutMemory = handsOutMemory(declaration);
+  runsOnlyOnHost = !declaration.hasAttr<clang::CUDADeviceAttr>() && !function.isKernel;
   Steps steps;
   assumeOfParameters(declaration, steps);
   if (const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&declaration)) {

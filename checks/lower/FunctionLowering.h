@@ -84,6 +84,8 @@ public:
   std::optional<NodeId> emplace(NodeId object, clang::QualType type,
                                 llvm::ArrayRef<const clang::Expr *> arguments,
                                 clang::SourceLocation place);
+  /// Nothing if its destructor can have no effect that is modelled.
+  std::optional<NodeId> destruction(NodeId object, clang::QualType type, SourceRange range);
   /// Destroys and frees what a pointer, perhaps null, points to.
   NodeId deleteObject(NodeId object, clang::QualType type, SourceRange range);
 
@@ -122,7 +124,18 @@ private:
   std::optional<NodeId> jumpLoop(llvm::ArrayRef<const clang::Stmt *> statements);
 
   std::optional<NodeId> folded(const clang::Expr &expression);
+  /// The result alone, for a node whose parts have been lowered.
   NodeId unmodelled(const clang::Expr &expression);
+  /// Evaluates its parts, and makes unknown whatever they point to.
+  NodeId unknownEffects(const clang::Expr &expression);
+  /// Reads what a `bit_cast` is given.
+  NodeId bitsOf(const clang::CastExpr &cast);
+  NodeId unknownNode(const clang::Expr &expression);
+  NodeId storeInBitField(NodeId address, NodeId value, const Spelled &target);
+  NodeId initialiseBitField(NodeId object, const clang::FieldDecl &field,
+                            const clang::Expr &initial, SourceRange range);
+  NodeId inheritedConstruction(NodeId object, const clang::CXXInheritedCtorInitExpr &inherited);
+  NodeId globalAddress(const clang::VarDecl &variable);
   NodeId read(const clang::Expr &lvalue);
   NodeId reference(const clang::DeclRefExpr &reference);
   NodeId memberAccess(const clang::MemberExpr &access);
@@ -148,8 +161,6 @@ private:
   NodeId materialise(const clang::Expr &expression, bool outlivesExpression = false);
   NodeId allocation(const clang::CXXNewExpr &allocation);
 
-  /// Nothing if its destructor can have no effect that is modelled.
-  std::optional<NodeId> destruction(NodeId object, clang::QualType type, SourceRange range);
   std::optional<NodeId> destructionOfParts(NodeId object, const clang::CXXRecordDecl &record,
                                            SourceRange range);
   NodeId deletion(const clang::CXXDeleteExpr &expression);
@@ -188,6 +199,7 @@ private:
   std::optional<NodeId> returnSlot;
   bool hasUnsupportedFlow = false;
   bool isInitialiser = false;
+  bool runsOnlyOnHost = false;
 
   struct Temporary {
     /// A local that says whether it was made, since it may stand in one arm of a choice.

@@ -1,5 +1,6 @@
 #include "checks/lower/FunctionLowering.h"
-#include "checks/lower/library/standard/Owners.h"
+#include "checks/lower/library/standard/SmartPointers.h"
+#include "checks/lower/library/standard/Vectors.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -30,10 +31,12 @@ std::optional<NodeId> FunctionLowering::destruction(NodeId object, clang::QualTy
       record->hasTrivialDestructor() || record->getDestructor() == nullptr)
     return std::nullopt;
   const clang::CXXDestructorDecl &destructor = *record->getDestructor();
-  if (const clang::QualType owned = ownedType(type); !owned.isNull())
-    return deleteObject(nodes.load(kPointer, object), owned, range);
-  if (unit.isLibrary(*record))
-    return destructor.isNoReturn() ? std::optional(nodes.make(Op::Abort, kVoid)) : std::nullopt;
+  if (unit.isLibrary(*record)) {
+    if (ownsDeviceMemory(type))
+      return nodes.make(Op::Free, kVoid, {nodes.load(kPointer, object)}, 0, {range, {}});
+    return destructor.isNoReturn() ? nodes.make(Op::Abort, kVoid)
+                                   : letGo(*this, object, type, range);
+  }
   if (!destructor.isUserProvided())
     return destructionOfParts(object, *record, range);
   const NodeId callee = nodes.make(Op::Function, kPointer, {}, unit.functionIndex(destructor));

@@ -24,6 +24,7 @@ llvm::Expected<Program> lowerProgram(const frontend::ParsedAst &ast,
   });
   if (llvm::Error error = table.check())
     return error;
+  program.target = Target::of(ast.architectures);
   return program;
 }
 

@@ -86,7 +86,7 @@ public:
     steps.push_back(local(held));
     return make(Op::Sequence, kPointer, steps, 0, std::move(source));
   }
-  NodeId barrier(Scope scope, SourceRange range, Meeting meeting = Meeting::Whole) {
+  NodeId barrier(Scope scope, SourceRange range, BarrierKind meeting = BarrierKind::Whole) {
     return detailed(scope,
                     make(Op::Barrier, kVoid, {}, static_cast<int64_t>(meeting), {range, {}}));
   }

@@ -93,6 +93,23 @@ NodeId FunctionLowering::initialise(NodeId destination, clang::QualType type,
   return nodes.sequence(steps);
 }
 
+NodeId FunctionLowering::initialiseBitField(NodeId object, const clang::FieldDecl &field,
+                                            const clang::Expr &initial, SourceRange range) {
+  return storeInBitField(nodes.field(object, unit.offsetOf(field)), value(initial),
+                         {range, field.getNameAsString()});
+}
+
+// The constructor that `using Base::Base` makes passes on all that it is given.
+NodeId FunctionLowering::inheritedConstruction(NodeId object,
+                                               const clang::CXXInheritedCtorInitExpr &inherited) {
+  Steps operands{
+      nodes.make(Op::Function, kPointer, {}, unit.functionIndex(*inherited.getConstructor())),
+      object};
+  for (uint32_t local = 1; local < function.parameters.size(); ++local)
+    operands.push_back(nodes.load(function.parameters[local].type, nodes.local(local)));
+  return nodes.make(Op::Call, kVoid, operands, 0, spell(inherited));
+}
+
 NodeId FunctionLowering::initialiseList(NodeId destination, clang::QualType type,
                                         llvm::ArrayRef<clang::Expr *> items,
                                         const clang::Expr *filler) {
@@ -109,8 +126,16 @@ NodeId FunctionLowering::initialiseList(NodeId destination, clang::QualType type
           initialise(nodes.field(destination, at * stride), array->getElementType(), *item));
     return nodes.sequence(steps);
   }
-  if (record == nullptr || record->isUnion() || record->isInvalidDecl())
-    return nodes.fill(destination, unit.sizeOf(type), Filling::Opaque);
+  if (record == nullptr || record->isUnion() || record->isInvalidDecl()) {
+    steps = {nodes.fill(destination, unit.sizeOf(type), Filling::Opaque)};
+    if (record != nullptr && record->isUnion() && items.size() == 1 && items[0]->isPRValue() &&
+        unit.sizeOf(items[0]->getType()) == unit.sizeOf(type))
+      return nodes.after(steps, initialise(destination, items[0]->getType(), *items[0]));
+    for (const clang::Expr *item : items)
+      if (!item->isConstantInitializer(unit.context(), /*ForRef=*/false))
+        steps.push_back(nodes.make(Op::Keep, kVoid, {destination, lower(*item)}));
+    return nodes.sequence(steps);
+  }
 
   const auto initialiseNext = [&](uint64_t offset, clang::QualType part) {
     if (items.empty())
@@ -130,7 +155,7 @@ NodeId FunctionLowering::initialiseList(NodeId destination, clang::QualType type
     if (!field->isBitField())
       initialiseNext(unit.offsetOf(*field), field->getType());
     else if (!field->isUnnamedBitField() && !items.empty())
-      items.consume_front();
+      steps.push_back(initialiseBitField(destination, *field, *items.consume_front(), {}));
   }
   return nodes.sequence(steps);
 }
@@ -179,6 +204,8 @@ NodeId FunctionLowering::initialiseAggregate(NodeId destination, const clang::Ex
   const clang::QualType type = initial.getType();
   if (const auto *construction = llvm::dyn_cast<clang::CXXConstructExpr>(&initial))
     return construct(destination, *construction);
+  if (const auto *inherited = llvm::dyn_cast<clang::CXXInheritedCtorInitExpr>(&initial))
+    return inheritedConstruction(destination, *inherited);
   if (const auto *list = llvm::dyn_cast<clang::InitListExpr>(&initial))
     return initialiseList(destination, type, list->inits(), list->getArrayFiller());
   if (const auto *list = llvm::dyn_cast<clang::CXXParenListInitExpr>(&initial))
@@ -207,7 +234,11 @@ NodeId FunctionLowering::initialiseAggregate(NodeId destination, const clang::Ex
            nodes.nothing()});
     });
   }
-  return nodes.fill(destination, unit.sizeOf(type), Filling::Opaque);
+  if (const auto *block = llvm::dyn_cast<clang::StmtExpr>(&initial))
+    return copy(destination, nodes.cast(kPointer, statement(block->getSubStmt())), type);
+  const auto *bits = llvm::dyn_cast<clang::BuiltinBitCastExpr>(&initial);
+  return nodes.sequence({bits != nullptr ? bitsOf(*bits) : unknownEffects(initial),
+                         nodes.fill(destination, unit.sizeOf(type), Filling::Opaque)});
 }
 
 NodeId FunctionLowering::allocation(const clang::CXXNewExpr &allocation) {
@@ -215,7 +246,7 @@ NodeId FunctionLowering::allocation(const clang::CXXNewExpr &allocation) {
   const bool isInPlace = allocation.getOperatorNew() != nullptr &&
                          allocation.getOperatorNew()->isReservedGlobalPlacementOperator();
   if (!element || (allocation.getNumPlacementArgs() != 0 && !isInPlace))
-    return nodes.unknown(kPointer);
+    return unknownNode(allocation);
   NodeId bytes = nodes.constant(static_cast<int64_t>(*element), kUInt64);
   if (const auto count = allocation.getArraySize())
     bytes = nodes.binary(Operator::Multiply, bytes, value(**count));
@@ -225,9 +256,28 @@ NodeId FunctionLowering::allocation(const clang::CXXNewExpr &allocation) {
                            : nodes.allocate(unit.spaceOfNew(allocation.getAllocatedType()), bytes,
                                             {unit.rangeOf(allocation.getSourceRange()), {}}),
                  steps);
-  if (allocation.hasInitializer() && !allocation.isArray())
-    steps.push_back(
-        initialise(object, allocation.getAllocatedType(), *allocation.getInitializer()));
+  const clang::Expr *initial = allocation.getInitializer();
+  if (initial == nullptr)
+    return nodes.after(steps, object);
+  const clang::QualType type = allocation.getAllocatedType();
+  const auto *construction = llvm::dyn_cast<clang::CXXConstructExpr>(&withoutWrappers(*initial));
+  const bool doesNothing = construction != nullptr && construction->getNumArgs() == 0 &&
+                           construction->getConstructor()->isTrivial() &&
+                           !construction->requiresZeroInitialization();
+  const Spelled place = isInPlace ? spell(*allocation.getPlacementArg(0)) : Spelled();
+  if (allocation.isArray()) {
+    steps.push_back(unknownEffects(*initial));
+    if (isInPlace && !doesNothing)
+      steps.push_back(nodes.detailed(
+          Filling::Opaque, nodes.make(Op::Fill, kVoid, {object, nodes.unknown(kInt64)}, 0, place)));
+  } else if (isInPlace && unit.isAggregate(type) && !doesNothing &&
+             (construction == nullptr || construction->getConstructor()->isTrivial())) {
+    // Through a temporary, so that it is one write with a place.
+    const NodeId held = temporary(type, steps);
+    llvm::append_values(steps, initialise(held, type, *initial), copy(object, held, type, place));
+  } else {
+    steps.push_back(initialise(object, type, *initial, place));
+  }
   return nodes.after(steps, object);
 }
 

@@ -57,9 +57,6 @@ UnitLowering::UnitLowering(clang::Sema &sema, llvm::ArrayRef<clang::SourceLocati
   llvm::copy_if(errors, std::back_inserter(this->errors),
                 std::mem_fn(&clang::SourceLocation::isValid));
   fileIndex(ast.getSourceManager().getMainFileID());
-  llvm::StringRef target = ast.getTargetInfo().getTargetOpts().CPU;
-  if (target.consume_front("sm_"))
-    target.consumeInteger(10, program.architecture);
 }
 
 UnitLowering::~UnitLowering() = default;
@@ -287,7 +284,7 @@ ScalarType UnitLowering::scalarType(clang::QualType type) const {
   if ((!isInteger && !type->isRealFloatingType()) || type->isIncompleteType())
     return kVoid;
   const auto bits = static_cast<uint8_t>(ast.getTypeSize(type));
-  // Wider integers would outgrow the analyser's own, so they are left as opaque as floats.
+  // Wider integers would grow the analyser's own, so they are left as opaque as floats.
   if (!isInteger || bits > 64)
     return {ScalarType::Kind::Float, bits};
   return {type->isSignedIntegerOrEnumerationType() ? ScalarType::Kind::Signed
@@ -347,7 +344,8 @@ uint64_t UnitLowering::offsetOf(const clang::FieldDecl &field) const {
   constexpr uint64_t kSpacing = 4096;
   if (field.getParent()->isInvalidDecl() || field.isInvalidDecl())
     return field.getFieldIndex() * kSpacing;
-  return ast.getFieldOffset(&field) / 8;
+  const unsigned bits = field.isBitField() ? std::max(field.getBitWidthValue(), 1U) : 1;
+  return (ast.getFieldOffset(&field) + bits - 1) / 8;
 }
 
 uint64_t UnitLowering::offsetOf(const clang::CXXRecordDecl &base,

@@ -58,6 +58,7 @@ public:
   static bool isPacked(const clang::FieldDecl &field);
   /// A class with its own `operator new` may well live in managed memory.
   MemorySpace spaceOfNew(clang::QualType type) const;
+  /// For a bit-field, that of its last byte, which stands for the whole.
   uint64_t offsetOf(const clang::FieldDecl &field) const;
   uint64_t offsetOf(const clang::CXXRecordDecl &base, const clang::CXXRecordDecl &derived) const;
   Variable describe(const clang::VarDecl &variable);

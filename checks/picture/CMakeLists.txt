@@ -1,1 +1,1 @@
-indexlint_layer(picture USES rules)
+indexlint_layer(picture USES rules sweep)

@@ -5,38 +5,20 @@
 #include "checks/analyses/inspection/MakeReplay.h"
 #include "checks/analyses/threads/Collisions.h"
 #include "checks/rules/RuleTable.h"
-#include "checks/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint::rules {
 namespace {
 
-bool appliesTo(const Rule &rule, const Launch &launch) {
-  if (launch.transfer || rule.check == checkCopyOverrun)
-    return launch.transfer && rule.check == checkCopyOverrun;
-  if (llvm::is_contained({checkMissingGuard, checkWrongGuard, checkOutOfBounds}, rule.check))
-    return true;
-  if (launch.followsAssumedCalls())
-    return false;
-  // Its shape is made up.
-  if (launch.kernel->isElementwise)
-    return llvm::is_contained({checkOverlappingWrites, checkGlobalRace, checkInvalidPointer},
-                              rule.check);
-  if (!launch.isAssumed)
-    return true;
-  // A kernel that never asks which thread it is may be meant for blocks of one.
-  return llvm::is_contained({checkOverlappingWrites, checkDivergentBarrier, checkSharedRace},
-                            rule.check) &&
-         analyses::coordinatesUsedBy(launch).hasAny(Traits::threadIdx(0));
-}
+using analyses::Inspection;
+using prover::Witness;
 
-/// These go on however often a kernel recurs.
-bool isAlwaysChecked(const Rule &rule) {
-  return llvm::is_contained({checkSwappedLaunch, checkBlockTooLarge, checkInvalidLaunch,
-                             checkMissingGuard, checkWrongGuard, checkOutOfBounds, checkCopyOverrun,
-                             checkUncheckedPrecondition},
-                            rule.check);
+bool appliesTo(const Rule &rule, const Launch &launch) {
+  // A kernel that never asks which thread it is may be meant for blocks of one.
+  return llvm::is_contained(rule.coverage.kinds, launch.kind) &&
+         (!launch.is(LaunchKind::Assumed) || !rule.coverage.comparesThreads ||
+          analyses::coordinatesUsedBy(launch).hasAny(Traits::threadIdx(0)));
 }
 
 bool isShown(const Finding &finding, bool isPedantic) {
@@ -60,7 +42,7 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
     if (rule.check != nullptr && inspection.isSelected(rule.info.name) &&
         !inspection.isLaunchWrong && appliesTo(rule, launch)) {
       inspection.begin(rule.info);
-      if (isAlwaysChecked(rule) || !inspection.isOutOfWork())
+      if (rule.coverage.isAlwaysChecked || !inspection.isOutOfWork())
         rule.check(inspection);
     }
   }
@@ -76,7 +58,8 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
   }
   for (auto [finding, evidence] : llvm::zip_equal(inspection.findings, inspection.evidence)) {
     // What rests on the extents of an assumed launch says nothing of the real ones.
-    if (launch.isAssumed && evidence.witness.basis.hasAny(Traits::of(SymbolKind::Device)))
+    if (launch.is(LaunchKind::Assumed) &&
+        evidence.witness.basis.hasAny(Traits::of(SymbolKind::Device)))
       continue;
     // Only now, since these are the same for all that a rule might have grouped.
     analyses::addDoubts(finding, analyses::doubtsOfReaching(launch, evidence.witness,
@@ -96,8 +79,7 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
   // A run at a made-up block, or amount of shared memory, would show only that it was made up.
   const bool isShapeOpen =
       (launch.block.volume() + launch.dynamicSharedBytes).has(Traits::contractual());
-  if (options.wantsQuietReplay && !isShapeOpen && launch.isCounted() &&
-      !launch.kernel->isElementwise &&
+  if (options.wantsQuietReplay && !isShapeOpen && launch.is(LaunchKind::Written) &&
       std::ranges::all_of(report.findings, isAboutSpeed, &Finding::rule)) {
     if (const std::optional<Witness> run = inspection.prover.typicalRun()) {
       report.quietReplay = analyses::makeReplay(launch, files, *run, {});

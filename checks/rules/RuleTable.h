@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/model/result/RuleInfo.h"
+#include "checks/model/symbolic/Launch.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -13,9 +14,18 @@ class Inspection;
 
 namespace indexlint::rules {
 
+/// The launches that a rule is asked about.
+struct Coverage {
+  std::vector<LaunchKind> kinds = {LaunchKind::Written};
+  bool comparesThreads = false;
+  /// Whether it goes on however often a kernel recurs.
+  bool isAlwaysChecked = false;
+};
+
 struct Rule {
   RuleInfo info;
   void (*check)(analyses::Inspection &);
+  Coverage coverage;
 };
 
 /// In the order in which they speak when they share a cause.

@@ -72,7 +72,10 @@ public:
     if (demands.allowsLargeClusters)
       driver.funcSetAttribute(probe.function, Driver::NonPortableClusterSize, 1);
     Triple grid = replay.grid;
-    if (!brokenGridLimit(grid, demands) && grid[0] * grid[1] * grid[2] > kMaxProbeBlocks)
+    Replay onlyGrid;
+    onlyGrid.grid = grid;
+    onlyGrid.block = {1, 1, 1};
+    if (!brokenLimit(onlyGrid, demands) && grid[0] * grid[1] * grid[2] > kMaxProbeBlocks)
       grid = demands.cluster.value_or(Triple{1, 1, 1});
     const auto narrow = [](int64_t value) {
       return static_cast<unsigned>(std::min<uint64_t>(value, UINT_MAX));

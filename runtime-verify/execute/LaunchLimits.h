@@ -6,12 +6,9 @@
 #include <optional>
 #include <string>
 
-// The limits that every supported architecture shares. Each function gives the first that is
-// broken.
-
 namespace indexlint::runtime {
 
-std::optional<std::string> brokenGridLimit(const Triple &grid, const KernelDemands &demands);
+/// The first limit of the replay's target that its launch breaks.
 std::optional<std::string> brokenLimit(const Replay &replay, const KernelDemands &demands);
 
 } // namespace indexlint::runtime

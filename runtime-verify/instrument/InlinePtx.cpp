@@ -1,5 +1,6 @@
 // Inline PTX escapes the checks, so only instructions that are known here may run.
 
+#include "checks/model/program/Ptx.h"
 #include "runtime-verify/instrument/Steps.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -10,21 +11,6 @@
 namespace indexlint::runtime {
 namespace {
 
-/// Functions of their operands alone.
-constexpr llvm::StringLiteral kPure[] = {
-    "abs",   "add",   "addc",  "and",   "bfe",      "bfi",   "bfind", "bmsk",      "brev",
-    "clz",   "cnot",  "cos",   "cvt",   "div",      "dp2a",  "dp4a",  "ex2",       "fma",
-    "lg2",   "lop3",  "mad",   "mad24", "madc",     "max",   "min",   "mov",       "mul",
-    "mul24", "neg",   "not",   "or",    "popc",     "prmt",  "rcp",   "rem",       "rsqrt",
-    "sad",   "selp",  "set",   "setp",  "shf",      "shl",   "shr",   "sin",       "slct",
-    "sqrt",  "sub",   "subc",  "tanh",  "copysign", "testp", "xor",   "vabsdiff4", "vadd4",
-    "vmax4", "vmin4", "vset4", "vsub4", "vadd2",    "vmax2", "vmin2", "vset2",     "vsub2"};
-
-/// These reach no memory that the run has made, but it cannot compute their results.
-constexpr llvm::StringLiteral kUnknowable[] = {
-    "activemask", "cvta",      "elect",    "fence", "griddepcontrol", "match", "membar", "mma",
-    "movmatrix",  "nanosleep", "prefetch", "redux", "shfl",           "tex",   "tld4",   "vote"};
-
 llvm::SmallVector<llvm::StringRef> statementsOf(llvm::StringRef text) {
   llvm::SmallVector<llvm::StringRef> statements;
   for (llvm::StringRef statement : llvm::split(text, ';')) {
@@ -33,12 +19,6 @@ llvm::SmallVector<llvm::StringRef> statementsOf(llvm::StringRef text) {
       statements.push_back(statement);
   }
   return statements;
-}
-
-llvm::StringRef mnemonicOf(llvm::StringRef statement) {
-  if (statement.starts_with("@"))
-    statement = statement.drop_until(llvm::isSpace).ltrim();
-  return statement.take_until([](char letter) { return letter == '.' || llvm::isSpace(letter); });
 }
 
 /// The pointer that an address in shared memory was made from, before it was cut to 32 bits.
@@ -221,7 +201,7 @@ void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abil
   if (statements.size() == 1) {
     if (MemoryStatement(body, call).lower(statements.front()))
       return;
-    if (mnemonicOf(statements.front()) == "mov" && call.getType()->isIntegerTy(32))
+    if (statements.front().starts_with("mov.") && call.getType()->isIntegerTy(32))
       if (llvm::Value *value = body.readRegister(builder, statements.front().split('%').second))
         return replaceInstruction(call, value);
   }
@@ -234,15 +214,18 @@ void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abil
   // A special register would be the worker's, not the block's.
   bool canRun = abilities != Abilities::HostMaths && !call.getType()->isVoidTy() &&
                 !assembly.getAsmString().contains('%');
-  for (const llvm::StringRef statement : statements) {
-    const llvm::StringRef mnemonic = mnemonicOf(statement);
-    if (llvm::is_contained(kUnknowable, mnemonic)) {
-      canRun = false;
-    } else if (!llvm::is_contained(kPure, mnemonic)) {
-      body.halt(builder, "uses the inline PTX '" + mnemonic + "', which cannot be checked");
-      return replaceInstruction(call, nullptr);
+  for (const llvm::StringRef statement : statements)
+    for (const ptx::Instruction &instruction : ptx::instructionsIn(statement)) {
+      using enum ptx::Effect;
+      // These reach no memory that the run has made, but it cannot compute their results.
+      if (llvm::is_contained({AddressConversion, None, Sample, Collective}, instruction.effect())) {
+        canRun = false;
+      } else if (instruction.effect() != Arithmetic) {
+        body.halt(builder,
+                  "uses the inline PTX '" + instruction.mnemonic() + "', which cannot be checked");
+        return replaceInstruction(call, nullptr);
+      }
     }
-  }
   if (!canRun)
     replaceInstruction(call, body.invent(builder, call.getType()));
 }

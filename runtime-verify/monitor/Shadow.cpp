@@ -72,9 +72,9 @@ bool areHarmlessWrites(const Run &run, uint32_t first, uint32_t second, bool isO
 }
 
 /// One access as it is compared with the traces of its granules. Each event counts once.
-class Comparison {
+class RaceCheck {
 public:
-  Comparison(Thread &thread, uint32_t site, uint64_t standIn)
+  RaceCheck(Thread &thread, uint32_t site, uint64_t standIn)
       : thread(thread), site(site), standIn(standIn) {}
 
   void against(Trace earlier, Event event) {
@@ -145,7 +145,7 @@ void traceAccess(Thread &thread, uint32_t site, uint64_t standIn) {
   }
 
   const ShadowWord word = ShadowWord::of(thread, site);
-  Comparison comparison(thread, site, standIn);
+  RaceCheck comparison(thread, site, standIn);
   const auto offset = static_cast<uint64_t>(offsetAt(standIn));
   const uint64_t lastGranule = (offset + access.bytes - 1) >> region.granuleShift;
   for (uint64_t granule = offset >> region.granuleShift; granule <= lastGranule; ++granule) {

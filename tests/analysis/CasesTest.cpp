@@ -11,7 +11,8 @@
 // Each file under data/ says what it must draw, on the line that the finding or one of its notes
 // points at: `// expect: RULE|RULE`, optionally followed by a severity. Anything else that it draws
 // is a false alarm. `// proved` on a launch demands a proof for each of its accesses, and
-// `// undecided: WORDS` an undecided access or a skip with those words in its cause.
+// `// undecided: WORDS` an undecided access or a skip with those words in its cause. A correct
+// program, `*.good.cu`, ends with `// accesses proved: N`, so that no proof decays unnoticed.
 
 namespace indexlint {
 namespace {
@@ -55,6 +56,13 @@ std::vector<std::string> causesOnLine(const engine::UnitReport &report, uint32_t
   return causes;
 }
 
+size_t proofsIn(const engine::UnitReport &report) {
+  size_t proofs = 0;
+  for (const engine::LaunchTally &launch : report.launches)
+    proofs += launch.proved;
+  return proofs;
+}
+
 class Cases : public testing::TestWithParam<std::string> {};
 
 TEST_P(Cases, DrawWhatTheyExpect) {
@@ -62,6 +70,7 @@ TEST_P(Cases, DrawWhatTheyExpect) {
   std::vector<Label> labels;
   std::vector<uint32_t> provedLines;
   std::vector<std::pair<uint32_t, std::string>> undecidedLines;
+  std::string statedProofs;
   std::ifstream source(file);
   uint32_t number = 0;
   for (std::string line; std::getline(source, line);) {
@@ -69,6 +78,8 @@ TEST_P(Cases, DrawWhatTheyExpect) {
     if (const llvm::StringRef label = llvm::StringRef(line).split("// expect: ").second;
         !label.empty())
       labels.push_back({number, label.split(' ').first.str(), label.split(' ').second.str()});
+    if (llvm::StringRef rest = line; rest.consume_front("// accesses proved: "))
+      statedProofs = rest;
     if (llvm::StringRef(line).ends_with("// proved"))
       provedLines.push_back(number);
     if (const llvm::StringRef cause = llvm::StringRef(line).split("// undecided: ").second;
@@ -81,6 +92,8 @@ TEST_P(Cases, DrawWhatTheyExpect) {
       analyseFiles({file.string()}, {wantsNotes, GetParam().starts_with("rules/hardening")});
 
   EXPECT_FALSE(report.launches.empty());
+  if (GetParam().ends_with(".good.cu"))
+    EXPECT_EQ(statedProofs, std::to_string(proofsIn(report)));
   for (const Label &label : labels)
     EXPECT_TRUE(
         llvm::any_of(report.findings, [&](const Finding &each) { return label.isMetBy(each); }))

@@ -1,1 +1,2 @@
 indexlint_python_test(oracle test_oracle.py)
+indexlint_python_test(oracle tensors_test.py)

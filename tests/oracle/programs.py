@@ -4,11 +4,19 @@ import random
 
 PRELUDE = """\
 #ifndef AT
+#include <memory>
 #define AT(base, index) (base)[index]
+#define SET_AT(base, index) (base)[index]
+#define SHARED(name, count) __shared__ int name[count]
 #define LAUNCH(kernel, blocks, threads, ...) kernel<<<blocks, threads>>>(__VA_ARGS__)
 #endif
 struct View { int *data; int count; int shift; };
 struct Restore { int &where; int old; Restore(int &w) : where(w), old(w) {} ~Restore() { where = old; } };
+struct Inherited : Restore { using Restore::Restore; };
+struct Tagged { char tag = 1; };
+struct Sized : Tagged, View { unsigned flag : 3, rest : 9; Sized(View v) : View(v), flag(1), rest(2) {} };
+struct Release { void operator()(int *buffer) const { cudaFree(buffer); } };
+static int *make(int count) { int *buffer; cudaMalloc(&buffer, count * sizeof(int)); return buffer; }
 struct Sizer { virtual int size(int) { return 4; } };
 static void grow(int *size, int by) { *size += by; }
 static void refuse(int size, int most) { if (size > most) throw size; }
@@ -42,8 +50,43 @@ class Generator:
 
     def access(self, i: str) -> str:
         base = self.pick("a", "a", "a", "v.data", "p->data")
-        target = f"AT({base}, {self.index(i)})"
-        return "\n" + self.pick(f"{target} = {i};", f"sum += {target};", f"{target} += 1;") + "\n"
+        return self.touch(f"AT({base}, {self.index(i)})", i)
+
+    def touch(self, target: str, value: str) -> str:
+        forms = f"SET_{target} = {value};", f"sum += {target};", f"SET_{target} += 1;"
+        return f"\n{self.pick(*forms)}\n"
+
+    def tile_statement(self) -> str:
+        """Barriers stand only where all threads pass, as the shim needs."""
+        k, room = self.small(), "room"
+        index = self.pick(
+            "t", "t", "t", "threadIdx.x", "threadIdx.x * blockDim.y + threadIdx.y", f"{room} - 1 - t",
+            f"t + {k}", f"(t + {k}) % {room}", "t / 2", "t ^ 1", "0",
+        )  # fmt: skip
+        cell = self.pick("i", "i", "i * blockDim.y + threadIdx.y", "threadIdx.y * n + i")
+        guard = self.pick(
+            "",
+            "",
+            f"if (t < {room})",
+            f"if (t + {k} < {room})",
+            "if (t == 0)",
+            "if (threadIdx.y == 0)",
+        )
+        access = f"{guard} {self.touch(f'AT(tile, {index})', 't')}"
+        return self.pick(
+            access, access, access, "__syncthreads();", "__syncthreads();",
+            f"for (int r = 0; r < {k}; ++r) {{ {access} {self.pick('', '__syncthreads();')} }}",
+            f"if (i < n) {self.touch(f'AT(a, {cell})', 't')}",
+        )  # fmt: skip
+
+    def kernel_body(self) -> str:
+        if self.random.random() < 0.7:
+            return self.device_statement("i", self.pick(1, 2, 2, 3))
+        return (
+            f"constexpr int room = {self.pick(8, 16, 32)}; SHARED(tile, room);\n"
+            "int t = threadIdx.y * blockDim.x + threadIdx.x;\n"
+            + "\n".join(self.tile_statement() for _ in range(self.pick(2, 3, 5)))
+        )
 
     def device_statement(self, i: str, depth: int) -> str:
         if depth == 0:
@@ -78,12 +121,13 @@ class Generator:
             self.kernels.append(
                 f"__global__ void k{len(self.kernels)}(int *a, int n, View v, View *p, float scale) {{\n"
                 "int i = blockIdx.x * blockDim.x + threadIdx.x, sum = 0;\n"
-                f"{self.device_statement('i', self.pick(1, 2, 2, 3))}\n}}\n"
+                f"{self.kernel_body()}\n}}\n"
             )
         threads = self.pick(4, 8, 16)
         blocks = self.pick(f"(n + {threads - 1}) / {threads}", f"n / {threads}", 1, 2)
         kernel = self.random.randrange(len(self.kernels))
-        return f"\nLAUNCH(k{kernel}, {blocks}, {threads}, a, n, v, p, scale);\n"
+        block = self.pick(threads, threads, f"dim3({threads}, 2)")
+        return f"\nLAUNCH(k{kernel}, {blocks}, {block}, a, n, v, p, scale);\n"
 
     def host_statement(self, depth: int) -> str:
         k, size = self.small(), self.pick("n", "n", "v.count", "shared")
@@ -109,6 +153,13 @@ class Generator:
             f"cudaMalloc(&a, {size} * sizeof(int));",
             "cudaFree(a); cudaMalloc(&a, n * sizeof(int));",
             "v.data = a;",
+            f"{{ Sized whole(v); whole.flag = {k}; whole.count += {k}; v = whole; }}",
+            f"sole.reset(make({size})); a = sole.get();",
+            "sole.reset();",
+            f"joint = std::shared_ptr<int>(make({size}), Release()); a = joint.get();",
+            "other = joint;",
+            f"{self.pick('joint', 'other')} = nullptr;",
+            "other = std::move(sole);",
             f"if (n > {self.size}) return 1;",
             f"if (n < {k}) return 1;",
         ]
@@ -116,6 +167,8 @@ class Generator:
             lambda: f"for (int r = 0; r < {k}; ++r) {body()}",
             lambda: f"if (n {self.pick('<', '>', '==')} {self.size}) {body()} else {body()}",
             lambda: f"{{ Restore guard({size}); {size} -= {k}; {body()} }}",
+            lambda: f"{{ Inherited guard({size}); {size} += {k}; {body()} }}",
+            lambda: f"{{ std::unique_ptr<int, Release> own(a = make(n)); {body()} }}",
             lambda: f"try {{ {body()} refuse(n, {self.size}); }} catch (int) {body()}",
         ]
         if depth > 0 and self.random.random() < 0.3:
@@ -136,6 +189,7 @@ class Generator:
             f"{''.join(self.kernels)}int main(int argc, char **argv) {{\n"
             f"int n = {size}, spare = 0, *kept = &spare, *a;\n"
             "float scale = 1; Sizer plain, *sizer = &plain; Bigger bigger;\n"
+            "std::unique_ptr<int, Release> sole; std::shared_ptr<int> joint, other;\n"
             f"cudaMalloc(&a, {self.pick('n', 'n', self.size)} * sizeof(int));\n"
             "View v = {a, n, 0}, *p;\ncudaMalloc(&p, sizeof v);\n"
             "cudaMemcpy(p, &v, sizeof v, cudaMemcpyHostToDevice);\n"

@@ -7,8 +7,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <set>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
 namespace shim {
 
@@ -19,8 +22,18 @@ inline constexpr unsigned kMostThreads = 1024;
 inline constexpr unsigned kMostBlocks = 0x7fffffff;
 
 struct Index {
-  unsigned x = 0;
+  Index(unsigned x = 0, unsigned y = 1) : x(x), y(y) {}
+
+  unsigned x;
+  unsigned y;
 };
+
+inline Index threadIdx;
+inline Index blockIdx;
+inline Index blockDim;
+inline Index gridDim;
+/// How many barriers the running thread has passed.
+inline unsigned phase = 0;
 
 /// Ends a run that asks for a buffer of a size that proofs assume away.
 struct Exhausted {};
@@ -31,10 +44,39 @@ inline int launchLine = 0;
 /// The lines of a launch and of an access.
 inline std::set<std::pair<int, int>> faults;
 
+/// The first slot holds each block's shared array in turn.
+inline char *const sharedSlot = arena + (kSlotBytes / 2);
+/// Stands for the access's line where a launch has a race.
+inline constexpr int kRace = -1;
+
+struct Visit {
+  unsigned block;
+  unsigned thread;
+  unsigned phase;
+  bool isWrite;
+};
+inline std::unordered_map<const char *, std::vector<Visit>> visits;
+
+/// Only a barrier orders two threads, and only those of one block.
+inline void noteVisit(const char *address, bool isWrite) {
+  if (faults.count({launchLine, kRace}) != 0)
+    return;
+  const Visit now{blockIdx.x, (threadIdx.y * blockDim.x) + threadIdx.x, phase, isWrite};
+  const bool isShared = address >= arena && address < arena + kSlotBytes;
+  std::vector<Visit> &earlier = visits[address];
+  for (const Visit &old : earlier)
+    if ((old.isWrite || isWrite) &&
+        (old.block == now.block ? old.thread != now.thread && old.phase == now.phase : !isShared))
+      faults.emplace(launchLine, kRace);
+  if (earlier.empty() || isWrite || earlier.back().thread != now.thread || earlier.back().phase != phase || earlier.back().block != now.block)
+    earlier.push_back(now);
+}
+
 /// A faulty access is noted and led elsewhere, so that the run goes on.
-inline int &at(int *base, long index, int line) {
+inline int &at(int *base, long index, int line, bool isWrite) {
   static int elsewhere = 0;
   char *address = reinterpret_cast<char *>(base) + (index * static_cast<long>(sizeof(int)));
+  noteVisit(address, isWrite);
   if (address >= arena && address < arena + (slotsUsed * kSlotBytes) &&
       __asan_region_is_poisoned(address, sizeof(int)) == nullptr)
     return base[index];
@@ -52,20 +94,25 @@ inline void *allocate(size_t bytes) {
   return std::memset(buffer, 0, bytes);
 }
 
-inline Index threadIdx;
-inline Index blockIdx;
-inline Index blockDim;
-inline Index gridDim;
+inline int *sharedArray(size_t count) {
+  release(sharedSlot);
+  ASAN_UNPOISON_MEMORY_REGION(sharedSlot, count * sizeof(int));
+  return reinterpret_cast<int *>(sharedSlot);
+}
 
-template <typename Thread> void launch(int line, unsigned blocks, unsigned threads, Thread thread) {
-  if (threads > kMostThreads || blocks > kMostBlocks)
+template <typename Thread> void launch(int line, unsigned blocks, Index threads, Thread thread) {
+  if (threads.x * threads.y > kMostThreads || blocks > kMostBlocks)
     return;
   launchLine = line;
   gridDim.x = blocks;
-  blockDim.x = threads;
+  blockDim = threads;
+  visits.clear();
   for (blockIdx.x = 0; blockIdx.x < blocks; ++blockIdx.x)
-    for (threadIdx.x = 0; threadIdx.x < threads; ++threadIdx.x)
-      thread();
+    for (threadIdx.y = 0; threadIdx.y < threads.y; ++threadIdx.y)
+      for (threadIdx.x = 0; threadIdx.x < threads.x; ++threadIdx.x) {
+        phase = 0;
+        thread();
+      }
 }
 
 inline void run(int number, int (*program)(int, char **), int argc, char **argv) {
@@ -73,6 +120,7 @@ inline void run(int number, int (*program)(int, char **), int argc, char **argv)
     ASAN_POISON_MEMORY_REGION(arena, kSlots * kSlotBytes);
   for (; slotsUsed > 0; --slotsUsed)
     release(arena + (slotsUsed * kSlotBytes) - (kSlotBytes / 2));
+  slotsUsed = 1;
   try {
     program(argc, argv);
   } catch (const Exhausted &) {
@@ -84,6 +132,7 @@ inline void run(int number, int (*program)(int, char **), int argc, char **argv)
 
 } // namespace shim
 
+using dim3 = shim::Index;
 using shim::blockDim;
 using shim::blockIdx;
 using shim::gridDim;
@@ -92,7 +141,10 @@ using shim::threadIdx;
 #define __global__
 #define __device__
 #define __constant__
-#define AT(base, index) shim::at(base, index, __LINE__)
+#define __syncthreads() ++shim::phase
+#define SHARED(name, count) int *name = shim::sharedArray(count)
+#define AT(base, index) shim::at(base, index, __LINE__, false)
+#define SET_AT(base, index) shim::at(base, index, __LINE__, true)
 #define LAUNCH(kernel, blocks, threads, ...)                                                       \
   shim::launch(__LINE__, blocks, threads, [&] { kernel(__VA_ARGS__); })
 #define cudaMalloc(pointer, bytes) (*(void **)(pointer) = shim::allocate(bytes))

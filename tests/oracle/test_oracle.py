@@ -22,7 +22,10 @@ INPUTS = [[], *([str(size)] for size in (-5, *range(41), 70))]
 # Only the heap is judged, and the rest of the instrumentation takes long to compile.
 COMPILER = """g++ -std=c++17 -w -pipe -fsanitize=address -fno-sanitize-address-use-after-scope
   --param=asan-stack=0 --param=asan-globals=0 --param=asan-instrumentation-with-call-threshold=0"""
-RULES = "missing-guard,wrong-guard,out-of-bounds"
+RACES = ("shared-race", "global-race", "overlapping-writes")
+RULES = ",".join(("missing-guard", "wrong-guard", "out-of-bounds", "invalid-pointer", *RACES))
+# In place of the line of an access, since a race is judged for its launch as a whole.
+RACE = -1
 
 
 def run_natively(folder, seeds):
@@ -65,8 +68,8 @@ def analyse(folder, seeds):
             skipped.add(int(found[1]))
         elif launch and (found := re.match(r"  verdict at (\d+):\d+: (.*)", line)):
             verdicts[(*launch, int(found[1]))].add(found[2])
-        elif launch and (found := re.match(r"  error at (\d+)", line)):
-            errors.add((*launch, int(found[1])))
+        elif launch and (found := re.match(r"  error at (\d+):\d+: (.*)", line)):
+            errors.add((*launch, int(found[1]), found[2]))
     return verdicts, errors, skipped
 
 
@@ -84,14 +87,19 @@ def compare(seeds):
 
     cut_short = {seed for seed, launch, _ in faults if launch == 0}
     faults = {site for site in faults if site[1] != 0}
-    errors = set(filter(is_judged, errors))
+    races = {site for site in faults if site[2] == RACE}
+    faults -= races
+    errors = {
+        (seed, launch, RACE if rule in RACES else access)
+        for seed, launch, access, rule in filter(is_judged, errors)
+    }
     proved = {site for site in filter(is_judged, verdicts) if verdicts[site] == {"proved"}}
     disagreements = [
         ("proved, but faults" if site in proved else "not counted, but faults", site)
         for site in faults
         if site[0] not in skipped and (site in proved or site not in verdicts)
     ]
-    disagreements += [("an error, but clean", site) for site in errors - faults]
+    disagreements += [("an error, but clean", site) for site in errors - faults - races]
     tally = Counter(
         programs=len(seeds),
         cut_short=len(cut_short),
@@ -99,6 +107,7 @@ def compare(seeds):
         proved=len(proved),
         errors=len(errors),
         faults=len(faults),
+        race_errors=len(errors & races),
         failed_witnesses=sum(
             "witness did not hold" in " ".join(each) for each in verdicts.values()
         ),
@@ -112,6 +121,7 @@ class OracleTest(unittest.TestCase):
         self.assertEqual(disagreements, [])
         self.assertGreater(tally["proved"], BATCH // 4)
         self.assertGreater(tally["errors"], BATCH // 4)
+        self.assertGreater(tally["race_errors"], BATCH // 10)
 
 
 def main():

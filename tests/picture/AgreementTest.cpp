@@ -106,11 +106,11 @@ void compare(const picture::Picture &picture, const picture::Raster &raster, Thr
       continue;
     ASSERT_EQ(cell.threads, std::ssize(threads));
     if (cell.crowd == picture::Crowd::Box && cell.threads > 0) {
-      const picture::ThreadBox box =
-          hull(picture::ThreadBox::of(picture.shape.threadAt(cell.firstThread)),
-               picture::ThreadBox::of(picture.shape.threadAt(cell.lastThread)));
+      const sweep::ThreadBox box =
+          hull(sweep::ThreadBox::of(picture.shape.threadAt(cell.firstThread)),
+               sweep::ThreadBox::of(picture.shape.threadAt(cell.lastThread)));
       ASSERT_TRUE(box.volume() == cell.threads && llvm::all_of(threads, [&](int64_t thread) {
-                    return box.contains(picture::ThreadBox::of(picture.shape.threadAt(thread)));
+                    return box.contains(sweep::ThreadBox::of(picture.shape.threadAt(thread)));
                   }));
     }
   }

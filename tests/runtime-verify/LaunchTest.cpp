@@ -17,14 +17,14 @@ protected:
 
 TEST_P(Launches, SaysWhoRefuses) {
   EXPECT_THAT(launch({1, 1, 1}, {32, 32, 2}),
-              testing::AllOf(isConfirmed("a block has 2048 threads"),
+              testing::AllOf(isConfirmed("block of 2048 threads"),
                              isConfirmed(GetParam() == Backend::Gpu ? "CUDA_ERROR_INVALID_VALUE"
                                                                     : "judged by a table")));
 }
 
 TEST_P(Launches, RefusesExtentsBeyondTheLimits) {
-  EXPECT_THAT(launch({1, 1, 1}, {1, 1, 65}), isConfirmed("block.z is 65"));
-  EXPECT_THAT(launch({1, 65536, 1}, {1, 1, 1}), isConfirmed("grid.y is 65536"));
+  EXPECT_THAT(launch({1, 1, 1}, {1, 1, 65}), isConfirmed("block.z of 65"));
+  EXPECT_THAT(launch({1, 65536, 1}, {1, 1, 1}), isConfirmed("grid.y of 65536"));
   EXPECT_THAT(launch({0, 1, 1}, {1, 1, 1}), isConfirmed("grid.x is 0"));
 }
 
@@ -33,7 +33,8 @@ TEST_P(Launches, AcceptsTheLargestLegalLaunch) {
 }
 
 TEST_P(Launches, HonoursLaunchBounds) {
-  EXPECT_THAT(launch({1, 1, 1}, {256, 1, 1}, "__launch_bounds__(128)"), isConfirmed("over 128"));
+  EXPECT_THAT(launch({1, 1, 1}, {256, 1, 1}, "__launch_bounds__(128)"),
+              isConfirmed("__launch_bounds__ of 128"));
   EXPECT_THAT(launch({1, 1, 1}, {16, 8, 1}, "__launch_bounds__(128)"), isNotReproduced());
 }
 
@@ -61,7 +62,7 @@ KERNEL() {
 })",
              {1, 1, 1}, {32, 1, 1});
   given.replay().dynamicSharedBytes = 40000;
-  EXPECT_THAT(verify(given), isConfirmed("40000 bytes, outside 0 to 32768"));
+  EXPECT_THAT(verify(given), isConfirmed("56384 bytes of shared memory"));
   given.replay().optedInSharedBytes = 40000;
   EXPECT_THAT(verify(given), isNotReproduced());
 }
@@ -92,7 +93,7 @@ TEST(Clusters, MustDivideTheGrid) {
   Case given(RefusedLaunch, "\nKERNEL() {}", {10, 1, 1}, {32, 1, 1});
   given.replay().cluster = {4, 1, 1};
   EXPECT_THAT(verifyAll(given.trial, {.backend = Backend::Cpu}).front(),
-              isConfirmed("no multiple of the cluster's 4"));
+              isConfirmed("not a multiple of the cluster's 4"));
 }
 
 TEST(BackendChoice, TakesTheGpuIfThereIsOne) {

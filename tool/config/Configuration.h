@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/frontend/build/Project.h"
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 #include "checks/model/result/Finding.h"
 #include "tool/config/ConfigurationFile.h"
 

@@ -75,8 +75,9 @@ private:
         unit.isMisconfigured = true;
         continue;
       }
-      const support::Digest key = support::digestOfAll(
-          loweringIdentity(), planner.fingerprintOf(*compilation), compilation->library);
+      const support::Digest key =
+          support::digestOfAll(loweringIdentity(), planner.fingerprintOf(*compilation),
+                               compilation->library, compilation->otherArchitectures);
       if (std::optional<LoweredFile> known = cache.find<LoweredFile>(key))
         unit.lowered = std::move(*known);
       else

@@ -1,6 +1,6 @@
 #include "tool/verify/Replayer.h"
 
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 #include "checks/support/bytes/Serialize.h"
 #include "runtime-verify/record/Names.h"
 #include "tool/verify/KernelMatch.h"

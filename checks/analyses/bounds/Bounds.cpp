@@ -31,7 +31,7 @@ public:
         BoundsVerdict &verdict = bounds.verdicts[access.range];
         const BoundsVerdict own = verdict != BoundsVerdict::Refuted ? judge(access) : verdict;
         verdict = std::max(verdict, own);
-        if (own != BoundsVerdict::Proved && !launch.isAssumed &&
+        if (own != BoundsVerdict::Proved && !launch.is(LaunchKind::Assumed) &&
             !bounds.beyondContract.contains(access.range) && !reaches.isUnderContract(access))
           bounds.beyondContract.insert(access.range);
       }
@@ -59,7 +59,7 @@ private:
 
   BoundsVerdict verdictOnProof(const prover::Question &question) {
     // An assumed launch proves nothing anyway.
-    if (question.claim.isFalse() || launch.isAssumed)
+    if (question.claim.isFalse() || launch.is(LaunchKind::Assumed))
       return BoundsVerdict::Proved;
     return prover.isImpossibleAtAnySize(question) ? BoundsVerdict::Proved
                                                   : BoundsVerdict::OrdinarySizesOnly;
@@ -67,16 +67,16 @@ private:
 
   BoundsVerdict judge(const Access &access) {
     const Buffer &buffer = launch.bufferOf(access);
-    if (launch.followsAssumedCalls() &&
+    if (launch.is(LaunchKind::Prepared) &&
         (!buffer.bytes || buffer.space != MemorySpace::Global || buffer.isGiven))
       return BoundsVerdict::UnknownSize;
     // A tensor holds whatever its accessor's axes admit.
-    const bool isByAccessor = !buffer.shape.empty() && !access.fences.empty() &&
-                              access.fences.front().kind == FenceKind::Axis;
+    const bool isByAccessor = !buffer.shape.empty() && !access.subobjects.empty() &&
+                              access.subobjects.front().kind == SubobjectKind::Axis;
     BoundsVerdict verdict = isByAccessor ? BoundsVerdict::Proved : judgeInBuffer(access);
-    for (const Fence &fence : access.fences)
+    for (const Subobject &subobject : access.subobjects)
       if (verdict != BoundsVerdict::Refuted)
-        verdict = std::max(verdict, judge(access, fence.extent, fence));
+        verdict = std::max(verdict, judge(access, subobject.extent, subobject));
     if (verdict != BoundsVerdict::Refuted && verdict != BoundsVerdict::Proved &&
         (!buffer.bytes || buffer.isGiven))
       inferred.findOverruns(access, [&](Overrun overrun) {
@@ -95,11 +95,12 @@ private:
     return judge(access, *buffer.bytes, std::nullopt);
   }
 
-  BoundsVerdict judge(const Access &access, Expr extent, const std::optional<Fence> &fence) {
-    const BoundsVerdict pastEnd = judge(access, extent, fence, false);
+  BoundsVerdict judge(const Access &access, Expr extent,
+                      const std::optional<Subobject> &subobject) {
+    const BoundsVerdict pastEnd = judge(access, extent, subobject, false);
     return pastEnd == BoundsVerdict::Refuted
                ? pastEnd
-               : std::max(pastEnd, judge(access, extent, fence, true));
+               : std::max(pastEnd, judge(access, extent, subobject, true));
   }
 
   BoundsVerdict causeOfDoubt(const Access &access, Expr bytes) const {
@@ -115,13 +116,13 @@ private:
                                                  : BoundsVerdict::TooHard;
   }
 
-  BoundsVerdict judge(const Access &access, Expr bytes, const std::optional<Fence> &fence,
+  BoundsVerdict judge(const Access &access, Expr bytes, const std::optional<Subobject> &subobject,
                       bool isBeforeStart) {
-    const Expr position = fence ? fence->position : access.offset;
-    const Int width = fence && fence->kind == FenceKind::Axis ? 1 : access.width;
+    const Expr position = subobject ? subobject->position : access.offset;
+    const Int width = subobject && subobject->kind == SubobjectKind::Axis ? 1 : access.width;
     prover::Question question{isBeforeStart ? position < 0 : position + width > bytes, access.path};
     // An empty buffer only shows that a call is missing from those that were assumed.
-    if (launch.followsAssumedCalls())
+    if (launch.is(LaunchKind::Prepared))
       question.conditions.push_back(bytes > 0);
     if (form.formula(question.claim) == prover::NormalForm::kFalse)
       return verdictOnProof(question);
@@ -144,10 +145,10 @@ private:
         question.claim.influences() | inspection.pool.allOf(access.path).influences();
     const bool restsOnData =
         unknowns.hasAny(Traits::of(Opacity::Loaded) | Traits::of(Opacity::Polled));
-    if (!answer.witness && restsOnData && !isNoteAtMost && !launch.isAssumed)
-      if (std::optional<Overrun> overrun =
-              findDataOverrun(inspection, inputs,
-                              {&access, question, {}, {}, {}, isBeforeStart, {}, {}, fence}, bytes))
+    if (!answer.witness && restsOnData && !isNoteAtMost && !launch.is(LaunchKind::Assumed))
+      if (std::optional<Overrun> overrun = findDataOverrun(
+              inspection, inputs, {&access, question, {}, {}, {}, isBeforeStart, {}, {}, subobject},
+              bytes))
         return add(std::move(*overrun)) ? BoundsVerdict::Refuted : causeOfDoubt(access, bytes);
     if (!answer.witness && !restsOnData && inspection.wantsNotes()) {
       question.mayChooseOpaque = true;
@@ -156,8 +157,8 @@ private:
     if (!answer.witness)
       return settled[key] = causeOfDoubt(access, bytes);
     Overrun overrun{
-        &access, question, *answer.witness, doubtsOf(*answer.witness), {}, isBeforeStart, {},
-        {},      fence};
+        &access, question, *answer.witness, doubtsOf(*answer.witness), {}, isBeforeStart,
+        {},      {},       subobject};
     if (overrun.witness.basis.hasAny(Traits::contractual()))
       gradeParameters(inspection, overrun, bytes);
     return add(std::move(overrun)) ? BoundsVerdict::Refuted : causeOfDoubt(access, bytes);
@@ -167,15 +168,16 @@ private:
     const Access &access = *overrun.access;
     const Traits coordinates = access.offset.traits() & Traits::coordinates();
     const Traits blocks = coordinates & Traits::of(SymbolKind::BlockIdx);
-    const bool isGlobal = launch.bufferOf(access).space == MemorySpace::Global && !launch.isAssumed;
+    const bool isGlobal =
+        launch.bufferOf(access).space == MemorySpace::Global && !launch.is(LaunchKind::Assumed);
     for (const Expr condition : conjunctsOf(access.path)) {
       if (isGlobal && condition.has(blocks.isEmpty() ? coordinates : blocks))
         overrun.guard = condition;
     }
     overrun.cause = OverrunCause::Other;
     if (launch.kernel->isElementwise ||
-        (overrun.fence && (overrun.fence->kind == FenceKind::Member ||
-                           !overrun.fence->position.has(Traits::coordinates()))))
+        (overrun.subobject && (overrun.subobject->kind == SubobjectKind::Member ||
+                               !overrun.subobject->position.has(Traits::coordinates()))))
       return;
     if (overrun.guard)
       overrun.cause = OverrunCause::WrongGuard;

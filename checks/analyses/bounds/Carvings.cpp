@@ -70,8 +70,8 @@ private:
                    .doubts = doubtsOf(*witness).with(Doubt::GuessedIntent),
                    .inferredExtent = std::nullopt,
                    .guard = std::nullopt,
-                   .fence = Fence{FenceKind::Carving, parent.offset - part.parent,
-                                  part.begin - part.parent, part.name, part.origin}};
+                   .subobject = Subobject{SubobjectKind::Carving, parent.offset - part.parent,
+                                          part.begin - part.parent, part.name, part.origin}};
   }
 
   Inspection &inspection;

@@ -24,8 +24,8 @@ std::vector<Expr> countsIn(Expr size) {
 ExprSet sizesDemandedBy(const Launch &launch, const Access &access) {
   std::vector<Expr> demand = access.path;
   llvm::append_values(demand, access.offset, launch.grid.volume(), launch.block.volume());
-  for (const Fence &fence : access.fences)
-    demand.push_back(fence.position);
+  for (const Subobject &subobject : access.subobjects)
+    demand.push_back(subobject.position);
   return symbolsOf(demand, Traits::contractual());
 }
 
@@ -54,8 +54,8 @@ bool holdsFixedComponents(Inspection &inspection, const Overrun &overrun, Expr l
   llvm::append_values(uses, launch.grid.volume(), launch.block.volume());
   if (!length.symbol().isOfTensor || symbolsOf(uses).contains(length))
     return false;
-  if (overrun.fence && overrun.fence->kind == FenceKind::Axis)
-    return !overrun.fence->position.has(Traits::coordinates() | Traits::sizes());
+  if (overrun.subobject && overrun.subobject->kind == SubobjectKind::Axis)
+    return !overrun.subobject->position.has(Traits::coordinates() | Traits::sizes());
   const Expr component =
       substituting({{length, inspection.pool.constant(0, length.type())}})(overrun.access->offset);
   llvm::DenseMap<Expr, Expr> origin;
@@ -121,7 +121,7 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
     question.conditions.push_back(extent > 0);
   Doubts assumed;
   if (const std::optional<Expr> further = buffer.furtherAxes;
-      further && !overrun.fence && !own.empty() && !demanding.contains(*further) &&
+      further && !overrun.subobject && !own.empty() && !demanding.contains(*further) &&
       expectsNoFurtherAxes(prover, access, extent, *further)) {
     own.push_back(*further);
     question.conditions.push_back(equal(*further, 1));

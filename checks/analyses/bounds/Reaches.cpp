@@ -201,7 +201,7 @@ std::optional<Reach> Reaches::of(const Access &access) {
 
 bool Reaches::isUnderContract(const Access &access) {
   const Buffer &buffer = launch.bufferOf(access);
-  return (!buffer.bytes || buffer.isGiven) && !buffer.isIndirect && access.fences.empty() &&
+  return (!buffer.bytes || buffer.isGiven) && !buffer.isIndirect && access.subobjects.empty() &&
          of(access);
 }
 

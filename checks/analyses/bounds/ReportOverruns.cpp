@@ -15,7 +15,8 @@ std::string whereTo(const Launch &launch, const Overrun &overrun) {
 std::string headline(Inspection &inspection, const Overrun &overrun) {
   const llvm::StringRef verb = verbOf(overrun.access->kind);
   const std::optional<Int> count =
-      inspection.launch.isAssumed || (overrun.fence && overrun.fence->kind == FenceKind::Carving)
+      inspection.launch.is(LaunchKind::Assumed) ||
+              (overrun.subobject && overrun.subobject->kind == SubobjectKind::Carving)
           ? std::nullopt
           : inspection.prover.countThreads(overrun.question, overrun.witness);
   if (count && *count > 1)
@@ -34,24 +35,25 @@ std::string listed(llvm::ArrayRef<Expr> values, const prover::Witness &witness,
                     separator);
 }
 
-void noteFence(Inspection &inspection, Finding &finding, const Overrun &overrun,
-               const Fence &fence) {
-  const Int extent = overrun.witness[fence.extent];
+void noteSubobject(Inspection &inspection, Finding &finding, const Overrun &overrun,
+                   const Subobject &subobject) {
+  const Int extent = overrun.witness[subobject.extent];
   const std::string name = bufferName(inspection.launch, *overrun.access);
   const std::string elements = counted(extent / overrun.access->width, "element");
-  switch (fence.kind) {
-  case FenceKind::Member:
-    return inspection.note(finding, fence.origin,
-                           text("the member '{0}' holds {1}", fence.name, elements));
-  case FenceKind::Slice:
-    return inspection.note(finding, fence.origin,
+  switch (subobject.kind) {
+  case SubobjectKind::Member:
+    return inspection.note(finding, subobject.origin,
+                           text("the member '{0}' holds {1}", subobject.name, elements));
+  case SubobjectKind::Slice:
+    return inspection.note(finding, subobject.origin,
                            text("'{0}' is a slice with room for {1}", name, elements));
-  case FenceKind::Carving:
-    return inspection.note(finding, fence.origin,
-                           text("'{0}' begins {1} after '{2}'", fence.name, elements, name));
-  case FenceKind::Axis:
-    return inspection.note(finding, fence.origin,
-                           text("axis {0} of '{1}' has size {2}", fence.axis, fence.name, extent));
+  case SubobjectKind::Carving:
+    return inspection.note(finding, subobject.origin,
+                           text("'{0}' begins {1} after '{2}'", subobject.name, elements, name));
+  case SubobjectKind::Axis:
+    return inspection.note(
+        finding, subobject.origin,
+        text("axis {0} of '{1}' has size {2}", subobject.axis, subobject.name, extent));
   }
 }
 
@@ -61,19 +63,20 @@ std::string whatHappens(const Launch &launch, const Finding &finding, const Over
   const Buffer &buffer = launch.bufferOf(access);
   const prover::Witness &witness = overrun.witness;
   const std::optional<Int> offset =
-      witness.valueOf(overrun.fence ? overrun.fence->position : access.offset);
+      witness.valueOf(overrun.subobject ? overrun.subobject->position : access.offset);
   std::string element = offset ? elementName(launch, access, *offset) : "beyond that extent";
-  if (const auto &fence = overrun.fence; fence && fence->kind == FenceKind::Axis) {
+  if (const auto &subobject = overrun.subobject;
+      subobject && subobject->kind == SubobjectKind::Axis) {
     std::vector<Expr> indices;
-    for (const Fence &each : access.fences)
-      if (each.kind == FenceKind::Axis)
+    for (const Subobject &each : access.subobjects)
+      if (each.kind == SubobjectKind::Axis)
         indices.push_back(each.position);
-    element = text("{0}[{1}]", fence->name, listed(indices, witness, "]["));
-  } else if (fence && offset) {
-    element =
-        text("{0}[{1}]",
-             fence->kind == FenceKind::Member ? fence->name.str() : bufferName(launch, access),
-             floorDivide(*offset, access.width));
+    element = text("{0}[{1}]", subobject->name, listed(indices, witness, "]["));
+  } else if (subobject && offset) {
+    element = text("{0}[{1}]",
+                   subobject->kind == SubobjectKind::Member ? subobject->name.str()
+                                                            : bufferName(launch, access),
+                   floorDivide(*offset, access.width));
   }
   Example example = finding.witness;
   std::string shape;
@@ -93,7 +96,7 @@ std::string whatHappens(const Launch &launch, const Finding &finding, const Over
 bool staysInAllocation(const Launch &launch, const Overrun &overrun) {
   const Access &access = *overrun.access;
   const std::optional<Expr> bytes = launch.bufferOf(access).bytes;
-  return overrun.fence &&
+  return overrun.subobject &&
          (!bytes ||
           overrun.witness.valueOf(access.offset < 0 || access.offset + access.width > *bytes) != 1);
 }
@@ -102,8 +105,8 @@ void noteSize(Inspection &inspection, Finding &finding, const Overrun &overrun) 
   const Access &access = *overrun.access;
   const Buffer &buffer = inspection.launch.bufferOf(access);
   const std::string name = bufferName(inspection.launch, access);
-  if (overrun.fence)
-    return noteFence(inspection, finding, overrun, *overrun.fence);
+  if (overrun.subobject)
+    return noteSubobject(inspection, finding, overrun, *overrun.subobject);
   if (overrun.inferredExtent) {
     inspection.note(finding, inspection.launch.gridRange,
                     text("no allocation of '{0}' is in sight; its extent is inferred from the {1} "
@@ -148,8 +151,8 @@ void reportOverruns(Inspection &inspection, OverrunCause cause,
         inspection.explained.insert(each.access->buffer);
     }
     const Expr limit =
-        first.fence
-            ? first.fence->extent
+        first.subobject
+            ? first.subobject->extent
             : first.inferredExtent.value_or(launch.bufferOf(access).bytes.value_or(access.offset));
     Finding &finding = inspection.report({first.doubts,
                                           access.range,

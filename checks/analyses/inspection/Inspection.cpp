@@ -237,14 +237,14 @@ Finding &Inspection::report(const Claim &claim) {
   };
   const bool isShapeKnown =
       claim.witness.valueOf(launch.grid.volume() + launch.block.volume()).has_value();
-  if (launch.isAssumed)
+  if (launch.is(LaunchKind::Assumed))
     note(finding, launch.range,
          "no launch is in sight; this happens in any block of two or more threads along x");
   else if (launch.kernel->isElementwise)
     note(finding, launch.range,
          text("'{0}' runs a thread for each element, taken here in blocks of {1}",
               launch.kernel->name, volume(example.block)));
-  else if (!launch.transfer)
+  else if (!launch.is(LaunchKind::Copy))
     note(finding, launch.range,
          isShapeKnown ? text("launched with {0} block{1} of {2} thread{3} = {4}",
                              shapeOf(example.grid), volume(example.grid) == 1 ? "" : "s",
@@ -252,13 +252,14 @@ Finding &Inspection::report(const Claim &claim) {
                              counted(volume(example.grid) * volume(example.block), "thread"))
                       : "launched here");
   if (const std::string instance = instantiationOf(*launch.kernel);
-      !instance.empty() && !launch.transfer)
+      !instance.empty() && !launch.is(LaunchKind::Copy))
     note(finding, launch.range, text("in the instantiation '{0}'", instance));
   if (!claim.witness.data.empty())
     note(finding, claim.range, describe(launch, claim.witness.data));
   if (!launch.calls.empty())
     note(finding, launch.calls.back(),
-         launch.transfer ? "its function is called here" : "the launcher is called here");
+         launch.is(LaunchKind::Copy) ? "its function is called here"
+                                     : "the launcher is called here");
   // A finding belongs to every file on the way, since each may be the one that was changed.
   for (size_t depth = launch.calls.size(); depth > 1; --depth)
     if (const uint32_t file = launch.calls[depth - 2].file;

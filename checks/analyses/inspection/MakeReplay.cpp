@@ -190,7 +190,7 @@ Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
   Replay replay;
   replay.unit = launch.kernelUnit;
   replay.helperUnits = launch.helperUnits;
-  if (!launch.transfer)
+  if (!launch.is(LaunchKind::Copy))
     replay.kernelLinkName = launch.kernel->linkName;
   replay.kernelName = launch.kernel->name;
   replay.launch = placeOf(launch.range, files);
@@ -202,8 +202,7 @@ Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
   if (launch.optedInSharedBytes)
     replay.optedInSharedBytes = static_cast<int64_t>(
         witness.valueOf(*launch.optedInSharedBytes).value_or(replay.dynamicSharedBytes));
-  if (launch.mostSharedBytes < kMaxSharedBytes)
-    replay.mostSharedBytes = static_cast<int64_t>(launch.mostSharedBytes);
+  replay.target = launch.target;
   if (launch.cluster && launch.cluster->volume().range() != Interval::point(1))
     replay.cluster = valuesOf(*launch.cluster, witness);
   replay.isResultWanted = launch.precedesReadBack;
@@ -225,10 +224,11 @@ Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
   replay.fault = expectation.fault;
   for (const SourceRange site : expectation.sites)
     replay.sites.push_back(placeOf(site, files));
-  if (const std::optional<Transfer> &transfer = launch.transfer) {
-    replay.buffer = maker.indexOf(transfer->buffer);
-    replay.offset = static_cast<int64_t>(witness[transfer->offset]);
-    replay.copiedBytes = static_cast<uint64_t>(witness[transfer->bytes]);
+  if (launch.is(LaunchKind::Copy)) {
+    const Transfer &transfer = launch.transfer;
+    replay.buffer = maker.indexOf(transfer.buffer);
+    replay.offset = static_cast<int64_t>(witness[transfer.offset]);
+    replay.copiedBytes = static_cast<uint64_t>(witness[transfer.bytes]);
   }
   if (const auto index =
           expectation.unreachable ? maker.indexOf(*expectation.unreachable) : std::nullopt) {

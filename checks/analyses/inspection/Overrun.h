@@ -23,7 +23,7 @@ struct Overrun {
   /// The last condition on the way that was meant to keep the index in bounds.
   std::optional<Expr> guard;
   /// The bound that it passes, if not its buffer's.
-  std::optional<Fence> fence = std::nullopt;
+  std::optional<Subobject> subobject = std::nullopt;
 };
 
 /// The bounds question, asked of every access of a launch.

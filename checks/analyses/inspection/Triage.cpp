@@ -101,7 +101,7 @@ Doubts doubtsOf(const prover::Witness &witness) {
 
 Doubts doubtsOfReaching(const Launch &launch, prover::Witness witness, bool mustRun) {
   std::vector<Expr> conditions = launch.facts;
-  if (mustRun && !launch.isAssumed)
+  if (mustRun && !launch.is(LaunchKind::Assumed))
     for (const Expr extent : llvm::concat<const Expr>(launch.grid.axes, launch.block.axes))
       conditions.push_back(extent >= 1 && extent <= kMaxGridExtent[0]);
   for (const Expr external : symbolsOf(conditions, Traits::of(SymbolKind::External)))

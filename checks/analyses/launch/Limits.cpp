@@ -61,7 +61,7 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
   const SourceRange range = broken->range.isValid() ? broken->range : inspection.launch.range;
   Finding &finding = inspection.report({doubts,
                                         range,
-                                        text(broken->message.c_str(), worst[broken->value]),
+                                        broken->messageFor(worst[broken->value]),
                                         worst,
                                         {broken->value},
                                         {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});

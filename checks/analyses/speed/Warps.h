@@ -3,7 +3,7 @@
 #include "checks/model/symbolic/Launch.h"
 #include "checks/prover/search/Witness.h"
 
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 #include <array>
 #include <optional>
 
@@ -20,7 +20,7 @@ using Lanes = std::array<std::optional<Int>, static_cast<size_t>(kWarpSize)>;
 
 /// Whether one instruction can make the access.
 inline bool isOneInstruction(const Access &access) {
-  return isPowerOfTwo(access.width) && access.width <= kWidestAccess;
+  return isPowerOfTwo(access.width) && access.width <= kWidestCommonAccess;
 }
 
 /// In the warp and the iterations of the witness's thread. An opaque test that is the same for the

@@ -79,6 +79,8 @@ ObjectId Globals::global(size_t unit, uint32_t index) {
   const ObjectId id =
       memory.add(object, global.space == MemorySpace::Host ? Filling::Parameter : Filling::Opaque);
   globals[&global] = id;
+  if (global.space == MemorySpace::Global || global.space == MemorySpace::Constant)
+    machine.deviceGlobals.push_back(id);
   if (isJoined)
     exportedGlobals[global.linkName] = id;
   initialiseGlobal(unit, index, id);

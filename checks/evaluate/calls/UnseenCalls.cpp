@@ -24,9 +24,11 @@ void UnseenCalls::forgetWhatItIsGiven(const Call &call, Filling filling) {
   // A closure, an iterator or a tuple of references lets the callee at what it points to.
   Objects inner;
   Objects kept;
+  Objects keptEarlier;
   for (const auto [position, argument] : llvm::enumerate(call.arguments)) {
     for (const ObjectId object : pointeesOf(argument)) {
       inner.insert_range(memory[object].kept);
+      keptEarlier.insert_range(memory[object].kept);
       for (const Cell &cell : memory.contents(state.store, object).cells)
         inner.insert_range(pointeesOf(cell.value));
     }
@@ -42,15 +44,18 @@ void UnseenCalls::forgetWhatItIsGiven(const Call &call, Filling filling) {
   if (!call.isLibrary() || hasHolder)
     for (const ObjectId object : kept)
       memory[object].hasEscaped = true;
-  if (call.isLibrary() && hasHolder)
+  if (hasHolder)
     for (const ObjectId holder : pointeesOf(call.arguments.take_front()))
       for (const ObjectId object : kept)
         if (!llvm::is_contained(memory[holder].kept, object))
           memory[holder].kept.push_back(object);
 
   for (const ObjectId object : inner) {
+    // That the project's own code writes to what it was given earlier is only a possibility.
+    const bool isOnlyKept = !call.isLibrary() && keptEarlier.contains(object);
     if (isOwnMemory(memory[object]))
-      pointers.forget(memory.addressOf(object), std::nullopt, filling);
+      pointers.forget(memory.addressOf(object), std::nullopt,
+                      isOnlyKept ? Filling::Opaque : filling);
     else
       pointers.forgetValues(object);
     pointers.forgetData(object);
@@ -183,6 +188,13 @@ void UnseenCalls::unseenCode(const Node &node) {
     file.skipped.try_emplace(running->chevrons, "part of its kernel has errors");
   if (kind == UnseenCode::ReadingAssembly || kind == UnseenCode::WritingAssembly)
     recorder.blindSpot(node.range, BoundsVerdict::InlinePtx);
+  if (kind == UnseenCode::Construct) {
+    if (recorder.reachesBuffers(given))
+      recorder.blindSpot(node.range, BoundsVerdict::UnfollowedCall);
+    forgetWhatItIsGiven({node, nullptr, given}, Filling::Opaque);
+    for (const Expr value : given)
+      memory.markEscaped(state.store, value);
+  }
   if (kind == UnseenCode::WritingAssembly)
     for (const ObjectId object : pointeesOf(given))
       pointers.forgetValues(object);

@@ -15,7 +15,7 @@ public:
 
   /// `callee` is absent for a pointer of unknown value.
   Expr call(const Node &node, std::optional<link::Routine> callee, llvm::ArrayRef<Expr> arguments);
-  /// For inline PTX and code with errors.
+  /// For inline PTX, constructs that are not modelled, and code with errors.
   void unseenCode(const Node &node);
   /// The number in a text, which is the same each time that the same text is parsed.
   Expr parsedNumber(const Node &node, Expr text);

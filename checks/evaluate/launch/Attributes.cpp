@@ -1,13 +1,29 @@
 #include "checks/evaluate/launch/Launches.h"
 
 namespace indexlint::evaluate {
+namespace {
+
+constexpr Int kUnknownRequest = -1;
+
+} // namespace
 
 void Launches::optIn(const Node &node) {
   const llvm::SmallVector<Expr> request = machine.operands(node);
   const bool isKnown = request[0].is(ExprKind::Function);
-  optIns[{static_cast<KernelLimit>(node.detail),
-          isKnown ? calls.routineAt(request[0]).function : nullptr}] =
-      isKnown && request[1].loopDepth() == 0 ? request[1] : pool.constant(kMaxSharedBytes);
+  const Expr asked =
+      isKnown && request[1].loopDepth() == 0 ? request[1] : pool.constant(kUnknownRequest);
+  const auto [entry, isNew] =
+      optIns.try_emplace({static_cast<KernelLimit>(node.detail),
+                          isKnown ? calls.routineAt(request[0]).function : nullptr},
+                         asked);
+  // The last request counts, on the paths that make it.
+  const Expr isMade = pool.allOf(state.path);
+  if (!isNew)
+    entry->second =
+        isMade.loopDepth() == 0 && !asked.isConstant(kUnknownRequest) &&
+                !entry->second.isConstant(kUnknownRequest)
+            ? pool.select(isMade, pool.cast(kInt64, asked), pool.cast(kInt64, entry->second))
+            : pool.constant(kUnknownRequest);
 }
 
 Expr Launches::mostThreads(const Node &node) {
@@ -34,22 +50,27 @@ void Launches::applyAttributes(link::Routine kernel, Launch &launch) {
           pool.binary(Operator::Multiply, kUInt32, launch.grid[axis], extents(*fixed)[axis]);
   }
 
+  launch.target = file.linker.program(kernel.unit).target;
+  // Code that asks which GPU it has may well be meant for others than it is compiled for.
+  if (launch.dynamicSharedBytes.has(SymbolKind::Device) ||
+      traitsOf(launch.facts)
+          .hasAny(Traits::of(SymbolKind::Device) | Traits::of(Opacity::Unmodelled) |
+                  Traits::of(SymbolKind::External)))
+    launch.target.mostSharedBytes = Target().mostSharedBytes;
+
   const auto request = [&](KernelLimit limit) -> std::optional<Expr> {
-    if (const auto own = optIns.find({limit, kernel.function}); own != optIns.end())
+    const auto own = optIns.find({limit, kernel.function});
+    if (own != optIns.end() && !own->second.isConstant(kUnknownRequest))
       return machine.settled(own->second);
-    if (optIns.contains({limit, nullptr}) || (!machine.startsAtMain && file.optsInAnywhere))
-      return pool.constant(kMaxSharedBytes);
+    if (own != optIns.end() || optIns.contains({limit, nullptr}) ||
+        (!machine.startsAtMain && file.optsInAnywhere))
+      return pool.constant(launch.target.mostSharedBytes);
     return std::nullopt;
   };
   if (!launch.dynamicSharedBytes.isConstant(0))
     launch.optedInSharedBytes = request(KernelLimit::SharedBytes);
   launch.allowsLargeClusters =
       !request(KernelLimit::ClusterBlocks).value_or(pool.boolean(false)).isFalse();
-  // Code that asks which GPU it has may well be meant for others than it is compiled for.
-  if (!traitsOf(launch.facts)
-           .hasAny(Traits::of(SymbolKind::Device) | Traits::of(Opacity::Unmodelled) |
-                   Traits::of(SymbolKind::External)))
-    launch.mostSharedBytes = mostSharedBytesOn(file.linker.program(kernel.unit).architecture);
 }
 
 } // namespace indexlint::evaluate

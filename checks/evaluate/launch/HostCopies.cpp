@@ -10,8 +10,9 @@ constexpr size_t kMostWays = 16;
 
 } // namespace
 
-Launch HostCopies::describe(const Node &node, const Target &target, Expr bytes) {
+Launch HostCopies::describe(const Node &node, const Pointee &target, Expr bytes) {
   Launch copy;
+  copy.kind = LaunchKind::Copy;
   copy.kernel = frame->routine.function;
   copy.kernelUnitIndex = frame->routine.unit;
   copy.kernelUnit = file.linker.outline(frame->routine.unit).file;
@@ -33,7 +34,7 @@ Launch HostCopies::describe(const Node &node, const Target &target, Expr bytes) 
   return copy;
 }
 
-void HostCopies::record(const Node &node, const Target &target, Expr bytes) {
+void HostCopies::record(const Node &node, const Pointee &target, Expr bytes) {
   Launch copy = describe(node, target, bytes);
   std::set<size_t> &ways = file.contexts[{&node, copy.kernel}];
   if (ways.size() == kMostWays || !ways.insert(keyOf(copy, {}, memory, state.store)).second)
@@ -59,7 +60,7 @@ void HostCopies::transfer(const Node &node, llvm::ArrayRef<Expr> area) {
   if (running != nullptr || !state.isLive || area[1].has(SymbolKind::Opaque) ||
       (frame->routine.unit != file.unit && launchesItself()))
     return;
-  for (const Target &target : pointers.targetsOf(area[0])) {
+  for (const Pointee &target : pointers.targetsOf(area[0])) {
     const Object &object = memory[target.object];
     if (!object.bytes || object.tensor || object.bytes->has(SymbolKind::Opaque) ||
         (target.offset.isConstant(0) && isSameFormula(*object.bytes, area[1])) ||

@@ -13,11 +13,11 @@ public:
   /// `area` is the node's address and its bytes.
   void transfer(const Node &node, llvm::ArrayRef<Expr> area);
   /// One end, as it is on the current path.
-  Launch describe(const Node &node, const Target &target, Expr bytes);
+  Launch describe(const Node &node, const Pointee &target, Expr bytes);
   std::vector<Launch> take() { return std::move(copies); }
 
 private:
-  void record(const Node &node, const Target &target, Expr bytes);
+  void record(const Node &node, const Pointee &target, Expr bytes);
 
   Pointers &pointers;
   Recorder &recorder;

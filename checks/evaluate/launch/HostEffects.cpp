@@ -13,7 +13,7 @@ bool HostEffects::isOfCaller(ObjectId object) {
 void HostEffects::noteTransfer(const Node &node, llvm::ArrayRef<Expr> area) {
   if (!isActive())
     return;
-  for (const Target &target : pointers.targetsOf(area[0]))
+  for (const Pointee &target : pointers.targetsOf(area[0]))
     if (isOfCaller(target.object))
       entry.transfers.push_back(copies.describe(node, target, area[1]));
 }
@@ -43,7 +43,7 @@ void HostEffects::noteStore(Expr pointer, bool isByRuntime) {
     return;
   for (const ObjectId object : pointeesOf(pointer)) {
     const auto writesIt = [&](const Launch &copy) {
-      return copy.transfer->isWrite && copy.transfer->buffer == object;
+      return copy.transfer.isWrite && copy.transfer.buffer == object;
     };
     if (isOfCaller(object) && (!isByRuntime || llvm::none_of(entry.transfers, writesIt)))
       entry.storedByHost.emplace(object, memory[object].name);
@@ -57,9 +57,9 @@ void HostEffects::finish() {
     const llvm::SaveAndRestore described(running, &copy);
     for (Expr &fact : copy.facts)
       fact = machine.settled(fact);
-    copy.transfer->offset = machine.settled(copy.transfer->offset);
-    copy.transfer->bytes = machine.settled(copy.transfer->bytes);
-    recorder.describeBuffer(copy.transfer->buffer);
+    copy.transfer.offset = machine.settled(copy.transfer.offset);
+    copy.transfer.bytes = machine.settled(copy.transfer.bytes);
+    recorder.describeBuffer(copy.transfer.buffer);
   }
 }
 

@@ -7,6 +7,10 @@ namespace indexlint::evaluate {
 
 Objects Launches::deviceMemoryFrom(llvm::ArrayRef<Expr> arguments) {
   Objects roots = pointeesOf(arguments);
+  // A kernel names these, and the host may have read the managed ones.
+  for (const ObjectId id : machine.deviceGlobals)
+    if (memory.isKnown(state.store, id))
+      roots.insert(id);
   // A pointer to any allocation may lie in memory that is not followed.
   for (const ObjectId id : llvm::make_first_range(state.store))
     if (memory[id].space == MemorySpace::Global || memory[id].space == MemorySpace::Constant)

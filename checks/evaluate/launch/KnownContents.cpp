@@ -48,10 +48,10 @@ void KnownContents::noteFormula(const Launch &launch, const Access &write, const
       !scaled.operand(1).isConstant(write.width) || !isGlobalPosition(launch, scaled.operand(0)))
     return;
   const Expr position = scaled.operand(0);
-  const Formula formula{position,
-                        pool.allOf(write.path) && position >= 0 &&
-                            position < launch.grid[0] * launch.block[0],
-                        write.stored[0], write.width};
+  const ClosedForm formula{position,
+                           pool.allOf(write.path) && position >= 0 &&
+                               position < launch.grid[0] * launch.block[0],
+                           write.stored[0], write.width};
   const Expr rest = replaced(formula.isWritten && equal(formula.value, 0), position,
                              values.unknown(SymbolKind::Input, position.type()));
   if (!rest.has(Traits::varying() | Traits::of(SymbolKind::Opaque)))
@@ -61,7 +61,7 @@ void KnownContents::noteFormula(const Launch &launch, const Access &write, const
 std::optional<Expr> KnownContents::valueOf(Expr load, Expr offset, const Contents &held) {
   const ScalarType type = load.type();
   if (const auto found = formulas.find(&held); found != formulas.end()) {
-    const Formula &formula = found->second;
+    const ClosedForm &formula = found->second;
     if (formula.width != type.bytes() || !type.isInteger())
       return std::nullopt;
     const Expr position = pool.cast(formula.position.type(), offset / formula.width);
@@ -105,8 +105,8 @@ void KnownContents::applyTo(Launch &launch, const Store &before) {
   for (Access &access : launch.accesses) {
     access.offset = known(access.offset);
     access.path = known(access.path);
-    for (Fence &fence : access.fences)
-      fence.position = known(fence.position);
+    for (Subobject &subobject : access.subobjects)
+      subobject.position = known(subobject.position);
   }
   for (Barrier &barrier : launch.barriers) {
     barrier.path = known(barrier.path);

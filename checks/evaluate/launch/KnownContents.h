@@ -19,7 +19,7 @@ public:
   bool hasFormula(const Contents &held) const { return formulas.contains(&held); }
 
 private:
-  struct Formula {
+  struct ClosedForm {
     Expr position;
     /// Both in terms of the position.
     Expr isWritten;
@@ -29,7 +29,7 @@ private:
 
   std::optional<Expr> valueOf(Expr load, Expr offset, const Contents &held);
 
-  std::map<const Contents *, Formula> formulas;
+  std::map<const Contents *, ClosedForm> formulas;
 };
 
 } // namespace indexlint::evaluate

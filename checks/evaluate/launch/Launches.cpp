@@ -71,6 +71,7 @@ void Launches::launch(const Node &node) {
   const Expr pointer = machine.operand(node, 0);
   Launch launch;
   launch.chevrons = launch.range = node.range;
+  launch.mayBeCooperative = (node.detail & kMayBeCooperative) != 0;
   launch.grid = readExtent(machine.operand(node, 1), machine.node(node.operands[1]));
   launch.block = readExtent(machine.operand(node, 2), machine.node(node.operands[2]));
   launch.gridRange = machine.node(node.operands[1]).range;
@@ -94,7 +95,7 @@ void Launches::launch(const Node &node) {
     const llvm::SaveAndRestore before(state);
     const llvm::SaveAndRestore keptAborts(machine.aborts);
     calls.forEachCallee(pointer, kVoid, [&](std::optional<link::Routine> kernel) {
-      const bool isPacked = static_cast<LaunchStyle>(node.detail) == LaunchStyle::PackedArguments;
+      const bool isPacked = (node.detail & kPackedArguments) != 0;
       action(kernel, kernel && isPacked ? unpackArguments(*kernel, given.front(), node)
                                         : std::vector<Expr>(given.begin(), given.end()));
       return machine.nothing;
@@ -202,11 +203,11 @@ void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Ex
       return values.fresh({.kind = kind, .name = {}, .range = {0, limit - 1}, .axis = axis},
                           kUInt32);
     };
-    launch.threadIdx.axes[axis] =
-        coordinate(SymbolKind::ThreadIdx,
-                   launch.isAssumed ? launch.block[axis].range().lo : kMaxBlockExtent[axis]);
+    launch.threadIdx.axes[axis] = coordinate(
+        SymbolKind::ThreadIdx,
+        launch.is(LaunchKind::Assumed) ? launch.block[axis].range().lo : kMaxBlockExtent[axis]);
     launch.blockIdx.axes[axis] =
-        coordinate(SymbolKind::BlockIdx, launch.isAssumed ? 1 : kMaxGridExtent[axis]);
+        coordinate(SymbolKind::BlockIdx, launch.is(LaunchKind::Assumed) ? 1 : kMaxGridExtent[axis]);
   }
   Object shared;
   shared.space = MemorySpace::Shared;
@@ -217,7 +218,7 @@ void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Ex
                                        std::optional(memory.add(shared, Filling::Opaque)));
   for (const Argument &argument : launch.arguments) {
     for (const Scalar &member : llvm::make_second_range(argument.contents)) {
-      for (const Target &target : pointers.targetsOf(member.value))
+      for (const Pointee &target : pointers.targetsOf(member.value))
         recorder.describeBuffer(target.object);
     }
   }
@@ -260,6 +261,10 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     return;
 
   const llvm::SaveAndRestore host(state);
+  if (kernel->isElementwise)
+    launch.kind = LaunchKind::Library;
+  if (machine.doubts.has(Doubt::AssumedCalls))
+    launch.kind = LaunchKind::Prepared;
   launch.kernel = kernel.function;
   launch.kernelUnit = file.linker.outline(kernel.unit).file;
   launch.kernelUnitIndex = kernel.unit;
@@ -276,9 +281,9 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     adoptParentThread(launch, arguments);
   bindArguments(kernel, launch, arguments);
   applyAttributes(kernel, launch);
-  if (launch.followsAssumedCalls() && llvm::none_of(deviceMemoryFrom(arguments), [&](ObjectId id) {
-        return memory[id].freedFlag.has_value();
-      }))
+  if (launch.is(LaunchKind::Prepared) &&
+      llvm::none_of(deviceMemoryFrom(arguments),
+                    [&](ObjectId id) { return memory[id].freedFlag.has_value(); }))
     return;
 
   std::set<size_t> &contexts = file.contexts[{&node, kernel.function}];
@@ -295,6 +300,10 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     return !each.is(ExprKind::Symbol);
   });
   launch.usedFiles = machine.hostFiles();
+  // A graph's kernel finds in constant memory what is there when the graph is launched.
+  for (const ObjectId id : machine.deviceGlobals)
+    if (machine.defersLaunches && memory[id].space == MemorySpace::Constant)
+      pointers.forgetValues(id);
   const Store before = state.store;
   runKernel(kernel, launch, arguments);
   for (auto &[id, buffer] : launch.buffers)

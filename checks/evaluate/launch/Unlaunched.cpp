@@ -12,7 +12,7 @@ void Launches::assumeLaunch(link::Routine kernel) {
     return values.unknown(SymbolKind::Device, type, {}, {pool.constant(typical, type)}, range);
   };
   Launch launch;
-  launch.isAssumed = true;
+  launch.kind = LaunchKind::Assumed;
   launch.chevrons = launch.range = kernel->range;
   launch.kernel = kernel.function;
   launch.kernelUnitIndex = kernel.unit;

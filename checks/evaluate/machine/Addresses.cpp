@@ -61,6 +61,16 @@ std::optional<std::pair<ObjectId, Expr>> Memory::splitAddress(Expr number, unsig
   return std::pair(object, pool.binary(Operator::FloorDivide, kExact, offset, unit) * unit);
 }
 
+Expr Memory::lowBitsOf(Expr number, Int modulus) {
+  const auto parts =
+      isPowerOfTwo(modulus) && modulus <= kAllocationAlignment && !numberedObjects.empty()
+          ? splitAddress(number)
+          : std::nullopt;
+  return parts && objects[parts->first].freedFlag && !objects[parts->first].isIndirect
+             ? pool.cast(number.type(), parts->second)
+             : number;
+}
+
 Expr Memory::pointerFrom(Expr number) {
   if (number.type().isInteger() && number.isFalse())
     return pool.null();

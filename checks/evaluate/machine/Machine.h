@@ -103,6 +103,9 @@ public:
   unsigned tryDepth = 0;
   size_t unseenThrows = 0;
 
+  /// The variables in global and constant memory that have been met.
+  std::vector<ObjectId> deviceGlobals;
+
   /// The host functions that have run, but for those that have launched and returned.
   llvm::SetVector<const Function *> hostFunctions;
 

@@ -145,6 +145,8 @@ public:
   /// A pointer as an integer, and back again. Only adding and aligning keep its object known.
   Expr numberOf(const Store &store, Expr pointer, ScalarType type);
   Expr pointerFrom(Expr number);
+  /// A number with the same remainder: for an address in an allocation, its offset.
+  Expr lowBitsOf(Expr number, Int modulus);
 
   /// `name` is for an unknown that has to be made up.
   Expr read(const Store &store, ObjectId id, Expr offset, ScalarType type, llvm::StringRef name);

@@ -8,12 +8,12 @@ namespace {
 constexpr size_t kMostTargets = 32;
 
 /// False if the pointer has too many alternatives to list.
-bool addTargets(Expr pointer, Expr condition, llvm::SmallVectorImpl<Target> &targets,
+bool addTargets(Expr pointer, Expr condition, llvm::SmallVectorImpl<Pointee> &targets,
                 size_t &budget) {
   if (budget-- == 0)
     return false;
   if (pointer.is(ExprKind::Address))
-    targets.push_back({condition, pointer.index(), pointer.operand(0), fenceOf(pointer)});
+    targets.push_back({condition, pointer.index(), pointer.operand(0), subobjectOf(pointer)});
   if (!pointer.is(ExprKind::Select))
     return true;
   return addTargets(pointer.operand(1), condition && pointer.operand(0), targets, budget) &&
@@ -21,7 +21,7 @@ bool addTargets(Expr pointer, Expr condition, llvm::SmallVectorImpl<Target> &tar
 }
 
 bool hasFewTargets(Expr pointer) {
-  llvm::SmallVector<Target> targets;
+  llvm::SmallVector<Pointee> targets;
   size_t budget = 2 * kMostTargets;
   return !pointer.is(ExprKind::Select) ||
          addTargets(pointer, pointer.pool().boolean(true), targets, budget);
@@ -29,8 +29,8 @@ bool hasFewTargets(Expr pointer) {
 
 } // namespace
 
-llvm::SmallVector<Target, 1> Pointers::targetsOf(Expr pointer) {
-  llvm::SmallVector<Target, 1> targets;
+llvm::SmallVector<Pointee, 1> Pointers::targetsOf(Expr pointer) {
+  llvm::SmallVector<Pointee, 1> targets;
   size_t budget = 2 * kMostTargets;
   if (addTargets(pointer, pool.boolean(true), targets, budget))
     return targets;
@@ -86,7 +86,7 @@ bool Pointers::isSharedWithOtherThreads(ObjectId object) {
   return running != nullptr && memory[object].space != MemorySpace::Local;
 }
 
-Expr Pointers::readDeviceMemory(const Target &target, ScalarType type, const Node &source) {
+Expr Pointers::readDeviceMemory(const Pointee &target, ScalarType type, const Node &source) {
   const Object &object = memory[target.object];
   const Contents &contents = memory.contents(state.store, target.object);
   const bool isVolatile = source.op == Op::Load && source.detail != 0;
@@ -113,8 +113,8 @@ Expr Pointers::readDeviceMemory(const Target &target, ScalarType type, const Nod
 
 Expr Pointers::read(Expr pointer, ScalarType type, const Node &source, llvm::StringRef name) {
   std::optional<Expr> result;
-  const llvm::SmallVector<Target, 1> targets = targetsOf(pointer);
-  for (const Target &target : llvm::reverse(targets)) {
+  const llvm::SmallVector<Pointee, 1> targets = targetsOf(pointer);
+  for (const Pointee &target : llvm::reverse(targets)) {
     const Expr value = isSharedWithOtherThreads(target.object)
                            ? readDeviceMemory(target, type, source)
                            : memory.read(state.store, target.object, target.offset, type, name);
@@ -163,7 +163,7 @@ void Pointers::forgetEscaped() {
 }
 
 // C++ lets a value be written only through a pointer of its own type.
-void Pointers::writeAliases(const Target &target, ScalarType type) {
+void Pointers::writeAliases(const Pointee &target, ScalarType type) {
   for (const auto &[id, contents] : Store(state.store)) {
     const Object &object = memory[id];
     if (id == target.object || contents->cells.empty() || (running != nullptr && object.isHostOnly))
@@ -179,8 +179,8 @@ void Pointers::writeAliases(const Target &target, ScalarType type) {
 }
 
 void Pointers::write(Expr pointer, ScalarType type, Expr value) {
-  const llvm::SmallVector<Target, 1> targets = targetsOf(pointer);
-  for (const Target &target : targets) {
+  const llvm::SmallVector<Pointee, 1> targets = targetsOf(pointer);
+  for (const Pointee &target : targets) {
     noteWrite(target.object, target.offset.range(), type.bytes());
     if (memory[target.object].isWild)
       writeAliases(target, type);
@@ -206,8 +206,8 @@ void Pointers::write(Expr pointer, ScalarType type, Expr value) {
 }
 
 void Pointers::forget(Expr pointer, std::optional<Int> bytes, Filling filling) {
-  const llvm::SmallVector<Target, 1> targets = targetsOf(pointer);
-  for (const Target &target : targets) {
+  const llvm::SmallVector<Pointee, 1> targets = targetsOf(pointer);
+  for (const Pointee &target : targets) {
     noteWrite(target.object, target.offset.range(), bytes);
     const bool isUnsure = targets.size() > 1 || isSharedWithOtherThreads(target.object);
     if (target.object != machine.textObject)

@@ -5,15 +5,15 @@
 namespace indexlint::evaluate {
 
 /// One thing that a pointer may point to.
-struct Target {
+struct Pointee {
   Expr condition;
   ObjectId object;
   Expr offset;
-  /// The number of its innermost fence, from 1; or 0.
-  uint32_t fence = 0;
+  /// The number of its innermost subobject, from 1; or 0.
+  uint32_t subobject = 0;
 };
 
-inline uint32_t fenceOf(Expr address) {
+inline uint32_t subobjectOf(Expr address) {
   return address.operands().size() > 1 ? static_cast<uint32_t>(address.operand(1).value()) : 0;
 }
 
@@ -22,7 +22,7 @@ class Pointers : MachinePart {
 public:
   explicit Pointers(Machine &machine) : MachinePart(machine) {}
 
-  llvm::SmallVector<Target, 1> targetsOf(Expr pointer);
+  llvm::SmallVector<Pointee, 1> targetsOf(Expr pointer);
   Expr advance(Expr pointer, Expr bytes);
   /// The pointer with each of its addresses replaced.
   Expr mapAddresses(Expr pointer, llvm::function_ref<Expr(Expr)> replace);
@@ -46,8 +46,8 @@ public:
 
 private:
   void noteWrite(ObjectId object, Interval offset, std::optional<Int> bytes);
-  void writeAliases(const Target &target, ScalarType type);
-  Expr readDeviceMemory(const Target &target, ScalarType type, const Node &source);
+  void writeAliases(const Pointee &target, ScalarType type);
+  Expr readDeviceMemory(const Pointee &target, ScalarType type, const Node &source);
 };
 
 } // namespace indexlint::evaluate

@@ -36,7 +36,7 @@ bool Recorder::reachesBuffers(llvm::ArrayRef<Expr> arguments) {
   });
 }
 
-void Recorder::checkValidity(Expr pointer, llvm::ArrayRef<Target> targets, AccessKind kind,
+void Recorder::checkValidity(Expr pointer, llvm::ArrayRef<Pointee> targets, AccessKind kind,
                              const Node &source) {
   const auto note = [&](InvalidUse::Kind cause, std::optional<BufferId> buffer, Expr condition) {
     blindSpot(source.range, BoundsVerdict::InvalidPointer, condition);
@@ -58,10 +58,12 @@ void Recorder::checkValidity(Expr pointer, llvm::ArrayRef<Target> targets, Acces
   // Choices beyond the limit on targets have become one unknown pointer.
   if (targets.size() != 1 || !memory[targets[0].object].isWild)
     note(InvalidUse::Kind::Null, std::nullopt, isKnownNull(pointer));
-  for (const Target &target : targets) {
+  for (const Pointee &target : targets) {
     const Object &object = memory[target.object];
+    if (subobjects.isHostSymbol(target))
+      note(InvalidUse::Kind::HostSymbol, target.object, target.condition);
     // A host's variable that a kernel can name is a texture, or the like.
-    if (object.isHostOnly && (object.global == nullptr || isPassed(target.object)))
+    else if (object.isHostOnly && (object.global == nullptr || isPassed(target.object)))
       note(InvalidUse::Kind::Pageable, target.object, target.condition);
     else if (object.freedFlag)
       note(InvalidUse::Kind::Freed, target.object,
@@ -71,15 +73,15 @@ void Recorder::checkValidity(Expr pointer, llvm::ArrayRef<Target> targets, Acces
 }
 
 uint32_t Recorder::alignmentOf(const Node &source, Int width) const {
-
   if (frame->routine->usesPackedMembers)
     return 1;
   if (source.op == Op::Copy)
     return std::min(file.linker.program(frame->routine.unit).layouts[source.value].alignment,
-                    kWidestAccess);
+                    running->target.widestAccess);
   const bool isScalar = source.op == Op::Load || source.op == Op::Store || source.op == Op::Atomic;
-  return isScalar && isPowerOfTwo(width) ? std::min(static_cast<uint32_t>(width), kWidestAccess)
-                                         : 1;
+  return isScalar && isPowerOfTwo(width)
+             ? std::min(static_cast<uint32_t>(width), running->target.widestAccess)
+             : 1;
 }
 
 void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &source,
@@ -87,9 +89,9 @@ void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &sour
   if (running == nullptr || !machine.isRecording() || !state.isLive || !source.range.isValid() ||
       width == 0)
     return;
-  const llvm::SmallVector<Target, 1> targets = pointers.targetsOf(pointer);
+  const llvm::SmallVector<Pointee, 1> targets = pointers.targetsOf(pointer);
   checkValidity(pointer, targets, kind, source);
-  for (const Target &target : targets) {
+  for (const Pointee &target : targets) {
     const Object &object = memory[target.object];
     // Variables and their members are not what the rules are about; only indexing is.
     const bool isPlainMember = target.offset.isConstant() && object.bytes &&
@@ -113,7 +115,7 @@ void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &sour
     access.alignment = alignmentOf(source, width);
     access.isVolatile = source.op == Op::Load && source.detail != 0;
     access.atomicFlags = source.op == Op::Atomic ? source.detail : 0;
-    fences.describe(target, access);
+    subobjects.describe(target, access);
   }
 }
 
@@ -155,7 +157,7 @@ void Recorder::describeBuffer(ObjectId object) {
   for (const Cell &cell : contents.cells) {
     if (cell.offset >= 0)
       buffer.contents.emplace(cell.offset, Scalar{cell.type, machine.settled(cell.value)});
-    for (const Target &target : pointers.targetsOf(cell.value))
+    for (const Pointee &target : pointers.targetsOf(cell.value))
       describeBuffer(target.object);
   }
 }
@@ -164,10 +166,10 @@ void Recorder::barrier(const Node &node) {
   if (running == nullptr)
     return;
   const auto scope = static_cast<Scope>(node.detail);
-  running->lastMeeting = running->accesses.size();
+  running->lastSync = running->accesses.size();
   // Counts tell the order of accesses only if all threads of the scope count alike.
-  const auto meeting = static_cast<Meeting>(node.value);
-  if (meeting == Meeting::Partial) {
+  const auto meeting = static_cast<BarrierKind>(node.value);
+  if (meeting == BarrierKind::Partial) {
     machine.blurPhase(scope);
     return;
   }
@@ -179,7 +181,7 @@ void Recorder::barrier(const Node &node) {
              .drop_front(machine.branchesOutsideLoop.value_or(machine.branches.size()))});
   for (size_t level = 0; level <= node.detail; ++level)
     machine.setPhase(level, before.counts[level] + 1);
-  if (meeting == Meeting::Whole)
+  if (meeting == BarrierKind::Whole)
     machine.setPhase(Phase::kWithoutExchanges, before.counts[Phase::kWithoutExchanges] + 1);
 }
 
@@ -202,7 +204,7 @@ void Recorder::noteUnseenCode(Cooperation cooperation, llvm::ArrayRef<Expr> argu
     known = Traits::of(SymbolKind::ThreadIdx);
   for (const Expr value : llvm::concat<const Expr>(arguments, std::as_const(state.path))) {
     known |= value.influences();
-    for (const Target &target : pointers.targetsOf(value)) {
+    for (const Pointee &target : pointers.targetsOf(value)) {
       for (const Cell &cell : memory.contents(state.store, target.object).cells)
         known |= cell.value.influences();
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checks/evaluate/memory/Fences.h"
 #include "checks/evaluate/memory/Pointers.h"
+#include "checks/evaluate/memory/Subobjects.h"
 #include "checks/evaluate/tensors/Tensors.h"
 
 namespace indexlint::evaluate {
@@ -9,8 +9,8 @@ namespace indexlint::evaluate {
 /// Writes down in the running launch what its kernel does.
 class Recorder : MachinePart {
 public:
-  Recorder(Machine &machine, Pointers &pointers, Fences &fences, Tensors &tensors)
-      : MachinePart(machine), pointers(pointers), fences(fences), tensors(tensors) {}
+  Recorder(Machine &machine, Pointers &pointers, Subobjects &subobjects, Tensors &tensors)
+      : MachinePart(machine), pointers(pointers), subobjects(subobjects), tensors(tensors) {}
 
   void record(Expr pointer, Int width, AccessKind kind, const Node &source,
               llvm::ArrayRef<Expr> stored = {});
@@ -25,12 +25,12 @@ public:
 
 private:
   /// Notes when a kernel may not use the pointer at all.
-  void checkValidity(Expr pointer, llvm::ArrayRef<Target> targets, AccessKind kind,
+  void checkValidity(Expr pointer, llvm::ArrayRef<Pointee> targets, AccessKind kind,
                      const Node &source);
   uint32_t alignmentOf(const Node &source, Int width) const;
 
   Pointers &pointers;
-  Fences &fences;
+  Subobjects &subobjects;
   Tensors &tensors;
 };
 

@@ -33,7 +33,7 @@ Expr Transfers::allocate(const Node &node) {
 }
 
 void Transfers::free(const Node &node) {
-  for (const Target &target : pointers.targetsOf(machine.operand(node, 0))) {
+  for (const Pointee &target : pointers.targetsOf(machine.operand(node, 0))) {
     if (const std::optional<ObjectId> flag = memory[target.object].freedFlag) {
       const Expr wasFreed = memory.read(state.store, *flag, pool.constant(0), kBool, {});
       memory.write(state.store, *flag, {0, kBool, wasFreed || target.condition});
@@ -42,12 +42,16 @@ void Transfers::free(const Node &node) {
   }
 }
 
-void Transfers::pin(const Node &node) {
-  for (const ObjectId object : pointeesOf(machine.operand(node, 0)))
+Expr Transfers::pin(const Node &node) {
+  const Expr pointer = machine.operand(node, 0);
+  for (const ObjectId object : pointeesOf(pointer))
     memory[object].isHostOnly = false;
+  return node.type.isVoid() ? machine.nothing : pointers.mapAddresses(pointer, [&](Expr address) {
+    return pool.address(address.index(), address.operand(0));
+  });
 }
 
-void Transfers::outgrow(const Node &node) {
+void Transfers::grow(const Node &node) {
   for (const ObjectId id : pointeesOf(machine.operand(node, 0)))
     if (Object &object = memory[id]; object.bytes && !std::exchange(object.hasGrown, true))
       object.bytes = pool.symbol({.name = {}, .range = {}}, kUInt64);
@@ -88,7 +92,7 @@ Expr Transfers::store(const Node &node) {
   if (value.is(ExprKind::Address) && memory[value.index()].name.empty())
     memory[value.index()].name = node.text;
   pointers.write(pointer, node.type,
-                 node.type.isPointer() ? fences.carve(value, node.text, node.range)
+                 node.type.isPointer() ? subobjects.carve(value, node.text, node.range)
                                        : machine.named(node.text, node.range, value));
   return value;
 }
@@ -97,7 +101,7 @@ Expr Transfers::atomic(const Node &node) {
   const llvm::SmallVector<Expr> given = machine.operands(node);
   recorder.record(given[0], node.value, AccessKind::Atomic, node,
                   llvm::ArrayRef(given).drop_front());
-  for (const Target &target : pointers.targetsOf(given[0]))
+  for (const Pointee &target : pointers.targetsOf(given[0]))
     if (memory.isKnown(state.store, target.object) || machine.kernelWrites != nullptr)
       pointers.forget(pool.address(target.object, target.offset), node.value, Filling::Opaque);
   return machine.unknownOf(node.type, Opacity::Polled, given);
@@ -141,6 +145,12 @@ void Transfers::fill(const Node &node) {
   const auto filling = static_cast<Filling>(node.detail);
   if (onStore)
     onStore(area[0], true);
+  if (running != nullptr && node.range.isValid() &&
+      llvm::any_of(pointeesOf(area[0]),
+                   [&](ObjectId id) { return pointers.isSharedWithOtherThreads(id); })) {
+    recorder.noteUnseenCode(Cooperation::None, area);
+    recorder.blindSpot(node.range, BoundsVerdict::LibraryCode);
+  }
   if (area[1].isConstant())
     return pointers.forget(area[0], area[1].value(), filling);
   // Without a size it is all the rest that is filled. That is too much to take for zeros.

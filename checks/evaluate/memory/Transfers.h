@@ -7,13 +7,13 @@ namespace indexlint::evaluate {
 /// The nodes that move values to and from memory.
 class Transfers : MachinePart {
 public:
-  Transfers(Machine &machine, Pointers &pointers, Recorder &recorder, Fences &fences)
-      : MachinePart(machine), pointers(pointers), recorder(recorder), fences(fences) {}
+  Transfers(Machine &machine, Pointers &pointers, Recorder &recorder, Subobjects &subobjects)
+      : MachinePart(machine), pointers(pointers), recorder(recorder), subobjects(subobjects) {}
 
   Expr allocate(const Node &node);
   void free(const Node &node);
-  void pin(const Node &node);
-  void outgrow(const Node &node);
+  Expr pin(const Node &node);
+  void grow(const Node &node);
   void keep(const Node &node);
   Expr load(const Node &node);
   Expr store(const Node &node);
@@ -38,7 +38,7 @@ private:
 
   Pointers &pointers;
   Recorder &recorder;
-  Fences &fences;
+  Subobjects &subobjects;
 };
 
 } // namespace indexlint::evaluate

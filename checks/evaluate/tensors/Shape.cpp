@@ -12,12 +12,6 @@ constexpr Int kMostAxes = 16;
 constexpr Interval kAxisSizes{0, INT32_MAX};
 constexpr Interval kCounts{0, powerOfTwo(62)};
 
-Expr product(Expr first, Expr second) {
-  if (first.isConstant(1) || second.isConstant(1))
-    return first.isConstant(1) ? second : first;
-  return first.pool().binary(Operator::Multiply, kInt64, first, second);
-}
-
 Expr productOf(ExprPool &pool, llvm::ArrayRef<Expr> sizes) {
   return llvm::accumulate(sizes, pool.constant(1, kInt64), product);
 }
@@ -36,6 +30,12 @@ void replace(Expr symbol, Expr value, Shapes::Replacements &known) {
 }
 
 } // namespace
+
+Expr product(Expr first, Expr second) {
+  if (first.isConstant(1) || second.isConstant(1))
+    return first.isConstant(1) ? second : first;
+  return first.pool().binary(Operator::Multiply, kInt64, first, second);
+}
 
 std::optional<Int> pinnedValue(llvm::ArrayRef<Expr> conditions, Expr symbol) {
   if (symbol.isConstant())
@@ -186,9 +186,33 @@ Shape *Shapes::fromList(Expr first, Expr count) {
   return &listed(std::move(sizes));
 }
 
-// Where the rank is not checked, the axes that are asked for from either end are taken to be
+Expr Shapes::tieToFront(Shape &shape, Int back, llvm::ArrayRef<Expr> facts, Replacements &known) {
+  const Expr symbol = shape.axes.at(back);
+  const auto isAboutRank = [&](Expr fact) { return symbolsOf(fact) == symbolsOf(shape.rank); };
+  const auto tests = llvm::to_vector(llvm::make_filter_range(facts, isAboutRank));
+  std::optional<Expr> size;
+  Expr factor;
+  for (const auto &[front, other] : shape.axes) {
+    Rewriter atRank([&](Expr node) {
+      return node == shape.rank ? std::optional(pool.constant(front - back, kInt64)) : std::nullopt;
+    });
+    if (front < 0 || tests.empty() || atRank(pool.allOf(tests)).isFalse())
+      continue;
+    if (!size)
+      size = factor = attribute(shape, "size(" + toString(back) + ")", kInt64, kAxisSizes);
+    const Expr isSameAxis = equal(shape.rank, front - back);
+    size = pool.select(isSameAxis, other, *size);
+    factor = pool.select(isSameAxis, pool.constant(1, kInt64), factor);
+  }
+  if (!size)
+    return symbol;
+  replace(symbol, *size, known);
+  return factor;
+}
+
+// Where the rank is not checked at all, the axes that are asked for from either end are taken to be
 // different ones.
-void Shapes::tieAxes(Shape &shape, Replacements &known) {
+void Shapes::tieAxes(Shape &shape, llvm::ArrayRef<Expr> facts, Replacements &known) {
   const auto pinned = known.find(shape.rank);
   const bool hasRank = pinned != known.end() && pinned->second.isConstant();
   if (!hasRank && shape.axes.empty())
@@ -200,7 +224,7 @@ void Shapes::tieAxes(Shape &shape, Replacements &known) {
     sizes.push_back(size(shape, axis));
   for (const auto &[axis, symbol] : std::map(shape.axes)) {
     if (!hasRank)
-      sizes.push_back(symbol);
+      sizes.push_back(axis < 0 ? tieToFront(shape, axis, facts, known) : symbol);
     else if (-rank <= axis && axis < 0)
       replace(symbol, sizes[rank + axis], known);
   }
@@ -233,7 +257,7 @@ void Shapes::settle(llvm::ArrayRef<Expr> facts, Replacements &known) {
       }
   for (Shape &shape : shapes)
     if (!shape.sizes)
-      tieAxes(shape, known);
+      tieAxes(shape, facts, known);
 
   const auto equate = [&](Expr first, Expr second) {
     const auto resolved = [&](Expr value) {

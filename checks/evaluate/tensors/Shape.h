@@ -62,11 +62,17 @@ private:
   };
 
   Expr size(Shape &shape, Int axis);
-  void tieAxes(Shape &shape, Replacements &known);
+  /// For an axis from the end, which at some of the ranks that the facts admit is one from the
+  /// front. Gives what it adds to the count.
+  Expr tieToFront(Shape &shape, Int back, llvm::ArrayRef<Expr> facts, Replacements &known);
+  void tieAxes(Shape &shape, llvm::ArrayRef<Expr> facts, Replacements &known);
 
   std::deque<Shape> shapes;
   std::vector<Match> matches;
 };
+
+/// In 64 bits, and without factors of 1.
+Expr product(Expr first, Expr second);
 
 /// The constant that the conditions give a symbol, if any.
 std::optional<Int> pinnedValue(llvm::ArrayRef<Expr> conditions, Expr symbol);

@@ -31,6 +31,7 @@ uint32_t Tensors::tensorAt(ObjectId object, llvm::StringRef name) {
                        shapes.attribute(shape, "element_size()", kInt64, kElementSizes)});
   tensors.push_back({.shape = &shape,
                      .type = openTypes.back(),
+                     .device = shapes.attribute(shape, "device()", kInt64, {0, 1}),
                      .isContiguous = shapes.attribute(shape, "is_contiguous()", kBool, {}),
                      .name = shape.name,
                      .isGiven = true});
@@ -51,7 +52,7 @@ Expr Tensors::add(Tensor tensor, const Node &source) {
 Expr Tensors::unknown() { return memory.unknownPointer(Filling::External); }
 
 Tensors::ElementType Tensors::typeNumbered(Expr number, std::optional<ElementType> otherwise) {
-  if (number.isConstant(kNoTensorType)) {
+  if (number.isConstant(kNoTensorOption)) {
     if (otherwise)
       return *otherwise;
     number = pool.constant(kFloatType);
@@ -74,8 +75,11 @@ Expr Tensors::stride(Tensor &tensor, Expr axis) {
   const Int position = axis.value() + (axis.value() < 0 && shape.sizes ? shape.rank.value() : 0);
   const auto [entry, isNew] = tensor.strides.try_emplace(position);
   if (isNew)
-    entry->second =
-        shapes.attribute(shape, "stride(" + toString(position) + ")", kInt64, {0, INT32_MAX});
+    entry->second = tensor.isStrided ? values.opaque(kInt64)
+                                     : shapes.attribute(shape, "stride(" + toString(position) + ")",
+                                                        kInt64, {0, INT32_MAX});
+  if (entry->second.isConstant())
+    return entry->second;
   const std::optional<Expr> packed = shapes.countAfter(shape, position);
   return packed ? pool.select(tensor.isContiguous, *packed, entry->second) : entry->second;
 }
@@ -83,15 +87,18 @@ Expr Tensors::stride(Tensor &tensor, Expr axis) {
 Expr Tensors::data(uint32_t index, int64_t elementBytes) {
   Tensor &tensor = tensors[index];
   const Expr unit = elementBytes != 0 ? pool.constant(elementBytes) : tensor.type.bytes;
-  if (const auto &base = tensor.base) {
-    const Expr whole = data(base->first, elementBytes);
-    return base->second.isConstant(0) ? whole : pool.moved(whole, base->second * unit);
-  }
   const auto [entry, isNew] = tensor.storage.try_emplace(unit.isConstant() ? unit.value() : 0);
-  if (isNew) {
+  if (const auto &base = tensor.base; isNew && base) {
+    const Expr whole = data(base->first, elementBytes);
+    entry->second = base->second.isConstant(0) ? whole : pool.moved(whole, base->second * unit);
+    if (const std::optional<Expr> span =
+            tensor.isPart && !tensor.isGiven ? spanOf(tensor) : std::nullopt)
+      entry->second = subobjects.slice(entry->second, *span * unit, tensor.origin);
+  } else if (isNew) {
     Object storage;
     storage.name = tensor.name;
-    storage.space = MemorySpace::Global;
+    storage.isHostOnly = tensor.device.isConstant(0);
+    storage.space = storage.isHostOnly ? MemorySpace::Host : MemorySpace::Global;
     storage.bytes = tensor.shape->count * unit;
     storage.elementBytes = unit.isConstant() ? static_cast<int64_t>(unit.value()) : kUntyped;
     storage.origin = tensor.origin;
@@ -105,12 +112,12 @@ Expr Tensors::data(uint32_t index, int64_t elementBytes) {
   return entry->second;
 }
 
-Expr Tensors::apply(const Node &node, uint32_t index, llvm::ArrayRef<Expr> given) {
+Expr Tensors::apply(const Node &node, Expr handle, uint32_t index, llvm::ArrayRef<Expr> given) {
   Tensor &tensor = tensors[index];
   Shape &shape = *tensor.shape;
   if (tensor.name.empty())
     tensor.name = node.text;
-  switch (const auto op = static_cast<TensorOp>(node.detail)) {
+  switch (static_cast<TensorOp>(node.detail)) {
   case TensorOp::Rank:
     return shape.rank;
   case TensorOp::Count:
@@ -123,26 +130,27 @@ Expr Tensors::apply(const Node &node, uint32_t index, llvm::ArrayRef<Expr> given
     return tensor.type.number;
   case TensorOp::ElementBytes:
     return tensor.type.bytes;
+  case TensorOp::Device:
+    return tensor.device;
   case TensorOp::IsContiguous:
-    return tensor.isContiguous;
+    return isContiguous(tensor, given[0]);
   case TensorOp::Data:
     return data(index, node.value);
   case TensorOp::Sizes:
     return shapes.listOf(shape);
   case TensorOp::Like:
-    return add({&shape, typeNumbered(given[0], tensor.type),
-                node.value != 0 ? pool.boolean(true) : tensor.isContiguous},
-               node);
+    return like(node, index, given);
+  case TensorOp::To:
+    return convert(node, handle, index, given);
   case TensorOp::Contiguous:
-    return add({.shape = &shape,
-                .type = tensor.type,
-                .isContiguous = pool.boolean(true),
-                .isGiven = tensor.isGiven,
-                .base = !tensor.base || tensor.isContiguous.isTrue() ? std::optional(baseOf(index))
-                                                                     : std::nullopt},
-               node);
+    return contiguous(node, handle, index, given[0]);
+  case TensorOp::View:
+  case TensorOp::Reshape:
+    return reshape(node, index, shapes.fromList(given[0], given[1]));
+  case TensorOp::Flatten:
+    return flatten(node, handle, index, given);
   default:
-    return op == TensorOp::Reshape ? reshape(node, index, given) : rearrange(node, index, given);
+    return rearrange(node, index, given);
   }
 }
 
@@ -157,9 +165,9 @@ Expr Tensors::apply(const Node &node, Expr handle, llvm::ArrayRef<Expr> given) {
         memory[object].initial = memory[unknown().index()].initial;
     return machine.nothing;
   }
-  return apply(node,
-               tensorAt((handle.is(ExprKind::Address) ? handle : unknown()).index(), node.text),
-               given);
+  if (!handle.is(ExprKind::Address))
+    handle = unknown();
+  return apply(node, handle, tensorAt(handle.index(), node.text), given);
 }
 
 Expr Tensors::evaluate(const Node &node) {

@@ -61,6 +61,8 @@ struct Compilation {
   /// Absent when the built-in headers stand in for it.
   std::optional<Toolkit> toolkit;
   Architecture architecture;
+  /// The numbers of those that the build also has code for.
+  std::vector<uint32_t> otherArchitectures;
   /// The folder to search for headers that `flags` do not lead to, or empty not to search.
   std::string repository;
   /// Where precompiled headers are kept, or empty to keep none.

@@ -315,6 +315,10 @@ private:
       isCode = name == "code" || (isCode && name != "arch");
       if (!isCode)
         result.architecture = std::max(result.architecture, Architecture::fromName(name));
+      if (const std::optional<Architecture> named = Architecture::fromName(name))
+        result.builtFor.insert(named->number);
+      if (name.starts_with("all"))
+        result.builtFor.insert(Architecture{}.number);
     }
   }
 
@@ -352,8 +356,10 @@ void CompilerFlags::append(const CompilerFlags &later) {
       this->*member = later.*member;
   if (later.language)
     language = later.language;
-  if (later.architecture)
+  if (later.architecture) {
     architecture = later.architecture;
+    builtFor = later.builtFor;
+  }
 }
 
 llvm::Expected<CompilerFlags> translateFlags(llvm::ArrayRef<std::string> arguments,

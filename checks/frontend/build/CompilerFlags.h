@@ -6,6 +6,7 @@
 #include "llvm/Support/Error.h"
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,10 @@ struct CompilerFlags {
   std::string cStandard;
   std::optional<support::Language> language;
   /// The newest that the command builds for.
+  /// The newest, for which the code is read.
   std::optional<Architecture> architecture;
+  /// The numbers of all that are named.
+  std::set<uint32_t> builtFor;
   /// From Clang's --cuda-path.
   std::string cudaPath;
   /// Flags that are in neither the list of those that matter nor that of those that do not.

@@ -36,6 +36,7 @@ llvm::Expected<CompilerFlags> translateWritten(llvm::ArrayRef<std::string> words
                                    "'; leave it out, or give it to Clang with --extra-arg");
   if (!architecture.empty()) {
     flags->architecture = Architecture::fromName(architecture);
+    flags->builtFor.clear();
     if (!flags->architecture)
       return llvm::createStringError("unknown GPU architecture '" + architecture +
                                      "'; write it like sm_80");
@@ -247,6 +248,8 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
       language == support::Language::Cuda ? language : flags.language.value_or(language);
   compilation.toolkit = state->toolkitFor(command, flags);
   compilation.architecture = flags.architecture.value_or(Architecture{});
+  flags.builtFor.erase(compilation.architecture.number);
+  compilation.otherArchitectures.assign(flags.builtFor.begin(), flags.builtFor.end());
   compilation.cacheFolder = state->options.cacheFolder;
   compilation.overlays = state->overlays;
   compilation.library = std::move(settings.library);

@@ -13,7 +13,7 @@
 namespace indexlint::lower {
 namespace {
 
-using Kind = Formula::Kind;
+using Kind = RowFormula::Kind;
 using llvm::StringRef;
 
 /// With the number of their operands.
@@ -35,8 +35,8 @@ class Parser {
 public:
   Parser(StringRef text, bool isFact) : rest(text), isFact(isFact) { advance(); }
 
-  llvm::Expected<Formula> parse() {
-    Formula whole = isFact ? expression() : statements();
+  llvm::Expected<RowFormula> parse() {
+    RowFormula whole = isFact ? expression() : statements();
     if (!token.empty())
       fail(isFact ? "an operator" : "';'");
     if (mistake)
@@ -82,8 +82,8 @@ private:
       refuse("it nests too deeply");
   }
 
-  Formula statements() {
-    Formula sequence;
+  RowFormula statements() {
+    RowFormula sequence;
     while (!token.empty() && token != "}") {
       sequence.operands.push_back(statement());
       if (!accept(";") && sequence.operands.back().kind != Kind::If)
@@ -92,11 +92,11 @@ private:
     return sequence;
   }
 
-  Formula statement() {
+  RowFormula statement() {
     const llvm::SaveAndRestore outer(depth);
     deepen();
     if (accept("{")) {
-      Formula block = statements();
+      RowFormula block = statements();
       expect("}");
       return block;
     }
@@ -104,11 +104,11 @@ private:
       return {.kind = Kind::Return, .operands = {expression()}};
     if (accept("if")) {
       expect("(");
-      Formula condition = expression();
+      RowFormula condition = expression();
       expect(")");
       return {.kind = Kind::If, .operands = {std::move(condition), statement()}};
     }
-    Formula left = expression();
+    RowFormula left = expression();
     if (accept("="))
       return {.kind = Kind::Assignment, .operands = {std::move(left), expression()}};
     if (left.kind != Kind::Verb)
@@ -116,22 +116,22 @@ private:
     return left;
   }
 
-  Formula expression(size_t level = 0) {
+  RowFormula expression(size_t level = 0) {
     if (level == kInfixes.size())
       return prefixed();
     const llvm::SaveAndRestore outer(depth);
-    Formula left = expression(level + 1);
+    RowFormula left = expression(level + 1);
     for (; llvm::is_contained(llvm::split(kInfixes[level], ' '), token); deepen())
       left = {Kind::Infix, advance().str(), 0, {std::move(left), expression(level + 1)}};
     return left;
   }
 
-  Formula prefixed() {
+  RowFormula prefixed() {
     const llvm::SaveAndRestore outer(depth);
     deepen();
     if (llvm::is_contained({"*", "&", "!", "-"}, token))
       return {Kind::Prefix, advance().str(), 0, {prefixed()}};
-    Formula value = primary();
+    RowFormula value = primary();
     for (; llvm::is_contained({"[", ".", "->"}, token); deepen()) {
       if (accept("[")) {
         value = {.kind = Kind::Index, .operands = {std::move(value), expression()}};
@@ -146,9 +146,9 @@ private:
     return value;
   }
 
-  Formula primary() {
+  RowFormula primary() {
     if (accept("(")) {
-      Formula inner = expression();
+      RowFormula inner = expression();
       expect(")");
       return inner;
     }
@@ -159,11 +159,11 @@ private:
     if (token.empty() || !(llvm::isAlpha(token[0]) || token[0] == '_'))
       fail("a name, a number or an argument such as $0");
     const StringRef name = advance();
-    return accept("(") ? verb(name) : Formula{Kind::Name, name.str()};
+    return accept("(") ? verb(name) : RowFormula{Kind::Name, name.str()};
   }
 
-  Formula verb(StringRef name) {
-    Formula call{Kind::Verb, name.str()};
+  RowFormula verb(StringRef name) {
+    RowFormula call{Kind::Verb, name.str()};
     for (bool hasMore = token != ")"; hasMore; hasMore = accept(","))
       call.operands.push_back(expression());
     expect(")");
@@ -189,27 +189,29 @@ private:
   std::optional<std::string> mistake;
 };
 
-bool isExtent(const Formula &formula) {
+bool isExtent(const RowFormula &formula) {
   return formula.kind == Kind::Verb && llvm::is_contained({"extent", "bytes"}, formula.text);
 }
 
-bool mentionsExtent(const Formula &formula) {
+bool mentionsExtent(const RowFormula &formula) {
   return isExtent(formula) || llvm::any_of(formula.operands, mentionsExtent);
 }
 
 } // namespace
 
-llvm::Expected<Formula> parseFormula(llvm::StringRef text) { return Parser(text, false).parse(); }
+llvm::Expected<RowFormula> parseFormula(llvm::StringRef text) {
+  return Parser(text, false).parse();
+}
 
-llvm::Expected<Formula> parseFact(llvm::StringRef text) {
-  llvm::Expected<Formula> fact = Parser(text, true).parse();
+llvm::Expected<RowFormula> parseFact(llvm::StringRef text) {
+  llvm::Expected<RowFormula> fact = Parser(text, true).parse();
   if (fact && mentionsExtent(statesExtent(*fact) ? fact->operands[1] : *fact))
     return llvm::createStringError(
         "an extent is a fact of its own, such as 'extent(in) >= rows * cols'");
   return fact;
 }
 
-bool statesExtent(const Formula &fact) {
+bool statesExtent(const RowFormula &fact) {
   return fact.kind == Kind::Infix && llvm::is_contained({">=", "=="}, fact.text) &&
          isExtent(fact.operands[0]);
 }

@@ -9,7 +9,7 @@
 namespace indexlint::lower {
 
 /// What a row of the library table says, parsed. docs/library.md describes the language.
-struct Formula {
+struct RowFormula {
   enum class Kind : uint8_t {
     Number,
     Argument, ///< `$0`
@@ -28,15 +28,15 @@ struct Formula {
   Kind kind = Kind::Sequence;
   std::string text = {};
   int64_t number = 0;
-  std::vector<Formula> operands = {};
+  std::vector<RowFormula> operands = {};
 };
 
-llvm::Expected<Formula> parseFormula(llvm::StringRef text);
+llvm::Expected<RowFormula> parseFormula(llvm::StringRef text);
 
 /// A condition, or `extent(pointer) >= count` or the same with `bytes`.
-llvm::Expected<Formula> parseFact(llvm::StringRef text);
+llvm::Expected<RowFormula> parseFact(llvm::StringRef text);
 
 /// Whether a fact is of the second kind.
-bool statesExtent(const Formula &fact);
+bool statesExtent(const RowFormula &fact);
 
 } // namespace indexlint::lower

@@ -5,10 +5,10 @@
 namespace indexlint::lower {
 namespace {
 
-using Kind = Formula::Kind;
+using Kind = RowFormula::Kind;
 
 /// Such as "shape.sides[1]".
-std::string pathOf(const Formula &place) {
+std::string pathOf(const RowFormula &place) {
   if (place.kind == Kind::Member)
     return pathOf(place.operands[0]) + "." + place.text;
   if (place.kind == Kind::Index)
@@ -21,7 +21,7 @@ public:
   FactTerms(FunctionLowering &lowering, const FactSubject &subject)
       : Terms(lowering, subject.function), subject(subject) {}
 
-  llvm::Expected<NodeId> apply(const Formula &fact, const std::string &origin) {
+  llvm::Expected<NodeId> apply(const RowFormula &fact, const std::string &origin) {
     const bool isExtent = statesExtent(fact);
     const Steps operands =
         isExtent ? extentIn(fact) : Steps{nodes.cast(kBool, valueOf(term(fact)))};
@@ -32,8 +32,8 @@ public:
   }
 
 private:
-  Steps extentIn(const Formula &fact) {
-    const Formula &measure = fact.operands[0];
+  Steps extentIn(const RowFormula &fact) {
+    const RowFormula &measure = fact.operands[0];
     const Term first = dereferenced(term(measure.operands[0]));
     const uint64_t stride = measure.text == "bytes" ? 1 : unit.sizeOf(first.type).value_or(1);
     return {first.node, nodes.binary(Operator::Multiply, numberOf(term(fact.operands[1])),
@@ -41,7 +41,7 @@ private:
   }
 
   // An unknown is called by the spelling of its first read, which this may be.
-  Term term(const Formula &formula) override {
+  Term term(const RowFormula &formula) override {
     Term made = Terms::term(formula);
     if (made.isLvalue)
       made.source.text = pathOf(formula);
@@ -70,7 +70,7 @@ private:
 
 llvm::Expected<NodeId> applyFact(FunctionLowering &lowering, const FactSubject &subject,
                                  const frontend::LibraryRow &row) {
-  llvm::Expected<Formula> fact = parseFact(row.does);
+  llvm::Expected<RowFormula> fact = parseFact(row.does);
   return fact ? FactTerms(lowering, subject).apply(*fact, row.origin) : fact.takeError();
 }
 

@@ -6,7 +6,7 @@
 namespace indexlint::lower {
 namespace {
 
-using Kind = Formula::Kind;
+using Kind = RowFormula::Kind;
 
 /// Lowers a formula's statements.
 class Statements : Terms {
@@ -14,7 +14,7 @@ public:
   explicit Statements(LibraryCall &call)
       : Terms(call.lowering, call.site.callee), call(call), arguments(call.count()) {}
 
-  llvm::Expected<NodeId> apply(const Formula &formula) {
+  llvm::Expected<NodeId> apply(const RowFormula &formula) {
     const NodeId whole = statement(formula, /*isLast=*/true);
     if (mistake)
       return llvm::createStringError(*mistake);
@@ -56,12 +56,12 @@ private:
 
   Spelled here() override { return call.here(); }
 
-  NodeId statement(const Formula &formula, bool isLast) {
-    const std::vector<Formula> &parts = formula.operands;
+  NodeId statement(const RowFormula &formula, bool isLast) {
+    const std::vector<RowFormula> &parts = formula.operands;
     Steps steps;
     switch (formula.kind) {
     case Kind::Sequence:
-      for (const Formula &part : parts)
+      for (const RowFormula &part : parts)
         steps.push_back(statement(part, isLast && &part == &parts.back()));
       if (!hasReturned)
         steps.push_back(nodes.nothing());
@@ -152,7 +152,7 @@ private:
     return nodes.sequence(steps);
   }
 
-  NodeId verb(const Formula &formula) {
+  NodeId verb(const RowFormula &formula) {
     const llvm::StringRef name = formula.text;
     const auto operand = [&](size_t position) { return term(formula.operands[position]); };
     const auto pointer = [&](size_t position) {
@@ -198,7 +198,7 @@ private:
 
 } // namespace
 
-llvm::Expected<NodeId> applyFormula(LibraryCall &call, const Formula &formula) {
+llvm::Expected<NodeId> applyFormula(LibraryCall &call, const RowFormula &formula) {
   return Statements(call).apply(formula);
 }
 

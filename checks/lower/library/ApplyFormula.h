@@ -6,6 +6,6 @@
 namespace indexlint::lower {
 
 /// The whole call as the formula has it, or why the two do not fit.
-llvm::Expected<NodeId> applyFormula(LibraryCall &call, const Formula &formula);
+llvm::Expected<NodeId> applyFormula(LibraryCall &call, const RowFormula &formula);
 
 } // namespace indexlint::lower

@@ -1,6 +1,6 @@
 #include "checks/lower/library/ElementKernel.h"
 
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 
 namespace indexlint::lower {
 

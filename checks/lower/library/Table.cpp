@@ -60,9 +60,11 @@ const Table::Matches &Table::matchesOf(const CallSite &site, bool isLibrary) {
     return found;
   const std::string scope = scopeOf(site);
   const StringRef name = site.isConstruction() ? "new" : StringRef(site.name);
-  for (const auto part : {allocationRows, copyRows, queryRows, launchRows, intrinsicRows, groupRows,
-                          matrixRows, asynchronousRows, cubRows, thrustRows, cLibraryRows,
-                          vectorRows, ownerRows, viewRows, tensorRows, accessorRows, valueRows})
+  for (const auto part :
+       {allocationRows,   copyRows,       queryRows,        launchRows,   intrinsicRows,
+        groupRows,        matrixRows,     asynchronousRows, cubRows,      thrustRows,
+        cLibraryRows,     vectorRows,     smartPointerRows, ownerRows,    viewRows,
+        tensorOptionRows, tensorViewRows, tensorRows,       accessorRows, valueRows})
     for (const Row &row : part())
       if (isListed(row.scopes, scope) && isListed(row.names, name))
         found.builtIn.push_back(&row);
@@ -72,7 +74,7 @@ const Table::Matches &Table::matchesOf(const CallSite &site, bool isLibrary) {
 llvm::Expected<NodeId> Table::apply(FunctionLowering &lowering, const CallSite &site,
                                     StringRef text) {
   if (!formulas.contains(text)) {
-    llvm::Expected<Formula> parsed = parseFormula(text);
+    llvm::Expected<RowFormula> parsed = parseFormula(text);
     if (!parsed)
       return parsed.takeError();
     formulas[text] = std::move(*parsed);

@@ -52,7 +52,7 @@ private:
 
   llvm::ArrayRef<frontend::LibraryRow> userRows;
   std::map<const void *, Matches> matches;
-  llvm::StringMap<Formula> formulas;
+  llvm::StringMap<RowFormula> formulas;
   /// For each of the user's rows that was tried, why it did not fit; empty once it has.
   std::map<const frontend::LibraryRow *, std::string> misfits;
 };

@@ -7,7 +7,7 @@ namespace indexlint::lower {
 
 namespace {
 
-using Kind = Formula::Kind;
+using Kind = RowFormula::Kind;
 
 std::optional<int64_t> globalConstant(clang::ASTContext &context, llvm::StringRef name) {
   for (const clang::NamedDecl *found :
@@ -99,7 +99,7 @@ Terms::Term Terms::named(llvm::StringRef name) {
   return refuse("it has no parameter, member or template parameter '" + name + "'");
 }
 
-Terms::Term Terms::prefix(const Formula &formula) {
+Terms::Term Terms::prefix(const RowFormula &formula) {
   const Term inner = term(formula.operands[0]);
   if (formula.text == "*")
     return dereferenced(inner);
@@ -167,7 +167,7 @@ Terms::Term Terms::word(const Term &holder, bool isCount) {
           {{}, whole.source.text}};
 }
 
-Terms::Term Terms::verb(const Formula &formula) {
+Terms::Term Terms::verb(const RowFormula &formula) {
   const llvm::StringRef name = formula.text;
   if (name == "unknown")
     return number(nodes.unknown(kInt64));
@@ -193,7 +193,7 @@ Terms::Term Terms::verb(const Formula &formula) {
           first.type};
 }
 
-Terms::Term Terms::term(const Formula &formula) {
+Terms::Term Terms::term(const RowFormula &formula) {
   const auto operand = [&](size_t position) { return term(formula.operands[position]); };
   switch (formula.kind) {
   case Kind::Number:

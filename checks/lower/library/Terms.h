@@ -28,7 +28,7 @@ protected:
   virtual std::optional<Term> object() = 0;
   virtual Spelled here() = 0;
 
-  virtual Term term(const Formula &formula);
+  virtual Term term(const RowFormula &formula);
   NodeId valueOf(const Term &given);
   NodeId numberOf(const Term &given) { return nodes.cast(kInt64, valueOf(given)); }
   Term dereferenced(const Term &pointer);
@@ -45,10 +45,10 @@ private:
   Term named(llvm::StringRef name);
   const clang::TemplateArgument *templateArgument(llvm::StringRef name) const;
   std::optional<Term> memberOf(const Term &holder, llvm::StringRef name);
-  Term prefix(const Formula &formula);
+  Term prefix(const RowFormula &formula);
   Term infix(llvm::StringRef spelling, const Term &left, const Term &right);
   Term word(const Term &holder, bool isCount);
-  Term verb(const Formula &formula);
+  Term verb(const RowFormula &formula);
 
   const clang::FunctionDecl *function;
 };

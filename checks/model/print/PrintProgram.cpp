@@ -60,10 +60,10 @@ private:
     constexpr std::array kFillings{"uninitialised", "zero",     "input",
                                    "parameter",     "external", "opaque"};
     constexpr std::array kTensorOps{
-        "rank",         "count",      "size",      "stride",    "type",      "elementBytes",
-        "isContiguous", "data",       "sizes",     "listEntry", "sameLists", "make",
-        "like",         "contiguous", "reshape",   "expand",    "permute",   "transpose",
-        "narrow",       "select",     "unsqueeze", "retire"};
+        "rank",         "count",      "size",   "stride",    "type",      "elementBytes", "device",
+        "isContiguous", "data",       "sizes",  "listEntry", "sameLists", "make",         "like",
+        "to",           "contiguous", "view",   "reshape",   "flatten",   "expand",       "permute",
+        "transpose",    "narrow",     "select", "unsqueeze", "squeeze",   "moveAxis",     "retire"};
     static_assert(kTensorOps.size() == static_cast<size_t>(TensorOp::Retire) + 1);
     const Node &node = function.nodes[id];
     const auto operand = [&](size_t position) { return value(node.operands[position]); };
@@ -87,14 +87,16 @@ private:
       return applied("onDevice", node);
     case Op::Free:
       return applied("free", node);
+    case Op::IsCertain:
+      return applied("isCertain", node);
     case Op::Pin:
       return applied("pin", node);
-    case Op::Outgrow:
-      return applied("outgrow", node);
+    case Op::Grow:
+      return applied("grow", node);
     case Op::Assume:
       return applied("assume", node);
-    case Op::Fence:
-      return applied("fence", node);
+    case Op::Subobject:
+      return applied("subobject", node);
     case Op::Tensor:
       return applied(llvm::Twine("tensor.") + kTensorOps[node.detail], node);
     case Op::MostThreads:

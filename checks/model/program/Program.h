@@ -3,6 +3,7 @@
 #include "checks/model/program/Operator.h"
 #include "checks/model/program/ScalarType.h"
 #include "checks/model/program/SourceRange.h"
+#include "checks/model/program/Target.h"
 
 #include <array>
 #include <cstdint>
@@ -33,58 +34,60 @@ enum class Background : uint8_t { Unknown, Zeros, Unset };
 
 /// Operands are in parentheses; `value`, `detail` and `text` are members of the node.
 enum class Op : uint8_t {
-  Constant, ///< `value`; for a float, the bits of a double.
-  Unknown,  ///< (what it depends on...); `detail` is an Opacity, `text` names it.
-  Input,    ///< A size from outside. With (text), the same one each time.
-  Property, ///< (lowest, highest, typical): a property of the device.
-  Status,   ///< What a call into CUDA's libraries returns: 0, unless it fails.
-  OnDevice, ///< (value): as device code sees it. The host may see another.
-  Builtin,  ///< `detail` is a Builtin, `value` the axis.
-  Binary,   ///< (a, b); `detail` is an Operator. And and Or short-circuit.
-  Not,      ///< (condition)
-  Cast,     ///< (value)
-  Ceil,     ///< (value)
-  Floor,    ///< (value)
-  Named,    ///< (value); `text` is the constant's name.
-  Bind,     ///< (value): yields it, and keeps it in register `value`.
-  Bound,    ///< What register `value` holds.
+  Constant,  ///< `value`; for a float, the bits of a double.
+  Unknown,   ///< (what it depends on...); `detail` is an Opacity, `text` names it.
+  Input,     ///< A size from outside. With (text), the same one each time.
+  Property,  ///< (lowest, highest, typical): a property of the device.
+  Status,    ///< What a call into CUDA's libraries returns: 0, unless it fails.
+  OnDevice,  ///< (value): as device code sees it. The host may see another.
+  Builtin,   ///< `detail` is a Builtin, `value` the axis.
+  Binary,    ///< (a, b); `detail` is an Operator. And and Or short-circuit.
+  Not,       ///< (condition)
+  IsCertain, ///< (condition): false unless the condition is known to hold.
+  Cast,      ///< (value)
+  Ceil,      ///< (value)
+  Floor,     ///< (value)
+  Named,     ///< (value); `text` is the constant's name.
+  Bind,      ///< (value): yields it, and keeps it in register `value`.
+  Bound,     ///< What register `value` holds.
 
   Declare,  ///< Begins the life of local `value` and yields its address.
   Local,    ///< The address of local `value`.
-  Global,   ///< The address of global `value`.
+  Global,   ///< The address of global `value`. `detail` is 1 where the host names one of the
+            ///< device: it then gets a symbol, which no kernel can use.
   Function, ///< The address of function `value`.
   Text,     ///< The address of a string literal.
   Allocate, ///< (bytes); `detail` is a MemorySpace, `text` names the buffer. It is unset if `value`
             ///< is 1.
   Free,     ///< (pointer)
-  Pin,      ///< (pointer): lets kernels reach that host memory.
-  Outgrow,  ///< (pointer): the allocation grows where it is, to a size that is not followed.
-  Fence,    ///< (pointer, bytes) or (pointer, index, extent): yields it with bounds of its own.
-            ///< `detail` is a FenceKind, `value` the axis, `text` names the part.
-  Tensor,   ///< `detail` is a TensorOp.
-  Assume,   ///< What the configuration states; `detail` is an Assumption.
-  Keep,     ///< (holder, values...): a library's object keeps the values out of sight.
-  Offset,   ///< (pointer, index): the pointer moved by index * `value` bytes.
-  Load,     ///< (address); `text` is its spelling, `detail` is 1 if it is volatile. For a pointer,
-            ///< `value` is the size of what it is declared to point to, kUntyped or kHandle.
-  Store,    ///< (address, value): yields the value; `text` names the target.
-  Atomic,   ///< (address, operands...): yields the old value of those `value` bytes. `detail` holds
-            ///< kWithinBlock and kOverwrites.
-  Copy,     ///< (to, from) with layout `value`.
+  Pin,      ///< (pointer): lets kernels reach that host memory. For a symbol, yields its address.
+  Grow,     ///< (pointer): the allocation grows where it is, to a size that is not followed.
+  Subobject, ///< (pointer, bytes) or (pointer, index, extent): yields it with bounds of its own.
+             ///< `detail` is a SubobjectKind, `value` the axis, `text` names the part.
+  Tensor,    ///< `detail` is a TensorOp.
+  Assume,    ///< What the configuration states; `detail` is an Assumption.
+  Keep,      ///< (holder, values...): a library's object keeps the values out of sight.
+  Offset,    ///< (pointer, index): the pointer moved by index * `value` bytes.
+  Load,      ///< (address); `text` is its spelling, `detail` is 1 if it is volatile. For a pointer,
+             ///< `value` is the size of what it is declared to point to, kUntyped or kHandle.
+  Store,     ///< (address, value): yields the value; `text` names the target.
+  Atomic, ///< (address, operands...): yields the old value of those `value` bytes. `detail` holds
+          ///< kWithinBlock and kOverwrites.
+  Copy,   ///< (to, from) with layout `value`.
   CopyBytes,  ///< (to, from, bytes)
   Transfer,   ///< (address, bytes): the runtime reads these or, if `detail` is 1, writes them.
               ///< If `value` is 1, it leaves gaps.
-  Fill,       ///< (address, bytes); `detail` is a Filling.
+  Fill,       ///< (address, bytes); `detail` is a Filling. With a range, it is the source's own.
   NameFields, ///< (address): gives the name `text` to the integers stored there.
 
   Call, ///< (function, arguments...); `detail` is a Cooperation. Calls with one `value` other than
         ///< 0
   ///< change nothing, and give the same result for the same arguments and memory.
-  Launch, ///< (kernel, &grid, &block, shared bytes, arguments...); see LaunchStyle in `detail`.
-          ///< If `value` is 1, the address of a cluster's extents comes last.
-  OptIn,  ///< (kernel, value): lifts one of the kernel's limits; `detail` is a KernelLimit.
+  Launch,      ///< (kernel, &grid, &block, shared bytes, arguments...); `detail` holds its flags.
+               ///< If `value` is 1, the address of a cluster's extents comes last.
+  OptIn,       ///< (kernel, value): lifts one of the kernel's limits; `detail` is a KernelLimit.
   MostThreads, ///< (kernel): the largest block that its launch bounds allow.
-  Barrier,     ///< `detail` is a Scope; `value` is a Meeting.
+  Barrier,     ///< `detail` is a Scope; `value` is a BarrierKind.
   Warp,   ///< (mask, value, lane, width): yields what the lanes exchange; `detail` is a WarpOp.
   Unseen, ///< (what it is given...); `detail` is an UnseenCode, `value` a Cooperation.
 
@@ -115,7 +118,7 @@ enum class Cooperation : uint8_t {
   Block, ///< Those of its block, of whose place in the grid it knows only what it is told.
 };
 
-enum class Meeting : uint8_t {
+enum class BarrierKind : uint8_t {
   Whole,
   Partial,  ///< Only some threads of the scope may take part.
   Exchange, ///< Of values between lanes. Earlier reads are done, but writes need not be visible.
@@ -138,9 +141,9 @@ enum class Assumption : uint8_t {
 
 enum class KernelLimit : uint8_t { SharedBytes, ClusterBlocks };
 
-enum class FenceKind : uint8_t {
+enum class SubobjectKind : uint8_t {
   Member,  ///< An array within a struct.
-  Slice,   ///< What an arena handed out.
+  Slice,   ///< What an arena handed out, or a view of a tensor.
   Carving, ///< It begins a fixed distance after another pointer, whose part may end there.
   Axis,    ///< One index of several.
 };
@@ -150,13 +153,14 @@ enum class UnseenCode : uint8_t {
   Errors,
   ReadingAssembly,
   WritingAssembly,
-  Capture, ///< On the host: later launches may go into a graph, and run at any time.
+  Construct, ///< C++ that is not modelled. It may read, write and keep whatever it is given.
+  Capture,   ///< On the host: later launches may go into a graph, and run at any time.
 };
 
-enum class LaunchStyle : uint8_t {
-  Direct,
-  PackedArguments, ///< The one argument is an array of pointers to the real ones.
-};
+/// A flag of a launch: its one argument is an array of pointers to the real ones.
+inline constexpr uint8_t kPackedArguments = 1;
+/// A flag of a launch: it is made in a way that can ask for all blocks to run at once.
+inline constexpr uint8_t kMayBeCooperative = 2;
 
 struct Node {
   Op op = Op::Sequence;
@@ -205,8 +209,8 @@ struct Parameter {
   std::optional<uint32_t> layout;
   /// For a pointer or reference, whether the function may write through it.
   bool isWritable = false;
-  /// Whether the function may keep it to write through later. References and `this` are taken not
-  /// to be kept.
+  /// Whether the function may keep it to write through later. `this` is taken not to be kept, nor a
+  /// reference that a library is given.
   bool mayBeKept = false;
   /// The size of what it points to, where that is one object and not the start of an array.
   std::optional<uint64_t> targetBytes;
@@ -258,6 +262,8 @@ struct Function {
   bool differsOnHost = false;
   /// It uses members of packed structs, which need not be aligned.
   bool usesPackedMembers = false;
+  /// Whether it returns a pointer to write through: as it is, in a struct or in a parameter.
+  bool handsOutMemory = false;
   std::vector<Parameter> parameters;
   std::vector<Variable> locals;
   uint32_t registerCount = 0;
@@ -282,9 +288,9 @@ struct Function {
   bool isMain() const { return linkName == "main"; }
   auto fields() {
     return std::tie(name, linkName, range, definition, isKernel, isExported, isCalledIndirectly,
-                    mayCallBack, mayThrow, differsOnHost, usesPackedMembers, parameters, locals,
-                    registerCount, nodes, body, maxThreads, block, preparers, isConstructor,
-                    isElementwise, cluster, signature, usedFiles);
+                    mayCallBack, mayThrow, differsOnHost, usesPackedMembers, handsOutMemory,
+                    parameters, locals, registerCount, nodes, body, maxThreads, block, preparers,
+                    isConstructor, isElementwise, cluster, signature, usedFiles);
   }
 };
 
@@ -323,11 +329,10 @@ struct Program {
   /// The globals whose initialisers have effects, in the order in which they run before `main`.
   std::vector<uint32_t> startup;
   std::vector<ForeignLaunch> foreignLaunches;
-  /// What it is compiled for: 80 is sm_80.
-  uint32_t architecture = 0;
+  Target target;
 
   auto fields() {
-    return std::tie(files, functions, globals, layouts, startup, foreignLaunches, architecture);
+    return std::tie(files, functions, globals, layouts, startup, foreignLaunches, target);
   }
 };
 

@@ -43,13 +43,14 @@ Form formOf(Op op, const Function &function, const Program &program) {
     return {0, 1};
   case Op::Assume:
     return {1, 2};
-  case Op::Fence:
+  case Op::Subobject:
     return {2, 3};
   case Op::Unknown:
   case Op::Unseen:
   case Op::Sequence:
     return {0, kAny};
   case Op::Not:
+  case Op::IsCertain:
   case Op::Cast:
   case Op::Ceil:
   case Op::Floor:
@@ -61,7 +62,7 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::OnDevice:
   case Op::Free:
   case Op::Pin:
-  case Op::Outgrow:
+  case Op::Grow:
   case Op::MostThreads:
     return {1, 1};
   case Op::Bind:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/model/program/Program.h"
+#include "checks/model/program/Target.h"
 #include "checks/model/result/Place.h"
 
 #include <array>
@@ -90,8 +91,7 @@ struct Replay {
   Triple block{};
   int64_t dynamicSharedBytes = 0;
   std::optional<int64_t> optedInSharedBytes;
-  /// What the file's architecture grants, if that is less than other GPUs do.
-  std::optional<int64_t> mostSharedBytes;
+  Target target;
   std::optional<Triple> cluster;
   bool allowsLargeClusters = false;
   /// Whether the host is seen to look at what kernels leave.
@@ -116,10 +116,9 @@ struct Replay {
 
   auto fields() {
     return std::tie(unit, helperUnits, kernelLinkName, kernelName, launch, grid, block,
-                    dynamicSharedBytes, optedInSharedBytes, mostSharedBytes, cluster,
-                    allowsLargeClusters, isResultWanted, hasChosenSizes, arguments, buffers, fault,
-                    goesRoundLoop, sites, buffer, offset, elementBytes, copiedBytes,
-                    intendedOffset);
+                    dynamicSharedBytes, optedInSharedBytes, target, cluster, allowsLargeClusters,
+                    isResultWanted, hasChosenSizes, arguments, buffers, fault, goesRoundLoop, sites,
+                    buffer, offset, elementBytes, copiedBytes, intendedOffset);
   }
 };
 

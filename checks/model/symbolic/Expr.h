@@ -31,7 +31,7 @@ enum class ExprKind : uint8_t {
   Ceil, ///< Floating-point rounding.
   Floor,
   Address,  ///< The operand is a byte offset into the object that the index names. A second one
-            ///< numbers its fence.
+            ///< numbers its subobject.
   Function, ///< A pointer to the function that the index names.
   /// (count, counter, condition): the condition holds for every counter below the count.
   EveryEarlier,

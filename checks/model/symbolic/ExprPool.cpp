@@ -216,10 +216,10 @@ Expr ExprPool::rounded(ExprKind ceilOrFloor, Expr value) {
   return make(node, {value});
 }
 
-Expr ExprPool::address(uint32_t object, Expr offset, llvm::ArrayRef<Expr> fence) {
+Expr ExprPool::address(uint32_t object, Expr offset, llvm::ArrayRef<Expr> subobject) {
   ExprNode node = nodeOf(ExprKind::Address, kPointer);
   node.index = object;
-  return fence.empty() ? make(node, {offset}) : make(node, {offset, fence[0]});
+  return subobject.empty() ? make(node, {offset}) : make(node, {offset, subobject[0]});
 }
 
 Expr ExprPool::function(uint32_t index) {

@@ -37,7 +37,7 @@ public:
   Expr named(llvm::StringRef name, SourceRange place, Expr value, bool isParameter = false);
   Expr extent(ExprKind blockOrGrid, unsigned axis, Expr value);
   Expr rounded(ExprKind ceilOrFloor, Expr value);
-  Expr address(uint32_t object, Expr offset, llvm::ArrayRef<Expr> fence = {});
+  Expr address(uint32_t object, Expr offset, llvm::ArrayRef<Expr> subobject = {});
   /// The address with another offset.
   Expr moved(Expr original, Expr offset) {
     return address(original.index(), offset, original.operands().drop_front());

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "checks/model/program/DeviceLimits.h"
 #include "checks/model/program/Program.h"
 #include "checks/model/program/SourceRange.h"
+#include "checks/model/program/Target.h"
 #include "checks/model/symbolic/BoundsVerdict.h"
 #include "checks/model/symbolic/Doubt.h"
 #include "checks/model/symbolic/Expr.h"
@@ -87,8 +87,8 @@ struct Phase {
 };
 
 /// A bound on an access that is narrower than its buffer's.
-struct Fence {
-  FenceKind kind = FenceKind::Member;
+struct Subobject {
+  SubobjectKind kind = SubobjectKind::Member;
   /// In bytes from the start of the part; for an axis, in elements.
   Expr position;
   Expr extent;
@@ -121,7 +121,7 @@ struct Access {
   /// The calls that lead here from the kernel, outermost first.
   std::vector<SourceRange> calls;
   /// Outermost first.
-  std::vector<Fence> fences = {};
+  std::vector<Subobject> subobjects = {};
   std::optional<Carving> carving = std::nullopt;
   /// What the hardware demands of its address.
   uint32_t alignment = 1;
@@ -164,7 +164,7 @@ struct WarpCall {
 
 /// An access through a pointer that no kernel may use.
 struct InvalidUse {
-  enum class Kind : uint8_t { Null, Freed, Pageable };
+  enum class Kind : uint8_t { Null, Freed, Pageable, HostSymbol };
 
   Kind kind = Kind::Null;
   /// Absent for a null pointer.
@@ -200,8 +200,21 @@ struct Argument {
   std::map<uint64_t, Scalar> contents;
 };
 
+enum class LaunchKind : uint8_t {
+  Written, ///< One of the source's, as some caller makes it.
+  Library, ///< It stands for a library's call, with one thread for each element.
+  /// It follows calls that were made up to prepare an object. Other calls are possible, so it
+  /// proves nothing.
+  Prepared,
+  /// It stands for any launch of a kernel that has none in sight. Only the two threads that every
+  /// launch has are looked at, so it proves nothing.
+  Assumed,
+  Copy, ///< No launch but its `transfer`; `kernel` is the function that asks for that.
+};
+
 /// One way in which the host reaches a `<<<...>>>`, with all that the kernel then does.
 struct Launch {
+  LaunchKind kind = LaunchKind::Written;
   const Function *kernel = nullptr;
   /// The file whose compilation holds the kernel, and its place among the joined files.
   std::string kernelUnit;
@@ -226,8 +239,8 @@ struct Launch {
   uint64_t staticSharedBytes = 0;
   /// The dynamic shared memory that the host asked the kernel to be allowed.
   std::optional<Expr> optedInSharedBytes;
-  /// The most that the file's architecture grants.
-  Int mostSharedBytes = kMaxSharedBytes;
+  Target target;
+  bool mayBeCooperative = false;
   bool allowsLargeClusters = false;
   std::vector<Argument> arguments;
   /// The conditions under which the host gets here.
@@ -245,14 +258,12 @@ struct Launch {
   std::vector<BlindSpot> blindSpots;
   std::vector<WarpCall> warpCalls;
   std::vector<InvalidUse> invalidUses;
-  /// If set, this stands for no launch but for that transfer, and `kernel` is the function that
-  /// asks for it.
-  std::optional<Transfer> transfer;
+  Transfer transfer;
   /// What any witness at this launch has to assume.
   Doubts doubts;
   /// How many accesses come before the last place where threads wait for each other, if only in a
   /// shuffle.
-  std::optional<size_t> lastMeeting;
+  std::optional<size_t> lastSync;
   bool launchesChildren = false;
   /// Whether the host goes on to copy from device memory.
   bool precedesReadBack = false;
@@ -266,15 +277,9 @@ struct Launch {
   Traits unseenCoordinates;
   /// Whether evaluation ran out of work, so that later accesses are missing.
   bool isTruncated = false;
-  /// Whether it stands in for any launch of a kernel that has none in sight. Only the two threads
-  /// that every launch has are looked at, so it proves nothing and is not counted.
-  bool isAssumed = false;
 
-  /// Whether it follows calls that were made up to prepare an object. Other calls are possible, so
-  /// it proves nothing.
-  bool followsAssumedCalls() const { return doubts.has(Doubt::AssumedCalls); }
-  /// Whether it is one of the source's launches, as some caller makes it.
-  bool isCounted() const { return !isAssumed && !transfer && !followsAssumedCalls(); }
+  bool is(LaunchKind other) const { return kind == other; }
+  bool isCounted() const { return is(LaunchKind::Written) || is(LaunchKind::Library); }
   const Buffer &bufferOf(const Access &access) const { return buffers.at(access.buffer); }
   bool writes(BufferId buffer) const {
     return std::ranges::any_of(accesses, [&](const Access &access) {

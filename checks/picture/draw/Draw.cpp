@@ -218,14 +218,14 @@ private:
 
 std::optional<Picture> drawFinding(const Launch &launch, prover::Solver &solver,
                                    const Finding &finding, const analyses::Evidence &evidence) {
-  const std::optional<LaunchShape> shape = shapeAt(launch, sizesOf(evidence.witness));
+  const std::optional<sweep::LaunchShape> shape = shapeAt(launch, sizesOf(evidence.witness));
   if (!shape)
     return std::nullopt;
   if (const std::optional<Scene> scene = sceneOf(launch, solver, finding, evidence, *shape))
     return Painter(*scene).paint();
   Picture ofLaunch;
   ofLaunch.shape = *shape;
-  return launch.isAssumed ? std::nullopt : std::optional(ofLaunch);
+  return launch.is(LaunchKind::Assumed) ? std::nullopt : std::optional(ofLaunch);
 }
 
 } // namespace indexlint::picture

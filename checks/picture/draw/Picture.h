@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/picture/cells/ThreadBox.h"
+#include "checks/sweep/ThreadBox.h"
 
 #include <array>
 #include <cstdint>
@@ -80,7 +80,7 @@ struct Legend {
 /// Which threads touch which elements of one buffer, at a witness's sizes.
 struct Picture {
   Legend legend;
-  LaunchShape shape;
+  sweep::LaunchShape shape;
   /// Whether no launch is in sight, and `shape` is only the threads that any launch has.
   bool isAssumed = false;
   /// In elements. If `sizing` is Unknown, only how much of the buffer is drawn.

@@ -2,7 +2,7 @@
 
 #include "checks/analyses/inspection/Wording.h"
 #include "checks/analyses/speed/Warps.h"
-#include "checks/picture/cells/Extent.h"
+#include "checks/picture/draw/Extent.h"
 #include "checks/rules/RuleTable.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -24,7 +24,7 @@ llvm::StringRef participleOf(AccessKind kind) {
 class Director {
 public:
   Director(const Launch &launch, prover::Solver &solver, const Finding &finding,
-           const analyses::Evidence &evidence, const LaunchShape &shape)
+           const analyses::Evidence &evidence, const sweep::LaunchShape &shape)
       : launch(launch), solver(solver), finding(finding), witness(evidence.witness),
         expected(evidence.expectation), picture(scene.picture), legend(picture.legend),
         thread{analyses::valuesOf(launch.blockIdx, witness),
@@ -33,7 +33,7 @@ public:
     scene.sizes = sizesOf(witness);
     scene.threads = shape.whole();
     picture.shape = shape;
-    picture.isAssumed = launch.isAssumed;
+    picture.isAssumed = launch.is(LaunchKind::Assumed);
   }
 
   std::optional<Scene> direct() && {
@@ -99,7 +99,7 @@ private:
     legend.never = "not at this barrier";
     legend.once = "waiting at this barrier";
     legend.fault = CellState::Never;
-    const LaunchShape &shape = picture.shape;
+    const sweep::LaunchShape &shape = picture.shape;
     picture.size = shape.numberStep(kAxes);
     picture.rowLength = shape.block[1] > 1 ? shape.block[0] : static_cast<int64_t>(kWarpSize);
     if (picture.rowLength >= picture.size)
@@ -142,7 +142,7 @@ private:
     if (space == MemorySpace::Shared)
       keepToBlock();
     if (space == MemorySpace::Local) {
-      scene.threads = ThreadBox::of(thread);
+      scene.threads = sweep::ThreadBox::of(thread);
       legend.caveats.push_back(
           analyses::text("Only {0} is drawn.", analyses::describe(thread, finding.witness)));
     }
@@ -150,7 +150,7 @@ private:
     const bool collides =
         isRace || expected.fault == Fault::Overlap || expected.fault == Fault::RepeatedWork;
     const bool showsAllWrites = space == MemorySpace::Global && central.kind != AccessKind::Read &&
-                                !launch.isAssumed && !launch.runsUnseenCode;
+                                !launch.is(LaunchKind::Assumed) && !launch.runsUnseenCode;
     const std::optional<Int> phase = witness.valueOf(central.phase[Scope::Block]);
     const bool keepsToPhase = collides && space == MemorySpace::Shared && phase;
 
@@ -235,7 +235,7 @@ private:
       legend.caveats.emplace_back(
           "The buffer's size is unknown: it is drawn as far as it is used.");
     }
-    if (std::max(*bytes, absolute(focus)) >= kLargestDrawnNumber / 4)
+    if (std::max(*bytes, absolute(focus)) >= sweep::kLargestDrawnNumber / 4)
       return false;
     picture.size = static_cast<int64_t>(std::max<Int>(*bytes, 0) / unit);
     picture.focus = static_cast<int64_t>(focus / unit);
@@ -266,17 +266,17 @@ prover::Witness sizesOf(const prover::Witness &witness) {
   return sizes;
 }
 
-std::optional<LaunchShape> shapeAt(const Launch &launch, const prover::Witness &sizes) {
+std::optional<sweep::LaunchShape> shapeAt(const Launch &launch, const prover::Witness &sizes) {
   if (!llvm::all_of(llvm::concat<const Expr>(launch.grid.axes, launch.block.axes),
                     [&](Expr extent) { return sizes.valueOf(extent).has_value(); }))
     return std::nullopt;
-  return LaunchShape{analyses::valuesOf(launch.grid, sizes),
-                     analyses::valuesOf(launch.block, sizes)};
+  return sweep::LaunchShape{analyses::valuesOf(launch.grid, sizes),
+                            analyses::valuesOf(launch.block, sizes)};
 }
 
 std::optional<Scene> sceneOf(const Launch &launch, prover::Solver &solver, const Finding &finding,
-                             const analyses::Evidence &evidence, LaunchShape shape) {
-  if (launch.isAssumed) {
+                             const analyses::Evidence &evidence, sweep::LaunchShape shape) {
+  if (launch.is(LaunchKind::Assumed)) {
     shape = {{1, 1, 1}, {1, 1, 1}};
     for (const ThreadId &thread : finding.witness.threads) {
       for (auto [extent, position] : llvm::zip_equal(shape.block, thread.threadIdx))

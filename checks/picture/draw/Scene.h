@@ -23,7 +23,7 @@ struct Layer {
 struct Scene {
   const Launch *launch = nullptr;
   prover::Witness sizes;
-  ThreadBox threads;
+  sweep::ThreadBox threads;
   std::vector<Layer> layers;
   /// The bytes of one element.
   int64_t unit = 1;
@@ -39,10 +39,10 @@ struct Scene {
 prover::Witness sizesOf(const prover::Witness &witness);
 
 /// Nothing if the launch's shape is opaque.
-std::optional<LaunchShape> shapeAt(const Launch &launch, const prover::Witness &sizes);
+std::optional<sweep::LaunchShape> shapeAt(const Launch &launch, const prover::Witness &sizes);
 
 /// Nothing if the finding is about the launch alone, or if the launch cannot run.
 std::optional<Scene> sceneOf(const Launch &launch, prover::Solver &solver, const Finding &finding,
-                             const analyses::Evidence &evidence, LaunchShape shape);
+                             const analyses::Evidence &evidence, sweep::LaunchShape shape);
 
 } // namespace indexlint::picture

@@ -13,12 +13,12 @@ constexpr size_t kMostGroups = 64;
 
 /// The distinct threads at one element.
 struct Visitors {
-  std::vector<ThreadBox> groups;
+  std::vector<sweep::ThreadBox> groups;
   bool isComplete = true;
 
-  void add(const ThreadBox &threads) {
+  void add(const sweep::ThreadBox &threads) {
     const auto met =
-        llvm::find_if(groups, [&](const ThreadBox &group) { return group.meets(threads); });
+        llvm::find_if(groups, [&](const sweep::ThreadBox &group) { return group.meets(threads); });
     if (met == groups.end() && groups.size() < kMostGroups)
       groups.push_back(threads);
     else if (met == groups.end() || !met->contains(threads))
@@ -26,9 +26,9 @@ struct Visitors {
   }
 
   void countInto(PictureCell &cell) const {
-    ThreadBox all = groups.front();
+    sweep::ThreadBox all = groups.front();
     Int threads = 0;
-    for (const ThreadBox &group : groups) {
+    for (const sweep::ThreadBox &group : groups) {
       threads += group.volume();
       all = hull(all, group);
     }
@@ -48,10 +48,10 @@ public:
         marks(end - begin), doubtsBegun(end - begin + 1),
         visitors(countsThreads ? end - begin : 0) {}
 
-  void add(const Layer &layer, const Patch &patch) {
+  void add(const Layer &layer, const sweep::Patch &patch) {
     Int touches = llvm::divideCeil(layer.width, scene.unit);
-    for (const Patch::Step &step : patch.steps)
-      touches = std::min(touches * (step.bytes != 0 ? step.count : 1), kLargestDrawnNumber);
+    for (const sweep::Patch::Step &step : patch.steps)
+      touches = std::min(touches * (step.bytes != 0 ? step.count : 1), sweep::kLargestDrawnNumber);
     const Int work = touches * (visitors.empty() ? 1 : kMostGroups);
     if (patch.isCertain && work > workLeft)
       workLeft = 0;
@@ -66,13 +66,13 @@ public:
     // together.
     ThreadId span;
     for (const auto [position, step] : llvm::enumerate(patch.steps)) {
-      const bool isCoordinate = position < kCoordinates;
+      const bool isCoordinate = position < sweep::kCoordinates;
       if (step.bytes != 0)
         loops.push_back({step.count, step.bytes, isCoordinate ? shape.numberStep(position) : 0});
       else if (isCoordinate)
         (position < kAxes ? span.threadIdx : span.blockIdx)[position % kAxes] = step.count - 1;
     }
-    sharers = ThreadBox::of(span);
+    sharers = sweep::ThreadBox::of(span);
     sharersSpan = shape.numberOf(span);
     run(loops, patch.start, shape.numberOf(patch.threads.first()));
   }
@@ -153,7 +153,7 @@ private:
       mark.isExclusive |= current->isExclusive;
       if (visitors.empty())
         continue;
-      ThreadBox threads = ThreadBox::of(shape.threadAt(thread));
+      sweep::ThreadBox threads = sweep::ThreadBox::of(shape.threadAt(thread));
       for (auto [range, span] : llvm::zip_equal(threads.ranges, sharers.ranges))
         range.hi += span.hi;
       visitors[at].add(threads);
@@ -161,7 +161,7 @@ private:
   }
 
   const Scene &scene;
-  const LaunchShape &shape;
+  const sweep::LaunchShape &shape;
   int64_t begin;
   int64_t &workLeft;
   const bool mayConflict = llvm::any_of(scene.layers, std::mem_fn(&Layer::isExclusive));
@@ -173,7 +173,7 @@ private:
   // Of the patch that is being added.
   const Layer *current = nullptr;
   llvm::SmallVector<Loop, 8> loops;
-  ThreadBox sharers;
+  sweep::ThreadBox sharers;
   int64_t sharersSpan = 0;
 };
 
@@ -186,7 +186,7 @@ Tally::Tally(const Scene &scene) : scene(scene) {
 }
 
 bool Tally::hasOverflowed() const {
-  return llvm::any_of(sweeps, std::mem_fn(&Sweep::hasOverflowed));
+  return llvm::any_of(sweeps, std::mem_fn(&sweep::Sweep::hasOverflowed));
 }
 
 void Tally::forEachCell(int64_t begin, int64_t end, bool countsThreads,
@@ -196,16 +196,16 @@ void Tally::forEachCell(int64_t begin, int64_t end, bool countsThreads,
   const Int slack = countsThreads ? 0 : Int{end - begin} * scene.unit;
   for (auto [layer, sweep] : llvm::zip_equal(scene.layers, sweeps))
     sweep.run({(Int{begin} * scene.unit) - layer.width + 1, (Int{end} * scene.unit) - 1}, slack,
-              [&](const Patch &patch) { window.add(layer, patch); });
+              [&](const sweep::Patch &patch) { window.add(layer, patch); });
   window.forEachCell(visit);
 }
 
 Interval Tally::reach() {
   Interval elements{kInfinity, -kInfinity};
   for (auto [layer, sweep] : llvm::zip_equal(scene.layers, sweeps)) {
-    if (const std::optional<Touch> low = sweep.lowest().touch)
+    if (const std::optional<sweep::Touch> low = sweep.lowest().touch)
       elements.lo = std::min(elements.lo, floorDivide(low->offset, scene.unit));
-    if (const std::optional<Touch> high = sweep.highest().touch)
+    if (const std::optional<sweep::Touch> high = sweep.highest().touch)
       elements.hi = std::max(elements.hi, floorDivide(high->offset + layer.width - 1, scene.unit));
   }
   return elements;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checks/picture/cells/Sweep.h"
 #include "checks/picture/draw/Scene.h"
+#include "checks/sweep/Sweep.h"
 
 #include <deque>
 #include <vector>
@@ -32,7 +32,7 @@ private:
   const Scene &scene;
   int64_t workLeft = 0;
   /// One for each layer.
-  std::deque<Sweep> sweeps;
+  std::deque<sweep::Sweep> sweeps;
 };
 
 } // namespace indexlint::picture

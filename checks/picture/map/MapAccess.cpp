@@ -2,9 +2,9 @@
 
 #include "checks/analyses/inspection/Wording.h"
 #include "checks/analyses/speed/Warps.h"
-#include "checks/picture/cells/Extent.h"
-#include "checks/picture/cells/Sweep.h"
+#include "checks/picture/draw/Extent.h"
 #include "checks/picture/map/Spelling.h"
+#include "checks/sweep/Sweep.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -20,8 +20,8 @@ constexpr size_t kMostConditions = 4;
 
 /// From the lowest to the highest offset at which some threads make an access.
 struct Span {
-  std::optional<Touch> low;
-  std::optional<Touch> high;
+  std::optional<sweep::Touch> low;
+  std::optional<sweep::Touch> high;
   bool isOpen = false;
   /// Where the uncertain ones may be.
   Interval doubtful{kInfinity, -kInfinity};
@@ -108,12 +108,12 @@ private:
     }
   }
 
-  Span spanOf(const ThreadBox &threads, Interval window, int64_t workLeft) const {
+  Span spanOf(const sweep::ThreadBox &threads, Interval window, int64_t workLeft) const {
     Span span;
     for (const Access *form : forms) {
-      Sweep sweep(launch, sized.sizes, threads, form->offset, form->path, workLeft);
-      const Extreme low = sweep.lowest(window);
-      const Extreme high = sweep.highest(window);
+      sweep::Sweep sweep(launch, sized.sizes, threads, form->offset, form->path, workLeft);
+      const sweep::Extreme low = sweep.lowest(window);
+      const sweep::Extreme high = sweep.highest(window);
       if (low.touch && (!span.low || low.touch->offset < span.low->offset))
         span.low = low.touch;
       if (high.touch && (!span.high || high.touch->offset > span.high->offset))
@@ -143,7 +143,7 @@ private:
     if (span.low)
       return describeElements(span);
     if (span.isOpen && !first.offset.has(SymbolKind::Opaque) &&
-        span.doubtful.hi - span.doubtful.lo < kLargestDrawnNumber)
+        span.doubtful.hi - span.doubtful.lo < sweep::kLargestDrawnNumber)
       return analyses::text("an unknown part of {0} to {1}", floorDivide(span.doubtful.lo, width),
                             floorDivide(span.doubtful.hi, width));
     return span.isOpen ? "unknown elements" : "nothing, since no thread gets here";
@@ -195,13 +195,13 @@ private:
   void addEdges(const Span &whole) {
     if (!whole.low)
       return;
-    const LaunchShape &shape = *sized.shape;
+    const sweep::LaunchShape &shape = *sized.shape;
     const auto last = static_cast<int64_t>(shape.whole().volume() - 1);
     const int64_t perBlock = shape.numberStep(kAxes);
     std::set<int64_t> threads{0, 1, perBlock - 1, perBlock, last};
     if (shape.block[1] > 1)
       threads.insert(shape.block[0]);
-    const auto addThread = [&](const std::optional<Touch> &touch, int64_t after) {
+    const auto addThread = [&](const std::optional<sweep::Touch> &touch, int64_t after) {
       if (touch)
         threads.insert(shape.numberOf(touch->thread) + after);
     };
@@ -218,7 +218,7 @@ private:
       if (number > last)
         break;
       const ThreadId thread = shape.threadAt(number);
-      const Span own = spanOf(ThreadBox::of(thread), {}, kWorkPerThread);
+      const Span own = spanOf(sweep::ThreadBox::of(thread), {}, kWorkPerThread);
       std::string elements = own.isOpen ? "unknown" : "none";
       if (own.low)
         elements = describeElements(own) + (isOutside(own) ? "  outside" : "");

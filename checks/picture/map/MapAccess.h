@@ -1,9 +1,9 @@
 #pragma once
 
 #include "checks/analyses/inspection/LaunchReport.h"
-#include "checks/picture/cells/ThreadBox.h"
 #include "checks/picture/map/LaunchMap.h"
 #include "checks/prover/search/Solver.h"
+#include "checks/sweep/ThreadBox.h"
 
 namespace indexlint::picture {
 
@@ -12,7 +12,7 @@ struct SizedLaunch {
   const Launch &launch;
   const prover::Witness &sizes;
   /// Absent if it is opaque or CUDA refuses it.
-  std::optional<LaunchShape> shape;
+  std::optional<sweep::LaunchShape> shape;
   prover::Solver &solver;
 };
 

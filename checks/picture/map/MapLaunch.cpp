@@ -53,7 +53,7 @@ std::string nameOfInstance(const Function &kernel) {
   return kernel.name;
 }
 
-std::string describeShape(const std::optional<LaunchShape> &shape) {
+std::string describeShape(const std::optional<sweep::LaunchShape> &shape) {
   if (!shape)
     return "unknown, since it depends on a value that is not modelled";
   const std::string extents = analyses::text(

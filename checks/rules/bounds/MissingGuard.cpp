@@ -88,7 +88,7 @@ void offer(Inspection &inspection, Finding &finding, const analyses::Overrun &ov
   if (guards.empty())
     return;
   std::vector<SourceRange> obstacles = analyses::writesAtStake(inspection, overrun, conditions);
-  if (mayLeave && obstacles.empty() && !finding.help && !launch.lastMeeting)
+  if (mayLeave && obstacles.empty() && !finding.help && !launch.lastSync)
     inspection.help(finding, std::ranges::max(places),
                     text("add 'if ({0}) return;'", llvm::join(tests, " || ")));
   // What an idle thread hands to the others is the author's choice.
@@ -104,13 +104,13 @@ void advise(Inspection &inspection, Finding &finding, const analyses::Overrun &o
   // An early return would starve a barrier or a shuffle.
   const Launch &launch = inspection.launch;
   const Access &access = *overrun.access;
-  const bool isAfterMeetings =
-      std::cmp_greater_equal(&access - launch.accesses.data(), launch.lastMeeting.value_or(0)) &&
+  const bool isAfterSyncs =
+      std::cmp_greater_equal(&access - launch.accesses.data(), launch.lastSync.value_or(0)) &&
       !access.phase[Scope::Warp].has(SymbolKind::Counter);
   if (!launch.runsUnseenCode) {
     for (const Depth depth : {Depth::Innermost, Depth::Outermost}) {
-      offer(inspection, finding, overrun, guardsByAxis(inspection, access, depth), isAfterMeetings);
-      offer(inspection, finding, overrun, guardsByWitness(launch, overrun, depth), isAfterMeetings);
+      offer(inspection, finding, overrun, guardsByAxis(inspection, access, depth), isAfterSyncs);
+      offer(inspection, finding, overrun, guardsByWitness(launch, overrun, depth), isAfterSyncs);
     }
   }
   if (!finding.help)

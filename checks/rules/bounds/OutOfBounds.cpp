@@ -9,7 +9,7 @@ void checkOutOfBounds(Inspection &inspection) {
       [&](Finding &finding, const analyses::Overrun &overrun) {
         if (overrun.isBeforeStart)
           inspection.help(finding, overrun.access->range, "skip or clamp the indices below 0");
-        else if (inspection.launch.bufferOf(*overrun.access).isDynamicShared && !overrun.fence)
+        else if (inspection.launch.bufferOf(*overrun.access).isDynamicShared && !overrun.subobject)
           inspection.help(finding, inspection.launch.range,
                           "pass the bytes that the kernel uses as the launch's third argument");
         else

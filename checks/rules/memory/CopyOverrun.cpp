@@ -5,10 +5,10 @@ namespace indexlint::rules {
 
 void checkCopyOverrun(Inspection &inspection) {
   const Launch &launch = inspection.launch;
-  const Buffer *buffer = launch.transfer ? &launch.buffers.at(launch.transfer->buffer) : nullptr;
-  if (buffer == nullptr || !buffer->bytes || !inspection.mayAsk(launch.range))
+  const Buffer *buffer = &launch.buffers.at(launch.transfer.buffer);
+  if (!buffer->bytes || !inspection.mayAsk(launch.range))
     return;
-  const Transfer &copy = *launch.transfer;
+  const Transfer &copy = launch.transfer;
   const Expr end = copy.offset + copy.bytes;
   prover::Question question{copy.offset < 0 || end > *buffer->bytes, {copy.bytes > 0}};
   // A function answers for a copy whose sizes are all its allocation's own.

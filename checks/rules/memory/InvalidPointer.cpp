@@ -15,6 +15,9 @@ Wording wordingOf(InvalidUse::Kind kind) {
   if (kind == InvalidUse::Kind::Freed)
     return {"has been freed",
             "take the pointer anew after reallocating, or free it after its last launch"};
+  if (kind == InvalidUse::Kind::HostSymbol)
+    return {"is the host's name for a variable of the device, not its address",
+            "get the address with cudaGetSymbolAddress"};
   return {"is in pageable host memory",
           "pass memory from cudaMalloc, cudaMallocManaged or cudaMallocHost"};
 }

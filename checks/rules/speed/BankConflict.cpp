@@ -31,7 +31,7 @@ bool fillsVector(const analyses::WarpSample &sample, Int bytes) {
 
 Int slownessOf(const analyses::WarpSample &sample) {
   const analyses::BankLoad load = analyses::bankLoadOf(sample.lanes, sample.access->width);
-  for (Int bytes = kWidestAccess; bytes > sample.access->width; bytes /= 2) {
+  for (Int bytes = kWidestCommonAccess; bytes > sample.access->width; bytes /= 2) {
     analyses::Lanes vectors = sample.lanes;
     for (std::optional<Int> &offset : vectors)
       offset = offset ? std::optional(*offset & -bytes) : std::nullopt;

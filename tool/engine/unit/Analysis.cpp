@@ -117,18 +117,18 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
         witnesses.check(launch, checked);
         if (options.dump == Stage::Launches)
           printVerdicts(checked, dump);
-        if (!launch.isAssumed && sites.contains(launch.chevrons)) {
+        if (!launch.is(LaunchKind::Assumed) && sites.contains(launch.chevrons)) {
           if (launch.isCounted())
             sites[launch.chevrons].beyondContract.merge(checked.beyondContract);
           auto &verdicts = sites[launch.chevrons].verdicts;
           for (const auto &[range, verdict] : checked.verdicts)
-            if (!launch.followsAssumedCalls() || verdict == BoundsVerdict::Refuted)
+            if (!launch.is(LaunchKind::Prepared) || verdict == BoundsVerdict::Refuted)
               verdicts[range] = std::max(verdicts[range], verdict);
         }
         if (options.map)
           report.maps.push_back(support::serialize(picture::makeLaunchMap(
               launch, linker.files(), checker.solver, checked, *options.map)));
-        if (options.wantsPictures && !launch.transfer)
+        if (options.wantsPictures && !launch.is(LaunchKind::Copy))
           addPictures(launch, checker.solver, checked, drawn);
         std::ranges::move(checked.findings, std::back_inserter(report.findings));
         if (checked.quietReplay)

@@ -76,7 +76,7 @@ UnitReport compareWithBase(link::Linker &linker, size_t unit, const AnalysisOpti
     const std::vector<link::Routine> closure = link::closureOf(linker, {entry.function, unit});
     const std::optional<support::Digest> digest = link::digestOf(linker, closure);
     int64_t workLeft = kWorkPerEntry;
-    contracts::Comparison result{std::nullopt, "is new, or has other parameters now"};
+    contracts::EntryVerdict result{std::nullopt, "is new, or has other parameters now"};
     if (digest && (before != nullptr ? before->digest == digest
                                      : std::ranges::count(options.baseSamples, digest,
                                                           &contracts::EntrySamples::digest) != 0))

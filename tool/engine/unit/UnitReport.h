@@ -2,8 +2,8 @@
 
 #include "checks/contracts/Samples.h"
 #include "checks/contracts/Suspect.h"
-#include "checks/model/program/DeviceLimits.h"
 #include "checks/model/program/Program.h"
+#include "checks/model/program/Target.h"
 #include "checks/model/result/Contract.h"
 #include "checks/model/result/EditMark.h"
 #include "checks/model/result/Finding.h"

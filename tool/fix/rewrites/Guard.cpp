@@ -40,20 +40,19 @@ class GuardWriter {
 public:
   GuardWriter(const frontend::Tokens &tokens, const GuardRequest &request, size_t block)
       : tokens(tokens), bounds(request.bounds), position(request.position), faults(request.faults),
-        obstacles(request.obstacles), followsMeeting(request.followsMeeting),
-        precedesMeeting(request.precedesMeeting), block(block),
-        statements(statementsOf(tokens, block)), style(tokens),
-        step(indentStepAt(tokens, block + 1)) {}
+        obstacles(request.obstacles), followsSync(request.followsSync),
+        precedesSync(request.precedesSync), block(block), statements(statementsOf(tokens, block)),
+        style(tokens), step(indentStepAt(tokens, block + 1)) {}
 
   std::optional<Replacements> write() const {
     const std::vector<frontend::Span> runs = faultyRuns();
     if (runs.empty() || llvm::any_of(runs, [&](frontend::Span run) { return hasObstacle(run); }))
       return std::nullopt;
-    if (precedesMeeting ? !llvm::all_of(runs, [&](frontend::Span run) { return onlyStores(run); })
-                        : !maySkip({runs.front().first, runs.back().last}))
+    if (precedesSync ? !llvm::all_of(runs, [&](frontend::Span run) { return onlyStores(run); })
+                     : !maySkip({runs.front().first, runs.back().last}))
       return std::nullopt;
     // What has a condition of its own may be meant for threads beyond the bound.
-    const bool mayLeave = !precedesMeeting && runs.size() == 1 &&
+    const bool mayLeave = !precedesSync && runs.size() == 1 &&
                           isBodyOfVoidFunction(tokens, block) &&
                           !hasObstacle({runs.front().first, statements.back().last}) &&
                           !hasControlWithin(runs.front().last, statements.back().last + 1);
@@ -103,7 +102,7 @@ private:
   /// Whether some threads may leave out these statements and those that follow.
   bool maySkip(frontend::Span span) const {
     return !looksCollective(tokens, {span.first, statements.back().last}) &&
-           (!followsMeeting || callsIn(tokens, span).empty());
+           (!followsSync || callsIn(tokens, span).empty());
   }
 
   bool hasControlWithin(size_t after, size_t before) const {
@@ -272,8 +271,8 @@ private:
   size_t position;
   llvm::ArrayRef<size_t> faults;
   llvm::ArrayRef<size_t> obstacles;
-  bool followsMeeting;
-  bool precedesMeeting;
+  bool followsSync;
+  bool precedesSync;
   size_t block;
   std::vector<frontend::Span> statements;
   LocalStyle style;

@@ -19,11 +19,11 @@ struct GuardRequest {
   /// The accesses to protect.
   std::vector<size_t> faults;
   /// Whether threads wait for each other before those accesses, perhaps within a call.
-  bool followsMeeting = false;
+  bool followsSync = false;
   /// The writes that the guard must not skip.
   std::vector<size_t> obstacles = {};
   /// Whether they wait for each other afterwards, so that none may leave or lack a value.
-  bool precedesMeeting = false;
+  bool precedesSync = false;
 };
 
 std::optional<Replacements> insertGuard(const frontend::Tokens &tokens,

@@ -14,7 +14,7 @@
 #define __global__ __INDEXLINT_CUDA_ONLY(global)
 #define __shared__ __INDEXLINT_CUDA_ONLY(shared)
 #define __constant__ __INDEXLINT_CUDA_ONLY(constant)
-#define __managed__ __device__
+#define __managed__ __device__ __attribute__((annotate("managed")))
 #define __launch_bounds__(...) __INDEXLINT_CUDA_ONLY(launch_bounds(__VA_ARGS__))
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))

@@ -112,9 +112,21 @@ struct DeviceRunLengthEncode {
 struct DeviceHistogram {
   __ALGORITHM(HistogramEven)
 };
-struct DeviceSegmentedReduce : DeviceReduce {};
-struct DeviceSegmentedRadixSort : DeviceRadixSort {};
-struct DeviceSegmentedSort : DeviceRadixSort {};
+struct DeviceSegmentedReduce {
+  __ALGORITHM(Reduce)
+  __ALGORITHM(Sum)
+  __ALGORITHM(Min)
+  __ALGORITHM(Max)
+  __ALGORITHM(ArgMin)
+  __ALGORITHM(ArgMax)
+};
+struct DeviceSegmentedRadixSort {
+  __ALGORITHM(SortKeys)
+  __ALGORITHM(SortKeysDescending)
+  __ALGORITHM(SortPairs)
+  __ALGORITHM(SortPairsDescending)
+};
+struct DeviceSegmentedSort : DeviceSegmentedRadixSort {};
 #undef __ALGORITHM
 
 } // namespace cub

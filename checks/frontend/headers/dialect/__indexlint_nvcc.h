@@ -22,7 +22,7 @@
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
 
 #undef __managed__
-#define __managed__ __device__
+#define __managed__ __device__ __attribute__((annotate("managed")))
 #undef __maxnreg__
 #define __maxnreg__(...)
 #undef __grid_constant__

@@ -189,6 +189,7 @@ struct Device {
   std::string str() const;
   bool has_index() const, is_cuda() const,
       is_cpu() const, operator==(const Device &) const, operator!=(const Device &) const;
+  int8_t __type, __index;
 };
 
 std::string DeviceTypeName(DeviceType, bool isLowerCase = false);
@@ -239,8 +240,8 @@ struct TensorOptions {
   template <class T> TensorOptions dtype(std::optional<T>) const;
   TensorOptions device_index(DeviceIndex) const;
 
-  // The element type lies where it does in the real one.
-  uint16_t __device, __type;
+  // These lie where they do in the real one.
+  uint16_t __device, __type, __format;
 };
 std::ostream &operator<<(std::ostream &, const TensorOptions &), &operator<<(std::ostream &, ScalarType), &operator<<(std::ostream &, Device), &operator<<(std::ostream &, IntArrayRef);
 template <class... Arguments> std::string str(const Arguments &...);

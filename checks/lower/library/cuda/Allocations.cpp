@@ -49,7 +49,7 @@ Meaning pitchedVolume(LibraryCall &call) {
 
 Meaning symbolAddress(LibraryCall &call) {
   const NodeId target = call.argument(0);
-  return call.nodes.store(target, call.address(1));
+  return call.nodes.store(target, call.nodes.make(Op::Pin, kPointer, {call.address(1)}));
 }
 
 } // namespace

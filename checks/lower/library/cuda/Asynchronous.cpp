@@ -45,7 +45,7 @@ Meaning groupCopy(LibraryCall &call) {
     return std::nullopt;
   const NodeId copy = nodes.make(
       Op::CopyBytes, kVoid, {call.argument(1), call.argument(2), bytesIn(call, 3)}, 0, call.here());
-  const NodeId unordered = nodes.barrier(Scope::Block, call.here().range, Meeting::Partial);
+  const NodeId unordered = nodes.barrier(Scope::Block, call.here().range, BarrierKind::Partial);
   return nodes.sequence(
       {nodes.make(Op::Unseen, kVoid, {}, static_cast<int64_t>(Cooperation::Block)), unordered,
        nodes.when(nodes.negation(

@@ -1,5 +1,5 @@
 #include "checks/lower/library/Row.h"
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 
 namespace indexlint::lower {
 namespace {
@@ -62,7 +62,7 @@ Meaning combine(LibraryCall &call) {
     llvm::append_values(call.steps, useStorage(call, static_cast<int64_t>(kWarpSize), true),
                         nodes.barrier(Scope::Block, call.here().range), useStorage(call, 0, false));
   else
-    call.steps.push_back(nodes.barrier(Scope::Warp, call.here().range, Meeting::Partial));
+    call.steps.push_back(nodes.barrier(Scope::Warp, call.here().range, BarrierKind::Partial));
   call.steps.append(results);
   return call.yieldUnknown(Opacity::Exchanged, given);
 }
@@ -147,6 +147,9 @@ Rows cubRows() {
        INDEXLINT_WITH_STORAGE("kernelReads($2, $4); kernelWrites($3, 1)")},
       {"cub::DeviceReduce", "Reduce",
        INDEXLINT_WITH_STORAGE("kernelReads($2, $4); kernelWrites($3, 1); calls($5)")},
+      {"cub::DeviceSegmentedReduce", "Sum, Min, Max",
+       INDEXLINT_WITH_STORAGE(
+           "kernelReads($5, $4); kernelReads($6, $4); kernelWrites($3, $4); launches()")},
       {"cub::DeviceScan", "InclusiveSum, ExclusiveSum",
        INDEXLINT_WITH_STORAGE("kernelReads($2, $4); kernelWrites($3, $4)")},
       {"cub::DeviceScan", "InclusiveScan",

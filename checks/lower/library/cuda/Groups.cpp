@@ -1,6 +1,6 @@
 #include "checks/lower/library/Row.h"
 #include "checks/lower/library/cuda/Lanes.h"
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 
 #include "clang/AST/DeclTemplate.h"
 
@@ -74,7 +74,8 @@ Meaning synchronise(LibraryCall &call) {
   const bool isWideTile = group && group->tileSize > kWarpSize;
   const bool isPartial = !group || (group->tileSize != 0 && group->tileSize != kWarpSize);
   return call.nodes.barrier(isWideTile ? Scope::Block : group.value_or(Group{}).scope,
-                            call.here().range, isPartial ? Meeting::Partial : Meeting::Whole);
+                            call.here().range,
+                            isPartial ? BarrierKind::Partial : BarrierKind::Whole);
 }
 
 Meaning groupExchange(LibraryCall &call) {

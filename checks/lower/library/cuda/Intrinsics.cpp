@@ -1,6 +1,6 @@
 #include "checks/lower/library/Row.h"
 #include "checks/lower/library/cuda/Lanes.h"
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 
 namespace indexlint::lower {
 namespace {
@@ -65,8 +65,9 @@ NodeId meetLanes(LibraryCall &call, NodeId mask, size_t first) {
 }
 
 Meaning synchroniseWarp(LibraryCall &call) {
-  call.steps.push_back(call.nodes.barrier(
-      Scope::Warp, call.here().range, namesWholeWarp(call) ? Meeting::Whole : Meeting::Partial));
+  call.steps.push_back(
+      call.nodes.barrier(Scope::Warp, call.here().range,
+                         namesWholeWarp(call) ? BarrierKind::Whole : BarrierKind::Partial));
   return meetLanes(call, argumentOr(call, 0, -1, kUInt32), 1);
 }
 
@@ -74,8 +75,9 @@ Meaning maskedExchange(LibraryCall &call) {
   const NodeId met = meetLanes(call, call.argument(0, kUInt32), 1);
   if (call.name == "__match_all_sync" && call.count() > 2)
     call.steps.push_back(call.nodes.fill(call.argument(2), kInt32.bytes(), Filling::Opaque));
-  call.steps.push_back(call.nodes.barrier(
-      Scope::Warp, call.here().range, namesWholeWarp(call) ? Meeting::Exchange : Meeting::Partial));
+  call.steps.push_back(
+      call.nodes.barrier(Scope::Warp, call.here().range,
+                         namesWholeWarp(call) ? BarrierKind::Exchange : BarrierKind::Partial));
   return met;
 }
 
@@ -83,7 +85,7 @@ Meaning maskedExchange(LibraryCall &call) {
 Meaning wrappedExchange(LibraryCall &call) {
   const NodeId met =
       meetLanes(call, argumentOr(call, call.name == "WARP_BALLOT" ? 1 : 3, -1, kUInt32), 0);
-  call.steps.push_back(call.nodes.barrier(Scope::Warp, call.here().range, Meeting::Exchange));
+  call.steps.push_back(call.nodes.barrier(Scope::Warp, call.here().range, BarrierKind::Exchange));
   return met;
 }
 
@@ -141,8 +143,8 @@ Meaning advanceGenerator(LibraryCall &call) {
 
 NodeId exchange(LibraryCall &call, bool isWholeWarp) {
   const Steps operands = scalarArguments(call);
-  call.steps.push_back(call.nodes.barrier(Scope::Warp, call.here().range,
-                                          isWholeWarp ? Meeting::Exchange : Meeting::Partial));
+  call.steps.push_back(call.nodes.barrier(
+      Scope::Warp, call.here().range, isWholeWarp ? BarrierKind::Exchange : BarrierKind::Partial));
   return call.yieldUnknown(opacityOf(warpOpOf(call.name)), operands);
 }
 

@@ -1,5 +1,5 @@
 #include "checks/lower/library/Row.h"
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 
 namespace indexlint::lower {
 namespace {
@@ -41,7 +41,8 @@ std::optional<NodeId> clusterOf(LibraryCall &call, NodeId configuration,
 }
 
 NodeId packed(LibraryCall &call, llvm::ArrayRef<NodeId> operands) {
-  return call.nodes.detailed(LaunchStyle::PackedArguments,
+  const bool isPlain = call.name.contains("LaunchKernel");
+  return call.nodes.detailed(kPackedArguments | (isPlain ? 0 : kMayBeCooperative),
                              call.nodes.make(Op::Launch, kVoid, operands, 0, call.here()));
 }
 
@@ -78,8 +79,8 @@ Meaning configured(LibraryCall &call) {
     nodes[launched].operands.push_back(*cluster);
     nodes[launched].value = 1;
   }
-  return call.name.ends_with("ExC") ? nodes.detailed(LaunchStyle::PackedArguments, launched)
-                                    : launched;
+  return nodes.detailed(kMayBeCooperative | (call.name.ends_with("ExC") ? kPackedArguments : 0),
+                        launched);
 }
 
 Meaning byRuntime(LibraryCall &call) {

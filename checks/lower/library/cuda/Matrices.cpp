@@ -1,5 +1,5 @@
 #include "checks/lower/library/Row.h"
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 
 #include "clang/AST/DeclTemplate.h"
 

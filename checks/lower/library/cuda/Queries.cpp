@@ -1,6 +1,6 @@
 #include "checks/lower/library/Row.h"
 #include "checks/lower/library/cuda/Properties.h"
-#include "checks/model/program/DeviceLimits.h"
+#include "checks/model/program/Target.h"
 
 namespace indexlint::lower {
 namespace {

@@ -9,24 +9,35 @@ namespace {
 using llvm::is_contained;
 using llvm::StringRef;
 
-/// Whether Thrust would work on the device for an iterator of this type.
-bool pointsToDevice(clang::QualType type, unsigned depth = 0) {
+/// Whether the type is, or is made of, one that passes the test.
+bool mentions(clang::QualType type, llvm::function_ref<bool(clang::QualType)> test,
+              unsigned depth = 0) {
   constexpr unsigned kDeepestType = 8;
-  if (is_contained({"device_ptr", "counting_iterator"}, classNameOf(type)))
+  if (test(type))
     return true;
   const auto *instance =
       llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  const auto mentionsDevice = [&](const clang::TemplateArgument &argument) {
+  const auto passes = [&](const clang::TemplateArgument &argument) {
     const auto parts = argument.getKind() == clang::TemplateArgument::Pack
                            ? argument.pack_elements()
                            : llvm::ArrayRef(argument);
     return llvm::any_of(parts, [&](const clang::TemplateArgument &part) {
       return part.getKind() == clang::TemplateArgument::Type &&
-             pointsToDevice(part.getAsType(), depth + 1);
+             mentions(part.getAsType(), test, depth + 1);
     });
   };
   return instance != nullptr && depth < kDeepestType &&
-         llvm::any_of(instance->getTemplateArgs().asArray(), mentionsDevice);
+         llvm::any_of(instance->getTemplateArgs().asArray(), passes);
+}
+
+/// A counter serves either side, so the other iterators decide. With none, it is the device.
+bool pointsToDevice(llvm::ArrayRef<const clang::Expr *> arguments) {
+  const auto anyIs = [&](llvm::function_ref<bool(clang::QualType)> test) {
+    return llvm::any_of(arguments, [&](auto *each) { return mentions(each->getType(), test); });
+  };
+  return anyIs([](clang::QualType type) { return classNameOf(type) == "device_ptr"; }) ||
+         (anyIs([](clang::QualType type) { return classNameOf(type) == "counting_iterator"; }) &&
+          !anyIs([](clang::QualType type) { return type->isObjectPointerType(); }));
 }
 
 bool isDeviceAlgorithm(const CallSite &call) {
@@ -39,8 +50,7 @@ bool isDeviceAlgorithm(const CallSite &call) {
   if (const auto *policy = llvm::dyn_cast<clang::DeclRefExpr>(&first);
       policy != nullptr && is_contained({"host", "seq"}, policy->getDecl()->getNameAsString()))
     return false;
-  return classNameOf(call[0].getType()).contains("policy") ||
-         llvm::any_of(call.arguments, [](auto *each) { return pointsToDevice(each->getType()); });
+  return classNameOf(call[0].getType()).contains("policy") || pointsToDevice(call.arguments);
 }
 
 /// An iterator that is one word: a pointer into device memory, or a counter.

@@ -54,6 +54,18 @@ Meaning hostAllocation(LibraryCall &call) {
   return call.nodes.allocate(MemorySpace::Host, bytes, call.here());
 }
 
+Meaning setBytes(LibraryCall &call) {
+  NodeBuilder &nodes = call.nodes;
+  const std::array area{call.argument(0, kPointer), call.argument(2, kUInt64)};
+  const auto fill = [&](Filling filling) {
+    return nodes.detailed(filling, nodes.make(Op::Fill, kVoid, area, 0, call.here()));
+  };
+  return nodes.sequence(
+      {nodes.make(Op::If, kVoid,
+                  {call.argument(1, kBool), fill(Filling::Opaque), fill(Filling::Zero)}),
+       area[0]});
+}
+
 /// What is printed is read.
 Meaning print(LibraryCall &call) {
   for (size_t position = 0; position < call.count(); ++position)
@@ -73,6 +85,7 @@ Rows cLibraryRows() {
       {"", "malloc, calloc", 1, hostAllocation},
       {"", "free", "free($0)"},
       {"", "memcpy, memmove, __builtin_memcpy", "copy($0, $1, $2); return $0"},
+      {"", "memset, __builtin_memset", 3, setBytes},
       {"", "printf, fprintf, puts, fflush", 0, print},
   };
   return kRows;

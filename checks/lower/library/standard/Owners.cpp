@@ -1,103 +1,7 @@
-#include "checks/lower/library/standard/Owners.h"
-
 #include "checks/lower/library/Row.h"
 
 namespace indexlint::lower {
 namespace {
-
-constexpr llvm::StringRef kPointers =
-    "std::unique_ptr, std::shared_ptr, std::__shared_ptr, std::__shared_ptr_access";
-
-bool isSmartPointer(clang::QualType type) {
-  return llvm::is_contained({"unique_ptr", "shared_ptr", "__shared_ptr"}, classNameOf(type));
-}
-
-/// Whether a pointer to the one is a pointer to the other as it stands.
-bool beginsWith(const UnitLowering &unit, const clang::CXXRecordDecl *derived,
-                const clang::CXXRecordDecl *base) {
-  if (derived == nullptr || base == nullptr ||
-      derived->getCanonicalDecl() == base->getCanonicalDecl())
-    return true;
-  return derived->hasDefinition() &&
-         llvm::any_of(derived->bases(), [&](const clang::CXXBaseSpecifier &each) {
-           const clang::CXXRecordDecl *direct = each.getType()->getAsCXXRecordDecl();
-           return !each.isVirtual() && unit.offsetOf(*direct, *derived) == 0 &&
-                  beginsWith(unit, direct, base);
-         });
-}
-
-/// A constructor, an assignment or a reset.
-Meaning point(LibraryCall &call) {
-  NodeBuilder &nodes = call.nodes;
-  if (!call.hasObject())
-    return std::nullopt;
-  const clang::QualType target = typeArgumentOf(call.objectType());
-  NodeId pointer = nodes.constant(0, kPointer);
-  if (call.isGiven(0) && !call[0].getType()->isNullPtrType()) {
-    const bool isOwner = isSmartPointer(call[0].getType());
-    const clang::QualType given =
-        isOwner ? typeArgumentOf(call[0].getType()) : call[0].getType()->getPointeeType();
-    if (given.isNull() || (isOwner && call.count() > 1) ||
-        !beginsWith(call.unit, given->getAsCXXRecordDecl(), target->getAsCXXRecordDecl()))
-      return std::nullopt;
-    const NodeId source = call.argument(0);
-    pointer = isOwner ? call.keep(call.pointerIn(source)) : source;
-    if (isOwner && call[0].isXValue())
-      call.steps.push_back(nodes.store(source, nodes.constant(0, kPointer)));
-  }
-  const NodeId owner = call.object();
-  if (const clang::QualType owned = ownedType(call.objectType());
-      !owned.isNull() && !call.site.isConstruction())
-    call.steps.push_back(
-        call.lowering.deleteObject(call.pointerIn(owner), owned, call.here().range));
-  return nodes.sequence({nodes.store(owner, pointer), owner});
-}
-
-Meaning target(LibraryCall &call) { return call.pointerIn(call.object()); }
-
-Meaning release(LibraryCall &call) {
-  const NodeId pointer = call.keep(call.pointerIn(call.object()));
-  return call.nodes.sequence(
-      {call.nodes.store(call.object(), call.nodes.constant(0, kPointer)), pointer});
-}
-
-Meaning element(LibraryCall &call) {
-  const std::optional<uint64_t> stride = call.unit.sizeOf(call.site.expression->getType());
-  const NodeId first = call.pointerIn(call.object());
-  return stride ? Meaning(call.nodes.offset(first, call.argument(0), static_cast<int64_t>(*stride)))
-                : std::nullopt;
-}
-
-Meaning compareWithNull(LibraryCall &call) {
-  if (!isSmartPointer(call[0].getType()) || !call[1].getType()->isNullPtrType())
-    return std::nullopt;
-  const NodeId isSet = call.nodes.cast(kBool, call.pointerIn(call.address(0)));
-  return call.name == "operator!=" ? isSet : call.nodes.negation(isSet);
-}
-
-Meaning makeOwned(LibraryCall &call) {
-  NodeBuilder &nodes = call.nodes;
-  const clang::QualType made = typeArgumentOf(call.site.expression->getType());
-  const std::optional<uint64_t> size =
-      made.isNull()
-          ? std::nullopt
-          : call.unit.sizeOf(made->isIncompleteArrayType()
-                                 ? call.unit.context().getAsArrayType(made)->getElementType()
-                                 : made);
-  if (!size || !call.site.destination)
-    return std::nullopt;
-  const NodeId bytes = nodes.constant(static_cast<int64_t>(*size), kUInt64);
-  if (made->isIncompleteArrayType())
-    return call.count() == 1
-               ? Meaning(call.yield(nodes.allocate(
-                     call.unit.spaceOfNew(made),
-                     nodes.binary(Operator::Multiply, bytes, call.argument(0)), call.here())))
-               : std::nullopt;
-  const NodeId object = call.keep(nodes.allocate(call.unit.spaceOfNew(made), bytes, call.here()));
-  const Meaning built = call.lowering.emplace(object, made.getUnqualifiedType(), call.takeFrom(0),
-                                              call.site.expression->getExprLoc());
-  return built ? Meaning(nodes.sequence({*built, call.yield(object)})) : std::nullopt;
-}
 
 /// An `optional` holds its value first, and then whether it has one.
 NodeId flagOf(LibraryCall &call, NodeId holder, clang::QualType type) {
@@ -229,28 +133,14 @@ Meaning callFunction(LibraryCall &call) {
 
 } // namespace
 
-clang::QualType ownedType(clang::QualType type) {
-  const clang::QualType deleter =
-      classNameOf(type) == "unique_ptr" ? typeArgumentOf(type, 1) : clang::QualType();
-  return !deleter.isNull() && classNameOf(deleter) == "default_delete" ? typeArgumentOf(type)
-                                                                       : clang::QualType();
-}
-
 Rows ownerRows() {
   static constexpr Row kRows[] = {
-      {kPointers, "new, reset, operator=", 0, point},
-      {kPointers, "get, operator->, operator*", 0, target},
-      {kPointers, "operator[]", 1, element},
-      {kPointers, "release", 0, release},
-      {"std::unique_ptr, std::__shared_ptr, std::function", "operator bool",
-       "return pointer(this) != 0"},
-      {"std", "operator==, operator!=", 2, compareWithNull},
-      {"std", "make_unique, make_shared, make_unique_for_overwrite", 0, makeOwned},
       {"std::optional", "new, operator=, emplace, reset", 0, setOptional},
       {"std::optional", "has_value, operator bool", 0, hasValue},
       {"std::optional", "operator*, operator->", "return this"},
       {"std::optional", "value", 0, checkedValue},
       {"std::optional", "value_or", 1, valueOr},
+      {"std::function", "operator bool", "return pointer(this) != 0"},
       {"std::function", "new, operator=", 0, setFunction},
       {"std::function", "operator()", 0, callFunction},
   };

@@ -1,3 +1,5 @@
+#include "checks/lower/library/standard/Vectors.h"
+
 #include "checks/lower/library/Row.h"
 
 namespace indexlint::lower {
@@ -21,6 +23,53 @@ NodeId bytesOf(LibraryCall &call, NodeId count, int64_t stride) {
   return call.nodes.binary(Operator::Multiply, count, call.nodes.constant(stride));
 }
 
+/// The vector's own class, where the method is its base's.
+clang::QualType vectorType(const LibraryCall &call) {
+  const clang::QualType type =
+      call.site.object != nullptr ? LibraryCall::writtenType(*call.site.object) : call.objectType();
+  return type->isPointerType() ? type->getPointeeType() : type;
+}
+
+/// Any allocator but the usual one may hand out pinned or managed memory.
+MemorySpace spaceOf(clang::QualType vector) {
+  const clang::QualType allocator = typeArgumentOf(vector, 1);
+  if (allocator.isNull())
+    return MemorySpace::Global;
+  const clang::TagDecl *named = allocator->getAsTagDecl();
+  const bool isUsual = named != nullptr
+                           ? named->isInStdNamespace() && named->getName() == "allocator"
+                           : classNameOf(vector) == "host_vector";
+  return isUsual ? MemorySpace::Host : MemorySpace::Global;
+}
+
+/// The third word of a vector on the device.
+NodeId capacityField(LibraryCall &call, NodeId vector) {
+  return call.nodes.field(vector, uint64_t{2} * kPointer.bytes());
+}
+
+/// Frees the storage that a new size leaves behind. By how much it grows is Thrust's own affair.
+void leaveStorage(LibraryCall &call, NodeId vector, NodeId count, bool isMove) {
+  NodeBuilder &nodes = call.nodes;
+  const NodeId capacity = capacityField(call, vector);
+  const NodeId moves =
+      nodes.sequence({nodes.make(Op::Free, kVoid, {call.pointerIn(vector)}, 0, call.here()),
+                      nodes.store(capacity, nodes.unknown(kUInt64))});
+  if (call.site.isConstruction())
+    call.steps.push_back(nodes.store(capacity, isMove ? nodes.unknown(kUInt64) : count));
+  else
+    call.steps.push_back(
+        isMove ? moves
+               : nodes.when(nodes.binary(Operator::Less, nodes.load(kUInt64, capacity), count),
+                            moves));
+}
+
+Meaning changeCapacity(LibraryCall &call) {
+  NodeBuilder &nodes = call.nodes;
+  return ownsDeviceMemory(vectorType(call))
+             ? nodes.store(capacityField(call, call.object()), nodes.unknown(kUInt64))
+             : nodes.nothing();
+}
+
 /// A constructor, an assignment or a change of size.
 Meaning refill(LibraryCall &call) {
   NodeBuilder &nodes = call.nodes;
@@ -41,14 +90,9 @@ Meaning refill(LibraryCall &call) {
   const bool isMove =
       source && call[0].isXValue() &&
       clang::ASTContext::hasSameUnqualifiedType(call[0].getType(), call.objectType());
-  // Any other allocator may hand out pinned or managed memory.
-  const clang::QualType allocator = typeArgumentOf(call.objectType(), 1);
-  const clang::TagDecl *allocatorClass = allocator.isNull() ? nullptr : allocator->getAsTagDecl();
-  const MemorySpace space = call.site.library != "thrust" && allocatorClass != nullptr &&
-                                    allocatorClass->isInStdNamespace() &&
-                                    allocatorClass->getName() == "allocator"
-                                ? MemorySpace::Host
-                                : MemorySpace::Global;
+  const MemorySpace space = spaceOf(vectorType(call));
+  if (ownsDeviceMemory(vectorType(call)))
+    leaveStorage(call, vector, count, isMove);
   const NodeId storage =
       call.keep(isMove ? call.pointerIn(*source)
                        : nodes.allocate(space, bytesOf(call, count, *stride), call.here()));
@@ -68,6 +112,11 @@ Meaning refill(LibraryCall &call) {
     // The old elements live on where they are not followed.
     call.steps.push_back(nodes.make(Op::Keep, kVoid, {storage, call.pointerIn(vector)}));
   }
+  // Copies that are not followed would leave a count of owners too low.
+  if (!isMove && classNameOf(element) == "shared_ptr" && (source || call.isGiven(1)))
+    call.steps.push_back(nodes.detailed(
+        UnseenCode::Construct,
+        nodes.make(Op::Unseen, kVoid, {source ? call.pointerIn(*source) : call.address(1)})));
   llvm::append_values(call.steps, nodes.store(call.countField(vector), count),
                       nodes.store(vector, storage));
   return vector;
@@ -87,7 +136,7 @@ Meaning append(LibraryCall &call) {
   if (!built)
     return std::nullopt;
   return nodes.sequence(
-      {nodes.make(Op::Outgrow, kVoid, {call.pointerIn(vector)}), *built,
+      {nodes.make(Op::Grow, kVoid, {call.pointerIn(vector)}), *built,
        nodes.store(call.countField(vector), nodes.binary(Operator::Add, count, nodes.constant(1))),
        slot});
 }
@@ -186,6 +235,13 @@ Meaning accumulate(LibraryCall &call) {
 
 } // namespace
 
+bool ownsDeviceMemory(clang::QualType type) {
+  const clang::QualType allocator =
+      classNameOf(type) == "device_vector" ? typeArgumentOf(type, 1) : clang::QualType();
+  return !allocator.isNull() &&
+         (allocator->isVoidType() || classNameOf(allocator) == "device_allocator");
+}
+
 Rows vectorRows() {
   static constexpr Row kRows[] = {
       {kVectors, "new, resize, assign, operator=", 0, refill},
@@ -197,7 +253,7 @@ Rows vectorRows() {
       {kVectors, "front", "return pointer(this)[0]"},
       {kVectors, "back", "return pointer(this)[count(this) - 1]"},
       {kVectors, "operator[], at", "return pointer(this)[$0]"},
-      {kVectors, "reserve, shrink_to_fit", ""},
+      {kVectors, "reserve, shrink_to_fit", 0, changeCapacity},
       {kVectors, "clear", "count(this) = 0"},
       {kVectors, "pop_back", "count(this) = count(this) - 1"},
       {"std::vector", "push_back, emplace_back", 0, append},

@@ -5,9 +5,9 @@
 namespace indexlint::lower {
 namespace {
 
-NodeId fenced(LibraryCall &call, NodeId address, size_t axis, NodeId index, NodeId extent) {
-  return call.nodes.detailed(FenceKind::Axis,
-                             call.nodes.make(Op::Fence, kPointer, {address, index, extent},
+NodeId bounded(LibraryCall &call, NodeId address, size_t axis, NodeId index, NodeId extent) {
+  return call.nodes.detailed(SubobjectKind::Axis,
+                             call.nodes.make(Op::Subobject, kPointer, {address, index, extent},
                                              static_cast<int64_t>(axis),
                                              call.lowering.spell(*call.site.object)));
 }
@@ -20,8 +20,9 @@ Meaning spanElement(LibraryCall &call) {
     return std::nullopt;
   const NodeId span = call.object();
   const NodeId index = call.argument(0);
-  return fenced(call, call.nodes.offset(call.pointerIn(span), index, static_cast<int64_t>(*stride)),
-                0, index, *fixed < 0 ? call.countIn(span) : call.nodes.constant(*fixed));
+  return bounded(call,
+                 call.nodes.offset(call.pointerIn(span), index, static_cast<int64_t>(*stride)), 0,
+                 index, *fixed < 0 ? call.countIn(span) : call.nodes.constant(*fixed));
 }
 
 /// An `mdspan` in one of the two dense layouts, or its `extents`, as its members lie in memory.
@@ -146,7 +147,7 @@ Meaning gridElement(LibraryCall &call) {
   }
   address = nodes.offset(address, flat, static_cast<int64_t>(*stride));
   for (size_t axis = 0; axis < sides.size(); ++axis)
-    address = fenced(call, address, axis, indices[axis], sides[axis]);
+    address = bounded(call, address, axis, indices[axis], sides[axis]);
   return address;
 }
 

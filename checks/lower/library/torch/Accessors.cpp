@@ -78,9 +78,9 @@ Meaning subscript(LibraryCall &call) {
   const auto axis = static_cast<int64_t>(llvm::StringRef(source.text).count(']'));
   source.text = llvm::StringRef(source.text).split('[').first.str();
   const NodeId element = nodes.detailed(
-      FenceKind::Axis,
+      SubobjectKind::Axis,
       nodes.make(
-          Op::Fence, kPointer,
+          Op::Subobject, kPointer,
           {nodes.offset(call.pointerIn(object), distance,
                         static_cast<int64_t>(call.unit.sizeOf(accessor->element).value_or(1))),
            index, nodes.load(accessor->index, sizes)},

@@ -1,13 +1,6 @@
 #include "checks/lower/library/torch/TensorCall.h"
 
 namespace indexlint::lower {
-namespace {
-
-constexpr ScalarType kTypeIndex{ScalarType::Kind::Unsigned, 16};
-/// Where `TensorOptions` keeps it.
-constexpr uint64_t kTypeInOptions = 2;
-
-} // namespace
 
 TensorCall::TensorCall(LibraryCall &call)
     : call(call), nodes(call.nodes), subjectExpression(call.site.object) {
@@ -57,53 +50,19 @@ std::optional<std::array<NodeId, 2>> TensorCall::list(size_t position) {
   return std::array{call.pointerIn(holder), call.countIn(holder)};
 }
 
-Meaning TensorCall::typeIn(clang::QualType holder, llvm::function_ref<NodeId()> evaluate) {
-  if (const clang::EnumDecl *kinds = holder->getAsEnumDecl();
-      kinds != nullptr && kinds->getName() == "ScalarType")
-    return nodes.cast(kInt64, evaluate());
-  const llvm::StringRef name = classNameOf(holder);
-  if (name == "TypeMeta" || name == "DeprecatedTypeProperties" || name == "TensorOptions")
-    return nodes.cast(
-        kInt64, nodes.load(kTypeIndex,
-                           nodes.field(evaluate(), name == "TensorOptions" ? kTypeInOptions : 0)));
-  if (name != "optional")
-    return std::nullopt;
-  const clang::QualType held = typeArgumentOf(holder);
-  std::optional<NodeId> address;
-  const Meaning inner = typeIn(held, [&] {
-    address = evaluate();
-    return held->isEnumeralType() ? nodes.load(call.unit.scalarType(held), *address) : *address;
-  });
-  if (!inner || !address)
-    return std::nullopt;
-  const NodeId isSet = nodes.load(kBool, nodes.field(*address, call.unit.sizeOf(held).value_or(0)));
-  return nodes.make(Op::If, kInt64, {isSet, *inner, nodes.constant(kNoTensorType)});
+std::optional<std::array<NodeId, 2>> TensorCall::shape(size_t position) {
+  if (position >= call.count() || !isTensor(call[position].getType()))
+    return list(position);
+  const NodeId other = call.pointerIn(call.address(position));
+  const std::string name = call.lowering.spell(call[position]).text;
+  return std::array{make(TensorOp::Sizes, {other}, name), make(TensorOp::Rank, {other}, name)};
 }
 
-NodeId TensorCall::requestedType(size_t position) {
-  for (; position < call.count() && call.isGiven(position); ++position) {
-    if (isTensor(call[position].getType()))
-      return make(TensorOp::Type, {call.pointerIn(call.address(position))},
-                  call.lowering.spell(call[position]).text);
-    if (const Meaning number =
-            typeIn(call[position].getType(), [&] { return call.argument(position); }))
-      return *number;
-  }
-  return nodes.constant(kNoTensorType);
-}
-
-NodeId TensorCall::yieldType(NodeId number) {
-  const clang::QualType result = call.site.expression->getType();
-  if (result->isEnumeralType())
-    return call.yield(number);
-  number = call.keep(nodes.cast(kTypeIndex, number));
-  const NodeId holder =
-      call.site.destination ? *call.site.destination : call.lowering.temporary(result, call.steps);
-  return nodes.sequence(
-      {nodes.fill(holder, call.unit.sizeOf(result), Filling::External),
-       nodes.store(nodes.field(holder, classNameOf(result) == "TensorOptions" ? kTypeInOptions : 0),
-                   number),
-       holder});
+std::optional<Steps> TensorCall::numbers(size_t wanted) {
+  Steps given;
+  for (size_t position = 0; position < wanted && isNumber(position); ++position)
+    given.push_back(number(position));
+  return hasSubject() && given.size() == wanted ? std::optional(given) : std::nullopt;
 }
 
 } // namespace indexlint::lower

@@ -6,6 +6,10 @@
 namespace indexlint::lower {
 
 inline constexpr llvm::StringRef kTensors = "at::Tensor, at::TensorBase";
+/// As a method, or as a function that takes the tensor first.
+inline constexpr llvm::StringRef kAnyForm = "at, at::Tensor, at::TensorBase";
+
+enum class TensorOption : uint8_t { Type, Device, Format };
 
 /// A call whose subject is a tensor: its object, or else the first argument that is one.
 class TensorCall {
@@ -33,12 +37,21 @@ public:
               int64_t value = 0);
   /// The first entry and the length of a list of sizes.
   std::optional<std::array<NodeId, 2>> list(size_t position);
-  /// The element type that the arguments from this position on ask for.
-  NodeId requestedType(size_t position);
-  /// The number in a `ScalarType`, a `TypeMeta` or what holds one.
-  Meaning typeIn(clang::QualType holder, llvm::function_ref<NodeId()> evaluate);
+  /// The same, or that of a tensor that is given in its place.
+  std::optional<std::array<NodeId, 2>> shape(size_t position);
+  /// The numbers that follow the subject, if there are as many.
+  std::optional<Steps> numbers(size_t wanted);
+
+  // In Options.cpp.
+  /// What the arguments from this position on ask for.
+  NodeId requested(TensorOption option, size_t position);
+  /// The number in a `ScalarType`, a `Device`, `TensorOptions` or whatever else holds that option.
+  Meaning optionIn(TensorOption option, clang::QualType holder,
+                   llvm::function_ref<NodeId()> evaluate);
   /// As the result, in any of those forms.
-  NodeId yieldType(NodeId number);
+  NodeId yieldOptions(llvm::function_ref<NodeId(TensorOption)> valueOf);
+  NodeId own(TensorOption option);
+  NodeId orElse(NodeId option, NodeId otherwise);
 
   LibraryCall &call;
   NodeBuilder &nodes;
@@ -47,6 +60,9 @@ private:
   const clang::Expr *subjectExpression = nullptr;
   size_t first = 0;
   std::optional<NodeId> keptHandle;
+  /// Each is evaluated once, though several options are read from it.
+  NodeId argumentAt(size_t position);
+  llvm::SmallDenseMap<size_t, NodeId> keptArguments;
 };
 
 } // namespace indexlint::lower

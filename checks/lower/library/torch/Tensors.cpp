@@ -6,7 +6,6 @@ namespace {
 
 template <TensorOp Which> Meaning attribute(LibraryCall &call) {
   TensorCall tensor(call);
-  // `is_contiguous` may be asked about another order of the axes.
   return tensor.hasSubject() && !call.isGiven(tensor.at(0)) && !call.site.destination
              ? Meaning(call.yield(tensor.apply(Which)))
              : std::nullopt;
@@ -17,6 +16,12 @@ template <TensorOp Which> Meaning alongAxis(LibraryCall &call) {
   return tensor.hasSubject() && tensor.isNumber(0) && !call.site.destination
              ? Meaning(call.yield(tensor.apply(Which, {tensor.number(0)})))
              : std::nullopt;
+}
+
+Meaning isContiguous(LibraryCall &call) {
+  TensorCall tensor(call);
+  return call.yield(
+      tensor.apply(TensorOp::IsContiguous, {tensor.requested(TensorOption::Format, 0)}));
 }
 
 Meaning byteCount(LibraryCall &call) {
@@ -43,31 +48,6 @@ Meaning sizes(LibraryCall &call) {
                         call.nodes.cast(kUInt64, tensor.apply(TensorOp::Rank)))});
 }
 
-Meaning elementType(LibraryCall &call) {
-  TensorCall tensor(call);
-  return tensor.yieldType(tensor.apply(TensorOp::Type));
-}
-
-/// What makes, converts or changes options and types. All but the element type is left out.
-Meaning options(LibraryCall &call) {
-  TensorCall tensor(call);
-  NodeBuilder &nodes = call.nodes;
-  if (!tensor.typeIn(call.site.expression->getType(), [&] { return nodes.unknown(kPointer); }) ||
-      classNameOf(call.site.expression->getType()) == "optional")
-    return std::nullopt;
-  const NodeId asked = call.keep(tensor.requestedType(0));
-  const Meaning own = call.site.object != nullptr
-                          ? tensor.typeIn(call.objectType(), [&] { return call.object(); })
-                          : std::nullopt;
-  if (call.site.callee->getPrimaryTemplate() != nullptr && call.count() == 0)
-    return tensor.yieldType(nodes.unknown(kInt64));
-  return tensor.yieldType(
-      own ? nodes.make(
-                Op::If, kInt64,
-                {nodes.binary(Operator::Equal, asked, nodes.constant(kNoTensorType)), *own, asked})
-          : asked);
-}
-
 Meaning compare(LibraryCall &call) {
   TensorCall tensor(call);
   NodeBuilder &nodes = call.nodes;
@@ -81,8 +61,9 @@ Meaning compare(LibraryCall &call) {
     isSame = tensor.make(TensorOp::SameLists,
                          {call.pointerIn(holder), call.countIn(holder), (*right)[0], (*right)[1]});
   } else {
-    const Meaning first = tensor.typeIn(leftType, left);
-    const Meaning second = tensor.typeIn(call[last].getType(), [&] { return call.argument(last); });
+    const Meaning first = tensor.optionIn(TensorOption::Type, leftType, left);
+    const Meaning second = tensor.optionIn(TensorOption::Type, call[last].getType(),
+                                           [&] { return call.argument(last); });
     // Two of the old `type()`s differ by their device too.
     if (!first || !second || classNameOf(leftType) == "DeprecatedTypeProperties")
       return std::nullopt;
@@ -147,133 +128,46 @@ Meaning sameTensor(LibraryCall &call) {
 
 Meaning factory(LibraryCall &call) {
   TensorCall tensor(call);
+  NodeBuilder &nodes = call.nodes;
   const auto shape = tensor.list(tensor.at(0));
   if (!shape)
     return std::nullopt;
-  NodeId type = call.keep(tensor.requestedType(tensor.at(1)));
-  if (tensor.hasSubject())
-    type = call.nodes.make(
-        Op::If, kInt64,
-        {call.nodes.binary(Operator::Equal, type, call.nodes.constant(kNoTensorType)),
-         tensor.apply(TensorOp::Type), type});
-  // Without one, `full` takes its type from the value.
-  else if (call.name == "full")
-    type = call.nodes.make(
-        Op::If, kInt64,
-        {call.nodes.binary(Operator::Equal, type, call.nodes.constant(kNoTensorType)),
-         call.nodes.unknown(kInt64), type});
-  return call.yield(tensor.make(TensorOp::Make, {(*shape)[0], (*shape)[1], type}));
+  const auto option = [&](TensorOption which) {
+    const NodeId asked = tensor.requested(which, tensor.at(1));
+    if (tensor.hasSubject())
+      return tensor.orElse(asked, tensor.own(which));
+    // Without one, `full` takes its type from the value.
+    return which == TensorOption::Type && call.name == "full"
+               ? tensor.orElse(asked, nodes.unknown(kInt64))
+               : asked;
+  };
+  return call.yield(
+      tensor.make(TensorOp::Make, {(*shape)[0], (*shape)[1], option(TensorOption::Type),
+                                   option(TensorOption::Device), option(TensorOption::Format)}));
 }
 
-Meaning like(LibraryCall &call) {
+template <TensorOp Which> Meaning converted(LibraryCall &call) {
   TensorCall tensor(call);
   if (!tensor.hasSubject() || !call.site.destination)
     return std::nullopt;
-  return call.yield(tensor.apply(TensorOp::Like, {tensor.requestedType(tensor.at(0))}));
+  const auto option = [&](TensorOption which) { return tensor.requested(which, tensor.at(0)); };
+  const NodeId device = call.name == "cuda" || call.name == "cpu"
+                            ? call.nodes.constant(call.name == "cuda" ? 1 : 0)
+                            : option(TensorOption::Device);
+  // `non_blocking` and `copy`
+  const bool hasFlags = llvm::any_of(call.site.arguments, [](const clang::Expr *each) {
+    return !llvm::isa<clang::CXXDefaultArgExpr>(each) && each->getType()->isBooleanType();
+  });
+  return call.yield(tensor.apply(
+      Which, {option(TensorOption::Type), device, option(TensorOption::Format)}, hasFlags ? 1 : 0));
 }
 
 Meaning contiguous(LibraryCall &call) {
   TensorCall tensor(call);
   if (!tensor.hasSubject())
     return std::nullopt;
-  return call.yield(call.isGiven(tensor.at(0))
-                        ? tensor.apply(TensorOp::Like, {call.nodes.constant(kNoTensorType)})
-                        : tensor.apply(TensorOp::Contiguous));
-}
-
-/// The list of sizes that is given, or that of the tensor that is given in its place.
-std::optional<std::array<NodeId, 2>> shapeArgument(TensorCall &tensor, size_t position) {
-  LibraryCall &call = tensor.call;
-  if (position >= call.count() || !TensorCall::isTensor(call[position].getType()))
-    return tensor.list(position);
-  const NodeId other = call.pointerIn(call.address(position));
-  const std::string name = call.lowering.spell(call[position]).text;
-  return std::array{tensor.make(TensorOp::Sizes, {other}, name),
-                    tensor.make(TensorOp::Rank, {other}, name)};
-}
-
-template <TensorOp Which> Meaning byList(LibraryCall &call) {
-  TensorCall tensor(call);
-  const auto shape = tensor.hasSubject() ? shapeArgument(tensor, tensor.at(0)) : std::nullopt;
-  return shape ? Meaning(call.yield(tensor.apply(Which, *shape))) : std::nullopt;
-}
-
-template <TensorOp Which, size_t Count> Meaning byNumbers(LibraryCall &call) {
-  TensorCall tensor(call);
-  Steps numbers;
-  for (size_t position = 0; position < Count && tensor.isNumber(position); ++position)
-    numbers.push_back(tensor.number(position));
-  return tensor.hasSubject() && numbers.size() == Count
-             ? Meaning(call.yield(tensor.apply(Which, numbers)))
-             : std::nullopt;
-}
-
-Meaning transposeMatrix(LibraryCall &call) {
-  TensorCall tensor(call);
-  return tensor.hasSubject()
-             ? Meaning(call.yield(tensor.apply(TensorOp::Transpose,
-                                               {call.nodes.constant(0), call.nodes.constant(-1)})))
-             : std::nullopt;
-}
-
-Meaning selectFirst(LibraryCall &call) {
-  TensorCall tensor(call);
-  return tensor.isNumber(0) ? Meaning(call.yield(tensor.apply(
-                                  TensorOp::Select, {call.nodes.constant(0), tensor.number(0)})))
-                            : std::nullopt;
-}
-
-Meaning flatten(LibraryCall &call) {
-  TensorCall tensor(call);
-  if (!tensor.hasSubject() || call.isGiven(tensor.at(0)))
-    return std::nullopt;
-  const NodeId all = call.lowering.temporary(call.unit.context().LongLongTy, call.steps);
-  call.steps.push_back(call.nodes.store(all, call.nodes.constant(-1)));
-  return call.yield(tensor.apply(TensorOp::Reshape, {all, call.nodes.constant(1)}));
-}
-
-/// Its ends count from the back if negative, are clamped to the axis, and may be left out.
-Meaning slice(LibraryCall &call) {
-  TensorCall tensor(call);
-  NodeBuilder &nodes = call.nodes;
-  if (!tensor.hasSubject() || !tensor.isNumber(0) || tensor.count() < 3 ||
-      call.isGiven(tensor.at(3)))
-    return std::nullopt;
-  const NodeId axis = tensor.number(0);
-  const NodeId size = call.keep(tensor.apply(TensorOp::Size, {axis}));
-  const auto end = [&](size_t position, NodeId otherwise) {
-    NodeId given = call.argument(tensor.at(position));
-    if (nodes.typeOf(given).isPointer())
-      given = nodes.make(
-          Op::If, kInt64,
-          {nodes.load(kBool, call.countField(given)), nodes.load(kInt64, given), otherwise});
-    given = call.keep(nodes.cast(kInt64, given));
-    const NodeId forwards = nodes.make(
-        Op::If, kInt64,
-        {nodes.binary(Operator::Less, given, nodes.constant(0)),
-         nodes.binary(Operator::Max, nodes.binary(Operator::Add, given, size), nodes.constant(0)),
-         given});
-    return call.keep(nodes.binary(Operator::Min, forwards, size));
-  };
-  const NodeId start = end(1, nodes.constant(0));
-  const NodeId length = nodes.binary(
-      Operator::Max, nodes.binary(Operator::Subtract, end(2, size), start), nodes.constant(0));
-  return call.yield(tensor.apply(TensorOp::Narrow, {axis, start, length}));
-}
-
-/// Whatever changes a tensor's shape where it is. Only `resize_` says to what.
-Meaning resize(LibraryCall &call) {
-  TensorCall tensor(call);
-  NodeBuilder &nodes = call.nodes;
-  if (!tensor.hasSubject())
-    return std::nullopt;
-  const auto shape =
-      call.name.starts_with("resize_") ? shapeArgument(tensor, tensor.at(0)) : std::nullopt;
-  const NodeId resized = call.keep(
-      shape ? tensor.make(TensorOp::Make, {(*shape)[0], (*shape)[1], tensor.apply(TensorOp::Type)})
-            : call.pointerIn(tensor.handle()));
-  return nodes.sequence(
-      {tensor.apply(TensorOp::Retire), nodes.store(tensor.handle(), resized), tensor.handle()});
+  return call.yield(
+      tensor.apply(TensorOp::Contiguous, {tensor.requested(TensorOption::Format, tensor.at(0))}));
 }
 
 NodeId sameShape(TensorCall &tensor, const std::array<NodeId, 2> &other) {
@@ -283,7 +177,7 @@ NodeId sameShape(TensorCall &tensor, const std::array<NodeId, 2> &other) {
 
 Meaning isSameSize(LibraryCall &call) {
   TensorCall tensor(call);
-  const auto other = tensor.hasSubject() ? shapeArgument(tensor, tensor.at(0)) : std::nullopt;
+  const auto other = tensor.hasSubject() ? tensor.shape(tensor.at(0)) : std::nullopt;
   return other ? Meaning(sameShape(tensor, *other)) : std::nullopt;
 }
 
@@ -300,7 +194,7 @@ Meaning check(LibraryCall &call) {
     return nodes.assume(nodes.binary(Operator::Equal, size, tensor.number(position + 1)));
   };
   if (call.name == "checkContiguous")
-    return nodes.assume(tensor.apply(TensorOp::IsContiguous));
+    return nodes.assume(tensor.apply(TensorOp::IsContiguous, {nodes.constant(kNoTensorOption)}));
   if (call.name == "check_dim_size")
     return nodes.sequence({equals(TensorOp::Rank, tensor.number(0)), hasSize(1)});
   if (call.name == "checkSize") {
@@ -317,7 +211,6 @@ Meaning check(LibraryCall &call) {
   return equals(op, tensor.make(op, {other}));
 }
 
-constexpr llvm::StringRef kAnyForm = "at, at::Tensor, at::TensorBase";
 constexpr llvm::StringRef kLists = "at::ArrayRef, at::HeaderOnlyArrayRef";
 
 } // namespace
@@ -329,18 +222,12 @@ Rows tensorRows() {
       {kAnyForm, "dim, ndimension", 0, attribute<TensorOp::Rank>},
       {kAnyForm, "numel", 0, attribute<TensorOp::Count>},
       {kTensors, "element_size, itemsize", 0, attribute<TensorOp::ElementBytes>},
-      {kTensors, "is_contiguous", 0, attribute<TensorOp::IsContiguous>},
+      {kTensors, "is_contiguous", 0, isContiguous},
       {kAnyForm, "size", 1, alongAxis<TensorOp::Size>},
       {kAnyForm, "stride", 1, alongAxis<TensorOp::Stride>},
       {kTensors, "nbytes", 0, byteCount},
       {kTensors, "data, ...data_ptr", 0, data},
       {kTensors, "sizes", 0, sizes},
-      {kTensors, "scalar_type, dtype, type, options", 0, elementType},
-      {"at::TensorOptions, at::TypeMeta, at::DeprecatedTypeProperties", "...", 0, options},
-      {"at, detail",
-       "dtype, device, layout, requires_grad, scalar_type, typeMetaToScalarType, "
-       "scalarTypeToTypeMeta",
-       0, options},
       {"at...", "operator==, operator!=, equals", 1, compare},
       {kLists, "new", 0, makeList},
       {kLists, "size", "return count(this)"},
@@ -351,21 +238,9 @@ Rows tensorRows() {
       {kLists, "end, cend", "return pointer(this) + count(this)"},
       {kAnyForm, "empty, zeros, ones, full, rand, randn, new_empty, new_zeros, new_ones, new_full",
        1, factory},
-      {kAnyForm, "..._like, clone, to, toType, type_as, cuda", 0, like},
+      {kAnyForm, "..._like, clone", 0, converted<TensorOp::Like>},
+      {kAnyForm, "to, toType, type_as, cuda, cpu", 0, converted<TensorOp::To>},
       {kAnyForm, "contiguous", 0, contiguous},
-      {kAnyForm, "view, view_as, reshape, reshape_as", 1, byList<TensorOp::Reshape>},
-      {kAnyForm, "expand, expand_as, broadcast_to", 1, byList<TensorOp::Expand>},
-      {kAnyForm, "permute", 1, byList<TensorOp::Permute>},
-      {kAnyForm, "flatten", 0, flatten},
-      {kAnyForm, "transpose", 2, byNumbers<TensorOp::Transpose, 2>},
-      {kAnyForm, "narrow", 3, byNumbers<TensorOp::Narrow, 3>},
-      {kAnyForm, "select", 2, byNumbers<TensorOp::Select, 2>},
-      {kAnyForm, "unsqueeze", 1, byNumbers<TensorOp::Unsqueeze, 1>},
-      {kAnyForm, "t", 0, transposeMatrix},
-      {kTensors, "operator[]", 1, selectFirst},
-      {kAnyForm, "slice", 3, slice},
-      {kAnyForm, "resize_..., set_, squeeze_, unsqueeze_, t_, transpose_, as_strided_, ..._out", 0,
-       resize},
       {kAnyForm, "detach, set_requires_grad, ..._, operator+=, operator-=, operator*=, operator/=",
        0, sameTensor},
       {kAnyForm, "is_same_size", 1, isSameSize},

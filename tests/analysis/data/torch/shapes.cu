@@ -29,12 +29,12 @@ void checked(torch::Tensor x, torch::Tensor y, torch::Tensor z, const torch::Ten
   CLEAR(9, w, 16);        // expect: wrong-guard error
 }
 void views() {
-  auto table = torch::zeros({4, 8});
+  auto table = torch::zeros({4, 8}, torch::kCUDA);
   CLEAR(13, table.select(0, 3), 8);                               // proved
   CLEAR(14, table.narrow(0, 1, 3), 32);                           // expect: wrong-guard error
   CLEAR(15, table.slice(0, 1, 3).contiguous(), 16);               // proved
   CLEAR(16, table, table.t().size(0) * table.permute({1, 0}).stride(1) / 2); // proved
-  auto wide = torch::zeros({8}).expand({4, 8});
+  auto wide = torch::zeros({8}, torch::kCUDA).expand({4, 8});
   CLEAR(17, wide, wide.numel()); // expect: wrong-guard error
 }
 void resized(torch::Tensor out) {

@@ -1,0 +1,1 @@
+indexlint_layer(sweep USES prover)
