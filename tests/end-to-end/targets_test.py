@@ -39,3 +39,9 @@ class Targets(ScratchTest):
     def test_blackwell_loads_32_bytes_at_once(self):
         self.assertEqual(self.rules(WIDE, 90), [])
         self.assertEqual(self.rules(WIDE, 90, 100), ["misaligned-access"])
+
+    def test_a_run_does_not_deny_what_it_cannot_see(self):
+        self.write("k.cu", WIDE)
+        options = "--cuda-path=none", "--arch=sm_100", "--verify=cpu", "--format=json"
+        (finding,) = json.loads(self.lint(*options, "k.cu", status=1).out)["findings"]
+        self.assertEqual(finding["verification"]["verdict"], "inconclusive")

@@ -37,6 +37,10 @@ void checkInvalidPointer(Inspection &inspection) {
     const Buffer *buffer = use.buffer ? &launch.buffers.at(*use.buffer) : nullptr;
     const llvm::StringRef name = analyses::plainNameIn(use.text);
     const auto [what, advice] = wordingOf(use.kind);
+    // A run is given the variable's real address.
+    const Replay::Fault fault = use.kind == InvalidUse::Kind::HostSymbol
+                                    ? Replay::Fault::None
+                                    : Replay::Fault::InvalidPointer;
     Finding &finding = inspection.report(
         {analyses::doubtsOf(*witness),
          use.range,
@@ -44,7 +48,7 @@ void checkInvalidPointer(Inspection &inspection) {
               name.empty() ? "a pointer" : text("'{0}'", name), what),
          *witness,
          use.path,
-         {Replay::Fault::InvalidPointer, {use.range}, nullptr, std::nullopt, false, use.buffer}});
+         {fault, {use.range}, nullptr, std::nullopt, false, use.buffer}});
     Example &example = finding.witness;
     example.threads = {inspection.thread(*witness)};
     if (buffer != nullptr) {

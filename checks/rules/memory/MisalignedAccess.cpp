@@ -49,6 +49,10 @@ void checkMisalignedAccess(Inspection &inspection) {
     if (!witness)
       continue;
     const std::string name = analyses::bufferName(launch, *access);
+    // A run demands only what every GPU does.
+    const Replay::Fault fault = (*witness)[access->offset] % kWidestCommonAccess != 0
+                                    ? Replay::Fault::Misaligned
+                                    : Replay::Fault::None;
     Finding &finding = inspection.report(
         {analyses::doubtsOf(*witness).with(
              mayBeMadeUpFor(inspection, *access, *witness) ? Doubt::UnseenCaller : Doubts()),
@@ -57,7 +61,7 @@ void checkMisalignedAccess(Inspection &inspection) {
               analyses::verbOf(access->kind), name, access->alignment),
          *witness,
          {access->offset},
-         {Replay::Fault::Misaligned, {access->range}, access, std::nullopt}});
+         {fault, {access->range}, access, std::nullopt}});
     Example &example = finding.witness;
     example.threads = {inspection.thread(*witness)};
     inspection.note(
