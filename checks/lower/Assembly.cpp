@@ -17,7 +17,7 @@ using ptx::Instruction;
 /// With `%[name]` as `%N`.
 std::string numberedText(const clang::GCCAsmStmt &statement) {
   std::string text = statement.getAsmString();
-  const llvm::Regex named("%\\[([A-Za-z0-9_]+)\\]");
+  static const llvm::Regex named("%\\[([A-Za-z0-9_]+)\\]");
   for (llvm::SmallVector<StringRef> parts; named.match(text, &parts);)
     text = named.sub("%" + std::to_string(statement.getNamedOperand(parts[1])), text);
   return text;

@@ -31,6 +31,7 @@ fix::Vetting vettingOf(llvm::ArrayRef<engine::Unit> units, const std::set<std::s
     for (const Remark &skip : unit.report.skippedLaunches)
       skipped.insert(skip.place);
   }
+  vetting.files.insert(edited.begin(), edited.end());
   std::set<uint32_t> harmful;
   for (const engine::Unit &unit : units) {
     for (const auto &[fix, launch, isHarmless] : unit.report.editVerdicts)
@@ -40,7 +41,6 @@ fix::Vetting vettingOf(llvm::ArrayRef<engine::Unit> units, const std::set<std::s
         vetting.launches[launch.kernel].push_back(launch.place);
     const std::string root = support::workTreeOf(unit.file).value_or(
         llvm::sys::path::parent_path(support::canonicalPath(unit.file)).str());
-    vetting.files.insert(edited.begin(), edited.end());
     for (const std::string &file : unit.lowered.outcome.filesRead)
       if (support::isWithin(support::canonicalPath(file), root))
         vetting.files.insert(file);

@@ -313,9 +313,10 @@ private:
     bool isCode = false;
     for (const llvm::StringRef name : names) {
       isCode = name == "code" || (isCode && name != "arch");
+      const std::optional<Architecture> named = Architecture::fromName(name);
       if (!isCode)
-        result.architecture = std::max(result.architecture, Architecture::fromName(name));
-      if (const std::optional<Architecture> named = Architecture::fromName(name))
+        result.architecture = std::max(result.architecture, named);
+      if (named)
         result.builtFor.insert(named->number);
       if (name.starts_with("all"))
         result.builtFor.insert(Architecture{}.number);

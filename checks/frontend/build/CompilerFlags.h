@@ -22,8 +22,7 @@ struct CompilerFlags {
   std::string cxxStandard;
   std::string cStandard;
   std::optional<support::Language> language;
-  /// The newest that the command builds for.
-  /// The newest, for which the code is read.
+  /// The newest that the command builds for; the code is read for it.
   std::optional<Architecture> architecture;
   /// The numbers of all that are named.
   std::set<uint32_t> builtFor;

@@ -34,7 +34,7 @@ struct Term {
 struct Division;
 
 /// A polynomial with integer coefficients, in a unique form. One whose degree, length or
-/// coefficients grow their limits becomes invalid, as does all that is computed from it.
+/// coefficients outgrow their limits becomes invalid, as does all that is computed from it.
 class Polynomial {
 public:
   Polynomial() = default;
