@@ -109,6 +109,16 @@ void evaluateEntries(link::Linker &linker, size_t unit,
   }
 }
 
+void evaluateKernel(link::Linker &linker, link::Routine kernel,
+                    llvm::function_ref<void(const Launch &)> consume) {
+  const link::LaunchPaths paths(linker, kernel.unit);
+  FileRecord file(linker, kernel.unit, paths);
+  Evaluator evaluator(file);
+  for (const Launch &launch : evaluator.runUnlaunched(kernel, LaunchKind::Written))
+    if (file.skipped.empty() && !launch.isTruncated)
+      consume(launch);
+}
+
 SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
                                  llvm::function_ref<void(const Launch &)> consume,
                                  const std::set<std::string> &linkNames) {
@@ -168,7 +178,7 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
     if (!file.evaluatedKernels.insert(kernel->range).second)
       continue;
     Evaluator evaluator(file);
-    llvm::for_each(evaluator.runUnlaunched(kernel), consume);
+    llvm::for_each(evaluator.runUnlaunched(kernel, LaunchKind::Assumed), consume);
   }
   return skipped;
 }

@@ -25,4 +25,9 @@ void evaluateEntries(link::Linker &linker, size_t unit,
                      llvm::function_ref<void(const Entry &)> consume,
                      const std::set<std::string> &linkNames = {});
 
+/// Evaluates a kernel for any thread of any launch, on unknown arguments. Nothing is given to
+/// `consume` if some of the kernel had to be left out.
+void evaluateKernel(link::Linker &linker, link::Routine kernel,
+                    llvm::function_ref<void(const Launch &)> consume);
+
 } // namespace indexlint::evaluate

@@ -49,8 +49,8 @@ std::vector<Launch> Evaluator::runPrepared(link::Routine method, const Preparati
   return launches.take();
 }
 
-std::vector<Launch> Evaluator::runUnlaunched(link::Routine kernel) {
-  launches.assumeLaunch(kernel);
+std::vector<Launch> Evaluator::runUnlaunched(link::Routine kernel, LaunchKind kind) {
+  launches.assumeLaunch(kernel, kind);
   return launches.take();
 }
 

@@ -28,7 +28,7 @@ public:
   /// Runs a method on an object that other calls have prepared.
   std::vector<Launch> runPrepared(link::Routine method, const Preparation &preparation);
   Entry describeEntry(link::Routine routine);
-  std::vector<Launch> runUnlaunched(link::Routine kernel);
+  std::vector<Launch> runUnlaunched(link::Routine kernel, LaunchKind kind);
 
 private:
   Expr evaluate(NodeId id) override;

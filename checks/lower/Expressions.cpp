@@ -248,6 +248,10 @@ NodeId FunctionLowering::conversion(const clang::CastExpr &cast) {
     return nodes.sequence({lower(source), nodes.nothing()});
   case clang::CK_LValueToRValueBitCast:
     return nodes.sequence({bitsOf(cast), unmodelled(cast)});
+  case clang::CK_NullToMemberPointer:
+  case clang::CK_BaseToDerivedMemberPointer:
+  case clang::CK_DerivedToBaseMemberPointer:
+    return nodes.sequence({lower(source), unmodelled(cast)});
   case clang::CK_NullToPointer:
     return nodes.constant(0, kPointer);
   case clang::CK_DerivedToBase:
@@ -309,6 +313,10 @@ NodeId FunctionLowering::unary(const clang::UnaryOperator &operation) {
     return increment(operation);
   switch (operation.getOpcode()) {
   case clang::UO_AddrOf:
+    if (const auto *field =
+            llvm::dyn_cast_or_null<clang::FieldDecl>(operand.getReferencedDeclOfCallee());
+        field != nullptr && operation.getType()->isMemberDataPointerType())
+      return nodes.constant(static_cast<int64_t>(unit.offsetOf(*field)) + 1);
     return operation.getType()->isMemberPointerType() ? unmodelled(operation) : lower(operand);
   case clang::UO_Deref:
   case clang::UO_Plus:
@@ -392,6 +400,12 @@ NodeId FunctionLowering::assignment(const clang::BinaryOperator &operation) {
 NodeId FunctionLowering::binary(const clang::BinaryOperator &operation) {
   if (operation.isAssignmentOp())
     return assignment(operation);
+  if (operation.isPtrMemOp() && operation.isGLValue() &&
+      operation.getRHS()->getType()->isMemberDataPointerType()) {
+    const NodeId object = lower(*operation.getLHS());
+    return nodes.offset(
+        object, nodes.binary(Operator::Subtract, value(*operation.getRHS()), nodes.constant(1)), 1);
+  }
   if (operation.isPtrMemOp())
     return nodes.sequence(
         {nodes.make(Op::Keep, kVoid, {nodes.unknown(kPointer), lower(*operation.getLHS())}),

@@ -110,6 +110,13 @@ public:
     const NodeId count = bytes ? constant(static_cast<int64_t>(*bytes)) : unknown(kInt64);
     return detailed(filling, make(Op::Fill, kVoid, {address, count}));
   }
+  /// What a memset leaves: zeros, or bytes that are not followed.
+  NodeId setBytes(llvm::ArrayRef<NodeId> area, NodeId isNonZero, const Spelled &source = {}) {
+    const auto with = [&](Filling filling) {
+      return detailed(filling, make(Op::Fill, kVoid, area, 0, source));
+    };
+    return make(Op::If, kVoid, {isNonZero, with(Filling::Opaque), with(Filling::Zero)});
+  }
   NodeId allocate(MemorySpace space, NodeId bytes, Spelled source) {
     return detailed(space, make(Op::Allocate, kPointer, {bytes}, 0, std::move(source)));
   }

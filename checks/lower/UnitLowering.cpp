@@ -280,6 +280,9 @@ ScalarType UnitLowering::scalarType(clang::QualType type) const {
     return kBool;
   if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType())
     return kPointer;
+  // Its member's offset plus 1, so that null is 0.
+  if (type->isMemberDataPointerType())
+    return kInt64;
   const bool isInteger = type->isIntegralOrEnumerationType();
   if ((!isInteger && !type->isRealFloatingType()) || type->isIncompleteType())
     return kVoid;

@@ -362,7 +362,15 @@ Answer Prover::search(const Question &question, const Terms &terms, bool &hadCan
   // What only odd parameters would show is a note at most, and not worth the solver's time.
   if (unknowns.hasAny(Traits::contractual()) || question.sizes != Sizes::Awkward)
     return {};
-  const Solver::Result result = solve(typical, Assignment());
+  Solver::Result result = solve(typical, Assignment());
+  // Most faults show in the first block too, where the question is far smaller.
+  if (!result.isImpossible && !result.model) {
+    Assignment firstBlock;
+    for (const Expr block : symbolsOf(everything, Traits::of(SymbolKind::BlockIdx)))
+      firstBlock[block] = 0;
+    if (!firstBlock.empty())
+      result.model = solve(typical, firstBlock).model;
+  }
   return {result.isImpossible && typical.size() == everything.size(), checked(result.model)};
 }
 

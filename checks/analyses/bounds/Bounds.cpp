@@ -61,6 +61,12 @@ private:
     // An assumed launch proves nothing anyway.
     if (question.claim.isFalse() || launch.is(LaunchKind::Assumed))
       return BoundsVerdict::Proved;
+    if (!launch.staleValues.empty()) {
+      const ExprSet used = symbolsOf({question.claim, inspection.pool.allOf(question.conditions),
+                                      launch.grid.volume(), launch.block.volume()});
+      if (llvm::any_of(launch.staleValues, [&](Expr value) { return used.contains(value); }))
+        return BoundsVerdict::OpaqueSize;
+    }
     return prover.isImpossibleAtAnySize(question) ? BoundsVerdict::Proved
                                                   : BoundsVerdict::OrdinarySizesOnly;
   }

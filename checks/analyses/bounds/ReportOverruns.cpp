@@ -81,7 +81,10 @@ std::string whatHappens(const Launch &launch, const Finding &finding, const Over
   Example example = finding.witness;
   std::string shape;
   if (!buffer.shape.empty() && !overrun.inferredExtent) {
-    shape = text("with {0} of shape [{1}], ", buffer.name, listed(buffer.shape, witness, ", "));
+    llvm::ArrayRef<Expr> axes = buffer.shape;
+    if (buffer.rank && witness.needs.contains(*buffer.rank))
+      axes = axes.take_front(static_cast<size_t>(witness[*buffer.rank]));
+    shape = text("with {0} of shape [{1}], ", buffer.name, listed(axes, witness, ", "));
     std::erase_if(example.values, [&](const NamedValue &value) {
       return value.name.starts_with(buffer.name + ".");
     });

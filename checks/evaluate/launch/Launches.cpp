@@ -300,6 +300,7 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     return !each.is(ExprKind::Symbol);
   });
   launch.usedFiles = machine.hostFiles();
+  launch.staleValues = memory.staleValues;
   // A graph's kernel finds in constant memory what is there when the graph is launched.
   for (const ObjectId id : machine.deviceGlobals)
     if (machine.defersLaunches && memory[id].space == MemorySpace::Constant)

@@ -19,7 +19,7 @@ public:
   void optIn(const Node &node);
   Expr mostThreads(const Node &node);
   /// Runs a kernel under a launch that stands for any.
-  void assumeLaunch(link::Routine kernel);
+  void assumeLaunch(link::Routine kernel, LaunchKind kind);
   /// The host copies the whole of the buffer, as the last launch that wrote it has left it.
   void noteReadBack(ObjectId buffer, SourceRange place);
 

@@ -6,13 +6,13 @@ namespace indexlint::evaluate {
 
 // The extents are taken for properties of the device: a witness uses their typical values, and
 // tells whether it would hold for all others.
-void Launches::assumeLaunch(link::Routine kernel) {
+void Launches::assumeLaunch(link::Routine kernel, LaunchKind kind) {
   constexpr Int kTypicalThreads = 64;
   const auto any = [&](ScalarType type, Interval range, Int typical) {
     return values.unknown(SymbolKind::Device, type, {}, {pool.constant(typical, type)}, range);
   };
   Launch launch;
-  launch.kind = LaunchKind::Assumed;
+  launch.kind = kind;
   launch.chevrons = launch.range = kernel->range;
   launch.kernel = kernel.function;
   launch.kernelUnitIndex = kernel.unit;
@@ -24,7 +24,8 @@ void Launches::assumeLaunch(link::Routine kernel) {
   const Int most = kernel->maxThreads.value_or(kMaxThreadsPerBlock);
   if (most < kAssumedThreads)
     return;
-  launch.block.axes[0] = any(kUInt32, {kAssumedThreads, most}, std::min(kTypicalThreads, most));
+  launch.block.axes[0] = any(kUInt32, {kind == LaunchKind::Assumed ? kAssumedThreads : 1, most},
+                             std::min(kTypicalThreads, most));
   launch.dynamicSharedBytes = any(kUInt64, {0, kMaxSharedBytes}, kDefaultSharedBytes / 2);
 
   Frame caller{kernel, nullptr, {}, {}, {}, {}};

@@ -112,7 +112,25 @@ Expr Machine::chooseByStatus(Expr succeeds, ScalarType type, llvm::function_ref<
       frame->failures.emplace_back(!succeeds, result->value);
   aborts = abortsBefore;
   state = std::move(before);
+  dropFailedChoices(succeeds);
   return onSuccess();
+}
+
+// After `p = allocated ? data : nullptr; if (!p) return;` the pointer is `data`.
+void Machine::dropFailedChoices(Expr succeeds) {
+  const ExprSet statuses = symbolsOf(succeeds);
+  for (const std::optional<ObjectId> local : frame->locals) {
+    if (!local)
+      continue;
+    for (const Cell &cell : memory.contents(state.store, *local).cells) {
+      if (!cell.type.isPointer() || !cell.value.is(ExprKind::Select))
+        continue;
+      if (const std::optional<bool> isFirst = truthOnSuccess(cell.value.operand(0));
+          isFirst && symbolsOf(cell.value.operand(0)) == statuses)
+        memory.write(state.store, *local,
+                     {cell.offset, cell.type, cell.value.operand(*isFirst ? 1 : 2)});
+    }
+  }
 }
 
 void Machine::abort() {

@@ -148,6 +148,7 @@ private:
   Expr joinBranches(Expr condition, ScalarType type, Expr first, State taken, Expr second);
   Expr chooseByStatus(Expr succeeds, ScalarType type, llvm::function_ref<Expr()> onSuccess,
                       llvm::function_ref<Expr()> onFailure);
+  void dropFailedChoices(Expr succeeds);
 };
 
 /// The base of the classes that each evaluate one family of nodes.

@@ -175,6 +175,12 @@ void Memory::noteRead(const Contents &held) {
     wasRead.set(region.version);
 }
 
+void Memory::distrust(const Contents &held) {
+  for (const Region &region : held.regions)
+    if (wasRead[region.version])
+      distrusted[region.version] = pool.size();
+}
+
 Objects Memory::reachableFrom(const Store &store, Objects reached) const {
   for (size_t next = 0; next < reached.size(); ++next) {
     const ObjectId id = reached[next];
@@ -213,8 +219,13 @@ Expr Memory::background(ObjectId id, const Region &region, int64_t offset, Scala
                         llvm::StringRef name) {
   wasRead.set(region.version);
   const auto key = std::tuple(id, region.version, offset, type.kind, type.bits);
-  if (const auto known = unknowns.find(key); known != unknowns.end())
-    return known->second;
+  if (const auto known = unknowns.find(key); known != unknowns.end()) {
+    const Expr value = known->second;
+    if (type.isInteger() && value.id() < distrusted.lookup(region.version) &&
+        !llvm::is_contained(staleValues, value))
+      staleValues.push_back(value);
+    return value;
+  }
   const llvm::SaveAndRestore depth(values.loopDepth, region.loopDepth);
   const llvm::SaveAndRestore owner(values.isInKernel, objects[id].space == MemorySpace::Local);
   const Expr value = unknownValue(region.filling, type, name, {});

@@ -138,6 +138,9 @@ public:
   Background backgroundOf(const Store &store, ObjectId id) const;
   void noteRoute(Expr value, llvm::StringRef route);
   void noteRead(const Contents &held);
+  /// The unknowns that have been read from it may have changed. Reading them again still gives the
+  /// same, as is all but certain, but puts them in `staleValues`.
+  void distrust(const Contents &held);
   /// The objects that these lead to through any pointers, themselves included.
   Objects reachableFrom(const Store &store, Objects reached) const;
   void markEscaped(const Store &store, Expr pointer);
@@ -163,6 +166,7 @@ public:
   /// `$0@8` lies
   /// 8 bytes into what the first points to.
   llvm::DenseMap<Expr, llvm::StringRef> routes;
+  std::vector<Expr> staleValues;
   /// Counts the host's reads of known values at offsets that are not constant.
   size_t tableReads = 0;
 
@@ -190,6 +194,8 @@ private:
   llvm::DenseMap<Expr, ObjectId> numberedObjects;
   /// By version, whether a region has been read.
   llvm::BitVector wasRead;
+  /// By version, the size of the pool when it was last distrusted.
+  llvm::DenseMap<uint32_t, uint32_t> distrusted;
 };
 
 } // namespace indexlint::evaluate

@@ -158,8 +158,10 @@ void Pointers::forgetAllData() {
 
 void Pointers::forgetEscaped() {
   for (const auto &[object, contents] : Store(state.store))
-    if (memory[object].hasEscaped && !contents->cells.empty())
+    if (memory[object].hasEscaped) {
+      memory.distrust(*contents);
       forgetValues(object);
+    }
 }
 
 // C++ lets a value be written only through a pointer of its own type.

@@ -29,6 +29,29 @@ void replace(Expr symbol, Expr value, Shapes::Replacements &known) {
     known.try_emplace(symbol, symbol.pool().cast(symbol.type(), value));
 }
 
+/// The ranks that the facts admit. Nothing if they do not test it.
+std::optional<std::vector<Int>> admittedRanks(Expr rank, llvm::ArrayRef<Expr> facts) {
+  const auto tests = llvm::to_vector(llvm::make_filter_range(
+      facts, [&](Expr fact) { return symbolsOf(fact) == symbolsOf(rank); }));
+  if (tests.empty())
+    return std::nullopt;
+  std::vector<Int> ranks;
+  for (Int each = 0; each <= kMostAxes; ++each)
+    if (!substituting({{rank, rank.pool().constant(each, kInt64)}})(rank.pool().allOf(tests))
+             .isFalse())
+      ranks.push_back(each);
+  return ranks;
+}
+
+/// Whether at each of these ranks, every axis has been asked for from one end or the other.
+bool knowsAllAxes(const Shape &shape, llvm::ArrayRef<Int> ranks) {
+  for (const Int rank : ranks)
+    for (Int axis = 0; axis < rank; ++axis)
+      if (!shape.axes.contains(axis) && !shape.axes.contains(axis - rank))
+        return false;
+  return true;
+}
+
 } // namespace
 
 Expr product(Expr first, Expr second) {
@@ -186,17 +209,12 @@ Shape *Shapes::fromList(Expr first, Expr count) {
   return &listed(std::move(sizes));
 }
 
-Expr Shapes::tieToFront(Shape &shape, Int back, llvm::ArrayRef<Expr> facts, Replacements &known) {
+Expr Shapes::tieToFront(Shape &shape, Int back, llvm::ArrayRef<Int> ranks, Replacements &known) {
   const Expr symbol = shape.axes.at(back);
-  const auto isAboutRank = [&](Expr fact) { return symbolsOf(fact) == symbolsOf(shape.rank); };
-  const auto tests = llvm::to_vector(llvm::make_filter_range(facts, isAboutRank));
   std::optional<Expr> size;
   Expr factor;
   for (const auto &[front, other] : shape.axes) {
-    Rewriter atRank([&](Expr node) {
-      return node == shape.rank ? std::optional(pool.constant(front - back, kInt64)) : std::nullopt;
-    });
-    if (front < 0 || tests.empty() || atRank(pool.allOf(tests)).isFalse())
+    if (front < 0 || !llvm::is_contained(ranks, front - back))
       continue;
     if (!size)
       size = factor = attribute(shape, "size(" + toString(back) + ")", kInt64, kAxisSizes);
@@ -222,15 +240,19 @@ void Shapes::tieAxes(Shape &shape, llvm::ArrayRef<Expr> facts, Replacements &kno
   sizes.reserve(static_cast<size_t>(rank));
   for (Int axis = 0; axis < rank; ++axis)
     sizes.push_back(size(shape, axis));
+  const std::optional<std::vector<Int>> ranks =
+      hasRank ? std::nullopt : admittedRanks(shape.rank, facts);
   for (const auto &[axis, symbol] : std::map(shape.axes)) {
     if (!hasRank)
-      sizes.push_back(axis < 0 ? tieToFront(shape, axis, facts, known) : symbol);
+      sizes.push_back(axis < 0 && ranks ? tieToFront(shape, axis, *ranks, known) : symbol);
     else if (-rank <= axis && axis < 0)
       replace(symbol, sizes[rank + axis], known);
   }
   if (!hasRank) {
     if (!shape.furtherAxes)
       shape.furtherAxes = attribute(shape, "further axes", kInt64, {1, kAxisSizes.hi});
+    if (ranks && knowsAllAxes(shape, *ranks))
+      replace(*shape.furtherAxes, pool.constant(1, kInt64), known);
     sizes.push_back(*shape.furtherAxes);
   }
   replace(shape.count, productOf(pool, sizes), known);
@@ -312,8 +334,9 @@ void Shapes::describe(Shape &shape, Buffer &buffer) {
       for (const auto &[axis, symbol] : shape.axes)
         if ((axis < 0) == isFromEnd)
           sizes.push_back(symbol);
-    if (shape.furtherAxes)
+    if (shape.furtherAxes && !machine.settled(*shape.furtherAxes).isConstant())
       buffer.furtherAxes = machine.settled(*shape.furtherAxes);
+    buffer.rank = rank;
   }
   for (const Expr each : sizes)
     buffer.shape.push_back(machine.settled(each));

@@ -62,9 +62,9 @@ private:
   };
 
   Expr size(Shape &shape, Int axis);
-  /// For an axis from the end, which at some of the ranks that the facts admit is one from the
+  /// For an axis from the end, which at some of these ranks is one from the
   /// front. Gives what it adds to the count.
-  Expr tieToFront(Shape &shape, Int back, llvm::ArrayRef<Expr> facts, Replacements &known);
+  Expr tieToFront(Shape &shape, Int back, llvm::ArrayRef<Int> ranks, Replacements &known);
   void tieAxes(Shape &shape, llvm::ArrayRef<Expr> facts, Replacements &known);
 
   std::deque<Shape> shapes;

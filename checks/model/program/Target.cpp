@@ -18,8 +18,6 @@ constexpr Generation kGenerations[] = {{50, 48, 16},   {70, 96, 16},  {75, 64, 1
 } // namespace
 
 Target Target::of(llvm::ArrayRef<uint32_t> architectures) {
-  if (architectures.empty())
-    return {};
   Target target{0, 0};
   for (const uint32_t architecture : architectures) {
     const Generation &generation = *std::prev(std::ranges::upper_bound(

@@ -53,6 +53,8 @@ struct Buffer {
   bool isIndirect = false;
   /// For a tensor's storage, the tensor's sizes.
   std::vector<Expr> shape;
+  /// Where it is open. At a low one, the last of `shape` repeat the first.
+  std::optional<Expr> rank;
   /// The product of the axes that the launcher never asks for, if the rank is not checked.
   std::optional<Expr> furtherAxes;
   /// Whether it came from out of sight with a size, which is the caller's to match: a tensor, or a
@@ -247,6 +249,9 @@ struct Launch {
   std::vector<Expr> facts;
   /// Those of them that the configuration states.
   std::vector<StatedFact> statedFacts;
+  /// Unknowns that the host read twice, while a call out of sight could have changed them through a
+  /// pointer that it kept. No proof may rest on them.
+  std::vector<Expr> staleValues;
   /// All launches that the same entry point reaches, this one among them.
   llvm::ArrayRef<Launch> siblings;
 

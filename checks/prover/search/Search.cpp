@@ -18,6 +18,7 @@ constexpr size_t kMostUnfinishedRounds = 3;
 constexpr Int kLargest = kInfinity;
 constexpr Int kSmallest = -kInfinity;
 constexpr Int kAllArgumentsGiven = 32;
+constexpr Int kFewValues = 16;
 
 /// What the first, second and later sizes would like to be, in one round.
 using Preference = std::array<Int, 3>;
@@ -151,6 +152,9 @@ std::vector<Int> Search::candidates(size_t position, Sizes plan, unsigned round)
     if (size.domain.contains(value) && !llvm::is_contained(distinct, value))
       distinct.push_back(value);
   }
+  // Of a few values, such as the ranks that a check admits, the smallest gets its turn too.
+  if (size.symbol.symbol().isOfTensor && size.domain.hi <= kFewValues && round % 2 == 1)
+    llvm::sort(distinct);
   return distinct;
 }
 

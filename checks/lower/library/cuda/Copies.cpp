@@ -27,11 +27,7 @@ template <int64_t Unit> Meaning setBytes(LibraryCall &call) {
   const std::array area{call.argument(0, kPointer), bytes};
   call.steps.push_back(
       nodes.transfer(area[0], bytes, true, {call.here().range, call.target(0).text}));
-  const auto fill = [&](Filling filling) {
-    return nodes.detailed(filling, nodes.make(Op::Fill, kVoid, area));
-  };
-  return nodes.make(Op::If, kVoid,
-                    {call.argument(1, kBool), fill(Filling::Opaque), fill(Filling::Zero)});
+  return nodes.setBytes(area, call.argument(1, kBool));
 }
 
 } // namespace

@@ -57,13 +57,7 @@ Meaning hostAllocation(LibraryCall &call) {
 Meaning setBytes(LibraryCall &call) {
   NodeBuilder &nodes = call.nodes;
   const std::array area{call.argument(0, kPointer), call.argument(2, kUInt64)};
-  const auto fill = [&](Filling filling) {
-    return nodes.detailed(filling, nodes.make(Op::Fill, kVoid, area, 0, call.here()));
-  };
-  return nodes.sequence(
-      {nodes.make(Op::If, kVoid,
-                  {call.argument(1, kBool), fill(Filling::Opaque), fill(Filling::Zero)}),
-       area[0]});
+  return nodes.sequence({nodes.setBytes(area, call.argument(1, kBool), call.here()), area[0]});
 }
 
 /// What is printed is read.
