@@ -114,9 +114,10 @@ void evaluateKernel(link::Linker &linker, link::Routine kernel,
   const link::LaunchPaths paths(linker, kernel.unit);
   FileRecord file(linker, kernel.unit, paths);
   Evaluator evaluator(file);
-  for (const Launch &launch : evaluator.runUnlaunched(kernel, LaunchKind::Written))
-    if (file.skipped.empty() && !launch.isTruncated)
-      consume(launch);
+  // Those of its children come first.
+  if (const std::vector<Launch> launches = evaluator.runUnlaunched(kernel, LaunchKind::Written);
+      !launches.empty() && file.skipped.empty() && !launches.back().isTruncated)
+    consume(launches.back());
 }
 
 SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
@@ -157,7 +158,11 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
         (linker.callsOf(routine).isHandedOut || file.passedOver.contains(routine.function)) &&
         (!file.reachedFreely.contains(routine.function) ||
          (file.hasCalledBlindly && linker.callsOf(routine).isHandedOut));
-    const bool isWanted = routine->isExported && linkNames.contains(routine->linkName);
+    const bool isWanted =
+        routine->isExported &&
+        (linkNames.contains(routine->linkName) ||
+         (routine.unit == unit &&
+          llvm::is_contained(linker.outline(unit).usedByUnjoinedFiles, routine->linkName)));
     if (!hadNoCaller && (hasUnseenCallers || isWanted || !missedLaunches(file, routine).empty()))
       enter(file, routine, doubtsAt(routine), consume);
   }
@@ -165,10 +170,6 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
     for (const SourceRange range : missedLaunches(file, routine))
       file.skipped.try_emplace(range, whyMissed(*routine.function));
   }
-  for (const link::Routine routine : paths.calledFromMoreFiles())
-    for (const Node &node : routine->nodes)
-      if (node.op == Op::Launch)
-        file.skipped.try_emplace(node.range, "it is called from more files than are followed");
   for (const ForeignLaunch &launch : linker.program(unit).foreignLaunches)
     file.skipped.try_emplace(launch.range, launch.reason);
 

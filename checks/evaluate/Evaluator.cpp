@@ -259,6 +259,8 @@ Expr Evaluator::evaluate(NodeId id) {
     return calls.functionPointer(file.linker.resolve(frame->routine.unit, node.value));
   case Op::Text:
     return memory.addressOf(textObject);
+  case Op::Absent:
+    return absentCode.value(node);
   case Op::Allocate:
     return transfers.allocate(node);
   case Op::Free:
@@ -287,6 +289,8 @@ Expr Evaluator::evaluate(NodeId id) {
     // Addresses wrap at 64 bits, so a huge unsigned index counts backwards.
     if (!kInt64.range().contains(index.range()))
       index = values.cast(kInt64, index);
+    if (node.detail != 0)
+      pointers.noteGuessedOffsets(pointer);
     return pointers.advance(pointer, index * node.value);
   }
   case Op::Load:

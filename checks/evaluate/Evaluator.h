@@ -54,7 +54,8 @@ private:
   Assumptions assumptions{*this, transfers};
   Calls calls{*this, pointers};
   Globals globals{*this, calls};
-  UnseenCalls unseenCalls{*this, pointers, recorder, globals};
+  AbsentCode absentCode{*this, pointers, recorder};
+  UnseenCalls unseenCalls{*this, pointers, recorder, globals, absentCode};
   Unwinding unwinding{*this};
   Launches launches{*this, pointers, recorder, calls, tensors, assumptions};
   HostCopies copies{*this, pointers, recorder};

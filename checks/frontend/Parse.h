@@ -2,8 +2,10 @@
 
 #include "checks/frontend/build/Compilation.h"
 #include "checks/frontend/parse/ParseOutcome.h"
+#include "checks/model/program/Program.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
@@ -11,6 +13,7 @@
 
 namespace clang {
 class ASTContext;
+class Decl;
 class FrontendAction;
 class Sema;
 class SourceLocation;
@@ -19,6 +22,7 @@ class SourceLocation;
 namespace indexlint::frontend {
 
 struct Dependencies;
+class DroppedCode;
 
 /// It lives only during the call that it is given to.
 struct ParsedAst {
@@ -28,6 +32,9 @@ struct ParsedAst {
   llvm::ArrayRef<clang::SourceLocation> errors;
   /// The numbers of all those that the build has code for.
   std::vector<uint32_t> architectures;
+  /// By canonical declaration.
+  const llvm::DenseMap<const clang::Decl *, Guess> &guesses;
+  const DroppedCode &dropped;
 };
 using AstCallback = llvm::function_ref<void(const ParsedAst &)>;
 

@@ -11,18 +11,28 @@ LaunchPaths::LaunchPaths(Linker &linker, size_t unit) : linker(linker), home(uni
     if (entry.hasLaunch)
       markCallers({&function, home});
   }
-  // A caller elsewhere is worth following only if it can tell more than "a parameter".
-  for (const Routine routine : routines()) {
-    if (!routine->isExported)
-      continue;
-    for (const size_t user : linker.usersOf(routine->linkName, home)) {
-      if (linker.outline(user).hasMain || takesSizes(*routine.function))
-        addCallsIn(user);
-    }
+  // By position, since each caller in another file leads on to its own callers.
+  for (size_t next = 0; next < leading.size(); ++next) {
+    const Routine routine{leading.begin()[next].first, leading.begin()[next].second};
+    if (routine->isExported &&
+        (routine.unit == home ||
+         !llvm::is_contained(linker.outline(home).usedByUnjoinedFiles, routine->linkName)))
+      addUsersOf(routine);
   }
-  for (const Routine routine : routines()) {
-    for (const Routine caller : callersOf(*routine.function))
-      markCallers(caller);
+}
+
+// A caller elsewhere is worth following only if it can tell more than "a parameter".
+void LaunchPaths::addUsersOf(Routine routine) {
+  for (const size_t user : linker.usersOf(routine->linkName, routine.unit)) {
+    if (!linker.outline(user).hasMain && !takesSizes(*routine.function))
+      continue;
+    addCallsIn(user);
+    for (const Function &declared : linker.program(user).functions)
+      if (declared.definition == Definition::Elsewhere && declared.linkName == routine->linkName)
+        for (const Routine caller : std::vector<Routine>(callersOf(declared))) {
+          callers[routine.function].push_back(caller);
+          markCallers(caller);
+        }
   }
 }
 
@@ -35,12 +45,7 @@ void LaunchPaths::addCallsIn(size_t unit) {
     for (const uint32_t index : entry.callees) {
       const Function *callee = &program.functions[index];
       // Initialisers have no name, and run only when their variable is read.
-      if (function.name.empty() || callee->name.empty())
-        continue;
-      if (unit != home && callee->definition == Definition::Elsewhere &&
-          std::ranges::binary_search(linker.outline(home).defines, callee->linkName))
-        callee = linker.resolve(unit, index).function;
-      if (callee != &function &&
+      if (!function.name.empty() && !callee->name.empty() && callee != &function &&
           (unit == home || linker.outline(unit).hasMain || takesSizes(*callee)))
         callers[callee].push_back({&function, unit});
     }
@@ -52,18 +57,6 @@ void LaunchPaths::markCallers(Routine routine) {
     return;
   for (const Routine caller : callersOf(*routine.function))
     markCallers(caller);
-}
-
-std::vector<Routine> LaunchPaths::calledFromMoreFiles() const {
-  const Outline &outline = linker.outline(home);
-  const llvm::BitVector reached =
-      outline.calls.withCallees(outline.calls.select([&](const CallGraph::Entry &entry) {
-        return llvm::is_contained(outline.usedByUnjoinedFiles, entry.linkName);
-      }));
-  std::vector<Routine> found;
-  for (const unsigned index : reached.set_bits())
-    found.push_back({&linker.program(home).functions[index], home});
-  return found;
 }
 
 std::vector<Routine> LaunchPaths::routines() const {

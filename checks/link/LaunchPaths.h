@@ -11,7 +11,7 @@
 namespace indexlint::link {
 
 /// The functions that lead to the launches of one file: in that file, and in the files that call
-/// it directly.
+/// it, directly or not.
 class LaunchPaths {
 public:
   LaunchPaths(Linker &linker, size_t unit);
@@ -20,10 +20,9 @@ public:
   /// Those functions, in a fixed order.
   std::vector<Routine> routines() const;
   llvm::ArrayRef<Routine> callersOf(const Function &function) const;
-  /// Those that are reached from a file that is not joined, for the limit on those.
-  std::vector<Routine> calledFromMoreFiles() const;
 
 private:
+  void addUsersOf(Routine routine);
   void addCallsIn(size_t unit);
   void markCallers(Routine routine);
 

@@ -17,8 +17,8 @@ struct Outline {
   std::vector<std::string> defines;
   std::vector<std::string> uses;
   CallGraph calls;
-  /// Those of `defines` that files beyond the limit on joining seem to use. Set for the file that
-  /// is being analysed.
+  /// The functions on the way to its launches that files beyond the limit on joining seem to use.
+  /// Set for the file that is being analysed.
   std::vector<std::string> usedByUnjoinedFiles;
 
   auto fields() { return std::tie(file, hasMain, defines, uses, calls, usedByUnjoinedFiles); }

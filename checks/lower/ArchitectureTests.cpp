@@ -1,30 +1,31 @@
 #include "checks/lower/ArchitectureTests.h"
 
-#include "checks/frontend/text/Directives.h"
+#include "checks/frontend/parse/Macros.h"
 #include "checks/frontend/text/Lexer.h"
 
 #include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Sema.h"
 
 namespace indexlint::lower {
-namespace {
 
-/// `!defined(A) || A >= 600` holds on both sides, and `defined(A) && A < 600` on neither.
-bool agreesOnBothSides(llvm::ArrayRef<frontend::Lexeme> test) {
-  std::string spelled;
-  for (const frontend::Lexeme &lexeme : test)
-    if (lexeme.spelling != "(" && lexeme.spelling != ")")
-      spelled += lexeme.spelling;
-  return spelled.starts_with("!defined__CUDA_ARCH__||__CUDA_ARCH__>") ||
-         spelled.starts_with("defined__CUDA_ARCH__&&__CUDA_ARCH__<");
+bool ArchitectureTests::agreesOnBothSides(const frontend::Directive &test) const {
+  const auto onSide = [&](bool isHost) {
+    return frontend::valueOfCondition(frontend::conditionOf(test), [&](llvm::StringRef name) {
+      if (!isHost || !macros.contains(name))
+        return frontend::macroIn(preprocessor, name);
+      return frontend::Macro{name == "__CUDA_ARCH__" ? frontend::Macro::State::Undefined
+                                                     : frontend::Macro::State::Unknown};
+    });
+  };
+  const std::optional<bool> onHost = onSide(true);
+  return onHost && onHost == onSide(false);
 }
 
-} // namespace
-
-ArchitectureTests::ArchitectureTests(const clang::ASTContext &context)
-    : sources(context.getSourceManager()) {
+ArchitectureTests::ArchitectureTests(const clang::Sema &sema)
+    : sources(sema.getSourceManager()), preprocessor(sema.getPreprocessor()) {
   // In the order of their code, so that a macro is known before it is tested.
-  for (const clang::Decl *declaration : context.getTraversalScope())
+  for (const clang::Decl *declaration : sema.getASTContext().getTraversalScope())
     if (declaration->getLocation().isValid())
       chosenIn(sources.getFileID(sources.getExpansionLoc(declaration->getLocation())));
 }
@@ -45,8 +46,9 @@ const ArchitectureTests::Chosen &ArchitectureTests::chosenIn(clang::FileID file)
       open.emplace_back();
     if (open.empty())
       continue;
-    if (directive.name.contains("if") && !open.back() && !agreesOnBothSides(words) &&
-        llvm::any_of(words, [&](const auto &word) { return macros.contains(word.spelling); }))
+    if (directive.name.contains("if") && !open.back() &&
+        llvm::any_of(words, [&](const auto &word) { return macros.contains(word.spelling); }) &&
+        !agreesOnBothSides(directive))
       open.back() = directive.end;
     if (directive.name == "endif") {
       if (open.back())

@@ -1,8 +1,15 @@
 #pragma once
 
+#include "checks/frontend/text/Directives.h"
+
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"
+
+namespace clang {
+class Preprocessor;
+class Sema;
+} // namespace clang
 
 namespace indexlint::lower {
 
@@ -10,7 +17,7 @@ namespace indexlint::lower {
 /// what the host sees of such code is not known.
 class ArchitectureTests {
 public:
-  explicit ArchitectureTests(const clang::ASTContext &context);
+  explicit ArchitectureTests(const clang::Sema &sema);
 
   /// Whether any of its text is chosen so.
   bool govern(const clang::FunctionDecl &function);
@@ -25,11 +32,13 @@ private:
     Stretches definitions;
   };
 
+  bool agreesOnBothSides(const frontend::Directive &test) const;
   const Chosen &chosenIn(clang::FileID file);
   bool overlaps(Stretches Chosen::*kind, clang::SourceLocation begin, clang::SourceLocation end);
   bool governWithin(const clang::Stmt *statement);
 
   const clang::SourceManager &sources;
+  const clang::Preprocessor &preprocessor;
   /// `__CUDA_ARCH__`, and the macros that are defined under tests of these.
   llvm::StringSet<> macros{"__CUDA_ARCH__"};
   llvm::DenseMap<clang::FileID, Chosen> files;

@@ -54,7 +54,14 @@ NodeId FunctionLowering::block(llvm::ArrayRef<const clang::Stmt *> statements) {
         steps.push_back(*dropped);
     if (const std::optional<NodeId> repeated = jumpLoop(statements))
       return nodes.after(steps, *repeated);
-    steps.push_back(statement(statements.consume_front()));
+    const clang::Stmt *next = statements.consume_front();
+    steps.push_back(statement(next));
+    // Clang leaves an empty statement for a branch or a loop's body that it drops.
+    llvm::SmallVector<size_t> errors =
+        unit.errorsIn(next != nullptr ? next->getSourceRange() : clang::SourceRange());
+    llvm::erase_if(errors, [&](size_t error) { return explainedErrors.contains(error); });
+    if (!errors.empty())
+      steps.push_back(droppedWithin(next->getSourceRange(), errors));
   }
   if (cleanUps.size() > kept)
     steps.push_back(closeScope(block(statements), kept));

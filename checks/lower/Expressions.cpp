@@ -1,3 +1,4 @@
+#include "checks/frontend/recover/AbsentNames.h"
 #include "checks/lower/FunctionLowering.h"
 #include "checks/lower/library/Table.h"
 
@@ -148,6 +149,8 @@ NodeId FunctionLowering::storeInBitField(NodeId address, NodeId value, const Spe
 
 NodeId FunctionLowering::reference(const clang::DeclRefExpr &reference) {
   const clang::ValueDecl *declared = reference.getDecl();
+  if (frontend::isAbsentValue(*declared))
+    return absentName(reference);
   if (const auto capture = captures.find(declared); capture != captures.end() && thisPointer)
     return fieldAddress(*thisPointer, *capture->second);
   if (const auto *callee = llvm::dyn_cast<clang::FunctionDecl>(declared))
@@ -176,6 +179,8 @@ NodeId FunctionLowering::reference(const clang::DeclRefExpr &reference) {
 
 NodeId FunctionLowering::memberAccess(const clang::MemberExpr &access) {
   const clang::ValueDecl *declared = access.getMemberDecl();
+  if (frontend::isAbsentValue(*declared))
+    return absentMember(access);
   if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(declared))
     return globalAddress(*variable);
   const auto *field = llvm::dyn_cast<clang::FieldDecl>(declared);
@@ -262,6 +267,7 @@ NodeId FunctionLowering::conversion(const clang::CastExpr &cast) {
     if (unit.scalarType(cast.getType()).isVoid() || unit.scalarType(source.getType()).isVoid() ||
         source.isGLValue())
       return nodes.sequence({lower(source), unmodelled(cast)});
+    pointerCast = &cast;
     // A member array that is cast to another type may well be meant to reach its neighbours.
     if (const auto *decay = llvm::dyn_cast<clang::CastExpr>(source.IgnoreParens());
         decay != nullptr && decay->getCastKind() == clang::CK_ArrayToPointerDecay &&
@@ -276,7 +282,8 @@ NodeId FunctionLowering::advance(NodeId pointer, NodeId index, clang::QualType e
   const std::optional<uint64_t> stride = element->isVoidType() ? 1 : unit.sizeOf(element);
   if (!stride)
     return nodes.offset(pointer, nodes.unknown(kInt64, Opacity::Unmodelled, {index}), 1);
-  return nodes.offset(pointer, index, direction * static_cast<int64_t>(*stride));
+  return nodes.detailed(unit.hasGuessedSize(element),
+                        nodes.offset(pointer, index, direction * static_cast<int64_t>(*stride)));
 }
 
 NodeId FunctionLowering::increment(const clang::UnaryOperator &operation) {
@@ -467,6 +474,11 @@ NodeId FunctionLowering::lower(const clang::Expr &expression) {
     const NodeId base = lower(*subscript.getBase());
     return advance(base, lower(*subscript.getIdx()), subscript.getType());
   }
+  case Stmt::UnaryExprOrTypeTraitExprClass:
+    return unit.hasGuessedSize(
+               llvm::cast<clang::UnaryExprOrTypeTraitExpr>(bare).getTypeOfArgument())
+               ? nodes.unknown(typeOf(bare))
+               : unknownNode(bare);
   case Stmt::CXXThisExprClass:
     return self();
   case Stmt::MaterializeTemporaryExprClass: {

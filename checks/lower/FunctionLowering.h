@@ -89,6 +89,21 @@ public:
   /// Destroys and frees what a pointer, perhaps null, points to.
   NodeId deleteObject(NodeId object, clang::QualType type, SourceRange range);
 
+  /// The address of an absent value. `name` tells it from others with the same operands.
+  NodeId absentValue(AbsentKind kind, llvm::StringRef name, llvm::ArrayRef<NodeId> operands,
+                     const clang::Expr &spelled);
+  /// What the absent value at an address is as a number.
+  NodeId absentNumber(NodeId address, const clang::Expr &spelled);
+  /// Whether the call is a statement of its own.
+  bool isDiscarded(const clang::Expr &call) const { return &call == discarded; }
+  /// What a call's pointer is at once cast to point to; null if it is not.
+  clang::QualType pointeeWantedOf(const clang::Expr &call) const {
+    return pointerCast != nullptr && pointerCast->getSubExpr()->IgnoreParenImpCasts() == &call
+               ? pointerCast->getType()->getPointeeType()
+               : clang::QualType();
+  }
+  bool isHostOnly() const { return runsOnlyOnHost; }
+
   UnitLowering &unit;
   NodeBuilder nodes;
 
@@ -117,7 +132,10 @@ private:
   int64_t labelNumber(const clang::LabelDecl *label);
   bool isSpoiled(const clang::Stmt &statement);
   NodeId spoiled(const clang::Stmt &statement, ScalarType type);
-  /// Stands for the code that Clang dropped between two statements, if it did.
+  NodeId spoiledParts(const clang::Stmt &whole, ScalarType type);
+  /// Stands for the code that Clang dropped within this text for these errors.
+  NodeId droppedWithin(clang::SourceRange text, llvm::ArrayRef<size_t> errors);
+  /// The same between two statements, if it did.
   std::optional<NodeId> droppedBetween(clang::SourceRange before, clang::SourceRange after);
   NodeId compound(const clang::CompoundStmt &statement);
   /// For a label that the rest of its block jumps back to.
@@ -139,6 +157,8 @@ private:
   NodeId read(const clang::Expr &lvalue);
   NodeId reference(const clang::DeclRefExpr &reference);
   NodeId memberAccess(const clang::MemberExpr &access);
+  NodeId absentName(const clang::DeclRefExpr &reference);
+  NodeId absentMember(const clang::MemberExpr &access);
   NodeId fieldAddress(NodeId object, const clang::FieldDecl &field);
   NodeId conversion(const clang::CastExpr &cast);
   NodeId decayed(const clang::Expr &array);
@@ -175,7 +195,7 @@ private:
   NodeId call(CallSite site);
   NodeId virtualCallee(NodeId object, clang::GlobalDecl method);
   /// Makes the object's virtual calls go to its own class's methods.
-  NodeId setVirtualTable(NodeId object, const clang::CXXRecordDecl &record);
+  NodeId setVirtualTable(NodeId object, const clang::CXXRecordDecl &record, SourceRange place);
   NodeId kernelCall(const clang::CUDAKernelCallExpr &expression);
   NodeId trivialAssignment(const CallSite &site);
 
@@ -197,6 +217,8 @@ private:
   /// The struct whose default member initialisers are being lowered.
   std::optional<NodeId> objectUnderConstruction;
   std::optional<NodeId> returnSlot;
+  const clang::Expr *discarded = nullptr;
+  const clang::CastExpr *pointerCast = nullptr;
   bool hasUnsupportedFlow = false;
   bool isInitialiser = false;
   bool runsOnlyOnHost = false;

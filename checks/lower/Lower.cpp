@@ -1,9 +1,12 @@
 #include "checks/lower/Lower.h"
 
+#include "checks/lower/DroppedBodies.h"
 #include "checks/lower/FunctionLowering.h"
 #include "checks/lower/Signatures.h"
 #include "checks/lower/UsedFiles.h"
 #include "checks/lower/library/Table.h"
+
+#include <map>
 
 namespace indexlint::lower {
 
@@ -12,6 +15,7 @@ llvm::Expected<Program> lowerProgram(const frontend::ParsedAst &ast,
   Table table(userRows);
   UnitLowering unit(ast.sema, ast.errors, table);
   UsedFiles usedFiles(unit);
+  std::map<SourceRange, SourceRange> conditionals;
   Program program = unit.run([&](const clang::Decl &declaration, Function &function) {
     FunctionLowering lowering(unit, function);
     if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration))
@@ -20,10 +24,15 @@ llvm::Expected<Program> lowerProgram(const frontend::ParsedAst &ast,
       lowering.lowerFunction(llvm::cast<clang::FunctionDecl>(declaration));
     if (function.isKernel)
       function.signature = signatureOf(unit, llvm::cast<clang::FunctionDecl>(declaration));
+    if (function.definition == Definition::Here && !unit.isLibrary(declaration) &&
+        !conditionals.contains(function.range))
+      conditionals[function.range] = firstDroppedIn(unit, declaration);
+    function.guess = ast.guesses.lookup(declaration.getCanonicalDecl());
     function.usedFiles = usedFiles.of(declaration);
   });
   if (llvm::Error error = table.check())
     return error;
+  findDroppedBodies(program, conditionals);
   program.target = Target::of(ast.architectures);
   return program;
 }

@@ -196,7 +196,7 @@ NodeId FunctionLowering::construct(NodeId destination,
   if (const clang::CXXRecordDecl &record = *constructor.getParent();
       record.isPolymorphic() && !record.isInvalidDecl() && !unit.isLibrary(record) &&
       construction.getConstructionKind() == clang::CXXConstructionKind::Complete)
-    steps.push_back(setVirtualTable(destination, record));
+    steps.push_back(setVirtualTable(destination, record, spell(construction).range));
   return nodes.sequence(steps);
 }
 

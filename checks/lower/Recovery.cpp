@@ -7,16 +7,26 @@
 namespace indexlint::lower {
 namespace {
 
-void collectVariables(const clang::Stmt *statement,
-                      llvm::SmallVectorImpl<const clang::DeclRefExpr *> &found) {
-  if (statement == nullptr)
-    return;
-  if (const auto *reference = llvm::dyn_cast<clang::DeclRefExpr>(statement);
-      reference != nullptr && llvm::isa<clang::VarDecl>(reference->getDecl()) &&
-      !reference->getDecl()->isInvalidDecl())
-    found.push_back(reference);
-  for (const clang::Stmt *child : statement->children())
-    collectVariables(child, found);
+bool isBroken(const clang::Expr &value) {
+  return value.containsErrors() || value.isTypeDependent() || value.isValueDependent();
+}
+
+bool assigns(const clang::Stmt &whole) {
+  if (const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(&whole))
+    return binary->isAssignmentOp();
+  const auto *overloaded = llvm::dyn_cast<clang::CXXOperatorCallExpr>(&whole);
+  return overloaded != nullptr && overloaded->isAssignmentOp();
+}
+
+/// Whether it is known to do no more with its parts than to read them.
+bool onlyReads(const clang::Stmt &whole) {
+  const auto *overloaded = llvm::dyn_cast<clang::CXXOperatorCallExpr>(&whole);
+  if (overloaded != nullptr)
+    return overloaded->isInfixBinaryOp() && !assigns(whole) &&
+           overloaded->getOperator() != clang::OO_GreaterGreater;
+  return !assigns(whole) &&
+         llvm::isa<clang::BinaryOperator, clang::ArraySubscriptExpr, clang::CastExpr,
+                   clang::ParenExpr, clang::ParenListExpr, clang::InitListExpr>(whole);
 }
 
 } // namespace
@@ -25,58 +35,95 @@ bool FunctionLowering::isSpoiled(const clang::Stmt &statement) {
   const llvm::SmallVector<size_t> errors = unit.errorsIn(statement.getSourceRange());
   explainedErrors.insert_range(errors);
   const auto *expression = llvm::dyn_cast<clang::Expr>(&statement);
-  return !errors.empty() ||
-         (expression != nullptr && (expression->containsErrors() || expression->isTypeDependent() ||
-                                    expression->isValueDependent()));
+  return expression != nullptr ? isBroken(*expression) : !errors.empty();
 }
 
-// Code with an error may have changed or checked any variable that it mentions.
-NodeId FunctionLowering::spoiled(const clang::Stmt &statement, ScalarType type) {
-  llvm::SmallVector<const clang::DeclRefExpr *> variables;
-  collectVariables(&statement, variables);
-  Steps steps{nodes.detailed(UnseenCode::Errors, nodes.make(Op::Unseen, kVoid))};
-  Steps checked;
-  for (const clang::DeclRefExpr *variable : variables) {
-    if (!variable->getType().isConstQualified())
-      steps.push_back(
-          nodes.fill(lower(*variable), unit.sizeOf(variable->getType()), Filling::Opaque));
-    else if (unit.scalarType(variable->getType()).isInteger())
-      checked.push_back(value(*variable));
+// Its sound parts are evaluated. It may have changed any variable among them, and checked any
+// number.
+NodeId FunctionLowering::spoiledParts(const clang::Stmt &whole, ScalarType type) {
+  Steps steps;
+  Steps numbers;
+  Steps pointers;
+  for (const clang::Stmt *child : whole.children()) {
+    const auto *part = llvm::dyn_cast_or_null<clang::Expr>(child);
+    if (part == nullptr || part->getType().isNull() || part->hasPlaceholderType())
+      continue;
+    const ScalarType own = isBroken(*part) ? kInt64 : unit.scalarType(part->getType());
+    if (isBroken(*part)) {
+      numbers.push_back(nodes.keep(spoiled(*part, own), steps));
+      continue;
+    }
+    const NodeId held = nodes.keep(value(*part), steps);
+    if (nodes.typeOf(held).isPointer() ? !onlyReads(whole) : own.isInteger())
+      (nodes.typeOf(held).isPointer() ? pointers : numbers).push_back(held);
+    if (!onlyReads(whole) && part->isLValue() && !own.isVoid() &&
+        !part->getType().isConstQualified() && !part->HasSideEffects(unit.context()))
+      steps.push_back(nodes.fill(lower(*part), own.bytes(), Filling::Opaque));
   }
-  steps.push_back(nodes.assume(nodes.unknown(kBool, Opacity::Unmodelled, checked)));
-  return nodes.after(steps, nodes.unknown(type));
+  const SourceRange range = unit.rangeOf(whole.getSourceRange());
+  steps.push_back(nodes.detailed(
+      UnseenCode::Absent, nodes.make(Op::Unseen, kVoid, pointers,
+                                     static_cast<int64_t>(Cooperation::AnyThreads), {range, {}})));
+  if (&whole == discarded && !assigns(whole) && runsOnlyOnHost)
+    steps.push_back(nodes.assume(nodes.unknown(kBool, Opacity::Unmodelled, numbers)));
+  // With its text, so that the gate sees a change to it.
+  return nodes.after(steps, nodes.unknown(type, Opacity::Unmodelled, numbers,
+                                          unit.spellingOf(whole.getSourceRange())));
 }
 
-// Clang drops a statement that it cannot make sense of, so only its text says what it touches.
+NodeId FunctionLowering::spoiled(const clang::Stmt &statement, ScalarType type) {
+  const auto *whole = llvm::dyn_cast<clang::Expr>(&statement);
+  if (whole == nullptr)
+    return spoiledParts(statement, type);
+  const clang::Expr &bare = *whole->IgnoreParens();
+  if (!isBroken(bare) && !bare.getType().isNull() && !bare.hasPlaceholderType() &&
+      !unit.scalarType(bare.getType()).isVoid())
+    return type.isVoid() ? nodes.sequence({value(bare), nodes.nothing()})
+                         : nodes.cast(type, value(bare));
+  const auto *logical = llvm::dyn_cast<clang::BinaryOperator>(&bare);
+  if (logical != nullptr && logical->isLogicalOp()) {
+    const NodeId left = spoiled(*logical->getLHS(), kBool);
+    const NodeId both =
+        nodes.binary(logical->getOpcode() == clang::BO_LAnd ? Operator::And : Operator::Or, kBool,
+                     left, spoiled(*logical->getRHS(), kBool));
+    return type.isVoid() ? both : nodes.cast(type, both);
+  }
+  if (const auto *choice = llvm::dyn_cast<clang::ConditionalOperator>(&bare))
+    return nodes.make(Op::If, type,
+                      {spoiled(*choice->getCond(), kBool), spoiled(*choice->getTrueExpr(), type),
+                       spoiled(*choice->getFalseExpr(), type)});
+  return isBroken(bare) || bare.getType().isNull() || bare.hasPlaceholderType()
+             ? spoiledParts(bare, type)
+             : nodes.sequence({lower(bare), nodes.unknown(type)});
+}
+
 std::optional<NodeId> FunctionLowering::droppedBetween(clang::SourceRange before,
                                                        clang::SourceRange after) {
   llvm::SmallVector<size_t> errors = unit.errorsIn({before.getEnd(), after.getBegin()});
   for (const clang::SourceRange neighbour : {before, after})
     llvm::erase_if(
         errors, [&](size_t error) { return llvm::is_contained(unit.errorsIn(neighbour), error); });
-  if (errors.empty())
-    return std::nullopt;
+  return errors.empty() ? std::nullopt
+                        : std::optional(droppedWithin({before.getEnd(), after.getBegin()}, errors));
+}
+
+// Clang drops a statement that it cannot make sense of, so only its text says what it touches.
+NodeId FunctionLowering::droppedWithin(clang::SourceRange text, llvm::ArrayRef<size_t> errors) {
   clang::ASTContext &context = unit.context();
   const clang::SourceManager &sources = context.getSourceManager();
-  const bool isInMacro =
-      sources.getFileLoc(before.getEnd()) == sources.getFileLoc(after.getBegin());
   const auto textPlace = [&](clang::SourceLocation place) {
-    return sources.getDecomposedLoc(isInMacro ? sources.getSpellingLoc(place)
-                                              : sources.getFileLoc(place));
+    return sources.getDecomposedLoc(sources.getFileLoc(place));
   };
-  const auto [file, begin] = textPlace(before.getEnd());
-  const auto [endFile, end] = textPlace(after.getBegin());
-  if (file != endFile || end < begin)
-    return std::nullopt;
+  const auto [file, begin] = textPlace(text.getBegin());
+  const auto [endFile, end] = textPlace(text.getEnd());
+  // Within a macro, or across two, the text may be anything.
+  const bool isInMacro = file != endFile || end <= begin;
   llvm::StringSet<> words;
   bool hidesNames = isInMacro;
   for (const frontend::Lexeme &lexeme :
-       frontend::lexCode(sources.getBufferData(file).slice(begin, end)))
+       frontend::lexCode(isInMacro ? "" : sources.getBufferData(file).slice(begin, end)))
     if (lexeme.kind == frontend::Lexeme::Kind::Name && words.insert(lexeme.spelling).second)
       hidesNames |= context.Idents.get(lexeme.spelling).hadMacroDefinition();
-  if (llvm::any_of(std::array{"break", "continue", "goto", "case"},
-                   [&](const char *word) { return words.contains(word); }))
-    return std::nullopt;
   explainedErrors.insert_range(errors);
 
   // It may be a call that is given the address of every variable that it names.
@@ -100,10 +147,15 @@ std::optional<NodeId> FunctionLowering::droppedBetween(clang::SourceRange before
         variable->getType().getNonReferenceType(), clang::VK_LValue)));
   if (thisPointer)
     touched.push_back(*thisPointer);
-  Steps steps{nodes.detailed(UnseenCode::Errors, nodes.make(Op::Unseen, kVoid)),
-              nodes.make(Op::Call, kVoid, touched), nodes.assume(nodes.unknown(kBool))};
-  if (hidesNames || words.contains("return"))
-    steps.push_back(nodes.when(nodes.unknown(kBool), nodes.make(Op::Return, kVoid)));
+  const Spelled place{unit.rangeOf(text.getBegin()), {}};
+  Steps steps{nodes.detailed(UnseenCode::Errors, nodes.make(Op::Unseen, kVoid, {}, 0, place)),
+              nodes.make(Op::Call, kVoid, touched, 0, place), nodes.assume(nodes.unknown(kBool))};
+  for (const auto &[word, departure] : {std::pair("return", Op::Return),
+                                        {"goto", Op::Return},
+                                        {"break", Op::Break},
+                                        {"continue", Op::Continue}})
+    if (words.contains(word) || (hidesNames && departure == Op::Return))
+      steps.push_back(nodes.when(nodes.unknown(kBool), nodes.make(departure, kVoid)));
   return nodes.sequence(steps);
 }
 

@@ -26,11 +26,10 @@ NodeId FunctionLowering::declaration(const clang::VarDecl &variable) {
   Steps steps{nodes.declare(local)};
   const clang::Expr *initial = variable.getInit();
   const llvm::SmallVector<size_t> errors = unit.errorsIn(variable.getSourceRange());
-  if (variable.isInvalidDecl() || !errors.empty() || (initial != nullptr && isSpoiled(*initial))) {
-    explainedErrors.insert_range(errors);
-    steps.push_back(initial != nullptr
-                        ? spoiled(*initial, kVoid)
-                        : nodes.detailed(UnseenCode::Errors, nodes.make(Op::Unseen, kVoid)));
+  explainedErrors.insert_range(errors);
+  if (variable.isInvalidDecl() || (initial != nullptr ? isSpoiled(*initial) : !errors.empty())) {
+    if (initial != nullptr)
+      steps.push_back(spoiled(*initial, kVoid));
     return nodes.after(steps, nodes.fill(nodes.local(local), described.bytes, Filling::Opaque));
   }
   if (initial != nullptr)
@@ -96,8 +95,9 @@ NodeId FunctionLowering::switchStatement(const clang::SwitchStmt &statement) {
     while (const auto *label = llvm::dyn_cast_or_null<clang::SwitchCase>(part)) {
       if (const auto *match = llvm::dyn_cast<clang::CaseStmt>(label)) {
         hasUnsupportedFlow |= match->caseStmtIsGNURange();
-        const NodeId constant =
-            isSpoiled(*match->getLHS()) ? nodes.unknown(kInt32) : value(*match->getLHS());
+        const NodeId constant = isSpoiled(*match->getLHS())
+                                    ? nodes.unknown(nodes.typeOf(operands.front()))
+                                    : value(*match->getLHS());
         nodes[operands.back()].operands.push_back(constant);
       } else {
         nodes.detailed(true, operands.back());
@@ -143,9 +143,11 @@ NodeId FunctionLowering::statement(const clang::Stmt *statement) {
 NodeId FunctionLowering::bareStatement(const clang::Stmt &whole) {
   using clang::Stmt;
   const Stmt *statement = &whole;
-  if (const auto *expression = llvm::dyn_cast<clang::Expr>(statement))
+  if (const auto *expression = llvm::dyn_cast<clang::Expr>(statement)) {
+    discarded = expression->IgnoreImplicit();
     return isSpoiled(*expression) ? spoiled(*expression, kVoid)
                                   : fullExpression([&] { return lower(*expression); });
+  }
 
   Steps steps;
   switch (statement->getStmtClass()) {

@@ -1,5 +1,7 @@
 #include "checks/lower/UnitLowering.h"
 
+#include "checks/frontend/recover/AbsentNames.h"
+
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -52,8 +54,8 @@ llvm::StringRef classNameOf(clang::QualType type) {
 
 UnitLowering::UnitLowering(clang::Sema &sema, llvm::ArrayRef<clang::SourceLocation> errors,
                            Table &table)
-    : synthesis(sema), table(table), architectureTests(synthesis.context()),
-      ast(synthesis.context()), mangler(ast.createMangleContext()) {
+    : synthesis(sema), table(table), architectureTests(sema), ast(synthesis.context()),
+      mangler(ast.createMangleContext()) {
   llvm::copy_if(errors, std::back_inserter(this->errors),
                 std::mem_fn(&clang::SourceLocation::isValid));
   fileIndex(ast.getSourceManager().getMainFileID());
@@ -226,6 +228,7 @@ uint32_t UnitLowering::layoutIndex(clang::QualType type) {
     layout.bytes = sizeOf(type).value_or(0);
     if (layout.bytes != 0)
       layout.alignment = ast.getTypeAlignInChars(type.getCanonicalType()).getQuantity();
+    layout.isGuessed = hasGuessedSize(type);
     addLeaves(type, 0, "", layout);
     program.layouts.push_back(std::move(layout));
   }
@@ -268,7 +271,10 @@ void UnitLowering::addRecordLeaves(const clang::RecordDecl &record, uint64_t off
   }
   for (const clang::FieldDecl *field : record.fields()) {
     if (!field->isBitField())
-      addLeaves(field->getType(), offset + offsetOf(*field), name + "." + field->getNameAsString(),
+      addLeaves(field->getType(), offset + offsetOf(*field),
+                frontend::isAbsentType(ast.getCanonicalTagType(&record))
+                    ? name
+                    : name + "." + field->getNameAsString(),
                 layout);
   }
 }
@@ -313,10 +319,27 @@ std::optional<uint64_t> UnitLowering::sizeOf(clang::QualType type) const {
   return ast.getTypeSizeInChars(type).getQuantity();
 }
 
+bool UnitLowering::hasGuessedSize(clang::QualType type) const {
+  const clang::CXXRecordDecl *record =
+      type.isNull() ? nullptr : ast.getBaseElementType(type)->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition())
+    return false;
+  if (const auto known = guessedRecords.find(record); known != guessedRecords.end())
+    return known->second;
+  const auto isGuessed = [&](const auto &part) { return hasGuessedSize(part.getType()); };
+  const bool result = frontend::isAbsentType(ast.getBaseElementType(type)) ||
+                      classNameOf(ast.getBaseElementType(type)) == "AbsentBase" ||
+                      llvm::any_of(record->bases(), isGuessed) ||
+                      llvm::any_of(llvm::make_pointee_range(record->fields()), isGuessed);
+  return guessedRecords[record] = result;
+}
+
 int64_t UnitLowering::targetBytesOf(clang::QualType type) const {
   if (!type->isPointerType())
     return 0;
   const clang::QualType target = type->getPointeeType();
+  if (hasGuessedSize(target))
+    return kUntyped;
   if (const std::optional<uint64_t> bytes = sizeOf(target))
     return static_cast<int64_t>(*bytes);
   return target->isRecordType() ? kHandle : kUntyped;
@@ -360,7 +383,7 @@ uint64_t UnitLowering::offsetOf(const clang::CXXRecordDecl &base,
 
 Variable UnitLowering::describe(const clang::VarDecl &variable) {
   return {isLibrary(variable) ? "" : variable.getNameAsString(), rangeOf(variable.getLocation()),
-          sizeOf(variable.getType())};
+          sizeOf(variable.getType()), hasGuessedSize(variable.getType())};
 }
 
 bool UnitLowering::isLibrary(const clang::Decl &declaration) const {

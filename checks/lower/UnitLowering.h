@@ -53,6 +53,8 @@ public:
   ScalarType scalarType(clang::QualType type) const;
   bool isAggregate(clang::QualType type) const;
   std::optional<uint64_t> sizeOf(clang::QualType type) const;
+  /// Whether it is or holds an absent type, whose size is made up.
+  bool hasGuessedSize(clang::QualType type) const;
   /// What a load of this type has for its `value`.
   int64_t targetBytesOf(clang::QualType type) const;
   static bool isPacked(const clang::FieldDecl &field);
@@ -92,6 +94,7 @@ private:
   llvm::DenseMap<const clang::Decl *, uint32_t> indices;
   llvm::DenseMap<const clang::Type *, uint32_t> layouts;
   llvm::DenseMap<clang::FileID, uint32_t> files;
+  mutable llvm::DenseMap<const clang::CXXRecordDecl *, bool> guessedRecords;
   std::deque<std::pair<uint32_t, const clang::Decl *>> pending;
 };
 

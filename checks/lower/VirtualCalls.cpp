@@ -20,7 +20,8 @@ NodeId FunctionLowering::virtualCallee(NodeId object, clang::GlobalDecl method) 
 }
 
 // Only the whole object's first table is set, once it is built. Any other call is not followed.
-NodeId FunctionLowering::setVirtualTable(NodeId object, const clang::CXXRecordDecl &record) {
+NodeId FunctionLowering::setVirtualTable(NodeId object, const clang::CXXRecordDecl &record,
+                                         SourceRange place) {
   const clang::VTableLayout &layout = tablesOf(unit.context()).getVTableLayout(&record);
   const size_t first = layout.getAddressPointIndices().front();
   const auto slots =
@@ -66,7 +67,7 @@ NodeId FunctionLowering::setVirtualTable(NodeId object, const clang::CXXRecordDe
   for (size_t slot = 0; slot < slots.size(); ++slot)
     if (const clang::CXXMethodDecl *method = methodIn(slot))
       nodes.make(Op::Function, kPointer, {}, unit.functionIndex(*method));
-  return nodes.store(object, nodes.make(Op::Global, kPointer, {}, table));
+  return nodes.store(object, nodes.make(Op::Global, kPointer, {}, table), {place, {}});
 }
 
 } // namespace indexlint::lower

@@ -13,8 +13,20 @@
 namespace indexlint {
 namespace {
 
+constexpr llvm::StringLiteral kOfLibrary = "library";
+
+bool isUsedByProject(const llvm::User *user) {
+  const auto *instruction = llvm::dyn_cast<llvm::Instruction>(user);
+  return instruction != nullptr ? instruction->getFunction()->getSubprogram() != nullptr
+                                : llvm::any_of(user->users(), isUsedByProject);
+}
+
 /// Drops the code that constants rule out, and moves no access.
 void simplify(llvm::Module &module) {
+  // What a library does with its own tables is not the project's to get right.
+  for (llvm::GlobalVariable &global : module.globals())
+    if (!isUsedByProject(&global))
+      global.setSection(kOfLibrary);
   for (llvm::Function &function : module) {
     function.removeFnAttr(llvm::Attribute::OptimizeNone);
     function.removeFnAttr(llvm::Attribute::NoInline);
@@ -45,7 +57,7 @@ bool isOutsideThread(const llvm::Value *pointer, unsigned depth = 0) {
   llvm::getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
   return llvm::any_of(objects, [&](const llvm::Value *object) {
     if (const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(object))
-      return !global->isConstant();
+      return !global->isConstant() && global->getSection() != kOfLibrary;
     if (const auto *argument = llvm::dyn_cast<llvm::Argument>(object))
       return !argument->hasByValAttr();
     const auto *load = llvm::dyn_cast<llvm::LoadInst>(object);
@@ -56,8 +68,10 @@ bool isOutsideThread(const llvm::Value *pointer, unsigned depth = 0) {
 }
 
 bool touchesMemoryOutside(const llvm::Instruction &instruction) {
+  // The lowering sets an object's virtual table once, where it is built.
   if (const auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
-    return isOutsideThread(store->getPointerOperand());
+    return isOutsideThread(store->getPointerOperand()) &&
+           !store->getValueOperand()->stripInBoundsOffsets()->getName().starts_with("_ZTV");
   if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
     const auto *intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(call);
     if (intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic())

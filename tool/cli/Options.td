@@ -48,7 +48,7 @@ defm Standard : Valued<"std", "STANDARD", compiling, "The C++ standard, such as 
 def : Joined<["-"], "std=">, Alias<Standard>;
 defm BuildFolder : Valued<"p", "BUILD", compiling, "Take flags from BUILD/compile_commands.json", "-">;
 defm ExtraArgument : Valued<"extra-arg", "FLAG", compiling, "Pass FLAG to Clang as it is">;
-defm Architecture : Valued<"arch", "ARCH", compiling, "The GPU architecture, such as sm_80">;
+defm Architecture : Valued<"arch", "ARCH", compiling, "The GPU architectures to check, such as sm_80 or sm_80,sm_90a">;
 defm CudaPath : Valued<"cuda-path", "DIR", compiling,
                        "The CUDA toolkit, or 'none' for the built-in headers">;
 def CompilerFlags : Option<["--"], "", KIND_REMAINING_ARGS>;

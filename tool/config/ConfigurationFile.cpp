@@ -140,8 +140,8 @@ llvm::Error readFlags(const YamlNode &node, ConfigurationFile &file) {
 }
 
 llvm::Error readArchitecture(const YamlNode &node, ConfigurationFile &file) {
-  if (!frontend::Architecture::fromName(node.text))
-    return node.error("unknown GPU architecture '" + node.text + "'; write it like sm_80");
+  if (llvm::Error error = frontend::Architecture::fromList(node.text).takeError())
+    return node.error(llvm::toString(std::move(error)));
   file.architecture = node.text;
   return llvm::Error::success();
 }

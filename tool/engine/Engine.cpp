@@ -57,6 +57,7 @@ public:
     SourceIndex index(cache, project.overlays());
     std::vector<Unit> units = chooseUnits(inputs, project, index,
                                           [&](llvm::MutableArrayRef<Unit> batch) { lower(batch); });
+    addArchitectures(units);
     analyse(units);
     cache.prune();
     if (settings.observe)
@@ -65,6 +66,20 @@ public:
   }
 
 private:
+  /// They share the first one's joined files.
+  void addArchitectures(std::vector<Unit> &units) {
+    std::vector<Unit> further;
+    for (const Unit &unit : units)
+      if (unit.isChecked() && !unit.failure)
+        for (const frontend::Architecture architecture : furtherReadings.lookup(unit.file)) {
+          further.push_back(unit);
+          further.back().architecture = architecture;
+          further.back().limitsReached.clear();
+        }
+    lower(further);
+    std::ranges::move(further, std::back_inserter(units));
+  }
+
   void lower(llvm::MutableArrayRef<Unit> units) {
     std::vector<Job<frontend::Compilation>> jobs;
     for (Unit &unit : units) {
@@ -75,9 +90,12 @@ private:
         unit.isMisconfigured = true;
         continue;
       }
+      furtherReadings[unit.file] = compilation->furtherReadings;
+      compilation->architecture = unit.architecture.value_or(compilation->architecture);
       const support::Digest key =
           support::digestOfAll(loweringIdentity(), planner.fingerprintOf(*compilation),
-                               compilation->library, compilation->otherArchitectures);
+                               compilation->library, compilation->otherArchitectures,
+                               compilation->isArchitectureGiven, compilation->hasFlagsOfBuild);
       if (std::optional<LoweredFile> known = cache.find<LoweredFile>(key))
         unit.lowered = std::move(*known);
       else
@@ -94,8 +112,11 @@ private:
                     cache.keep(job.key, bytes, dependencies);
                     return bytes;
                   });
-    for (Unit &unit : units)
+    for (Unit &unit : units) {
       renameFiles(unit.lowered);
+      if (!unit.architecture)
+        project.noteReading(unit.file, unit.lowered.reading);
+    }
     // A row or a fact that does not fit ends the lowering, with a message that begins with its
     // place.
     for (const Job<frontend::Compilation> &job : jobs)
@@ -125,7 +146,8 @@ private:
     frontend::ParseOutcome &outcome = lowered.outcome;
     rename(lowered.outline.file);
     llvm::for_each(llvm::concat<std::string>(lowered.files, outcome.filesRead), rename);
-    for (Remark &remark : llvm::concat<Remark>(outcome.errors, outcome.missingHeaders))
+    for (Remark &remark : llvm::concat<Remark>(outcome.errors, outcome.missingHeaders,
+                                               outcome.droppedLaunches, outcome.droppedKernels))
       rename(remark.place.file);
     for (Place &place : llvm::concat<Place>(outcome.launchTokens, outcome.continuedComments))
       rename(place.file);
@@ -164,11 +186,16 @@ private:
       cache.keep(job.key, bytes);
       return bytes;
     });
-    for (Unit &unit : units)
+    for (Unit &unit : units) {
       if (unit.report.mistake) {
         unit.failure = std::exchange(unit.report, {}).mistake;
         unit.isMisconfigured = true;
       }
+      for (Finding &finding : unit.report.findings)
+        if (unit.architecture)
+          finding.related.push_back(
+              {finding.place, "as compiled for " + unit.architecture->name()});
+    }
   }
 
   const Inputs &inputs;
@@ -177,6 +204,7 @@ private:
   RunCache cache;
   frontend::ParsePlanner planner;
   llvm::StringMap<std::string> names;
+  llvm::StringMap<std::vector<frontend::Architecture>> furtherReadings;
   size_t checkedParseCount = 0;
 };
 

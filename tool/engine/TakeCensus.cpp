@@ -1,6 +1,7 @@
 #include "tool/engine/TakeCensus.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
 #include <map>
@@ -19,7 +20,7 @@ Line lineOf(const Place &place) { return {place.file, place.line}; }
 struct LaunchRecord {
   /// By the kernel's definition.
   std::map<Place, const LaunchTally *> tallies;
-  llvm::StringRef whySkipped;
+  std::string whySkipped;
   /// Whether a unit that got to it had to leave some of it out.
   bool isPartial = false;
 };
@@ -27,8 +28,8 @@ struct LaunchRecord {
 using LaunchRecords = std::map<Place, LaunchRecord>;
 
 bool saysLess(const LaunchTally &first, const LaunchTally &second) {
-  return std::tuple(first.refuted, first.undecided.size(), first.proved) <
-         std::tuple(second.refuted, second.undecided.size(), second.proved);
+  return std::tuple(first.refuted, !first.isGuessed, first.undecided.size(), first.proved) <
+         std::tuple(second.refuted, !second.isGuessed, second.undecided.size(), second.proved);
 }
 
 void recordAnalysis(const UnitReport &report, LaunchRecords &records) {
@@ -54,6 +55,13 @@ llvm::StringRef whyUnseen(const Unit &unit) {
                            : "it is in code that did not parse or is never used";
 }
 
+std::string whyDropped(const Remark &dropped) {
+  return "the preprocessor keeps it only if " +
+         llvm::join(llvm::map_range(llvm::split(dropped.message, '\n'),
+                                    [](llvm::StringRef line) { return line.trim(" \t\r\\"); }),
+                    " ");
+}
+
 LaunchRecords recordLaunches(llvm::ArrayRef<Unit> units) {
   LaunchRecords records;
   for (const Unit &unit : units)
@@ -64,7 +72,13 @@ LaunchRecords recordLaunches(llvm::ArrayRef<Unit> units) {
   for (const Unit &unit : llvm::make_filter_range(units, std::mem_fn(&Unit::isChecked)))
     for (const Place &token : unit.lowered.outcome.launchTokens)
       if (!reportedLines.contains(lineOf(token)))
-        records.try_emplace(token, LaunchRecord{{}, whyUnseen(unit)});
+        records.try_emplace(token, LaunchRecord{{}, whyUnseen(unit).str()});
+  for (const Place &place : llvm::make_first_range(records))
+    reportedLines.insert(lineOf(place));
+  for (const Unit &unit : llvm::make_filter_range(units, std::mem_fn(&Unit::isChecked)))
+    for (const Remark &dropped : unit.lowered.outcome.droppedLaunches)
+      if (!reportedLines.contains(lineOf(dropped.place)))
+        records.try_emplace(dropped.place, LaunchRecord{{}, whyDropped(dropped)});
   return records;
 }
 
@@ -86,6 +100,41 @@ bool isTotalLoss(const Unit &unit) {
          !unit.lowered.hasWholeFunction;
 }
 
+/// If the preprocessor has dropped all of a file's kernels and launches, the first of them.
+const Remark *lostToPreprocessor(const Unit &unit, llvm::ArrayRef<Unit> units) {
+  const frontend::ParseOutcome &outcome = unit.lowered.outcome;
+  const auto isOwn = [&](const Place &place) { return place.file == unit.file; };
+  const auto keepsSome = [&](const Unit &reading) {
+    return reading.file == unit.file &&
+           (llvm::any_of(reading.report.kernels, isOwn) || !reading.report.launches.empty() ||
+            llvm::any_of(reading.lowered.outcome.launchTokens, isOwn));
+  };
+  if ((outcome.droppedKernels.empty() && outcome.droppedLaunches.empty()) ||
+      llvm::any_of(units, keepsSome))
+    return nullptr;
+  for (const Remark &dropped :
+       llvm::concat<const Remark>(outcome.droppedKernels, outcome.droppedLaunches))
+    if (isOwn(dropped.place))
+      return &dropped;
+  return nullptr;
+}
+
+void addReadingErrors(llvm::ArrayRef<Unit> units, Census &census) {
+  std::map<std::string, size_t> positions;
+  for (const Unit &unit : llvm::make_filter_range(units, std::mem_fn(&Unit::isChecked))) {
+    std::vector<Remark> errors;
+    for (const Remark &header : unit.lowered.outcome.missingHeaders)
+      errors.push_back({header.place, "header '" + header.message + "' not found"});
+    llvm::append_range(errors, unit.lowered.outcome.errors);
+    for (const Remark &error : errors) {
+      const auto [entry, isNew] = positions.try_emplace(error.message, census.readingErrors.size());
+      if (isNew)
+        census.readingErrors.emplace_back(error, 0);
+      ++census.readingErrors[entry->second].second;
+    }
+  }
+}
+
 Problem notAnalysed(const std::string &file, const std::string &reason) {
   return {{{.file = file}, "not analysed: " + reason}, Severity::Error};
 }
@@ -95,26 +144,26 @@ Problem notAnalysed(const std::string &file, const std::string &reason) {
 Census takeCensus(const Inputs &inputs, llvm::ArrayRef<Unit> units) {
   Census census;
   census.files = inputs.files().size() + inputs.unreadable().size();
-  std::multiset<llvm::StringRef> incomplete;
+  std::set<llvm::StringRef> incomplete;
   std::set<Place> kernels;
   for (const Unit &unit : units) {
-    if (unit.isChecked() && !unit.isComplete())
+    if (unit.isChecked() && (!unit.isComplete() || lostToPreprocessor(unit, units) != nullptr))
       incomplete.insert(unit.file);
     census.parseErrors += unit.lowered.outcome.errors.size();
     kernels.insert(unit.report.kernels.begin(), unit.report.kernels.end());
   }
   for (const Unit &unit : units)
     for (const Remark &limit : unit.limitsReached)
-      if (!incomplete.contains(limit.place.file))
-        incomplete.insert(limit.place.file);
+      incomplete.insert(limit.place.file);
   census.incompleteFiles = inputs.unreadable().size() + incomplete.size();
   census.kernels = kernels.size();
+  addReadingErrors(units, census);
   for (const auto &[place, record] : recordLaunches(units)) {
     census.launches += std::max<size_t>(record.tallies.size(), 1);
     for (const LaunchTally *tally : llvm::make_second_range(record.tallies))
       addAccesses(*tally, census);
     if (record.tallies.empty() || record.isPartial)
-      census.skippedLaunches.push_back({place, record.whySkipped.str()});
+      census.skippedLaunches.push_back({place, record.whySkipped});
   }
   return census;
 }
@@ -124,8 +173,18 @@ std::vector<Problem> listProblems(const Inputs &inputs, llvm::ArrayRef<Unit> uni
   for (const Remark &entry : inputs.unreadable())
     problems.insert(notAnalysed(entry.place.file, entry.message));
   for (const Unit &unit : llvm::make_filter_range(units, std::mem_fn(&Unit::isChecked))) {
+    if (!unit.lowered.reading.isEmpty())
+      problems.insert({{{.file = unit.file},
+                        "read with " + unit.lowered.reading.describe() +
+                            ", without which its kernels are dropped or have errors"},
+                       Severity::Note});
     if (unit.failure) {
       problems.insert(notAnalysed(unit.file, *unit.failure));
+    } else if (const Remark *dropped = lostToPreprocessor(unit, units)) {
+      problems.insert({{dropped->place, "not analysed: " + whyDropped(*dropped) +
+                                            "; give the macros with -D or the architecture with "
+                                            "--arch, or exclude the file"},
+                       Severity::Error});
     } else if (!unit.isComplete()) {
       problems.insert({unit.lowered.outcome.explain(), Severity::Warning});
       if (isTotalLoss(unit))

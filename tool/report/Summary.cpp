@@ -190,6 +190,11 @@ void writeStats(const outcome::Report &report, llvm::raw_ostream &out) {
 
   writeRemarks("skipped launches", report.census.skippedLaunches, out);
 
+  std::vector<Remark> errors;
+  for (const auto &[error, count] : report.census.readingErrors)
+    errors.push_back(
+        {error.place, error.message + (count > 1 ? " (" + countOf(count, "time") + ")" : "")});
+  writeRemarks("errors in reading", errors, out);
   writeRemarks("not compared", report.uncompared, out);
   const outcome::ReplayAccount replay = report.replay.value_or(outcome::ReplayAccount());
   writeRemarks("kernels that the recording covers", replay.covered, out);

@@ -36,7 +36,8 @@ llvm::Expected<std::string> reproOf(const Finding &finding, frontend::Project &p
     return llvm::createStringError("its kernel calls device functions of '" +
                                    llvm::join(finding.replay.helperUnits, "', '") +
                                    "', which one file cannot hold");
-  llvm::Expected<frontend::Compilation> compilation = project.compilationFor(finding.replay.unit);
+  llvm::Expected<frontend::Compilation> compilation =
+      project.compilationAsRead(finding.replay.unit);
   if (!compilation)
     return compilation.takeError();
   return runtime::writeRepro(finding, *compilation);

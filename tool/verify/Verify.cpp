@@ -107,7 +107,7 @@ void addQuietTrials(llvm::ArrayRef<engine::Unit> units, std::vector<runtime::Tri
 llvm::Expected<std::unique_ptr<runtime::Verifier>>
 startVerifier(const runtime::VerifyOptions &options, frontend::Project &project) {
   return runtime::Verifier::start(options, [&project](llvm::StringRef unit) {
-    return llvm::expectedToOptional(project.compilationFor(unit));
+    return llvm::expectedToOptional(project.compilationAsRead(unit));
   });
 }
 

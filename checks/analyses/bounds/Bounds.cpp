@@ -58,6 +58,8 @@ private:
   }
 
   BoundsVerdict verdictOnProof(const prover::Question &question) {
+    if (launch.doubts.has(Doubt::AssumedTypes) || launch.doubts.has(Doubt::AssumedNumbers))
+      return BoundsVerdict::NotEveryWay;
     // An assumed launch proves nothing anyway.
     if (question.claim.isFalse() || launch.is(LaunchKind::Assumed))
       return BoundsVerdict::Proved;

@@ -66,6 +66,9 @@ Expr Calls::invoke(link::Routine callee, llvm::ArrayRef<Expr> arguments, ScalarT
   if (running != nullptr && callee.unit != running->kernelUnitIndex &&
       !llvm::is_contained(running->helperUnits, file.linker.outline(callee.unit).file))
     running->helperUnits.push_back(file.linker.outline(callee.unit).file);
+  Doubts &doubts = running != nullptr ? running->doubts : machine.doubts;
+  if (callee->guess != Guess::None)
+    doubts |= callee->guess == Guess::Types ? Doubt::AssumedTypes : Doubt::AssumedNumbers;
   const size_t functionsBefore = machine.hostFunctions.size();
   const size_t launchesBefore = machine.launchesMet;
   if (running != nullptr)

@@ -180,12 +180,22 @@ Expr UnseenCalls::call(const Node &node, std::optional<link::Routine> callee,
 void UnseenCalls::unseenCode(const Node &node) {
   const llvm::SmallVector<Expr> given = machine.operands(node);
   const auto kind = static_cast<UnseenCode>(node.detail);
+  if (kind == UnseenCode::Mention)
+    return absentCode.mention(given[0], given[1]);
+  if (kind == UnseenCode::Belief)
+    return absentCode.believe(given[0]);
   recorder.noteUnseenCode(static_cast<Cooperation>(node.value), given);
   if (running == nullptr)
     pointers.forgetAllData();
   machine.defersLaunches |= kind == UnseenCode::Capture;
-  if (kind == UnseenCode::Errors && running != nullptr)
-    file.skipped.try_emplace(running->chevrons, "part of its kernel has errors");
+  if (kind == UnseenCode::Errors || kind == UnseenCode::Absent)
+    recorder.blindSpot(node.range, BoundsVerdict::AbsentCode);
+  if (kind == UnseenCode::Absent) {
+    forgetWhatItIsGiven({node, nullptr, given},
+                        running != nullptr ? Filling::Opaque : Filling::External);
+    for (const Expr value : given)
+      memory.markEscaped(state.store, value);
+  }
   if (kind == UnseenCode::ReadingAssembly || kind == UnseenCode::WritingAssembly)
     recorder.blindSpot(node.range, BoundsVerdict::InlinePtx);
   if (kind == UnseenCode::Construct) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/evaluate/calls/AbsentCode.h"
 #include "checks/evaluate/calls/Globals.h"
 #include "checks/evaluate/memory/Recorder.h"
 
@@ -10,8 +11,10 @@ namespace indexlint::evaluate {
 /// What a call may do that is not followed: it may write all that has escaped to it.
 class UnseenCalls : MachinePart {
 public:
-  UnseenCalls(Machine &machine, Pointers &pointers, Recorder &recorder, Globals &globals)
-      : MachinePart(machine), pointers(pointers), recorder(recorder), globals(globals) {}
+  UnseenCalls(Machine &machine, Pointers &pointers, Recorder &recorder, Globals &globals,
+              AbsentCode &absentCode)
+      : MachinePart(machine), pointers(pointers), recorder(recorder), globals(globals),
+        absentCode(absentCode) {}
 
   /// `callee` is absent for a pointer of unknown value.
   Expr call(const Node &node, std::optional<link::Routine> callee, llvm::ArrayRef<Expr> arguments);
@@ -48,6 +51,7 @@ private:
   Pointers &pointers;
   Recorder &recorder;
   Globals &globals;
+  AbsentCode &absentCode;
   std::map<std::vector<uint64_t>, Expr> results;
   /// Counts the calls that may have changed what the program's own queries look at.
   uint64_t changesOutOfSight = 0;

@@ -123,6 +123,8 @@ std::optional<std::string> Launches::reasonToSkip(link::Routine kernel,
                                                   size_t argumentCount) const {
   if (kernel->definition == Definition::Broken)
     return "its kernel has errors or a jump that is not followed";
+  if (kernel->droppedBody.isValid())
+    return "the preprocessor drops the body of its kernel";
   if (kernel->definition != Definition::Here || argumentCount != kernel->parameters.size())
     return "the body of its kernel is not in the files given";
   if ((file.kernelSteps > kKernelStepsPerFile || file.hostNodes > kHostNodesPerFile) &&
@@ -227,6 +229,14 @@ void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Ex
     machine.setPhase(scope, pool.constant(0));
   calls.invoke(kernel, arguments, kVoid, {});
   launch.isTruncated |= machine.isOverBudget();
+  launch.staleValues.assign(memory.staleValues.begin(), memory.staleValues.end());
+  for (auto &[id, buffer] : launch.buffers)
+    if (const Object &object = memory[id];
+        object.hasGuessedOffsets !=
+        (object.variable != nullptr && object.variable->isSizeGuessed)) {
+      buffer.bytes.reset();
+      buffer.shape.clear();
+    }
   file.kernelSteps += machine.steps;
 }
 
@@ -300,7 +310,6 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     return !each.is(ExprKind::Symbol);
   });
   launch.usedFiles = machine.hostFiles();
-  launch.staleValues = memory.staleValues;
   // A graph's kernel finds in constant memory what is there when the graph is launched.
   for (const ObjectId id : machine.deviceGlobals)
     if (machine.defersLaunches && memory[id].space == MemorySpace::Constant)

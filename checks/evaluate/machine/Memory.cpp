@@ -221,9 +221,8 @@ Expr Memory::background(ObjectId id, const Region &region, int64_t offset, Scala
   const auto key = std::tuple(id, region.version, offset, type.kind, type.bits);
   if (const auto known = unknowns.find(key); known != unknowns.end()) {
     const Expr value = known->second;
-    if (type.isInteger() && value.id() < distrusted.lookup(region.version) &&
-        !llvm::is_contained(staleValues, value))
-      staleValues.push_back(value);
+    if (type.isInteger() && value.id() < distrusted.lookup(region.version))
+      noteStale(value);
     return value;
   }
   const llvm::SaveAndRestore depth(values.loopDepth, region.loopDepth);

@@ -2,6 +2,7 @@
 
 #include "checks/evaluate/machine/Values.h"
 #include "checks/model/program/Program.h"
+#include "checks/model/symbolic/ExprWalk.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
@@ -79,6 +80,8 @@ struct Object {
   bool isComputed = false;
   /// Whether that has been a formula which later kernels are taken to read.
   bool hasFormula = false;
+  /// Whether it has been indexed by an absent type, so that offsets in it are guesses.
+  bool hasGuessedOffsets = false;
   /// Whether it is a vector's storage that has been added to.
   bool hasGrown = false;
   /// For an allocation that a tensor describes, the number of that tensor.
@@ -141,6 +144,7 @@ public:
   /// The unknowns that have been read from it may have changed. Reading them again still gives the
   /// same, as is all but certain, but puts them in `staleValues`.
   void distrust(const Contents &held);
+  void noteStale(Expr value) { staleValues.insert_range(symbolsOf(value)); }
   /// The objects that these lead to through any pointers, themselves included.
   Objects reachableFrom(const Store &store, Objects reached) const;
   void markEscaped(const Store &store, Expr pointer);
@@ -166,7 +170,7 @@ public:
   /// `$0@8` lies
   /// 8 bytes into what the first points to.
   llvm::DenseMap<Expr, llvm::StringRef> routes;
-  std::vector<Expr> staleValues;
+  ExprSet staleValues;
   /// Counts the host's reads of known values at offsets that are not constant.
   size_t tableReads = 0;
 

@@ -29,6 +29,10 @@ public:
   Expr isNull(Expr pointer);
   Expr comparePointers(Operator op, ScalarType type, Expr a, Expr b);
   bool isSharedWithOtherThreads(ObjectId object);
+  void noteGuessedOffsets(Expr pointer) {
+    for (const ObjectId object : pointeesOf(pointer))
+      memory[object].hasGuessedOffsets = true;
+  }
 
   Expr read(Expr pointer, ScalarType type, const Node &source, llvm::StringRef name);
   void write(Expr pointer, ScalarType type, Expr value);

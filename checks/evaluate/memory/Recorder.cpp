@@ -148,7 +148,8 @@ void Recorder::describeBuffer(ObjectId object) {
   buffer.isIndirect = described.isIndirect;
   if (described.global != nullptr)
     buffer.linkName = described.global->linkName;
-  if (described.space == MemorySpace::Shared && !buffer.isDynamicShared && described.bytes)
+  if (described.space == MemorySpace::Shared && !buffer.isDynamicShared && described.bytes &&
+      !described.variable->isSizeGuessed)
     running->staticSharedBytes += static_cast<uint64_t>(described.bytes->value());
   const Contents &contents = memory.contents(state.store, object);
   if (described.space == MemorySpace::Local ||

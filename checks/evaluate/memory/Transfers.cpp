@@ -118,6 +118,9 @@ void Transfers::copy(Expr to, Expr from, const Layout &layout, const Node &sourc
     return;
   if (onStore)
     onStore(to, false);
+  if (layout.isGuessed)
+    for (const Expr end : {to, from})
+      pointers.noteGuessedOffsets(end);
   recorder.record(from, layout.bytes, AccessKind::Read, source);
   llvm::SmallVector<Expr> leaves;
   for (const Layout::Leaf &leaf : layout.leaves)

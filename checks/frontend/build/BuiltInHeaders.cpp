@@ -48,6 +48,14 @@ constexpr Alias kAliases[] = {
      "#include <nvToolsExt.h>\n"},
     {"libraries/", "THC/THCDeviceUtils.cuh ATen/native/cuda/block_reduce.cuh",
      "#include <ATen/cuda/DeviceUtils.cuh>\n"},
+    {"libraries/",
+     "hip/hip_runtime_api.h hip/hip_common.h hip/device_functions.h hip/hip_vector_types.h",
+     "#include <hip/hip_runtime.h>\n"},
+    {"libraries/", "hip/hip_fp16.h", "#include <cuda_fp16.h>\n"},
+    {"libraries/", "hip/hip_bf16.h", "#include <cuda_bf16.h>\n"},
+    {"libraries/", "hip/hip_cooperative_groups.h", "#include <cooperative_groups.h>\n"},
+    {"libraries/", "hipcub/", "#include <cub/cub.cuh>\nnamespace hipcub = cub;\n"},
+    {"libraries/", "tvm/ffi/", "#include <__indexlint_ffi.h>\n"},
     {"libraries/", "ATen/ c10/ pybind11/ THC/ torch/", "#include <__indexlint_torch.h>\n"},
 };
 

@@ -1,8 +1,10 @@
 #include "checks/frontend/build/Compilation.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <array>
+#include <set>
 
 namespace indexlint::frontend {
 
@@ -27,6 +29,18 @@ std::optional<Architecture> Architecture::fromName(llvm::StringRef name) {
   const uint32_t known = above == kKnown.begin() ? kKnown.front() : *std::prev(above);
   const bool hasSuffix = !name.empty() && known >= (name == "a" ? 90 : 100);
   return Architecture{known, hasSuffix ? name[0] : '\0'};
+}
+
+llvm::Expected<std::vector<Architecture>> Architecture::fromList(llvm::StringRef names) {
+  std::set<Architecture, std::greater<>> all;
+  for (const llvm::StringRef name : llvm::split(names, ',')) {
+    const std::optional<Architecture> named = fromName(name.trim());
+    if (!named)
+      return llvm::createStringError("unknown GPU architecture '" + name +
+                                     "'; write it like sm_80");
+    all.insert(*named);
+  }
+  return std::vector(all.begin(), all.end());
 }
 
 std::string Architecture::nameForClang() const {

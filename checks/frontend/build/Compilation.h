@@ -5,6 +5,7 @@
 #include "checks/support/files/FileKinds.h"
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 
 #include <compare>
 #include <cstdint>
@@ -35,6 +36,9 @@ struct Architecture {
   /// below it that it does.
   static std::optional<Architecture> fromName(llvm::StringRef name);
 
+  /// Reads names with commas between them. The newest comes first. Fails with a line for the user.
+  static llvm::Expected<std::vector<Architecture>> fromList(llvm::StringRef names);
+
   std::string name() const;
   std::string nameForClang() const;
   auto operator<=>(const Architecture &) const = default;
@@ -63,6 +67,11 @@ struct Compilation {
   Architecture architecture;
   /// The numbers of those that the build also has code for.
   std::vector<uint32_t> otherArchitectures;
+  /// Those that the user has named besides, for each of which the file is to be read again.
+  std::vector<Architecture> furtherReadings;
+  /// Whether a build or the user has chosen these, so that no other `Reading` may be tried.
+  bool isArchitectureGiven = false;
+  bool hasFlagsOfBuild = false;
   /// The folder to search for headers that `flags` do not lead to, or empty not to search.
   std::string repository;
   /// Where precompiled headers are kept, or empty to keep none.

@@ -360,6 +360,7 @@ void CompilerFlags::append(const CompilerFlags &later) {
   if (later.architecture) {
     architecture = later.architecture;
     builtFor = later.builtFor;
+    furtherReadings = later.furtherReadings;
   }
 }
 

@@ -26,6 +26,8 @@ struct CompilerFlags {
   std::optional<Architecture> architecture;
   /// The numbers of all that are named.
   std::set<uint32_t> builtFor;
+  /// The rest of a list that the user gave.
+  std::vector<Architecture> furtherReadings;
   /// From Clang's --cuda-path.
   std::string cudaPath;
   /// Flags that are in neither the list of those that matter nor that of those that do not.

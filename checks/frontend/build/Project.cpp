@@ -35,11 +35,12 @@ llvm::Expected<CompilerFlags> translateWritten(llvm::ArrayRef<std::string> words
     return llvm::createStringError("unknown compiler flag '" + flags->unknown.front() +
                                    "'; leave it out, or give it to Clang with --extra-arg");
   if (!architecture.empty()) {
-    flags->architecture = Architecture::fromName(architecture);
+    llvm::Expected<std::vector<Architecture>> named = Architecture::fromList(architecture);
+    if (!named)
+      return named.takeError();
+    flags->architecture = named->front();
+    flags->furtherReadings.assign(named->begin() + 1, named->end());
     flags->builtFor.clear();
-    if (!flags->architecture)
-      return llvm::createStringError("unknown GPU architecture '" + architecture +
-                                     "'; write it like sm_80");
   }
   return flags;
 }
@@ -128,6 +129,7 @@ struct Project::State {
   std::optional<CompilationDatabase> givenDatabase;
 
   std::map<std::string, std::optional<CompilationDatabase>> databasesByFolder;
+  std::map<std::string, Reading> readings;
   std::map<std::string, Repository> repositoriesByRoot;
   std::map<std::string, std::optional<Toolkit>> toolkitsByOrigin;
 
@@ -248,6 +250,9 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
       language == support::Language::Cuda ? language : flags.language.value_or(language);
   compilation.toolkit = state->toolkitFor(command, flags);
   compilation.architecture = flags.architecture.value_or(Architecture{});
+  compilation.isArchitectureGiven = flags.architecture.has_value();
+  compilation.furtherReadings = flags.furtherReadings;
+  compilation.hasFlagsOfBuild = own != nullptr;
   flags.builtFor.erase(compilation.architecture.number);
   compilation.otherArchitectures.assign(flags.builtFor.begin(), flags.builtFor.end());
   compilation.cacheFolder = state->options.cacheFolder;
@@ -273,6 +278,17 @@ llvm::Expected<Compilation> Project::compilationFor(llvm::StringRef file) {
   if (!standard.empty())
     compilation.flags.push_back("-std=" + standard);
   llvm::append_range(compilation.flags, state->options.extraArguments);
+  return compilation;
+}
+
+void Project::noteReading(llvm::StringRef file, Reading reading) {
+  state->readings[file.str()] = std::move(reading);
+}
+
+llvm::Expected<Compilation> Project::compilationAsRead(llvm::StringRef file) {
+  llvm::Expected<Compilation> compilation = compilationFor(file);
+  if (compilation)
+    state->readings[file.str()].applyTo(*compilation);
   return compilation;
 }
 

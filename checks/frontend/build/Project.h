@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/frontend/build/Compilation.h"
+#include "checks/frontend/build/Reading.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -42,7 +42,7 @@ struct ProjectOptions {
   std::vector<std::string> extraArguments;
   /// -p: a compile_commands.json, the folder that holds it, or "none" not to look for one.
   std::string buildFolder;
-  /// --arch, such as "sm_80".
+  /// --arch, such as "sm_80" or "sm_80,sm_90a".
   std::string architecture;
   /// --cuda-path: a folder, or "none" for the built-in headers.
   std::string cudaPath;
@@ -71,6 +71,10 @@ public:
   /// Fails if the file's entry in the database, or its configured flags, cannot be used. Does not
   /// read the file.
   llvm::Expected<Compilation> compilationFor(llvm::StringRef file);
+
+  /// The same, with what was chosen when the file was read.
+  llvm::Expected<Compilation> compilationAsRead(llvm::StringRef file);
+  void noteReading(llvm::StringRef file, Reading reading);
 
   /// Whether a compilation database has a command that compiles this C or C++ file as CUDA.
   bool isBuiltAsCuda(llvm::StringRef file);

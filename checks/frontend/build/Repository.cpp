@@ -1,6 +1,7 @@
 #include "checks/frontend/build/Repository.h"
 
 #include "checks/frontend/text/Directives.h"
+#include "checks/frontend/text/HeaderTemplates.h"
 #include "checks/frontend/text/Limits.h"
 #include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
@@ -13,6 +14,7 @@
 #include "llvm/Support/Path.h"
 
 #include <deque>
+#include <set>
 
 namespace indexlint::frontend {
 namespace {
@@ -129,26 +131,57 @@ std::optional<std::string> Repository::findHeader(llvm::StringRef name, llvm::St
           overlays.isFile(path) && support::canonicalPath(path) != includer)
         return support::canonicalPath(path);
 
-  // Case is ignored, as it was on the system where such code was written.
-  std::vector<llvm::StringRef> nearest;
-  const auto sameName = filesByName().find(filename(wanted).lower());
-  if (sameName == filesByName().end())
-    return std::nullopt;
-  for (const llvm::StringRef path : sameName->second) {
-    if (!path.ends_with_insensitive("/" + wanted) || path == includer)
-      continue;
-    if (!nearest.empty() &&
-        support::sharedDepth(path, includer) > support::sharedDepth(nearest[0], includer))
-      nearest.clear();
-    if (nearest.empty() ||
-        support::sharedDepth(path, includer) == support::sharedDepth(nearest[0], includer))
-      nearest.push_back(path);
-  }
+  const std::vector<std::string> nearest = nearestCopies(wanted, includer);
   const auto read = [&](llvm::StringRef path) { return overlays.readOrNothing(path); };
   if (nearest.empty() ||
       (nearest.size() > 1 && !llvm::all_equal(llvm::map_to_vector(nearest, read))))
     return std::nullopt;
-  return nearest[0].str();
+  return nearest[0];
+}
+
+std::vector<std::string> Repository::nearestCopies(llvm::StringRef name, llvm::StringRef includer) {
+  // Case is ignored, as it was on the system where such code was written. A build may write a
+  // template's header to any folder.
+  std::vector<std::string> copies = filesByName().lookup(filename(name).lower());
+  llvm::erase_if(copies, [&](llvm::StringRef path) {
+    return path == includer ||
+           (!isHeaderTemplate(path) && !path.ends_with_insensitive(("/" + name).str()));
+  });
+  const auto distanceOf = [&](llvm::StringRef path) {
+    return std::tuple(isHeaderTemplate(path),
+                      -static_cast<int64_t>(support::sharedDepth(path, includer)), path.count('/'));
+  };
+  std::ranges::stable_sort(copies, {}, distanceOf);
+  copies.erase(
+      llvm::find_if(copies, [&](auto &path) { return distanceOf(path) != distanceOf(copies[0]); }),
+      copies.end());
+  return copies;
+}
+
+std::vector<std::string> Repository::switchesOfCudaFiles() {
+  constexpr size_t kMostFiles = 256;
+  if (!wholeFileSwitches) {
+    std::set<llvm::StringRef> sources;
+    for (const auto &sameName : filesByName())
+      for (const std::string &path : sameName.second)
+        if (support::languageOfSource(path) == support::Language::Cuda)
+          sources.insert(path);
+    std::set<std::string> macros;
+    for (const llvm::StringRef path :
+         llvm::make_range(sources.begin(),
+                          std::next(sources.begin(),
+                                    static_cast<ptrdiff_t>(std::min(sources.size(), kMostFiles)))))
+      if (const std::string text = overlays.readOrNothing(path);
+          llvm::StringRef(text).rtrim().rsplit('\n').second.contains("endif"))
+        for (const Directive &directive : scanDirectives(text))
+          if (const llvm::StringRef macro = directive.isLeading && directive.name.starts_with("if")
+                                                ? switchTestedBy(directive)
+                                                : "";
+              !macro.empty())
+            macros.insert(macro.str());
+    wholeFileSwitches.emplace(macros.begin(), macros.end());
+  }
+  return *wholeFileSwitches;
 }
 
 std::vector<std::string> Repository::cudaSwitchesFor(llvm::StringRef file) {
@@ -167,6 +200,9 @@ std::vector<std::string> Repository::cudaSwitchesFor(llvm::StringRef file) {
     llvm::append_range(switches, known->second);
   }
   addSwitchesIn(overlays.readOrNothing(file), switches);
+  // Host code must see the classes that it shares with the CUDA files as they do.
+  if (support::languageOfSource(file).value_or(support::Language::Cuda) != support::Language::Cuda)
+    llvm::append_range(switches, switchesOfCudaFiles());
   llvm::sort(switches);
   switches.erase(llvm::unique(switches), switches.end());
   return switches;
@@ -207,6 +243,8 @@ const Repository::PathsByName &Repository::filesByName() {
       if (support::isHeader(path) || support::languageOfSource(path)) {
         if (!overlays.hides(path))
           (*files)[filename(path).lower()].push_back(std::move(path));
+      } else if (isHeaderTemplate(path)) {
+        (*files)[filename(headerOfTemplate(path)).lower()].push_back(std::move(path));
       } else if (fs::get_file_type(path, /*Follow=*/false) == fs::file_type::directory_file &&
                  isWorthSearching(path)) {
         pending.push_back(std::move(path));

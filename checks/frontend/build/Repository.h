@@ -29,6 +29,9 @@ public:
   /// or several that differ and are equally near, since the wrong one could cause false findings.
   std::optional<std::string> findHeader(llvm::StringRef name, llvm::StringRef includer);
 
+  /// Those among which it had to choose.
+  std::vector<std::string> nearestCopies(llvm::StringRef name, llvm::StringRef includer);
+
   /// Macros such as USE_CUDA, under which the headers near a file include the CUDA runtime. A build
   /// that compiles CUDA files must define them.
   std::vector<std::string> cudaSwitchesFor(llvm::StringRef file);
@@ -39,6 +42,8 @@ public:
 private:
   using PathsByName = llvm::StringMap<std::vector<std::string>>;
 
+  /// Those that whole CUDA files stand under.
+  std::vector<std::string> switchesOfCudaFiles();
   const PathsByName &filesByName();
   const PathsByName &includersByHeader();
 
@@ -47,6 +52,7 @@ private:
   std::optional<PathsByName> files;
   std::optional<PathsByName> includers;
   PathsByName switchesByFolder;
+  std::optional<std::vector<std::string>> wholeFileSwitches;
 };
 
 } // namespace indexlint::frontend

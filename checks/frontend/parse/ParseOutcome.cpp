@@ -2,7 +2,7 @@
 
 #include "checks/frontend/build/ToolkitSearch.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace indexlint::frontend {
@@ -19,6 +19,9 @@ std::string andMore(size_t count, llvm::StringRef noun) {
 Remark ParseOutcome::explain() const {
   if (!missingHeaders.empty()) {
     const Remark &first = missingHeaders.front();
+    if (!copiesOfHeader.empty())
+      return {first.place, llvm::formatv("header '{0}' may be {1}; name its folder with -I DIR",
+                                         first.message, llvm::join(copiesOfHeader, " or "))};
     const char *remedy = usedBuiltInCuda && comesWithToolkit(first.message)
                              ? "name a CUDA toolkit with --cuda-path DIR"
                              : "name its folder with -I DIR, or the build with -p DIR";

@@ -13,16 +13,23 @@ struct ParseOutcome {
   std::vector<Remark> errors;
   /// The first `#include` of each header that was not found; the message is the header's name.
   std::vector<Remark> missingHeaders;
+  /// For the first of those, the files of that name that are equally near, and differ.
+  std::vector<std::string> copiesOfHeader;
   /// The backslashes that end a `//` comment, and so make the next line part of it.
   std::vector<Place> continuedComments;
   /// Every file read from disk, the main file first.
   std::vector<std::string> filesRead;
-  /// The `<<<` tokens that the preprocessor kept, outside system headers, each place once.
+  /// The launches that the preprocessor kept, outside system headers, each place once.
   std::vector<Place> launchTokens;
+  /// Those that it dropped, and the main file's kernels that it did, each with its condition.
+  std::vector<Remark> droppedLaunches;
+  std::vector<Remark> droppedKernels;
   /// Whether built-in declarations took the place of the toolkit's headers.
   bool usedBuiltInCuda = false;
   /// Whether built-in declarations took the place of PyTorch's headers.
   bool usedBuiltInTorch = false;
+  /// Whether the project's code has words or headers that only C++20 has.
+  bool showsCxx20 = false;
 
   bool isComplete() const {
     return errors.empty() && missingHeaders.empty() && continuedComments.empty();
@@ -32,8 +39,9 @@ struct ParseOutcome {
   Remark explain() const;
 
   auto fields() {
-    return std::tie(errors, missingHeaders, continuedComments, filesRead, launchTokens,
-                    usedBuiltInCuda, usedBuiltInTorch);
+    return std::tie(errors, missingHeaders, copiesOfHeader, continuedComments, filesRead,
+                    launchTokens, droppedLaunches, droppedKernels, usedBuiltInCuda,
+                    usedBuiltInTorch, showsCxx20);
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include "checks/frontend/build/BuiltInHeaders.h"
 #include "checks/frontend/build/ClangArguments.h"
+#include "checks/frontend/text/LaunchCalls.h"
 #include "checks/frontend/text/Limits.h"
 #include "checks/support/files/Paths.h"
 
@@ -52,6 +53,15 @@ std::optional<std::string> limitBehind(unsigned diagnostic) {
   }
 }
 
+/// Clang too goes on as if there were no error, once it has complained.
+bool isLetPassByNvcc(unsigned diagnostic) {
+  return llvm::is_contained({clang::diag::err_typecheck_invalid_restrict_not_pointer,
+                             clang::diag::err_param_default_argument_template_redecl,
+                             clang::diag::err_constexpr_var_requires_const_init,
+                             clang::diag::err_alignas_underaligned},
+                            diagnostic);
+}
+
 bool isBeforeBlankLine(clang::SourceLocation location, const clang::SourceManager &sources) {
   const auto [file, offset] = sources.getDecomposedLoc(location);
   return sources.getBufferData(file)
@@ -87,10 +97,8 @@ public:
     // The built-in headers only declare a library's templates, which a lambda's type may complete.
     const bool isOnlyDeclared =
         diagnostic.getID() == clang::diag::err_undefined_internal_type && !isInOwnCode;
-    // nvcc ignores `__restrict__` before the star, and so does Clang once it has complained.
-    const bool isMisplacedRestrict =
-        diagnostic.getID() == clang::diag::err_typecheck_invalid_restrict_not_pointer;
-    if (level < clang::DiagnosticsEngine::Error || isOnlyDeclared || isMisplacedRestrict)
+    if (level < clang::DiagnosticsEngine::Error || isOnlyDeclared ||
+        isLetPassByNvcc(diagnostic.getID()))
       return;
     DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
 
@@ -100,6 +108,8 @@ public:
     wantsOwnPlace = !isInOwnCode;
     if (location.isValid())
       seen.errorLocations.push_back(location);
+    if (diagnostic.getID() == clang::diag::err_pp_hash_error && isInOwnCode)
+      seen.errorDirectives.push_back(error.place);
 
     const std::optional<std::string> limit = limitBehind(diagnostic.getID());
     if (seen.failure || (!limit && level != clang::DiagnosticsEngine::Fatal))
@@ -121,7 +131,7 @@ public:
   IncludeHandler(clang::Preprocessor &preprocessor, const Compilation &compilation,
                  SourceFileSystem &files, Observations &seen)
       : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), files(files),
-        seen(seen), mainFile(compilation.file) {}
+        seen(seen), mainFile(compilation.file), isInRepository(!compilation.repository.empty()) {}
 
   bool FileNotFound(llvm::StringRef /*name*/) override { return true; }
 
@@ -143,6 +153,10 @@ public:
     if (isAngled || !includer || searchPath != includer->getDir().getName())
       seen.namesSearchedFor.insert(name.str());
     seen.outcome.usedBuiltInTorch |= name == kTorchStandIn;
+    seen.outcome.showsCxx20 |=
+        llvm::is_contained({"bit", "concepts", "numbers", "ranges", "source_location", "span"},
+                           name) &&
+        !sources.isInSystemHeader(location);
     if (file || seen.failure)
       return;
 
@@ -154,10 +168,20 @@ public:
       enter(*found, location);
     else if (llvm::none_of(seen.outcome.missingHeaders,
                            [&](const Remark &header) { return header.message == name; }))
-      seen.outcome.missingHeaders.push_back({placeInOwnCode(location, name), name.str()});
+      noteMissing(name, includerName, location);
   }
 
 private:
+  void noteMissing(llvm::StringRef name, llvm::StringRef includer, clang::SourceLocation location) {
+    constexpr size_t kMostNamed = 3;
+    if (seen.outcome.missingHeaders.empty() && isInRepository)
+      for (const std::string &copy :
+           files.repository()->nearestCopies(name, support::canonicalPath(includer)))
+        if (seen.outcome.copiesOfHeader.size() < kMostNamed)
+          seen.outcome.copiesOfHeader.push_back(files.tidyName(copy));
+    seen.outcome.missingHeaders.push_back({placeInOwnCode(location, name), name.str()});
+  }
+
   clang::OptionalFileEntryRef findInRepository(llvm::StringRef name, llvm::StringRef includer) {
     const std::optional<std::string> path = files.guessHeader(name, includer);
     if (!path)
@@ -193,6 +217,7 @@ private:
   SourceFileSystem &files;
   Observations &seen;
   llvm::StringRef mainFile;
+  bool isInRepository;
 };
 
 /// Clang's one way to reach the preprocessor of any action before it starts.
@@ -210,7 +235,18 @@ public:
     preprocessor.setTokenWatcher([this, &preprocessor](const clang::Token &token) {
       if (token.is(clang::tok::lesslessless) && !isAfterOperator)
         recordLaunch(token.getLocation(), preprocessor.getSourceManager());
+      if (token.is(clang::tok::l_paren) && launchCall.isValid())
+        recordLaunch(launchCall, preprocessor.getSourceManager());
+      // One that follows a type is declared.
+      const bool isCalled = token.is(clang::tok::identifier) && !isAfterName &&
+                            isLaunchCall(token.getIdentifierInfo()->getName());
+      launchCall = isCalled ? token.getLocation() : clang::SourceLocation();
+      seen.outcome.showsCxx20 |=
+          token.is(clang::tok::identifier) &&
+          llvm::is_contained({"concept", "consteval", "constinit", "requires"},
+                             token.getIdentifierInfo()->getName());
       isAfterOperator = token.is(clang::tok::kw_operator);
+      isAfterName = token.is(clang::tok::identifier);
     });
   }
 
@@ -225,7 +261,9 @@ private:
   SourceFileSystem &files;
   Observations &seen;
   std::set<Place> launches;
+  clang::SourceLocation launchCall;
   bool isAfterOperator = false;
+  bool isAfterName = false;
 };
 
 } // namespace
@@ -304,6 +342,12 @@ HeaderFolders Session::headerFolders() const {
     });
   });
   return folders;
+}
+
+void Session::noteAbsent(const clang::SourceManager &sources, clang::SourceLocation location,
+                         const llvm::Twine &message) {
+  if (const auto [text, isNew] = absences.insert(message.str()); isNew)
+    seen.outcome.errors.push_back({placeOf(location, sources), *text});
 }
 
 llvm::Expected<ParseOutcome> Session::run(clang::FrontendAction &action) {

@@ -17,6 +17,7 @@
 namespace clang {
 class CompilerInvocation;
 class FrontendAction;
+class SourceManager;
 } // namespace clang
 
 namespace indexlint::frontend {
@@ -28,6 +29,8 @@ const support::Digest &frontendIdentity();
 struct Observations {
   ParseOutcome outcome;
   std::vector<clang::SourceLocation> errorLocations;
+  /// The project's `#error`s that were reached.
+  std::vector<Place> errorDirectives;
   /// The names that were looked for along the include path.
   std::set<std::string> namesSearchedFor;
   /// Why the parse had to stop, leaving an AST that is of no use.
@@ -55,6 +58,10 @@ public:
   HeaderFolders headerFolders() const;
   const Observations &observations() const { return seen; }
 
+  /// Adds an error, once for each message, that costs no code.
+  void noteAbsent(const clang::SourceManager &sources, clang::SourceLocation location,
+                  const llvm::Twine &message);
+
   /// Fails if the file cannot be read or the parse had to stop.
   llvm::Expected<ParseOutcome> run(clang::FrontendAction &action);
 
@@ -66,6 +73,7 @@ private:
   std::shared_ptr<clang::CompilerInvocation> settings;
   std::vector<std::string> firstHeaders;
   Observations seen;
+  std::set<std::string> absences;
 };
 
 } // namespace indexlint::frontend

@@ -3,6 +3,7 @@
 #include "checks/frontend/build/BuiltInHeaders.h"
 #include "checks/frontend/build/ClangArguments.h"
 #include "checks/frontend/build/ToolkitSearch.h"
+#include "checks/frontend/text/HeaderTemplates.h"
 #include "checks/frontend/text/NvccSpelling.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/SourceText.h"
@@ -198,6 +199,8 @@ llvm::Expected<llvm::StringRef> SourceFileSystem::load(llvm::StringRef path, con
       return decoded.takeError();
     buffer = llvm::MemoryBuffer::getMemBufferCopy(*decoded);
   }
+  if (isHeaderTemplate(path))
+    buffer = llvm::MemoryBuffer::getMemBufferCopy(unconfiguredHeader(buffer->getBuffer()));
   const bool isToolkits =
       compilation.toolkit &&
       support::isWithin(support::joinPath(workingFolder, path), compilation.toolkit->includeFolder);

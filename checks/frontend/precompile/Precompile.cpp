@@ -21,8 +21,9 @@ constexpr uint64_t kMostCacheBytes = uint64_t{1} << 30;
 /// built without the project's folders and macros, so that files with other flags can share them.
 class Precompiler {
 public:
-  Precompiler(const Compilation &compilation, Session &session, support::CacheFolder cache)
-      : compilation(compilation), session(session), cache(std::move(cache)),
+  Precompiler(const Compilation &compilation, Session &session, support::CacheFolder cache,
+              Precompiled extent)
+      : compilation(compilation), session(session), extent(extent), cache(std::move(cache)),
         folders(session.headerFolders()), check(compilation.overlays) {}
 
   std::vector<PrecompiledHeader> run() && {
@@ -70,9 +71,9 @@ private:
                     .scan(compilation.file, session.headersReadFirst());
     if (preludeCount != 0)
       opening.includes.insert(opening.includes.begin(), {'"' + preludePath() + '"', true});
-    if (!skipsBodies())
+    if (extent == Precompiled::LibrariesOnly)
       opening.includes.resize(opening.systemCount());
-    if (!skipsBodies() || support::isHeader(compilation.file))
+    if (extent == Precompiled::LibrariesOnly || support::isHeader(compilation.file))
       opening.preamble.clear();
 
     wantedEnds.insert(preludeCount);
@@ -249,6 +250,8 @@ private:
     if (chain.empty())
       return;
     startFrom(chain, user);
+    // The prelude was read under the pinned macros alone, and Clang may look at its text again.
+    user.files().addCopy(macroShieldPath(), macroShieldOf(compilationUpTo(preludeCount).flags));
     clang::PreprocessorOptions &options = user.invocation().getPreprocessorOpts();
     llvm::erase(options.Includes, preludePath());
     llvm::erase_if(options.Macros, [&](const auto &macro) {
@@ -258,6 +261,7 @@ private:
 
   const Compilation &compilation;
   Session &session;
+  Precompiled extent;
   support::CacheFolder cache;
   HeaderFolders folders;
   DependencyCheck check;
@@ -276,12 +280,12 @@ private:
 } // namespace
 
 std::vector<PrecompiledHeader> usePrecompiledHeaders(const Compilation &compilation,
-                                                     Session &session) {
+                                                     Session &session, Precompiled extent) {
   std::optional<support::CacheFolder> cache =
       support::CacheFolder::open(compilation.cacheFolder, "precompiled");
   if (!cache)
     return {};
-  return Precompiler(compilation, session, std::move(*cache)).run();
+  return Precompiler(compilation, session, std::move(*cache), extent).run();
 }
 
 } // namespace indexlint::frontend

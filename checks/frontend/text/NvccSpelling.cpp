@@ -84,13 +84,18 @@ void closeUpLaunchBrackets(Respelling &source) {
   }
 }
 
-/// Clang wants `%%laneid`; the blank before it makes the room. One letter and a digit is an
+/// Clang wants `%%laneid`; the blank before it makes the room. Where there is none, it is a
+/// register of the text's own, whose name matters to no index. One letter and a digit is an
 /// operand.
 void escapeRegisters(llvm::StringRef literal, char *result) {
-  for (size_t at = 0; at + 3 < literal.size(); ++at)
-    if (literal.substr(at).starts_with(" %") && llvm::isAlpha(literal[at + 2]) &&
-        !llvm::isDigit(literal[at + 3]))
-      result[at] = '%';
+  for (size_t at = 1; at + 2 < literal.size(); ++at)
+    if (literal[at] == '%' && literal[at - 1] != '%' && llvm::isAlpha(literal[at + 1]) &&
+        !llvm::isDigit(literal[at + 2])) {
+      if (literal[at - 1] == ' ')
+        result[at - 1] = '%';
+      else
+        result[at] = '_';
+    }
 }
 
 void mendAssembly(Respelling &source) {

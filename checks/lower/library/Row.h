@@ -30,6 +30,7 @@ struct Row {
 using Rows = llvm::ArrayRef<Row>;
 
 // The parts of the table, each in the file of its name.
+Rows absentRows();
 Rows allocationRows();
 Rows copyRows();
 Rows queryRows();

@@ -22,9 +22,9 @@ bool isListed(StringRef patterns, StringRef name) {
 }
 
 std::string scopeOf(const CallSite &site) {
-  // PyTorch's namespaces use each other's names.
+  // PyTorch's namespaces use each other's names, and TVM-FFI's tensors go by the same.
   const StringRef library =
-      llvm::is_contained({"c10", "torch", "caffe2"}, site.library) ? "at" : site.library;
+      llvm::is_contained({"c10", "torch", "caffe2", "tvm"}, site.library) ? "at" : site.library;
   return (library + (library.empty() || site.className.empty() ? "" : "::") + site.className).str();
 }
 
@@ -61,10 +61,10 @@ const Table::Matches &Table::matchesOf(const CallSite &site, bool isLibrary) {
   const std::string scope = scopeOf(site);
   const StringRef name = site.isConstruction() ? "new" : StringRef(site.name);
   for (const auto part :
-       {allocationRows,   copyRows,       queryRows,        launchRows,   intrinsicRows,
-        groupRows,        matrixRows,     asynchronousRows, cubRows,      thrustRows,
-        cLibraryRows,     vectorRows,     smartPointerRows, ownerRows,    viewRows,
-        tensorOptionRows, tensorViewRows, tensorRows,       accessorRows, valueRows})
+       {absentRows, allocationRows,   copyRows,         queryRows, launchRows,       intrinsicRows,
+        groupRows,  matrixRows,       asynchronousRows, cubRows,   thrustRows,       cLibraryRows,
+        vectorRows, smartPointerRows, ownerRows,        viewRows,  tensorOptionRows, tensorViewRows,
+        tensorRows, accessorRows,     valueRows})
     for (const Row &row : part())
       if (isListed(row.scopes, scope) && isListed(row.names, name))
         found.builtIn.push_back(&row);

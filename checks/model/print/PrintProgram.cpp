@@ -101,6 +101,8 @@ private:
       return applied(llvm::Twine("tensor.") + kTensorOps[node.detail], node);
     case Op::MostThreads:
       return applied("mostThreads", node);
+    case Op::Absent:
+      return applied("&absent[" + node.text + "]", node);
     case Op::Keep:
       return applied("keep", node);
     case Op::Builtin:

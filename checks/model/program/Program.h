@@ -57,6 +57,8 @@ enum class Op : uint8_t {
             ///< device: it then gets a symbol, which no kernel can use.
   Function, ///< The address of function `value`.
   Text,     ///< The address of a string literal.
+  Absent,   ///< (what it depends on...): the address of a value that a missing header would have
+            ///< explained. `detail` is an AbsentKind, `value` a hash of its name.
   Allocate, ///< (bytes); `detail` is a MemorySpace, `text` names the buffer. It is unset if `value`
             ///< is 1.
   Free,     ///< (pointer)
@@ -67,7 +69,8 @@ enum class Op : uint8_t {
   Tensor,    ///< `detail` is a TensorOp.
   Assume,    ///< What the configuration states; `detail` is an Assumption.
   Keep,      ///< (holder, values...): a library's object keeps the values out of sight.
-  Offset,    ///< (pointer, index): the pointer moved by index * `value` bytes.
+  Offset,    ///< (pointer, index): the pointer moved by index * `value` bytes. `detail` is 1 if
+             ///< that size is a guess.
   Load,      ///< (address); `text` is its spelling, `detail` is 1 if it is volatile. For a pointer,
              ///< `value` is the size of what it is declared to point to, kUntyped or kHandle.
   Store,     ///< (address, value): yields the value; `text` names the target.
@@ -154,7 +157,22 @@ enum class UnseenCode : uint8_t {
   ReadingAssembly,
   WritingAssembly,
   Construct, ///< C++ that is not modelled. It may read, write and keep whatever it is given.
-  Capture,   ///< On the host: later launches may go into a graph, and run at any time.
+  Absent,  ///< A call of what is not declared. It may write through the pointers that it is given.
+  Mention, ///< (address, bytes): such a call names the variable, and may take it by reference.
+  Belief,  ///< (condition): such a call reads as a check of it.
+  Capture, ///< On the host: later launches may go into a graph, and run at any time.
+};
+
+enum class AbsentKind : uint8_t { Name, Member, Element, Call };
+
+/// An absent value may be used as a pointer, which comes first, or as a number.
+inline constexpr int64_t kAbsentNumberOffset = 8;
+
+/// What was made up to instantiate a template that nothing in sight instantiates.
+enum class Guess : uint8_t {
+  None,
+  Types, ///< And flags, of which any may be meant.
+  Numbers,
 };
 
 /// A flag of a launch: its one argument is an array of pointers to the real ones.
@@ -189,8 +207,10 @@ struct Layout {
   /// False if there were too many to list them all.
   bool isComplete = true;
   uint32_t alignment = 1;
+  /// Whether it holds an absent type, whose size is not known.
+  bool isGuessed = false;
 
-  auto fields() { return std::tie(bytes, leaves, isComplete, alignment); }
+  auto fields() { return std::tie(bytes, leaves, isComplete, alignment, isGuessed); }
 };
 
 struct Variable {
@@ -198,8 +218,9 @@ struct Variable {
   SourceRange range;
   /// Absent for an array of unknown bound.
   std::optional<uint64_t> bytes;
+  bool isSizeGuessed = false;
 
-  auto fields() { return std::tie(name, range, bytes); }
+  auto fields() { return std::tie(name, range, bytes, isSizeGuessed); }
 };
 
 /// Parameter i is kept in local i.
@@ -264,6 +285,10 @@ struct Function {
   bool usesPackedMembers = false;
   /// Whether it returns a pointer to write through: as it is, in a struct or in a parameter.
   bool handsOutMemory = false;
+  Guess guess = Guess::None;
+  /// For a kernel of which the preprocessor has left nothing that matters, the code that it
+  /// dropped.
+  SourceRange droppedBody;
   std::vector<Parameter> parameters;
   std::vector<Variable> locals;
   uint32_t registerCount = 0;
@@ -288,9 +313,9 @@ struct Function {
   bool isMain() const { return linkName == "main"; }
   auto fields() {
     return std::tie(name, linkName, range, definition, isKernel, isExported, isCalledIndirectly,
-                    mayCallBack, mayThrow, differsOnHost, usesPackedMembers, handsOutMemory,
-                    parameters, locals, registerCount, nodes, body, maxThreads, block, preparers,
-                    isConstructor, isElementwise, cluster, signature, usedFiles);
+                    mayCallBack, mayThrow, differsOnHost, usesPackedMembers, handsOutMemory, guess,
+                    droppedBody, parameters, locals, registerCount, nodes, body, maxThreads, block,
+                    preparers, isConstructor, isElementwise, cluster, signature, usedFiles);
   }
 };
 

@@ -47,6 +47,7 @@ Form formOf(Op op, const Function &function, const Program &program) {
     return {2, 3};
   case Op::Unknown:
   case Op::Unseen:
+  case Op::Absent:
   case Op::Sequence:
     return {0, kAny};
   case Op::Not:

@@ -22,6 +22,8 @@ struct Census {
   /// Those that did not parse whole, and those that were not analysed at all.
   uint64_t incompleteFiles = 0;
   uint64_t parseErrors = 0;
+  /// Each different error and missing header at its first place, with how often it was met.
+  std::vector<std::pair<Remark, uint64_t>> readingErrors = {};
   uint64_t kernels = 0;
   /// The skipped ones included.
   uint64_t launches = 0;

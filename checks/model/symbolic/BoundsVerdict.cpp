@@ -16,6 +16,8 @@ llvm::StringRef causeOf(BoundsVerdict verdict) {
     return "the pointer may be null, freed or the host's";
   case BoundsVerdict::LibraryCode:
     return "made by a library's code";
+  case BoundsVerdict::AbsentCode:
+    return "made by code that is not declared or has errors";
   case BoundsVerdict::InlinePtx:
     return "made by inline PTX";
   case BoundsVerdict::UnfollowedCall:

@@ -22,6 +22,7 @@ enum class BoundsVerdict : uint8_t {
   WitnessFailed,
   InvalidPointer,
   LibraryCode,
+  AbsentCode,
   InlinePtx,
   UnfollowedCall,
   LaunchFails,

@@ -27,6 +27,8 @@ enum class Doubt : uint8_t {
   ResultMatters,
   OldCall,
   RequestedBlock,
+  AssumedTypes,
+  AssumedNumbers,
 };
 
 class Doubts {

@@ -249,8 +249,8 @@ struct Launch {
   std::vector<Expr> facts;
   /// Those of them that the configuration states.
   std::vector<StatedFact> statedFacts;
-  /// Unknowns that the host read twice, while a call out of sight could have changed them through a
-  /// pointer that it kept. No proof may rest on them.
+  /// Unknowns that code out of sight is taken not to have changed, or to have checked. No proof may
+  /// rest on them.
   std::vector<Expr> staleValues;
   /// All launches that the same entry point reaches, this one among them.
   llvm::ArrayRef<Launch> siblings;

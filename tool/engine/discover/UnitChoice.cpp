@@ -106,10 +106,16 @@ private:
   std::map<WrittenName, std::vector<std::string>> deviceCodeOf(const Unit &unit) {
     const FunctionScan &scan = neighbours.scanOf(support::canonicalPath(unit.file));
     std::map<WrittenName, std::vector<std::string>> code;
-    for (const link::CallGraph::Entry &entry : unit.lowered.outline.calls.entries)
+    const link::CallGraph &calls = unit.lowered.outline.calls;
+    const auto handsOutKernel = [&](const link::CallGraph::Entry &entry) {
+      return !entry.hasLaunch && llvm::any_of(entry.callees, [&](uint32_t callee) {
+        return calls.entries[callee].isKernel;
+      });
+    };
+    for (const link::CallGraph::Entry &entry : calls.entries)
       if (entry.isDefined && !entry.linkName.empty())
         if (const WrittenName name = WrittenName::of(entry.linkName);
-            entry.isKernel || scan.definesForDevice(name.name))
+            entry.isKernel || handsOutKernel(entry) || scan.definesForDevice(name.name))
           code[name].push_back(entry.linkName);
     return code;
   }

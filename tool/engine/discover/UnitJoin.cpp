@@ -22,12 +22,13 @@ enum class Reason : uint8_t {
   DefinesDeviceCode,
   DefinesHostCode,
   HelpsJoinedFile,
+  CallsCaller,
 };
-constexpr std::array<size_t, 5> kMostFiles{16, 6, 32, 12, 4};
+constexpr std::array<size_t, 6> kMostFiles{16, 6, 32, 12, 4, 16};
 /// More definers of one name than this are alternatives, of which none would be joined.
 constexpr size_t kMostOverloadFiles = 3;
-/// From the unit to its callers and definers, to theirs, and to theirs.
-constexpr int kRounds = 3;
+/// From the unit to its definers, to theirs, and to theirs. Callers are followed to the last.
+constexpr int kRoundsOfDefiners = 3;
 
 bool isListed(llvm::ArrayRef<std::string> sorted, const std::string &name) {
   return std::ranges::binary_search(sorted, name);
@@ -69,8 +70,9 @@ public:
   }
 
   /// Joins those of the files asked for that turned out to be related, and goes on from them.
-  void advance(bool isLastRound) {
+  void advance(bool seeksDefiners) {
     std::vector<std::pair<size_t, llvm::BitVector>> entered;
+    std::vector<std::pair<size_t, llvm::BitVector>> callers;
     for (const size_t candidate : candidates.takeVector()) {
       const LoweredFile &file = lowered(candidate);
       if (pool.units[candidate].failure || (hasMain && file.outline.hasMain))
@@ -79,6 +81,7 @@ public:
           file.outline.calls.withCallers(file.outline.calls.select([&](const Entry &entry) {
             return !entry.isDefined && offered.contains(entry.linkName);
           }));
+      callers.emplace_back(candidate, roots);
       roots |= file.outline.calls.select(
           [&](const Entry &entry) { return entry.isDefined && needed.contains(entry.linkName); });
       if (roots.none())
@@ -87,10 +90,14 @@ public:
         pool.units[home].joined.push_back(candidate);
       entered.emplace_back(candidate, std::move(roots));
     }
-    if (!isLastRound)
+    for (const auto &[unit, leading] : callers)
+      seekFurtherCallers(unit, leading);
+    if (seeksDefiners)
       for (const auto &[unit, roots] : entered)
         seekDefiners(unit, roots);
   }
+
+  bool isDone() const { return candidates.empty(); }
 
 private:
   const LoweredFile &lowered(size_t unit) const { return pool.units[unit].lowered; }
@@ -105,6 +112,29 @@ private:
       isWhole = ask(user->path, reason) && isWhole;
     }
     return isWhole;
+  }
+
+  /// Of a function's users either all are joined or none, since some would be taken for all.
+  void seekFurtherCallers(size_t unit, const llvm::BitVector &leading) {
+    const std::string file = support::canonicalPath(pool.units[unit].file);
+    for (const unsigned index : leading.set_bits()) {
+      const Entry entry = lowered(unit).outline.calls.entries[index];
+      if (!entry.isDefined || entry.linkName.empty() || !offered.insert(entry.linkName).second)
+        continue;
+      std::vector<const ScannedSource *> users =
+          neighbours.usersOf(file, hasMain, WrittenName::of(entry.linkName));
+      llvm::erase_if(users, [&](const ScannedSource *user) {
+        return !entry.takesSizes && !user->scan.defines(hashOfName("main"));
+      });
+      const auto reason = static_cast<size_t>(Reason::CallsCaller);
+      const size_t fresh =
+          llvm::count_if(users, [&](auto *user) { return !asked.contains(user->path); });
+      if (counts[reason] + fresh > kMostFiles[reason])
+        pool.units[home].lowered.outline.usedByUnjoinedFiles.push_back(entry.linkName);
+      else
+        for (const ScannedSource *user : users)
+          ask(user->path, Reason::CallsCaller);
+    }
   }
 
   void seekDefiners(size_t user, const llvm::BitVector &roots) {
@@ -170,10 +200,10 @@ void joinUnits(UnitPool &pool, Neighbours &neighbours) {
       joins.emplace_back(pool, neighbours, index);
   for (Join &join : joins)
     join.begin();
-  for (int round = 1; round <= kRounds; ++round) {
+  for (int round = 1; !llvm::all_of(joins, std::mem_fn(&Join::isDone)); ++round) {
     pool.lowerAll();
     for (Join &join : joins)
-      join.advance(round == kRounds);
+      join.advance(round < kRoundsOfDefiners);
   }
 }
 

@@ -23,21 +23,27 @@
 namespace indexlint::engine {
 namespace {
 
-/// All the ways in which one launch of the source was reached.
+/// A launch and its kernel: a wrapper has one launch for many kernels.
+using SiteKey = std::pair<SourceRange, SourceRange>;
+
+SiteKey siteOf(const Launch &launch) { return {launch.chevrons, launch.kernel->range}; }
+
+/// All the ways in which one launch of the source was reached with one kernel.
 struct Site {
   std::string kernel;
-  std::set<Place> definitions;
   std::map<SourceRange, BoundsVerdict> verdicts;
   std::set<SourceRange> beyondContract;
+  bool isGuessed = true;
 
-  void note(const Launch &launch, llvm::ArrayRef<std::string> files) {
+  void note(const Launch &launch) {
     kernel = launch.kernel->name;
-    definitions.insert(placeOf(launch.kernel->range, files));
+    isGuessed &= launch.doubts.has(Doubt::AssumedTypes) || launch.doubts.has(Doubt::AssumedNumbers);
   }
 };
 
-LaunchTally tally(const Place &place, const Site &site, bool isWhole) {
-  LaunchTally result{place, site.kernel, *site.definitions.begin(), 0, 0, {}};
+LaunchTally tally(SiteKey key, const Site &site, bool isWhole, llvm::ArrayRef<std::string> files) {
+  LaunchTally result{placeOf(key.first, files), site.kernel, placeOf(key.second, files), 0, 0, {}};
+  result.isGuessed = site.isGuessed;
   for (auto [range, verdict] : site.verdicts) {
     if (!isWhole)
       verdict = std::max(verdict, BoundsVerdict::NotEveryWay);
@@ -98,14 +104,14 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
     printProgram(linker.program(unit), dump);
   if (options.dump == Stage::Queries)
     checker.solver.log = &dump;
-  std::map<SourceRange, Site> sites;
+  std::map<SiteKey, Site> sites;
   DrawnFindings drawn;
   const evaluate::SkippedLaunches skipped =
       evaluate::evaluateLaunches(linker, unit, [&](const Launch &launch) {
         if (!report.mistake)
           report.mistake = contracts::findContradiction(launch, checker.solver);
         if (launch.isCounted())
-          sites[launch.chevrons].note(launch, linker.files());
+          sites[siteOf(launch)].note(launch);
         if (options.map &&
             (!launch.isCounted() || !picture::isRequested(launch, linker.files(), *options.map)))
           return;
@@ -117,10 +123,10 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
         witnesses.check(launch, checked);
         if (options.dump == Stage::Launches)
           printVerdicts(checked, dump);
-        if (!launch.is(LaunchKind::Assumed) && sites.contains(launch.chevrons)) {
+        if (!launch.is(LaunchKind::Assumed) && sites.contains(siteOf(launch))) {
           if (launch.isCounted())
-            sites[launch.chevrons].beyondContract.merge(checked.beyondContract);
-          auto &verdicts = sites[launch.chevrons].verdicts;
+            sites[siteOf(launch)].beyondContract.merge(checked.beyondContract);
+          auto &verdicts = sites[siteOf(launch)].verdicts;
           for (const auto &[range, verdict] : checked.verdicts)
             if (!launch.is(LaunchKind::Prepared) || verdict == BoundsVerdict::Refuted)
               verdicts[range] = std::max(verdicts[range], verdict);
@@ -137,9 +143,8 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
 
   if (!options.keepsFindingsApart)
     mergeFindings(report.findings);
-  for (const auto &[range, site] : sites) {
-    report.launches.push_back(
-        tally(placeOf(range, linker.files()), site, !skipped.contains(range)));
+  for (const auto &[key, site] : sites) {
+    report.launches.push_back(tally(key, site, !skipped.contains(key.first), linker.files()));
     if (options.wantsInstances)
       report.launches.back().provedLines = provedLinesOf(site, linker.files());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/frontend/Parse.h"
+#include "checks/frontend/build/Reading.h"
 #include "checks/frontend/parse/Dependencies.h"
 #include "checks/link/Outline.h"
 #include "checks/support/bytes/Digest.h"
@@ -17,6 +18,8 @@ namespace indexlint::engine {
 /// What parsing and lowering make of a file.
 struct LoweredFile {
   frontend::ParseOutcome outcome;
+  /// What was chosen beyond the file's flags.
+  frontend::Reading reading;
   link::Outline outline;
   bool hasKernelsOrLaunches = false;
   bool hasWholeFunction = false;
@@ -34,12 +37,12 @@ struct LoweredFile {
   }
 
   auto fields() {
-    return std::tie(outcome, outline, hasKernelsOrLaunches, hasWholeFunction, files, packedProgram,
-                    unpackedBytes);
+    return std::tie(outcome, reading, outline, hasKernelsOrLaunches, hasWholeFunction, files,
+                    packedProgram, unpackedBytes);
   }
 };
 
-llvm::Expected<LoweredFile> lowerFile(const frontend::Compilation &compilation,
+llvm::Expected<LoweredFile> lowerFile(frontend::Compilation compilation,
                                       frontend::Dependencies &dependencies);
 
 } // namespace indexlint::engine

@@ -24,6 +24,8 @@ enum class Role : uint8_t {
 struct Unit {
   std::string file;
   Role role = Role::Input;
+  /// Set for a file's further units, one for each architecture of a list after the first.
+  std::optional<frontend::Architecture> architecture;
   /// Every file name in it is that of `Inputs::nameOf`.
   LoweredFile lowered;
   /// The positions of the other units that its analysis sees.

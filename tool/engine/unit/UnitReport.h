@@ -84,10 +84,12 @@ struct LaunchTally {
   uint64_t underContract = 0;
   /// With `wantsInstances`, the lines on which every access is proved.
   std::vector<Place> provedLines = {};
+  /// Whether it was reached only with made-up template arguments.
+  bool isGuessed = false;
 
   auto fields() {
     return std::tie(place, kernel, definition, proved, refuted, undecided, underContract,
-                    provedLines);
+                    provedLines, isGuessed);
   }
 };
 

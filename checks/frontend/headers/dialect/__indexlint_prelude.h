@@ -23,5 +23,6 @@
 #endif
 
 #include "__indexlint_nvcc.h"
+#include "__indexlint_absent.h"
 #include "__indexlint_removed.h"
 #include "__indexlint_shield.h"

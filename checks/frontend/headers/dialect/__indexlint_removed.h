@@ -60,3 +60,35 @@ template <class... Arguments> cudaError_t cudaBindTextureToArray(const Arguments
 template <class... Arguments> cudaError_t cudaBindSurfaceToArray(const Arguments &...);
 template <class Texture> cudaError_t cudaUnbindTexture(const Texture &);
 #endif
+
+#if defined(__INDEXLINT_TOOLKIT_VERSION) && CUDA_VERSION >= 13000
+// What CUB 3 has dropped. Behind a using-directive, it gives way to a project's own.
+namespace cub {
+namespace __removed {
+#define __FUNCTOR(Name, Result, value) \
+  struct Name { template <class T> __host__ __device__ constexpr Result operator()(const T &a, const T &b) const { return value; } };
+__FUNCTOR(Sum, T, a + b)
+__FUNCTOR(Difference, T, a - b)
+__FUNCTOR(Min, T, b < a ? b : a)
+__FUNCTOR(Max, T, a < b ? b : a)
+__FUNCTOR(Equality, bool, a == b)
+__FUNCTOR(Inequality, bool, a != b)
+#undef __FUNCTOR
+#define __ITERATOR(Name)                                                      \
+  template <class T, class... Rest> struct Name {                             \
+    typedef T value_type, reference, *pointer;                                \
+    typedef ptrdiff_t difference_type;                                        \
+    template <class... Arguments> __host__ __device__ Name(Arguments...);     \
+    __host__ __device__ T operator*() const, operator[](ptrdiff_t) const;     \
+    __host__ __device__ Name operator+(ptrdiff_t) const, &operator++();       \
+  };
+__ITERATOR(ConstantInputIterator)
+__ITERATOR(CountingInputIterator)
+__ITERATOR(TransformInputIterator)
+#undef __ITERATOR
+__device__ unsigned LaneId(), WarpId();
+template <class A, class B> __host__ __device__ constexpr A DivideAndRoundUp(A a, B b) { return (a + b - 1) / b; }
+} // namespace __removed
+using namespace __removed;
+} // namespace cub
+#endif

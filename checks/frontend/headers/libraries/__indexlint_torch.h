@@ -8,6 +8,7 @@
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 #include <cuda_runtime.h>
 
 #include <algorithm>
@@ -111,6 +112,23 @@ __FLOAT16(BFloat16, __nv_bfloat16)
 #undef __FLOAT16_OPERATOR
 #undef __FLOAT16_RELATION
 
+#define __FLOAT8(Name)                                \
+  struct Name {                                       \
+    uint8_t x;                                        \
+    struct from_bits_t {};                            \
+    static constexpr from_bits_t from_bits() { return {}; } \
+    Name() = default;                                 \
+    C10_HOST_DEVICE constexpr Name(uint8_t bits, from_bits_t) : x(bits) {} \
+    C10_HOST_DEVICE Name(float);                      \
+    C10_HOST_DEVICE operator float() const;           \
+  };
+__FLOAT8(Float8_e5m2)
+__FLOAT8(Float8_e4m3fn)
+__FLOAT8(Float8_e5m2fnuz)
+__FLOAT8(Float8_e4m3fnuz)
+__FLOAT8(Float8_e8m0fnu)
+#undef __FLOAT8
+
 enum class ScalarType : int8_t {
   Byte,
   Char,
@@ -135,6 +153,8 @@ enum class ScalarType : int8_t {
  UInt16,
  UInt32,
  UInt64,
+  Float8_e8m0fnu = 44,
+  Float4_e2m1fn_x2,
   Undefined
 };
 enum class DeviceType : int8_t { CPU, CUDA, COMPILE_TIME_MAX_DEVICE_TYPES = 21 };
@@ -179,6 +199,14 @@ __SCALAR(Float, float)
 __SCALAR(Double, double)
 __SCALAR(Bool, bool)
 __SCALAR(BFloat16, BFloat16)
+__SCALAR(Float8_e5m2, Float8_e5m2)
+__SCALAR(Float8_e4m3fn, Float8_e4m3fn)
+__SCALAR(Float8_e5m2fnuz, Float8_e5m2fnuz)
+__SCALAR(Float8_e4m3fnuz, Float8_e4m3fnuz)
+__SCALAR(Float8_e8m0fnu, Float8_e8m0fnu)
+__SCALAR(UInt16, uint16_t)
+__SCALAR(UInt32, uint32_t)
+__SCALAR(UInt64, uint64_t)
 #undef __SCALAR
 
 struct Device {
@@ -224,7 +252,7 @@ private:
   const T *__first;
   size_t __size;
 };
-typedef ArrayRef<int64_t> IntArrayRef, IntList;
+typedef ArrayRef<int64_t> IntArrayRef, IntList, IntHeaderOnlyArrayRef;
 
 struct TensorOptions {
   TensorOptions();
@@ -381,7 +409,7 @@ public:
   const void *const_data_ptr() const;
 
   int64_t numel() const, dim() const, ndimension() const, size(int64_t axis) const,
-      stride(int64_t axis) const, element_size() const, storage_offset() const, get_device() const;
+      stride(int64_t axis) const, element_size() const, storage_offset() const, get_device() const, get_device_index() const;
   size_t nbytes() const, itemsize() const;
   IntArrayRef sizes() const, strides() const;
   ScalarType scalar_type() const, dtype() const;
@@ -570,11 +598,18 @@ typedef at::ScalarType Dtype;
 namespace cuda = at::cuda;
 namespace indexing = at::indexing;
 namespace headeronly = c10;
+// The stable ABI has the same operators, with each option on its own.
 namespace stable {
-using at::Tensor;
-using at::empty_like;
-using at::narrow;
-using at::transpose;
+using namespace at;
+Tensor empty(IntArrayRef shape, std::optional<ScalarType> = {}, std::optional<Layout> = {}, std::optional<Device> = {},
+             std::optional<bool> isPinned = {}, std::optional<MemoryFormat> = {});
+Tensor new_empty(const Tensor &, IntArrayRef shape, std::optional<ScalarType> = {}),
+    new_zeros(const Tensor &, IntArrayRef shape, std::optional<ScalarType> = {}), view(const Tensor &, IntArrayRef shape),
+    contiguous(const Tensor &, MemoryFormat = MemoryFormat::Contiguous), &copy_(Tensor &, const Tensor &, bool = false);
+namespace accelerator {
+using c10::DeviceGuard;
+using c10::DeviceIndex;
+} // namespace accelerator
 } // namespace stable
 } // namespace torch
 
@@ -625,6 +660,7 @@ __device__ inline c10::BFloat16 __ldg(const c10::BFloat16 *from) { return *from;
 #define TORCH_CHECK_NOT_IMPLEMENTED TORCH_CHECK
 #define TORCH_INTERNAL_ASSERT_DEBUG_ONLY TORCH_CHECK
 #define STD_TORCH_CHECK TORCH_CHECK
+#define STD_TORCH_CHECK_NOT_IMPLEMENTED TORCH_CHECK
 #define TORCH_CHECK_TYPE TORCH_CHECK
 #define TORCH_CHECK_INDEX TORCH_CHECK
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
@@ -643,6 +679,10 @@ __device__ inline c10::BFloat16 __ldg(const c10::BFloat16 *from) { return *from;
 #define TORCH_WARN_ONCE TORCH_WARN
 #define C10_CUDA_CHECK(call) static_cast<void>(call)
 #define AT_CUDA_CHECK C10_CUDA_CHECK
+#define STD_CUDA_CHECK C10_CUDA_CHECK
+#define STD_CUDA_KERNEL_LAUNCH_CHECK C10_CUDA_KERNEL_LAUNCH_CHECK
+#define TORCH_ERROR_CODE_CHECK C10_CUDA_CHECK
+int32_t aoti_torch_get_current_cuda_stream(int32_t device, void **stream);
 #define THCudaCheck C10_CUDA_CHECK
 // Gone since PyTorch 1.11. As templates they yield to an extension's own.
 template <class... None> void *THCudaMalloc(THCState *, size_t, None...);
@@ -666,6 +706,11 @@ template <class T, class... None> __host__ __device__ T THCCeilDiv(T a, T b, Non
   [&] {                                                                                      \
     switch (static_cast<::c10::ScalarType>(type)) { __VA_ARGS__ default : ::c10::__fail(); } \
   }()
+
+#define AT_PRIVATE_CASE_TYPE_USING_HINT(scalar, alias, ...) __INDEXLINT_DISPATCH_CASE(alias, scalar, __VA_ARGS__)
+#define THO_PRIVATE_CASE_TYPE_USING_HINT AT_PRIVATE_CASE_TYPE_USING_HINT
+#define THO_DISPATCH_CASE AT_DISPATCH_CASE
+#define THO_DISPATCH_SWITCH AT_DISPATCH_SWITCH
 
 #define AT_DISPATCH_CASE_FLOATING_TYPES(...) \
   AT_DISPATCH_CASE(::c10::kFloat, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kDouble, __VA_ARGS__)
@@ -730,6 +775,10 @@ template <class T, class... None> __host__ __device__ T THCCeilDiv(T a, T b, Non
 #define TORCH_LIBRARY(name, module) __INDEXLINT_BINDING(__COUNTER__, module)
 #define TORCH_LIBRARY_FRAGMENT TORCH_LIBRARY
 #define TORCH_LIBRARY_IMPL(name, key, module) __INDEXLINT_BINDING(__COUNTER__, module)
+#define STABLE_TORCH_LIBRARY TORCH_LIBRARY
+#define STABLE_TORCH_LIBRARY_FRAGMENT TORCH_LIBRARY
+#define STABLE_TORCH_LIBRARY_IMPL TORCH_LIBRARY_IMPL
+#define TORCH_BOX(...) __VA_ARGS__
 #define TORCH_FN(function) function
 #define TORCH_SELECTIVE_NAME(name) name
 #define TORCH_SELECTIVE_SCHEMA(schema) schema

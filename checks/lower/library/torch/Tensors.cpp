@@ -33,8 +33,14 @@ Meaning byteCount(LibraryCall &call) {
 Meaning data(LibraryCall &call) {
   if (!call.type.isPointer())
     return std::nullopt;
-  const std::optional<uint64_t> bytes =
-      call.unit.sizeOf(call.site.expression->getType()->getPointeeType());
+  clang::QualType element = call.site.expression->getType()->getPointeeType();
+  // Integers and vectors may well span several elements, but a float is one.
+  if (const clang::QualType wanted = call.lowering.pointeeWantedOf(*call.site.expression);
+      element->isVoidType() && !wanted.isNull() &&
+      (wanted->isRealFloatingType() ||
+       llvm::is_contained({"__half", "__nv_bfloat16", "Half", "BFloat16"}, classNameOf(wanted))))
+    element = wanted;
+  const std::optional<uint64_t> bytes = call.unit.sizeOf(element);
   return TensorCall(call).apply(TensorOp::Data, {}, static_cast<int64_t>(bytes.value_or(0)));
 }
 
@@ -219,15 +225,15 @@ Rows tensorRows() {
   static constexpr Row kRows[] = {
       {"at::Tensor, at::TensorBase, at::TensorArg, at::TensorGeometryArg", "new, operator=", 1,
        share},
-      {kAnyForm, "dim, ndimension", 0, attribute<TensorOp::Rank>},
+      {kAnyForm, "dim, ndim, ndimension", 0, attribute<TensorOp::Rank>},
       {kAnyForm, "numel", 0, attribute<TensorOp::Count>},
       {kTensors, "element_size, itemsize", 0, attribute<TensorOp::ElementBytes>},
-      {kTensors, "is_contiguous", 0, isContiguous},
+      {kTensors, "is_contiguous, IsContiguous", 0, isContiguous},
       {kAnyForm, "size", 1, alongAxis<TensorOp::Size>},
       {kAnyForm, "stride", 1, alongAxis<TensorOp::Stride>},
       {kTensors, "nbytes", 0, byteCount},
       {kTensors, "data, ...data_ptr", 0, data},
-      {kTensors, "sizes", 0, sizes},
+      {kTensors, "sizes, shape", 0, sizes},
       {"at...", "operator==, operator!=, equals", 1, compare},
       {kLists, "new", 0, makeList},
       {kLists, "size", "return count(this)"},
