@@ -33,11 +33,28 @@ const char *whyMissed(const Function &function) {
   return function.differsOnHost ? "its host code depends on __CUDA_ARCH__" : "no path reaches it";
 }
 
+/// Once the work is spent, each launcher is entered once more, on its own. The rest is passed over.
+bool passOver(FileRecord &file, link::Routine routine) {
+  const bool launches = routine.unit == file.unit && file.linker.callsOf(routine).hasLaunch;
+  if (file.entries.insert(routine->range).second && launches)
+    return false;
+  if (!file.isHostSpent())
+    return false;
+  for (const Node &node : routine->nodes)
+    if (node.op == Op::Function)
+      file.passedOver.insert(file.linker.resolve(routine.unit, node.value).function);
+    else if (node.op == Op::Launch && launches)
+      file.skipped.try_emplace(
+          node.range, "its launcher has more instantiations than the limit on work allows");
+  return true;
+}
+
 void enter(FileRecord &file, link::Routine routine, Doubts doubts,
            llvm::function_ref<void(const Launch &)> consume) {
   file.entered.insert(routine.function);
   file.reachedFreely.insert(routine.function);
-  if (routine->definition != Definition::Here || (routine->differsOnHost && !routine->isKernel))
+  if (routine->definition != Definition::Here || (routine->differsOnHost && !routine->isKernel) ||
+      passOver(file, routine))
     return;
   const auto deliver = [&](std::vector<Launch> launches) {
     const auto real = llvm::ArrayRef(launches).take_until(
@@ -54,7 +71,9 @@ void enter(FileRecord &file, link::Routine routine, Doubts doubts,
   if (const std::optional<Preparation> preparation = findPreparation(file.linker, routine)) {
     // What this run follows or passes over says nothing of the real callers.
     FileRecord apart(file.linker, file.unit, file.paths);
+    apart.hostWork = file.hostWork;
     deliver(Evaluator(apart).runPrepared(routine, *preparation));
+    file.hostWork = apart.hostWork;
   }
 }
 
@@ -86,6 +105,7 @@ void evaluateEntries(link::Linker &linker, size_t unit,
       routines.push_back({&function, unit});
   uint64_t kernelSteps = 0;
   uint64_t hostNodes = 0;
+  uint64_t hostWork = 0;
   for (const link::Routine routine : routines) {
     // What only this file's own functions call has no contract with anybody else.
     const bool isInner =
@@ -99,6 +119,7 @@ void evaluateEntries(link::Linker &linker, size_t unit,
     FileRecord file(linker, unit, paths);
     file.kernelSteps = kernelSteps;
     file.hostNodes = hostNodes;
+    file.hostWork = hostWork;
     Evaluator evaluator(file);
     Entry entry = evaluator.describeEntry(routine);
     for (Launch &launch : entry.launches)
@@ -106,6 +127,7 @@ void evaluateEntries(link::Linker &linker, size_t unit,
     consume(entry);
     kernelSteps = file.kernelSteps;
     hostNodes = file.hostNodes;
+    hostWork = file.hostWork;
   }
 }
 

@@ -202,6 +202,8 @@ void Evaluator::runSwitch(const Node &node) {
 
 Expr Evaluator::evaluate(NodeId id) {
   const Node &node = this->node(id);
+  if (running == nullptr)
+    chargeHost();
   if (++steps > stepLimit)
     state = State::dead();
   if (!state.isLive && node.op != Op::Sequence && node.op != Op::Label)

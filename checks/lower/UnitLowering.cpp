@@ -307,9 +307,12 @@ bool UnitLowering::isAggregate(clang::QualType type) const {
 }
 
 std::optional<uint64_t> UnitLowering::sizeOf(clang::QualType type) const {
-  if (type.isNull() || type->isDependentType() || type->containsErrors() ||
-      type->isIncompleteType() || type->isFunctionType() || type->isPlaceholderType() ||
-      type->isUndeducedType() || !type->isConstantSizeType())
+  if (type.isNull())
+    return std::nullopt;
+  type = type.getCanonicalType();
+  if (type->isDependentType() || type->containsErrors() || type->isIncompleteType() ||
+      type->isFunctionType() || type->isPlaceholderType() || type->isUndeducedType() ||
+      !type->isConstantSizeType())
     return std::nullopt;
   if (type->isReferenceType())
     return kPointer.bytes();

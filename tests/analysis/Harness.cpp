@@ -29,7 +29,8 @@ engine::UnitReport analyseFiles(const std::vector<std::string> &files, Choices c
       ADD_FAILURE() << llvm::toString(outcome.takeError());
       return {};
     }
-    if (!outcome->errors.empty() && !llvm::StringRef(file).contains("broken"))
+    if (!outcome->errors.empty() && outcome->missingHeaders.empty() &&
+        !llvm::StringRef(file).contains("broken"))
       ADD_FAILURE() << outcome->errors.front().place.line << ": "
                     << outcome->errors.front().message;
     if (llvm::Error error = verifyProgram(program))

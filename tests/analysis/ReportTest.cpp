@@ -117,8 +117,7 @@ void unrelated(float *values) {
 )"}});
   ASSERT_EQ(report.findings.size(), 1U);
   EXPECT_EQ(report.findings.front().rule, "block-too-large");
-  EXPECT_THAT(report.skippedLaunches,
-              testing::ElementsAre(Field(&Remark::message, "part of its kernel has errors")));
+  EXPECT_THAT(report.skippedLaunches, testing::IsEmpty());
 }
 
 TEST(Report, EveryRuleHasItsPage) {

@@ -31,7 +31,7 @@ class CallersTest(ScratchTest):
             self.write_caller(f"caller{number}", 32)
         report = self.report("launcher.cu")
         self.assertEqual(report["summary"]["proved"], 0)
-        self.assertIn("more files than are followed", report["skipped_launches"][0]["message"])
+        self.assertEqual(report["skipped_launches"], [])
 
     def test_includers_past_the_limit_are_mentioned(self):
         self.write("launcher.cuh", LAUNCHER)

@@ -133,7 +133,7 @@ class ChangedSince(Scratch):
         self.write("good.cu", "// Edited.\n" + GOOD)
         self.assertIn("not analysed", self.lint("--strict", *SINCE, status=0).stderr)
         (self.root / "real.def").unlink()
-        self.assertIn("typed.cu: error: not analysed", self.lint(*SINCE, status=2).stderr)
+        self.assertIn("'real.def' not found", self.lint("--strict", *SINCE, status=2).stderr)
 
     def test_a_header_that_is_named_alone_answers_for_its_users(self):
         files = {

@@ -107,7 +107,9 @@ TEST(ExitStatus, NotesDoNotCountAndTroubleOutranksFindings) {
 
 TEST(Problems, FilesThatLackTheSameHeaderShareAWarning) {
   const engine::Unit unit = lackingAHeader(unitWith({}, {}));
-  const outcome::Report report = reportOn({unit, unit});
+  engine::Unit other = unit;
+  other.file = "other.cu";
+  const outcome::Report report = reportOn({unit, other});
   EXPECT_EQ(report.problems.size(), 1U);
   EXPECT_EQ(report.census.incompleteFiles, 2U);
 }

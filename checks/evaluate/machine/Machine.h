@@ -12,6 +12,8 @@
 namespace indexlint::evaluate {
 
 inline constexpr uint64_t kStepsPerEntry = 3'000'000;
+/// What an entry point gets once its file has had its share.
+inline constexpr uint64_t kLeastHostWork = 200'000;
 
 /// The paths that have left the statement being evaluated, and wait to be merged back.
 struct Departures {
@@ -84,7 +86,16 @@ public:
 
   /// Whether accesses and launches are being collected, so that a loop's body is worth a real run.
   bool isRecording() const { return probeDepth == 0; }
-  bool isOverBudget() const { return steps > stepLimit / 2; }
+  bool isOverBudget() const {
+    return steps > stepLimit / 2 ||
+           (running == nullptr && file.isHostSpent() && hostWork > kLeastHostWork);
+  }
+  /// A step on the host costs more, the more objects there are to merge and to forget.
+  void chargeHost() {
+    const uint64_t cost = 1 + state.store.size() / 32;
+    hostWork += cost;
+    file.hostWork += cost;
+  }
 
   FileRecord &file;
   ExprPool pool;
@@ -142,6 +153,7 @@ public:
   size_t copiesMet = 0;
   size_t aborts = 0;
   uint64_t steps = 0;
+  uint64_t hostWork = 0;
   uint64_t stepLimit = kStepsPerEntry;
 
 private:

@@ -86,7 +86,9 @@ Expr Tensors::stride(Tensor &tensor, Expr axis) {
 
 Expr Tensors::data(uint32_t index, int64_t elementBytes) {
   Tensor &tensor = tensors[index];
-  const Expr unit = elementBytes != 0 ? pool.constant(elementBytes) : tensor.type.bytes;
+  const bool isOverruled =
+      elementBytes == 0 || (elementBytes < 0 && tensor.type.bytes.isConstant());
+  const Expr unit = isOverruled ? tensor.type.bytes : pool.constant(std::abs(elementBytes));
   const auto [entry, isNew] = tensor.storage.try_emplace(unit.isConstant() ? unit.value() : 0);
   if (const auto &base = tensor.base; isNew && base) {
     const Expr whole = data(base->first, elementBytes);

@@ -1,6 +1,7 @@
 #include "checks/frontend/recover/MadeUpArguments.h"
 
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Sema/Lookup.h"
 #include "clang/Sema/Sema.h"
 
 namespace indexlint::frontend {
@@ -23,6 +24,14 @@ clang::QualType typeFor(clang::ASTContext &context, llvm::StringRef name, unsign
     return context.IntTy;
   // Much code is for 16-bit floats alone.
   return attempt % 2 == 0 ? clang::QualType(context.FloatTy) : typeNamed(context, "__half");
+}
+
+/// A function that is only declared, and takes on whatever type is wanted of it.
+clang::Expr *anyFunction(clang::Sema &sema, clang::SourceLocation place) {
+  clang::LookupResult found(sema, &sema.Context.Idents.get("__indexlint_any_function"), place,
+                            clang::Sema::LookupOrdinaryName);
+  sema.LookupQualifiedName(found, sema.Context.getTranslationUnitDecl());
+  return sema.BuildDeclarationNameExpr({}, found, /*NeedsADL=*/false).get();
 }
 
 int64_t numberFor(llvm::StringRef name, unsigned attempt) {
@@ -68,6 +77,10 @@ std::optional<MadeUpArguments> makeUpArguments(clang::Sema &sema,
     } else if (const clang::EnumDecl *choices = value->getType()->getAsEnumDecl();
                choices != nullptr && !choices->enumerators().empty()) {
       add({context, choices->enumerator_begin()->getInitVal(), value->getType()}, Guess::Types);
+    } else if (value->getType()->isFunctionPointerType()) {
+      clang::Expr *function = anyFunction(sema, place);
+      made.list.addArgument({{function, /*IsCanonical=*/false}, function});
+      made.guess = std::max(made.guess, Guess::Types);
     } else if (value->getType()->isBooleanType()) {
       add({context, context.MakeIntValue(attempt / 2 % 2, context.BoolTy), context.BoolTy},
           Guess::Types);

@@ -45,11 +45,14 @@ INDEXLINT_HOOK("_ZN5clang8SemaCUDA14IdentifyTargetERKNS_20ParsedAttributesViewE"
   return sideForMatching(original::sideOfAttributes(cuda, attributes));
 }
 
-INDEXLINT_HOOK("_ZN5clang8SemaCUDA19checkTargetOverloadEPNS_12FunctionDeclERKNS_12LookupResultE",
-               void, checkOverload, SemaCUDA *cuda, FunctionDecl *function,
-               const LookupResult &previous) {
-  if (RecoveryHooks::active == nullptr || !function->isFunctionTemplateSpecialization())
-    original::checkOverload(cuda, function, previous);
+// With sides of its own, the specialisation would be an overload.
+INDEXLINT_HOOK(
+    "_ZN5clang8SemaCUDA18inheritTargetAttrsEPNS_12FunctionDeclERKNS_20FunctionTemplateDeclE", void,
+    inheritSides, SemaCUDA *cuda, FunctionDecl *specialisation,
+    const FunctionTemplateDecl &primary) {
+  if (RecoveryHooks::active != nullptr)
+    specialisation->dropAttr<CUDAHostAttr>();
+  original::inheritSides(cuda, specialisation, primary);
 }
 
 // NOLINTEND(misc-use-internal-linkage, readability-function-size)

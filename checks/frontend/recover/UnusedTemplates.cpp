@@ -9,6 +9,7 @@
 #include "clang/Sema/TemplateDeduction.h"
 #include "clang/Sema/TemplateInstCallback.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace indexlint::frontend {
 namespace {
@@ -231,6 +232,8 @@ void instantiateUnusedLaunchers(clang::Sema &sema, Guesses &guesses) {
   Patterns patterns;
   for (clang::Decl *declaration : sema.Context.getTraversalScope())
     patterns.TraverseDecl(declaration);
+  // Clang has let go of it at the file's end, but declares builtins there as they are needed.
+  const llvm::SaveAndRestore scope(sema.TUScope, sema.getCurScope());
   Instantiator instantiator(sema, guesses);
   // Callers come later in the text than what they call, and give it better arguments.
   llvm::SetVector<FunctionDecl *> unused;

@@ -15,14 +15,16 @@ enum class TensorOp : uint8_t {
   ElementBytes, ///< (tensor)
   Device,       ///< (tensor): 0 for the host.
   IsContiguous, ///< (tensor, format)
-  Data,         ///< (tensor); `value` is the size of an element, or 0 if the tensor must say.
-  Sizes,        ///< (tensor): the first of its list of sizes.
-  ListEntry,    ///< (first, index)
-  SameLists,    ///< (first, count, first, count)
-  Make,         ///< (first, count, type, device, format)
-  Like,         ///< (tensor, type, device, format): a copy.
-  To, ///< The same, or the tensor itself if that asks for no change. `value` is 1 if further
-      ///< arguments may.
+  /// (tensor); `value` is the size of an element, or 0 if the tensor must say. It is negated if
+  /// only a cast says so, which a known type overrules.
+  Data,
+  Sizes,     ///< (tensor): the first of its list of sizes.
+  ListEntry, ///< (first, index)
+  SameLists, ///< (first, count, first, count)
+  Make,      ///< (first, count, type, device, format)
+  Like,      ///< (tensor, type, device, format): a copy.
+  To,        ///< The same, or the tensor itself if that asks for no change. `value` is 1 if further
+             ///< arguments may.
   Contiguous, ///< (tensor, format)
   View,       ///< (tensor, first, count)
   Reshape,    ///< The same, or a copy if no view will do.

@@ -109,9 +109,13 @@ llvm::Error BaselineFile::rewrite(llvm::ArrayRef<Occurrence> occurrences, CodeIn
                                   const Run &run) {
   Coverage coverage(run, root);
   const Fingerprints current = takeFingerprints(occurrences, tokens, root);
+  std::vector<Fingerprint> found = entriesOf(current);
+  // With part of the code absent, an error may show as a mere warning.
+  for (Fingerprint &entry : found)
+    if (std::exchange(entry.isWarning, false))
+      entry.isWarning = coverage.disproves(entry) || !llvm::is_contained(entries, entry);
   // Those that are found again are written as they are now.
   recognise(current, entries);
-  const std::vector<Fingerprint> found = entriesOf(current);
   llvm::erase_if(entries, [&](const Fingerprint &entry) { return coverage.disproves(entry); });
   llvm::append_range(entries, found);
   return support::writeOutputFile(path,

@@ -13,6 +13,7 @@ template <unsigned long Name> struct Absent;
 template <unsigned long Name> struct AbsentBase {
   AbsentBase() = default;
   template <class... Arguments> __INDEXLINT_ANYWHERE AbsentBase(Arguments &&...);
+  __INDEXLINT_ANYWHERE Absent<0> *operator->() const;
 };
 
 template <class T> struct is_absent : std::false_type {};

@@ -26,3 +26,7 @@
 #include "__indexlint_absent.h"
 #include "__indexlint_removed.h"
 #include "__indexlint_shield.h"
+
+// For the function pointers among made-up template arguments.
+template <class __Result, class... __Parameters>
+__attribute__((host)) __attribute__((device)) __Result __indexlint_any_function(__Parameters...);

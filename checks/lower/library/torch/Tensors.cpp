@@ -40,8 +40,9 @@ Meaning data(LibraryCall &call) {
       (wanted->isRealFloatingType() ||
        llvm::is_contained({"__half", "__nv_bfloat16", "Half", "BFloat16"}, classNameOf(wanted))))
     element = wanted;
-  const std::optional<uint64_t> bytes = call.unit.sizeOf(element);
-  return TensorCall(call).apply(TensorOp::Data, {}, static_cast<int64_t>(bytes.value_or(0)));
+  const auto bytes = static_cast<int64_t>(call.unit.sizeOf(element).value_or(0));
+  return TensorCall(call).apply(
+      TensorOp::Data, {}, call.site.expression->getType()->isVoidPointerType() ? -bytes : bytes);
 }
 
 Meaning sizes(LibraryCall &call) {

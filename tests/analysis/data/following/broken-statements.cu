@@ -5,7 +5,7 @@ void unrelated() {
   int *cells;
   cudaMalloc(&cells, 16 * sizeof(int));
   vendor::profiler().mark("fill");
-  fill<0><<<1, 32>>>(cells); // expect: missing-guard warning
+  fill<0><<<1, 32>>>(cells); // expect: missing-guard
 }
 
 void mayChangeTheSize() {
@@ -22,4 +22,4 @@ void mayChangeTheSize() {
     cudaMalloc(&cells, 8 * sizeof(int)); \
     fill<2><<<1, 32>>>(cells);           \
   }
-LAUNCHER(made) // expect: missing-guard warning
+LAUNCHER(made) // expect: missing-guard
