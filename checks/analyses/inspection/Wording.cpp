@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Regex.h"
 
 namespace indexlint::analyses {
 namespace {
@@ -112,7 +113,9 @@ std::string instantiationOf(const Function &function) {
   const std::string name = qualifiedNameOf(function.linkName);
   if (!name.ends_with('>'))
     return "";
-  const std::string own = name.substr(std::min(name.find(function.name + "<"), name.size()));
+  std::string own = name.substr(std::min(name.find(function.name + "<"), name.size()));
+  for (const llvm::Regex absent("__indexlint::Absent<[0-9]+ul>"); absent.match(own);)
+    own = absent.sub("?", own);
   return own.size() > kLongest ? own.substr(0, kLongest) + "...>" : own;
 }
 

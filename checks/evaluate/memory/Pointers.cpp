@@ -74,7 +74,12 @@ Expr Pointers::comparePointers(Operator op, ScalarType type, Expr a, Expr b) {
   if (a.is(ExprKind::Address) && b.is(ExprKind::Address)) {
     if (a.index() == b.index())
       return pool.binary(op, type, a.operand(0), b.operand(0));
-    if (op == Operator::Equal && memory[a.index()].bytes && memory[b.index()].bytes)
+    // A caller may pass one tensor twice.
+    const auto isGiven = [&](Expr side) {
+      return memory[side.index()].tensor && memory[side.index()].isNull;
+    };
+    if (op == Operator::Equal && memory[a.index()].bytes && memory[b.index()].bytes &&
+        !(isGiven(a) && isGiven(b)))
       return pool.boolean(false);
   }
   if (op == Operator::Equal && a.is(ExprKind::Function) && b.is(ExprKind::Function))

@@ -25,6 +25,28 @@ ExprResult orBroken(ExprResult result, Sema &sema, clang::SourceRange range,
              : result;
 }
 
+/// nvcc moves a `void *` by bytes.
+ExprResult binaryOrBroken(Sema &sema, SourceLocation place, BinaryOperatorKind kind, Expr *left,
+                          Expr *right, llvm::function_ref<ExprResult(Expr *, Expr *)> build) {
+  const clang::SourceRange range(left->getBeginLoc(), right->getEndLoc());
+  const QualType type = left->getType();
+  if (!recovers(sema, place) || !type->isVoidPointerType() || right->isTypeDependent() ||
+      !right->getType()->isIntegralOrEnumerationType() ||
+      !llvm::is_contained({BO_Add, BO_Sub, BO_AddAssign, BO_SubAssign}, kind))
+    return orBroken(build(left, right), sema, range, {left, right});
+  const auto cast = [&](QualType wanted, ExprResult value) {
+    return value.isUsable()
+               ? sema.BuildCStyleCastExpr(range.getBegin(),
+                                          sema.Context.getTrivialTypeSourceInfo(wanted, place),
+                                          place, value.get())
+               : value;
+  };
+  const QualType bytes = sema.Context.getPointerType(sema.Context.CharTy);
+  if (BinaryOperator::isCompoundAssignmentOp(kind))
+    return build(cast(sema.Context.getLValueReferenceType(bytes), left).get(), right);
+  return cast(type.getUnqualifiedType(), build(cast(bytes, left).get(), right));
+}
+
 } // namespace
 
 // NOLINTBEGIN(misc-use-internal-linkage, readability-function-size): Clang calls these.
@@ -120,8 +142,50 @@ INDEXLINT_HOOK("_ZN5clang4Sema10BuildBinOpEPNS_5ScopeENS_14SourceLocationENS_"
                "18BinaryOperatorKindEPNS_4ExprES6_b",
                ExprResult, binary, Sema *sema, Scope *scope, SourceLocation place,
                BinaryOperatorKind kind, Expr *left, Expr *right, bool isFold) {
-  return orBroken(original::binary(sema, scope, place, kind, left, right, isFold), *sema,
-                  {left->getBeginLoc(), right->getEndLoc()}, {left, right});
+  return binaryOrBroken(*sema, place, kind, left, right, [&](Expr *first, Expr *second) {
+    return original::binary(sema, scope, place, kind, first, second, isFold);
+  });
+}
+
+INDEXLINT_HOOK(
+    "_ZN5clang4Sema10ActOnBinOpEPNS_5ScopeENS_14SourceLocationENS_3tok9TokenKindEPNS_4ExprES7_",
+    ExprResult, parsedBinary, Sema *sema, Scope *scope, SourceLocation place, tok::TokenKind token,
+    Expr *left, Expr *right) {
+  const auto build = [&](Expr *first, Expr *second) {
+    return original::parsedBinary(sema, scope, place, token, first, second);
+  };
+  if (token == tok::plus || token == tok::minus)
+    return binaryOrBroken(*sema, place, BO_Add, left, right, build);
+  if (token == tok::plusequal || token == tok::minusequal)
+    return binaryOrBroken(*sema, place, BO_AddAssign, left, right, build);
+  return build(left, right);
+}
+
+// The instantiation of an operator that might have been overloaded goes to these directly.
+INDEXLINT_HOOK(
+    "_ZN5clang4Sema18CreateBuiltinBinOpENS_14SourceLocationENS_18BinaryOperatorKindEPNS_4ExprES4_b",
+    ExprResult, builtinBinary, Sema *sema, SourceLocation place, BinaryOperatorKind kind,
+    Expr *left, Expr *right, bool isFold) {
+  return binaryOrBroken(*sema, place, kind, left, right, [&](Expr *first, Expr *second) {
+    return original::builtinBinary(sema, place, kind, first, second, isFold);
+  });
+}
+
+INDEXLINT_HOOK(
+    "_ZN5clang4Sema20CreateBuiltinUnaryOpENS_14SourceLocationENS_17UnaryOperatorKindEPNS_4ExprEb",
+    ExprResult, builtinUnary, Sema *sema, SourceLocation place, UnaryOperatorKind kind,
+    Expr *operand, bool isAfterAmpersand) {
+  return orBroken(original::builtinUnary(sema, place, kind, operand, isAfterAmpersand), *sema,
+                  {place, operand->getEndLoc()}, operand);
+}
+
+INDEXLINT_HOOK("_ZN5clang4Sema23CreateOverloadedUnaryOpENS_14SourceLocationENS_"
+               "17UnaryOperatorKindERKNS_17UnresolvedSetImplEPNS_4ExprEb",
+               ExprResult, overloadedUnary, Sema *sema, SourceLocation place,
+               UnaryOperatorKind kind, const UnresolvedSetImpl &operators, Expr *operand,
+               bool usesAdl) {
+  return orBroken(original::overloadedUnary(sema, place, kind, operators, operand, usesAdl), *sema,
+                  {place, operand->getEndLoc()}, operand);
 }
 
 INDEXLINT_HOOK("_ZN5clang4Sema12BuildUnaryOpEPNS_5ScopeENS_14SourceLocationENS_"
@@ -163,6 +227,18 @@ INDEXLINT_HOOK("_ZN5clang4Sema25BuildCXXTypeConstructExprEPNS_14TypeSourceInfoEN
                MultiExprArg arguments, SourceLocation close, bool isList) {
   return orBroken(original::construction(sema, type, open, arguments, close, isList), *sema,
                   {open, close}, arguments);
+}
+
+// An assertion that fails in an instance would cost its whole class or function. It stays an error.
+INDEXLINT_HOOK("_ZN5clang4Sema28BuildStaticAssertDeclarationENS_14SourceLocationEPNS_4ExprES3_S1_b",
+               Decl *, assertion, Sema *sema, SourceLocation place, Expr *test, Expr *message,
+               SourceLocation close, bool hasFailed) {
+  Decl *made = original::assertion(sema, place, test, message, close, hasFailed);
+  const auto *checked = llvm::dyn_cast_or_null<StaticAssertDecl>(made);
+  return checked != nullptr && checked->isFailed()
+             ? StaticAssertDecl::Create(sema->Context, sema->CurContext, place, test, message,
+                                        close, /*Failed=*/false)
+             : made;
 }
 
 // An absent constant may have any value.

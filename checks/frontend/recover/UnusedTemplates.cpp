@@ -123,11 +123,12 @@ public:
         sema.isCompleteType(pattern.getLocation(), sema.Context.getCanonicalTagType(named));
     if (pattern.getDescribedFunctionTemplate() == nullptr)
       for (FunctionDecl *instance : instancesOf(pattern))
-        define(*instance, Guess::None, /*toleratesErrors=*/true);
-    for (const bool toleratesErrors : {false, true})
-      for (unsigned attempt = 0; attempt < kAttemptsAtArguments && !isInstantiated(pattern);
-           ++attempt)
-        tryArguments(pattern, attempt, toleratesErrors);
+        define(*instance, Guess::None);
+    for (unsigned attempt = 0; attempt < kAttemptsAtArguments && !isInstantiated(pattern);
+         ++attempt)
+      tryArguments(pattern, attempt);
+    if (!isInstantiated(pattern) && !withErrors.empty())
+      withErrors.front()->setInvalidDecl(false);
     for (FunctionDecl *failed : std::exchange(withErrors, {}))
       if (failed->isInvalidDecl())
         failed->setBody(nullptr);
@@ -169,7 +170,7 @@ private:
     return declarations;
   }
 
-  void tryArguments(FunctionDecl &pattern, unsigned attempt, bool toleratesErrors) {
+  void tryArguments(FunctionDecl &pattern, unsigned attempt) {
     const clang::SourceLocation place = pattern.getLocation();
     std::vector<clang::NamedDecl *> declarations = declarationsOf(pattern);
     Guess guess = Guess::None;
@@ -200,13 +201,11 @@ private:
         return;
       guess = std::max(guess, made->guess);
     }
-    define(*instance, guess, toleratesErrors);
+    define(*instance, guess);
   }
 
   /// An instance with errors, such as a failed `static_assert`, is set aside for a better one.
-  void define(FunctionDecl &instance, Guess guess, bool toleratesErrors) {
-    if (withErrors.contains(&instance) && toleratesErrors)
-      instance.setInvalidDecl(false);
+  void define(FunctionDecl &instance, Guess guess) {
     if (instance.isInvalidDecl() || instance.doesThisDeclarationHaveABody())
       return;
     const clang::DiagnosticErrorTrap trap(sema.getDiagnostics());
@@ -214,7 +213,7 @@ private:
     sema.InstantiateFunctionDefinition(instance.getLocation(), &instance, /*Recursive=*/true);
     sema.PerformPendingInstantiations();
     sema.TemplateInstCallbacks.pop_back();
-    if (trap.hasErrorOccurred() && !toleratesErrors && hasSoundBody(&instance)) {
+    if (trap.hasErrorOccurred() && guess != Guess::None && hasSoundBody(&instance)) {
       instance.setInvalidDecl();
       withErrors.insert(&instance);
     }

@@ -32,5 +32,13 @@ template <class T, float (*Step)(const T &)> void tooWide(T *out) {
 template <class T> struct Table { T cells[4]; Table &operator=(const Table &) = default; struct Own { void operator=(const Own &) {} } own; };
 template <class T> void assigned(Table<T> &to, const Table<T> &from, T *out) {
   to = from;
-  exact<<<1, 4096>>>(out); // expect: block-too-large warning
+  unguarded<<<1, 4096>>>(reinterpret_cast<char *>(out)); // expect: block-too-large warning
+}
+
+template <int Width> struct Traits {
+  static_assert(Width == 48);
+  static constexpr int threads = 2048;
+};
+template <int Width> void picky(float *out) {
+  exact<<<1, Traits<Width>::threads>>>(out); // expect: block-too-large note
 }
