@@ -77,7 +77,9 @@ class ReadingTest(ScratchTest):
         self.assertIn("OTHER", report["skipped_launches"][0]["message"])
 
     def test_a_template_stands_in_for_its_header(self):
-        self.write("cmake/config.h.in", "#cmakedefine SMALL\n#define THREADS 2048\n")
+        options = "#cmakedefine SMALL\n#cmakedefine HAVE_CUDA 1\n"
+        threads = under("HAVE_CUDA && !defined(SMALL)", "#define THREADS 2048\n")
+        self.write("cmake/config.h.in", options + threads)
         self.write("k.cu", '#include "config.h"\n' + GUARDED.replace("256>>>", "THREADS>>>"))
         self.assertEqual(self.rules("k.cu"), ["block-too-large"])
 

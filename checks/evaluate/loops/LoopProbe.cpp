@@ -109,6 +109,8 @@ bool LoopProbe::noteChanges(const Store &before, const Store &after) {
 void LoopProbe::probe() {
   const llvm::SaveAndRestore quiet(machine.probeDepth, machine.probeDepth + 1);
   const llvm::SaveAndRestore outerDepartures(departures, Departures{});
+  constexpr uint64_t kFreeRounds = 16;
+  uint64_t rounds = 0;
   applyHints();
   for (bool isGrowing = true; isGrowing;) {
     departures = {};
@@ -122,6 +124,9 @@ void LoopProbe::probe() {
     afterTest = state.store;
     state.assume(probeTest);
     runBody();
+    // A walk through linked objects finds new ones in every round, until the steps run out.
+    if (++rounds > kFreeRounds)
+      machine.steps += rounds * (variants.size() + scrambled.size());
     isGrowing = noteChanges(probeStart, state.store);
   }
   probeEnd = std::move(state);

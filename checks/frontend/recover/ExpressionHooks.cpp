@@ -229,18 +229,6 @@ INDEXLINT_HOOK("_ZN5clang4Sema25BuildCXXTypeConstructExprEPNS_14TypeSourceInfoEN
                   {open, close}, arguments);
 }
 
-// An assertion that fails in an instance would cost its whole class or function. It stays an error.
-INDEXLINT_HOOK("_ZN5clang4Sema28BuildStaticAssertDeclarationENS_14SourceLocationEPNS_4ExprES3_S1_b",
-               Decl *, assertion, Sema *sema, SourceLocation place, Expr *test, Expr *message,
-               SourceLocation close, bool hasFailed) {
-  Decl *made = original::assertion(sema, place, test, message, close, hasFailed);
-  const auto *checked = llvm::dyn_cast_or_null<StaticAssertDecl>(made);
-  return checked != nullptr && checked->isFailed()
-             ? StaticAssertDecl::Create(sema->Context, sema->CurContext, place, test, message,
-                                        close, /*Failed=*/false)
-             : made;
-}
-
 // An absent constant may have any value.
 INDEXLINT_HOOK(
     "_ZN5clang4Sema13ActOnCaseExprENS_14SourceLocationENS_12ActionResultIPNS_4ExprELb1EEE",

@@ -77,9 +77,14 @@ private:
       if (kind != BraceKind::Code) {
         const llvm::StringRef name =
             kind == BraceKind::Class ? nameOfClass(start, stop) : llvm::StringRef();
-        (kind == BraceKind::Class ? classes : namespaces)
-            .insert(kind == BraceKind::Class ? name : tokens.nameAt(at - 1));
+        const size_t depth = enclosing.size();
+        if (kind == BraceKind::Class)
+          classes.insert(name);
+        for (size_t word = start; kind == BraceKind::Namespace && word < at; ++word)
+          if (tokens[word].is(tok::identifier))
+            namespaces.insert(enclosing.emplace_back(tokens.nameAt(word)));
         repairAll(at + 1, after - 1, name);
+        enclosing.resize(depth);
       }
       // The braces of a member's initialiser are followed by the next one, or by the body.
       if (kind == BraceKind::Class || tokens[after].isOneOf(tok::comma, tok::l_brace))
@@ -120,20 +125,24 @@ private:
     while (declarator < parameters && (tokens[declarator].isNot(tok::identifier) ||
                                        tokens.skipQualifiedName(declarator) != parameters))
       declarator = tokens.skip(declarator);
-    size_t owner = parameters;
+    std::vector<size_t> scopes;
     size_t name = declarator;
     for (size_t next = tokens.skipTemplateArguments(name + 1).value_or(name + 1);
          next < parameters && tokens[next].is(tok::coloncolon);
          next = tokens.skipTemplateArguments(name + 1).value_or(name + 1))
-      owner = std::exchange(name, next + 1);
-    if (owner == parameters || classes.contains(tokens.nameAt(owner)))
+      scopes.push_back(std::exchange(name, next + 1));
+    if (scopes.empty() || classes.contains(tokens.nameAt(scopes.back())))
       return;
-    const bool isInNamespace = namespaces.contains(tokens.nameAt(owner));
-    if (!isInNamespace)
-      edits.noteAbsent(owner);
-    edits.insertBefore(first, "namespace " + std::string(isInNamespace ? "" : "$") +
-                                  tokens.nameAt(owner).str() + " {");
-    edits.insertBefore(tokens.skip(body), "}");
+    const size_t owner = scopes.back();
+    for (const size_t scope : llvm::ArrayRef(scopes).drop_while(
+             [&](size_t each) { return llvm::is_contained(enclosing, tokens.nameAt(each)); })) {
+      const bool isNamespace = namespaces.contains(tokens.nameAt(scope));
+      if (!isNamespace && !classes.contains(tokens.nameAt(scope)))
+        edits.noteAbsent(scope);
+      edits.insertBefore(first, "namespace " + std::string(isNamespace ? "" : "$") +
+                                    tokens.nameAt(scope).str() + " {");
+      edits.insertBefore(tokens.skip(body), "}");
+    }
     edits.drop(declarator, name);
     edits.drop(name + 1, parameters);
     if (tokens.nameAt(name) == tokens.nameAt(owner)) {
@@ -169,6 +178,7 @@ private:
   const TokenStream &tokens;
   llvm::StringSet<> classes;
   llvm::StringSet<> namespaces;
+  std::vector<llvm::StringRef> enclosing;
 };
 
 } // namespace

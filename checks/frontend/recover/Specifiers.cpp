@@ -97,8 +97,9 @@ size_t dropMacrosAmongSpecifiers(TokenEdits &edits, size_t first, llvm::StringRe
     --count;
     edits.drop(word.first, word.end);
     edits.noteAbsent(word.first);
-    if (const llvm::StringRef name = tokens.nameAt(word.first);
-        name.contains_insensitive("global") && tokens[specifiers.end].is(tok::l_paren))
+    if (tokens[specifiers.end].is(tok::l_paren) &&
+        (tokens.nameAt(word.first).contains_insensitive("global") ||
+         tokens.isLaunched(tokens.nameAt(specifiers.words.back().first))))
       edits.insertBefore(word.first, "__attribute__ ( ( global ) )");
   }
   return specifiers.end;

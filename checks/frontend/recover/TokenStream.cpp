@@ -30,6 +30,9 @@ TokenStream::TokenStream(std::vector<clang::Token> all, const clang::SourceManag
       open.pop_back();
     }
   }
+  for (const uint32_t at : llvm::make_second_range(identifiers))
+    if ((*this)[skipTemplateArguments(at + 1).value_or(at + 1)].is(tok::lesslessless))
+      launched.insert(nameAt(at));
 }
 
 llvm::StringRef TokenStream::nameAt(size_t at) const {

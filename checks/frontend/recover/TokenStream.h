@@ -3,6 +3,7 @@
 #include "clang/Lex/Token.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 #include <optional>
 #include <vector>
@@ -41,6 +42,8 @@ public:
   std::optional<size_t> skipTemplateArguments(size_t less) const;
   /// The position after `a::b<c>::d`, which begins here.
   size_t skipQualifiedName(size_t at) const;
+  /// Whether the name stands before chevrons anywhere.
+  bool isLaunched(llvm::StringRef name) const { return launched.contains(name); }
 
 private:
   std::vector<clang::Token> tokens;
@@ -48,6 +51,7 @@ private:
   /// For a bracket the position of the other one, and for any other token its own.
   std::vector<uint32_t> partners;
   llvm::DenseMap<clang::SourceLocation, uint32_t> identifiers;
+  llvm::DenseSet<llvm::StringRef> launched;
 };
 
 /// Such as `int`, `unsigned` and `auto`.

@@ -11,8 +11,8 @@ namespace indexlint::frontend {
 bool isHeaderTemplate(llvm::StringRef path);
 llvm::StringRef headerOfTemplate(llvm::StringRef path);
 
-/// The header with no option chosen: what the build would fill in is a name that nothing declares.
-/// Everything keeps its line and column.
+/// The header with no option but CUDA chosen: what the build would fill in is a name that nothing
+/// declares. Everything keeps its line and column.
 std::string unconfiguredHeader(llvm::StringRef text);
 
 } // namespace indexlint::frontend

@@ -22,3 +22,19 @@ __global__ void cleared(vendor::Pixel *pixels) { pixels[threadIdx.x].clear(); }
 void vendor::Canvas::clear(vendor::Image &image) {
   cleared<<<1, 2048>>>(image.data()); // expect: block-too-large
 }
+
+namespace outer::inner {
+constexpr int kWide = 2048;
+VENDOR_KERNEL void marked(float *out) { out[threadIdx.x] = 0; }
+} // namespace outer::inner
+
+void outer::inner::qualified(float *out) {
+  marked<<<1, kWide>>>(out); // expect: block-too-large
+}
+
+template <class T> void withAbsentBound(T *pixels) {
+  char name[VENDOR_MAX_NAME];
+  vendor::describe(name);
+  cleared<<<1, 4096>>>(pixels); // expect: block-too-large
+}
+template void withAbsentBound(vendor::Pixel *);
