@@ -1,6 +1,7 @@
 #include "checks/evaluate/Evaluate.h"
 
 #include "checks/evaluate/Evaluator.h"
+#include "checks/evaluate/HostBudget.h"
 #include "checks/evaluate/machine/FileRecord.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -33,29 +34,23 @@ const char *whyMissed(const Function &function) {
   return function.differsOnHost ? "its host code depends on __CUDA_ARCH__" : "no path reaches it";
 }
 
-/// Once the work is spent, each launcher is entered once more, on its own. The rest is passed over.
-bool passOver(FileRecord &file, link::Routine routine) {
-  const bool launches = routine.unit == file.unit && file.linker.callsOf(routine).hasLaunch;
-  if (file.entries.insert(routine->range).second && launches)
-    return false;
-  if (!file.isHostSpent())
-    return false;
+void passOver(FileRecord &file, link::Routine routine) {
   for (const Node &node : routine->nodes)
     if (node.op == Op::Function)
       file.passedOver.insert(file.linker.resolve(routine.unit, node.value).function);
-    else if (node.op == Op::Launch && launches)
+    else if (node.op == Op::Launch && routine.unit == file.unit)
       file.skipped.try_emplace(
           node.range, "its launcher has more instantiations than the limit on work allows");
-  return true;
 }
 
-void enter(FileRecord &file, link::Routine routine, Doubts doubts,
+void enter(FileRecord &file, HostBudget &budget, link::Routine routine, Doubts doubts,
            llvm::function_ref<void(const Launch &)> consume) {
   file.entered.insert(routine.function);
   file.reachedFreely.insert(routine.function);
-  if (routine->definition != Definition::Here || (routine->differsOnHost && !routine->isKernel) ||
-      passOver(file, routine))
+  if (routine->definition != Definition::Here || (routine->differsOnHost && !routine->isKernel))
     return;
+  if (!budget.admits(routine, routine.unit == file.unit && file.linker.callsOf(routine).hasLaunch))
+    return passOver(file, routine);
   const auto deliver = [&](std::vector<Launch> launches) {
     const auto real = llvm::ArrayRef(launches).take_until(
         [](const Launch &each) { return each.is(LaunchKind::Copy); });
@@ -65,15 +60,16 @@ void enter(FileRecord &file, link::Routine routine, Doubts doubts,
       consume(launch);
     }
   };
-  deliver(Evaluator(file).runEntry(routine, doubts));
+  budget.spend(file, routine,
+               [&](Evaluator &evaluator) { deliver(evaluator.runEntry(routine, doubts)); });
   if (routine->preparers.empty() || !doubts.isEmpty())
     return;
   if (const std::optional<Preparation> preparation = findPreparation(file.linker, routine)) {
     // What this run follows or passes over says nothing of the real callers.
     FileRecord apart(file.linker, file.unit, file.paths);
-    apart.hostWork = file.hostWork;
-    deliver(Evaluator(apart).runPrepared(routine, *preparation));
-    file.hostWork = apart.hostWork;
+    budget.spend(apart, routine, [&](Evaluator &evaluator) {
+      deliver(evaluator.runPrepared(routine, *preparation));
+    });
   }
 }
 
@@ -105,7 +101,7 @@ void evaluateEntries(link::Linker &linker, size_t unit,
       routines.push_back({&function, unit});
   uint64_t kernelSteps = 0;
   uint64_t hostNodes = 0;
-  uint64_t hostWork = 0;
+  HostBudget budget(unit);
   for (const link::Routine routine : routines) {
     // What only this file's own functions call has no contract with anybody else.
     const bool isInner =
@@ -119,15 +115,14 @@ void evaluateEntries(link::Linker &linker, size_t unit,
     FileRecord file(linker, unit, paths);
     file.kernelSteps = kernelSteps;
     file.hostNodes = hostNodes;
-    file.hostWork = hostWork;
-    Evaluator evaluator(file);
-    Entry entry = evaluator.describeEntry(routine);
-    for (Launch &launch : entry.launches)
-      launch.siblings = entry.launches;
-    consume(entry);
+    budget.spend(file, routine, [&](Evaluator &evaluator) {
+      Entry entry = evaluator.describeEntry(routine);
+      for (Launch &launch : entry.launches)
+        launch.siblings = entry.launches;
+      consume(entry);
+    });
     kernelSteps = file.kernelSteps;
     hostNodes = file.hostNodes;
-    hostWork = file.hostWork;
   }
 }
 
@@ -147,6 +142,7 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
                                  const std::set<std::string> &linkNames) {
   const link::LaunchPaths paths(linker, unit);
   FileRecord file(linker, unit, paths);
+  HostBudget budget(unit);
   const auto wasEntered = [&](link::Routine routine) {
     return file.entered.contains(routine.function);
   };
@@ -166,7 +162,7 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
     isProgressing = false;
     for (const link::Routine routine : paths.routines()) {
       if (!wasEntered(routine) && llvm::all_of(paths.callersOf(*routine.function), wasEntered)) {
-        enter(file, routine, doubtsAt(routine), consume);
+        enter(file, budget, routine, doubtsAt(routine), consume);
         isProgressing = true;
       }
     }
@@ -186,7 +182,7 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
          (routine.unit == unit &&
           llvm::is_contained(linker.outline(unit).usedByUnjoinedFiles, routine->linkName)));
     if (!hadNoCaller && (hasUnseenCallers || isWanted || !missedLaunches(file, routine).empty()))
-      enter(file, routine, doubtsAt(routine), consume);
+      enter(file, budget, routine, doubtsAt(routine), consume);
   }
   for (const link::Routine routine : paths.routines()) {
     for (const SourceRange range : missedLaunches(file, routine))

@@ -17,6 +17,9 @@ namespace indexlint::evaluate {
 /// calls, loops and launches to its parts.
 class Evaluator final : Machine {
 public:
+  using Machine::hostWork;
+  using Machine::hostWorkLimit;
+
   explicit Evaluator(FileRecord &file) : Machine(file) {
     transfers.onReadBack = [this](ObjectId buffer, SourceRange place) {
       launches.noteReadBack(buffer, place);

@@ -32,8 +32,6 @@ struct FileRecord {
     return entry->second;
   }
 
-  bool isHostSpent() const { return hostWork > 30'000'000; }
-
   link::Linker &linker;
   size_t unit;
   const link::LaunchPaths &paths;
@@ -54,9 +52,6 @@ struct FileRecord {
   llvm::DenseMap<std::pair<const Node *, const Function *>, std::set<size_t>> contexts;
   uint64_t kernelSteps = 0;
   uint64_t hostNodes = 0;
-  uint64_t hostWork = 0;
-  /// The entry points so far, with all instantiations of a template as one.
-  std::set<SourceRange> entries;
   std::map<size_t, std::vector<link::GlobalWriters>> globalWriters;
 };
 

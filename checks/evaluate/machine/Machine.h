@@ -12,8 +12,6 @@
 namespace indexlint::evaluate {
 
 inline constexpr uint64_t kStepsPerEntry = 3'000'000;
-/// What an entry point gets once its file has had its share.
-inline constexpr uint64_t kLeastHostWork = 200'000;
 
 /// The paths that have left the statement being evaluated, and wait to be merged back.
 struct Departures {
@@ -87,14 +85,11 @@ public:
   /// Whether accesses and launches are being collected, so that a loop's body is worth a real run.
   bool isRecording() const { return probeDepth == 0; }
   bool isOverBudget() const {
-    return steps > stepLimit / 2 ||
-           (running == nullptr && file.isHostSpent() && hostWork > kLeastHostWork);
+    return steps > stepLimit / 2 || (running == nullptr && hostWork > hostWorkLimit);
   }
-  /// A step on the host costs more, the more objects there are to merge and to forget.
+  /// A step on the host costs more, the more objects there are to merge and cells to copy.
   void chargeHost() {
-    const uint64_t cost = 1 + state.store.size() / 32;
-    hostWork += cost;
-    file.hostWork += cost;
+    hostWork += 1 + state.store.size() / 32 + std::exchange(memory.cellsMade, 0);
   }
 
   FileRecord &file;
@@ -154,6 +149,7 @@ public:
   size_t aborts = 0;
   uint64_t steps = 0;
   uint64_t hostWork = 0;
+  uint64_t hostWorkLimit = UINT64_MAX;
   uint64_t stepLimit = kStepsPerEntry;
 
 private:

@@ -90,6 +90,7 @@ bool Contents::holdsPointer() const {
 }
 
 const Contents &Memory::make(llvm::ArrayRef<Region> regions, llvm::ArrayRef<Cell> cells) {
+  cellsMade += cells.size();
   return *std::construct_at(arena.Allocate<Contents>(),
                             Contents{regions.copy(arena), cells.copy(arena)});
 }
@@ -330,9 +331,22 @@ void Memory::write(Store &store, ObjectId id, Cell cell) {
     return old.end() <= cell.offset || cell.end() <= old.offset;
   });
   cells.insert(std::ranges::lower_bound(cells, cell.offset, {}, &Cell::offset), cell);
+  cellsMade += cells.size();
   put(store, id,
       *std::construct_at(arena.Allocate<Contents>(),
                          Contents{before.regions, llvm::ArrayRef(cells).copy(arena)}));
+}
+
+bool Memory::writeFresh(Store &store, ObjectId id, llvm::ArrayRef<Cell> cells) {
+  const Contents &before = contents(store, id);
+  const auto overlap = [](const Cell &first, const Cell &next) {
+    return next.offset < first.end();
+  };
+  if (!before.cells.empty() || objects[id].hasEscaped || cells.size() > kMostCells ||
+      std::ranges::adjacent_find(cells, overlap) != cells.end())
+    return false;
+  put(store, id, make(before.regions, cells));
+  return true;
 }
 
 void Memory::fill(Store &store, ObjectId id, Interval offset, std::optional<Int> bytes,

@@ -160,6 +160,8 @@ public:
   Expr read(ObjectId id, const Contents &contents, int64_t offset, ScalarType type,
             llvm::StringRef name = {});
   void write(Store &store, ObjectId id, Cell cell);
+  /// Writes ascending cells at once, if the object has none yet.
+  bool writeFresh(Store &store, ObjectId id, llvm::ArrayRef<Cell> cells);
   /// Forgets what is in `bytes` bytes (or all the rest) from any value that `offset` may have.
   void fill(Store &store, ObjectId id, Interval offset, std::optional<Int> bytes, Filling filling);
 
@@ -171,6 +173,8 @@ public:
   /// 8 bytes into what the first points to.
   llvm::DenseMap<Expr, llvm::StringRef> routes;
   ExprSet staleValues;
+  /// Since the work was last charged.
+  uint64_t cellsMade = 0;
   /// Counts the host's reads of known values at offsets that are not constant.
   size_t tableReads = 0;
 

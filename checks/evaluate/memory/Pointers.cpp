@@ -185,6 +185,19 @@ void Pointers::writeAliases(const Pointee &target, ScalarType type) {
   }
 }
 
+void Pointers::writeAll(Expr pointer, llvm::ArrayRef<Cell> cells) {
+  // One by one, a struct that is passed by value would cost the square of its size.
+  const bool isWholeVariable = pointer.is(ExprKind::Address) && pointer.operand(0).isConstant(0) &&
+                               !memory[pointer.index()].isWild &&
+                               !isSharedWithOtherThreads(pointer.index());
+  const bool isDone = isWholeVariable && memory.writeFresh(state.store, pointer.index(), cells);
+  for (const Cell &cell : cells)
+    if (isDone)
+      noteWrite(pointer.index(), Interval::point(cell.offset), cell.type.bytes());
+    else
+      write(advance(pointer, pool.constant(cell.offset)), cell.type, cell.value);
+}
+
 void Pointers::write(Expr pointer, ScalarType type, Expr value) {
   const llvm::SmallVector<Pointee, 1> targets = targetsOf(pointer);
   for (const Pointee &target : targets) {

@@ -36,6 +36,7 @@ public:
 
   Expr read(Expr pointer, ScalarType type, const Node &source, llvm::StringRef name);
   void write(Expr pointer, ScalarType type, Expr value);
+  void writeAll(Expr pointer, llvm::ArrayRef<Cell> cells);
   void forget(Expr pointer, std::optional<Int> bytes, Filling filling);
   /// Forgets what is known of the object's values, or with a type, of those of that type.
   void forgetValues(ObjectId object, std::optional<ScalarType> type = std::nullopt);

@@ -132,8 +132,11 @@ void Transfers::copy(Expr to, Expr from, const Layout &layout, const Node &sourc
     copyCells(to, from, layout.bytes);
   }
   recorder.record(to, layout.bytes, AccessKind::Write, source, stored);
+  llvm::SmallVector<Cell> cells;
   for (const auto [leaf, value] : llvm::zip(layout.leaves, leaves))
-    pointers.write(pointers.advance(to, pool.constant(leaf.offset)), leaf.type, value);
+    cells.push_back({static_cast<int64_t>(leaf.offset), leaf.type, value});
+  if (!cells.empty())
+    pointers.writeAll(to, cells);
 }
 
 bool Transfers::spansObject(Expr pointer, Expr bytes) {
