@@ -38,9 +38,6 @@ void passOver(FileRecord &file, link::Routine routine) {
   for (const Node &node : routine->nodes)
     if (node.op == Op::Function)
       file.passedOver.insert(file.linker.resolve(routine.unit, node.value).function);
-    else if (node.op == Op::Launch && routine.unit == file.unit)
-      file.skipped.try_emplace(
-          node.range, "its launcher has more instantiations than the limit on work allows");
 }
 
 void enter(FileRecord &file, HostBudget &budget, link::Routine routine, Doubts doubts,
@@ -49,7 +46,9 @@ void enter(FileRecord &file, HostBudget &budget, link::Routine routine, Doubts d
   file.reachedFreely.insert(routine.function);
   if (routine->definition != Definition::Here || (routine->differsOnHost && !routine->isKernel))
     return;
-  if (!budget.admits(routine, routine.unit == file.unit && file.linker.callsOf(routine).hasLaunch))
+  // Launchers then become entry points of their own.
+  if (budget.isSpent(routine) &&
+      !(routine.unit == file.unit && file.linker.callsOf(routine).hasLaunch))
     return passOver(file, routine);
   const auto deliver = [&](std::vector<Launch> launches) {
     const auto real = llvm::ArrayRef(launches).take_until(

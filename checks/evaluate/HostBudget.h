@@ -2,8 +2,6 @@
 
 #include "checks/evaluate/Evaluator.h"
 
-#include <map>
-
 namespace indexlint::evaluate {
 
 /// Shares out the work on the host among a file's entry points.
@@ -11,12 +9,7 @@ class HostBudget {
 public:
   explicit HostBudget(size_t home) : home(home) {}
 
-  /// Once the work is spent, only a launcher is still entered, and only in one instantiation.
-  bool admits(link::Routine entry, bool launches) {
-    const bool isFirst =
-        firsts.try_emplace(entry->range, entry.function).first->second == entry.function;
-    return (isFirst && launches) || leftFor(entry) > 0;
-  }
+  bool isSpent(link::Routine entry) { return leftFor(entry) == 0; }
 
   void spend(FileRecord &file, link::Routine entry, llvm::function_ref<void(Evaluator &)> run) {
     Evaluator evaluator(file);
@@ -34,7 +27,6 @@ private:
   uint64_t own = 30'000'000;
   /// Callers in other files only refine what the launcher shows by itself.
   uint64_t joined = 3'000'000;
-  std::map<SourceRange, const Function *> firsts;
 };
 
 } // namespace indexlint::evaluate

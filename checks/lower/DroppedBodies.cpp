@@ -95,7 +95,7 @@ SourceRange firstDroppedIn(UnitLowering &unit, const clang::Decl &declaration) {
   return {};
 }
 
-void findDroppedBodies(Program &program, const std::map<SourceRange, SourceRange> &dropped) {
+void findDroppedBodies(Program &program, const llvm::StringMap<SourceRange> &dropped) {
   for (Function &kernel : program.functions) {
     if (!kernel.isKernel || kernel.definition != Definition::Here)
       continue;
@@ -106,7 +106,7 @@ void findDroppedBodies(Program &program, const std::map<SourceRange, SourceRange
     for (size_t next = 0; next < reached.size() && isEmpty; ++next) {
       const Function &function = *reached[next];
       isEmpty = !doesWork(function);
-      if (const auto found = dropped.find(function.range);
+      if (const auto found = dropped.find(function.linkName);
           !first.isValid() && found != dropped.end())
         first = found->second;
       for (const Node &node : function.nodes)

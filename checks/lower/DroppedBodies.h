@@ -2,7 +2,7 @@
 
 #include "checks/lower/UnitLowering.h"
 
-#include <map>
+#include "llvm/ADT/StringMap.h"
 
 namespace indexlint::lower {
 
@@ -10,7 +10,7 @@ namespace indexlint::lower {
 SourceRange firstDroppedIn(UnitLowering &unit, const clang::Decl &declaration);
 
 /// Sets `droppedBody` of each kernel that does nothing, and has such a statement or calls a
-/// function that does. Those are given by the ranges of their functions.
-void findDroppedBodies(Program &program, const std::map<SourceRange, SourceRange> &dropped);
+/// function that does. Those are given by the link names of their functions.
+void findDroppedBodies(Program &program, const llvm::StringMap<SourceRange> &dropped);
 
 } // namespace indexlint::lower

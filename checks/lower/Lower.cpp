@@ -15,7 +15,7 @@ llvm::Expected<Program> lowerProgram(const frontend::ParsedAst &ast,
   Table table(userRows);
   UnitLowering unit(ast.sema, ast.errors, table);
   UsedFiles usedFiles(unit);
-  std::map<SourceRange, SourceRange> conditionals;
+  llvm::StringMap<SourceRange> conditionals;
   Program program = unit.run([&](const clang::Decl &declaration, Function &function) {
     FunctionLowering lowering(unit, function);
     if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration))
@@ -24,9 +24,9 @@ llvm::Expected<Program> lowerProgram(const frontend::ParsedAst &ast,
       lowering.lowerFunction(llvm::cast<clang::FunctionDecl>(declaration));
     if (function.isKernel)
       function.signature = signatureOf(unit, llvm::cast<clang::FunctionDecl>(declaration));
-    if (function.definition == Definition::Here && !unit.isLibrary(declaration) &&
-        !conditionals.contains(function.range))
-      conditionals[function.range] = firstDroppedIn(unit, declaration);
+    if (function.definition == Definition::Here && !unit.isLibrary(declaration))
+      if (const SourceRange dropped = firstDroppedIn(unit, declaration); dropped.isValid())
+        conditionals[function.linkName] = dropped;
     function.guess = ast.guesses.lookup(declaration.getCanonicalDecl());
     function.usedFiles = usedFiles.of(declaration);
   });

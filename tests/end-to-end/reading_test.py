@@ -32,6 +32,11 @@ class ReadingTest(ScratchTest):
                 self.write("k.cu", under(condition, UNGUARDED))
                 self.assertIn(f"read with {choice},", self.lint("k.cu", status=1).err)
 
+    def test_a_default_that_drops_every_launch_is_overridden(self):
+        default = "#ifndef STATIC\n#define STATIC 0\n#endif\n"
+        self.write("k.cu", default + under("STATIC", UNGUARDED))
+        self.assertIn("read with -DSTATIC=1,", self.lint("k.cu", status=1).err)
+
     def test_the_architecture_that_keeps_a_body_is_chosen(self):
         for condition, choice in {
             "__CUDA_ARCH__ >= 1000": "sm_100a",
@@ -58,7 +63,8 @@ class ReadingTest(ScratchTest):
     def test_a_discarded_branch_is_no_dropped_body(self):
         branch = "if constexpr (Works) {\n" + under("defined(TRACE)", "trace();\n") + "*out = 1; }"
         kernel = f"template <bool Works> __global__ void fill(int *out) {{ {branch} }}\n"
-        self.write("k.cu", kernel + "void run(int *out) { fill<false><<<1, 1>>>(out); }\n")
+        launches = "fill<true><<<1, 1>>>(out); fill<false><<<1, 1>>>(out);"
+        self.write("k.cu", kernel + f"void run(int *out) {{ {launches} }}\n")
         self.assertNotIn("read with", self.lint("--strict", "k.cu").err)
 
     def test_each_architecture_of_a_list_is_checked(self):

@@ -29,6 +29,12 @@ bool isForeign(StringRef macro) {
                       });
 }
 
+/// A 0 is mostly a default under `#ifndef`.
+bool isOff(const Macro &macro) {
+  return macro.state == Macro::State::Undefined ||
+         (macro.state == Macro::State::Defined && StringRef(macro.text).trim() == "0");
+}
+
 std::optional<Macro> macroOfArchitecture(StringRef name, Architecture architecture) {
   const std::string number = std::to_string(architecture.number);
   if (name == "__CUDA_ARCH__")
@@ -51,8 +57,7 @@ public:
         llvm::append_values(values, std::to_string(number), std::to_string(number + 1ULL));
       else if (lexeme.kind == Lexeme::Kind::Name && lexeme.spelling != "defined" &&
                !compilation.hasFlagsOfBuild && !isForeign(lexeme.spelling) &&
-               known(lexeme.spelling).state == Macro::State::Undefined &&
-               !isMacroInFlags(compilation.flags, lexeme.spelling))
+               isOff(known(lexeme.spelling)) && !isMacroInFlags(compilation.flags, lexeme.spelling))
         names.insert(lexeme.spelling);
     }
     // Builds pass the architecture on to host code under names of their own.
