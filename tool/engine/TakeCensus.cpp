@@ -123,6 +123,7 @@ void addReadingErrors(llvm::ArrayRef<Unit> units, Census &census) {
   std::map<std::string, size_t> positions;
   for (const Unit &unit : llvm::make_filter_range(units, std::mem_fn(&Unit::isChecked))) {
     std::vector<Remark> errors;
+    errors.reserve(unit.lowered.outcome.missingHeaders.size());
     for (const Remark &header : unit.lowered.outcome.missingHeaders)
       errors.push_back({header.place, "header '" + header.message + "' not found"});
     llvm::append_range(errors, unit.lowered.outcome.errors);

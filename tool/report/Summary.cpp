@@ -191,6 +191,7 @@ void writeStats(const outcome::Report &report, llvm::raw_ostream &out) {
   writeRemarks("skipped launches", report.census.skippedLaunches, out);
 
   std::vector<Remark> errors;
+  errors.reserve(report.census.readingErrors.size());
   for (const auto &[error, count] : report.census.readingErrors)
     errors.push_back(
         {error.place, error.message + (count > 1 ? " (" + countOf(count, "time") + ")" : "")});

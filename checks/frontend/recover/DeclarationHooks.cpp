@@ -4,6 +4,7 @@
 
 namespace indexlint::frontend {
 
+// NOLINTNEXTLINE(google-build-using-namespace): the hooks repeat signatures of Clang's.
 using namespace clang;
 
 // NOLINTBEGIN(misc-use-internal-linkage, readability-function-size): Clang calls these.

@@ -8,6 +8,7 @@
 namespace indexlint::frontend {
 namespace {
 
+// NOLINTNEXTLINE(google-build-using-namespace): the hooks repeat signatures of Clang's.
 using namespace clang;
 using Arguments = CallRecovery::Arguments;
 

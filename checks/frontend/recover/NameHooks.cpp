@@ -7,6 +7,7 @@
 namespace indexlint::frontend {
 namespace {
 
+// NOLINTNEXTLINE(google-build-using-namespace): the hooks repeat signatures of Clang's.
 using namespace clang;
 
 bool isAbsentTemplate(Sema::TemplateTy name) {

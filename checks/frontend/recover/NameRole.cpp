@@ -84,10 +84,9 @@ private:
       return tokens[open - 1].isOneOf(tok::r_square, tok::kw_catch);
     for (size_t at = open - 1; !tokens[at].isOneOf(tok::eof, tok::semi, tok::l_brace, tok::r_brace);
          at = tokens.skipBack(at))
-      if (tokens[at].isOneOf(tok::kw_static_assert, tok::kw___attribute) && at + 1 >= open)
-        return false;
-      else if (tokens[at].is(tok::equal) && tokens[at - 1].isNot(tok::kw_operator) &&
-               !argumentsAround(at))
+      if ((tokens[at].isOneOf(tok::kw_static_assert, tok::kw___attribute) && at + 1 >= open) ||
+          (tokens[at].is(tok::equal) && tokens[at - 1].isNot(tok::kw_operator) &&
+           !argumentsAround(at)))
         return false;
     return tokens[tokens.bracketAround(open)].isNot(tok::l_paren) ||
            tokens[open - 1].is(tok::r_paren);

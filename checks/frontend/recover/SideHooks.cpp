@@ -5,6 +5,7 @@
 namespace indexlint::frontend {
 namespace {
 
+// NOLINTNEXTLINE(google-build-using-namespace): the hooks repeat signatures of Clang's.
 using namespace clang;
 
 CUDAFunctionTarget sideForMatching(CUDAFunctionTarget side) {
