@@ -5,6 +5,7 @@
 #include "checks/model/symbolic/ExprPool.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace indexlint::analyses {
 namespace {
@@ -66,15 +67,23 @@ bool isFoldedIn(Inspection &inspection, const Access &write, const prover::Witne
   });
 }
 
-/// A remainder comes round again, so a test of it admits the whole of an axis.
+/// A remainder comes round again, so a test of it admits the whole of an axis. What is left of a
+/// count falls.
 bool growsWith(Expr value, Traits coordinate) {
-  bool grows = false;
-  walk(value, [&](Expr node) {
-    grows |= node.is(ExprKind::Symbol) && node.has(coordinate);
-    return node.has(coordinate) && !node.is(ExprKind::Symbol) && !node.is(Operator::Remainder) &&
-           !(node.is(Operator::BitAnd) && node.range().hi < kMaxGridExtent[1]);
-  });
-  return grows;
+  llvm::SetVector<std::pair<Expr, int>> signedParts;
+  signedParts.insert({value, 1});
+  for (size_t next = 0; next < signedParts.size(); ++next) {
+    const auto [node, sign] = signedParts[next];
+    if (!node.has(coordinate) || node.is(Operator::Remainder) ||
+        (node.is(Operator::BitAnd) && node.range().hi < kMaxGridExtent[1]))
+      continue;
+    if (node.is(ExprKind::Symbol) && sign > 0)
+      return true;
+    for (const auto [position, operand] : llvm::enumerate(node.operands()))
+      if (!node.is(ExprKind::Symbol) && (!node.is(ExprKind::Select) || position > 0))
+        signedParts.insert({operand, node.is(Operator::Subtract) && position == 1 ? -sign : sign});
+  }
+  return false;
 }
 
 /// The test of a loop that starts at the thread's position and moves on from there.
