@@ -190,18 +190,14 @@ void UnseenCalls::unseenCode(const Node &node) {
   machine.defersLaunches |= kind == UnseenCode::Capture;
   if (kind == UnseenCode::Errors || kind == UnseenCode::Absent)
     recorder.blindSpot(node.range, BoundsVerdict::AbsentCode);
-  if (kind == UnseenCode::Absent) {
-    forgetWhatItIsGiven({node, nullptr, given},
-                        running != nullptr ? Filling::Opaque : Filling::External);
-    for (const Expr value : given)
-      memory.markEscaped(state.store, value);
-  }
   if (kind == UnseenCode::ReadingAssembly || kind == UnseenCode::WritingAssembly)
     recorder.blindSpot(node.range, BoundsVerdict::InlinePtx);
-  if (kind == UnseenCode::Construct) {
-    if (recorder.reachesBuffers(given))
-      recorder.blindSpot(node.range, BoundsVerdict::UnfollowedCall);
-    forgetWhatItIsGiven({node, nullptr, given}, Filling::Opaque);
+  if (kind == UnseenCode::Construct && recorder.reachesBuffers(given))
+    recorder.blindSpot(node.range, BoundsVerdict::UnfollowedCall);
+  if (kind == UnseenCode::Absent || kind == UnseenCode::Construct) {
+    const bool isFromOutside = kind == UnseenCode::Absent && running == nullptr;
+    forgetWhatItIsGiven({node, nullptr, given},
+                        isFromOutside ? Filling::External : Filling::Opaque);
     for (const Expr value : given)
       memory.markEscaped(state.store, value);
   }

@@ -160,28 +160,25 @@ std::vector<std::string> Repository::nearestCopies(llvm::StringRef name, llvm::S
 
 std::vector<std::string> Repository::switchesOfCudaFiles() {
   constexpr size_t kMostFiles = 256;
-  if (!wholeFileSwitches) {
-    std::set<llvm::StringRef> sources;
-    for (const auto &sameName : filesByName())
-      for (const std::string &path : sameName.second)
-        if (support::languageOfSource(path) == support::Language::Cuda)
-          sources.insert(path);
-    std::set<std::string> macros;
-    for (const llvm::StringRef path :
-         llvm::make_range(sources.begin(),
-                          std::next(sources.begin(),
-                                    static_cast<ptrdiff_t>(std::min(sources.size(), kMostFiles)))))
-      if (const std::string text = overlays.readOrNothing(path);
-          llvm::StringRef(text).rtrim().rsplit('\n').second.contains("endif"))
-        for (const Directive &directive : scanDirectives(text))
-          if (const llvm::StringRef macro = directive.isLeading && directive.name.starts_with("if")
-                                                ? switchTestedBy(directive)
-                                                : "";
-              !macro.empty())
-            macros.insert(macro.str());
-    wholeFileSwitches.emplace(macros.begin(), macros.end());
+  if (wholeFileSwitches)
+    return *wholeFileSwitches;
+  std::vector<llvm::StringRef> sources;
+  for (const auto &sameName : filesByName())
+    for (const std::string &path : sameName.second)
+      if (support::languageOfSource(path) == support::Language::Cuda)
+        sources.emplace_back(path);
+  llvm::sort(sources);
+  std::set<std::string> macros;
+  for (const llvm::StringRef path : llvm::ArrayRef(sources).take_front(kMostFiles)) {
+    const std::string text = overlays.readOrNothing(path);
+    if (!llvm::StringRef(text).rtrim().rsplit('\n').second.contains("endif"))
+      continue;
+    for (const Directive &directive : scanDirectives(text))
+      if (directive.isLeading && directive.name.starts_with("if"))
+        macros.insert(switchTestedBy(directive).str());
   }
-  return *wholeFileSwitches;
+  macros.erase("");
+  return wholeFileSwitches.emplace(macros.begin(), macros.end());
 }
 
 std::vector<std::string> Repository::cudaSwitchesFor(llvm::StringRef file) {

@@ -16,7 +16,7 @@
 
 namespace indexlint::frontend {
 
-/// While one lives, the hooks turn to its parts. Otherwise they change nothing.
+/// While one lives, the hooks turn to its parts. Otherwise only that of `static_assert` acts.
 class RecoveryHooks {
 public:
   RecoveryHooks(AbsentNames &names, CallRecovery &calls) : names(names), calls(calls) {

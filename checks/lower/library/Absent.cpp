@@ -2,6 +2,7 @@
 
 #include "checks/frontend/recover/AbsentNames.h"
 #include "checks/lower/library/Row.h"
+#include "checks/lower/library/Terms.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -9,21 +10,6 @@ namespace indexlint::lower {
 namespace {
 
 using frontend::isAbsentType;
-
-std::optional<Operator> operatorNamed(llvm::StringRef symbol) {
-  return llvm::StringSwitch<std::optional<Operator>>(symbol)
-      .Case("+", Operator::Add)
-      .Case("-", Operator::Subtract)
-      .Case("*", Operator::Multiply)
-      .Case("/", Operator::Divide)
-      .Case("%", Operator::Remainder)
-      .Case("&", Operator::BitAnd)
-      .Case("|", Operator::BitOr)
-      .Case("^", Operator::BitXor)
-      .Case("<<", Operator::ShiftLeft)
-      .Case(">>", Operator::ShiftRight)
-      .Default(std::nullopt);
-}
 
 /// `symbol` is one of C++'s six.
 NodeId compared(NodeBuilder &nodes, llvm::StringRef symbol, NodeId left, NodeId right,
@@ -89,6 +75,14 @@ NodeId assignArgument(LibraryCall &call, NodeId target, const Spelled &place) {
   return assignNumber(call, target, call.objectType(), numberOf(call, 0), place);
 }
 
+/// Absent code names the variable, and may fill it in.
+void mention(LibraryCall &call, const clang::Expr &variable, int64_t bytes) {
+  NodeBuilder &nodes = call.nodes;
+  call.steps.push_back(nodes.detailed(
+      UnseenCode::Mention,
+      nodes.make(Op::Unseen, kVoid, {call.lowering.lower(variable), nodes.constant(bytes)})));
+}
+
 /// What an absent function may do with its arguments. Gives those that its result depends on.
 Steps handOver(LibraryCall &call, bool mayBeMacro) {
   NodeBuilder &nodes = call.nodes;
@@ -105,10 +99,7 @@ Steps handOver(LibraryCall &call, bool mayBeMacro) {
         !(type->isPointerType() && type->getPointeeType().isConstQualified()))
       pointers.push_back(operands.back());
     if (const std::optional<uint64_t> bytes = call.unit.sizeOf(type); isVariable && bytes)
-      call.steps.push_back(nodes.detailed(
-          UnseenCode::Mention,
-          nodes.make(Op::Unseen, kVoid,
-                     {call.lowering.lower(given), nodes.constant(static_cast<int64_t>(*bytes))})));
+      mention(call, given, static_cast<int64_t>(*bytes));
     // A macro may evaluate the rest only if this holds.
     if (mayBeMacro && type->isBooleanType())
       break;
@@ -293,11 +284,7 @@ Meaning arithmetic(LibraryCall &call) {
       call.lowering.isHostOnly() && right.getType()->isScalarType() &&
       !right.IgnoreImplicit()->getType().isConstQualified() &&
       !right.HasSideEffects(call.unit.context()))
-    call.steps.push_back(call.nodes.detailed(
-        UnseenCode::Mention,
-        call.nodes.make(Op::Unseen, kVoid,
-                        {call.lowering.lower(right),
-                         call.nodes.constant(call.unit.scalarType(right.getType()).bytes())})));
+    mention(call, right, call.unit.scalarType(right.getType()).bytes());
   return call.site.destination ? assignNumber(call, *call.site.destination, result, value) : value;
 }
 

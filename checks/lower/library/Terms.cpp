@@ -99,6 +99,21 @@ Terms::Term Terms::named(llvm::StringRef name) {
   return refuse("it has no parameter, member or template parameter '" + name + "'");
 }
 
+std::optional<Operator> operatorNamed(llvm::StringRef symbol) {
+  return llvm::StringSwitch<std::optional<Operator>>(symbol)
+      .Case("+", Operator::Add)
+      .Case("-", Operator::Subtract)
+      .Case("*", Operator::Multiply)
+      .Case("/", Operator::Divide)
+      .Case("%", Operator::Remainder)
+      .Case("&", Operator::BitAnd)
+      .Case("|", Operator::BitOr)
+      .Case("^", Operator::BitXor)
+      .Case("<<", Operator::ShiftLeft)
+      .Case(">>", Operator::ShiftRight)
+      .Default(std::nullopt);
+}
+
 Terms::Term Terms::prefix(const RowFormula &formula) {
   const Term inner = term(formula.operands[0]);
   if (formula.text == "*")
@@ -124,15 +139,8 @@ Terms::Term Terms::infix(llvm::StringRef spelling, const Term &left, const Term 
                           .Case("==", Operator::Equal)
                           .Case("<", Operator::Less)
                           .Case("<=", Operator::LessEqual)
-                          .Case("<<", Operator::ShiftLeft)
-                          .Case(">>", Operator::ShiftRight)
-                          .Case("+", Operator::Add)
-                          .Case("-", Operator::Subtract)
-                          .Case("*", Operator::Multiply)
-                          .Case("/", Operator::Divide)
-                          .Case("%", Operator::Remainder)
                           .Case("min", Operator::Min)
-                          .Default(Operator::Max);
+                          .Default(operatorNamed(spelling).value_or(Operator::Max));
   if (op == Operator::And || op == Operator::Or)
     return {nodes.binary(op, nodes.cast(kBool, valueOf(left)), valueOf(right)), truth};
   const bool isPointer = left.type->isPointerType() || left.type->isArrayType();

@@ -5,6 +5,9 @@
 
 namespace indexlint::lower {
 
+/// For the arithmetic and bitwise operators of C++.
+std::optional<Operator> operatorNamed(llvm::StringRef symbol);
+
 /// Lowers a formula's expressions for one function or object.
 class Terms {
 public:

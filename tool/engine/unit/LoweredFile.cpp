@@ -62,11 +62,12 @@ frontend::Reading betterReading(const frontend::DroppedCode &dropped, const Prog
     if (function.droppedBody.isValid())
       lost.insert(placeOf(function.droppedBody, program.files));
   }
-  for (const Remark &each : hasKernel ? std::vector<Remark>() : dropped.kernelsIn(program.files[0]))
-    lost.insert(each.place);
-  for (const Remark &each :
-       hasLaunch ? std::vector<Remark>() : dropped.launchesIn(program.files[0]))
-    lost.insert(each.place);
+  if (!hasKernel)
+    for (const Remark &each : dropped.kernelsIn(program.files[0]))
+      lost.insert(each.place);
+  if (!hasLaunch)
+    for (const Remark &each : dropped.launchesIn(program.files[0]))
+      lost.insert(each.place);
   for (const Place &place : lost)
     if (std::optional<frontend::Reading> reading = dropped.readingFor(place))
       return std::move(*reading);
