@@ -1,6 +1,7 @@
 #include "checks/contracts/FixedSizes.h"
 
 #include "checks/model/symbolic/ExprPool.h"
+#include "checks/model/symbolic/RewriteLaunch.h"
 #include "checks/rules/CheckLaunch.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -16,31 +17,15 @@ public:
 
   Launch fixed(Launch launch) {
     launch.siblings = {};
-    fix(launch.grid.axes, launch.block.axes, launch.facts, launch.dynamicSharedBytes,
-        launch.optedInSharedBytes);
-    for (Argument &argument : launch.arguments)
-      fix(argument.contents);
-    for (Buffer &buffer : llvm::make_second_range(launch.buffers)) {
-      // How far the callers' buffers are reached is the footprints' concern.
+    launch.facts = rewriter(launch.facts);
+    // How far the callers' buffers are reached is the footprints' concern.
+    for (Buffer &buffer : llvm::make_second_range(launch.buffers))
       if (buffer.isGiven)
         buffer.bytes.reset();
-      fix(buffer.bytes, buffer.exists, buffer.shape, buffer.furtherAxes, buffer.contents);
-    }
-    for (Access &access : launch.accesses) {
-      fix(access.offset, access.path, access.phase.counts, access.stored);
+    for (Access &access : launch.accesses)
       llvm::erase_if(access.subobjects,
                      [](const Subobject &each) { return each.kind == SubobjectKind::Axis; });
-      for (Subobject &subobject : access.subobjects)
-        fix(subobject.position, subobject.extent);
-      if (access.carving)
-        fix(access.carving->begin, access.carving->parent);
-    }
-    for (Barrier &barrier : launch.barriers)
-      fix(barrier.path, barrier.phase.counts, barrier.branches);
-    for (WarpCall &call : launch.warpCalls)
-      fix(call.mask, call.lane, call.width, call.path, call.phase.counts);
-    for (BlindSpot &spot : launch.blindSpots)
-      fix(spot.path);
+    rewriteLaunch(launch, rewriter);
     return launch;
   }
 
@@ -58,21 +43,6 @@ private:
                ? node
                : pool.symbol(node.symbol(), node.type(), rewriter.operandsOf(node), node.place());
   }
-
-  void fixOne(Expr &value) { value = rewriter(value); }
-  void fixOne(std::optional<Expr> &value) {
-    if (value)
-      fixOne(*value);
-  }
-  void fixOne(llvm::MutableArrayRef<Expr> values) {
-    for (Expr &value : values)
-      fixOne(value);
-  }
-  void fixOne(std::map<uint64_t, Scalar> &contents) {
-    for (Scalar &scalar : llvm::make_second_range(contents))
-      fixOne(scalar.value);
-  }
-  void fix(auto &...parts) { (fixOne(parts), ...); }
 
   const prover::Witness &sizes;
   Rewriter rewriter{[this](Expr node) { return rewrite(node); }};

@@ -72,7 +72,8 @@ NodeId FunctionLowering::launch(const clang::Expr &whole, NodeId kernel,
   operands.append(configuration.begin(), configuration.end());
   for (const clang::Expr *argument : arguments)
     operands.push_back(value(*argument));
-  return nodes.make(Op::Launch, kVoid, operands, 0, {unit.rangeOf(whole.getSourceRange()), {}});
+  return nodes.make(Op::Launch, kVoid, operands, 0,
+                    {unit.rangeOf(whole.getSourceRange()), unit.stampOf(whole.getEndLoc())});
 }
 
 NodeId FunctionLowering::kernelCall(const clang::CUDAKernelCallExpr &expression) {

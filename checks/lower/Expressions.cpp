@@ -48,6 +48,35 @@ std::optional<Operator> operatorFor(clang::BinaryOperatorKind kind) {
   }
 }
 
+/// A `const` member of a host's class whose initialiser no constructor overrides is a constant.
+std::optional<int64_t> fixedValueOf(const clang::FieldDecl &field) {
+  const auto *owner = llvm::dyn_cast<clang::CXXRecordDecl>(field.getParent());
+  const clang::Expr *initial = field.getInClassInitializer();
+  if (owner == nullptr || initial == nullptr || initial->isValueDependent() ||
+      owner->isAggregate() || !field.getType().isConstQualified() ||
+      !field.getType()->isIntegerType() || field.isBitField())
+    return std::nullopt;
+  const auto mayOverride = [&](const clang::Decl *member) {
+    const auto *constructor =
+        llvm::dyn_cast_or_null<clang::CXXConstructorDecl>(member->getAsFunction());
+    if (constructor == nullptr || !constructor->isUserProvided())
+      return false;
+    const auto *defined =
+        llvm::cast_or_null<clang::CXXConstructorDecl>(constructor->getDefinition());
+    return defined == nullptr || llvm::any_of(defined->inits(), [&](auto *given) {
+             return given->isWritten() && given->getMember() == &field;
+           });
+  };
+  const auto runsOnDevice = [](auto *method) {
+    return !method->isImplicit() && method->template hasAttr<clang::CUDADeviceAttr>();
+  };
+  clang::Expr::EvalResult value;
+  if (llvm::any_of(owner->decls(), mayOverride) || llvm::any_of(owner->methods(), runsOnDevice) ||
+      !initial->EvaluateAsInt(value, field.getASTContext()))
+    return std::nullopt;
+  return value.Val.getInt().tryExtValue();
+}
+
 } // namespace
 
 std::optional<NodeId> FunctionLowering::folded(const clang::Expr &expression) {
@@ -186,6 +215,16 @@ NodeId FunctionLowering::memberAccess(const clang::MemberExpr &access) {
   const auto *field = llvm::dyn_cast<clang::FieldDecl>(declared);
   if (field == nullptr)
     return unmodelled(access);
+  if (const auto fixed = access.isLValue() && llvm::isa<clang::CXXThisExpr>(
+                                                  access.getBase()->IgnoreParenImpCasts())
+                             ? fixedValueOf(*field)
+                             : std::nullopt) {
+    Steps steps;
+    const NodeId held = temporary(field->getType(), steps);
+    steps.push_back(nodes.store(held, nodes.constant(*fixed, unit.scalarType(field->getType())),
+                                {unit.rangeOf(field->getLocation()), field->getNameAsString()}));
+    return nodes.after(steps, held);
+  }
   NodeId object = lower(*access.getBase());
   if (unit.table.hasFacts())
     object = withFacts(object, unit.context().getCanonicalTagType(field->getParent()),

@@ -10,6 +10,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/Support/Path.h"
 
 namespace indexlint::lower {
 namespace {
@@ -154,6 +155,7 @@ uint32_t UnitLowering::functionIndex(const clang::FunctionDecl &function) {
   Function lowered;
   lowered.name = best.getNameAsString();
   lowered.range = rangeOf(best.getLocation());
+  lowered.stamp = stampOf(best.getEndLoc());
   lowered.isKernel = best.hasAttr<clang::CUDAGlobalAttr>();
   const auto *type = best.getType()->getAs<clang::FunctionProtoType>();
   lowered.mayThrow = type != nullptr && !best.isExternC() &&
@@ -440,6 +442,17 @@ SourceRange UnitLowering::rangeOf(clang::SourceRange range) {
     result.length = static_cast<uint32_t>(std::min(text.size(), text.find_first_of("\r\n")));
   }
   return result;
+}
+
+std::string UnitLowering::stampOf(clang::SourceLocation token) const {
+  const clang::SourceManager &sources = ast.getSourceManager();
+  const clang::SourceLocation written = sources.getSpellingLoc(token);
+  if (token.isInvalid() || written == sources.getFileLoc(token) ||
+      sources.isInSystemHeader(written))
+    return "";
+  return (llvm::sys::path::filename(sources.getFilename(written)) + ":" +
+          llvm::Twine(sources.getSpellingLineNumber(written)))
+      .str();
 }
 
 std::string UnitLowering::spellingOf(clang::SourceRange range) const {

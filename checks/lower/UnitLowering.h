@@ -70,6 +70,8 @@ public:
   bool isFollowed(const clang::FunctionDecl &function) const;
   uint32_t fileIndex(clang::FileID file);
   SourceRange rangeOf(clang::SourceRange range);
+  /// Where the token is written, if that is in the body of a macro; else nothing.
+  std::string stampOf(clang::SourceLocation token) const;
   std::string spellingOf(clang::SourceRange range) const;
   /// The errors within `range`, as indices into the file's errors.
   llvm::SmallVector<size_t> errorsIn(clang::SourceRange range) const;

@@ -1,9 +1,11 @@
 #include "checks/rules/CheckLaunch.h"
 
+#include "checks/analyses/alone/Cut.h"
 #include "checks/analyses/bounds/Bounds.h"
 #include "checks/analyses/inspection/Inspection.h"
 #include "checks/analyses/inspection/MakeReplay.h"
 #include "checks/analyses/threads/Collisions.h"
+#include "checks/model/symbolic/ExprPool.h"
 #include "checks/rules/RuleTable.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -33,11 +35,74 @@ void addWitnessedAccesses(Finding &finding, const Launch &launch, llvm::ArrayRef
   finding.accesses = analyses::witnessedAccesses(launch, files, witness, llvm::to_vector(places));
 }
 
+/// Whether the host is proved never to give the launch the witness's sizes. Of those that the cut
+/// has made, any value as ragged as the witness's will do.
+bool isRuledOut(const Launch &cut, const Launch &whole, const Witness &witness,
+                prover::Solver &solver) {
+  std::vector<Expr> pins{whole.dynamicSharedBytes.pool().boolean(true)};
+  for (const Expr size : witness.needs)
+    if (const auto original = cut.originals.find(size); original == cut.originals.end())
+      pins.front() = pins.front() && equal(size, witness[size]);
+    else if (const Int value = witness[size]; original->second.type().isInteger() &&
+                                              !size.type().isBool() && value > 0 &&
+                                              value % kWarpSize != 0)
+      pins.push_back(!equal(original->second % (2 * (value & -value)), 0));
+  prover::Prover prover(whole, solver);
+  return llvm::any_of(pins, [&](Expr pin) { return prover.isImpossible({pin, {}, false}); });
+}
+
 } // namespace
 
 analyses::LaunchReport LaunchChecker::check(const Launch &launch,
                                             llvm::ArrayRef<std::string> files) {
   Inspection inspection(launch, files, solver, budget, options);
+  return runRules(inspection, files);
+}
+
+std::optional<Launch> LaunchChecker::cutOut(const Launch &launch,
+                                            const analyses::LaunchReport &inContext) {
+  const auto isFault = [](const Finding &finding) {
+    return finding.severity > Severity::Note && findRule(finding.rule)->group == RuleGroup::Default;
+  };
+  if (!launch.is(LaunchKind::Written) || llvm::any_of(inContext.findings, isFault) ||
+      judgedAlone.contains({launch.chevrons, launch.kernel}) ||
+      budgetAlone.shareOf({launch.kernel->range, RuleGroup::Default}).perRule == 0 ||
+      !analyses::isWorthCutting(launch))
+    return std::nullopt;
+  judgedAlone.emplace(launch.chevrons, launch.kernel);
+  return analyses::Cutter().cut(launch);
+}
+
+analyses::LaunchReport LaunchChecker::checkAlone(const Launch &cut, const Launch &whole,
+                                                 const analyses::LaunchReport &inContext,
+                                                 llvm::ArrayRef<std::string> files) {
+  Inspection inspection(cut, files, solver, budgetAlone, options);
+  for (const auto &[range, verdict] : inContext.verdicts)
+    if (verdict == BoundsVerdict::Proved)
+      inspection.proved.insert(range);
+  analyses::LaunchReport all = runRules(inspection, files);
+  analyses::LaunchReport kept;
+  for (auto [finding, evidence] : llvm::zip_equal(all.findings, all.evidence)) {
+    const Witness &witness = evidence.witness;
+    if (llvm::any_of(witness.needs, [&](Expr size) { return cut.originals.contains(size); }))
+      analyses::addDoubts(finding, Doubt::UnreadSize);
+    analyses::addDoubts(finding, Doubt::HostBranch);
+    if (finding.severity == Severity::Note ||
+        (!finding.doubts.has(Doubt::ExtremeSize) && isRuledOut(cut, whole, witness, solver)))
+      continue;
+    for (const SourceRange site : evidence.expectation.sites)
+      if (const auto verdict = all.verdicts.find(site);
+          verdict != all.verdicts.end() && verdict->second == BoundsVerdict::Refuted)
+        kept.verdicts.insert(*verdict);
+    kept.findings.push_back(std::move(finding));
+    kept.evidence.push_back(std::move(evidence));
+  }
+  return kept;
+}
+
+analyses::LaunchReport LaunchChecker::runRules(Inspection &inspection,
+                                               llvm::ArrayRef<std::string> files) {
+  const Launch &launch = inspection.launch;
   for (const Rule &rule : ruleTable()) {
     if (rule.check != nullptr && inspection.isSelected(rule.info.name) &&
         !inspection.isLaunchWrong && appliesTo(rule, launch)) {
@@ -78,7 +143,7 @@ analyses::LaunchReport LaunchChecker::check(const Launch &launch,
   }
   // A run at a made-up block, or amount of shared memory, would show only that it was made up.
   const bool isShapeOpen =
-      (launch.block.volume() + launch.dynamicSharedBytes).has(Traits::contractual());
+      analyses::mayObeyContract(launch.block.volume() + launch.dynamicSharedBytes);
   if (options.wantsQuietReplay && !isShapeOpen && launch.is(LaunchKind::Written) &&
       std::ranges::all_of(report.findings, isAboutSpeed, &Finding::rule)) {
     if (const std::optional<Witness> run = inspection.prover.typicalRun()) {

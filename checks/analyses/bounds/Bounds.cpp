@@ -3,8 +3,8 @@
 #include "checks/analyses/bounds/Carvings.h"
 #include "checks/analyses/bounds/DataOverruns.h"
 #include "checks/analyses/bounds/InferredExtents.h"
-#include "checks/analyses/bounds/Overshoot.h"
-#include "checks/analyses/bounds/OwnSizes.h"
+#include "checks/analyses/policy/Blame.h"
+#include "checks/analyses/policy/OwnBuffers.h"
 #include "checks/model/symbolic/ExprPool.h"
 
 #include "checks/analyses/bounds/Reaches.h"
@@ -26,7 +26,8 @@ public:
     // Writes first: where a line both reads and writes out of bounds, the write is the news.
     for (const bool isReading : {false, true}) {
       for (const Access &access : launch.accesses) {
-        if ((access.kind == AccessKind::Read) != isReading)
+        if ((access.kind == AccessKind::Read) != isReading ||
+            inspection.proved.contains(access.range))
           continue;
         BoundsVerdict &verdict = bounds.verdicts[access.range];
         const BoundsVerdict own = verdict != BoundsVerdict::Refuted ? judge(access) : verdict;
@@ -112,13 +113,12 @@ private:
   }
 
   BoundsVerdict causeOfDoubt(const Access &access, Expr bytes) const {
-    const Traits shape =
-        bytes.traits() | launch.grid.volume().traits() | launch.block.volume().traits();
+    const Expr shape = bytes + launch.grid.volume() + launch.block.volume();
     if (access.offset.has(kOpaque))
       return BoundsVerdict::OpaqueIndex;
-    if (shape.hasAny(kOpaque))
+    if (shape.has(kOpaque))
       return BoundsVerdict::OpaqueSize;
-    if ((shape | access.offset.traits() | traitsOf(access.path)).hasAny(Traits::contractual()))
+    if (mayObeyContract(shape + access.offset) || llvm::any_of(access.path, mayObeyContract))
       return BoundsVerdict::DependsOnParameters;
     return traitsOf(access.path).hasAny(kOpaque) ? BoundsVerdict::OpaqueCondition
                                                  : BoundsVerdict::TooHard;
@@ -140,8 +140,7 @@ private:
     if (!inspection.mayAsk(access.range, launch.range))
       return inspection.isOutOfWork() ? BoundsVerdict::OutOfWork : causeOfDoubt(access, bytes);
 
-    const bool isNoteAtMost = !llvm::set_is_subset(symbolsOf(position, Traits::contractual()),
-                                                   symbolsOf(bytes, Traits::contractual()));
+    const bool isNoteAtMost = !llvm::set_is_subset(callersSizesIn(position), callersSizesIn(bytes));
     prover::Answer answer = isNoteAtMost && !inspection.wantsNotes()
                                 ? prover::Answer{prover.isImpossible(question), std::nullopt}
                                 : prover.ask(question);
@@ -167,7 +166,7 @@ private:
     Overrun overrun{
         &access, question, *answer.witness, doubtsOf(*answer.witness), {}, isBeforeStart,
         {},      {},       subobject};
-    if (overrun.witness.basis.hasAny(Traits::contractual()))
+    if (restsOnCaller(overrun.witness))
       gradeParameters(inspection, overrun, bytes);
     return add(std::move(overrun)) ? BoundsVerdict::Refuted : causeOfDoubt(access, bytes);
   }
@@ -182,15 +181,10 @@ private:
       if (isGlobal && condition.has(blocks.isEmpty() ? coordinates : blocks))
         overrun.guard = condition;
     }
-    overrun.cause = OverrunCause::Other;
-    if (launch.kernel->isElementwise ||
-        (overrun.subobject && (overrun.subobject->kind == SubobjectKind::Member ||
-                               !overrun.subobject->position.has(Traits::coordinates()))))
-      return;
-    if (overrun.guard)
-      overrun.cause = OverrunCause::WrongGuard;
-    else if (isGlobal && !coordinates.isEmpty() && !overrun.isBeforeStart)
-      overrun.cause = OverrunCause::MissingGuard;
+    overrun.isByPosition =
+        isGlobal && !coordinates.isEmpty() && !launch.kernel->isElementwise &&
+        (!overrun.subobject || (overrun.subobject->kind != SubobjectKind::Member &&
+                                overrun.subobject->position.has(Traits::coordinates())));
   }
 
   bool shareCause(const Overrun &a, const Overrun &b) const {
@@ -200,9 +194,11 @@ private:
       return witness[overrun.question.claim &&
                      inspection.pool.allOf(overrun.question.conditions)] != 0;
     };
-    return a.access->range.line == b.access->range.line || a.access->buffer == b.access->buffer ||
-           (a.cause == b.cause && a.cause != OverrunCause::Other) || happensIn(b, a.witness) ||
-           happensIn(a, b.witness);
+    return prover.areEqual(a.access->offset * b.access->width,
+                           b.access->offset * a.access->width) ||
+           a.access->range.line == b.access->range.line || a.access->buffer == b.access->buffer ||
+           (a.lacksGuard() && b.lacksGuard()) || (a.passesGuard() && b.passesGuard()) ||
+           happensIn(b, a.witness) || happensIn(a, b.witness);
   }
 
   /// Whether it is more than a note.

@@ -1,6 +1,7 @@
 #include "checks/analyses/bounds/Carvings.h"
 
 #include "checks/analyses/inspection/Triage.h"
+#include "checks/analyses/policy/Blame.h"
 #include "checks/model/symbolic/ExprPool.h"
 
 namespace indexlint::analyses {
@@ -61,7 +62,7 @@ private:
     for (const Expr block : launch.blockIdx.axes)
       question.conditions.push_back(equal(block, prover.inOtherThread(block)));
     const std::optional<prover::Witness> witness =
-        prover.ask(inspection.sparingParameters(question)).witness;
+        prover.ask(sparingCallers(inspection, question)).witness;
     if (!witness)
       return std::nullopt;
     return Overrun{.access = &parent,

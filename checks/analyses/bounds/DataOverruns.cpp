@@ -1,9 +1,10 @@
 #include "checks/analyses/bounds/DataOverruns.h"
 
-#include "checks/analyses/bounds/OwnSizes.h"
 #include "checks/analyses/data/AdmittedValues.h"
 #include "checks/analyses/data/ChooseData.h"
 #include "checks/analyses/inspection/Triage.h"
+#include "checks/analyses/policy/Blame.h"
+#include "checks/analyses/policy/OwnBuffers.h"
 #include "checks/model/symbolic/ExprPool.h"
 
 namespace indexlint::analyses {
@@ -43,7 +44,7 @@ std::optional<Overrun> findDataOverrun(Inspection &inspection, DataInputs &input
       continue;
     candidate.witness = *witness;
     candidate.doubts = doubtsOf(*witness);
-    if (witness->basis.hasAny(Traits::contractual()))
+    if (restsOnCaller(*witness))
       gradeParameters(inspection, candidate, extent);
     std::vector<Int> hints;
     if (choice)

@@ -84,6 +84,16 @@ std::optional<prover::Witness> findFittingWitness(Inspection &inspection,
   return std::nullopt;
 }
 
+std::optional<prover::Witness> findHugeGrid(Inspection &inspection, unsigned axis) {
+  const Launch &launch = inspection.launch;
+  const Expr blocks = launch.grid[axis];
+  if (blocks.range().hi <= kMaxGridExtent[axis] ||
+      !inspection.mayAsk(launch.kernel->range, launch.range))
+    return std::nullopt;
+  return findFittingWitness(inspection,
+                            {blocks > kMaxGridExtent[axis] && blocks <= INT32_MAX, {}, false});
+}
+
 void blameLauncher(const Inspection &inspection, Finding &finding) {
   if (const Function *launcher = inspection.launch.launcher)
     finding.cause = text("{0} {1} {2}", finding.rule, finding.replay.launch.file, launcher->name);

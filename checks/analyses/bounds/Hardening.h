@@ -12,4 +12,7 @@ std::optional<prover::Witness> findFittingWitness(Inspection &inspection,
 /// check there ends them.
 void blameLauncher(const Inspection &inspection, Finding &finding);
 
+/// Such sizes at which the grid passes the limit of this axis.
+std::optional<prover::Witness> findHugeGrid(Inspection &inspection, unsigned axis);
+
 } // namespace indexlint::analyses

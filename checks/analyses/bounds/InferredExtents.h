@@ -1,7 +1,6 @@
 #pragma once
 
-#include "checks/analyses/inspection/Inspection.h"
-#include "checks/analyses/inspection/Rounding.h"
+#include "checks/analyses/policy/Extents.h"
 
 #include <optional>
 #include <set>
@@ -9,29 +8,21 @@
 
 namespace indexlint::analyses {
 
-/// Bounds for the buffers of one launch that have no allocation in sight. Where the grid is rounded
-/// up from an extent, an access that follows the grid past it lacks a guard.
+/// Bounds for the buffers of one launch that have no allocation in sight: they end where the code
+/// says that their positions do.
 class InferredExtents {
 public:
-  explicit InferredExtents(Inspection &inspection);
+  explicit InferredExtents(Inspection &inspection) : inspection(inspection) {}
 
-  /// Offers the access's overruns, an axis at a time, until `take` returns true.
+  /// Offers the access's overruns, an extent at a time, until `take` returns true.
   void findOverruns(const Access &access, llvm::function_ref<bool(Overrun)> take);
 
 private:
-  std::optional<Overrun> findOverrun(const Access &access, unsigned axis, const Tiling &tiling);
-  bool isGuardedByOtherSizes(const Access &access, unsigned axis, const Rounding &rounding) const;
-  bool isGuardedByLargerCount(const Access &access, unsigned axis, const Rounding &rounding,
-                              const prover::Witness &witness) const;
-  bool isLikelyPadding(const Access &access, unsigned axis, Expr extent) const;
-  bool admitsHalo(const Access &access, unsigned axis, const prover::Question &overshoots,
-                  Expr isFurther);
+  std::optional<Overrun> findOverrun(const Access &access, const StatedExtent &stated);
 
   Inspection &inspection;
-  const Launch &launch;
-  prover::Prover &prover;
   /// The buffers that a guard has shown to reach past the extent.
-  std::set<BufferId> bordered;
+  std::set<BufferId> longer;
   std::set<std::vector<prover::FormulaId>> fruitless;
 };
 

@@ -1,6 +1,7 @@
 #include "checks/analyses/bounds/ReportOverruns.h"
 
 #include "checks/analyses/bounds/Bounds.h"
+#include "checks/analyses/policy/Blame.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -111,10 +112,10 @@ void noteSize(Inspection &inspection, Finding &finding, const Overrun &overrun) 
   if (overrun.subobject)
     return noteSubobject(inspection, finding, overrun, *overrun.subobject);
   if (overrun.inferredExtent) {
-    inspection.note(finding, inspection.launch.gridRange,
-                    text("no allocation of '{0}' is in sight; its extent is inferred from the {1} "
-                         "that the grid is rounded up from",
-                         name, overrun.witness[*overrun.inferredExtent]));
+    inspection.note(
+        finding, overrun.statedAt,
+        text("no allocation of '{0}' is in sight; its extent is inferred from the {1} {2}", name,
+             overrun.witness[*overrun.inferredExtent], overrun.statedAs));
     return;
   }
   const std::optional<Int> bytes =
@@ -134,13 +135,13 @@ void noteSize(Inspection &inspection, Finding &finding, const Overrun &overrun) 
 
 } // namespace
 
-void reportOverruns(Inspection &inspection, OverrunCause cause,
+void reportOverruns(Inspection &inspection, llvm::function_ref<bool(const Overrun &)> isWanted,
                     llvm::function_ref<void(Finding &, const Overrun &)> advise) {
   const Launch &launch = inspection.launch;
   for (const std::vector<Overrun> &group : boundsOf(inspection).causes) {
     const Overrun &first = group.front();
     const Access &access = *first.access;
-    if (first.cause != cause || inspection.hasOverflowed)
+    if (!isWanted(first) || inspection.hasOverflowed)
       continue;
     Expectation expectation{staysInAllocation(launch, first) ? Replay::Fault::OutOfPart
                                                              : Replay::Fault::OutOfBounds,
@@ -172,7 +173,7 @@ void reportOverruns(Inspection &inspection, OverrunCause cause,
     // Several sizes that nothing ties together are a relation between tensors.
     if (first.doubts.has(Doubt::UnseenCaller) && !first.doubts.has(Doubt::UnmodelledValue) &&
         !first.inferredExtent && !launch.bufferOf(access).shape.empty())
-      if (const ExprSet sizes = symbolsOf(limit, Traits::contractual()); !sizes.empty())
+      if (const ExprSet sizes = callersSizesIn(limit); !sizes.empty())
         inspection.brokenContracts.try_emplace(&finding, sizes.front());
     inspection.noteCalls(finding, access);
     for (const Overrun &other : llvm::drop_begin(group)) {

@@ -3,21 +3,28 @@
 #include "checks/model/symbolic/ExprPool.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace indexlint::analyses {
+namespace {
 
-bool isOfTensors(const ExprSet &sizes) {
-  return !sizes.empty() && llvm::all_of(sizes, [](Expr size) { return size.symbol().isOfTensor; });
+/// What a macro stamps out is written once, however often it is used.
+std::string causeAt(const Launch &launch, const Place &place, const Claim &claim) {
+  const auto isOnLineOf = [&](SourceRange other) {
+    return claim.range.file == other.file && claim.range.line == other.line;
+  };
+  if (isOnLineOf(launch.kernel->range) && !launch.kernel->stamp.empty())
+    return launch.kernel->stamp;
+  if (isOnLineOf(launch.chevrons) && !launch.stamp.empty())
+    return text("{0} {1}", launch.stamp, llvm::StringRef(claim.message).take_until([](char c) {
+      return llvm::isDigit(c) || c == '\'';
+    }));
+  // One wrapper may launch many kernels, each wrongly in its own way.
+  return text("{0}:{1}{2}", place.file, place.line,
+              claim.range.line == launch.range.line ? " " + launch.kernel->name : "");
 }
 
-bool needsOnlyParametersOf(const prover::Witness &witness, llvm::ArrayRef<Expr> allowed) {
-  const ExprSet own = symbolsOf(allowed, Traits::contractual());
-  return llvm::all_of(witness.needs, [&](Expr needed) {
-    // A flag or an optional pointer may be either way; that breaks no contract.
-    return !needed.is(SymbolKind::Opaque) &&
-           (!needed.has(Traits::contractual()) || needed.type().isBool() || own.contains(needed));
-  });
-}
+} // namespace
 
 Inspection::Inspection(const Launch &launch, llvm::ArrayRef<std::string> files,
                        prover::Solver &solver, Budget &budget, const CheckOptions &options)
@@ -37,7 +44,8 @@ bool Inspection::isSelected(llvm::StringRef rule) const {
 }
 
 bool Inspection::wantsNotes() const {
-  return options.isPedantic || isSelected("unchecked-precondition");
+  return !launch.is(LaunchKind::Cut) &&
+         (options.isPedantic || isSelected("unchecked-precondition"));
 }
 
 void Inspection::begin(const RuleInfo &rule) {
@@ -82,35 +90,8 @@ bool Inspection::mayAsk(SourceRange first, SourceRange second) {
   return !budget.isHopeless(topic) && !isOutOfWork();
 }
 
-prover::Question Inspection::sparingParameters(prover::Question question) const {
-  const Traits unknowns = (question.claim && pool.allOf(question.conditions)).traits();
-  if (!wantsNotes() && unknowns.hasAny(Traits::contractual()) &&
-      !unknowns.hasAny(Traits::of(SymbolKind::Input)))
-    question.sizes = prover::Sizes::Round;
-  return question;
-}
-
-prover::Question Inspection::choosingUnreadSizes(prover::Question question) const {
-  std::vector<Expr> values = question.conditions;
-  llvm::append_values(values, question.claim, launch.grid.volume(), launch.block.volume());
-  const ExprSet opaque = symbolsOf(values, Traits::of(SymbolKind::Opaque));
-  question.mayChooseOpaque = !opaque.empty() && llvm::all_of(opaque, [](Expr value) {
-    const Symbol &symbol = value.symbol();
-    // An entry of a table whose contents are known has those among its operands.
-    return symbol.opacity == Opacity::Unmodelled && !symbol.isPerThread && !symbol.name.empty() &&
-           value.operands().size() <= 1;
-  });
-  return question;
-}
-
-Doubts Inspection::doubtsOfPartBlock(const prover::Witness &witness) const {
-  const bool isOwnSize =
-      witness.basis.hasAny(Traits::contractual()) &&
-      !launch.block.volume().has(Traits::contractual()) &&
-      llvm::any_of(roundings(0), [&](const Rounding &rounding) {
-        return rounding.roundsUp && needsOnlyParametersOf(witness, rounding.extent);
-      });
-  return isOwnSize ? doubtsOfFreeSizes(witness) : doubtsOf(witness);
+Statements &Inspection::statements() {
+  return said ? *said : said.emplace(launch, prover.normalForm());
 }
 
 prover::Prover &Inspection::extremeProver() {
@@ -220,10 +201,7 @@ Finding &Inspection::report(const Claim &claim) {
   finding.message = claim.message;
   finding.kernel = launch.kernel->name;
   finding.place = placeOf(claim.range, files);
-  finding.cause = text("{0} {1}:{2}", currentRule, finding.place.file, finding.place.line);
-  // One wrapper may launch many kernels, each wrongly in its own way.
-  if (claim.range.line == launch.range.line)
-    finding.cause += " " + finding.kernel;
+  finding.cause = text("{0} {1}", currentRule, causeAt(launch, finding.place, claim));
   finding.replay = makeReplay(launch, files, claim.witness, claim.expectation);
 
   Example &example = finding.witness;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "checks/analyses/alone/Roles.h"
+#include "checks/analyses/alone/Rounding.h"
+#include "checks/analyses/alone/Statements.h"
 #include "checks/analyses/inspection/Budget.h"
 #include "checks/analyses/inspection/LaunchReport.h"
 #include "checks/analyses/inspection/MakeReplay.h"
 #include "checks/analyses/inspection/Overrun.h"
-#include "checks/analyses/inspection/Rounding.h"
 #include "checks/analyses/inspection/Triage.h"
 #include "checks/analyses/inspection/Wording.h"
 #include "checks/prover/Prover.h"
@@ -53,13 +55,6 @@ public:
   /// this launch or an earlier one. The questions that follow are charged to them.
   bool mayAsk(SourceRange first = {}, SourceRange second = {});
   bool isOutOfWork();
-  /// Skips the awkward sizes where they could only break a contract, unless notes are wanted.
-  prover::Question sparingParameters(prover::Question question) const;
-  /// Lets a witness choose the sizes that the host takes from memory that is not modelled, as it
-  /// would parameters, if the question has no other opaque values.
-  prover::Question choosingUnreadSizes(prover::Question question) const;
-  /// The size that the grid is rounded up from is free to leave the last block part full.
-  Doubts doubtsOfPartBlock(const prover::Witness &witness) const;
   /// A prover for which sizes have no ordinary limit.
   prover::Prover &extremeProver();
   Int gpuBytes() const { return options.gpuBytes; }
@@ -68,6 +63,8 @@ public:
   llvm::ArrayRef<Rounding> roundings(unsigned axis) const { return gridRoundings[axis]; }
 
   llvm::ArrayRef<Tiling> tilings(unsigned axis) const { return gridTilings[axis]; }
+
+  Statements &statements();
 
   /// Adds a finding of the current rule, with the launch among its notes.
   Finding &report(const Claim &claim);
@@ -106,6 +103,8 @@ public:
   bool hasOverflowed = false;
   /// The buffers about which a finding has said all that there is to say.
   std::set<BufferId> explained;
+  /// For a cut launch, the accesses that are proved in context.
+  std::set<SourceRange> proved;
 
 private:
   int64_t workDone() const;
@@ -117,6 +116,7 @@ private:
   std::array<std::vector<Rounding>, kAxes> gridRoundings;
   std::array<std::vector<Tiling>, kAxes> gridTilings;
   std::unique_ptr<prover::Prover> extreme;
+  std::optional<Statements> said;
   std::optional<Bounds> knownBounds;
   Budget::AccountKey accountKey;
   int64_t workBefore = 0;
@@ -124,11 +124,5 @@ private:
   int64_t wastedBefore = 0;
   bool isCheckingBounds = false;
 };
-
-/// Whether there are some, and all are sizes of tensors, which need not be multiples of anything.
-bool isOfTensors(const ExprSet &sizes);
-
-/// Whether each parameter that the witness needs is one that `allowed` is computed from.
-bool needsOnlyParametersOf(const prover::Witness &witness, llvm::ArrayRef<Expr> allowed);
 
 } // namespace indexlint::analyses

@@ -73,8 +73,13 @@ private:
       return isFirst && fix(value.operand(*isFirst != 0 ? 1 : 2), type, into);
     }
     if (type.isFloat()) {
-      into.bits = bitsOf(value.real().value_or(0), type);
-      return value.real() && (type.bits == 32 || type.bits == 64);
+      std::optional<double> real = value.real();
+      if (const auto count = value.is(ExprKind::Cast) && launch.originals.contains(value.operand(0))
+                                 ? witness.valueOf(value.operand(0))
+                                 : std::nullopt)
+        real = static_cast<double>(*count);
+      into.bits = bitsOf(real.value_or(0), type);
+      return real && (type.bits == 32 || type.bits == 64);
     }
     if (value.is(ExprKind::Address)) {
       into.buffer = indexOf(value.index());

@@ -9,14 +9,13 @@
 
 namespace indexlint::analyses {
 
-enum class OverrunCause : uint8_t { MissingGuard, WrongGuard, Other };
-
 struct Overrun {
   const Access *access = nullptr;
   prover::Question question;
   prover::Witness witness;
   Doubts doubts;
-  OverrunCause cause = OverrunCause::Other;
+  /// Whether it is a thread's position that leads there, in global memory.
+  bool isByPosition = false;
   bool isBeforeStart = false;
   /// The extent that stood in for the size of the buffer.
   std::optional<Expr> inferredExtent;
@@ -24,6 +23,12 @@ struct Overrun {
   std::optional<Expr> guard;
   /// The bound that it passes, if not its buffer's.
   std::optional<Subobject> subobject = std::nullopt;
+  /// For an inferred extent: where the code states it, and how.
+  SourceRange statedAt = {};
+  const char *statedAs = "";
+
+  bool lacksGuard() const { return isByPosition && !guard && !isBeforeStart; }
+  bool passesGuard() const { return isByPosition && guard; }
 };
 
 /// The bounds question, asked of every access of a launch.

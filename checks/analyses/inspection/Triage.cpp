@@ -18,7 +18,7 @@ constexpr DoubtInfo kDoubts[] = {
      "a size that the host takes from memory has the value shown"},
     {Doubt::TypicalDevice, "typical-device", Severity::Warning, "the GPU is like an H100"},
     {Doubt::InferredExtent, "inferred-extent", Severity::Warning,
-     "the buffer ends at the extent that the grid is rounded up from"},
+     "the buffer ends at the extent that the grid, a loop or a guard goes by"},
     {Doubt::AssumedCalls, "assumed-calls", Severity::Warning,
      "the object is constructed, then its allocating methods run, and then this one"},
     {Doubt::AssumedTypes, "assumed-types", Severity::Warning,
@@ -49,6 +49,8 @@ constexpr DoubtInfo kDoubts[] = {
      "a stale value does harm, though the code only tests it or goes on to an atomic"},
     {Doubt::ResultMatters, "result-matters", Severity::Note,
      "something looks at the results, though nothing in sight does"},
+    {Doubt::EmptyInput, "empty-input", Severity::Note,
+     "a tensor is empty, which nothing in the code expects"},
     {Doubt::LikelyPadding, "likely-padding", Severity::Note,
      "the buffer has no padding, though the code suggests that it has"},
 };
@@ -68,7 +70,7 @@ Severity severityOf(RuleGroup group, Doubts doubts) {
     return Severity::Note;
   case RuleGroup::Hardening:
     // Whoever turns these on asks for what only some callers or sizes would meet.
-    return Severity::Warning;
+    return doubts.has(Doubt::EmptyInput) ? Severity::Note : Severity::Warning;
   case RuleGroup::Default:
     break;
   }
@@ -116,15 +118,6 @@ Doubts doubtsOfReaching(const Launch &launch, prover::Witness witness, bool must
   const bool isSure = llvm::all_of(
       conditions, [&](Expr condition) { return witness.valueOf(condition).has_value(); });
   return isSure ? launch.doubts : launch.doubts.with(Doubt::HostBranch);
-}
-
-Doubts doubtsOfFreeSizes(const prover::Witness &witness) {
-  Doubts doubts = doubtsOf(witness);
-  if (doubts.has(Doubt::UnmodelledValue))
-    doubts |= Doubt::UnreadSize;
-  if (doubts.has(Doubt::UnseenCaller) || doubts.isEmpty())
-    doubts |= Doubt::ChosenParameter;
-  return doubts.without(Doubt::UnmodelledValue).without(Doubt::UnseenCaller);
 }
 
 } // namespace indexlint::analyses

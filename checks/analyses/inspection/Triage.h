@@ -29,8 +29,6 @@ bool isFirmer(Doubts first, Doubts second);
 
 /// Those that follow from the kinds of unknowns that the witness chose.
 Doubts doubtsOf(const prover::Witness &witness);
-/// The same, where the rule has shown that no contract could rule out the sizes that were chosen.
-Doubts doubtsOfFreeSizes(const prover::Witness &witness);
 /// What it takes for the host to get to the launch and, with `mustRun`, for that to have threads.
 Doubts doubtsOfReaching(const Launch &launch, prover::Witness witness, bool mustRun);
 

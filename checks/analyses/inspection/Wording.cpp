@@ -125,12 +125,6 @@ llvm::StringRef verbOf(AccessKind kind) {
   return kind == AccessKind::Read ? "read" : "write";
 }
 
-std::optional<Expr> outermostNamed(Expr value) {
-  while (value.is(ExprKind::Cast))
-    value = value.operand(0);
-  return value.is(ExprKind::Named) ? std::optional(value) : std::nullopt;
-}
-
 std::vector<NamedValue> namedValuesIn(llvm::ArrayRef<Expr> roots, const prover::Witness &witness) {
   std::vector<NamedValue> needed;
   std::vector<NamedValue> others;

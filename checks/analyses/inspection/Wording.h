@@ -41,8 +41,6 @@ std::string elementName(const Launch &launch, const Access &access, Int offset);
 /// "mirror<double>", or nothing for a function that is no template.
 std::string instantiationOf(const Function &function);
 llvm::StringRef verbOf(AccessKind kind);
-/// The variable nearest to the surface of the value, if it is held in one.
-std::optional<Expr> outermostNamed(Expr value);
 /// The source's variables that the values are computed from, with their values in the witness.
 std::vector<NamedValue> namedValuesIn(llvm::ArrayRef<Expr> roots, const prover::Witness &witness);
 

@@ -1,5 +1,7 @@
 #include "checks/analyses/launch/Limits.h"
 
+#include "checks/analyses/policy/AcceptedSizes.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint::analyses {
@@ -29,11 +31,9 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
   prover::Witness worst;
   Doubts doubts;
   for (const Limit &limit : limits) {
-    const ExprSet sizes = symbolsOf(limit.isBroken, Traits::contractual());
-    const bool isOwnSize = limit.isWithinEverydaySizes && sizes.size() == 1 && isOfTensors(sizes) &&
-                           !limit.value.has(SymbolKind::Opaque);
+    const std::vector<Expr> accepted = sizesAcceptedDespite(inspection, limit);
     // A limit that only some parameters break makes a note at most.
-    if (!inspection.wantsNotes() && !isOwnSize && limit.isBroken.has(Traits::contractual()) &&
+    if (!inspection.wantsNotes() && accepted.empty() && mayObeyContract(limit.isBroken) &&
         !limit.isBroken.has(SymbolKind::Input) && !limit.isBroken.has(SymbolKind::ArgumentCount) &&
         inspection.prover.normalForm().formula(limit.isBroken) != prover::NormalForm::kTrue)
       continue;
@@ -46,8 +46,7 @@ void reportBrokenLimit(Inspection &inspection, llvm::ArrayRef<Limit> limits) {
     const std::optional<prover::Witness> witness = inspection.prover.ask(question).witness;
     if (!witness)
       continue;
-    Doubts own =
-        isOwnSize && !witness->needs.empty() ? doubtsOfFreeSizes(*witness) : doubtsOf(*witness);
+    Doubts own = accepted.empty() ? doubtsOf(*witness) : doubtsAllowing(*witness, accepted);
     if (needsOnlyRequestedBlock(inspection.launch, *witness))
       own |= Doubt::RequestedBlock;
     if (broken == nullptr || isFirmer(own, doubts)) {

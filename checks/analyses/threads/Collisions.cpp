@@ -2,6 +2,7 @@
 
 #include "checks/analyses/data/ChooseData.h"
 #include "checks/analyses/data/Inputs.h"
+#include "checks/analyses/policy/Races.h"
 #include "checks/model/symbolic/ExprPool.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -54,43 +55,6 @@ Expr isUnordered(Inspection &inspection, const Access &first, const Access &seco
     return withinBlock && inSameBlock(inspection);
   return inSamePhase(Scope::Grid) &&
          (withinBlock || differsIn(inspection, Traits::of(SymbolKind::BlockIdx)));
-}
-
-/// The index is the same in both threads whatever the parameters are: all else in it agrees.
-Expr agreesWithoutParameters(prover::Prover &prover, Expr index) {
-  Expr agrees = index.pool().boolean(true);
-  walk(index, [&](Expr node) {
-    if (!node.has(Traits::perThread()))
-      return false;
-    if (!node.has(Traits::contractual()))
-      agrees = agrees && equal(node, prover.inOtherThread(node));
-    return node.has(Traits::contractual());
-  });
-  return agrees;
-}
-
-/// Whether parameters have a say in how far apart two threads' accesses are. Where a part of shared
-/// memory begins has none.
-bool isApartByParameters(prover::Prover &prover, const Access &first, const Access &second) {
-  if (!(first.offset + second.offset).has(Traits::contractual()))
-    return false;
-  prover::NormalForm &form = prover.normalForm();
-  const prover::Polynomial &distance =
-      form.polynomial(first.offset - prover.inOtherThread(second.offset));
-  return llvm::any_of(distance.atoms(), [&](prover::AtomId id) {
-    const std::optional<Expr> source = form.atom(id).source;
-    return !source || source->has(Traits::contractual());
-  });
-}
-
-/// The parameters only decide that there is enough to do, such as a second tile, and not where it
-/// is done. No contract that they may obey would keep the work that small.
-bool restsOnAmountOfWork(const prover::Witness &witness, const prover::Domains &sizes) {
-  constexpr Int kAmple = 256;
-  return llvm::all_of(witness.needs, [&](Expr needed) {
-    return witness[needed] >= kAmple || needed.type().isBool() ||
-           sizes.isSingledOut(needed, witness[needed]);
-  });
 }
 
 class ValueComparison {
@@ -155,7 +119,7 @@ private:
 
 Traits coordinatesUsedBy(const Launch &launch) {
   Traits used;
-  for (const Access &access : launch.accesses) {
+  for (const Access &access : llvm::concat<const Access>(launch.accesses, launch.surfaceWrites)) {
     used |= access.offset.influences();
     for (const Expr value : llvm::concat<const Expr>(access.path, access.stored))
       used |= value.influences();
@@ -214,7 +178,6 @@ std::optional<Collision> findPlainCollision(Inspection &inspection, const Access
                                             const Access &second, llvm::ArrayRef<Expr> firstPath,
                                             llvm::ArrayRef<Expr> secondPath, Expr matters) {
   prover::Prover &prover = inspection.prover;
-  const Launch &launch = inspection.launch;
   const Expr unordered = isUnordered(inspection, first, second);
   if (prover.normalForm().formula(matters && unordered) == prover::NormalForm::kFalse)
     return std::nullopt;
@@ -225,52 +188,20 @@ std::optional<Collision> findPlainCollision(Inspection &inspection, const Access
   question.conditions.insert(question.conditions.begin(),
                              {matters, unordered, differsIn(inspection, Traits::coordinates())});
 
-  const bool isShared = launch.bufferOf(first).space == MemorySpace::Shared;
-  const bool hasParameters = isShared ? isApartByParameters(prover, first, second)
-                                      : (first.offset + second.offset).has(Traits::contractual());
-  prover::Question sound = question;
-  // An extent that is simply passed in, on an axis that the index ignores, is 1 by contract.
-  for (const Expr coordinate :
-       llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes)) {
-    const unsigned axis = coordinate.symbol().axis;
-    const Expr extent = (coordinate.is(SymbolKind::ThreadIdx) ? launch.block : launch.grid)[axis];
-    if (axis != 0 && extent.core().is(SymbolKind::Parameter) &&
-        !(isShared && coordinate.is(SymbolKind::BlockIdx)) &&
-        !(first.offset + second.offset).has(coordinate.traits() & Traits::coordinates()))
-      sound.conditions.push_back(equal(extent, 1));
-  }
-  if (hasParameters)
-    sound.conditions.push_back(
-        agreesWithoutParameters(prover, first.offset) &&
-        inspection.pool.boolean(prover.areEqual(first.offset, second.offset)));
-  const std::optional<prover::Witness> witness =
-      prover.ask(inspection.sparingParameters(sound)).witness;
-  if (witness && !witness->basis.hasAny(Traits::contractual()))
-    return Collision{*witness, doubtsOf(*witness)};
-  if (witness) {
-    sound.sizes = prover::Sizes::Round;
-    // Three round sizes make more threads than 32 bits can number, which is for the hardening
-    // rules.
-    for (const Expr block : {launch.blockIdx[0], prover.inOtherThread(launch.blockIdx[0])})
-      sound.conditions.push_back(block <= INT32_MAX / kMaxThreadsPerBlock);
-    const Expr isSameIndex = !differsIn(inspection, first.offset.traits() | second.offset.traits());
-    if (const auto round = prover.findWitness(sound);
-        round && (needsOnlyParametersOf(*round, launch.grid.volume()) ||
-                  ((isShared || second.kind == AccessKind::Read) && !hasParameters &&
-                   restsOnAmountOfWork(*round, prover.sizes())) ||
-                  ((*round)[isSameIndex] != 0 && !first.offset.has(SymbolKind::Counter))))
-      return Collision{*round, doubtsOfFreeSizes(*round)};
-    return Collision{*witness, doubtsOf(*witness)};
-  }
-  // An image's width may be unknown, but it only says how many rounds a block makes.
-  if (prover::Question unread = inspection.choosingUnreadSizes(sound);
-      unread.mayChooseOpaque && isShared && !hasParameters && launch.block.volume().isConstant() &&
-      !(sound.claim && unordered).has(SymbolKind::Opaque)) {
-    unread.sizes = prover::Sizes::Round;
-    if (const auto round = prover.findWitness(unread);
-        round && !round->basis.hasAny(Traits::contractual()))
-      return Collision{*round, doubtsOfFreeSizes(*round)};
-  }
+  // Threads that share memory are of one block, which a search need not find out by itself.
+  llvm::DenseMap<Expr, Expr> oneBlock;
+  for (const Expr block : inspection.launch.blockIdx.axes)
+    if (inspection.launch.bufferOf(first).space == MemorySpace::Shared)
+      oneBlock[prover.inOtherThread(block)] = block;
+  Rewriter inOneBlock = substituting(oneBlock);
+  question = {inOneBlock(question.claim), inOneBlock(question.conditions)};
+  const auto withBothBlocks = [&](Collision collision) {
+    for (const auto &[twin, block] : oneBlock)
+      collision.witness.values[twin] = collision.witness[block];
+    return collision;
+  };
+  if (const std::optional<Collision> meeting = findMeeting(inspection, first, second, question))
+    return withBothBlocks(*meeting);
   question.mayChooseOpaque = true;
   const std::optional<prover::Witness> doubtful =
       inspection.wantsNotes() && !unordered.has(SymbolKind::Opaque) &&
@@ -279,9 +210,9 @@ std::optional<Collision> findPlainCollision(Inspection &inspection, const Access
           : std::nullopt;
   if (!doubtful)
     return std::nullopt;
-  // It broke one of the likely contracts above, unless it chose an opaque value.
+  // It broke a likely contract, unless it chose an opaque value.
   const Doubts doubts = doubtsOf(*doubtful);
-  return Collision{*doubtful, isFirm(doubts) ? doubts.with(Doubt::UnseenCaller) : doubts};
+  return withBothBlocks({*doubtful, isFirm(doubts) ? doubts.with(Doubt::UnseenCaller) : doubts});
 }
 
 /// `a[i] == key` may hold for one thread only, as in a search.
@@ -345,7 +276,7 @@ std::optional<Collision> findCrowding(Inspection &inspection, const Access &upda
                         update.path};
   llvm::append_range(pair.conditions, prover.inOtherThread(update.path));
   std::optional<prover::Witness> witness = prover.findWitness(pair);
-  if (!witness || (launch.grid.volume() * *buffer.bytes).has(Traits::contractual()))
+  if (!witness || mayObeyContract(launch.grid.volume() * *buffer.bytes))
     return std::nullopt;
   prover::Question arrives{inspection.pool.allOf(update.path), {}};
   for (const Expr block : launch.blockIdx.axes)

@@ -1,16 +1,13 @@
 #pragma once
 
-#include "checks/analyses/inspection/Inspection.h"
+#include "checks/analyses/policy/Blame.h"
 
 #include <optional>
 #include <vector>
 
 namespace indexlint::analyses {
 
-struct Collision {
-  prover::Witness witness;
-  Doubts doubts;
-};
+using Collision = Judged;
 
 /// Two threads, one at each access, that touch one byte with no barrier between them, and for which
 /// `matters` holds. The second access is in the prover's other thread.

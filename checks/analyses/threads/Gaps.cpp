@@ -1,6 +1,7 @@
 #include "checks/analyses/threads/Gaps.h"
 
-#include "checks/analyses/bounds/OwnSizes.h"
+#include "checks/analyses/policy/Blame.h"
+#include "checks/analyses/policy/OwnBuffers.h"
 #include "checks/model/symbolic/Comparison.h"
 #include "checks/model/symbolic/ExprPool.h"
 
@@ -21,10 +22,12 @@ bool isContinuedElsewhere(const Launch &launch, const Access &write,
     origin.values.erase(own);
   const std::optional<Int> start = origin.valueOf(write.offset);
   return llvm::any_of(launch.siblings, [&](const Launch &sibling) {
-    return &sibling != &launch && llvm::any_of(sibling.accesses, [&](const Access &access) {
-      return access.buffer == write.buffer && access.kind != AccessKind::Read &&
-             origin.valueOf(access.offset) != start;
-    });
+    return (launch.is(LaunchKind::Cut) ? sibling.chevrons != launch.chevrons
+                                       : &sibling != &launch) &&
+           llvm::any_of(sibling.accesses, [&](const Access &access) {
+             return access.buffer == write.buffer && access.kind != AccessKind::Read &&
+                    origin.valueOf(access.offset) != start;
+           });
   });
 }
 
@@ -32,7 +35,7 @@ bool isContinuedElsewhere(const Launch &launch, const Access &write,
 std::vector<Expr> ownSizesOf(const Launch &launch, const Access &write) {
   std::vector<Expr> guards = conjunctsOf(write.path);
   llvm::erase_if(guards, [](Expr test) { return !test.has(Traits::coordinates()); });
-  ExprSet strides = symbolsOf(write.offset, Traits::contractual());
+  ExprSet strides = callersSizesIn(write.offset);
   strides.set_subtract(symbolsOf(guards));
   strides.insert(launch.grid.volume());
   return {strides.begin(), strides.end()};
@@ -65,25 +68,6 @@ bool isFoldedIn(Inspection &inspection, const Access &write, const prover::Witne
     llvm::append_range(readsIt.conditions, witness.pinnedSizes());
     return inspection.prover.findWitness(readsIt).has_value();
   });
-}
-
-/// A remainder comes round again, so a test of it admits the whole of an axis. What is left of a
-/// count falls.
-bool growsWith(Expr value, Traits coordinate) {
-  llvm::SetVector<std::pair<Expr, int>> signedParts;
-  signedParts.insert({value, 1});
-  for (size_t next = 0; next < signedParts.size(); ++next) {
-    const auto [node, sign] = signedParts[next];
-    if (!node.has(coordinate) || node.is(Operator::Remainder) ||
-        (node.is(Operator::BitAnd) && node.range().hi < kMaxGridExtent[1]))
-      continue;
-    if (node.is(ExprKind::Symbol) && sign > 0)
-      return true;
-    for (const auto [position, operand] : llvm::enumerate(node.operands()))
-      if (!node.is(ExprKind::Symbol) && (!node.is(ExprKind::Select) || position > 0))
-        signedParts.insert({operand, node.is(Operator::Subtract) && position == 1 ? -sign : sign});
-  }
-  return false;
 }
 
 /// The test of a loop that starts at the thread's position and moves on from there.
@@ -157,7 +141,7 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   const Launch &launch = inspection.launch;
   const Buffer &buffer = launch.bufferOf(write);
   if (launch.runsUnseenCode || launch.isTruncated || buffer.space != MemorySpace::Global ||
-      !write.offset.has(coordinate.traits() & Traits::coordinates()) ||
+      buffer.isIndirect || !write.offset.has(coordinate.traits() & Traits::coordinates()) ||
       !inspection.mayAsk(write.range, launch.range) ||
       isTakenOverByLoop(inspection, write, coordinate))
     return std::nullopt;
@@ -171,7 +155,7 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   const bool isByTensors = isOfTensors(symbolsOf(launch.grid.volume(), Traits::sizes()));
   prover::Prover *prover = &inspection.prover;
   std::optional<prover::Witness> witness =
-      prover->ask(isByTensors ? promised : inspection.sparingParameters(promised)).witness;
+      prover->ask(isByTensors ? promised : sparingCallers(inspection, promised)).witness;
   // Whoever caps a grid expects sizes beyond the cap.
   if (const Expr blocks = launch.extentOf(coordinate).core();
       !witness && blocks.is(Operator::Min) && blocks.has(Traits::sizes()) &&
@@ -184,20 +168,14 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
     return std::nullopt;
   Doubts doubts = doubtsOf(*witness);
   if (prover != &inspection.prover) {
-    doubts =
-        (needsOnlyParametersOf(*witness, ownSizesOf(launch, write)) ? doubtsOfFreeSizes(*witness)
-                                                                    : doubts)
-            .with(Doubt::ExtremeSize);
-  } else if (witness->basis.hasAny(Traits::contractual())) {
-    for (const prover::Sizes sizes : {prover::Sizes::Round, prover::Sizes::Alike}) {
-      promised.sizes = sizes;
-      if (const auto own = !isFirm(doubts) && (isByTensors || sizes == prover::Sizes::Round)
-                               ? prover->findWitness(promised)
-                               : std::nullopt;
-          own && needsOnlyParametersOf(*own, ownSizesOf(launch, write))) {
-        witness = own;
-        doubts = doubtsOfFreeSizes(*own);
-      }
+    doubts = doubtsAllowing(*witness, ownSizesOf(launch, write)).with(Doubt::ExtremeSize);
+  } else if (restsOnCaller(*witness)) {
+    constexpr std::array kPlans{prover::Sizes::Round, prover::Sizes::Alike};
+    if (const std::optional<Judged> own = findOwnWitness(
+            *prover, promised, llvm::ArrayRef(kPlans).take_front(isByTensors ? 2 : 1),
+            ownSizesOf(launch, write))) {
+      witness = own->witness;
+      doubts = own->doubts;
     }
   }
   const std::optional<Int> missed = witness->valueOf(offset);
@@ -221,8 +199,8 @@ std::optional<Gap> findUnwrittenEnd(Inspection &inspection, const Access &write)
   const Buffer &buffer = launch.bufferOf(write);
   if (!buffer.readBack.isValid() || !buffer.isBlank() || !buffer.bytes ||
       !launch.seesAllAccesses() || write.kind != AccessKind::Write ||
-      !write.offset.has(Traits::coordinates()) ||
-      (write.offset * *buffer.bytes).has(Traits::contractual() | Traits::of(SymbolKind::Opaque)) ||
+      !write.offset.has(Traits::coordinates()) || mayObeyContract(write.offset * *buffer.bytes) ||
+      (write.offset * *buffer.bytes).has(SymbolKind::Opaque) ||
       !inspection.mayAsk(write.range, launch.range))
     return std::nullopt;
   // A kernel may well leave a border alone. One that has no guard, or whose count has lost a

@@ -182,6 +182,8 @@ void UnseenCalls::unseenCode(const Node &node) {
   const auto kind = static_cast<UnseenCode>(node.detail);
   if (kind == UnseenCode::Mention)
     return absentCode.mention(given[0], given[1]);
+  if (kind == UnseenCode::Surface)
+    return recorder.surfaceWrite(node, given);
   if (kind == UnseenCode::Belief)
     return absentCode.believe(given[0]);
   recorder.noteUnseenCode(static_cast<Cooperation>(node.value), given);

@@ -10,10 +10,6 @@ namespace indexlint::evaluate {
 namespace {
 
 constexpr uint64_t kStepsPerKernel = 2'000'000;
-constexpr uint64_t kKernelStepsPerFile = 8'000'000;
-/// Every question about a launch has to take in the host's conditions and extents.
-constexpr uint64_t kHostNodesPerFile = 1'500'000;
-constexpr size_t kMostContexts = 32;
 
 /// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
 void pinExtents(Launch &launch) {
@@ -71,6 +67,7 @@ void Launches::launch(const Node &node) {
   const Expr pointer = machine.operand(node, 0);
   Launch launch;
   launch.chevrons = launch.range = node.range;
+  launch.stamp = node.text;
   launch.mayBeCooperative = (node.detail & kMayBeCooperative) != 0;
   launch.grid = readExtent(machine.operand(node, 1), machine.node(node.operands[1]));
   launch.block = readExtent(machine.operand(node, 2), machine.node(node.operands[2]));
@@ -127,9 +124,6 @@ std::optional<std::string> Launches::reasonToSkip(link::Routine kernel,
     return "the preprocessor drops the body of its kernel";
   if (kernel->definition != Definition::Here || argumentCount != kernel->parameters.size())
     return "the body of its kernel is not in the files given";
-  if ((file.kernelSteps > kKernelStepsPerFile || file.hostNodes > kHostNodesPerFile) &&
-      file.evaluatedKernels.contains(kernel->range))
-    return "its kernel has more instantiations than the limit on work allows";
   return std::nullopt;
 }
 
@@ -237,7 +231,6 @@ void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Ex
       buffer.bytes.reset();
       buffer.shape.clear();
     }
-  file.kernelSteps += machine.steps;
 }
 
 // A function that is handed the kernel, the grid and the block has no say in the launch.
@@ -278,6 +271,7 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
   launch.kernel = kernel.function;
   launch.kernelUnit = file.linker.outline(kernel.unit).file;
   launch.kernelUnitIndex = kernel.unit;
+  launch.hasOtherLaunchers = file.launchersOf(*kernel.function).size() > 1;
   launch.doubts = machine.doubts;
   launch.calls = machine.callStack(nullptr);
   skipWrappers(kernel, launch);
@@ -299,16 +293,6 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
   std::set<size_t> &contexts = file.contexts[{&node, kernel.function}];
   if (!contexts.insert(keyOf(launch, statedExtents, memory, state.store)).second)
     return;
-  if (contexts.size() > kMostContexts) {
-    file.skipped.try_emplace(node.range, "it is reached in more ways than are followed");
-    return;
-  }
-  std::vector<Expr> given = launch.facts;
-  given.push_back(launch.grid.volume() * launch.block.volume());
-  walk(given, [&](Expr each) {
-    ++file.hostNodes;
-    return !each.is(ExprKind::Symbol);
-  });
   launch.usedFiles = machine.hostFiles();
   // A graph's kernel finds in constant memory what is there when the graph is launched.
   for (const ObjectId id : machine.deviceGlobals)

@@ -7,7 +7,7 @@
 namespace indexlint::evaluate {
 namespace {
 
-constexpr unsigned kDeepestFormula = 64;
+constexpr unsigned kDeepestFormula = 256;
 
 /// Narrower types wrap too soon to be ignored.
 bool isWideCast(Expr value) {

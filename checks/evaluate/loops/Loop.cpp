@@ -16,6 +16,7 @@ namespace {
 
 constexpr unsigned kLongestGeometricLoop = 31;
 constexpr unsigned kLongestUnrolledLoop = 8;
+constexpr unsigned kLongestUnrolledInKernel = 4;
 constexpr unsigned kOpenRoundsWithLaunches = 1;
 constexpr unsigned kMostUnrolledBodies = 160;
 constexpr Int kLargestTable = 256;
@@ -32,6 +33,14 @@ bool mayHoldAgain(Expr test) {
     return moves;
   });
   return wraps;
+}
+
+bool stepsUnderTest(const Variant &variant) {
+  return !variant.step && variant.initial.type.isInteger() &&
+         variant.initial.value.has(Traits::coordinates()) &&
+         variant.atEnd.unnamed().is(ExprKind::Select) &&
+         !variant.atEnd.influences().hasAny(Traits::of(Opacity::Loaded) |
+                                            Traits::of(Opacity::Exchanged));
 }
 
 /// Runs a loop: step by step where that pays, and else as one iteration with a counter.
@@ -198,11 +207,13 @@ private:
   }
 
   /// A short loop on the host that fills or reads a table of buffers or sizes is followed step by
-  /// step.
+  /// step, as is one in a kernel that steps an index under a test.
   bool isWorthUnrolling() {
-    if (values.isInKernel || !tripCount || !tripCount->isConstant() ||
-        tripCount->value() > kLongestUnrolledLoop)
+    if (!tripCount || !tripCount->isConstant() || tripCount->value() > kLongestUnrolledLoop)
       return false;
+    if (values.isInKernel)
+      return tripCount->value() <= kLongestUnrolledInKernel &&
+             llvm::any_of(llvm::make_second_range(variants), stepsUnderTest);
     const auto isTable = [&](const auto &each) {
       const std::optional<Expr> bytes = memory[each.first].bytes;
       return memory[each.first].hasGrown || (bytes && bytes->range().hi <= kLargestTable);

@@ -32,6 +32,16 @@ struct FileRecord {
     return entry->second;
   }
 
+  /// The file's functions that name the kernel, or another instantiation of it.
+  const std::set<SourceRange> &launchersOf(const Function &kernel) {
+    if (launchers.empty())
+      for (const Function &function : linker.program(unit).functions)
+        for (const Node &node : function.nodes)
+          if (node.op == Op::Function && linker.program(unit).functions[node.value].isKernel)
+            launchers[linker.resolve(unit, node.value)->range].insert(function.range);
+    return launchers[kernel.range];
+  }
+
   link::Linker &linker;
   size_t unit;
   const link::LaunchPaths &paths;
@@ -50,9 +60,8 @@ struct FileRecord {
   SkippedLaunches skipped;
   /// The distinct ways in which each kernel has been launched from each node, as hashes.
   llvm::DenseMap<std::pair<const Node *, const Function *>, std::set<size_t>> contexts;
-  uint64_t kernelSteps = 0;
-  uint64_t hostNodes = 0;
   std::map<size_t, std::vector<link::GlobalWriters>> globalWriters;
+  std::map<SourceRange, std::set<SourceRange>> launchers;
 };
 
 } // namespace indexlint::evaluate

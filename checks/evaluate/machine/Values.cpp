@@ -12,8 +12,15 @@ namespace {
 
 constexpr double kLargestConvertible = 1.8e19;
 constexpr unsigned kDeepestFraction = 12;
+constexpr unsigned kMostExactBits = 18;
 
 bool isOne(Expr value) { return value.is(ExprKind::Constant) && value.isConstant(1); }
+
+/// For `log2f` as for `log2`.
+bool isCallOf(Expr value, llvm::StringRef function) {
+  return value.is(SymbolKind::Opaque) && value.symbol().opacity == Opacity::Computed &&
+         !value.operands().empty() && value.name().rtrim('f') == function;
+}
 
 /// The maths that sizes are computed with, on constants.
 std::optional<double> foldMaths(llvm::StringRef name, llvm::ArrayRef<Expr> operands) {
@@ -148,11 +155,24 @@ std::optional<Values::Fraction> Values::asFraction(Expr real, std::vector<Expr> 
     return small(asFraction(real.operand(0), isPrecise, depth + 1));
   case ExprKind::Ceil:
   case ExprKind::Floor: {
+    if (const auto bits = asLogarithm(real.operand(0), real.is(ExprKind::Ceil), isPrecise))
+      return Fraction{*bits, one};
     const std::optional<Fraction> inner = asFraction(real.operand(0), isPrecise, depth + 1);
     if (!inner || isOne(inner->denominator))
       return inner;
     const Operator op = real.is(ExprKind::Ceil) ? Operator::CeilDivide : Operator::FloorDivide;
     return Fraction{pool.binary(op, kExact, inner->numerator, inner->denominator), one};
+  }
+  case ExprKind::Symbol: {
+    const bool isPower =
+        (isCallOf(real, "exp2") ||
+         (isCallOf(real, "pow") && (real.operand(0).real() == 2 || real.operand(0).isConstant(2))));
+    const std::optional<Fraction> bits =
+        isPower ? asFraction(real.operands().back(), isPrecise, depth + 1) : std::nullopt;
+    if (!bits || !isOne(bits->denominator))
+      return std::nullopt;
+    isPrecise.push_back(bits->numerator >= 0 && bits->numerator <= kMostExactBits);
+    return Fraction{pool.binary(Operator::ShiftLeft, kExact, one, bits->numerator), one};
   }
   case ExprKind::Binary: {
     const std::optional<Fraction> a = asFraction(real.operand(0), isPrecise, depth + 1);
@@ -165,12 +185,29 @@ std::optional<Values::Fraction> Values::asFraction(Expr real, std::vector<Expr> 
   }
 }
 
+// Beyond these sizes, the logarithm of a power's neighbour may round to a whole number.
+std::optional<Expr> Values::asLogarithm(Expr real, bool roundsUp, std::vector<Expr> &isPrecise) {
+  real = real.unnamed();
+  const std::optional<Fraction> given =
+      isCallOf(real, "log2") ? asFraction(real.operand(0), isPrecise) : std::nullopt;
+  if (!given || !isOne(given->denominator))
+    return std::nullopt;
+  const Expr whole = given->numerator;
+  isPrecise.push_back(whole >= 1 && whole <= powerOfTwo(real.type().bits > 32 ? 2 * kMostExactBits
+                                                                              : kMostExactBits));
+  const Expr bits =
+      pool.binary(Operator::CeilLog, kExact, roundsUp ? whole : whole + 1, pool.constant(2));
+  return roundsUp ? bits : bits - 1;
+}
+
 Expr Values::truncate(ScalarType type, Expr real, SourceRange place) {
   std::optional<Int> known;
   if (const auto value = real.real(); value && std::fabs(*value) < kLargestConvertible)
     known = static_cast<Int>(*value);
   std::vector<Expr> isPrecise;
-  if (const std::optional<Fraction> fraction = asFraction(real, isPrecise)) {
+  if (const std::optional<Fraction> fraction =
+          asFraction(isCallOf(real.unnamed(), "log2") ? pool.rounded(ExprKind::Floor, real) : real,
+                     isPrecise)) {
     const Expr whole = isOne(fraction->denominator)
                            ? fraction->numerator
                            : pool.binary(Operator::Divide, kExact, fraction->numerator,

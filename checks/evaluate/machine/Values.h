@@ -38,6 +38,7 @@ private:
   Expr compareReals(Operator op, Expr a, Expr b);
   Expr truncate(ScalarType type, Expr real, SourceRange place);
   std::optional<Fraction> asFraction(Expr real, std::vector<Expr> &isPrecise, unsigned depth = 0);
+  std::optional<Expr> asLogarithm(Expr real, bool roundsUp, std::vector<Expr> &isPrecise);
   std::optional<Fraction> combine(Operator op, Fraction a, Fraction b);
 };
 

@@ -119,6 +119,20 @@ void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &sour
   }
 }
 
+void Recorder::surfaceWrite(const Node &node, llvm::ArrayRef<Expr> given) {
+  if (running == nullptr || !machine.isRecording() || !state.isLive ||
+      running->surfaceWrites.size() >= kMostAccesses)
+    return;
+  Object surface;
+  surface.name = node.text;
+  surface.isIndirect = true;
+  const ObjectId id = memory.add(surface, Filling::Opaque);
+  describeBuffer(id);
+  running->surfaceWrites.push_back({id, given[0], 1, AccessKind::Write, state.path,
+                                    machine.currentPhase(), given.drop_front(), node.range,
+                                    node.text, machine.callStack(machine.kernelCaller)});
+}
+
 void Recorder::describeBuffer(ObjectId object) {
   const auto [entry, isNew] = running->buffers.try_emplace(object);
   if (!isNew)

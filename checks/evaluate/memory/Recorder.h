@@ -19,6 +19,7 @@ public:
                  std::optional<Expr> condition = std::nullopt);
   /// Whether code that is given these can reach memory that the rules are about.
   bool reachesBuffers(llvm::ArrayRef<Expr> arguments);
+  void surfaceWrite(const Node &node, llvm::ArrayRef<Expr> given);
   void barrier(const Node &node);
   Expr warpCall(const Node &node);
   void noteUnseenCode(Cooperation cooperation, llvm::ArrayRef<Expr> arguments);

@@ -11,6 +11,8 @@ namespace indexlint {
 void printLaunchHeading(const Launch &launch, llvm::ArrayRef<std::string> files,
                         llvm::raw_ostream &out) {
   const char *kind = launch.is(LaunchKind::Assumed) ? "assumed launch of " : "launch of ";
+  if (launch.is(LaunchKind::Cut))
+    kind = "cut launch of ";
   out << (launch.is(LaunchKind::Copy) ? "copy in " : kind) << launch.kernel->name << " at "
       << describe(placeOf(launch.range, files));
   for (const SourceRange call : llvm::reverse(launch.calls))

@@ -87,7 +87,8 @@ enum class Op : uint8_t {
         ///< 0
   ///< change nothing, and give the same result for the same arguments and memory.
   Launch,      ///< (kernel, &grid, &block, shared bytes, arguments...); `detail` holds its flags.
-               ///< If `value` is 1, the address of a cluster's extents comes last.
+               ///< If `value` is 1, the address of a cluster's extents comes last. `text` is as
+               ///< a function's `stamp`.
   OptIn,       ///< (kernel, value): lifts one of the kernel's limits; `detail` is a KernelLimit.
   MostThreads, ///< (kernel): the largest block that its launch bounds allow.
   Barrier,     ///< `detail` is a Scope; `value` is a BarrierKind.
@@ -161,6 +162,7 @@ enum class UnseenCode : uint8_t {
   Mention, ///< (address, bytes): such a call names the variable, and may take it by reference.
   Belief,  ///< (condition): such a call reads as a check of it.
   Capture, ///< On the host: later launches may go into a graph, and run at any time.
+  Surface, ///< (place, values...): a write to a surface, whose bounds the hardware checks.
 };
 
 enum class AbsentKind : uint8_t { Name, Member, Element, Call };
@@ -271,6 +273,8 @@ struct Function {
   /// The mangled name, by which files are joined and the runtime mode finds a kernel.
   std::string linkName;
   SourceRange range;
+  /// Where it is written, if that is in a macro, which may stamp out many like it.
+  std::string stamp;
   Definition definition = Definition::Elsewhere;
   bool isKernel = false;
   bool isExported = false;
@@ -312,10 +316,11 @@ struct Function {
 
   bool isMain() const { return linkName == "main"; }
   auto fields() {
-    return std::tie(name, linkName, range, definition, isKernel, isExported, isCalledIndirectly,
-                    mayCallBack, mayThrow, differsOnHost, usesPackedMembers, handsOutMemory, guess,
-                    droppedBody, parameters, locals, registerCount, nodes, body, maxThreads, block,
-                    preparers, isConstructor, isElementwise, cluster, signature, usedFiles);
+    return std::tie(name, linkName, range, stamp, definition, isKernel, isExported,
+                    isCalledIndirectly, mayCallBack, mayThrow, differsOnHost, usesPackedMembers,
+                    handsOutMemory, guess, droppedBody, parameters, locals, registerCount, nodes,
+                    body, maxThreads, block, preparers, isConstructor, isElementwise, cluster,
+                    signature, usedFiles);
   }
 };
 

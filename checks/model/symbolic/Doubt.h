@@ -29,6 +29,7 @@ enum class Doubt : uint8_t {
   RequestedBlock,
   AssumedTypes,
   AssumedNumbers,
+  EmptyInput,
 };
 
 class Doubts {

@@ -204,7 +204,11 @@ Expr ExprPool::named(llvm::StringRef name, SourceRange place, Expr value, bool i
 }
 
 Expr ExprPool::extent(ExprKind blockOrGrid, unsigned axis, Expr value) {
-  ExprNode node = nodeOf(blockOrGrid, value.type(), value.range());
+  // A kernel runs only if its launch is within the limits.
+  const Interval valid = intersect(value.range(), {1, kMaxBlockExtent[axis]});
+  ExprNode node =
+      nodeOf(blockOrGrid, value.type(),
+             blockOrGrid == ExprKind::BlockDim && valid.lo < valid.hi ? valid : value.range());
   node.index = axis;
   return make(node, {value});
 }

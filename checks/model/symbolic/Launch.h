@@ -7,6 +7,8 @@
 #include "checks/model/symbolic/Doubt.h"
 #include "checks/model/symbolic/Expr.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -204,6 +206,9 @@ struct Argument {
 
 enum class LaunchKind : uint8_t {
   Written, ///< One of the source's, as some caller makes it.
+  /// A written one, cut out of its host. It stands for more than the host can do, so it proves
+  /// nothing.
+  Cut,
   Library, ///< It stands for a library's call, with one thread for each element.
   /// It follows calls that were made up to prepare an object. Other calls are possible, so it
   /// proves nothing.
@@ -229,6 +234,8 @@ struct Launch {
   SourceRange chevrons;
   /// Where users look for it: the same, or the call of a wrapper that only passes it on.
   SourceRange range;
+  /// Where the `chevrons` are written, if that is in a macro.
+  llvm::StringRef stamp;
   SourceRange gridRange;
   SourceRange blockRange;
   /// The calls that lead here on the host, outermost first.
@@ -254,11 +261,17 @@ struct Launch {
   std::vector<Expr> staleValues;
   /// All launches that the same entry point reaches, this one among them.
   llvm::ArrayRef<Launch> siblings;
+  /// Whether more than one function of the file names its kernel.
+  bool hasOtherLaunchers = false;
+  /// For a cut one, what each of its new sizes stands for.
+  llvm::DenseMap<Expr, Expr> originals;
 
   Dim3 threadIdx;
   Dim3 blockIdx;
   std::map<BufferId, Buffer> buffers;
   std::vector<Access> accesses;
+  /// These have no buffer, and their offset is made of the surface's coordinates.
+  std::vector<Access> surfaceWrites;
   std::vector<Barrier> barriers;
   std::vector<BlindSpot> blindSpots;
   std::vector<WarpCall> warpCalls;

@@ -1,6 +1,6 @@
 #include "checks/picture/draw/Extent.h"
 
-#include "checks/analyses/bounds/Overshoot.h"
+#include "checks/analyses/alone/Overshoot.h"
 #include "checks/analyses/inspection/Wording.h"
 #include "checks/analyses/threads/Gaps.h"
 #include "checks/sweep/Sweep.h"

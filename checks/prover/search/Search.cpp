@@ -37,17 +37,23 @@ llvm::ArrayRef<Preference> roundsOf(Sizes plan) {
                                                         {3, kLargest, 3},
                                                         {kLargest, kLargest, kLargest},
                                                         {kSmallest, kSmallest, kSmallest}}};
-  static constexpr std::array<Preference, 5> kAlike{
-      {{1000, 1000, 1000}, {1000, 1000, 1000}, {100, 100, 100}, {37, 37, 37}, {5, 5, 5}}};
-  static constexpr std::array<Preference, 3> kRound{
-      {{4096, 4096, 4096}, {1024, 1024, 1024}, {256, 256, 256}}};
+  static constexpr std::array<Preference, 6> kAlike{{{1000, 1000, 1000},
+                                                     {1000, 1000, 1000},
+                                                     {100, 100, 100},
+                                                     {37, 37, 37},
+                                                     {5, 5, 5},
+                                                     {4099, 4099, 4099}}};
+  static constexpr std::array<Preference, 4> kAmple{
+      {{4096, 4096, 4096}, {1024, 1024, 1024}, {256, 256, 256}, {32768, 256, 256}}};
   static constexpr std::array<Preference, 4> kUnequal{
       {{1024, 256, 64}, {64, 256, 1024}, {64, 256, 64}, {256, 64, 256}}};
   if (plan == Sizes::Unequal)
     return kUnequal;
   if (plan == Sizes::Awkward)
     return kAwkward;
-  return plan == Sizes::Alike ? llvm::ArrayRef<Preference>(kAlike) : kRound;
+  if (plan == Sizes::Alike)
+    return kAlike;
+  return llvm::ArrayRef(kAmple).drop_back(plan == Sizes::Round ? 1 : 0);
 }
 
 } // namespace
@@ -137,7 +143,7 @@ std::vector<Int> Search::candidates(size_t position, Sizes plan, unsigned round)
     llvm::append_values(wanted, landmark, landmark + 1, landmark - 1);
   for (const Unknown &earlier : llvm::ArrayRef(sizes).take_front(position))
     wanted.push_back(valuation[earlier.slot].lo);
-  const bool isRound = plan == Sizes::Round || plan == Sizes::Unequal;
+  const bool isRound = plan != Sizes::Awkward && plan != Sizes::Alike;
   if (!isRound)
     llvm::append_values(wanted, 1056, 96, 33, 3);
   // So that the difference of two sizes is odd in some round.

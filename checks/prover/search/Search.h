@@ -16,6 +16,7 @@ enum class Sizes : uint8_t {
   Awkward, ///< The source's own, then small ones that divide by nothing, then the limits.
   Alike,   ///< The source's own, then one awkward value for all, which breaks no relation.
   Round,   ///< One large power of two for all, which breaks no divisibility either.
+  Ample,   ///< Those, and then one that gives the largest block several rounds.
   Unequal, ///< Large powers of two that differ, in either order.
 };
 

@@ -2,6 +2,7 @@
 #include "checks/analyses/bounds/Overflows.h"
 #include "checks/analyses/bounds/Reaches.h"
 #include "checks/analyses/bounds/SpellSize.h"
+#include "checks/analyses/policy/AcceptedSizes.h"
 #include "checks/model/symbolic/Comparison.h"
 #include "checks/rules/Rules.h"
 
@@ -76,7 +77,8 @@ void checkNarrowIndex(Inspection &inspection) {
       continue;
     const llvm::DenseSet<Expr> suspects = suspectProducts(access);
     for (const Expr product : analyses::narrowOperationsIn(access.offset)) {
-      if (!suspects.contains(product) || !seen.insert(product.place()).second)
+      if (!(suspects.contains(product) || analyses::rebuildsWideCount(inspection, product)) ||
+          !seen.insert(product.place()).second)
         continue;
       if (const auto overflow =
               analyses::findOverflow(inspection, prover::SizeRange::Extreme, access, product))

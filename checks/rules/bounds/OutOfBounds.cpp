@@ -5,7 +5,10 @@ namespace indexlint::rules {
 
 void checkOutOfBounds(Inspection &inspection) {
   analyses::reportOverruns(
-      inspection, analyses::OverrunCause::Other,
+      inspection,
+      [](const analyses::Overrun &overrun) {
+        return !overrun.lacksGuard() && !overrun.passesGuard();
+      },
       [&](Finding &finding, const analyses::Overrun &overrun) {
         if (overrun.isBeforeStart)
           inspection.help(finding, overrun.access->range, "skip or clamp the indices below 0");

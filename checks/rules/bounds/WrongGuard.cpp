@@ -46,7 +46,7 @@ void advise(Inspection &inspection, Finding &finding, const analyses::Overrun &o
 } // namespace
 
 void checkWrongGuard(Inspection &inspection) {
-  analyses::reportOverruns(inspection, analyses::OverrunCause::WrongGuard,
+  analyses::reportOverruns(inspection, std::mem_fn(&analyses::Overrun::passesGuard),
                            [&](Finding &finding, const analyses::Overrun &overrun) {
                              advise(inspection, finding, overrun);
                            });

@@ -32,12 +32,7 @@ void checkUnboundedGrid(Inspection &inspection) {
   std::vector<std::string> limits;
   for (const unsigned axis : {1U, 2U}) {
     const Expr blocks = launch.grid[axis];
-    const std::optional<Witness> witness =
-        blocks.range().hi > kMaxGridExtent[axis] &&
-                inspection.mayAsk(launch.kernel->range, launch.range)
-            ? analyses::findFittingWitness(
-                  inspection, {blocks > kMaxGridExtent[axis] && blocks <= INT32_MAX, {}, false})
-            : std::nullopt;
+    const std::optional<Witness> witness = analyses::findHugeGrid(inspection, axis);
     if (!witness)
       continue;
     if (finding == nullptr)

@@ -1,4 +1,6 @@
 #include "checks/analyses/bounds/Hardening.h"
+#include "checks/analyses/policy/AcceptedSizes.h"
+#include "checks/analyses/policy/Blame.h"
 #include "checks/model/symbolic/ExprWalk.h"
 #include "checks/rules/Rules.h"
 
@@ -10,7 +12,7 @@ namespace {
 void checkEmptyTensor(Inspection &inspection) {
   const Launch &launch = inspection.launch;
   const Expr blocks = launch.grid.volume();
-  for (const Expr size : symbolsOf(blocks, Traits::contractual())) {
+  for (const Expr size : analyses::callersSizesIn(blocks)) {
     std::optional<Witness> witness =
         size.symbol().isOfTensor && size.range().contains({0, INT32_MAX})
             ? inspection.prover.typicalRun()
@@ -23,13 +25,13 @@ void checkEmptyTensor(Inspection &inspection) {
     if (witness->valueOf(blocks) != 0 ||
         llvm::any_of(launch.facts, [&](Expr fact) { return witness->valueOf(fact) == 0; }))
       continue;
-    Finding &finding =
-        inspection.report({Doubt::UnseenCaller,
-                           launch.gridRange,
-                           "an empty tensor gives a grid of 0, and the launch is refused",
-                           *witness,
-                           {size},
-                           {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
+    Finding &finding = inspection.report(
+        {analyses::expectsEmptyInput(launch) ? Doubt::UnseenCaller : Doubt::EmptyInput,
+         launch.gridRange,
+         "an empty tensor gives a grid of 0, and the launch is refused",
+         *witness,
+         {size},
+         {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt}});
     inspection.help(finding, launch.range,
                     text("return before the launch if {0} == 0", size.name()));
     return;

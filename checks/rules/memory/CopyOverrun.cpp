@@ -1,3 +1,4 @@
+#include "checks/analyses/policy/Blame.h"
 #include "checks/rules/Rules.h"
 #include "llvm/ADT/SetOperations.h"
 
@@ -12,23 +13,23 @@ void checkCopyOverrun(Inspection &inspection) {
   const Expr end = copy.offset + copy.bytes;
   prover::Question question{copy.offset < 0 || end > *buffer->bytes, {copy.bytes > 0}};
   // A function answers for a copy whose sizes are all its allocation's own.
-  const ExprSet own = symbolsOf(*buffer->bytes, Traits::contractual());
+  const ExprSet own = analyses::callersSizesIn(*buffer->bytes);
   const bool isOwn = llvm::set_is_subset(own, symbolsOf(end));
   const std::optional<Witness> witness =
-      inspection.prover.ask(inspection.sparingParameters(question)).witness;
+      inspection.prover.ask(analyses::sparingCallers(inspection, question)).witness;
   if (!witness)
     return;
-  question.sizes = prover::Sizes::Round;
-  const std::optional<Witness> round = isOwn && witness->basis.hasAny(Traits::contractual())
-                                           ? inspection.prover.findWitness(question)
-                                           : std::nullopt;
-  const bool isFree = round && analyses::needsOnlyParametersOf(*round, own.getArrayRef());
-  const Witness &shown = isFree ? *round : *witness;
+  const auto [shown, doubts] =
+      (isOwn && analyses::restsOnCaller(*witness)
+           ? analyses::findOwnWitness(inspection.prover, question, prover::Sizes::Round,
+                                      own.getArrayRef())
+           : std::nullopt)
+          .value_or(analyses::Judged{*witness, analyses::doubtsOf(*witness)});
   const llvm::StringRef spelled = analyses::plainNameIn(launch.arguments.front().name);
   const std::string name = spelled.empty() ? buffer->name : spelled.str();
   const bool isBefore = shown[copy.offset] < 0;
   Finding &finding = inspection.report(
-      {isFree ? analyses::doubtsOfFreeSizes(shown) : analyses::doubtsOf(shown),
+      {doubts,
        launch.range,
        text("this call {0} {1} {2} of {3}", copy.isWrite ? "writes" : "reads",
             analyses::counted(isBefore ? -shown[copy.offset] : shown[end - *buffer->bytes], "byte"),

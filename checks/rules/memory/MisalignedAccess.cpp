@@ -1,4 +1,6 @@
 #include "checks/analyses/bounds/Alignment.h"
+#include "checks/analyses/policy/Blame.h"
+#include "checks/analyses/policy/Ragged.h"
 #include "checks/analyses/threads/Collisions.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/rules/Rules.h"
@@ -24,8 +26,8 @@ std::optional<Expr> oddSizeIn(Inspection &inspection, const Access &access,
   for (const auto &[sizes, multiple] :
        analyses::alignedStridesOf(form, form.polynomial(access.offset), access.alignment))
     if (const std::optional<Expr> stride = form.expressionOf(sizes, access.offset.pool());
-        stride && stride->has(Traits::contractual()) && witness[*stride] % multiple != 0)
-      return symbolsOf(*stride, Traits::contractual()).front();
+        stride && analyses::mayObeyContract(*stride) && witness[*stride] % multiple != 0)
+      return analyses::callersSizesIn(*stride).front();
   return std::nullopt;
 }
 
@@ -33,29 +35,32 @@ std::optional<Expr> oddSizeIn(Inspection &inspection, const Access &access,
 
 void checkMisalignedAccess(Inspection &inspection) {
   const Launch &launch = inspection.launch;
+  const std::vector<Expr> ragged = analyses::sizesWithTail(inspection);
   for (const Access *access : analyses::distinctAccesses(inspection, [&](const Access &each) {
          return each.alignment > 1 && !each.offset.has(SymbolKind::Opaque) &&
-                (inspection.wantsNotes() || !each.offset.has(Traits::contractual()) ||
-                 launch.bufferOf(each).bytes) &&
+                (inspection.wantsNotes() || !analyses::mayObeyContract(each.offset) ||
+                 launch.bufferOf(each).bytes || !ragged.empty()) &&
                 !analyses::isPlainlyAligned(inspection.prover.normalForm(), each);
        })) {
     if (!inspection.mayAsk(access->range, launch.range))
       continue;
+    const prover::Question question{!equal(access->offset % access->alignment, 0), access->path};
     const std::optional<Witness> witness =
         inspection.prover
-            .ask(inspection.sparingParameters(
-                {!equal(access->offset % access->alignment, 0), access->path}))
+            .ask(ragged.empty() ? analyses::sparingCallers(inspection, question) : question)
             .witness;
     if (!witness)
       continue;
+    std::vector<Expr> allowed = ragged;
+    allowed.push_back(launch.grid.volume());
     const std::string name = analyses::bufferName(launch, *access);
     // A run demands only what every GPU does.
     const Replay::Fault fault = (*witness)[access->offset] % kWidestCommonAccess != 0
                                     ? Replay::Fault::Misaligned
                                     : Replay::Fault::None;
     Finding &finding = inspection.report(
-        {analyses::doubtsOf(*witness).with(
-             mayBeMadeUpFor(inspection, *access, *witness) ? Doubt::UnseenCaller : Doubts()),
+        {analyses::doubtsAllowing(*witness, ragged.empty() ? ragged : allowed)
+             .with(mayBeMadeUpFor(inspection, *access, *witness) ? Doubt::UnseenCaller : Doubts()),
          access->range,
          text("this {0} of '{1}' must be aligned to {2} bytes, and is not",
               analyses::verbOf(access->kind), name, access->alignment),

@@ -1,3 +1,4 @@
+#include "checks/analyses/policy/Ragged.h"
 #include "checks/analyses/threads/Collisions.h"
 #include "checks/analyses/threads/UnsetReads.h"
 #include "checks/rules/Rules.h"
@@ -26,8 +27,8 @@ void report(Inspection &inspection, const Access &read, const Witness &witness) 
   const bool isShared = buffer.space == MemorySpace::Shared;
   const std::string name = analyses::bufferName(launch, read);
   Finding &finding = inspection.report(
-      {inspection.doubtsOfPartBlock(witness).with(
-           isShared || isResultWanted(launch, read) ? Doubts() : Doubt::ResultMatters),
+      {analyses::doubtsOfPartBlock(inspection, witness)
+           .with(isShared || isResultWanted(launch, read) ? Doubts() : Doubt::ResultMatters),
        read.range,
        text("a thread {0}s '{1}' where nothing has written it", analyses::verbOf(read.kind), name),
        witness,

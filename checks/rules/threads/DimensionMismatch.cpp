@@ -1,5 +1,8 @@
+#include "checks/analyses/bounds/Advice.h"
 #include "checks/analyses/threads/Collisions.h"
 #include "checks/analyses/threads/Gaps.h"
+#include "checks/analyses/threads/MixedPositions.h"
+#include "checks/analyses/threads/Shortfalls.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/rules/Rules.h"
 
@@ -24,38 +27,58 @@ struct Axis {
   }
 };
 
-/// An extent that is simply passed in, as part of a `dim3` or as the only one, may be 1 by
-/// contract.
-bool isMeantToSpan(const Inspection &inspection, const Axis &axis, Traits used) {
-  if (axis.extent.isConstant() || axis.isOfBlock())
-    return axis.extent.isConstant();
-  const bool usesNextAxis = axis.index() == 1 && used.hasAny(Traits::blockIdx(2));
-  const auto isPlainSize = [](Expr size) {
-    return !size.name().empty() && !size.name().ends_with(".y") && !size.name().ends_with(".z");
-  };
-  return !inspection.roundings(axis.index()).empty() || usesNextAxis ||
-         (axis.index() != 0 && llvm::all_of(symbolsOf(axis.extent), isPlainSize));
+/// Threads that draw tickets find their work without their coordinates.
+bool drawsTickets(const Launch &launch) {
+  return llvm::any_of(launch.accesses, [&](const Access &access) {
+    const auto isTicket = [](Expr value) {
+      return value.influences().hasAny(Traits::of(Opacity::Polled));
+    };
+    return launch.bufferOf(access).space == MemorySpace::Shared
+               ? llvm::any_of(access.stored, isTicket)
+               : isTicket(access.offset);
+  });
+}
+
+Traits coordinatesOf(const Access &access) {
+  Traits own = access.offset.influences();
+  for (const Expr test : access.path)
+    own |= test.influences();
+  return own & Traits::coordinates();
+}
+
+/// Whether threads that differ only along the axis all have this effect at one place.
+bool ignores(Inspection &inspection, const Access &effect, const Axis &axis, Traits used) {
+  const Launch &launch = inspection.launch;
+  // What the race rules say of memory, this says of a surface.
+  const bool isSurface =
+      llvm::any_of(launch.surfaceWrites, [&](const Access &each) { return &each == &effect; });
+  if ((isSurface ? coordinatesOf(effect) | launch.unseenCoordinates : used).hasAny(axis.trait()))
+    return false;
+  if (analyses::readsOtherAxisInstead(inspection, axis.coordinate, used))
+    return !coordinatesOf(effect).isEmpty();
+  // Counting threads, or blocks, with an atomic is deliberate.
+  return effect.offset.influences().hasAny(Traits::coordinates()) &&
+         (effect.kind != AccessKind::Atomic || axis.index() != 0 ||
+          !inspection.roundings(0).empty());
 }
 
 bool checkIgnored(Inspection &inspection, const Axis &axis, Traits used, const Access &write) {
   const Launch &launch = inspection.launch;
-  // Counting threads, or blocks, with an atomic is deliberate.
-  if (!write.offset.influences().hasAny(Traits::coordinates()) ||
-      (write.kind == AccessKind::Atomic && axis.index() == 0) ||
-      !inspection.mayAsk(write.range, launch.range))
+  if (!ignores(inspection, write, axis, used) || !inspection.mayAsk(write.range, launch.range))
     return false;
-  const prover::Question spans =
-      inspection.choosingUnreadSizes({axis.extent > 1, analyses::apartFromData(write.path)});
+  prover::Question spans{axis.extent > 1, conjunctsOf(write.path)};
+  llvm::erase_if(spans.conditions, [](Expr test) {
+    return test.has(SymbolKind::Opaque) && !test.influences().hasAny(Traits::of(Opacity::Polled));
+  });
   const std::optional<Witness> witness = inspection.prover.ask(spans).witness;
   if (!witness)
     return false;
-  Doubts doubts = analyses::doubtsOf(*witness);
   // Any size will do for the guard.
-  if (!analyses::isFirm(doubts) && isMeantToSpan(inspection, axis, used) &&
-      (spans.mayChooseOpaque ||
-       analyses::needsOnlyParametersOf(*witness,
-                                       {inspection.pool.allOf(write.path), launch.grid.volume()})))
-    doubts = analyses::doubtsOfFreeSizes(*witness);
+  const Doubts doubts =
+      analyses::isMeantToSpan(inspection, axis.coordinate, used)
+          ? analyses::doubtsAllowing(*witness, {inspection.pool.allOf(write.path),
+                                                launch.grid.volume(), launch.block.volume()})
+          : analyses::doubtsOf(*witness);
   const bool reachesAll =
       axis.index() == 0 ||
       llvm::none_of(std::array{launch.blockIdx[0], launch.threadIdx[0]}, [&](Expr coordinate) {
@@ -70,20 +93,24 @@ bool checkIgnored(Inspection &inspection, const Axis &axis, Traits used, const A
             collides ? "update the same elements at once" : "repeat each other's work"),
        *witness,
        {axis.extent},
-       {collides ? Replay::Fault::Overlap : Replay::Fault::RepeatedWork,
-        {write.range},
-        &write,
-        std::nullopt}});
+       launch.bufferOf(write).isIndirect
+           ? analyses::Expectation{}
+           : analyses::Expectation{collides ? Replay::Fault::Overlap : Replay::Fault::RepeatedWork,
+                                   {write.range},
+                                   &write,
+                                   std::nullopt}});
   Example &example = finding.witness;
   example.threads.assign(2, inspection.thread(*witness));
   (axis.isOfBlock() ? example.threads[1].threadIdx : example.threads[1].blockIdx)[axis.index()] = 1;
   const std::optional<Int> offset = witness->valueOf(write.offset);
-  inspection.note(
-      finding, write.range,
-      text("{0}{1} and {2} both {3} {4}", analyses::withValues(example),
-           analyses::describe(example.threads[0], example),
-           analyses::describe(example.threads[1], example), analyses::verbOf(write.kind),
-           offset ? analyses::elementName(launch, write, *offset) : "the same element"));
+  inspection.note(finding, write.range,
+                  text("{0}{1} and {2} both {3} {4}", analyses::withValues(example),
+                       analyses::describe(example.threads[0], example),
+                       analyses::describe(example.threads[1], example),
+                       analyses::verbOf(write.kind),
+                       offset && !launch.bufferOf(write).isIndirect
+                           ? analyses::elementName(launch, write, *offset)
+                           : "the same element"));
   inspection.noteCalls(finding, write);
   inspection.noteOrigin(finding, axis.extent);
   inspection.help(finding, axis.isOfBlock() ? launch.blockRange : launch.gridRange,
@@ -135,18 +162,64 @@ bool checkUnspanned(Inspection &inspection, const Axis &axis, const Access &writ
   return analyses::isFirm(gap->doubts);
 }
 
+bool checkLeftOut(Inspection &inspection) {
+  const std::optional<analyses::Shortfall> shortfall = analyses::findShortfall(
+      inspection, [](auto cause) { return cause == analyses::Promise::Cause::LeftOut; });
+  if (!shortfall)
+    return false;
+  const Launch &launch = inspection.launch;
+  const Axis axis{shortfall->promise.coordinate, launch.extentOf(shortfall->promise.coordinate)};
+  Finding &finding = analyses::reportShortfall(
+      inspection, *shortfall,
+      text("the kernel relies on {0}, but {1} is 1", axis.name(), axis.extentName()));
+  const std::optional<Expr> share =
+      inspection.statements().strideOf(shortfall->guard.position, axis.coordinate);
+  inspection.help(finding, launch.gridRange,
+                  analyses::adviceOnGrid(launch, axis.index(), shortfall->guard.limit,
+                                         share.value_or(launch.block[axis.index()])));
+  return true;
+}
+
+bool checkMixed(Inspection &inspection) {
+  const std::optional<analyses::MixedPosition> mixed = analyses::findMixedPosition(inspection);
+  if (!mixed)
+    return false;
+  const Witness &witness = mixed->witness;
+  const Axis thread{mixed->thread, inspection.launch.extentOf(mixed->thread)};
+  Finding &finding = inspection.report(
+      {mixed->doubts,
+       mixed->place,
+       text("this position moves by {0}.{1}, which is {2}, from block to block, but {3} takes {4}",
+            mixed->stride.is(ExprKind::BlockDim) ? "blockDim" : "gridDim",
+            kAxisNames[mixed->stride.index()], witness[mixed->stride], thread.name(),
+            analyses::counted(witness[thread.extent], "value")),
+       witness,
+       {mixed->stride, thread.extent},
+       {}});
+  inspection.note(finding, mixed->access->range,
+                  witness[mixed->stride < thread.extent] != 0
+                      ? "so threads of different blocks come here with one position"
+                      : "so most positions never come here");
+  inspection.help(finding, mixed->place,
+                  text("write 'blockIdx.{0} * blockDim.{0} + threadIdx.{0}'",
+                       kAxisNames[mixed->block.symbol().axis]));
+  inspection.explainAllBuffers();
+  return true;
+}
+
 } // namespace
 
+// The launch spreads over an axis that the kernel ignores, or the kernel over one that the launch
+// leaves out, or a position is put together from different axes.
 void checkDimensionMismatch(Inspection &inspection) {
   const Launch &launch = inspection.launch;
   if (launch.isTruncated)
     return;
   const Traits used = analyses::coordinatesUsedBy(launch) | launch.unseenCoordinates;
-  std::vector<const Access *> writes =
-      analyses::distinctAccesses(inspection, [&](const Access &access) {
-        return access.kind != AccessKind::Read &&
-               launch.bufferOf(access).space == MemorySpace::Global;
-      });
+  std::vector<const Access *> writes;
+  llvm::copy_if(
+      inspection.statements().effects(), std::back_inserter(writes),
+      [&](const Access *effect) { return !inspection.explained.contains(effect->buffer); });
   // A lost update is worse news than a repeated store.
   std::ranges::stable_partition(
       writes, [&](const Access *write) { return analyses::isUpdate(inspection, *write); });
@@ -155,7 +228,7 @@ void checkDimensionMismatch(Inspection &inspection) {
     llvm::append_values(axes, Axis{launch.threadIdx[index], launch.block[index]},
                         Axis{launch.blockIdx[index], launch.grid[index]});
   for (const Axis &axis : axes) {
-    if (!used.hasAny(axis.trait()) && !axis.extent.isConstant(1) &&
+    if (!axis.extent.isConstant(1) && !drawsTickets(launch) &&
         llvm::any_of(writes, [&](const Access *write) {
           return checkIgnored(inspection, axis, used, *write);
         }))
@@ -170,6 +243,10 @@ void checkDimensionMismatch(Inspection &inspection) {
         }))
       return;
   }
+  // For a write, that is overlapping-writes' to say.
+  if (!writes.empty() && !checkLeftOut(inspection) && !checkMixed(inspection))
+    analyses::reportShortStride(
+        inspection, [](const Access &access) { return access.kind != AccessKind::Write; });
 }
 
 } // namespace indexlint::rules

@@ -1,3 +1,4 @@
+#include "checks/analyses/policy/Ragged.h"
 #include "checks/analyses/threads/Collisions.h"
 #include "checks/analyses/threads/Gaps.h"
 #include "checks/model/symbolic/ExprPool.h"
@@ -49,7 +50,7 @@ private:
 
   Finding &report(const Witness &witness, llvm::StringRef message) {
     Finding &finding = inspection.report(
-        {inspection.doubtsOfPartBlock(witness),
+        {analyses::doubtsOfPartBlock(inspection, witness),
          barrier.range,
          message.str(),
          witness,

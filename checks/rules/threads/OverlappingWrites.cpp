@@ -1,4 +1,5 @@
 #include "checks/analyses/threads/Collisions.h"
+#include "checks/analyses/threads/Shortfalls.h"
 #include "checks/rules/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -81,6 +82,10 @@ void checkOverlappingWrites(Inspection &inspection) {
         check(*first, *second);
     }
   }
+  inspection.settle();
+  if (reported.empty() && !inspection.launch.is(LaunchKind::Assumed))
+    analyses::reportShortStride(
+        inspection, [](const Access &access) { return access.kind == AccessKind::Write; });
 }
 
 } // namespace indexlint::rules

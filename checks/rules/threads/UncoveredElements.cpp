@@ -1,5 +1,7 @@
+#include "checks/analyses/bounds/Advice.h"
 #include "checks/analyses/threads/Collisions.h"
 #include "checks/analyses/threads/Gaps.h"
+#include "checks/analyses/threads/Shortfalls.h"
 #include "checks/model/symbolic/Comparison.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/rules/Rules.h"
@@ -58,6 +60,41 @@ bool isGuardFlat(Inspection &inspection, const Access &write, Expr coordinate) {
   });
 }
 
+std::string adviceOnAxis(Inspection &inspection, const Access &access, Expr block) {
+  for (const analyses::Guard &guard : analyses::guardsOf(access))
+    if (const std::optional<Expr> share = inspection.statements().strideOf(guard.position, block);
+        share && guard.position.has(block.traits() & Traits::coordinates()))
+      return analyses::adviceOnGrid(inspection.launch, block.symbol().axis,
+                                    guard.admitsLimit ? guard.limit + 1 : guard.limit, *share);
+  return "divide this axis's own extent by the block's side, rounding up";
+}
+
+void checkGuards(Inspection &inspection) {
+  using enum analyses::Promise::Cause;
+  const std::optional<analyses::Shortfall> shortfall =
+      analyses::findShortfall(inspection, [](auto cause) { return cause != LeftOut; });
+  if (!shortfall)
+    return;
+  const Launch &launch = inspection.launch;
+  const Expr coordinate = shortfall->promise.coordinate;
+  const std::string name = analyses::bufferName(launch, *shortfall->guard.access);
+  if (shortfall->promise.cause == LongStride)
+    return inspection.help(
+        analyses::reportShortfall(
+            inspection, *shortfall,
+            text("a loop steps by more than its number of threads, and skips part of '{0}'", name)),
+        shortfall->guard.place, analyses::adviceOnStep(coordinate));
+  Finding &finding = analyses::reportShortfall(
+      inspection, *shortfall,
+      text("grid.{0} of {1} does not reach all of '{2}' that the kernel's guard admits",
+           kAxisNames[coordinate.symbol().axis], shortfall->witness[launch.extentOf(coordinate)],
+           name));
+  inspection.help(finding, launch.gridRange,
+                  adviceOnAxis(inspection, *shortfall->guard.access, coordinate));
+  if (shortfall->promise.cause == RoundedDown)
+    inspection.remedyByRoundingUp(finding);
+}
+
 bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
   const Launch &launch = inspection.launch;
   const unsigned axis = coordinate.symbol().axis;
@@ -82,7 +119,7 @@ bool checkAxis(Inspection &inspection, const Access &write, Expr coordinate) {
   }
   inspection.help(finding, isOfBlock ? launch.blockRange : launch.gridRange,
                   isOfBlock ? "launch the threads that the index counts on, or loop over the rest"
-                            : "divide this axis's own extent by the block's side, rounding up");
+                            : adviceOnAxis(inspection, write, coordinate));
   if (!isOfBlock)
     inspection.remedyByRoundingUp(finding);
   return analyses::isFirm(gap->doubts);
@@ -110,6 +147,7 @@ void checkUncoveredElements(Inspection &inspection) {
       return;
     }
   }
+  checkGuards(inspection);
 }
 
 } // namespace indexlint::rules

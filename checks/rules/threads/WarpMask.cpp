@@ -1,3 +1,4 @@
+#include "checks/analyses/policy/Ragged.h"
 #include "checks/analyses/threads/Collisions.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/rules/Rules.h"
@@ -65,7 +66,7 @@ private:
   Finding &report(const Witness &witness, const std::string &message, const std::string &event,
                   const char *advice) {
     Finding &finding =
-        inspection.report({inspection.doubtsOfPartBlock(witness),
+        inspection.report({analyses::doubtsOfPartBlock(inspection, witness),
                            call.range,
                            message,
                            witness,

@@ -106,6 +106,19 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
     checker.solver.log = &dump;
   std::map<SiteKey, Site> sites;
   DrawnFindings drawn;
+  const auto judge = [&](const Launch &launch, llvm::function_ref<analyses::LaunchReport()> check) {
+    if (options.dump == Stage::Launches)
+      printLaunch(launch, linker.files(), dump);
+    if (options.dump == Stage::Queries)
+      printLaunchHeading(launch, linker.files(), dump);
+    analyses::LaunchReport checked = check();
+    witnesses.check(launch, checked);
+    if (options.dump == Stage::Launches)
+      printVerdicts(checked, dump);
+    if (options.wantsPictures && !launch.is(LaunchKind::Copy))
+      addPictures(launch, checker.solver, checked, drawn);
+    return checked;
+  };
   const evaluate::SkippedLaunches skipped =
       evaluate::evaluateLaunches(linker, unit, [&](const Launch &launch) {
         if (!report.mistake)
@@ -115,14 +128,17 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
         if (options.map &&
             (!launch.isCounted() || !picture::isRequested(launch, linker.files(), *options.map)))
           return;
-        if (options.dump == Stage::Launches)
-          printLaunch(launch, linker.files(), dump);
-        if (options.dump == Stage::Queries)
-          printLaunchHeading(launch, linker.files(), dump);
-        analyses::LaunchReport checked = checker.check(launch, linker.files());
-        witnesses.check(launch, checked);
-        if (options.dump == Stage::Launches)
-          printVerdicts(checked, dump);
+        analyses::LaunchReport checked =
+            judge(launch, [&] { return checker.check(launch, linker.files()); });
+        if (const std::optional<Launch> cut =
+                options.map ? std::nullopt : checker.cutOut(launch, checked)) {
+          analyses::LaunchReport alone = judge(
+              *cut, [&] { return checker.checkAlone(*cut, launch, checked, linker.files()); });
+          for (const auto &[range, verdict] : alone.verdicts)
+            if (verdict == BoundsVerdict::Refuted)
+              checked.verdicts[range] = verdict;
+          std::ranges::move(alone.findings, std::back_inserter(report.findings));
+        }
         if (!launch.is(LaunchKind::Assumed) && sites.contains(siteOf(launch))) {
           if (launch.isCounted())
             sites[siteOf(launch)].beyondContract.merge(checked.beyondContract);
@@ -134,8 +150,6 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
         if (options.map)
           report.maps.push_back(support::serialize(picture::makeLaunchMap(
               launch, linker.files(), checker.solver, checked, *options.map)));
-        if (options.wantsPictures && !launch.is(LaunchKind::Copy))
-          addPictures(launch, checker.solver, checked, drawn);
         std::ranges::move(checked.findings, std::back_inserter(report.findings));
         if (checked.quietReplay)
           report.quietLaunches.push_back(std::move(*checked.quietReplay));

@@ -1,5 +1,7 @@
 #include "tool/engine/unit/Revisions.h"
 
+#include "checks/analyses/alone/Cut.h"
+#include "checks/contracts/CutEntry.h"
 #include "checks/contracts/Handles.h"
 #include "checks/contracts/Narrowing.h"
 #include "checks/contracts/RetryWitness.h"
@@ -57,7 +59,7 @@ UnitReport sampleBase(link::Linker &linker, size_t unit, const AnalysisOptions &
   evaluate::evaluateEntries(linker, unit, [&](const Entry &entry) {
     int64_t workLeft = kWorkPerEntry;
     report.samples.push_back(contracts::takeSamples(
-        entry,
+        contracts::cutOut(entry),
         {linker.outline(unit).file, linker.files(), options.gpuBytes, options.wantsSampleLaunches},
         workLeft));
     report.samples.back().digest =
@@ -82,7 +84,8 @@ UnitReport compareWithBase(link::Linker &linker, size_t unit, const AnalysisOpti
                                                           &contracts::EntrySamples::digest) != 0))
       result.shortfall = "";
     else if (before != nullptr)
-      result = contracts::compare(entry, *before, linker.files(), solver, workLeft);
+      result =
+          contracts::compare(contracts::cutOut(entry), *before, linker.files(), solver, workLeft);
     if (result.narrowing)
       report.findings.push_back(std::move(*result.narrowing));
     if (!result.shortfall.empty())
@@ -120,7 +123,14 @@ UnitReport retryOnBase(link::Linker &linker, size_t unit, const AnalysisOptions 
   std::set<std::string> entries;
   for (const contracts::Suspect &suspect : options.suspects)
     entries.insert(suspect.finding.entry);
-  evaluate::evaluateLaunches(linker, unit, retry, entries);
+  evaluate::evaluateLaunches(
+      linker, unit,
+      [&](const Launch &launch) {
+        retry(launch);
+        if (launch.is(LaunchKind::Written) && analyses::isWorthCutting(launch))
+          retry(analyses::Cutter().cut(launch));
+      },
+      entries);
   return report;
 }
 

@@ -123,6 +123,27 @@ Meaning hintedStore(LibraryCall &call) {
              : call.nodes.store(address, stored, call.target(0));
 }
 
+/// The coordinates become one number, in which each has more room than any surface gives it.
+Meaning writeSurface(LibraryCall &call) {
+  constexpr int64_t kRoom = int64_t{1} << 20;
+  NodeBuilder &nodes = call.nodes;
+  NodeId place = nodes.constant(0);
+  for (size_t position = call.count(); position-- > 2;)
+    if (!call[position].IgnoreImpCasts()->getType()->isEnumeralType())
+      place = nodes.binary(Operator::Add,
+                           nodes.binary(Operator::Multiply, place, nodes.constant(kRoom)),
+                           call.argument(position, kInt64));
+  Steps operands{place};
+  if (const NodeId value = call.argument(0); call.unit.isAggregate(call[0].getType()))
+    for (const Layout::Leaf &leaf : call.unit.layoutOf(call[0].getType()).leaves)
+      operands.push_back(nodes.load(leaf.type, nodes.field(value, leaf.offset)));
+  else
+    operands.push_back(value);
+  return nodes.detailed(UnseenCode::Surface,
+                        nodes.make(Op::Unseen, kVoid, operands, 0,
+                                   {call.here().range, call.lowering.spell(call[1]).text}));
+}
+
 /// The generator's state is the last argument of some functions, and the first of the others.
 Meaning advanceGenerator(LibraryCall &call) {
   for (const size_t position : {size_t{0}, call.count() - 1}) {
@@ -189,6 +210,7 @@ Rows intrinsicRows() {
       {"at", "fastAtomicAdd, fastSpecializedAtomicAdd", "atomic($0[$1])"},
       {"", "__ldg, __ldca, __ldcg, __ldcs, __ldlu, __ldcv, doLdg", "return *$0"},
       {"", "__stwb, __stcg, __stcs, __stwt", 2, hintedStore},
+      {"", "surf...write", 3, writeSurface},
       {"", "curand..., skipahead...", 1, advanceGenerator},
   };
   return kRows;

@@ -42,8 +42,10 @@ std::optional<NodeId> clusterOf(LibraryCall &call, NodeId configuration,
 
 NodeId packed(LibraryCall &call, llvm::ArrayRef<NodeId> operands) {
   const bool isPlain = call.name.contains("LaunchKernel");
-  return call.nodes.detailed(kPackedArguments | (isPlain ? 0 : kMayBeCooperative),
-                             call.nodes.make(Op::Launch, kVoid, operands, 0, call.here()));
+  return call.nodes.detailed(
+      kPackedArguments | (isPlain ? 0 : kMayBeCooperative),
+      call.nodes.make(Op::Launch, kVoid, operands, 0,
+                      {call.here().range, call.unit.stampOf(call.site.expression->getEndLoc())}));
 }
 
 Meaning notFollowed(LibraryCall &call) {

@@ -81,6 +81,31 @@ Meaning leadingZeros(LibraryCall &call) {
   return nodes.binary(Operator::Subtract, nodes.constant(kUInt32.bits, call.type), bits);
 }
 
+/// With a small constant, as where a vector's width is picked, it is a choice among that one's
+/// divisors.
+Meaning commonDivisor(LibraryCall &call) {
+  constexpr int64_t kLargest = 1024;
+  NodeBuilder &nodes = call.nodes;
+  for (const size_t side : {0, 1}) {
+    clang::Expr::EvalResult given;
+    if (!call[side].EvaluateAsInt(given, call.unit.context()))
+      continue;
+    const int64_t fixed = given.Val.getInt().tryExtValue().value_or(0);
+    if (fixed < 1 || fixed > kLargest)
+      continue;
+    const NodeId other = call.keep(number(call, 1 - side));
+    NodeId result = nodes.constant(1, call.type);
+    for (int64_t divisor = 2; divisor <= fixed; ++divisor)
+      if (fixed % divisor == 0)
+        result = nodes.make(
+            Op::If, call.type,
+            {nodes.cast(kBool, nodes.binary(Operator::Remainder, other, nodes.constant(divisor))),
+             result, nodes.constant(divisor, call.type)});
+    return result;
+  }
+  return call.yieldUnknown(Opacity::Computed, {number(call, 0), number(call, 1)});
+}
+
 template <Op Which> Meaning rounded(LibraryCall &call) {
   return takesNumbers(call) ? Meaning(call.nodes.make(Which, call.type, {number(call, 0)}))
                             : std::nullopt;
@@ -213,6 +238,7 @@ Rows valueRows() {
       {"...", "ceil_div, ATenCeilDiv, THCCeilDiv, DivideAndRoundUp", 2,
        arithmetic<Operator::CeilDivide>},
       {"at, cuda", "round_up", "return ($0 + $1 - 1) / $1 * $1"},
+      {"std, cuda", "gcd, __gcd", 2, commonDivisor},
       {"...", "clamp", 3, clamp},
       {"", "__umulhi", 2, highWord},
       {"...", "abs, labs, llabs", 1, magnitude},

@@ -1,7 +1,7 @@
-#include "checks/analyses/bounds/OwnSizes.h"
+#include "checks/analyses/policy/OwnBuffers.h"
 
-#include "checks/analyses/bounds/Overshoot.h"
-#include "checks/analyses/inspection/Triage.h"
+#include "checks/analyses/policy/Blame.h"
+#include "checks/analyses/policy/Extents.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/model/symbolic/ExprWalk.h"
 
@@ -12,7 +12,7 @@ namespace {
 
 /// The parameters of a size, without those that it is divided by: a tile's side is no free count.
 std::vector<Expr> countsIn(Expr size) {
-  ExprSet counts = symbolsOf(size, Traits::contractual());
+  ExprSet counts = callersSizesIn(size);
   walk(size, [&](Expr node) {
     if (node.is(Operator::Divide) || node.is(Operator::CeilDivide))
       counts.set_subtract(symbolsOf(node.operand(1)));
@@ -26,7 +26,25 @@ ExprSet sizesDemandedBy(const Launch &launch, const Access &access) {
   llvm::append_values(demand, access.offset, launch.grid.volume(), launch.block.volume());
   for (const Subobject &subobject : access.subobjects)
     demand.push_back(subobject.position);
-  return symbolsOf(demand, Traits::contractual());
+  return callersSizesIn(demand);
+}
+
+/// The sizes that only decide whether a block has work, where the index is the same in all blocks.
+std::vector<Expr> amountsOfWorkFor(const Launch &launch, const Access &access, Expr extent) {
+  if (access.offset.has(SymbolKind::BlockIdx))
+    return {};
+  std::vector<Expr> amounts{launch.grid.volume()};
+  std::vector<Expr> deciding{access.offset, extent, launch.block.volume()};
+  const ExprSet own = symbolsOf(access.offset, Traits::perThread());
+  for (const Expr test : conjunctsOf(access.path)) {
+    const ExprSet tested = symbolsOf(test, Traits::perThread());
+    const bool isOfBlock = test.has(SymbolKind::BlockIdx) &&
+                           llvm::none_of(tested, [&](Expr each) { return own.contains(each); });
+    (isOfBlock ? amounts : deciding).push_back(test);
+  }
+  ExprSet sizes = callersSizesIn(amounts);
+  sizes.set_subtract(callersSizesIn(deciding));
+  return {sizes.begin(), sizes.end()};
 }
 
 /// The parameters that only choose between branches, by being equal to constants or not.
@@ -73,7 +91,7 @@ bool expectsNoFurtherAxes(prover::Prover &prover, const Access &access, Expr byt
                           Expr furtherAxes) {
   constexpr Int kSide = 64;
   prover::Question question{bytes.pool().boolean(true), access.path};
-  for (const Expr size : symbolsOf(bytes, Traits::contractual()))
+  for (const Expr size : callersSizesIn(bytes))
     if (size.range().contains(kSide))
       question.conditions.push_back(equal(size, size == furtherAxes ? 1 : kSide));
   if (!prover.findWitness(question))
@@ -86,8 +104,8 @@ bool expectsNoFurtherAxes(prover::Prover &prover, const Access &access, Expr byt
 
 bool isUnrelated(const Launch &launch, const Access &access, Expr size) {
   ExprSet related = sizesDemandedBy(launch, access);
-  related.insert_range(symbolsOf(launch.facts, Traits::contractual()));
-  const ExprSet own = symbolsOf(size, Traits::contractual());
+  related.insert_range(callersSizesIn(launch.facts));
+  const ExprSet own = callersSizesIn(size);
   return !own.empty() && llvm::none_of(own, [&](Expr each) { return related.contains(each); });
 }
 
@@ -95,9 +113,6 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
   const Launch &launch = inspection.launch;
   prover::Prover &prover = inspection.prover;
   const Access &access = *overrun.access;
-  const bool ignoresSizes =
-      extent.isConstant() && launch.block.volume().isConstant() &&
-      symbolsOf(access.offset) == symbolsOf(access.offset, Traits::of(SymbolKind::ThreadIdx));
   const Buffer &buffer = launch.bufferOf(access);
   std::vector<Expr> own = countsIn(buffer.shape.empty() ? extent : buffer.bytes.value_or(extent));
   // A fixed number of blocks has nothing to do with how large the launcher made its tensor.
@@ -111,11 +126,23 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
   llvm::erase_if(own, [&](Expr count) {
     return !ignoresShape && holdsFixedComponents(inspection, overrun, count);
   });
-  if (ignoresSizes)
-    own = {launch.grid.volume()};
+  if (buffer.space != MemorySpace::Global || extent.isConstant())
+    llvm::append_range(own, amountsOfWorkFor(launch, access, extent));
   llvm::append_range(own, modesOf(launch, access, extent));
 
+  // A guard's own size may be what keeps the index in bounds.
+  const ExprSet allowed = callersSizesIn(own);
+  if (llvm::any_of(guardsOf(access), [&](const Guard &guard) {
+        const ExprSet sizes = callersSizesIn(guard.limit);
+        return !sizes.empty() &&
+               llvm::none_of(sizes, [&](Expr size) { return allowed.contains(size); }) &&
+               inspection.statements().follows(access.offset, guard.position);
+      }))
+    return;
   prover::Question question = overrun.question;
+  // The tests that a cut leaves behind may be those that keep a size from being tiny.
+  if (launch.is(LaunchKind::Cut) && buffer.space == MemorySpace::Global)
+    question.conditions.push_back(extent > access.width);
   // An empty tensor is for the hardening rules.
   if (!buffer.shape.empty())
     question.conditions.push_back(extent > 0);
@@ -127,31 +154,23 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
     question.conditions.push_back(equal(*further, 1));
     assumed = Doubt::NoFurtherAxes;
   }
-  std::vector<prover::Question> attempts{question};
-  attempts.back().sizes = prover::Sizes::Round;
+  std::vector<prover::Sizes> plans{prover::Sizes::Round};
   // A tensor's axes are free of each other, unless a check says otherwise.
-  if (buffer.shape.size() > 1) {
-    attempts.push_back(question);
-    attempts.back().sizes = prover::Sizes::Unequal;
-  }
+  if (buffer.shape.size() > 1)
+    plans.push_back(prover::Sizes::Unequal);
   if (ignoresShape)
-    attempts.push_back(question);
-  for (unsigned axis = 0; axis < kAxes; ++axis) {
-    for (const Tiling &tiling : inspection.tilings(axis)) {
-      if (const auto overshoot = overshootOf(launch, access, axis, tiling, prover.normalForm())) {
-        attempts.push_back(question);
-        attempts.back().sizes = prover::Sizes::Alike;
-        attempts.back().conditions.push_back(overshoot->isBeyond);
-      }
-    }
+    plans.push_back(prover::Sizes::Awkward);
+  std::optional<Judged> found = findOwnWitness(prover, question, plans, own);
+  for (const StatedExtent &stated :
+       found ? std::vector<StatedExtent>() : extentsStatedFor(inspection, access)) {
+    prover::Question beyond = question;
+    beyond.conditions.push_back(stated.isBeyond);
+    if (!found)
+      found = findOwnWitness(prover, beyond, prover::Sizes::Alike, own);
   }
-  for (const prover::Question &attempt : attempts) {
-    const std::optional<prover::Witness> witness = prover.findWitness(attempt);
-    if (witness && needsOnlyParametersOf(*witness, own)) {
-      overrun.witness = *witness;
-      overrun.doubts = doubtsOfFreeSizes(*witness).with(assumed);
-      return;
-    }
+  if (found) {
+    overrun.witness = found->witness;
+    overrun.doubts = found->doubts.with(assumed);
   }
 }
 

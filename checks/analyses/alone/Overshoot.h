@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/analyses/inspection/Rounding.h"
+#include "checks/analyses/alone/Rounding.h"
 #include "checks/model/symbolic/Launch.h"
 #include "checks/prover/algebra/NormalForm.h"
 

@@ -1,4 +1,4 @@
-#include "checks/analyses/inspection/Rounding.h"
+#include "checks/analyses/alone/Rounding.h"
 
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/model/symbolic/ExprWalk.h"

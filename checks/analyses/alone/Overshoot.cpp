@@ -1,4 +1,4 @@
-#include "checks/analyses/bounds/Overshoot.h"
+#include "checks/analyses/alone/Overshoot.h"
 
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/model/symbolic/ExprWalk.h"

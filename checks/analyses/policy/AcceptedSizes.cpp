@@ -1,0 +1,72 @@
+#include "checks/analyses/policy/AcceptedSizes.h"
+
+#include "checks/model/symbolic/Comparison.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace indexlint::analyses {
+
+std::vector<Expr> sizesAcceptedDespite(Inspection &inspection, const Limit &limit) {
+  const Launch &launch = inspection.launch;
+  ExprSet sizes = callersSizesIn(limit.isBroken);
+  if (!limit.isWithinEverydaySizes || limit.value.has(SymbolKind::Opaque))
+    return {};
+  const auto isPackedIntoBlock = [&](unsigned axis) {
+    return !launch.block[axis].isConstant() &&
+           inspection.statements().isLeftOut(launch.blockIdx[axis]) &&
+           llvm::any_of(inspection.statements().guards(), [&](const Guard &guard) {
+             return guard.position.has(Traits::blockIdx(axis)) &&
+                    inspection.statements().areSame(guard.limit, launch.block[axis]);
+           });
+  };
+  const bool isAccepted = sizes.size() == 1
+                              ? isOfTensors(sizes)
+                              : llvm::count_if(llvm::seq(kAxes), isPackedIntoBlock) > 1;
+  return isAccepted ? std::vector(sizes.begin(), sizes.end()) : std::vector<Expr>();
+}
+
+bool expectsLargeGrid(Inspection &inspection, unsigned axis) {
+  const Launch &launch = inspection.launch;
+  const Expr other = launch.grid[kAxes - axis];
+  const auto isLimit = [&](Expr value) {
+    return value.isConstant(kMaxGridExtent[axis]) || value.isConstant(kMaxGridExtent[axis] + 1);
+  };
+  return !other.isConstant() && llvm::any_of(conjunctsOf(launch.facts), [&](Expr fact) {
+    const std::optional<Comparison> test = comparisonOf(fact);
+    return test && test->orders() && isLimit(test->high) &&
+           inspection.statements().areSame(test->low, other);
+  });
+}
+
+bool rebuildsWideCount(Inspection &inspection, Expr product) {
+  const Launch &launch = inspection.launch;
+  return product.is(Operator::Multiply) && llvm::any_of(product.operands(), [&](Expr factor) {
+           if (!factor.core().is(SymbolKind::BlockIdx))
+             return false;
+           const Expr rows = launch.extentOf(factor.core()).core();
+           return rows.is(Operator::Divide) && rows.type().bits > kInt32.bits &&
+                  !rows.operand(1).isConstant() && isOfTensors(symbolsOf(rows, Traits::sizes()));
+         });
+}
+
+bool expectsEmptyInput(const Launch &launch) {
+  std::vector<Expr> tests;
+  for (const Launch &sibling : launch.siblings)
+    llvm::append_range(tests, sibling.facts);
+  bool isExpected = false;
+  walk(tests, [&](Expr node) {
+    isExpected |= node.is(ExprKind::Binary) && isComparison(node.op()) && node.place().isValid() &&
+                  !node.is(Operator::LessEqual) &&
+                  llvm::any_of(node.operands(), [](Expr side) { return side.isConstant(0); }) &&
+                  llvm::any_of(node.operands(), [](Expr side) {
+                    return !side.core().is(Operator::Remainder) && !side.core().type().isBool() &&
+                           side.range().hi > kMaxGridExtent[1] &&
+                           isOfTensors(symbolsOf(side, Traits::sizes()));
+                  });
+    return node.type().isBool() && !node.is(ExprKind::Symbol);
+  });
+  return isExpected;
+}
+
+} // namespace indexlint::analyses

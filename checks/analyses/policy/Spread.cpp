@@ -1,0 +1,157 @@
+#include "checks/analyses/policy/Spread.h"
+
+#include "checks/analyses/alone/Cut.h"
+#include "checks/analyses/policy/Extents.h"
+#include "checks/analyses/policy/Ragged.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
+
+namespace indexlint::analyses {
+namespace {
+
+using Cause = Promise::Cause;
+
+ExprSet spannedIn(Inspection &inspection, Expr position, Traits kind) {
+  ExprSet coordinates = symbolsOf(position, kind);
+  coordinates.remove_if([&](Expr each) { return inspection.launch.extentOf(each).isConstant(1); });
+  return coordinates;
+}
+
+/// Another launch may span the axis, and this one then has a limit of 1 by contract.
+bool isLeftOutEverywhere(Inspection &inspection, Expr coordinate) {
+  const Launch &launch = inspection.launch;
+  return coordinate.symbol().axis != 0 && inspection.statements().isLeftOut(coordinate) &&
+         !launch.hasOtherLaunchers && llvm::all_of(launch.siblings, [&](const Launch &sibling) {
+           return sibling.kernel->range != launch.kernel->range ||
+                  sibling.extentOf(coordinate).isConstant(1);
+         });
+}
+
+/// The limit is the size of another axis, and no guard holds this axis to its own.
+bool testsOtherSize(Inspection &inspection, const Guard &guard, Expr block) {
+  const Launch &launch = inspection.launch;
+  const auto sizesOf = [](Expr value) { return symbolsOf(value, Traits::sizes()); };
+  const ExprSet tested = sizesOf(guard.limit);
+  const ExprSet own = sizesOf(launch.extentOf(block));
+  const auto isOfOtherAxis = [&](Expr other) {
+    return other != block && llvm::set_is_subset(tested, sizesOf(launch.extentOf(other)));
+  };
+  const auto holdsToOwn = [&](const Guard &other) {
+    return symbolsOf(other.position).contains(block) &&
+           llvm::any_of(sizesOf(other.limit), [&](Expr size) { return own.contains(size); });
+  };
+  return !tested.empty() && llvm::any_of(launch.blockIdx.axes, isOfOtherAxis) &&
+         isKnownToKernel(launch, launch.extentOf(block)) &&
+         (llvm::set_is_subset(tested, own)
+              ? own.size() > tested.size()
+              : llvm::none_of(inspection.statements().guards(), holdsToOwn));
+}
+
+std::optional<Promise> promiseOnGrid(Inspection &inspection, const Guard &guard, Expr block) {
+  const Launch &launch = inspection.launch;
+  Statements &said = inspection.statements();
+  const unsigned axis = block.symbol().axis;
+  const std::optional<Expr> share = said.strideOf(guard.position, block);
+  // A share that is neither fixed nor the block's size may have been picked to fit.
+  if (!share || hasLaunchForTail(launch, guard.limit) ||
+      (!said.polynomial(*share).isConstant() &&
+       !llvm::set_is_subset(symbolsOf(*share), symbolsOf(launch.block[axis]))))
+    return std::nullopt;
+  for (const Rounding &rounding : inspection.roundings(axis))
+    if (rounding.roundsUp == guard.admitsLimit && guard.position.has(SymbolKind::ThreadIdx) &&
+        said.areSame(rounding.extent, guard.limit) && said.areSame(rounding.perBlock, *share))
+      return Promise{Cause::RoundedDown, block,
+                     guard.admitsLimit ? prover::Sizes::Round : prover::Sizes::Alike,
+                     rounding.condition};
+  if (testsOtherSize(inspection, guard, block))
+    return Promise{Cause::OtherSize, block, prover::Sizes::Unequal};
+  return std::nullopt;
+}
+
+bool readsExtent(Expr value) {
+  bool isRead = false;
+  walk(value, [&](Expr node) {
+    isRead |= node.is(ExprKind::BlockDim) || node.is(ExprKind::GridDim);
+    return !isRead && !node.is(ExprKind::Symbol);
+  });
+  return isRead;
+}
+
+} // namespace
+
+std::optional<StrideLoop> strideLoopOf(Inspection &inspection, const Guard &guard) {
+  Statements &said = inspection.statements();
+  const ExprSet rounds = roundsIn(guard.position);
+  std::optional<Expr> step;
+  walk(guard.position, [&](Expr node) {
+    if (node.is(Operator::Multiply) && rounds.size() == 1 && node.operand(0) == rounds[0] &&
+        readsExtent(node.operand(1)))
+      step = said.strideOf(guard.position, rounds[0]);
+    return node.has(SymbolKind::Counter) && !node.is(ExprKind::Symbol);
+  });
+  // In a rank, each coordinate but the outermost ends where another one's first step leads.
+  std::vector<std::pair<Expr, Expr>> strides;
+  for (const Expr coordinate : spannedIn(inspection, guard.position, Traits::coordinates())) {
+    const std::optional<Expr> stride = step ? said.strideOf(guard.position, coordinate) : step;
+    if (!stride)
+      return std::nullopt;
+    strides.emplace_back(coordinate, *stride);
+  }
+  std::vector<StrideLoop> ends;
+  for (const auto &[coordinate, stride] : strides)
+    if (const Expr span = stride * inspection.launch.extentOf(coordinate);
+        llvm::none_of(strides, [&](const auto &next) { return said.areSame(next.second, span); }))
+      ends.push_back({*step, span, coordinate});
+  return ends.size() == 1 && !said.areSame(ends[0].step, ends[0].span) ? std::optional(ends[0])
+                                                                       : std::nullopt;
+}
+
+std::optional<Promise> promiseOf(Inspection &inspection, const Guard &guard) {
+  Statements &said = inspection.statements();
+  // Any other `<=` is too generous, and the grid is right.
+  if (!guard.position.has(Traits::coordinates()) ||
+      (guard.admitsLimit && !said.polynomial(guard.limit).constantTerm() &&
+       !meansToAdmitLimit(inspection, guard)) ||
+      !said.polynomial(said.atOrigin(guard.position)).isConstant())
+    return std::nullopt;
+  if (guard.position.has(SymbolKind::Counter)) {
+    const std::optional<StrideLoop> loop = strideLoopOf(inspection, guard);
+    return loop ? std::optional(Promise{Cause::LongStride, loop->outermost, prover::Sizes::Round})
+                : std::nullopt;
+  }
+  const ExprSet blocks = spannedIn(inspection, guard.position, Traits::of(SymbolKind::BlockIdx));
+  if (!blocks.empty())
+    return blocks.size() == 1 ? promiseOnGrid(inspection, guard, blocks[0]) : std::nullopt;
+  // A helper that flattens all axes says nothing of any one.
+  const ExprSet read = symbolsOf(guard.position, Traits::of(SymbolKind::BlockIdx));
+  if (read.size() == 1 && isLeftOutEverywhere(inspection, read[0]))
+    return Promise{Cause::LeftOut, read[0], prover::Sizes::Round};
+  return std::nullopt;
+}
+
+bool readsOtherAxisInstead(Inspection &inspection, Expr coordinate, Traits used) {
+  const Launch &launch = inspection.launch;
+  return llvm::any_of(
+      (coordinate.is(SymbolKind::ThreadIdx) ? launch.threadIdx : launch.blockIdx).axes,
+      [&](Expr other) {
+        return used.hasAny(other.traits() & Traits::coordinates()) &&
+               inspection.statements().isLeftOut(other);
+      });
+}
+
+bool isMeantToSpan(Inspection &inspection, Expr coordinate, Traits used) {
+  const Expr extent = inspection.launch.extentOf(coordinate);
+  const unsigned axis = coordinate.symbol().axis;
+  const bool usesNextAxis =
+      coordinate.is(SymbolKind::BlockIdx) && axis == 1 && used.hasAny(Traits::blockIdx(2));
+  const auto isPassedIn = [](Expr size) {
+    return size.name().empty() || roleOf(size.name()) != Role::Unknown ||
+           llvm::is_contained({".x", ".y", ".z"}, size.name().take_back(2));
+  };
+  return usesNextAxis || readsOtherAxisInstead(inspection, coordinate, used) ||
+         (coordinate.is(SymbolKind::BlockIdx) && !inspection.roundings(axis).empty()) ||
+         llvm::none_of(symbolsOf(extent, Traits::sizes()), isPassedIn);
+}
+
+} // namespace indexlint::analyses
