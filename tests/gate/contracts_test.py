@@ -140,9 +140,9 @@ class NarrowedContract(Scratch):
 
     def test_harmful_changes_are_stopped(self):
         for old, new, said in [
-            ("row < rows", "row <= rows", "past what 'scale' needed"),
+            ("row < rows", "row < rows + 1", "past what 'scale' needed"),
             ("scales[row]", "scales[col]", "past what 'scale' needed of 'scales'"),
-            ("(cols + 127) / 128", "max(cols / 128, 1)", "leaves part of 'out' unwritten"),
+            ("(cols + 127) / 128", "(cols + 120) / 128", "leaves part of 'out' unwritten"),
             ("int64_t(row)", "row", "overflow"),
             ("min(rows, 1024)", "rows", "makes a launch of 'scale' fail"),
         ]:
@@ -151,6 +151,26 @@ class NarrowedContract(Scratch):
                 (finding,) = self.report(*SINCE, status=1)["findings"]
                 self.assertEqual(finding["rule"], "narrowed-contract")
                 self.assertIn(said, finding["message"])
+
+    def test_a_launch_with_sizes_that_are_not_modelled_is_compared(self):
+        source = """\
+__global__ void halve(float *out, const float *in, int n) {
+  for (int at = blockIdx.x * blockDim.x + threadIdx.x; at < n; at += gridDim.x * blockDim.x)
+    out[at] = in[at] / 2;
+}
+void run(float *out, const float *in, const int *sides, int rank, int passes) {
+  int n = 1;
+  for (int axis = 0; axis < rank; ++axis) n *= sides[axis];
+  for (int pass = 0; pass < passes; ++pass) halve<<<(n + 255) / 256, 256>>>(out, in, n);
+}
+"""
+        self.write("a.cu", source)
+        self.commit()
+        self.write("a.cu", source.replace("256", "128").replace("255", "127"))
+        self.assertEqual(self.report("--changed-since", "HEAD", ".")["summary"]["launches_not_compared"], 0)
+        self.write("a.cu", source.replace("in[at]", "in[at + 1]"))
+        (finding,) = self.report("--changed-since", "HEAD", ".", status=1)["findings"]
+        self.assertIn("past what 'run' needed of 'in'", finding["message"])
 
     def test_an_output_that_is_no_longer_written_is_stopped(self):
         launch = LIBRARY.splitlines()[-2]

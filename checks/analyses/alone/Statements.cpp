@@ -24,7 +24,9 @@ void addGuards(Guard guard, std::vector<Guard> &guards) {
   const auto below = [&](Expr position, Expr other) {
     addGuards({position, other, guard.admitsLimit, guard.place, guard.access}, guards);
   };
-  if (limit.is(Operator::Min) && !limit.isConstant()) {
+  if (guard.admitsLimit && limit.is(Operator::Subtract) && limit.operand(1).isConstant(1)) {
+    addGuards({guard.position, limit.operand(0), false, guard.place, guard.access}, guards);
+  } else if (limit.is(Operator::Min) && !limit.isConstant()) {
     below(guard.position, limit.operand(0));
     below(guard.position, limit.operand(1));
   } else if (!limit.has(Traits::perThread())) {
@@ -68,6 +70,8 @@ bool growsWith(Expr value, Traits coordinate) {
   for (size_t next = 0; next < signedParts.size(); ++next) {
     const auto [node, sign] = signedParts[next];
     if (!node.has(coordinate) || node.is(Operator::Remainder) ||
+        (node.is(Operator::Subtract) && node.operand(0).has(coordinate) &&
+         node.operand(1).has(coordinate) && coordinate != Traits::perThread()) ||
         (node.is(Operator::BitAnd) && node.range().hi < kMaxGridExtent[1]))
       continue;
     if (node.is(ExprKind::Symbol) && sign > 0)

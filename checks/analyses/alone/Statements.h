@@ -22,8 +22,8 @@ struct Guard {
 /// Those on the way to the access. `tid < min(n - first, 64)` is `first + tid < n` and `tid < 64`.
 std::vector<Guard> guardsOf(const Access &access);
 
-/// A remainder comes round again, so a test of it admits the whole of an axis. What is left of a
-/// count falls.
+/// A remainder, spelt out or not, comes round again, so a test of it admits the whole of an axis.
+/// What is left of a count falls.
 bool growsWith(Expr value, Traits coordinate);
 
 /// What a kernel and its launch say of their sizes, in arithmetic as it was meant: with no

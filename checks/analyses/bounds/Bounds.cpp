@@ -10,10 +10,12 @@
 #include "checks/analyses/bounds/Reaches.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetOperations.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace indexlint::analyses {
 namespace {
 
+constexpr int64_t kLeastEffort = prover::kFullEffort / 32;
 constexpr Traits kOpaque = Traits::of(SymbolKind::Opaque);
 
 class BoundsChecker {
@@ -112,6 +114,20 @@ private:
                : std::max(pastEnd, judge(access, extent, subobject, true));
   }
 
+  /// Most proofs are short, so one is tried however much has gone into other questions.
+  BoundsVerdict judgeInHaste(const prover::Question &question,
+                             const std::vector<prover::FormulaId> &key, BoundsVerdict doubt,
+                             bool isCallersToSize) {
+    const llvm::SaveAndRestore haste(prover.effort, kLeastEffort);
+    if (!launch.is(LaunchKind::Cut) && prover.isImpossible(question)) {
+      settled[key] = BoundsVerdict::Proved;
+      return verdictOnProof(question);
+    }
+    const bool isBeyondWork = isCallersToSize || doubt < BoundsVerdict::DependsOnParameters;
+    return settled[key] =
+               isBeyondWork || !inspection.isOutOfWork() ? doubt : BoundsVerdict::OutOfWork;
+  }
+
   BoundsVerdict causeOfDoubt(const Access &access, Expr bytes) const {
     const Expr shape = bytes + launch.grid.volume() + launch.block.volume();
     if (access.offset.has(kOpaque))
@@ -137,10 +153,9 @@ private:
     const std::vector<prover::FormulaId> key = prover.keyOf(question);
     if (const auto known = settled.find(key); known != settled.end())
       return known->second == BoundsVerdict::Proved ? verdictOnProof(question) : known->second;
-    if (!inspection.mayAsk(access.range, launch.range))
-      return inspection.isOutOfWork() ? BoundsVerdict::OutOfWork : causeOfDoubt(access, bytes);
-
     const bool isNoteAtMost = !llvm::set_is_subset(callersSizesIn(position), callersSizesIn(bytes));
+    if (!inspection.mayAsk(access.range, launch.range))
+      return judgeInHaste(question, key, causeOfDoubt(access, bytes), isNoteAtMost);
     prover::Answer answer = isNoteAtMost && !inspection.wantsNotes()
                                 ? prover::Answer{prover.isImpossible(question), std::nullopt}
                                 : prover.ask(question);
@@ -173,7 +188,7 @@ private:
 
   void classify(Overrun &overrun) const {
     const Access &access = *overrun.access;
-    const Traits coordinates = access.offset.traits() & Traits::coordinates();
+    const Traits coordinates = access.offset.traits() & overrun.along;
     const Traits blocks = coordinates & Traits::of(SymbolKind::BlockIdx);
     const bool isGlobal =
         launch.bufferOf(access).space == MemorySpace::Global && !launch.is(LaunchKind::Assumed);

@@ -20,6 +20,20 @@ bool passesGuardByWrapping(const Access &access, const prover::Witness &witness)
   return wraps;
 }
 
+/// An index that is no larger than in the first block was reduced in a way that is not seen
+/// through.
+bool comesRoundAgain(const Access &access, const StatedExtent &stated, prover::Witness witness) {
+  constexpr Int kWideStride = 4096;
+  for (const Expr size : symbolsOf(access.offset, Traits::sizes()))
+    if (!witness.needs.contains(size) && witness[size] == 1)
+      witness.values[size] = kWideStride;
+  prover::Witness first = witness;
+  for (const Expr block : symbolsOf(stated.position, Traits::of(SymbolKind::BlockIdx)))
+    first.values[block] = 0;
+  return first[stated.position] < witness[stated.position] && witness.valueOf(access.offset) &&
+         first[access.offset] >= witness[access.offset];
+}
+
 /// A test of a ticket or a flag is the same whatever a thread's position is. The witness's run
 /// shows whether the thread passes it.
 bool isBlindToPosition(Expr test) {
@@ -43,7 +57,8 @@ std::optional<Overrun> InferredExtents::findOverrun(const Access &access,
   std::vector<prover::FormulaId> key = prover.keyOf(question);
   const std::optional<prover::Witness> witness =
       fruitless.contains(key) ? std::nullopt : prover.ask(question).witness;
-  if (!witness || passesGuardByWrapping(access, *witness)) {
+  if (!witness || passesGuardByWrapping(access, *witness) ||
+      comesRoundAgain(access, stated, *witness)) {
     fruitless.insert(std::move(key));
     return std::nullopt;
   }
@@ -59,7 +74,8 @@ std::optional<Overrun> InferredExtents::findOverrun(const Access &access,
                  .inferredExtent = stated.extent,
                  .guard = std::nullopt,
                  .statedAt = stated.place,
-                 .statedAs = stated.statedAs};
+                 .statedAs = stated.statedAs,
+                 .along = stated.position.traits() & Traits::coordinates()};
 }
 
 void InferredExtents::findOverruns(const Access &access, llvm::function_ref<bool(Overrun)> take) {

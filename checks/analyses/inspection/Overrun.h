@@ -26,6 +26,8 @@ struct Overrun {
   /// For an inferred extent: where the code states it, and how.
   SourceRange statedAt = {};
   const char *statedAs = "";
+  /// The coordinates of the position that passes it.
+  Traits along = Traits::coordinates();
 
   bool lacksGuard() const { return isByPosition && !guard && !isBeforeStart; }
   bool passesGuard() const { return isByPosition && guard; }

@@ -39,9 +39,11 @@ std::optional<Expr> positionInTiles(Inspection &inspection, const Access &access
   const Launch &launch = inspection.launch;
   Statements &said = inspection.statements();
   const ExprSet movers = symbolsOf(start, Traits::perThread());
+  if (movers.size() != 1)
+    return std::nullopt;
   const std::optional<Expr> tile = said.strideOf(start, movers.front());
   const std::optional<Expr> bytes = said.strideOf(access.offset, movers.front());
-  if (movers.size() != 1 || !tile || !bytes || !said.polynomial(said.atOrigin(start)).isZero())
+  if (!tile || !bytes || !said.polynomial(said.atOrigin(start)).isZero())
     return std::nullopt;
   for (unsigned axis = 0; axis < kAxes; ++axis) {
     const Expr thread = launch.threadIdx[axis];

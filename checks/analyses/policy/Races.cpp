@@ -106,7 +106,12 @@ std::optional<Judged> findMeeting(Inspection &inspection, const Access &first, c
       llvm::append_range(own, round->needs);
     else if ((isShared || second.kind == AccessKind::Read) && !hasParameters)
       llvm::append_range(own, amountsOfWorkIn(*round, prover.sizes()));
-    if (const Doubts doubts = doubtsAllowing(*round, own); isFirm(doubts))
+    // A block's side that the host looks up may be the only one that the kernel is written for.
+    auto allowed = callersSizesIn(own).takeVector();
+    for (const Expr side : launch.block.axes)
+      if (launch.originals.contains(side.core()))
+        llvm::erase(allowed, side.core());
+    if (const Doubts doubts = doubtsAllowing(*round, allowed); isFirm(doubts))
       return Judged{*round, doubts};
   }
   return Judged{*witness, doubtsOf(*witness)};

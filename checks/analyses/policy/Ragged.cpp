@@ -71,7 +71,9 @@ bool hasLaunchForTail(const Launch &launch, Expr size) {
       for (const Scalar &member : llvm::make_second_range(argument.contents))
         given.push_back(member.value);
     return sibling.chevrons != launch.chevrons && sibling.launcher == launch.launcher &&
-           (own.empty() ? sibling.kernel->range == launch.kernel->range : splits(given, isOfSize));
+           (own.empty() ? llvm::any_of(llvm::make_first_range(launch.buffers),
+                                       [&](BufferId id) { return sibling.buffers.contains(id); })
+                        : splits(given, isOfSize));
   });
 }
 

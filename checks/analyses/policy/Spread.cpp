@@ -53,10 +53,12 @@ std::optional<Promise> promiseOnGrid(Inspection &inspection, const Guard &guard,
   Statements &said = inspection.statements();
   const unsigned axis = block.symbol().axis;
   const std::optional<Expr> share = said.strideOf(guard.position, block);
-  // A share that is neither fixed nor the block's size may have been picked to fit.
+  // A share that is not fixed may have been picked to fit, unless it is the block's size and the
+  // limit is open.
   if (!share || hasLaunchForTail(launch, guard.limit) ||
       (!said.polynomial(*share).isConstant() &&
-       !llvm::set_is_subset(symbolsOf(*share), symbolsOf(launch.block[axis]))))
+       (guard.limit.isConstant() ||
+        !llvm::set_is_subset(symbolsOf(*share), symbolsOf(launch.block[axis])))))
     return std::nullopt;
   for (const Rounding &rounding : inspection.roundings(axis))
     if (rounding.roundsUp == guard.admitsLimit && guard.position.has(SymbolKind::ThreadIdx) &&
@@ -111,8 +113,7 @@ std::optional<Promise> promiseOf(Inspection &inspection, const Guard &guard) {
   Statements &said = inspection.statements();
   // Any other `<=` is too generous, and the grid is right.
   if (!guard.position.has(Traits::coordinates()) ||
-      (guard.admitsLimit && !said.polynomial(guard.limit).constantTerm() &&
-       !meansToAdmitLimit(inspection, guard)) ||
+      (guard.admitsLimit && !meansToAdmitLimit(inspection, guard)) ||
       !said.polynomial(said.atOrigin(guard.position)).isConstant())
     return std::nullopt;
   if (guard.position.has(SymbolKind::Counter)) {

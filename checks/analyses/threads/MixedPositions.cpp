@@ -34,8 +34,14 @@ std::optional<Judged> findHarm(Inspection &inspection, const MixedPosition &mixe
     return std::nullopt;
   if (!inspection.statements().isLeftOut(mixed.thread))
     return findSharedPosition(inspection, *mixed.access, position);
-  return findOwnWitness(inspection.prover, {mixed.stride > 1, {}}, prover::Sizes::Round,
-                        mixed.stride);
+  const std::vector<Guard> guards = guardsOf(*mixed.access);
+  const auto guard = llvm::find_if(guards, [&](const Guard &each) {
+    return inspection.statements().areSame(each.position, position);
+  });
+  if (guard == guards.end())
+    return std::nullopt;
+  return findOwnWitness(inspection.prover, {mixed.stride > 1 && guard->limit > 1, {}},
+                        prover::Sizes::Round, {mixed.stride, guard->limit});
 }
 
 } // namespace

@@ -50,6 +50,14 @@ std::optional<Shortfall> findShortfall(Inspection &inspection, const Guard &guar
   Rewriter oneFurther = substituting(std::move(next));
   const Expr position = oneFurther(guard.position);
   prover::Question question{guard.admits(position), oneFurther(plainTestsOf(access))};
+  const Expr offset = oneFurther(access.offset);
+  const std::optional<Expr> bytes = launch.bufferOf(access).bytes;
+  if (!offset.has(SymbolKind::Opaque)) {
+    if (!inspection.statements().follows(access.offset, guard.position))
+      return std::nullopt;
+    if (bytes && !bytes->has(SymbolKind::Opaque) && !launch.bufferOf(access).isGiven)
+      question.conditions.push_back(offset + access.width <= *bytes);
+  }
   if (promise.condition)
     question.conditions.push_back(*promise.condition);
   if (inspection.prover.isImpossible(question))
@@ -61,7 +69,7 @@ std::optional<Shortfall> findShortfall(Inspection &inspection, const Guard &guar
   if (!found)
     return std::nullopt;
   Shortfall shortfall{*found, guard, promise, found->witness[position],
-                      found->witness.valueOf(oneFurther(access.offset))};
+                      found->witness.valueOf(offset)};
   const std::vector<const Access *> allies = alliesOf(launch, access);
   // Rounds of a loop may be unrolled by hand, which only their addresses show.
   const bool isStrided = promise.cause == Promise::Cause::LongStride;
@@ -138,6 +146,8 @@ std::optional<Judged> findSharedPosition(Inspection &inspection, const Access &a
     differ = differ || !equal(coordinate, prover.inOtherThread(coordinate));
   prover::Question question{equal(position, prover.inOtherThread(position)) && differ,
                             plainTestsOf(access)};
+  if (!access.offset.has(SymbolKind::Opaque))
+    question.conditions.push_back(equal(access.offset, prover.inOtherThread(access.offset)));
   llvm::append_range(question.conditions, prover.inOtherThread(plainTestsOf(access)));
   const Launch &launch = inspection.launch;
   return findOwnWitness(prover, question, prover::Sizes::Round,

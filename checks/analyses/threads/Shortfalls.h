@@ -25,7 +25,7 @@ Finding &reportShortfall(Inspection &inspection, const Shortfall &shortfall, std
 std::string adviceOnStep(Expr outermost);
 
 /// Two threads that differ in the coordinates which a position is made from, and still have the
-/// same one when they come to the access.
+/// same one, and the same address, when they come to the access.
 std::optional<Judged> findSharedPosition(Inspection &inspection, const Access &access,
                                          Expr position);
 

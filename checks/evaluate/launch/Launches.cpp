@@ -10,6 +10,8 @@ namespace indexlint::evaluate {
 namespace {
 
 constexpr uint64_t kStepsPerKernel = 2'000'000;
+/// About 2 GiB.
+constexpr uint32_t kMostValues = 12'000'000;
 
 /// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
 void pinExtents(Launch &launch) {
@@ -23,6 +25,26 @@ void pinExtents(Launch &launch) {
         extent = extent.pool().constant(fact.operand(1).value(), extent.type());
     }
   }
+}
+
+/// What a pointer may be. A kernel is one of them however many of the host's branches lead to it.
+ExprSet targetsOf(Expr pointer) {
+  ExprSet targets;
+  walk(pointer, [&](Expr node) {
+    if (node.type().isPointer() && !node.is(ExprKind::Select))
+      targets.insert(node);
+    return node.type().isPointer() && node.is(ExprKind::Select);
+  });
+  return targets;
+}
+
+Expr whenItIs(Expr pointer, Expr target) {
+  return Rewriter([&](Expr node) -> std::optional<Expr> {
+    if (!node.type().isPointer())
+      return node;
+    return node.is(ExprKind::Select) ? std::nullopt
+                                     : std::optional(node.pool().boolean(node == target));
+  })(pointer);
 }
 
 /// The function beyond so many wrappers, or the one around it if that is a lambda.
@@ -89,14 +111,18 @@ void Launches::launch(const Node &node) {
                                         llvm::MutableArrayRef(launch.dynamicSharedBytes)))
     value = machine.settled(value);
   const auto forEachKernel = [&](KernelAction action) {
-    const llvm::SaveAndRestore before(state);
-    const llvm::SaveAndRestore keptAborts(machine.aborts);
-    calls.forEachCallee(pointer, kVoid, [&](std::optional<link::Routine> kernel) {
-      const bool isPacked = (node.detail & kPackedArguments) != 0;
-      action(kernel, kernel && isPacked ? unpackArguments(*kernel, given.front(), node)
-                                        : std::vector<Expr>(given.begin(), given.end()));
-      return machine.nothing;
-    });
+    for (const Expr target : targetsOf(pointer)) {
+      const llvm::SaveAndRestore before(state);
+      const llvm::SaveAndRestore keptAborts(machine.aborts);
+      for (const Expr test : conjunctsOf(whenItIs(pointer, target)))
+        state.assume(test);
+      calls.forEachCallee(target, kVoid, [&](std::optional<link::Routine> kernel) {
+        const bool isPacked = (node.detail & kPackedArguments) != 0;
+        action(kernel, kernel && isPacked ? unpackArguments(*kernel, given.front(), node)
+                                          : std::vector<Expr>(given.begin(), given.end()));
+        return machine.nothing;
+      });
+    }
   };
   const Objects reachable = deviceMemoryFrom(given);
   const size_t launchesBefore = launches.size();
@@ -124,6 +150,8 @@ std::optional<std::string> Launches::reasonToSkip(link::Routine kernel,
     return "the preprocessor drops the body of its kernel";
   if (kernel->definition != Definition::Here || argumentCount != kernel->parameters.size())
     return "the body of its kernel is not in the files given";
+  if (pool.size() > kMostValues && file.evaluatedKernels.contains(kernel->range))
+    return "its entry point exceeds the limit on memory";
   return std::nullopt;
 }
 

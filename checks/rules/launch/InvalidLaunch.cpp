@@ -55,7 +55,8 @@ void checkUntestedAxis(Inspection &inspection) {
 
 void checkInvalidLaunch(Inspection &inspection) {
   analyses::reportBrokenLimit(inspection, otherLimitsOf(inspection.launch));
-  if (inspection.findings.empty())
+  // With unbounded-grid on, that rule speaks of this axis as of all others.
+  if (!inspection.isLaunchWrong && !inspection.isSelected("unbounded-grid"))
     checkUntestedAxis(inspection);
   if (!inspection.launch.mayBeCooperative)
     checkGridBarriers(inspection);

@@ -45,6 +45,11 @@ void checkUncheckedPrecondition(Inspection &inspection) {
     // That a size is positive goes without saying, and a launch limit is unbounded-grid's concern.
     if (finding->replay.fault == Replay::Fault::RefusedLaunch && finding->rule != "block-too-large")
       continue;
+    const auto isFault = [&](const Finding &other) {
+      return other.cause == finding->cause && other.severity > Severity::Note;
+    };
+    if (llvm::any_of(inspection.findings, isFault))
+      continue;
     // No check can be written for what has no name.
     if (parameter.name().empty())
       continue;

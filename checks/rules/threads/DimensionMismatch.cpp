@@ -196,10 +196,16 @@ bool checkMixed(Inspection &inspection) {
        witness,
        {mixed->stride, thread.extent},
        {}});
-  inspection.note(finding, mixed->access->range,
-                  witness[mixed->stride < thread.extent] != 0
-                      ? "so threads of different blocks come here with one position"
-                      : "so most positions never come here");
+  if (inspection.statements().isLeftOut(mixed->thread)) {
+    inspection.note(finding, mixed->access->range, "so no thread comes here with position 1");
+  } else {
+    Example &example = finding.witness;
+    example.threads = {inspection.thread(witness), inspection.otherThread(witness)};
+    inspection.note(finding, mixed->access->range,
+                    text("so {0} and {1} come here with one position",
+                         analyses::describe(example.threads[0], example),
+                         analyses::describe(example.threads[1], example)));
+  }
   inspection.help(finding, mixed->place,
                   text("write 'blockIdx.{0} * blockDim.{0} + threadIdx.{0}'",
                        kAxisNames[mixed->block.symbol().axis]));

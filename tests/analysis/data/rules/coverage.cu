@@ -39,7 +39,7 @@ void onlyTheLiveOnes() {
 void flatGrid(float *v, int width, int height) {
   clearPlane<<<(width * height + 255) / 256, 256>>>(v, width, height); // expect: dimension-mismatch warning
 }
-void byContract(float *v, int n) { clear<<<n / 256, 256>>>(v, n); }
+void roundedDown(float *v, int n) { clear<<<n / 256, 256>>>(v, n); } // expect: uncovered-elements warning
 
 __global__ void stride(float *v, int n) {
   for (int i = AT; i < n; i += gridDim.x * blockDim.x)

@@ -26,10 +26,10 @@ static void checkSteps(const View &view, bool isMerged) {
     assert((isMerged ? view.steps[axis] * view.sides[axis] : view.steps[axis]) % 4 == 0);
 }
 
-__global__ void add(float *sum, long cols, long rows) {
+__global__ void add(float *sum, long cols, long rows, long planes) {
   const long col = blockIdx.x * long(blockDim.x) + threadIdx.x;
   const long row = blockIdx.y * long(blockDim.y) + threadIdx.y;
-  if (col < cols && row < rows)
+  if (col < cols && row < rows && blockIdx.z * long(blockDim.z) + threadIdx.z < planes)
     sum[((blockIdx.z * long(blockDim.z) + threadIdx.z) * rows + row) * cols + col] += 1;
 }
 
@@ -51,5 +51,5 @@ void addAll(const View &a, const View &b, const View &sum) {
   const dim3 grid((cols + block.x - 1) / block.x, (rows + block.y - 1) / block.y,
                   (planes + block.z - 1) / block.z);
   assert(grid.z <= 65535);
-  add<<<grid, block>>>(sum.data, cols, rows); // expect: unbounded-grid warning
+  add<<<grid, block>>>(sum.data, cols, rows, planes); // expect: unbounded-grid warning
 }

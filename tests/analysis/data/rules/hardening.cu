@@ -16,7 +16,7 @@ __global__ void narrowed(float *v, int stride) {
 }
 __global__ void clear(float *v, int n) {
   if (AT < n)
-    v[AT] = 0; // expect: unchecked-precondition warning
+    v[AT] = 0;
 }
 __global__ void clearWhole(float *v, int n) {
   if (AT < n)
@@ -34,7 +34,8 @@ void products(float *v, int n, int stride, int64_t wideStride) {
   widenedFirst<<<n, 1>>>(v, stride);
   narrowed<<<n, 1>>>(v, wideStride);
 }
-void multiplesOnly(float *v, int n) { clear<<<n / 256, 256>>>(v, n); }
+void smallOnly(float *v, int n) { clear<<<1, n>>>(v, n); } // expect: unchecked-precondition warning
+void multiplesOnly(float *v, int n) { clear<<<n / 256, 256>>>(v, n); } // expect: uncovered-elements warning
 void saysSo(float *v, int n) {
   assert(n % 256 == 0);
   clearWhole<<<n / 256, 256>>>(v, n);
