@@ -98,6 +98,7 @@ void evaluateEntries(link::Linker &linker, size_t unit,
   for (const Function &function : linker.program(unit).functions)
     if (linkNames.contains(function.linkName) && !paths.leadsToLaunch(function))
       routines.push_back({&function, unit});
+  uint64_t kernelSteps = 0;
   HostBudget budget(unit);
   for (const link::Routine routine : routines) {
     // What only this file's own functions call has no contract with anybody else.
@@ -110,12 +111,14 @@ void evaluateEntries(link::Linker &linker, size_t unit,
         routine->definition != Definition::Here || routine->differsOnHost)
       continue;
     FileRecord file(linker, unit, paths);
+    file.kernelSteps = kernelSteps;
     budget.spend(file, routine, [&](Evaluator &evaluator) {
       Entry entry = evaluator.describeEntry(routine);
       for (Launch &launch : entry.launches)
         launch.siblings = entry.launches;
       consume(entry);
     });
+    kernelSteps = file.kernelSteps;
   }
 }
 

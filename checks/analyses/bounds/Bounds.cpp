@@ -114,12 +114,13 @@ private:
                : std::max(pastEnd, judge(access, extent, subobject, true));
   }
 
-  /// Most proofs are short, so one is tried however much has gone into other questions.
+  /// Most proofs are short, so one is tried after other questions have used up the share.
   BoundsVerdict judgeInHaste(const prover::Question &question,
                              const std::vector<prover::FormulaId> &key, BoundsVerdict doubt,
                              bool isCallersToSize) {
     const llvm::SaveAndRestore haste(prover.effort, kLeastEffort);
-    if (!launch.is(LaunchKind::Cut) && prover.isImpossible(question)) {
+    if (!launch.is(LaunchKind::Cut) && inspection.mayAskBriefly() &&
+        prover.isImpossible(question)) {
       settled[key] = BoundsVerdict::Proved;
       return verdictOnProof(question);
     }

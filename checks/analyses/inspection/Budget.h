@@ -39,6 +39,8 @@ public:
 
   /// What may be spent on the current launch of this kernel.
   Share shareOf(AccountKey accountKey);
+  /// Whether not even a short proof is to be tried any more.
+  bool isSpent(AccountKey accountKey, int64_t uncharged);
   void charge(AccountKey accountKey, int64_t work) { accounts[accountKey].work += work; }
   /// For the part of that work which ended with no answer.
   void noteWasted(AccountKey accountKey, const Topic &topic, int64_t work);

@@ -55,6 +55,8 @@ public:
   /// this launch or an earlier one. The questions that follow are charged to them.
   bool mayAsk(SourceRange first = {}, SourceRange second = {});
   bool isOutOfWork();
+  /// Whether the kernel has work left for a short proof, though the rule may have none.
+  bool mayAskBriefly() { return !budget.isSpent(accountKey, workDone() - workBefore); }
   /// A prover for which sizes have no ordinary limit.
   prover::Prover &extremeProver();
   Int gpuBytes() const { return options.gpuBytes; }

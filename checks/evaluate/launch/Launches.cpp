@@ -10,8 +10,8 @@ namespace indexlint::evaluate {
 namespace {
 
 constexpr uint64_t kStepsPerKernel = 2'000'000;
-/// About 2 GiB.
-constexpr uint32_t kMostValues = 12'000'000;
+/// Beyond this, a further instantiation of a kernel has its launch checked, but not its body.
+constexpr uint64_t kKernelStepsPerFile = 8'000'000;
 
 /// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
 void pinExtents(Launch &launch) {
@@ -150,8 +150,6 @@ std::optional<std::string> Launches::reasonToSkip(link::Routine kernel,
     return "the preprocessor drops the body of its kernel";
   if (kernel->definition != Definition::Here || argumentCount != kernel->parameters.size())
     return "the body of its kernel is not in the files given";
-  if (pool.size() > kMostValues && file.evaluatedKernels.contains(kernel->range))
-    return "its entry point exceeds the limit on memory";
   return std::nullopt;
 }
 
@@ -220,7 +218,11 @@ void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Ex
   const llvm::SaveAndRestore onDevice(values.isInKernel, true);
   const llvm::SaveAndRestore<const Frame *> caller(machine.kernelCaller, frame);
   const llvm::SaveAndRestore ownSteps(machine.steps, uint64_t{0});
-  const llvm::SaveAndRestore ownLimit(machine.stepLimit, kStepsPerKernel);
+  const llvm::SaveAndRestore ownLimit(machine.stepLimit,
+                                      file.kernelSteps > kKernelStepsPerFile &&
+                                              file.evaluatedKernels.contains(kernel->range)
+                                          ? 0
+                                          : kStepsPerKernel);
   const llvm::SaveAndRestore ownUnrolling(machine.unrollFactor, 1U);
   for (uint8_t axis = 0; axis < kAxes; ++axis) {
     const auto coordinate = [&](SymbolKind kind, Int limit) {
@@ -259,6 +261,7 @@ void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Ex
       buffer.bytes.reset();
       buffer.shape.clear();
     }
+  file.kernelSteps += machine.steps;
 }
 
 // A function that is handed the kernel, the grid and the block has no say in the launch.

@@ -60,6 +60,7 @@ struct FileRecord {
   SkippedLaunches skipped;
   /// The distinct ways in which each kernel has been launched from each node, as hashes.
   llvm::DenseMap<std::pair<const Node *, const Function *>, std::set<size_t>> contexts;
+  uint64_t kernelSteps = 0;
   std::map<size_t, std::vector<link::GlobalWriters>> globalWriters;
   std::map<SourceRange, std::set<SourceRange>> launchers;
 };
