@@ -51,8 +51,9 @@ void enter(FileRecord &file, HostBudget &budget, link::Routine routine, Doubts d
       !(routine.unit == file.unit && file.linker.callsOf(routine).hasLaunch))
     return passOver(file, routine);
   const auto deliver = [&](std::vector<Launch> launches) {
-    const auto real = llvm::ArrayRef(launches).take_until(
-        [](const Launch &each) { return each.is(LaunchKind::Copy); });
+    const auto real = llvm::ArrayRef(launches).take_until([](const Launch &each) {
+      return each.is(LaunchKind::Copy) || each.is(LaunchKind::Instance);
+    });
     for (Launch &launch : launches) {
       launch.siblings = real;
       launch.entry = routine.function;
@@ -98,7 +99,6 @@ void evaluateEntries(link::Linker &linker, size_t unit,
   for (const Function &function : linker.program(unit).functions)
     if (linkNames.contains(function.linkName) && !paths.leadsToLaunch(function))
       routines.push_back({&function, unit});
-  uint64_t kernelSteps = 0;
   HostBudget budget(unit);
   for (const link::Routine routine : routines) {
     // What only this file's own functions call has no contract with anybody else.
@@ -111,14 +111,12 @@ void evaluateEntries(link::Linker &linker, size_t unit,
         routine->definition != Definition::Here || routine->differsOnHost)
       continue;
     FileRecord file(linker, unit, paths);
-    file.kernelSteps = kernelSteps;
     budget.spend(file, routine, [&](Evaluator &evaluator) {
       Entry entry = evaluator.describeEntry(routine);
       for (Launch &launch : entry.launches)
         launch.siblings = entry.launches;
       consume(entry);
     });
-    kernelSteps = file.kernelSteps;
   }
 }
 

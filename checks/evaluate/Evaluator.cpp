@@ -17,6 +17,7 @@ std::vector<Launch> Evaluator::runEntry(link::Routine entry, Doubts assumed) {
   calls.invoke(entry, calls.unknownArguments(entry), kVoid, {});
   std::vector<Launch> found = launches.take();
   std::ranges::move(copies.take(), std::back_inserter(found));
+  std::ranges::move(summaries.take(), std::back_inserter(found));
   return found;
 }
 
@@ -147,6 +148,8 @@ Expr Evaluator::call(const Node &node) {
       file.passedOver.insert(callee->function);
     if (effects)
       effects->noteUnseenCall(node, callee ? callee->function : nullptr, arguments);
+    else if (callee && running == nullptr && isOverBudget())
+      summaries.checkCall(*callee, arguments, node.range);
     return unseenCalls.call(node, callee, arguments);
   });
 }

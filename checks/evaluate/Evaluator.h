@@ -5,6 +5,7 @@
 #include "checks/evaluate/calls/Unwinding.h"
 #include "checks/evaluate/launch/HostEffects.h"
 #include "checks/evaluate/launch/Launches.h"
+#include "checks/evaluate/launch/Summaries.h"
 #include "checks/evaluate/loops/LoopProbe.h"
 #include "checks/evaluate/memory/Transfers.h"
 #include "checks/model/symbolic/Entry.h"
@@ -61,6 +62,7 @@ private:
   UnseenCalls unseenCalls{*this, pointers, recorder, globals, absentCode};
   Unwinding unwinding{*this};
   Launches launches{*this, pointers, recorder, calls, tensors, assumptions};
+  Summaries summaries{*this, pointers, calls, globals, launches};
   HostCopies copies{*this, pointers, recorder};
   LoopHints loopHints;
   /// Only while an entry point is described.

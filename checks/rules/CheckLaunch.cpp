@@ -35,10 +35,25 @@ void addWitnessedAccesses(Finding &finding, const Launch &launch, llvm::ArrayRef
   finding.accesses = analyses::witnessedAccesses(launch, files, witness, llvm::to_vector(places));
 }
 
+/// Whether the host tests that the size is a multiple of something that is not modelled.
+bool isTestedForMultiple(const Launch &whole, Expr size) {
+  return llvm::any_of(conjunctsOf(whole.facts), [&](Expr fact) {
+    if (!fact.is(Operator::Equal) || !fact.operand(1).isConstant(0))
+      return false;
+    const Expr rest = fact.operand(0).core();
+    return rest.is(Operator::Remainder) && rest.operand(1).has(SymbolKind::Opaque) &&
+           rest.operand(0).core() == size.core();
+  });
+}
+
 /// Whether the host is proved never to give the launch the witness's sizes. Of those that the cut
 /// has made, any value as ragged as the witness's will do.
 bool isRuledOut(const Launch &cut, const Launch &whole, const Witness &witness,
                 prover::Solver &solver) {
+  if (llvm::any_of(witness.needs, [&](Expr size) {
+        return isTestedForMultiple(whole, cut.originals.lookup_or(size, size));
+      }))
+    return true;
   std::vector<Expr> pins{whole.dynamicSharedBytes.pool().boolean(true)};
   for (const Expr size : witness.needs)
     if (const auto original = cut.originals.find(size); original == cut.originals.end())
@@ -64,8 +79,7 @@ std::optional<Launch> LaunchChecker::cutOut(const Launch &launch,
   const auto isFault = [](const Finding &finding) {
     return finding.severity > Severity::Note && findRule(finding.rule)->group == RuleGroup::Default;
   };
-  if (!launch.is(LaunchKind::Written) || (launch.isTruncated && launch.accesses.empty()) ||
-      llvm::any_of(inContext.findings, isFault) ||
+  if (!launch.is(LaunchKind::Written) || llvm::any_of(inContext.findings, isFault) ||
       judgedAlone.contains({launch.chevrons, launch.kernel}) ||
       budgetAlone.shareOf({launch.kernel->range, RuleGroup::Default}).perRule == 0 ||
       !analyses::isWorthCutting(launch))

@@ -27,8 +27,8 @@ Rule rule(llvm::StringRef name, void (*check)(Inspection &), llvm::StringRef sum
 
 llvm::ArrayRef<Rule> ruleTable() {
   using enum LaunchKind;
-  static const Coverage shape{.kinds = {Written, Cut}, .isAlwaysChecked = true};
-  static const Coverage bounds{.kinds = {Written, Cut, Library, Prepared, Assumed},
+  static const Coverage shape{.kinds = {Written, Cut, Instance}, .isAlwaysChecked = true};
+  static const Coverage bounds{.kinds = {Written, Cut, Library, Prepared, Instance, Assumed},
                                .isAlwaysChecked = true};
   static const Coverage copies{.kinds = {Copy}, .isAlwaysChecked = true};
   static const Coverage alone{.kinds = {Written, Cut}};

@@ -33,6 +33,17 @@ bool isCheckedByHost(const Launch &launch, const Buffer &buffer, Expr extent) {
   return isChecked;
 }
 
+/// Whether the host's tests of a row's stride leave room for every thread of the last tile.
+bool fitsCheckedStride(Inspection &inspection, const Access &access, const StatedExtent &stated) {
+  constexpr Traits kOfHost = Traits::sizes() | Traits::of(Opacity::Unmodelled);
+  const ExprSet tested = symbolsOf(inspection.launch.facts, kOfHost);
+  const ExprSet own = symbolsOf({stated.extent, stated.position}, kOfHost);
+  return llvm::any_of(symbolsOf(access.offset, kOfHost), [&](Expr stride) {
+    return tested.contains(stride) && !own.contains(stride) &&
+           inspection.prover.isImpossible({stated.position >= stride, access.path});
+  });
+}
+
 /// What tells one tile from the next.
 Traits tilesOf(const StatedExtent &stated) {
   const Traits blocks = stated.position.traits() & Traits::of(SymbolKind::BlockIdx);
@@ -98,13 +109,23 @@ bool isSaidToBeLonger(Inspection &inspection, const Access &access, const Stated
            !llvm::set_is_subset(symbolsOf(stated.position, Traits::coordinates()),
                                 symbolsOf(guard.position));
   };
+  // The extent counts warps or other groups, of which the grid has only made too few or too many.
+  const auto countsGroups = [&](const Guard &guard) {
+    return inspection.statements().areSame(guard.limit, stated.extent) &&
+           llvm::any_of(symbolsOf(guard.position, Traits::of(SymbolKind::ThreadIdx)),
+                        [&](Expr thread) {
+                          return !inspection.statements().strideOf(guard.position, thread) &&
+                                 growsWith(guard.position, thread.traits());
+                        });
+  };
   if (const auto inclusive = llvm::find_if(guards, admitsExtent); inclusive != guards.end()) {
     if (meansToAdmitLimit(inspection, *inclusive))
       return true;
-  } else if (isGuardedByOtherSizes(access, stated) || llvm::any_of(guards, stridesUpToExtent)) {
+  } else if (isGuardedByOtherSizes(access, stated) || llvm::any_of(guards, stridesUpToExtent) ||
+             llvm::any_of(guards, countsGroups)) {
     return true;
   }
-  return fillsPadding(launch, access, stated) ||
+  return fillsPadding(launch, access, stated) || fitsCheckedStride(inspection, access, stated) ||
          isCheckedByHost(launch, launch.bufferOf(access), stated.extent);
 }
 

@@ -240,6 +240,11 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
       return test.has(SymbolKind::Opaque) && (losesUpdate || !maySingleOut(test)) &&
              inputs.isData(test);
     });
+  // Data that takes an index past its own member array is not what the kernel allows for.
+  for (auto [access, path] : llvm::zip(std::array{&first, &second}, paths))
+    for (const Subobject &part : access->subobjects)
+      if (tests != 0 && part.kind == SubobjectKind::Member)
+        path.push_back(part.position >= 0 && part.position < part.extent);
   std::optional<Collision> found =
       findPlainCollision(inspection, first, second, paths[0], paths[1], matters);
   if (!found || tests == 0)

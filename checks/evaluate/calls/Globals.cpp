@@ -122,6 +122,16 @@ void Globals::forgetWrittenIn(size_t unit, std::optional<link::Routine> callee) 
   }
 }
 
+void Globals::forgetAll() {
+  std::set<ObjectId> changeable;
+  for (const auto [variable, id] : globals)
+    if (!variable->isConst && (variable->isModified || variable->isExported))
+      changeable.insert(id);
+  for (const ObjectId id : changeable)
+    memory.fill(state.store, id, {}, std::nullopt,
+                memory[id].space == MemorySpace::Host ? Filling::Parameter : Filling::Opaque);
+}
+
 void Globals::forgetWrittenBy(std::optional<link::Routine> callee) {
   llvm::SmallSetVector<size_t, 4> units;
   units.insert(file.unit);

@@ -18,6 +18,8 @@ public:
   /// Forgets the globals that a call may write, if it is not followed. `callee` is absent for a
   /// pointer of unknown value.
   void forgetWrittenBy(std::optional<link::Routine> callee);
+  /// Makes the variables met so far what they are at an entry point other than `main`.
+  void forgetAll();
 
 private:
   void initialiseGlobal(size_t unit, uint32_t index, ObjectId object);

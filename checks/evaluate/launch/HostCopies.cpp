@@ -37,7 +37,8 @@ Launch HostCopies::describe(const Node &node, const Pointee &target, Expr bytes)
 void HostCopies::record(const Node &node, const Pointee &target, Expr bytes) {
   Launch copy = describe(node, target, bytes);
   std::set<size_t> &ways = file.contexts[{&node, copy.kernel}];
-  if (ways.size() == kMostWays || !ways.insert(keyOf(copy, {}, memory, state.store)).second)
+  if (ways.size() == kMostWays ||
+      !ways.insert(keyOf(copy, {}, memory, state.store).withFacts).second)
     return;
   copy.usedFiles = machine.hostFiles();
   {

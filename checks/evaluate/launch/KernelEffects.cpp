@@ -54,6 +54,13 @@ std::vector<Launch> Launches::take() {
   return std::move(launches);
 }
 
+std::vector<Launch> Launches::collect(llvm::function_ref<void()> run) {
+  const llvm::SaveAndRestore others(launches, {});
+  const llvm::SaveAndRestore theirReadBacks(readBacksBefore, {});
+  run();
+  return take();
+}
+
 void Launches::noteReadBack(ObjectId buffer, SourceRange place) {
   if (!launches.empty())
     if (const auto found = launches.back().buffers.find(buffer);

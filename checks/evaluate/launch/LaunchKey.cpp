@@ -20,10 +20,12 @@ public:
     if (const auto known = hashes.find(value); known != hashes.end())
       return known->second;
     size_t key = llvm::hash_combine(value.kind(), value.op(), value.type().kind, value.type().bits);
-    if (value.is(ExprKind::Symbol))
-      key = llvm::hash_combine(key, value.symbol().kind, symbols++,
+    if (value.is(ExprKind::Symbol)) {
+      key = llvm::hash_combine(key, value.symbol().kind, met.unknowns.size(),
                                static_cast<int64_t>(value.range().lo),
                                static_cast<int64_t>(value.range().hi));
+      met.unknowns.push_back(value);
+    }
     if (!value.is(ExprKind::Symbol) || value.is(SymbolKind::Device))
       for (const Expr operand : value.operands())
         key = llvm::hash_combine(key, of(operand));
@@ -40,6 +42,7 @@ public:
     if (!isNew)
       return key;
     const Object &object = memory[id];
+    met.objects.emplace_back(id, &memory.contents(store, id));
     key = llvm::hash_combine(key, object.bytes ? of(*object.bytes) : 0, object.isHostOnly);
     if (object.freedFlag)
       key = llvm::hash_combine(key, ofCells(*object.freedFlag));
@@ -53,6 +56,8 @@ public:
                : key;
   }
 
+  LaunchKey met;
+
 private:
   size_t ofCells(ObjectId id) {
     size_t key = 0;
@@ -65,20 +70,17 @@ private:
   const Store &store;
   llvm::DenseMap<Expr, size_t> hashes;
   llvm::DenseMap<ObjectId, size_t> objects;
-  size_t symbols = 0;
 };
 
 } // namespace
 
-size_t keyOf(const Launch &launch, const std::map<ObjectId, Expr> &statedExtents, Memory &memory,
-             const Store &store) {
-  std::vector<Expr> roots(launch.facts);
+LaunchKey keyOf(const Launch &launch, const std::map<ObjectId, Expr> &statedExtents, Memory &memory,
+                const Store &store) {
+  std::vector<Expr> roots;
   llvm::append_range(roots, llvm::concat<const Expr>(launch.grid.axes, launch.block.axes));
   roots.push_back(launch.dynamicSharedBytes);
   if (launch.cluster)
     llvm::append_range(roots, launch.cluster->axes);
-  if (launch.optedInSharedBytes)
-    roots.push_back(*launch.optedInSharedBytes);
   for (const Argument &argument : launch.arguments)
     for (const Scalar &member : llvm::make_second_range(argument.contents))
       roots.push_back(member.value);
@@ -94,7 +96,13 @@ size_t keyOf(const Launch &launch, const std::map<ObjectId, Expr> &statedExtents
                                            object.space != MemorySpace::Host &&
                                            isReadByKernels(object, *contents))
       key = llvm::hash_combine(key, object.global, maker.ofObject(id));
-  return key;
+  LaunchKey result = maker.met;
+  result.ofValues = key;
+  for (const Expr fact : launch.facts)
+    key = llvm::hash_combine(key, maker.of(fact));
+  result.withFacts =
+      llvm::hash_combine(key, launch.optedInSharedBytes ? maker.of(*launch.optedInSharedBytes) : 0);
+  return result;
 }
 
 } // namespace indexlint::evaluate

@@ -1,6 +1,5 @@
 #include "checks/evaluate/launch/Launches.h"
 
-#include "checks/evaluate/launch/LaunchKey.h"
 #include "checks/model/symbolic/ExprWalk.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,8 +9,6 @@ namespace indexlint::evaluate {
 namespace {
 
 constexpr uint64_t kStepsPerKernel = 2'000'000;
-/// Beyond this, a further instantiation of a kernel has its launch checked, but not its body.
-constexpr uint64_t kKernelStepsPerFile = 8'000'000;
 
 /// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
 void pinExtents(Launch &launch) {
@@ -218,11 +215,7 @@ void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Ex
   const llvm::SaveAndRestore onDevice(values.isInKernel, true);
   const llvm::SaveAndRestore<const Frame *> caller(machine.kernelCaller, frame);
   const llvm::SaveAndRestore ownSteps(machine.steps, uint64_t{0});
-  const llvm::SaveAndRestore ownLimit(machine.stepLimit,
-                                      file.kernelSteps > kKernelStepsPerFile &&
-                                              file.evaluatedKernels.contains(kernel->range)
-                                          ? 0
-                                          : kStepsPerKernel);
+  const llvm::SaveAndRestore ownLimit(machine.stepLimit, kStepsPerKernel);
   const llvm::SaveAndRestore ownUnrolling(machine.unrollFactor, 1U);
   for (uint8_t axis = 0; axis < kAxes; ++axis) {
     const auto coordinate = [&](SymbolKind kind, Int limit) {
@@ -261,7 +254,6 @@ void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Ex
       buffer.bytes.reset();
       buffer.shape.clear();
     }
-  file.kernelSteps += machine.steps;
 }
 
 // A function that is handed the kernel, the grid and the block has no say in the launch.
@@ -322,7 +314,8 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     return;
 
   std::set<size_t> &contexts = file.contexts[{&node, kernel.function}];
-  if (!contexts.insert(keyOf(launch, statedExtents, memory, state.store)).second)
+  const LaunchKey key = keyOf(launch, statedExtents, memory, state.store);
+  if (!contexts.insert(key.withFacts).second)
     return;
   launch.usedFiles = machine.hostFiles();
   // A graph's kernel finds in constant memory what is there when the graph is launched.
@@ -330,7 +323,10 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     if (machine.defersLaunches && memory[id].space == MemorySpace::Constant)
       pointers.forgetValues(id);
   const Store before = state.store;
-  runKernel(kernel, launch, arguments);
+  if (!traces.recall(kernel, key, launch)) {
+    runKernel(kernel, launch, arguments);
+    traces.keep(kernel, key, launch);
+  }
   for (auto &[id, buffer] : launch.buffers)
     if (const auto stated = statedExtents.find(id);
         stated != statedExtents.end() && !buffer.bytes) {

@@ -2,6 +2,7 @@
 
 #include "checks/evaluate/calls/Calls.h"
 #include "checks/evaluate/launch/KnownContents.h"
+#include "checks/evaluate/launch/Traces.h"
 #include "checks/evaluate/memory/Assumptions.h"
 #include "checks/evaluate/memory/Recorder.h"
 
@@ -24,6 +25,8 @@ public:
   void noteReadBack(ObjectId buffer, SourceRange place);
 
   std::vector<Launch> take();
+  /// Keeps the launches that `run` makes apart from the others.
+  std::vector<Launch> collect(llvm::function_ref<void()> run);
 
 private:
   /// Given nothing for a pointer of unknown value.
@@ -57,6 +60,7 @@ private:
   Tensors &tensors;
   const Assumptions &assumptions;
   KnownContents known{machine};
+  Traces traces{machine, recorder};
   std::vector<Launch> launches;
   std::vector<size_t> readBacksBefore;
   /// By kernel, or null for one that is not known.

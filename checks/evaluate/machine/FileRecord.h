@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/link/CodeHashes.h"
 #include "checks/link/GlobalWriters.h"
 #include "checks/link/LaunchPaths.h"
 
@@ -60,7 +61,8 @@ struct FileRecord {
   SkippedLaunches skipped;
   /// The distinct ways in which each kernel has been launched from each node, as hashes.
   llvm::DenseMap<std::pair<const Node *, const Function *>, std::set<size_t>> contexts;
-  uint64_t kernelSteps = 0;
+  link::CodeHashes codeHashes{linker};
+  uint64_t summaryWork = 0;
   std::map<size_t, std::vector<link::GlobalWriters>> globalWriters;
   std::map<SourceRange, std::set<SourceRange>> launchers;
 };

@@ -213,14 +213,47 @@ enum class LaunchKind : uint8_t {
   /// It follows calls that were made up to prepare an object. Other calls are possible, so it
   /// proves nothing.
   Prepared,
+  /// A launcher's own, with the arguments of a call that was too dear to follow. It knows nothing
+  /// else of the caller, so it proves nothing.
+  Instance,
   /// It stands for any launch of a kernel that has none in sight. Only the two threads that every
   /// launch has are looked at, so it proves nothing.
   Assumed,
   Copy, ///< No launch but its `transfer`; `kernel` is the function that asks for that.
 };
 
-/// One way in which the host reaches a `<<<...>>>`, with all that the kernel then does.
-struct Launch {
+/// All that a kernel does under one launch, for any of its threads.
+struct KernelTrace {
+  Dim3 threadIdx;
+  Dim3 blockIdx;
+  std::map<BufferId, Buffer> buffers;
+  std::vector<Access> accesses;
+  /// These have no buffer, and their offset is made of the surface's coordinates.
+  std::vector<Access> surfaceWrites;
+  std::vector<Barrier> barriers;
+  std::vector<BlindSpot> blindSpots;
+  std::vector<WarpCall> warpCalls;
+  std::vector<InvalidUse> invalidUses;
+  uint64_t staticSharedBytes = 0;
+  /// Unknowns that code out of sight is taken not to have changed, or to have checked. No proof may
+  /// rest on them.
+  std::vector<Expr> staleValues;
+  /// How many accesses come before the last place where threads wait for each other, if only in a
+  /// shuffle.
+  std::optional<size_t> lastSync;
+  bool launchesChildren = false;
+  /// The other files whose device functions the kernel calls.
+  std::vector<std::string> helperUnits;
+  /// Whether the kernel runs code whose accesses are out of sight.
+  bool runsUnseenCode = false;
+  /// The coordinates that such code may depend on.
+  Traits unseenCoordinates;
+  /// Whether evaluation ran out of work, so that later accesses are missing.
+  bool isTruncated = false;
+};
+
+/// One way in which the host reaches a `<<<...>>>`.
+struct Launch : KernelTrace {
   LaunchKind kind = LaunchKind::Written;
   const Function *kernel = nullptr;
   /// The file whose compilation holds the kernel, and its place among the joined files.
@@ -245,7 +278,6 @@ struct Launch {
   /// In blocks, from the kernel's attribute or the launch's.
   std::optional<Dim3> cluster;
   Expr dynamicSharedBytes;
-  uint64_t staticSharedBytes = 0;
   /// The dynamic shared memory that the host asked the kernel to be allowed.
   std::optional<Expr> optedInSharedBytes;
   Target target;
@@ -256,9 +288,6 @@ struct Launch {
   std::vector<Expr> facts;
   /// Those of them that the configuration states.
   std::vector<StatedFact> statedFacts;
-  /// Unknowns that code out of sight is taken not to have changed, or to have checked. No proof may
-  /// rest on them.
-  std::vector<Expr> staleValues;
   /// All launches that the same entry point reaches, this one among them.
   llvm::ArrayRef<Launch> siblings;
   /// Whether more than one function of the file names its kernel.
@@ -266,35 +295,13 @@ struct Launch {
   /// For a cut one, what each of its new sizes stands for.
   llvm::DenseMap<Expr, Expr> originals;
 
-  Dim3 threadIdx;
-  Dim3 blockIdx;
-  std::map<BufferId, Buffer> buffers;
-  std::vector<Access> accesses;
-  /// These have no buffer, and their offset is made of the surface's coordinates.
-  std::vector<Access> surfaceWrites;
-  std::vector<Barrier> barriers;
-  std::vector<BlindSpot> blindSpots;
-  std::vector<WarpCall> warpCalls;
-  std::vector<InvalidUse> invalidUses;
   Transfer transfer;
   /// What any witness at this launch has to assume.
   Doubts doubts;
-  /// How many accesses come before the last place where threads wait for each other, if only in a
-  /// shuffle.
-  std::optional<size_t> lastSync;
-  bool launchesChildren = false;
   /// Whether the host goes on to copy from device memory.
   bool precedesReadBack = false;
-  /// The other files whose device functions the kernel calls.
-  std::vector<std::string> helperUnits;
   /// The files that the kernel uses, and the host code on the way to it.
   std::set<uint32_t> usedFiles;
-  /// Whether the kernel runs code whose accesses are out of sight.
-  bool runsUnseenCode = false;
-  /// The coordinates that such code may depend on.
-  Traits unseenCoordinates;
-  /// Whether evaluation ran out of work, so that later accesses are missing.
-  bool isTruncated = false;
 
   bool is(LaunchKind other) const { return kind == other; }
   bool isCounted() const { return is(LaunchKind::Written) || is(LaunchKind::Library); }

@@ -123,7 +123,7 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
       evaluate::evaluateLaunches(linker, unit, [&](const Launch &launch) {
         if (!report.mistake)
           report.mistake = contracts::findContradiction(launch, checker.solver);
-        if (launch.isCounted())
+        if (launch.isCounted() || launch.is(LaunchKind::Instance))
           sites[siteOf(launch)].note(launch);
         if (options.map &&
             (!launch.isCounted() || !picture::isRequested(launch, linker.files(), *options.map)))
@@ -144,7 +144,8 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
             sites[siteOf(launch)].beyondContract.merge(checked.beyondContract);
           auto &verdicts = sites[siteOf(launch)].verdicts;
           for (const auto &[range, verdict] : checked.verdicts)
-            if (!launch.is(LaunchKind::Prepared) || verdict == BoundsVerdict::Refuted)
+            if (launch.isCounted() || launch.is(LaunchKind::Copy) ||
+                verdict == BoundsVerdict::Refuted)
               verdicts[range] = std::max(verdicts[range], verdict);
         }
         if (options.map)
