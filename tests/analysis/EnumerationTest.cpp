@@ -120,6 +120,10 @@ void expectTrueWitness(const Trial &trial, const Finding &finding) {
     EXPECT_EQ(trial.elements().count(finding.replay.offset / 4), 0U);
     return;
   }
+  if (finding.replay.fault == Replay::Fault::None && threads.empty()) {
+    EXPECT_TRUE(finding.doubts.has(Doubt::GuessedIntent));
+    return;
+  }
   ASSERT_FALSE(threads.empty());
   const std::optional<int64_t> element = trial.elementOf(threads.front());
   ASSERT_TRUE(element.has_value());
@@ -154,7 +158,8 @@ size_t expectAgreement(const std::vector<Trial> &trials) {
         continue;
       expectTrueWitness(trial, finding);
       // A missing axis speaks before the overlap that comes with it.
-      isReported |= overlaps || finding.replay.fault != Replay::Fault::Unwritten;
+      isReported |= overlaps || (finding.replay.fault != Replay::Fault::Unwritten &&
+                                 finding.replay.fault != Replay::Fault::None);
     }
     EXPECT_EQ(isReported, overruns || overlaps);
   }

@@ -120,6 +120,43 @@ void unrelated(float *values) {
   EXPECT_THAT(report.skippedLaunches, testing::IsEmpty());
 }
 
+TEST(Report, AMacroThatStampsOutLaunchersGivesOneFinding) {
+  const engine::UnitReport report = analyseSources({{"stamped.cu", R"(
+#define MAP(name, formula)                                        \
+  __global__ void name##Kernel(float *v, int n) {                 \
+    int at = blockIdx.x * blockDim.x + threadIdx.x;               \
+    if (at < n)                                                   \
+      v[at] = formula;                                            \
+  }                                                               \
+  void name(float *v, int n) { name##Kernel<<<n / 256, 256>>>(v, n); }
+MAP(twice, 2 * v[at])
+MAP(square, v[at] * v[at])
+MAP(negate, -v[at])
+)"}});
+  ASSERT_EQ(report.findings.size(), 1U);
+  EXPECT_EQ(report.findings.front().rule, "uncovered-elements");
+}
+
+TEST(Report, AnEmptyTensorIsANoteUnlessTheCodeExpectsOne) {
+  const auto severityWith = [](const std::string &check) {
+    const engine::UnitReport report = analyseSources({{"empty.cu", R"(
+#include <torch/extension.h>
+__global__ void clear(float *v) { v[blockIdx.x] = 0; }
+void run(torch::Tensor out, torch::Tensor other) {
+  )" + check + R"(
+  clear<<<out.numel(), 1>>>(out.data_ptr<float>());
+}
+)"}},
+                                                     {.isPedantic = true, .isHardened = true});
+    const auto found = llvm::find_if(report.findings, [](const Finding &finding) {
+      return finding.rule == "unchecked-precondition";
+    });
+    return found != report.findings.end() ? std::optional(found->severity) : std::nullopt;
+  };
+  EXPECT_EQ(severityWith(""), Severity::Note);
+  EXPECT_EQ(severityWith("if (other.numel() == 0) return;"), Severity::Warning);
+}
+
 TEST(Report, EveryRuleHasItsPage) {
   for (const RuleInfo &rule : rules::allRules()) {
     EXPECT_TRUE(rule.page.starts_with("# " + rule.name.str() + "\n")) << rule.name.str();

@@ -15,7 +15,7 @@ constexpr DoubtInfo kDoubts[] = {
     {Doubt::OldCall, "old-call", Severity::Warning,
      "a caller passes the sizes shown, which the base revision handled"},
     {Doubt::UnreadSize, "unread-size", Severity::Warning,
-     "a size that the host takes from memory has the value shown"},
+     "a size that the launcher does not work out itself has the value shown"},
     {Doubt::TypicalDevice, "typical-device", Severity::Warning, "the GPU is like an H100"},
     {Doubt::InferredExtent, "inferred-extent", Severity::Warning,
      "the buffer ends at the extent that the grid, a loop or a guard goes by"},

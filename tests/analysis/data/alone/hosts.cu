@@ -39,7 +39,7 @@ __global__ void tree(float *v) {
 }
 __global__ void fits(float *v) {
   __shared__ float part[4];
-  part[threadIdx.x] = v[threadIdx.x];
+  part[threadIdx.x] = 0;
 }
 void powerOfTwo(float *v) {
   const int sizes[] = {65};

@@ -106,7 +106,9 @@ __global__ void inShares(float *v, int channels, int share) {
 void byData(int *bins, const int *keys, int n) {
   count<<<n / 256, 256>>>(bins, keys, n); // expect: uncovered-elements warning
 }
-void sharePickedToFit(float *v, int channels, int share) {
-  if (share <= 160)
-    inShares<<<channels / share, 160>>>(v, channels, share);
+void sharePickedToFit(float *v, int channels) {
+  int share = 160;
+  while (channels % share != 0)
+    --share;
+  inShares<<<channels / share, 160>>>(v, channels, share);
 }

@@ -5,7 +5,9 @@ struct Point {
 };
 __global__ void copyAngles(Point *to, const Point *from) {
   const int at = blockIdx.x * 32 + threadIdx.x;
-  for (int angle = 0; angle < from[at].count; ++angle)
-    to[at].angles[angle] = from[at].angles[angle];
+  const int count = from[at].count;
+  int angle = 0;
+  for (; angle < count; ++angle)
+    to[at].angles[angle] = angle + at;
 }
 void copyAll(Point *to, const Point *from) { copyAngles<<<4, 32>>>(to, from); }
