@@ -306,7 +306,31 @@ std::optional<Witness> Prover::check(const Question &question, const Terms &term
   return witness;
 }
 
+// `isPacked ? offsets[row] : row * width` needs no data for one value of its flag.
 Answer Prover::search(const Question &question) {
+  Answer answer = searchAsAsked(question);
+  if (answer.isImpossible || answer.witness || question.mayChooseOpaque)
+    return answer;
+  Question plain = question;
+  ExprSet flags;
+  Rewriter withoutData([&](Expr node) -> std::optional<Expr> {
+    if (!node.has(SymbolKind::Opaque) || node.is(ExprKind::Symbol))
+      return node;
+    if (!node.is(ExprKind::Select) ||
+        node.operand(0).has(Traits::perThread() | Traits::of(SymbolKind::Opaque)) ||
+        node.operand(1).has(SymbolKind::Opaque) == node.operand(2).has(SymbolKind::Opaque))
+      return std::nullopt;
+    const bool isFirst = node.operand(2).has(SymbolKind::Opaque);
+    flags.insert(isFirst ? node.operand(0) : !node.operand(0));
+    return node.operand(isFirst ? 1 : 2);
+  });
+  plain.claim = withoutData(question.claim);
+  plain.conditions = withoutData(question.conditions);
+  llvm::append_range(plain.conditions, flags);
+  return {false, flags.empty() ? std::nullopt : searchAsAsked(plain).witness};
+}
+
+Answer Prover::searchAsAsked(const Question &question) {
   std::vector<Expr> claims = claimsOf(question, /*isForWitness=*/true);
   const auto isExposed = [&](Expr value) { return isAtMercyOfOpaque(value, domains.isExtreme()); };
   if (isExposed(question.claim) || (!question.mayChooseOpaque && llvm::any_of(claims, isExposed)))

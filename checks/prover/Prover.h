@@ -105,6 +105,7 @@ private:
   const Facts &factsBearingOn(const ExprSet &chosen);
   Terms termsOf(const Question &question, std::vector<Expr> claims);
   Answer search(const Question &question);
+  Answer searchAsAsked(const Question &question);
   Answer search(const Question &question, const Terms &terms, bool &hadCandidate);
   Solver::Result solve(llvm::ArrayRef<Expr> conditions, const Assignment &fixed);
   const Reaching &reachingSizes();

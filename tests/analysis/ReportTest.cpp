@@ -137,6 +137,26 @@ MAP(negate, -v[at])
   EXPECT_EQ(report.findings.front().rule, "uncovered-elements");
 }
 
+TEST(Report, InstantiationsThatBeginARaceAtOtherStepsGiveOneFinding) {
+  const engine::UnitReport report = analyseSources({{"steps.cu", R"(
+template <int Threads> __global__ void sum(float *out) {
+  __shared__ float part[64];
+  part[threadIdx.x] = part[threadIdx.x + Threads] = 1;
+  __syncthreads();
+  if (Threads >= 32) part[threadIdx.x] += part[threadIdx.x + 16];
+  if (Threads >= 16) part[threadIdx.x] += part[threadIdx.x + 8];
+  part[threadIdx.x] += part[threadIdx.x + 4];
+  out[threadIdx.x] = part[threadIdx.x];
+}
+void run(float *out) {
+  sum<32><<<1, 32>>>(out);
+  sum<16><<<1, 16>>>(out);
+}
+)"}});
+  ASSERT_EQ(report.findings.size(), 1U);
+  EXPECT_EQ(report.findings.front().rule, "shared-race");
+}
+
 TEST(Report, AnEmptyTensorIsANoteUnlessTheCodeExpectsOne) {
   const auto severityWith = [](const std::string &check) {
     const engine::UnitReport report = analyseSources({{"empty.cu", R"(

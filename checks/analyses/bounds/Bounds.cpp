@@ -154,7 +154,7 @@ private:
     const std::vector<prover::FormulaId> key = prover.keyOf(question);
     if (const auto known = settled.find(key); known != settled.end())
       return known->second == BoundsVerdict::Proved ? verdictOnProof(question) : known->second;
-    const bool isNoteAtMost = !llvm::set_is_subset(callersSizesIn(position), callersSizesIn(bytes));
+    const bool isNoteAtMost = isCallersToFit(inspection, access, position, bytes);
     if (!inspection.mayAsk(access.range, launch.range))
       return judgeInHaste(question, key, causeOfDoubt(access, bytes), isNoteAtMost);
     prover::Answer answer = isNoteAtMost && !inspection.wantsNotes()

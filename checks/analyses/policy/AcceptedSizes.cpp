@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace indexlint::analyses {
 
@@ -48,6 +49,42 @@ bool rebuildsWideCount(Inspection &inspection, Expr product) {
            return rows.is(Operator::Divide) && rows.type().bits > kInt32.bits &&
                   !rows.operand(1).isConstant() && isOfTensors(symbolsOf(rows, Traits::sizes()));
          });
+}
+
+std::vector<Expr> sizesTakenInChunks(Inspection &inspection) {
+  std::vector<Expr> sizes;
+  ExprSet tests;
+  for (const Access &access : inspection.launch.accesses)
+    tests.insert_range(conjunctsOf(access.path));
+  for (const Expr each : tests)
+    if (const std::optional<Comparison> test = comparisonOf(each);
+        test && test->orders() && test->low.has(SymbolKind::Counter) &&
+        !test->low.has(Traits::coordinates()))
+      for (const Rounding &chunks : roundingsOf(test->high, inspection.prover.normalForm()))
+        if (chunks.roundsUp)
+          sizes.push_back(chunks.extent);
+  return sizes;
+}
+
+Doubts doubtsOfNullUse(Inspection &inspection, const InvalidUse &use,
+                       const prover::Witness &witness) {
+  const ExprSet choices = symbolsOf(use.path.back());
+  const auto testsPointer = [&](Expr test) {
+    return !choices.empty() && llvm::set_is_subset(symbolsOf(test), choices);
+  };
+  // A flag may say in other words that the pointer is there.
+  const auto isOfHost = [&](Expr test) {
+    return !test.has(Traits::perThread()) &&
+           llvm::all_of(symbolsOf(test), [](Expr each) { return each.type().isBool(); }) &&
+           !testsPointer(test);
+  };
+  const bool isTested = llvm::any_of(inspection.launch.accesses, [&](const Access &access) {
+    return access.range != use.range && !access.path.empty() &&
+           llvm::any_of(conjunctsOf(llvm::ArrayRef(access.path).drop_back()), testsPointer);
+  });
+  return isTested && llvm::none_of(conjunctsOf(use.path), isOfHost)
+             ? doubtsAllowing(witness, sizesTakenInChunks(inspection))
+             : doubtsOf(witness);
 }
 
 bool expectsEmptyInput(const Launch &launch) {

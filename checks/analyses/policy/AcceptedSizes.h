@@ -19,6 +19,14 @@ bool expectsLargeGrid(Inspection &inspection, unsigned axis);
 /// again.
 bool rebuildsWideCount(Inspection &inspection, Expr product);
 
+/// The sizes that the kernel works off in as many chunks as they need.
+std::vector<Expr> sizesTakenInChunks(Inspection &inspection);
+
+/// The doubts of a witness at which a null pointer is used. A kernel that tests the pointer
+/// elsewhere has said that it may be null.
+Doubts doubtsOfNullUse(Inspection &inspection, const InvalidUse &use,
+                       const prover::Witness &witness);
+
 /// Whether the code tests some size for 0, and so expects empty input.
 bool expectsEmptyInput(const Launch &launch);
 

@@ -1,5 +1,6 @@
 #include "checks/analyses/policy/OwnBuffers.h"
 
+#include "checks/analyses/policy/AcceptedSizes.h"
 #include "checks/analyses/policy/Blame.h"
 #include "checks/analyses/policy/Extents.h"
 #include "checks/model/symbolic/ExprPool.h"
@@ -100,7 +101,25 @@ bool expectsNoFurtherAxes(prover::Prover &prover, const Access &access, Expr byt
   return prover.ask(question).isImpossible;
 }
 
+/// An index that no size takes far out comes round with each chunk, so no limit on the size helps.
+std::vector<Expr> sizesThatComeRound(Inspection &inspection, const Access &access, Expr extent) {
+  if (inspection.launch.bufferOf(access).space != MemorySpace::Shared)
+    return {};
+  std::vector<Expr> sizes = sizesTakenInChunks(inspection);
+  if (!sizes.empty() && !inspection.prover.isImpossible({access.offset >= extent * 2, access.path}))
+    sizes.clear();
+  return sizes;
+}
+
 } // namespace
+
+bool isCallersToFit(Inspection &inspection, const Access &access, Expr position, Expr extent) {
+  ExprSet foreign = callersSizesIn(position);
+  foreign.set_subtract(callersSizesIn(extent));
+  if (!foreign.empty())
+    foreign.set_subtract(callersSizesIn(sizesThatComeRound(inspection, access, extent)));
+  return !foreign.empty();
+}
 
 bool isUnrelated(const Launch &launch, const Access &access, Expr size) {
   ExprSet related = sizesDemandedBy(launch, access);
@@ -128,6 +147,7 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
   });
   if (buffer.space != MemorySpace::Global || extent.isConstant())
     llvm::append_range(own, amountsOfWorkFor(launch, access, extent));
+  llvm::append_range(own, sizesThatComeRound(inspection, access, extent));
   llvm::append_range(own, modesOf(launch, access, extent));
 
   // A guard's own size may be what keeps the index in bounds.

@@ -3,6 +3,7 @@
 #include "checks/analyses/policy/Blame.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace indexlint::analyses {
 namespace {
@@ -74,6 +75,13 @@ bool hasLaunchForTail(const Launch &launch, Expr size) {
            (own.empty() ? llvm::any_of(llvm::make_first_range(launch.buffers),
                                        [&](BufferId id) { return sibling.buffers.contains(id); })
                         : splits(given, isOfSize));
+  });
+}
+
+bool hasShareToFit(Inspection &inspection, unsigned axis) {
+  return llvm::any_of(inspection.roundings(axis), [&](const Rounding &rounding) {
+    return !rounding.roundsUp && !llvm::set_is_subset(callersSizesIn(rounding.perBlock),
+                                                      symbolsOf(inspection.launch.block.volume()));
   });
 }
 

@@ -15,6 +15,10 @@ std::vector<Expr> sizesWithTail(Inspection &inspection);
 /// Whether another launch of the same launcher begins where a division of the size left off.
 bool hasLaunchForTail(const Launch &launch, Expr size);
 
+/// Whether the axis is a size divided by another that comes from out of sight and is not the
+/// block's. That may have been picked to fit.
+bool hasShareToFit(Inspection &inspection, unsigned axis);
+
 /// The size that the grid is rounded up from is free to leave the last block part full.
 Doubts doubtsOfPartBlock(Inspection &inspection, const prover::Witness &witness);
 

@@ -2,6 +2,7 @@
 
 #include "checks/analyses/policy/Blame.h"
 #include "checks/analyses/policy/OwnBuffers.h"
+#include "checks/analyses/policy/Ragged.h"
 #include "checks/model/symbolic/Comparison.h"
 #include "checks/model/symbolic/ExprPool.h"
 
@@ -169,7 +170,7 @@ std::optional<Gap> findGap(Inspection &inspection, const Access &write, Expr coo
   Doubts doubts = doubtsOf(*witness);
   if (prover != &inspection.prover) {
     doubts = doubtsAllowing(*witness, ownSizesOf(launch, write)).with(Doubt::ExtremeSize);
-  } else if (restsOnCaller(*witness)) {
+  } else if (restsOnCaller(*witness) && !hasShareToFit(inspection, coordinate.symbol().axis)) {
     constexpr std::array kPlans{prover::Sizes::Round, prover::Sizes::Alike};
     if (const std::optional<Judged> own = findOwnWitness(
             *prover, promised, llvm::ArrayRef(kPlans).take_front(isByTensors ? 2 : 1),

@@ -42,8 +42,13 @@ void mergeFindings(std::vector<Finding> &findings) {
   std::vector<Finding> merged;
   std::map<std::string, size_t> byCause;
   for (Finding &finding : findings) {
-    const auto [entry, isNew] = byCause.try_emplace(finding.cause, merged.size());
-    if (isNew)
+    // An instantiation that skips the first steps of a reduction has the same race further down.
+    const auto wider = llvm::find_if(merged, [&](const Finding &other) {
+      return other.rule == finding.rule && other.kernel == finding.kernel &&
+             llvm::is_contained(faultyPlacesOf(other), finding.place);
+    });
+    const auto entry = byCause.try_emplace(finding.cause, wider - merged.begin()).first;
+    if (entry->second == merged.size())
       merged.push_back(std::move(finding));
     else
       absorb(merged[entry->second], finding);

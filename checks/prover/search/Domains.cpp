@@ -51,6 +51,8 @@ Domains::Domains(const Launch &launch, SizeRange sizeRange) : sizeRange(sizeRang
   walk(everything, [&](Expr node) {
     if (comparesWithConstant(node))
       noteComparison(node);
+    else if (node.is(Operator::Divide) && node.id() > launch.threadIdx[0].id())
+      noteChunks(node);
     else if (node.is(Operator::Equal) && !node.has(Traits::varying()))
       equations.push_back(node);
     return node.has(Traits::sizes()) && !node.is(ExprKind::Symbol);
@@ -108,6 +110,20 @@ void Domains::noteComparison(Expr comparison) {
     if (comparison.is(Operator::Equal) && !llvm::is_contained(known.special, constant))
       known.special.push_back(constant);
   }
+}
+
+// Where a kernel counts chunks, the second one begins just past the first.
+void Domains::noteChunks(Expr division) {
+  Expr count = division.operand(0).core();
+  if (!division.operand(1).isConstant() || division.has(Traits::coordinates()) ||
+      !(count.is(Operator::Add) || count.is(Operator::Subtract)))
+    return;
+  while ((count.is(Operator::Add) || count.is(Operator::Subtract)) && count.operand(1).isConstant())
+    count = count.operand(0).core();
+  for (const Expr size : aliasesOf(count))
+    if (std::vector<Int> &landmarks = stated[size].landmarks;
+        !llvm::is_contained(landmarks, division.operand(1).value()))
+      landmarks.push_back(division.operand(1).value());
 }
 
 Interval Domains::forWitness(Expr symbol) const {

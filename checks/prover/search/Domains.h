@@ -43,6 +43,7 @@ private:
   };
 
   void noteLimit(Expr fact);
+  void noteChunks(Expr division);
   void noteComparison(Expr comparison);
   /// Whether that gave either side a value that it did not have.
   bool shareSpecialValues(Expr equation);

@@ -1,3 +1,4 @@
+#include "checks/analyses/policy/AcceptedSizes.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/rules/Rules.h"
 
@@ -42,7 +43,8 @@ void checkInvalidPointer(Inspection &inspection) {
                                     ? Replay::Fault::None
                                     : Replay::Fault::InvalidPointer;
     Finding &finding = inspection.report(
-        {analyses::doubtsOf(*witness),
+        {use.kind == InvalidUse::Kind::Null ? analyses::doubtsOfNullUse(inspection, use, *witness)
+                                            : analyses::doubtsOf(*witness),
          use.range,
          text("the kernel {0}s through {1}, which {2}", analyses::verbOf(use.access),
               name.empty() ? "a pointer" : text("'{0}'", name), what),

@@ -112,3 +112,10 @@ void sharePickedToFit(float *v, int channels) {
     --share;
   inShares<<<channels / share, 160>>>(v, channels, share);
 }
+struct Plan {
+  int channels, share;
+};
+void shareOfPlan(float *v, const Plan &plan) {
+  if (plan.share == 160)
+    inShares<<<plan.channels / plan.share, 160>>>(v, plan.channels, plan.share);
+}
