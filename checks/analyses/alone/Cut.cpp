@@ -148,6 +148,12 @@ Launch Cutter::cut(const Launch &launch) {
   counts.clear();
   Launch alone = launch;
   alone.kind = LaunchKind::Cut;
+  // What no variable holds goes by the kernel's name for it, in two revisions alike.
+  for (const Argument &argument : launch.arguments)
+    if (argument.contents.size() == 1) {
+      const llvm::SaveAndRestore within(holder, launch.grid[0].pool().keep(argument.name));
+      rewriter(argument.contents.begin()->second.value);
+    }
   rewriteLaunch(alone, rewriter);
   for (const auto &[place, count] : counts) {
     Buffer &buffer = alone.buffers.at(place.first);

@@ -12,6 +12,16 @@ ExprSet callersSizesIn(llvm::ArrayRef<Expr> values) {
   return symbolsOf(values, Traits::contractual());
 }
 
+std::vector<Expr> countsIn(Expr size) {
+  ExprSet counts = callersSizesIn(size);
+  walk(size, [&](Expr node) {
+    if (node.is(Operator::Divide) || node.is(Operator::CeilDivide))
+      counts.set_subtract(symbolsOf(node.operand(1)));
+    return !node.is(ExprKind::Symbol);
+  });
+  return {counts.begin(), counts.end()};
+}
+
 bool restsOnCaller(const prover::Witness &witness) {
   return witness.basis.hasAny(Traits::contractual());
 }

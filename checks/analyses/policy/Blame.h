@@ -17,6 +17,8 @@ struct Judged {
 bool mayObeyContract(Expr value);
 /// The unknowns in the values that may.
 ExprSet callersSizesIn(llvm::ArrayRef<Expr> values);
+/// The parameters of a size, without those that it is divided by: a tile's side is no free count.
+std::vector<Expr> countsIn(Expr size);
 bool restsOnCaller(const prover::Witness &witness);
 
 /// The witness's doubts, where the code answers for any value of the sizes in `own`.

@@ -11,17 +11,6 @@
 namespace indexlint::analyses {
 namespace {
 
-/// The parameters of a size, without those that it is divided by: a tile's side is no free count.
-std::vector<Expr> countsIn(Expr size) {
-  ExprSet counts = callersSizesIn(size);
-  walk(size, [&](Expr node) {
-    if (node.is(Operator::Divide) || node.is(Operator::CeilDivide))
-      counts.set_subtract(symbolsOf(node.operand(1)));
-    return !node.is(ExprKind::Symbol);
-  });
-  return {counts.begin(), counts.end()};
-}
-
 ExprSet sizesDemandedBy(const Launch &launch, const Access &access) {
   std::vector<Expr> demand = access.path;
   llvm::append_values(demand, access.offset, launch.grid.volume(), launch.block.volume());

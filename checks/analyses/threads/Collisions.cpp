@@ -215,6 +215,19 @@ std::optional<Collision> findPlainCollision(Inspection &inspection, const Access
   return withBothBlocks({*doubtful, isFirm(doubts) ? doubts.with(Doubt::UnseenCaller) : doubts});
 }
 
+/// Data or a size that takes an index past its member array is not what the kernel allows for.
+std::vector<Expr> memberBoundsOnTheWayTo(const Launch &launch, const Access &access) {
+  std::vector<Expr> bounds;
+  for (const Access &earlier : launch.accesses)
+    if (&earlier <= &access &&
+        std::ranges::equal(earlier.path,
+                           llvm::ArrayRef(access.path).take_front(earlier.path.size())))
+      for (const Subobject &part : earlier.subobjects)
+        if (part.kind == SubobjectKind::Member && !part.position.has(SymbolKind::Opaque))
+          bounds.push_back(part.position >= 0 && part.position < part.extent);
+  return bounds;
+}
+
 /// `a[i] == key` may hold for one thread only, as in a search.
 bool maySingleOut(Expr test) {
   return test.is(Operator::Equal) ||
@@ -240,11 +253,9 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
       return test.has(SymbolKind::Opaque) && (losesUpdate || !maySingleOut(test)) &&
              inputs.isData(test);
     });
-  // Data that takes an index past its own member array is not what the kernel allows for.
-  for (auto [access, path] : llvm::zip(std::array{&first, &second}, paths))
-    for (const Subobject &part : access->subobjects)
-      if (tests != 0 && part.kind == SubobjectKind::Member)
-        path.push_back(part.position >= 0 && part.position < part.extent);
+  if (tests != 0 || inspection.launch.is(LaunchKind::Cut))
+    for (auto [access, path] : llvm::zip(std::array{&first, &second}, paths))
+      llvm::append_range(path, memberBoundsOnTheWayTo(inspection.launch, *access));
   std::optional<Collision> found =
       findPlainCollision(inspection, first, second, paths[0], paths[1], matters);
   if (!found || tests == 0)

@@ -32,13 +32,15 @@ bool isContinuedElsewhere(const Launch &launch, const Access &write,
   });
 }
 
-/// Those of the grid, and the strides that no guard of a thread's position mentions.
+/// The counts in the grid, unless the guards know of no size at all, and the strides that no guard
+/// of a thread's position mentions.
 std::vector<Expr> ownSizesOf(const Launch &launch, const Access &write) {
   std::vector<Expr> guards = conjunctsOf(write.path);
   llvm::erase_if(guards, [](Expr test) { return !test.has(Traits::coordinates()); });
   ExprSet strides = callersSizesIn(write.offset);
   strides.set_subtract(symbolsOf(guards));
-  strides.insert(launch.grid.volume());
+  if (guards.empty() || !callersSizesIn(guards).empty())
+    strides.insert_range(countsIn(launch.grid.volume()));
   return {strides.begin(), strides.end()};
 }
 

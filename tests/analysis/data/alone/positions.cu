@@ -119,3 +119,14 @@ void shareOfPlan(float *v, const Plan &plan) {
   if (plan.share == 160)
     inShares<<<plan.channels / plan.share, 160>>>(v, plan.channels, plan.share);
 }
+
+int blocksFor(int count);
+void gridFromElsewhere(float *v) { inShares<<<blocksFor(100000), 160>>>(v, 100000, 160); }
+
+__global__ void signalRanks(int *flags, int ranks) {
+  if (threadIdx.x < ranks)
+    flags[threadIdx.x * gridDim.x + blockIdx.x] = 1;
+}
+void signal(int *flags, int count, int ranks) {
+  signalRanks<<<(count + ranks - 1) / ranks, 1024>>>(flags, ranks);
+}
