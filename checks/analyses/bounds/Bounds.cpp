@@ -15,7 +15,6 @@
 namespace indexlint::analyses {
 namespace {
 
-constexpr int64_t kLeastEffort = prover::kFullEffort / 32;
 constexpr Traits kOpaque = Traits::of(SymbolKind::Opaque);
 
 class BoundsChecker {
@@ -34,6 +33,7 @@ public:
         BoundsVerdict &verdict = bounds.verdicts[access.range];
         const BoundsVerdict own = verdict != BoundsVerdict::Refuted ? judge(access) : verdict;
         verdict = std::max(verdict, own);
+        inspection.noteVerdictAt(access.range, own);
         if (own != BoundsVerdict::Proved && !launch.is(LaunchKind::Assumed) &&
             !bounds.beyondContract.contains(access.range) && !reaches.isUnderContract(access))
           bounds.beyondContract.insert(access.range);
@@ -114,19 +114,18 @@ private:
                : std::max(pastEnd, judge(access, extent, subobject, true));
   }
 
-  /// Most proofs are short, so one is tried after other questions have used up the share.
-  BoundsVerdict judgeInHaste(const prover::Question &question,
-                             const std::vector<prover::FormulaId> &key, BoundsVerdict doubt,
-                             bool isCallersToSize) {
-    const llvm::SaveAndRestore haste(prover.effort, kLeastEffort);
-    if (!launch.is(LaunchKind::Cut) && inspection.mayAskBriefly() &&
-        prover.isImpossible(question)) {
-      settled[key] = BoundsVerdict::Proved;
-      return verdictOnProof(question);
-    }
-    const bool isBeyondWork = isCallersToSize || doubt < BoundsVerdict::DependsOnParameters;
-    return settled[key] =
-               isBeyondWork || !inspection.isOutOfWork() ? doubt : BoundsVerdict::OutOfWork;
+  /// After other questions have used up the share, only a proof is tried, and only for an access
+  /// that has had one wherever it was asked. Any other stays undecided, whatever this launch shows.
+  BoundsVerdict judgeInHaste(const Access &access, const prover::Question &question,
+                             const std::vector<prover::FormulaId> &key, BoundsVerdict doubt) {
+    if (const std::optional<BoundsVerdict> earlier = inspection.earlierDoubtAt(access.range))
+      return *earlier;
+    if (launch.is(LaunchKind::Cut) || !inspection.mayAskBriefly())
+      return BoundsVerdict::OutOfWork;
+    const llvm::SaveAndRestore whole(prover.effort, prover::kFullEffort);
+    const bool isProved = prover.isImpossible(question);
+    settled[key] = isProved ? BoundsVerdict::Proved : doubt;
+    return isProved ? verdictOnProof(question) : doubt;
   }
 
   BoundsVerdict causeOfDoubt(const Access &access, Expr bytes) const {
@@ -156,7 +155,7 @@ private:
       return known->second == BoundsVerdict::Proved ? verdictOnProof(question) : known->second;
     const bool isNoteAtMost = isCallersToFit(inspection, access, position, bytes);
     if (!inspection.mayAsk(access.range, launch.range))
-      return judgeInHaste(question, key, causeOfDoubt(access, bytes), isNoteAtMost);
+      return judgeInHaste(access, question, key, causeOfDoubt(access, bytes));
     prover::Answer answer = isNoteAtMost && !inspection.wantsNotes()
                                 ? prover::Answer{prover.isImpossible(question), std::nullopt}
                                 : prover.ask(question);

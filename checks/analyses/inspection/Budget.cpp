@@ -14,7 +14,7 @@ constexpr std::array<Budget::Share, 4> kShares{{{60'000, prover::kFullEffort, 60
                                                 {1'000, prover::kFullEffort / 16, 20'000},
                                                 {0, prover::kFullEffort / 16, 6'000}}};
 constexpr int64_t kWorkPerShare = 150'000;
-constexpr int64_t kWorkPerKernel = 4'000'000;
+constexpr int64_t kWorkPerKernel = 12'000'000;
 constexpr int64_t kWastePerKernel = 40'000;
 constexpr int64_t kWastePerTopic = 6'000;
 

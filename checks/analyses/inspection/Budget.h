@@ -2,6 +2,7 @@
 
 #include "checks/model/program/SourceRange.h"
 #include "checks/model/result/RuleInfo.h"
+#include "checks/model/symbolic/BoundsVerdict.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -45,6 +46,9 @@ public:
   /// For the part of that work which ended with no answer.
   void noteWasted(AccountKey accountKey, const Topic &topic, int64_t work);
   bool isHopeless(const Topic &topic) const;
+
+  /// By launch and access, the first cause for which it was left undecided.
+  std::map<std::pair<SourceRange, SourceRange>, BoundsVerdict> undecided;
 
 private:
   struct Account {

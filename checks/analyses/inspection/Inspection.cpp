@@ -90,6 +90,16 @@ bool Inspection::mayAsk(SourceRange first, SourceRange second) {
   return !budget.isHopeless(topic) && !isOutOfWork();
 }
 
+std::optional<BoundsVerdict> Inspection::earlierDoubtAt(SourceRange access) const {
+  const auto found = budget.undecided.find({launch.chevrons, access});
+  return found != budget.undecided.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void Inspection::noteVerdictAt(SourceRange access, BoundsVerdict verdict) {
+  if (launch.isCounted() && verdict != BoundsVerdict::Proved && verdict != BoundsVerdict::Refuted)
+    budget.undecided.try_emplace({launch.chevrons, access}, verdict);
+}
+
 Statements &Inspection::statements() {
   return said ? *said : said.emplace(launch, prover.normalForm());
 }

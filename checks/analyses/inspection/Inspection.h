@@ -57,6 +57,9 @@ public:
   bool isOutOfWork();
   /// Whether the kernel has work left for a short proof, though the rule may have none.
   bool mayAskBriefly() { return !budget.isSpent(accountKey, workDone() - workBefore); }
+  /// Why the access was left undecided, in this or another way to the same launch.
+  std::optional<BoundsVerdict> earlierDoubtAt(SourceRange access) const;
+  void noteVerdictAt(SourceRange access, BoundsVerdict verdict);
   /// A prover for which sizes have no ordinary limit.
   prover::Prover &extremeProver();
   Int gpuBytes() const { return options.gpuBytes; }

@@ -109,7 +109,8 @@ std::optional<Judged> findMeeting(Inspection &inspection, const Access &first, c
     // A block's side that the host looks up may be the only one that the kernel is written for.
     auto allowed = callersSizesIn(own).takeVector();
     for (const Expr side : launch.block.axes)
-      if (launch.originals.contains(side.core()))
+      if (launch.is(LaunchKind::Cut) && side.core().is(ExprKind::Symbol) &&
+          !side.core().symbol().isOfTensor)
         llvm::erase(allowed, side.core());
     if (const Doubts doubts = doubtsAllowing(*round, allowed); isFirm(doubts))
       return Judged{*round, doubts};
