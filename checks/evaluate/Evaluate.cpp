@@ -131,9 +131,9 @@ void evaluateKernel(link::Linker &linker, link::Routine kernel,
     consume(launches.back());
 }
 
-SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
-                                 llvm::function_ref<void(const Launch &)> consume,
-                                 const std::set<std::string> &linkNames) {
+Evaluated evaluateLaunches(link::Linker &linker, size_t unit,
+                           llvm::function_ref<void(const Launch &)> consume,
+                           const std::set<std::string> &linkNames) {
   const link::LaunchPaths paths(linker, unit);
   FileRecord file(linker, unit, paths);
   HostBudget budget(unit);
@@ -193,7 +193,7 @@ SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
     Evaluator evaluator(file);
     llvm::for_each(evaluator.runUnlaunched(kernel, LaunchKind::Assumed), consume);
   }
-  return skipped;
+  return {std::move(skipped), file.mayTouchDeviceOnHost};
 }
 
 } // namespace indexlint::evaluate

@@ -12,12 +12,18 @@
 
 namespace indexlint::evaluate {
 
+struct Evaluated {
+  SkippedLaunches skipped;
+  /// Whether some way of the host reads or writes memory that only the device can reach.
+  bool mayTouchDeviceOnHost = false;
+};
+
 /// Evaluates the code that leads to each launch in one file, and on into its kernel. A launch that
 /// is reached in several ways is given to `consume` once for each, and is valid only in that call.
 /// Exported functions with one of the `linkNames` are entry points, whoever calls them.
-SkippedLaunches evaluateLaunches(link::Linker &linker, size_t unit,
-                                 llvm::function_ref<void(const Launch &)> consume,
-                                 const std::set<std::string> &linkNames = {});
+Evaluated evaluateLaunches(link::Linker &linker, size_t unit,
+                           llvm::function_ref<void(const Launch &)> consume,
+                           const std::set<std::string> &linkNames = {});
 
 /// Evaluates each of the file's own entry points, but `main`, apart from any caller. The
 /// functions with one of the `linkNames` count as such though they launch nothing.

@@ -1,18 +1,16 @@
 #include "checks/execute/WitnessRunner.h"
 
 #include "checks/analyses/inspection/Triage.h"
-#include "checks/execute/Interpreter.h"
+#include "checks/execute/Capture.h"
 
 #include "llvm/ADT/STLExtras.h"
 
-#include "checks/execute/BlockRun.h"
-#include "checks/model/program/Target.h"
 #include <algorithm>
 
 namespace indexlint::execute {
 namespace {
 
-using Fault = Replay::Fault;
+using Kind = Replay::Fault;
 
 constexpr int64_t kMostSteps = 30'000'000;
 /// What a witness gets when earlier ones have used up the file's steps.
@@ -23,95 +21,118 @@ constexpr int64_t kMostStepsOfBlock = 4'000'000;
 constexpr unsigned kMostVainBlocks = 2;
 
 /// For these a rule finds only a candidate, and it takes the whole block to tell.
-bool needsBlock(Fault fault) { return fault == Fault::UnsetRead || fault == Fault::WarpMask; }
+bool needsBlock(Kind fault) { return fault == Kind::UnsetRead || fault == Kind::WarpMask; }
 
 /// The threads of one witness, and the places at which they should go wrong.
 struct Attempt {
-  Interpreter &interpreter;
+  using Observer = std::function<bool(SourceRange, Word address, uint64_t bytes)>;
+
+  Machine &machine;
+  Machine::Watcher &watcher;
   llvm::ArrayRef<ThreadId> threads;
   llvm::ArrayRef<SourceRange> sites;
   /// Where two threads should meet.
-  uint64_t offset;
+  int64_t offset;
+
+  /// Returns whether the observer has seen enough.
+  bool watch(const ThreadId &thread, const Observer &observes) const {
+    bool isSeen = false;
+    watcher.observes = [&](SourceRange range, Word address, uint64_t bytes) {
+      return isSeen = isSeen || observes(range, address, bytes);
+    };
+    machine.runThread(thread);
+    watcher.observes = nullptr;
+    return isSeen;
+  }
 
   bool isAtSite(SourceRange range, Word address) const {
     const bool isNamed = llvm::is_contained(sites, range);
-    interpreter.isUncertain |= isNamed && address.isInvented;
+    machine.isUncertain |= isNamed && !address.isKnown();
     return isNamed;
   }
 
   /// For a buffer of unknown size, to get to the access is all that can be shown.
   bool leavesBounds() const {
-    bool isSeen = false;
-    interpreter.run(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
-      return isSeen =
-                 isAtSite(range, address) && (interpreter.regions.isOutOfBounds(address, bytes) ||
-                                              !interpreter.regions.hasKnownSize(address));
+    return watch(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
+      const Memory::Region *region = machine.memory.find(address.bits);
+      return isAtSite(range, address) && (region == nullptr || region->bytes == kEndless ||
+                                          !region->holds(offsetOf(address.bits), bytes));
     });
-    return isSeen;
   }
 
-  bool arrives(std::optional<uint64_t> place = std::nullopt) const {
-    bool isSeen = false;
-    interpreter.run(threads[0], [&](SourceRange range, Word address, uint64_t) {
-      return isSeen = isAtSite(range, address) && address.bits == place.value_or(address.bits);
+  bool arrives(std::optional<int64_t> place = std::nullopt) const {
+    return watch(threads[0], [&](SourceRange range, Word address, uint64_t) {
+      return isAtSite(range, address) && (!place || offsetOf(address.bits) == place);
     });
-    return isSeen;
   }
 
   bool usesInvalidPointer() const {
-    bool isSeen = false;
-    interpreter.run(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
-      return isSeen = isAtSite(range, address) &&
-                      (address.region == 0 ? !address.isInvented
-                                           : interpreter.regions.isOutOfBounds(address, bytes));
+    return watch(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
+      const Memory::Region *region = machine.memory.find(address.bits);
+      return isAtSite(range, address) &&
+             (region == nullptr ? (address.marks & kUnknown) == 0
+                                : !region->holds(offsetOf(address.bits), bytes));
     });
-    return isSeen;
   }
 
   bool meet() const {
-    std::map<std::pair<uint32_t, uint64_t>, uint64_t> touched;
+    std::map<uint64_t, uint64_t> touched;
     constexpr size_t kMostTouched = 100'000;
     constexpr size_t kMostAfterMatch = 64;
     size_t touchesSinceMatch = 0;
-    interpreter.run(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
+    machine.isUncertain |= watch(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
       if (!isAtSite(range, address))
         return false;
-      uint64_t &end = touched[{address.region, address.bits}];
+      uint64_t &end = touched[address.bits];
       end = std::max(end, address.bits + bytes);
       // A copy reads and writes at one place, so the first match may be of its other end.
-      if (touchesSinceMatch > 0 || (range == sites.front() && address.bits == offset))
+      if (touchesSinceMatch > 0 || (range == sites.front() && offsetOf(address.bits) == offset))
         ++touchesSinceMatch;
-      const bool isCut = touched.size() == kMostTouched || touchesSinceMatch == kMostAfterMatch;
-      interpreter.isUncertain |= isCut;
-      return isCut;
+      return touched.size() == kMostTouched || touchesSinceMatch == kMostAfterMatch;
     });
-    bool isSeen = false;
-    interpreter.run(threads[1], [&](SourceRange range, Word address, uint64_t bytes) {
+    return watch(threads[1], [&](SourceRange range, Word address, uint64_t bytes) {
       if (!isAtSite(range, address))
         return false;
-      const auto next = touched.lower_bound({address.region, address.bits + bytes});
-      return isSeen = next != touched.begin() && std::prev(next)->first.first == address.region &&
-                      std::prev(next)->second > address.bits;
+      const auto next = touched.lower_bound(address.bits + bytes);
+      return next != touched.begin() && std::prev(next)->second > address.bits;
     });
-    return isSeen;
+  }
+
+  bool hasFaultAtSite(Kind kind) const {
+    return llvm::any_of(machine.faults, [&](const Fault &fault) {
+      return fault.kind == kind && llvm::is_contained(sites, fault.site->range);
+    });
   }
 
   /// Whether the second thread makes anything of what it reads at the element.
-  bool usesRead(uint64_t bytes) const {
-    interpreter.isSuspect = [&](SourceRange range, Word address, uint64_t loaded) {
-      return range == sites.back() && address.bits + loaded > offset &&
-             address.bits < offset + bytes;
+  bool usesRead(int64_t bytes) const {
+    watcher.suspects = [&](SourceRange range, Word address, uint64_t loaded) {
+      const int64_t at = offsetOf(address.bits);
+      return range == sites.back() && std::cmp_greater(loaded, offset - at) && at < offset + bytes;
     };
-    interpreter.run(threads[1],
-                    [&](SourceRange, Word, uint64_t) { return interpreter.hasUsedGarbage; });
-    return interpreter.hasUsedGarbage;
+    watch(threads[1], [&](SourceRange, Word, uint64_t) { return hasFaultAtSite(Kind::UnsetRead); });
+    return hasFaultAtSite(Kind::UnsetRead);
+  }
+
+  /// Whether a mask does not fit its lanes, or a value from unset memory or an absent lane is used.
+  bool showsInBlock(Kind kind) const {
+    watcher.isAlone = false;
+    watcher.observes = [&](SourceRange, Word, uint64_t) { return hasFaultAtSite(kind); };
+    watcher.suspects = [&](SourceRange range, Word address, uint64_t) {
+      const Memory::Region *region = machine.memory.find(address.bits);
+      return llvm::is_contained(sites, range) && address.isKnown() && region != nullptr &&
+             region->holds(offsetOf(address.bits), 1) &&
+             machine.memory.load(address.bits, 1).marks == kUnset;
+    };
+    machine.runBlock(threads[0].blockIdx);
+    return hasFaultAtSite(kind);
   }
 
   /// Whether the two come to the barrier at different points among all their barriers.
   bool diverge() const {
     std::array<std::vector<SourceRange>, 2> passed;
     for (auto [thread, barriers] : llvm::zip(threads, passed))
-      interpreter.run(thread, [&](SourceRange range, Word, uint64_t bytes) {
+      watch(thread, [&](SourceRange range, Word, uint64_t bytes) {
         if (bytes == 0)
           barriers.push_back(range);
         return false;
@@ -119,16 +140,16 @@ struct Attempt {
     return passed[0] != passed[1];
   }
 
-  bool shows(Fault fault) const {
-    if (fault == Fault::OutOfBounds)
+  bool shows(Kind fault) const {
+    if (fault == Kind::OutOfBounds)
       return leavesBounds();
-    if (fault == Fault::OutOfPart || fault == Fault::Misaligned)
+    if (fault == Kind::OutOfPart || fault == Kind::Misaligned)
       return arrives(offset);
-    if (fault == Fault::InvalidPointer)
+    if (fault == Kind::InvalidPointer)
       return usesInvalidPointer();
-    if (fault == Fault::None || threads.size() < 2)
+    if (fault == Kind::None || threads.size() < 2)
       return arrives();
-    return fault == Fault::DivergentBarrier ? diverge() : meet();
+    return fault == Kind::DivergentBarrier ? diverge() : meet();
   }
 };
 
@@ -141,23 +162,26 @@ std::optional<Doubts> WitnessRunner::run(const Launch &launch, const Finding &fi
     return std::nullopt;
   const int64_t allowed =
       std::clamp(stepsLeft / 2, kFewestSteps, isWholeBlock ? kMostStepsOfBlock : kMostSteps);
-  int64_t steps = allowed;
-  Interpreter interpreter(linker, {launch.kernel, launch.kernelUnitIndex}, finding.replay, steps);
-  const Attempt trial{interpreter, finding.witness.threads, expectation.sites,
-                      static_cast<uint64_t>(finding.replay.offset)};
-  const bool isShown = isWholeBlock
-                           ? blockShowsFault(interpreter, finding.witness.threads[0].blockIdx,
-                                             finding.replay.block, expectation.sites)
-                           : trial.shows(expectation.fault);
-  const bool isDropped = isShown && expectation.fault == Fault::Race && finding.replay.buffer &&
-                         !trial.usesRead(finding.replay.elementBytes) && steps > 0;
-  stepsLeft -= allowed - steps;
+  const Triple &block = finding.replay.block;
+  if (const Int count = Int{block[0]} * block[1] * block[2];
+      isWholeBlock && (count <= 0 || count > kMaxThreadsPerBlock))
+    return std::nullopt;
+  Machine machine(table, allowed);
+  const Attempt attempt{machine, machine.watcher.emplace(), finding.witness.threads,
+                        expectation.sites, finding.replay.offset};
+  const Grid grid = restoreLaunch(machine, {launch.kernel, launch.kernelUnitIndex}, finding.replay);
+  machine.beginLaunch(grid);
+  const bool isShown =
+      isWholeBlock ? attempt.showsInBlock(expectation.fault) : attempt.shows(expectation.fault);
+  const bool isDropped = isShown && expectation.fault == Kind::Race && finding.replay.buffer &&
+                         !attempt.usesRead(finding.replay.elementBytes) && machine.fuel > 0;
+  stepsLeft -= allowed - machine.fuel;
   if (!isShown && isWholeBlock)
     ++vainBlocks[expectation.sites.front()];
-  if (isDropped || (!isShown && (isWholeBlock || !interpreter.isUncertain)))
+  if (isDropped || (!isShown && (isWholeBlock || !machine.isUncertain)))
     return std::nullopt;
   return (isShown ? Doubts() : Doubt::NotExecuted)
-      .with(interpreter.hasPassedErrors ? Doubt::ParseError : Doubts());
+      .with(machine.hasPassedErrors ? Doubt::ParseError : Doubts());
 }
 
 void WitnessRunner::check(const Launch &launch, analyses::LaunchReport &report) {
@@ -166,7 +190,7 @@ void WitnessRunner::check(const Launch &launch, analyses::LaunchReport &report) 
     const analyses::Expectation &expectation = report.evidence[at].expectation;
     // A refused launch runs no thread, and an unwritten element is a proof about all of them.
     if (finding.witness.threads.empty() || expectation.sites.empty() ||
-        expectation.fault == Fault::Unwritten ||
+        expectation.fault == Kind::Unwritten ||
         (finding.severity == Severity::Note && !needsBlock(expectation.fault)))
       continue;
     const std::optional<Doubts> doubts = run(launch, finding, expectation);

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "checks/analyses/inspection/LaunchReport.h"
-#include "checks/link/Linker.h"
+#include "checks/execute/code/Compile.h"
 
 namespace indexlint::execute {
 
 /// Runs the threads that the witnesses of one file name.
 class WitnessRunner {
 public:
-  WitnessRunner(link::Linker &linker, bool keepsNotes) : linker(linker), keepsNotes(keepsNotes) {}
+  WitnessRunner(link::Linker &linker, bool keepsNotes) : table(linker), keepsNotes(keepsNotes) {}
 
   /// Drops the findings whose fault does not happen, and adds to the doubts of the others.
   void check(const Launch &launch, analyses::LaunchReport &report);
@@ -20,7 +20,7 @@ private:
 
   static constexpr int64_t kStepsPerFile = 200'000'000;
 
-  link::Linker &linker;
+  CodeTable table;
   bool keepsNotes;
   int64_t stepsLeft = kStepsPerFile;
   std::map<SourceRange, unsigned> vainBlocks;

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace indexlint::link {
 
@@ -23,6 +24,17 @@ std::vector<Routine> closureOf(Linker &linker, Routine root) {
     }
   }
   return reached;
+}
+
+std::vector<std::string> helperUnitsOf(Linker &linker, Routine kernel) {
+  llvm::SetVector<size_t> units;
+  for (const Routine used : closureOf(linker, kernel))
+    if (used.unit != kernel.unit)
+      units.insert(used.unit);
+  std::vector<std::string> files;
+  for (const size_t unit : units)
+    files.push_back(linker.outline(unit).file);
+  return files;
 }
 
 std::optional<support::Digest> digestOf(Linker &linker, llvm::ArrayRef<Routine> closure) {

@@ -9,6 +9,9 @@ namespace indexlint::link {
 /// globals.
 std::vector<Routine> closureOf(Linker &linker, Routine root);
 
+/// The other files whose device functions the kernel may call.
+std::vector<std::string> helperUnitsOf(Linker &linker, Routine kernel);
+
 /// Equal for two closures that do the same, whatever their names and places are. Nothing if part
 /// of the code did not parse.
 std::optional<support::Digest> digestOf(Linker &linker, llvm::ArrayRef<Routine> closure);

@@ -110,20 +110,24 @@ public:
     const NodeId count = bytes ? constant(static_cast<int64_t>(*bytes)) : unknown(kInt64);
     return detailed(filling, make(Op::Fill, kVoid, {address, count}));
   }
-  /// What a memset leaves: zeros, or bytes that are not followed.
-  NodeId setBytes(llvm::ArrayRef<NodeId> area, NodeId isNonZero, const Spelled &source = {}) {
-    const auto with = [&](Filling filling) {
-      return detailed(filling, make(Op::Fill, kVoid, area, 0, source));
-    };
-    return make(Op::If, kVoid, {isNonZero, with(Filling::Opaque), with(Filling::Zero)});
+  /// What a memset leaves. `unit` is the width of the value that it repeats.
+  NodeId setBytes(std::array<NodeId, 2> area, NodeId value, int64_t unit,
+                  const Spelled &source = {}) {
+    llvm::SmallVector<NodeId> operands(area.begin(), area.end());
+    const NodeId zeros = detailed(Filling::Zero, make(Op::Fill, kVoid, operands, 0, source));
+    if (unit == 1)
+      operands.push_back(value);
+    return make(Op::If, kVoid,
+                {cast(kBool, value),
+                 detailed(Filling::Opaque, make(Op::Fill, kVoid, operands, 0, source)), zeros});
   }
   NodeId allocate(MemorySpace space, NodeId bytes, Spelled source) {
     return detailed(space, make(Op::Allocate, kPointer, {bytes}, 0, std::move(source)));
   }
 
-  NodeId allocateUnset(NodeId bytes, Spelled source) {
+  NodeId allocateUnset(NodeId bytes, Spelled source, int64_t flags = 0) {
     return detailed(MemorySpace::Global,
-                    make(Op::Allocate, kPointer, {bytes}, 1, std::move(source)));
+                    make(Op::Allocate, kPointer, {bytes}, kStartsUnset | flags, std::move(source)));
   }
   NodeId transfer(NodeId address, NodeId bytes, bool isWrite, Spelled source) {
     return detailed(isWrite,

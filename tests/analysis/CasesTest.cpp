@@ -1,3 +1,4 @@
+#include "checks/execute/Search.h"
 #include "tests/analysis/Harness.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -103,6 +104,9 @@ TEST_P(Cases, DrawWhatTheyExpect) {
                 llvm::any_of(labels, [&](const Label &label) { return label.isMetBy(finding); }))
         << "unexpected " << nameOf(finding.severity) << " on line " << finding.place.line << ": "
         << finding.message << " [" << finding.rule << "]";
+  for (const Finding &finding : report.findings)
+    EXPECT_THAT(finding.related, testing::Not(testing::Contains(testing::Field(
+                                     &Remark::message, execute::kProofContradicted.str()))));
   for (const uint32_t line : provedLines)
     EXPECT_TRUE(llvm::any_of(report.launches,
                              [&](const engine::LaunchTally &launch) {

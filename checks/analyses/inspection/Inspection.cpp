@@ -220,25 +220,15 @@ Finding &Inspection::report(const Claim &claim) {
   std::vector<Expr> subjects = claim.subjects;
   llvm::append_range(subjects, claim.witness.needs);
   example.values = namedValuesIn(subjects, claim.witness);
-  const auto volume = [](const Triple &extents) {
-    return Int{extents[0]} * extents[1] * extents[2];
-  };
   const bool isShapeKnown =
       claim.witness.valueOf(launch.grid.volume() + launch.block.volume()).has_value();
   if (launch.is(LaunchKind::Assumed))
     note(finding, launch.range,
          "no launch is in sight; this happens in any block of two or more threads along x");
-  else if (launch.kernel->isElementwise)
-    note(finding, launch.range,
-         text("'{0}' runs a thread for each element, taken here in blocks of {1}",
-              launch.kernel->name, volume(example.block)));
   else if (!launch.is(LaunchKind::Copy))
     note(finding, launch.range,
-         isShapeKnown ? text("launched with {0} block{1} of {2} thread{3} = {4}",
-                             shapeOf(example.grid), volume(example.grid) == 1 ? "" : "s",
-                             shapeOf(example.block), volume(example.block) == 1 ? "" : "s",
-                             counted(volume(example.grid) * volume(example.block), "thread"))
-                      : "launched here");
+         isShapeKnown || launch.kernel->isElementwise ? describeLaunch(*launch.kernel, example)
+                                                      : "launched here");
   if (const std::string instance = instantiationOf(*launch.kernel);
       !instance.empty() && !launch.is(LaunchKind::Copy))
     note(finding, launch.range, text("in the instantiation '{0}'", instance));

@@ -57,6 +57,20 @@ std::string counted(Int count, llvm::StringRef noun) {
 
 std::string shapeOf(const Triple &extents) { return joined(extents, axesInUse(extents), " x "); }
 
+std::string describeLaunch(const Function &kernel, const Example &example) {
+  const auto volume = [](const Triple &extents) {
+    return Int{extents[0]} * extents[1] * extents[2];
+  };
+  const Int blocks = volume(example.grid);
+  const Int threads = volume(example.block);
+  if (kernel.isElementwise)
+    return text("'{0}' runs a thread for each element, taken here in blocks of {1}", kernel.name,
+                threads);
+  return text("launched with {0} block{1} of {2} thread{3} = {4}", shapeOf(example.grid),
+              blocks == 1 ? "" : "s", shapeOf(example.block), threads == 1 ? "" : "s",
+              counted(blocks * threads, "thread"));
+}
+
 std::string describe(const ThreadId &thread, const Example &example) {
   return text("block {0}, thread {1}", position(thread.blockIdx, example.grid),
               position(thread.threadIdx, example.block));

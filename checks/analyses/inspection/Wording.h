@@ -27,6 +27,8 @@ std::string counted(Int count, llvm::StringRef noun);
 std::string shapeOf(const Triple &extents);
 /// "block 3, thread 232", "block (1, 2), thread (0, 5)".
 std::string describe(const ThreadId &thread, const Example &example);
+/// "launched with 4 blocks of 256 threads = 1024 threads".
+std::string describeLaunch(const Function &kernel, const Example &example);
 /// "the data has score[0] = 1 and score[1] = 1".
 std::string describe(const Launch &launch, llvm::ArrayRef<prover::Datum> data);
 

@@ -56,6 +56,7 @@ struct FileRecord {
   llvm::DenseSet<const Function *> passedOver;
   /// Whether the host has called a pointer of unknown value, which may be any that was handed out.
   bool hasCalledBlindly = false;
+  bool mayTouchDeviceOnHost = false;
   std::set<SourceRange> analysed;
   std::set<SourceRange> evaluatedKernels;
   SkippedLaunches skipped;

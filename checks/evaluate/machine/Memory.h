@@ -90,6 +90,8 @@ struct Object {
   std::optional<Expr> number;
   /// Pageable memory, which kernels cannot reach.
   bool isHostOnly = false;
+  /// Memory that the host cannot reach.
+  bool isOnDeviceAlone = false;
   /// For an allocation, an object whose first byte says whether it has been freed.
   std::optional<ObjectId> freedFlag;
   SourceRange freedAt;

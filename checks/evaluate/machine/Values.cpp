@@ -1,8 +1,8 @@
 #include "checks/evaluate/machine/Values.h"
 
-#include "checks/evaluate/machine/MagicDivision.h"
+#include "checks/model/program/Maths.h"
 
-#include "llvm/ADT/StringSwitch.h"
+#include "checks/evaluate/machine/MagicDivision.h"
 
 #include <algorithm>
 #include <cmath>
@@ -24,25 +24,15 @@ bool isCallOf(Expr value, llvm::StringRef function) {
 
 /// The maths that sizes are computed with, on constants.
 std::optional<double> foldMaths(llvm::StringRef name, llvm::ArrayRef<Expr> operands) {
-  llvm::SmallVector<double> given;
+  llvm::SmallVector<MathsOperand> given;
   for (const Expr operand : operands) {
     if (!operand.real() && !operand.isConstant())
       return std::nullopt;
-    given.push_back(operand.real().value_or(static_cast<double>(operand.value())));
+    given.push_back(
+        {operand.type(), operand.real().value_or(static_cast<double>(operand.value()))});
   }
-  name.consume_back("f");
-  if (given.size() == 2 && name == "pow")
-    return std::pow(given[0], given[1]);
-  if (given.size() != 1)
-    return std::nullopt;
-  return llvm::StringSwitch<std::optional<double>>(name)
-      .Case("sqrt", std::sqrt(given[0]))
-      .Case("cbrt", std::cbrt(given[0]))
-      .Case("log", std::log(given[0]))
-      .Case("log2", std::log2(given[0]))
-      .Case("exp2", std::exp2(given[0]))
-      .Case("round", std::round(given[0]))
-      .Default(std::nullopt);
+  const std::optional<MathsOperand> result = computeMaths(name, kDouble, given);
+  return result ? std::optional(result->real) : std::nullopt;
 }
 
 } // namespace

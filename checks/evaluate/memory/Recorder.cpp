@@ -86,6 +86,9 @@ uint32_t Recorder::alignmentOf(const Node &source, Int width) const {
 
 void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &source,
                       llvm::ArrayRef<Expr> stored) {
+  file.mayTouchDeviceOnHost |= running == nullptr && source.op != Op::CopyBytes &&
+                               source.range.isValid() && pointer.is(ExprKind::Address) &&
+                               memory[pointer.index()].isOnDeviceAlone;
   if (running == nullptr || !machine.isRecording() || !state.isLive || !source.range.isValid() ||
       width == 0)
     return;

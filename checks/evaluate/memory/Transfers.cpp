@@ -19,6 +19,7 @@ Expr Transfers::allocate(const Node &node) {
   object.path = state.path;
   object.isIndirect = running != nullptr;
   object.isHostOnly = running == nullptr && object.space == MemorySpace::Host;
+  object.isOnDeviceAlone = (node.value & kOnDeviceAlone) != 0;
   if (!object.isHostOnly) {
     Object flag;
     flag.space = MemorySpace::Local;

@@ -51,19 +51,18 @@ enum class Op : uint8_t {
   Bind,      ///< (value): yields it, and keeps it in register `value`.
   Bound,     ///< What register `value` holds.
 
-  Declare,  ///< Begins the life of local `value` and yields its address.
-  Local,    ///< The address of local `value`.
-  Global,   ///< The address of global `value`. `detail` is 1 where the host names one of the
-            ///< device: it then gets a symbol, which no kernel can use.
-  Function, ///< The address of function `value`.
-  Text,     ///< The address of a string literal.
-  Absent,   ///< (what it depends on...): the address of a value that a missing header would have
-            ///< explained. `detail` is an AbsentKind, `value` a hash of its name.
-  Allocate, ///< (bytes); `detail` is a MemorySpace, `text` names the buffer. It is unset if `value`
-            ///< is 1.
-  Free,     ///< (pointer)
-  Pin,      ///< (pointer): lets kernels reach that host memory. For a symbol, yields its address.
-  Grow,     ///< (pointer): the allocation grows where it is, to a size that is not followed.
+  Declare,   ///< Begins the life of local `value` and yields its address.
+  Local,     ///< The address of local `value`.
+  Global,    ///< The address of global `value`. `detail` is 1 where the host names one of the
+             ///< device: it then gets a symbol, which no kernel can use.
+  Function,  ///< The address of function `value`.
+  Text,      ///< The address of a string literal.
+  Absent,    ///< (what it depends on...): the address of a value that a missing header would have
+             ///< explained. `detail` is an AbsentKind, `value` a hash of its name.
+  Allocate,  ///< (bytes); `detail` is a MemorySpace, `text` names the buffer, `value` has flags.
+  Free,      ///< (pointer)
+  Pin,       ///< (pointer): lets kernels reach that host memory. For a symbol, yields its address.
+  Grow,      ///< (pointer): the allocation grows where it is, to a size that is not followed.
   Subobject, ///< (pointer, bytes) or (pointer, index, extent): yields it with bounds of its own.
              ///< `detail` is a SubobjectKind, `value` the axis, `text` names the part.
   Tensor,    ///< `detail` is a TensorOp.
@@ -75,12 +74,12 @@ enum class Op : uint8_t {
              ///< `value` is the size of what it is declared to point to, kUntyped or kHandle.
   Store,     ///< (address, value): yields the value; `text` names the target.
   Atomic, ///< (address, operands...): yields the old value of those `value` bytes. `detail` holds
-          ///< kWithinBlock and kOverwrites.
+          ///< its flags and an AtomicOp.
   Copy,   ///< (to, from) with layout `value`.
-  CopyBytes,  ///< (to, from, bytes)
-  Transfer,   ///< (address, bytes): the runtime reads these or, if `detail` is 1, writes them.
-              ///< If `value` is 1, it leaves gaps.
-  Fill,       ///< (address, bytes); `detail` is a Filling. With a range, it is the source's own.
+  CopyBytes, ///< (to, from, bytes)
+  Transfer,  ///< (address, bytes): the runtime reads these or, if `detail` is 1, writes them.
+             ///< If `value` is 1, it leaves gaps.
+  Fill, ///< (address, bytes, byte?); `detail` is a Filling. With a range, it is the source's own.
   NameFields, ///< (address): gives the name `text` to the integers stored there.
 
   Call, ///< (function, arguments...); `detail` is a Cooperation. Calls with one `value` other than
@@ -92,7 +91,8 @@ enum class Op : uint8_t {
   OptIn,       ///< (kernel, value): lifts one of the kernel's limits; `detail` is a KernelLimit.
   MostThreads, ///< (kernel): the largest block that its launch bounds allow.
   Barrier,     ///< `detail` is a Scope; `value` is a BarrierKind.
-  Warp,   ///< (mask, value, lane, width): yields what the lanes exchange; `detail` is a WarpOp.
+  Warp,   ///< (mask, value, lane, width): yields what the lanes exchange; `detail` is a WarpOp,
+          ///< `value` a Vote.
   Unseen, ///< (what it is given...); `detail` is an UnseenCode, `value` a Cooperation.
 
   Sequence, ///< (steps...): yields the last.
@@ -135,6 +135,33 @@ enum class WarpOp : uint8_t { Meet, Index, Up, Down, Butterfly };
 inline constexpr uint8_t kWithinBlock = 1;
 /// A flag of an atomic: what it leaves does not depend on what was there.
 inline constexpr uint8_t kOverwrites = 2;
+
+/// What an atomic makes of the old value and its operands. It stands above the flags.
+enum class AtomicOp : uint8_t {
+  Other,
+  Exchange,
+  CompareAndSwap,
+  Increment,
+  Add,
+  Subtract,
+  Min,
+  Max,
+  And,
+  Or,
+  Xor,
+};
+inline constexpr unsigned kAtomicFlagBits = 2;
+constexpr AtomicOp atomicOpOf(uint8_t detail) {
+  return static_cast<AtomicOp>(detail >> kAtomicFlagBits);
+}
+
+/// What lanes that meet make of their values.
+enum class Vote : uint8_t { Other, Ballot, Any, All };
+
+/// A flag of an allocation: nothing has written it.
+inline constexpr int64_t kStartsUnset = 1;
+/// A flag of an allocation: the host cannot reach it.
+inline constexpr int64_t kOnDeviceAlone = 2;
 
 /// For the first two, `text` says where the fact is written.
 enum class Assumption : uint8_t {

@@ -79,11 +79,12 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::Binary:
   case Op::Offset:
   case Op::Store:
-  case Op::Fill:
   case Op::Transfer:
   case Op::OptIn:
   case Op::Finally:
     return {2, 2};
+  case Op::Fill:
+    return {2, 3};
   case Op::Copy:
     return {2, 2, program.layouts.size()};
   case Op::Property:

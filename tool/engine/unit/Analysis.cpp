@@ -3,6 +3,7 @@
 #include "checks/contracts/Contradiction.h"
 #include "checks/contracts/Derive.h"
 #include "checks/evaluate/Evaluate.h"
+#include "checks/execute/Search.h"
 #include "checks/execute/WitnessRunner.h"
 #include "checks/model/print/PrintLaunch.h"
 #include "checks/model/print/PrintProgram.h"
@@ -23,8 +24,7 @@
 namespace indexlint::engine {
 namespace {
 
-/// A launch and its kernel: a wrapper has one launch for many kernels.
-using SiteKey = std::pair<SourceRange, SourceRange>;
+using SiteKey = execute::LaunchSite;
 
 SiteKey siteOf(const Launch &launch) { return {launch.chevrons, launch.kernel->range}; }
 
@@ -100,6 +100,9 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
   execute::WitnessRunner witnesses(linker, options.isPedantic);
   UnitReport report;
   llvm::raw_string_ostream dump(report.dump);
+  execute::Search search(linker, unit,
+                         {options.rules, options.isPedantic, options.gpuBytes,
+                          options.dump == Stage::Launches ? &dump : nullptr});
   if (options.dump == Stage::Program)
     printProgram(linker.program(unit), dump);
   if (options.dump == Stage::Queries)
@@ -119,7 +122,7 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
       addPictures(launch, checker.solver, checked, drawn);
     return checked;
   };
-  const evaluate::SkippedLaunches skipped =
+  const auto [skipped, mayTouchDeviceOnHost] =
       evaluate::evaluateLaunches(linker, unit, [&](const Launch &launch) {
         if (!report.mistake)
           report.mistake = contracts::findContradiction(launch, checker.solver);
@@ -137,6 +140,7 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
           for (const auto &[range, verdict] : alone.verdicts)
             if (verdict == BoundsVerdict::Refuted)
               checked.verdicts[range] = verdict;
+          search.note(launch, alone);
           std::ranges::move(alone.findings, std::back_inserter(report.findings));
         }
         if (!launch.is(LaunchKind::Assumed) && sites.contains(siteOf(launch))) {
@@ -151,11 +155,21 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
         if (options.map)
           report.maps.push_back(support::serialize(picture::makeLaunchMap(
               launch, linker.files(), checker.solver, checked, *options.map)));
+        search.note(launch, checked);
         std::ranges::move(checked.findings, std::back_inserter(report.findings));
         if (checked.quietReplay)
           report.quietLaunches.push_back(std::move(*checked.quietReplay));
       });
 
+  if (mayTouchDeviceOnHost)
+    search.doubtHost();
+  if (!options.map)
+    search.run(report.findings, [&](const SiteKey &key, SourceRange access) -> BoundsVerdict * {
+      const auto site = sites.find(key);
+      return site != sites.end() && site->second.verdicts.contains(access)
+                 ? &site->second.verdicts[access]
+                 : nullptr;
+    });
   if (!options.keepsFindingsApart)
     mergeFindings(report.findings);
   for (const auto &[key, site] : sites) {

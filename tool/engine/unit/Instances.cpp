@@ -3,23 +3,8 @@
 #include "checks/link/Closure.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace indexlint::engine {
-namespace {
-
-std::vector<std::string> helperUnitsOf(link::Linker &linker, link::Routine kernel) {
-  llvm::SetVector<size_t> units;
-  for (const link::Routine used : link::closureOf(linker, kernel))
-    if (used.unit != kernel.unit)
-      units.insert(used.unit);
-  std::vector<std::string> files;
-  for (const size_t unit : units)
-    files.push_back(linker.outline(unit).file);
-  return files;
-}
-
-} // namespace
 
 std::vector<KernelInstance> kernelInstancesIn(link::Linker &linker, size_t unit) {
   const Program &program = linker.program(unit);
@@ -31,7 +16,7 @@ std::vector<KernelInstance> kernelInstancesIn(link::Linker &linker, size_t unit)
     KernelInstance &instance = instances.emplace_back();
     instance.name = function.name;
     instance.linkName = function.linkName;
-    instance.helperUnits = helperUnitsOf(linker, {&function, unit});
+    instance.helperUnits = link::helperUnitsOf(linker, {&function, unit});
     instance.place = placeOf(function.range, linker.files());
     instance.signature = function.signature;
     instance.block = function.block;

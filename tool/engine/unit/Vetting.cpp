@@ -15,7 +15,7 @@ UnitReport vetEdits(llvm::ArrayRef<link::Outline> outlines, size_t unit,
   });
   UnitReport report;
   prover::Solver solver;
-  const evaluate::SkippedLaunches skipped =
+  const evaluate::Evaluated evaluated =
       evaluate::evaluateLaunches(linker, unit, [&](const Launch &launch) {
         const Place place = placeOf(launch.chevrons, linker.files());
         for (const auto [fix, isHarmless] : edits::vet(launch, linker.files(), marks, solver))
@@ -25,7 +25,7 @@ UnitReport vetEdits(llvm::ArrayRef<link::Outline> outlines, size_t unit,
           for (const Place &each : std::set{place, placeOf(launch.range, linker.files())})
             report.launches.push_back({each, launch.kernel->name, {}, 0, 0, {}});
       });
-  for (const auto &[range, reason] : skipped)
+  for (const auto &[range, reason] : evaluated.skipped)
     report.skippedLaunches.push_back({placeOf(range, linker.files()), reason});
   return report;
 }

@@ -5,9 +5,19 @@ namespace indexlint::lower {
 namespace {
 
 void storeAllocation(LibraryCall &call, NodeId target, NodeId bytes) {
-  const NodeId made = call.nodes.allocateUnset(bytes, {call.here().range, call.target(0).text});
+  const NodeId made =
+      call.nodes.allocateUnset(bytes, {call.here().range, call.target(0).text}, kOnDeviceAlone);
   const bool isNumber = call.pointee(0)->isIntegerType();
-  call.steps.push_back(call.nodes.store(target, isNumber ? call.nodes.cast(kUInt64, made) : made));
+  call.steps.push_back(
+      call.nodes.store(target, isNumber ? call.nodes.cast(kUInt64, made) : made, call.target(0)));
+}
+
+Meaning deviceAllocation(LibraryCall &call) {
+  if (call.pointee(0).isNull())
+    return std::nullopt;
+  const NodeId target = call.argument(0);
+  storeAllocation(call, target, call.argument(1, kUInt64));
+  return call.nodes.nothing();
 }
 
 /// A multiple of 32 that holds a row; GPUs round up to 512.
@@ -56,6 +66,7 @@ Meaning symbolAddress(LibraryCall &call) {
 
 Rows allocationRows() {
   static constexpr Row kRows[] = {
+      {"", "cudaMalloc, cudaMallocAsync, cuMemAlloc, cuMemAlloc_v2", 2, deviceAllocation},
       {"",
        "cudaMalloc, cudaMallocManaged, cudaMallocAsync, cudaMallocHost, cudaHostAlloc, "
        "cudaMallocFromPoolAsync, cuMemAlloc, cuMemAlloc_v2, cuMemAllocManaged, cuMemAllocAsync..., "

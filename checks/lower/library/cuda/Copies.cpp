@@ -27,7 +27,7 @@ template <int64_t Unit> Meaning setBytes(LibraryCall &call) {
   const std::array area{call.argument(0, kPointer), bytes};
   call.steps.push_back(
       nodes.transfer(area[0], bytes, true, {call.here().range, call.target(0).text}));
-  return nodes.setBytes(area, call.argument(1, kBool));
+  return nodes.setBytes(area, call.argument(1), Unit);
 }
 
 } // namespace

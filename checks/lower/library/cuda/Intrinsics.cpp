@@ -2,6 +2,8 @@
 #include "checks/lower/library/cuda/Lanes.h"
 #include "checks/model/program/Target.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 namespace indexlint::lower {
 namespace {
 
@@ -47,6 +49,32 @@ WarpOp warpOpOf(llvm::StringRef name) {
   return name.contains_insensitive("_down") ? WarpOp::Down : WarpOp::Index;
 }
 
+Vote voteOf(llvm::StringRef name) {
+  return llvm::StringSwitch<Vote>(name)
+      .Cases({"__ballot_sync", "WARP_BALLOT"}, Vote::Ballot)
+      .Case("__any_sync", Vote::Any)
+      .Case("__all_sync", Vote::All)
+      .Default(Vote::Other);
+}
+
+AtomicOp operatorOf(const LibraryCall &call) {
+  llvm::StringRef name = call.name;
+  if (!name.consume_front("atomic") || call.count() != (name.starts_with("CAS") ? 3 : 2))
+    return AtomicOp::Other;
+  return llvm::StringSwitch<AtomicOp>(name.split('_').first)
+      .Case("Exch", AtomicOp::Exchange)
+      .Case("CAS", AtomicOp::CompareAndSwap)
+      .Case("Inc", AtomicOp::Increment)
+      .Case("Add", AtomicOp::Add)
+      .Case("Sub", AtomicOp::Subtract)
+      .Case("Min", AtomicOp::Min)
+      .Case("Max", AtomicOp::Max)
+      .Case("And", AtomicOp::And)
+      .Case("Or", AtomicOp::Or)
+      .Case("Xor", AtomicOp::Xor)
+      .Default(AtomicOp::Other);
+}
+
 /// The value is the argument at `first`, and a shuffle's lane and width follow it.
 NodeId meetLanes(LibraryCall &call, NodeId mask, size_t first) {
   NodeBuilder &nodes = call.nodes;
@@ -58,7 +86,7 @@ NodeId meetLanes(LibraryCall &call, NodeId mask, size_t first) {
                                     {mask, hasValue ? call.argument(first) : nodes.constant(0),
                                      argumentOr(call, first + 1, 0, kUInt32),
                                      argumentOr(call, first + 2, kWarpSize, kUInt32)},
-                                    0, call.here()));
+                                    static_cast<int64_t>(voteOf(call.name)), call.here()));
   return call.site.destination
              ? nodes.sequence({met, call.yieldUnknown(opacityOf(op), scalarArguments(call))})
              : met;
@@ -106,7 +134,8 @@ Meaning atomic(LibraryCall &call) {
       call.steps.push_back(call.nodes.fill(operands.back(), bytes, Filling::Opaque));
   }
   const NodeId update =
-      call.nodes.detailed(atomicFlagsOf(call.name, call.name.ends_with("_block")),
+      call.nodes.detailed(atomicFlagsOf(call.name, call.name.ends_with("_block")) |
+                              static_cast<unsigned>(operatorOf(call)) << kAtomicFlagBits,
                           call.nodes.make(Op::Atomic, call.type, operands,
                                           static_cast<int64_t>(*bytes), call.target(0)));
   return call.site.destination ? call.nodes.sequence({update, call.yieldUnknown()}) : update;

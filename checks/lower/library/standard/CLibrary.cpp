@@ -57,7 +57,7 @@ Meaning hostAllocation(LibraryCall &call) {
 Meaning setBytes(LibraryCall &call) {
   NodeBuilder &nodes = call.nodes;
   const std::array area{call.argument(0, kPointer), call.argument(2, kUInt64)};
-  return nodes.sequence({nodes.setBytes(area, call.argument(1, kBool), call.here()), area[0]});
+  return nodes.sequence({nodes.setBytes(area, call.argument(1), 1, call.here()), area[0]});
 }
 
 /// What is printed is read.

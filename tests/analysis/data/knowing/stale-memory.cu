@@ -13,7 +13,7 @@ struct List {
 __global__ void append(List *list) { atomicAdd(&list->length, 1); }
 __global__ void clear(List *list) {
   if ((int)threadIdx.x < list->length)
-    list->items[threadIdx.x] = 0;
+    list->items[threadIdx.x] = 0; // expect: out-of-bounds error
 }
 __global__ void fill(int *cells) { cells[threadIdx.x] = 1; }
 void remember(int *);
@@ -29,7 +29,7 @@ int main() {
   List *grown = listOf(8, 8);
   clear<<<1, 32>>>(grown); // proved
   append<<<1, 4>>>(grown);
-  clear<<<1, 32>>>(grown); // undecided: not modelled
+  clear<<<1, 32>>>(grown);
 
   List *emptied = listOf(8, 20);
   cudaMemset(&emptied->length, 0, sizeof(int));

@@ -6,7 +6,7 @@ __global__ void spawn() { atomicAdd(&population, 1); }
 
 __global__ void age(float* ages, int count) {
   const int at = blockIdx.x * blockDim.x + threadIdx.x;
-  if (at < count) ages[at] = 0.0f;
+  if (at < count) ages[at] = 0.0f; // expect: out-of-bounds error
 }
 
 int main() {
@@ -14,6 +14,6 @@ int main() {
   cudaMalloc(&ages, population * sizeof(float));
   spawn<<<1, 64>>>();
   cudaDeviceSynchronize();
-  age<<<(population + 255) / 256, 256>>>(ages, population);  // undecided: e
+  age<<<(population + 255) / 256, 256>>>(ages, population);
   return cudaDeviceSynchronize();
 }

@@ -1,0 +1,155 @@
+#include "checks/execute/Capture.h"
+
+#include "checks/link/Closure.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::execute {
+namespace {
+
+constexpr size_t kMostScalars = size_t{1} << 18;
+/// For a buffer whose size the run has not learnt.
+constexpr uint64_t kGenerousBytes = uint64_t{1} << 24;
+
+class Capturer {
+public:
+  explicit Capturer(Memory &memory) : memory(memory) {}
+
+  std::optional<Replay::Scalar> scalarOf(Word word, uint64_t offset, unsigned bytes) {
+    if (!word.isKnown())
+      return std::nullopt;
+    if (bytes < sizeof(uint64_t) || memory.find(word.bits) == nullptr)
+      return Replay::Scalar{offset, static_cast<uint8_t>(bytes),
+                            word.bits & llvm::maskTrailingOnes<uint64_t>(8 * bytes), std::nullopt};
+    regions.insert(regionOf(word.bits));
+    return Replay::Scalar{
+        offset, sizeof(uint64_t), static_cast<uint64_t>(offsetOf(word.bits)),
+        static_cast<uint32_t>(llvm::find(regions, regionOf(word.bits)) - regions.begin())};
+  }
+
+  /// In the widest known pieces.
+  void addContents(uint64_t address, uint64_t bytes, uint64_t offset,
+                   std::vector<Replay::Scalar> &contents) {
+    const bool mayPoint = memory[regionOf(address)].holdsPointers;
+    for (uint64_t at = 0; at < bytes && contents.size() < kMostScalars;) {
+      auto width = static_cast<unsigned>(std::bit_floor(std::min<uint64_t>(
+          bytes - at, uint64_t{1} << std::countr_zero(at | (mayPoint ? 8 : 4)))));
+      while (width > 1 && !memory.load(address + at, width).isKnown() &&
+             memory.load(address + at, 1).isKnown())
+        width /= 2;
+      if (const auto scalar = scalarOf(memory.load(address + at, width), offset + at, width))
+        contents.push_back(*scalar);
+      at += width;
+    }
+  }
+
+  Replay::Buffer bufferOf(RegionId id) {
+    const Memory::Region &region = memory[id];
+    Replay::Buffer buffer{region.name.str(),
+                          region.space == MemorySpace::Host ? MemorySpace::Global : region.space,
+                          region.bytes != kEndless ? region.bytes : kGenerousBytes,
+                          region.bytes != kEndless ? Replay::Sizing::Allocated
+                                                   : Replay::Sizing::Unknown,
+                          region.global != nullptr ? region.global->linkName : "",
+                          {}};
+    if (region.isFreed || (region.isPageable && !region.hasEscaped))
+      buffer.sizing = Replay::Sizing::Unreachable;
+    if (region.background == kUnsetByte || region.background == Byte())
+      buffer.background = region.background == Byte() ? Background::Zeros : Background::Unset;
+    memory.forEachPage(id, [&](uint64_t first, uint64_t bytes) {
+      addContents(addressOf(id) + first, bytes, first, buffer.contents);
+      // What is unknown may well be set.
+      for (uint64_t at = 0; at < bytes && buffer.background == Background::Unset; ++at)
+        if ((memory.load(addressOf(id) + first + at, 1).marks & kUnknown) != 0)
+          buffer.background = Background::Unknown;
+    });
+    return buffer;
+  }
+
+  Regions regions;
+
+private:
+  Memory &memory;
+};
+
+} // namespace
+
+Replay captureLaunch(Machine &machine, const ProgramRun::Made &made,
+                     std::vector<RegionId> &regions) {
+  link::Linker &linker = machine.table.linker;
+  const Program &program = linker.program(made.kernel.unit);
+  Replay replay;
+  replay.unit = linker.outline(made.kernel.unit).file;
+  replay.helperUnits = link::helperUnitsOf(linker, made.kernel);
+  replay.kernelLinkName = made.kernel->linkName;
+  replay.kernelName = made.kernel->name;
+  replay.launch = placeOf(made.node->range, linker.files());
+  replay.grid = made.grid.blocks;
+  replay.block = made.grid.threads;
+  replay.dynamicSharedBytes = static_cast<int64_t>(made.grid.sharedBytes);
+  replay.target = program.target;
+  if (machine.hasOptedIn)
+    replay.optedInSharedBytes = replay.dynamicSharedBytes;
+  Capturer capturer(machine.memory);
+  for (const auto [parameter, variable, word] :
+       llvm::zip(made.kernel->parameters, made.kernel->locals, made.grid.arguments)) {
+    Replay::Argument &argument = replay.arguments.emplace_back(
+        variable.name,
+        parameter.layout ? program.layouts[*parameter.layout].bytes : parameter.type.bytes());
+    const Memory::Region *holder = word.isKnown() ? machine.memory.find(word.bits) : nullptr;
+    if (parameter.layout && holder != nullptr && holder->holds(offsetOf(word.bits), argument.bytes))
+      capturer.addContents(word.bits, argument.bytes, 0, argument.contents);
+    else if (!parameter.layout && argument.bytes <= sizeof(uint64_t))
+      if (const auto scalar = capturer.scalarOf(word, 0, argument.bytes))
+        argument.contents.push_back(*scalar);
+  }
+  capturer.regions.insert_range(machine.deviceGlobals());
+  // By position, since each may lead to others.
+  for (size_t at = 0; at < capturer.regions.size(); ++at) // NOLINT(modernize-loop-convert)
+    replay.buffers.push_back(capturer.bufferOf(capturer.regions[at]));
+  regions.assign(capturer.regions.begin(), capturer.regions.end());
+  return replay;
+}
+
+Grid restoreLaunch(Machine &machine, link::Routine kernel, const Replay &replay) {
+  Memory &memory = machine.memory;
+  std::vector<RegionId> regions;
+  for (const Replay::Buffer &buffer : replay.buffers) {
+    regions.push_back(memory.add(
+        {.space = buffer.space,
+         .bytes =
+             buffer.sizing == Replay::Sizing::Unknown ? kEndless : std::min(buffer.bytes, kEndless),
+         .holdsPointers = true},
+        buffer.background == Background::Unset ? kUnsetByte : kUnknownByte));
+    if (!buffer.linkName.empty())
+      machine.placeGlobal(buffer.linkName, regions.back());
+  }
+  const auto preset = [&](RegionId id, llvm::ArrayRef<Replay::Scalar> contents) {
+    for (const Replay::Scalar &scalar : contents)
+      if (memory[id].holds(static_cast<int64_t>(scalar.offset), scalar.bytes) &&
+          scalar.bytes <= sizeof(uint64_t))
+        memory.store(addressOf(id) + scalar.offset, scalar.bytes,
+                     {scalar.bits + (scalar.buffer ? addressOf(regions[*scalar.buffer]) : 0)});
+  };
+  for (const auto [id, buffer] : llvm::zip_equal(regions, replay.buffers))
+    preset(id, buffer.contents);
+  Grid grid{machine.table.pointerTo(kernel),
+            replay.grid,
+            replay.block,
+            static_cast<uint64_t>(std::max<int64_t>(replay.dynamicSharedBytes, 0)),
+            {}};
+  for (const auto [parameter, given] : llvm::zip(kernel->parameters, replay.arguments)) {
+    const RegionId holder = memory.add({.bytes = given.bytes, .holdsPointers = true}, kUnknownByte);
+    preset(holder, given.contents);
+    if (parameter.layout)
+      grid.arguments.push_back({addressOf(holder)});
+    else
+      grid.arguments.push_back(given.bytes <= sizeof(uint64_t)
+                                   ? memory.load(addressOf(holder), given.bytes)
+                                   : kUnknownWord);
+  }
+  grid.arguments.resize(kernel->parameters.size(), kUnknownWord);
+  return grid;
+}
+
+} // namespace indexlint::execute

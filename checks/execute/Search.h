@@ -1,0 +1,62 @@
+#pragma once
+
+#include "checks/analyses/inspection/LaunchReport.h"
+#include "checks/execute/ProgramRun.h"
+
+namespace indexlint::execute {
+
+/// The note on a finding that overruns a proved access.
+inline constexpr llvm::StringRef kProofContradicted =
+    "the analysis had proved this access in bounds, which is a fault of cuda-index-lint";
+
+/// Runs the programs that a file's launches are part of: to find faults where the rules have left
+/// something undecided, and to hold their witnesses against the program's own data.
+class Search {
+public:
+  struct Options {
+    llvm::ArrayRef<std::string> rules;
+    bool keepsNotes = false;
+    uint64_t gpuBytes = kUsualGpuBytes;
+    /// If given, is told how far each run came.
+    llvm::raw_ostream *log = nullptr;
+  };
+
+  /// Gives the verdict on an access at a launch, to be changed; null if there is none.
+  using Verdicts = llvm::function_ref<BoundsVerdict *(const LaunchSite &, SourceRange access)>;
+
+  Search(link::Linker &linker, size_t unit, Options options)
+      : linker(linker), unit(unit), options(options) {}
+
+  /// For each launch that the rules have judged.
+  void note(const Launch &launch, const analyses::LaunchReport &report);
+  /// The host may touch memory that only the device can reach.
+  void doubtHost() { isHostInDoubt = true; }
+  /// Adds to the findings, and drops those that are refuted.
+  void run(std::vector<Finding> &findings, Verdicts verdicts);
+
+private:
+  /// A finding whose witness has chosen what the program works out itself.
+  struct Suspect {
+    LaunchSite site;
+    Finding finding;
+    std::vector<SourceRange> accesses;
+  };
+
+  void dropRefuted(const ProgramRun &run, link::Routine main, std::vector<Finding> &findings,
+                   Verdicts verdicts);
+  std::vector<const ProgramRun::Seen *> newFaultsOf(const ProgramRun &run) const;
+  void report(CodeTable &table, link::Routine main, llvm::ArrayRef<const ProgramRun::Seen *> faults,
+              std::vector<Finding> &findings, Verdicts verdicts);
+
+  link::Linker &linker;
+  size_t unit;
+  Options options;
+  std::set<LaunchSite> known;
+  std::map<LaunchSite, std::set<Triple>> wanted;
+  /// How many errors and warnings the rules have for each.
+  std::map<LaunchSite, size_t> faulted;
+  std::vector<Suspect> suspects;
+  bool isHostInDoubt = false;
+};
+
+} // namespace indexlint::execute

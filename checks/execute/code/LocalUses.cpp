@@ -1,0 +1,121 @@
+#include "checks/execute/code/LocalUses.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::execute {
+namespace {
+
+constexpr uint8_t kAnyUse = kTested | kUsed | kWrittenThrough;
+
+bool namesLocal(const Node &node) { return node.op == Op::Local || node.op == Op::Declare; }
+
+bool add(uint8_t &uses, unsigned more) {
+  const uint8_t before = uses;
+  uses |= more;
+  return uses != before;
+}
+
+} // namespace
+
+LocalUses::LocalUses(const Function &function)
+    : isInMemory(function.locals.size()), ofLocals(function.locals.size()),
+      ofNodes(function.nodes.size()), function(function), ofRegisters(function.registerCount) {
+  findAddressesTaken();
+  for (bool isGrowing = true; isGrowing;) {
+    isGrowing = false;
+    for (const auto [node, use] : llvm::reverse(llvm::zip_equal(function.nodes, ofNodes)))
+      isGrowing |= spread(node, use);
+  }
+}
+
+std::optional<uint32_t> LocalUses::registerAt(const Node &address) const {
+  return namesLocal(address) && !isInMemory[address.value]
+             ? std::optional(static_cast<uint32_t>(address.value))
+             : std::nullopt;
+}
+
+void LocalUses::findAddressesTaken() {
+  std::vector<ScalarType> types(function.locals.size());
+  for (const auto [type, parameter] : llvm::zip(types, function.parameters))
+    type = parameter.type;
+  for (const Node &node : function.nodes) {
+    for (const auto [position, id] : llvm::enumerate(node.operands)) {
+      const Node &operand = function.nodes[id];
+      const bool isDropped =
+          node.op == Op::Sequence && (position + 1 < node.operands.size() || node.type.isVoid());
+      if (!namesLocal(operand) || isDropped)
+        continue;
+      ScalarType &type = types[operand.value];
+      const bool isWhole = position == 0 && (node.op == Op::Load || node.op == Op::Store) &&
+                           (type.isVoid() || type == node.type) &&
+                           function.locals[operand.value].bytes == node.type.bytes();
+      type = node.type;
+      if (!isWhole)
+        isInMemory[operand.value] = true;
+    }
+  }
+}
+
+bool LocalUses::spread(const Node &node, uint8_t use) {
+  bool isGrowing = false;
+  const auto give = [&](size_t position, unsigned given) {
+    isGrowing |= add(ofNodes[node.operands[position]], given);
+  };
+  const auto giveAll = [&](unsigned given) {
+    for (size_t position = 0; position < node.operands.size(); ++position)
+      give(position, given);
+  };
+  const std::optional<uint32_t> local =
+      node.operands.empty() ? std::nullopt : registerAt(function.nodes[node.operands[0]]);
+  switch (node.op) {
+  case Op::Load:
+    if (local)
+      return add(ofLocals[*local], use);
+    give(0, kUsed);
+    break;
+  case Op::Store:
+    give(0, kAnyUse);
+    give(1, local ? use | ofLocals[*local] : kAnyUse);
+    break;
+  case Op::Copy:
+  case Op::CopyBytes:
+    giveAll(kUsed);
+    give(0, kAnyUse);
+    break;
+  case Op::Bind:
+    give(0, use | ofRegisters[node.value]);
+    break;
+  case Op::Bound:
+    return add(ofRegisters[node.value], use);
+  case Op::If:
+  case Op::Loop:
+  case Op::Switch:
+    giveAll(node.type.isVoid() ? 0 : use);
+    give(0, kTested);
+    break;
+  case Op::Sequence:
+    if (!node.operands.empty())
+      give(node.operands.size() - 1, use);
+    break;
+  case Op::Case:
+  case Op::Label:
+  case Op::Try:
+  case Op::Finally:
+    give(0, use);
+    break;
+  case Op::Binary:
+  case Op::Not:
+  case Op::Cast:
+  case Op::Named:
+  case Op::Offset:
+  case Op::Subobject:
+  case Op::Unknown:
+    giveAll(node.type.isBool() || node.type.isFloat() ? use & ~kWrittenThrough : use);
+    break;
+  default:
+    giveAll(kAnyUse);
+  }
+  return isGrowing;
+}
+
+} // namespace indexlint::execute

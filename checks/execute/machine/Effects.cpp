@@ -1,0 +1,252 @@
+#include "checks/execute/machine/Machine.h"
+#include "checks/model/program/Maths.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <cmath>
+
+namespace indexlint::execute {
+namespace {
+
+/// What `cudaMalloc` answers when there is no room.
+constexpr uint32_t kOutOfMemory = 2;
+constexpr int64_t kStepsOfEffect = 6;
+
+Word applyMaths(const Function &function, const Node &node, llvm::ArrayRef<Word> given) {
+  uint32_t marks = 0;
+  for (const Word operand : given)
+    marks |= operand.marks;
+  const auto opacity = static_cast<Opacity>(node.detail);
+  Word result{0, kUnknown | (opacity != Opacity::Exchanged ? marks : 0)};
+  if (opacity != Opacity::Computed || (marks & kNotKnown) != 0)
+    return result;
+  llvm::SmallVector<MathsOperand, 3> operands;
+  for (const auto [id, word] : llvm::zip_equal(node.operands, given))
+    operands.push_back({function.nodes[id].type, realOf(word, function.nodes[id].type), word.bits});
+  if (const std::optional<MathsOperand> computed = computeMaths(node.text, node.type, operands)) {
+    result = node.type.isFloat() ? wordOf(computed->real, node.type)
+                                 : Word{extended(computed->bits, node.type)};
+    result.marks |= marks;
+  }
+  return result;
+}
+
+Byte byteOf(const Node &fill, llvm::ArrayRef<Word> given) {
+  if (given.size() > 2 && given[2].isKnown())
+    return {static_cast<uint8_t>(given[2].bits), static_cast<uint8_t>(given[2].marks)};
+  return static_cast<Filling>(fill.detail) == Filling::Zero ? Byte() : kUnknownByte;
+}
+
+} // namespace
+
+bool Machine::runMain(link::Routine main, Launcher onLaunch) {
+  mainUnit = main.unit;
+  const Program &program = table.linker.program(main.unit);
+  for (const uint32_t index : program.startup)
+    if (const std::optional<uint32_t> initialiser = program.globals[index].initialiser)
+      runApart({&program.functions[*initialiser], main.unit},
+               global(table.numberOf({main.unit, index})));
+  const RegionId names = memory.add({.bytes = 2 * sizeof(uint64_t), .holdsPointers = true}, {});
+  memory.store(addressOf(names), sizeof(uint64_t), {addressOf(kTextRegion)});
+  Bytecode &code = table.codeAt(table.pointerTo(main));
+  hasReadInput |= !main->parameters.empty() && (code.uses[0] != 0 || code.isInMemory[0]);
+  launcher = onLaunch;
+  Thread host;
+  enter(host, code, {{1}, {addressOf(names)}, kUnknownWord}, nullptr);
+  resume(host);
+  return host.wait == Wait::Ended && !hasHalted;
+}
+
+void Machine::runApart(link::Routine routine, llvm::ArrayRef<Word> arguments) {
+  const llvm::SaveAndRestore onHost(grid, static_cast<const Grid *>(nullptr));
+  const llvm::SaveAndRestore noLaunches(launcher, Launcher());
+  const llvm::SaveAndRestore unwatched(watcher, std::optional<Watcher>());
+  Thread apart;
+  enter(apart, table.codeAt(table.pointerTo(routine)), arguments, nullptr);
+  resume(apart);
+  end(apart);
+}
+
+RegionId Machine::makeGlobal(CodeTable::GlobalPlace place) {
+  const Program &program = table.linker.program(place.unit);
+  const Global &variable = program.globals[place.index];
+  const bool isShared = variable.space == MemorySpace::Shared;
+  const RegionId id = memory.add(
+      {.space = variable.space,
+       .bytes =
+           variable.variable.isSizeGuessed ? kEndless : variable.variable.bytes.value_or(kEndless),
+       .name = variable.variable.name,
+       .origin = variable.variable.range,
+       .global = &variable,
+       .isWatched = isShared || (grid != nullptr && variable.space == MemorySpace::Global)},
+      isShared ? kUnsetByte : kUnknownByte);
+  if (isShared)
+    sharedVariables.push_back(id);
+  else if (!variable.isConst)
+    (variable.space == MemorySpace::Host ? globalsOnHost : globalsOnDevice).push_back(id);
+  if (memory[id].isWatched && !isShared)
+    writable.insert(id);
+  return id;
+}
+
+Word Machine::global(uint32_t number) {
+  const CodeTable::GlobalPlace place = table.globals[number];
+  const Program &program = table.linker.program(place.unit);
+  const Global &variable = program.globals[place.index];
+  if (variable.isDynamicShared) {
+    if (Memory::Region &shared = memory[dynamicShared]; shared.name.empty())
+      shared.name = variable.variable.name;
+    return dynamicShared != 0 ? Word{addressOf(dynamicShared)} : kUnknownWord;
+  }
+  globals.resize(std::max(globals.size(), table.globals.size()));
+  if (globals[number] == 0 && !variable.linkName.empty() && (variable.isExported || watcher))
+    globals[number] = linkedGlobals.lookup(variable.linkName);
+  if (globals[number] != 0)
+    return {addressOf(globals[number])};
+  const Word address{addressOf(globals[number] = makeGlobal(place))};
+  if (variable.isExported && !variable.linkName.empty())
+    linkedGlobals[variable.linkName] = regionOf(address.bits);
+  const auto [writers, isNew] = globalWriters.try_emplace(place.unit);
+  if (isNew && mainUnit && place.unit != mainUnit)
+    writers->second = link::findGlobalWriters(program, table.linker.outline(place.unit).calls);
+  const bool isSetAtStartUp = place.unit == mainUnit
+                                  ? llvm::is_contained(program.startup, place.index)
+                                  : mainUnit && writers->second[place.index].runAtStartUp;
+  const bool mayHaveChanged =
+      !variable.isConst && (variable.isModified || (variable.isExported && mainUnit)) &&
+      (!mainUnit ||
+       (variable.space == MemorySpace::Host ? mayHaveSetHostGlobals : mayHaveSetDeviceGlobals));
+  if (variable.initialiser && variable.space != MemorySpace::Shared && !isSetAtStartUp &&
+      !mayHaveChanged)
+    runApart({&program.functions[*variable.initialiser], place.unit}, address);
+  return address;
+}
+
+Word Machine::allocate(Thread &thread, const Node &node, Word bytes) {
+  const auto space = static_cast<MemorySpace>(node.detail);
+  const bool isOnDevice = (node.value & kOnDeviceAlone) != 0;
+  if (bytes.isKnown() && bytes.bits > (isOnDevice ? gpuBytes : kEndless / 2)) {
+    // The program goes on as it would on a GPU that is too small, if it tests for that at all.
+    status = kOutOfMemory;
+    return kUnknownWord;
+  }
+  const bool isSized = bytes.isKnown() && !thread.isInDoubt();
+  const RegionId id = memory.add({.space = grid != nullptr ? MemorySpace::Global : space,
+                                  .bytes = isSized ? bytes.bits : kEndless,
+                                  .name = node.text,
+                                  .origin = node.range,
+                                  .isPageable = space == MemorySpace::Host && grid == nullptr,
+                                  .isOnDeviceAlone = isOnDevice},
+                                 isOnDevice && isSized ? kUnsetByte : kUnknownByte);
+  return {addressOf(id), bytes.marks & (kChosen | kTypical)};
+}
+
+// A variable that is declared within an arm is that arm's own.
+void Machine::declare(Thread &thread, const Instruction &instruction, Word address) {
+  Memory::Region &region = memory[regionOf(address.bits)];
+  if (thread.isInDoubt() && (thread.frames.size() > thread.forks.back().depth ||
+                             &instruction > thread.forks.back().branch))
+    region.arm = thread.forks.back().arm;
+  if (isSure(thread, region))
+    memory.fill(address.bits, region.bytes, kUnknownByte);
+  else
+    memory.forget(address.bits, region.bytes);
+}
+
+Word Machine::effect(Thread &thread, const Instruction &instruction) {
+  const Node &node = *instruction.node;
+  const link::Routine routine = thread.frames.back().code->routine;
+  const llvm::ArrayRef<Word> given(thread.locals() + instruction.a, instruction.b);
+  Memory::Region *region =
+      !given.empty() && (given[0].marks & kUnknown) == 0 ? memory.find(given[0].bits) : nullptr;
+  fuel -= kStepsOfEffect;
+  switch (node.op) {
+  case Op::Unknown:
+    return applyMaths(*routine.function, node, given);
+  case Op::Ceil:
+  case Op::Floor: {
+    const double real = realOf(given[0], routine->nodes[node.operands[0]].type);
+    const Word rounded =
+        wordOf(node.op == Op::Ceil ? std::ceil(real) : std::floor(real), node.type);
+    return {rounded.bits, rounded.marks | given[0].marks};
+  }
+  case Op::Property:
+    return {given[2].bits, given[2].marks | (given[0].bits != given[1].bits ? kTypical : 0U)};
+  case Op::Status:
+    return {std::exchange(status, 0)};
+  case Op::OnDevice:
+    return grid != nullptr ? given[0] : kUnknownWord;
+  case Op::IsCertain:
+    return {given[0].isKnown() ? given[0].bits : 0};
+  case Op::MostThreads: {
+    const link::Routine *kernel = table.routineAt(given[0]);
+    return kernel != nullptr ? Word{(*kernel)->maxThreads.value_or(kMaxThreadsPerBlock)}
+                             : kUnknownWord;
+  }
+  case Op::Input:
+    hasReadInput = true;
+    break;
+  case Op::Declare:
+    declare(thread, instruction, given[0]);
+    break;
+  case Op::Allocate:
+    return allocate(thread, node, given[0]);
+  case Op::Free:
+    if (region != nullptr && !thread.isInDoubt() && region->space == MemorySpace::Global)
+      region->isFreed = true;
+    break;
+  case Op::Pin:
+    if (region != nullptr) {
+      region->isPageable = false;
+      region->isPinned = true;
+    }
+    return given[0];
+  case Op::Grow:
+    if (region != nullptr && region->bytes != kEndless)
+      memory.makeEndless(regionOf(given[0].bits));
+    break;
+  case Op::Atomic:
+    return atomic(thread, instruction, given);
+  case Op::Copy: {
+    const Layout &layout = table.linker.program(routine.unit).layouts[node.value];
+    copy(thread, instruction, given[0], given[1],
+         layout.isGuessed ? kUnknownWord : Word{layout.bytes});
+    break;
+  }
+  case Op::CopyBytes:
+    copy(thread, instruction, given[0], given[1], given[2]);
+    break;
+  case Op::Fill:
+    hasReadInput |= static_cast<Filling>(node.detail) == Filling::Input;
+    fill(thread, given[0], given[1], byteOf(node, given));
+    break;
+  case Op::Launch:
+    if (grid == nullptr && launcher)
+      launcher(thread, node, given);
+    else if (!watcher)
+      hasHalted = true;
+    break;
+  case Op::Transfer:
+    readBacks +=
+        node.detail == 0 && region != nullptr && region->space == MemorySpace::Global ? 1 : 0;
+    break;
+  case Op::OptIn:
+    hasOptedIn = true;
+    break;
+  case Op::Barrier:
+  case Op::Warp:
+    waitAt(thread, instruction);
+    break;
+  case Op::Tensor:
+  case Op::Keep:
+  case Op::Unseen:
+    runUnseen(thread, node, given);
+    break;
+  default:
+    break;
+  }
+  return kUnknownWord;
+}
+
+} // namespace indexlint::execute

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "checks/execute/machine/Memory.h"
+#include "checks/model/result/Finding.h"
+#include "checks/model/symbolic/Launch.h"
+
+namespace indexlint::execute {
+
+/// Something that went wrong in a run, on a way and at an address that rest on no unknown.
+struct Fault {
+  Replay::Fault kind = Replay::Fault::None;
+  const Node *site = nullptr;
+  /// The other access of a race, the other barrier, or the use of garbage.
+  const Node *other = nullptr;
+  ThreadId thread = {};
+  ThreadId otherThread = {};
+  AccessKind access = AccessKind::Read;
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+  Allocation allocation = {};
+  /// Those of its address and its way.
+  uint32_t marks = 0;
+  /// The overflow that made its address.
+  const Node *wrap = nullptr;
+  /// For a race: the value that is read is only tested, or stands against an atomic.
+  bool isOnlyStale = false;
+  std::vector<SourceRange> calls = {};
+};
+
+} // namespace indexlint::execute

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "checks/execute/code/Bytecode.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <array>
+#include <memory>
+
+namespace indexlint::execute {
+
+/// Who last wrote each element during a launch, and one who has read it since.
+class Shadow {
+public:
+  struct Touch {
+    /// The thread's number; 0 for none.
+    uint32_t thread = 0;
+    uint32_t time = 0;
+    const Instruction *site = nullptr;
+  };
+
+  struct Cell {
+    Touch write;
+    Touch read;
+  };
+
+  /// A region's cells are as wide as the narrowest access to it so far.
+  unsigned widthFor(uint64_t address, uint64_t bytes);
+  Cell &at(uint64_t address, unsigned width);
+  void clear();
+
+  /// What its pages have cost since that was last charged, in steps.
+  int64_t work = 0;
+
+private:
+  static constexpr uint64_t kCellsPerPage = 64;
+  using Page = std::array<Cell, kCellsPerPage>;
+
+  struct Recent {
+    uint64_t key = 0;
+    Page *page = nullptr;
+  };
+
+  std::vector<uint8_t> widths;
+  llvm::DenseMap<uint64_t, std::unique_ptr<Page>> pages;
+  std::array<Recent, 16> recent{};
+};
+
+} // namespace indexlint::execute

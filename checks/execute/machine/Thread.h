@@ -1,0 +1,83 @@
+#pragma once
+
+#include "checks/execute/code/Bytecode.h"
+#include "checks/model/result/Finding.h"
+
+namespace indexlint::execute {
+
+struct Frame {
+  Bytecode *code = nullptr;
+  /// The call that made it; null for a thread's first.
+  const Instruction *call = nullptr;
+  /// Where its register 0 lies among the thread's.
+  uint32_t base = 0;
+  bool mayLaunchAfter = false;
+};
+
+/// A branch on an unknown value. Both arms are run, and what they leave differently is unknown.
+struct Fork {
+  const Instruction *branch = nullptr;
+  const Instruction *join = nullptr;
+  size_t depth = 0;
+  /// Numbers the arm that is being run.
+  uint32_t arm = 0;
+  bool isInSecondArm = false;
+  /// Whether a loop has come back to the branch with less known than before.
+  bool isToBeRepeated = false;
+  uint64_t losses = 0;
+  /// The frame's registers at the branch, and of the arms that have come to the join.
+  std::vector<Word> atBranch = {};
+  std::vector<Word> atJoin = {};
+};
+
+enum class Wait : uint8_t {
+  Nothing,
+  Turn,  ///< Until the other threads have run a little.
+  Warp,  ///< For all lanes.
+  Lanes, ///< For those in the mask of a warp call.
+  Maybe, ///< In code that is not followed, and may hold a barrier.
+  Block,
+  Ended,
+};
+
+/// A thread of a kernel, or the host's.
+struct Thread {
+  std::vector<Word> registers;
+  std::vector<Frame> frames;
+  std::vector<Fork> forks;
+  /// Of the kernel's arguments that are structs.
+  std::vector<RegionId> copies;
+  const Instruction *next = nullptr;
+  Wait wait = Wait::Nothing;
+  /// The marks of all that it has branched on.
+  uint32_t way = 0;
+  /// `threadIdx`, `blockIdx`, `blockDim` and `gridDim`.
+  std::array<uint32_t, 12> builtins{};
+  /// In its block, and then among all that the launch has run, from 1.
+  uint32_t rank = 0;
+  uint32_t number = 0;
+  /// The times up to which its warp's writes, and its warp's reads, lie before what it does.
+  uint32_t writesSeen = 0;
+  uint32_t readsSeen = 0;
+  /// Its last signed overflow.
+  const Node *wrap = nullptr;
+  /// Under a watcher: the garbage that has chosen its way, and where that ends.
+  Word misleading;
+  const Instruction *misledUntil = nullptr;
+
+  Word *locals() { return registers.data() + frames.back().base; }
+  bool isInDoubt() const { return !forks.empty(); }
+  ThreadId id() const {
+    return {{builtins[3], builtins[4], builtins[5]}, {builtins[0], builtins[1], builtins[2]}};
+  }
+  /// Outermost first.
+  std::vector<SourceRange> calls() const {
+    std::vector<SourceRange> ranges;
+    for (const Frame &frame : frames)
+      if (frame.call != nullptr && frame.call->node->range.isValid())
+        ranges.push_back(frame.call->node->range);
+    return ranges;
+  }
+};
+
+} // namespace indexlint::execute
