@@ -130,6 +130,10 @@ void Search::report(CodeTable &table, link::Routine main, llvm::ArrayRef<const S
   for (const Seen *seen : faults) {
     Finding &finding = findings.emplace_back(reportFault(*seen, files));
     finding.entry = main->linkName;
+    if (options.log != nullptr)
+      *options.log << "  seen at " << finding.place.line << ':' << finding.place.column
+                   << " from line " << (seen->launch ? seen->launch->node->range.line : 0) << ": "
+                   << nameOf(finding.severity) << ' ' << finding.rule << '\n';
     finding.replay.launch = finding.place;
     if (!seen->launch)
       continue;

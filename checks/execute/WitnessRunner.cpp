@@ -120,7 +120,7 @@ struct Attempt {
     watcher.observes = [&](SourceRange, Word, uint64_t) { return hasFaultAtSite(kind); };
     watcher.suspects = [&](SourceRange range, Word address, uint64_t) {
       const Memory::Region *region = machine.memory.find(address.bits);
-      return llvm::is_contained(sites, range) && address.isKnown() && region != nullptr &&
+      return llvm::is_contained(sites, range) && region != nullptr &&
              region->holds(offsetOf(address.bits), 1) &&
              machine.memory.load(address.bits, 1).marks == kUnset;
     };

@@ -110,12 +110,23 @@ NodeId FunctionLowering::inheritedConstruction(NodeId object,
   return nodes.make(Op::Call, kVoid, operands, 0, spell(inherited));
 }
 
+namespace {
+
+bool leavesZeros(const clang::Expr *filler) {
+  const auto *list = llvm::dyn_cast_or_null<clang::InitListExpr>(filler);
+  return filler == nullptr || llvm::isa<clang::ImplicitValueInitExpr>(filler) ||
+         (list != nullptr && leavesZeros(list->getArrayFiller()) &&
+          llvm::all_of(list->inits(), leavesZeros));
+}
+
+} // namespace
+
 NodeId FunctionLowering::initialiseList(NodeId destination, clang::QualType type,
                                         llvm::ArrayRef<clang::Expr *> items,
                                         const clang::Expr *filler) {
   const clang::ArrayType *array = unit.context().getAsArrayType(type);
   const clang::RecordDecl *record = type->getAsRecordDecl();
-  const bool isZeroed = filler == nullptr || llvm::isa<clang::ImplicitValueInitExpr>(filler);
+  const bool isZeroed = leavesZeros(filler);
   const bool isFollowed = items.size() <= kLongestFollowedList || record != nullptr;
   Steps steps{nodes.fill(destination, unit.sizeOf(type),
                          isZeroed && isFollowed ? Filling::Zero : Filling::Opaque)};

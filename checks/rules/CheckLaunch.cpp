@@ -79,7 +79,8 @@ std::optional<Launch> LaunchChecker::cutOut(const Launch &launch,
   const auto isFault = [](const Finding &finding) {
     return finding.severity > Severity::Note && findRule(finding.rule)->group == RuleGroup::Default;
   };
-  if (!launch.is(LaunchKind::Written) || llvm::any_of(inContext.findings, isFault) ||
+  if (!launch.is(LaunchKind::Written) || (launch.isTruncated && launch.accesses.empty()) ||
+      llvm::any_of(inContext.findings, isFault) ||
       judgedAlone.contains({launch.chevrons, launch.kernel}) ||
       budgetAlone.shareOf({launch.kernel->range, RuleGroup::Default}).perRule == 0 ||
       !analyses::isWorthCutting(launch))

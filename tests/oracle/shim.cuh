@@ -139,6 +139,7 @@ using shim::gridDim;
 using shim::threadIdx;
 
 #define __global__
+#define __host__
 #define __device__
 #define __constant__
 #define __syncthreads() ++shim::phase

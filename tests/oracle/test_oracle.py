@@ -29,7 +29,7 @@ RACE = -1
 
 
 def run_natively(folder, seeds):
-    """The faults as (seed, line of the launch, line of the access); lines of 0 for a run cut short."""
+    """For each input, faults as (seed, launch's line, access's line); 0 for a run cut short."""
     (folder / "all.cpp").write_text(
         f'#include "{Path(__file__).resolve().with_name("shim.cuh")}"\n'
         + "".join(f'namespace p{seed} {{\n#include "{seed}.cu"\n}}\n' for seed in seeds)
@@ -39,15 +39,14 @@ def run_natively(folder, seeds):
     )
     subprocess.run([*COMPILER.split(), "all.cpp", "-o", "all"], cwd=folder, check=True)
     environment = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
-    return {
-        tuple(map(int, line.split()))
-        for given in INPUTS
-        for line in subprocess.check_output([folder / "all", *given], env=environment).splitlines()
-    }
+    outputs = [
+        subprocess.check_output([folder / "all", *given], env=environment) for given in INPUTS
+    ]
+    return [{tuple(map(int, line.split())) for line in each.splitlines()} for each in outputs]
 
 
 def analyse(folder, seeds):
-    """The verdicts on each access, the errors, and the skipped launches."""
+    """The verdicts on each access, the errors, those of them that a run saw, and the skips."""
     command = [
         Path(os.environ["TOOL_PATH"]).resolve(),
         "-j1",
@@ -59,8 +58,13 @@ def analyse(folder, seeds):
     files = [f"{seed}.cu" for seed in seeds]
     dump = subprocess.check_output([*command, "--dump", "launches", *files], cwd=folder, text=True)
     verdicts, errors, skipped, launch = defaultdict(set), set(), set(), ()
+    seen, seed = set(), 0
     for line in dump.splitlines():
-        if found := re.match(r"launch of \S+ at (\d+)\.cu:(\d+)", line):
+        if found := re.match(r"file (\d+)\.cu", line):
+            seed = int(found[1])
+        elif found := re.match(r"  seen at (\d+):\d+ from line (\d+): error (.*)", line):
+            seen.add((seed, int(found[2]), int(found[1]), found[3]))
+        elif found := re.match(r"launch of \S+ at (\d+)\.cu:(\d+)", line):
             launch = (int(found[1]), int(found[2]))
         elif line.startswith("assumed launch"):
             launch = ()
@@ -70,7 +74,7 @@ def analyse(folder, seeds):
             verdicts[(*launch, int(found[1]))].add(found[2])
         elif launch and (found := re.match(r"  error at (\d+):\d+: (.*)", line)):
             errors.add((*launch, int(found[1]), found[2]))
-    return verdicts, errors, skipped
+    return verdicts, errors, seen, skipped
 
 
 def compare(seeds):
@@ -79,20 +83,24 @@ def compare(seeds):
         sources = {seed: Generator(seed).program() for seed in seeds}
         for seed, source in sources.items():
             (folder / f"{seed}.cu").write_text(source)
-        faults = run_natively(folder, seeds)
-        verdicts, errors, skipped = analyse(folder, seeds)
+        by_input = run_natively(folder, seeds)
+        verdicts, errors, seen, skipped = analyse(folder, seeds)
 
     def is_judged(site):
         return "AT(" in sources[site[0]].splitlines()[site[2] - 1]
 
+    faults = set().union(*by_input)
     cut_short = {seed for seed, launch, _ in faults if launch == 0}
     faults = {site for site in faults if site[1] != 0}
     races = {site for site in faults if site[2] == RACE}
     faults -= races
-    errors = {
-        (seed, launch, RACE if rule in RACES else access)
-        for seed, launch, access, rule in filter(is_judged, errors)
-    }
+    errors, seen = (
+        {
+            (seed, launch, RACE if rule in RACES else access)
+            for seed, launch, access, rule in filter(is_judged, found)
+        }
+        for found in (errors, seen)
+    )
     proved = {site for site in filter(is_judged, verdicts) if verdicts[site] == {"proved"}}
     disagreements = [
         ("proved, but faults" if site in proved else "not counted, but faults", site)
@@ -100,7 +108,14 @@ def compare(seeds):
         if site[0] not in skipped and (site in proved or site not in verdicts)
     ]
     disagreements += [("an error, but clean", site) for site in errors - faults - races]
+    # A run has no arguments, and goes on where a native one is cut short.
+    disagreements += [
+        ("seen in a run, but clean", site)
+        for site in seen - by_input[0]
+        if (site[0], 0, 0) not in by_input[0]
+    ]
     tally = Counter(
+        seen=len(seen),
         programs=len(seeds),
         cut_short=len(cut_short),
         with_skipped_launch=len(skipped),
@@ -121,6 +136,7 @@ class OracleTest(unittest.TestCase):
         self.assertEqual(disagreements, [])
         self.assertGreater(tally["proved"], BATCH // 4)
         self.assertGreater(tally["errors"], BATCH // 4)
+        self.assertGreater(tally["seen"], BATCH // 100)
         self.assertGreater(tally["race_errors"], BATCH // 10)
 
 

@@ -9,6 +9,9 @@ namespace indexlint::evaluate {
 namespace {
 
 constexpr uint64_t kStepsPerKernel = 2'000'000;
+/// Beyond this, a further instantiation has its launch checked but not its body, so that the file
+/// is not lost to the limit on memory.
+constexpr uint64_t kLargestFootprint = uint64_t{1536} << 20;
 
 /// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
 void pinExtents(Launch &launch) {
@@ -215,7 +218,11 @@ void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Ex
   const llvm::SaveAndRestore onDevice(values.isInKernel, true);
   const llvm::SaveAndRestore<const Frame *> caller(machine.kernelCaller, frame);
   const llvm::SaveAndRestore ownSteps(machine.steps, uint64_t{0});
-  const llvm::SaveAndRestore ownLimit(machine.stepLimit, kStepsPerKernel);
+  const llvm::SaveAndRestore ownLimit(machine.stepLimit,
+                                      memory.footprint() > kLargestFootprint &&
+                                              file.evaluatedKernels.contains(kernel->range)
+                                          ? 0
+                                          : kStepsPerKernel);
   const llvm::SaveAndRestore ownUnrolling(machine.unrollFactor, 1U);
   for (uint8_t axis = 0; axis < kAxes; ++axis) {
     const auto coordinate = [&](SymbolKind kind, Int limit) {

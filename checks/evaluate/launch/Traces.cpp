@@ -72,7 +72,9 @@ bool Traces::recall(link::Routine kernel, const LaunchKey &key, Launch &launch) 
 }
 
 void Traces::keep(link::Routine kernel, const LaunchKey &key, const Launch &launch) {
-  if (running == nullptr && !launch.launchesChildren)
+  // Few kernels of such a size have twins, and a copy of each would double the memory.
+  constexpr size_t kMostAccesses = 1000;
+  if (running == nullptr && !launch.launchesChildren && launch.accesses.size() <= kMostAccesses)
     kept[hashOf(kernel, key, launch)] = {key, launch, std::nullopt};
 }
 

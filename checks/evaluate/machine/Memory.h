@@ -128,6 +128,11 @@ public:
   ObjectId add(Object object, Filling filling);
   Object &operator[](ObjectId id) { return objects[id]; }
   ObjectId objectCount() const { return static_cast<ObjectId>(objects.size()); }
+  /// Roughly the bytes that it and the values have taken.
+  uint64_t footprint() const {
+    return arena.getBytesAllocated() + (objects.size() * sizeof(Object)) +
+           (pool.size() * sizeof(ExprNode) * 2);
+  }
   Expr addressOf(ObjectId id) const { return objects[id].address; }
   /// A pointer, perhaps null, into an object of unknown size.
   Expr unknownPointer(Filling filling, llvm::StringRef name = {}, bool isIndirect = true);

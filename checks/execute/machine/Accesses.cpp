@@ -107,10 +107,9 @@ Memory::Region *Machine::reach(Thread &thread, const Instruction &site, Word add
     isAbandoned = true;
   if (address.isGarbage())
     useGarbage(thread, node, address);
-  if (!address.isKnown()) {
-    isUncertain = true;
+  isUncertain |= !address.isKnown();
+  if (watcher ? (address.marks & kUnknown) != 0 : !address.isKnown())
     return nullptr;
-  }
   const auto fault = [&](Kind which) -> Memory::Region * {
     report(thread, which, node, address, bytes, kind);
     return nullptr;
@@ -167,7 +166,8 @@ Word Machine::load(Thread &thread, const Instruction &site, Word address, uint64
   Word word = memory.load(address.bits, bytes);
   if (word.marks == kUnset)
     return grid != nullptr && !watcher ? garbageFrom(thread, site, address, bytes) : kUnknownWord;
-  word.marks |= (address.marks & kInherited) | (isPolled ? kPolled : 0U);
+  word.marks |= (address.marks & kInherited) | (address.isKnown() ? 0U : kUnknown) |
+                (isPolled ? kPolled : 0U);
   return word;
 }
 

@@ -23,10 +23,10 @@ uint64_t bitsOf(bool truth) { return truth ? 1 : 0; }
 
 Word moved(Word pointer, Word index, const Instruction &offset) {
   const uint64_t bits = pointer.bits + (index.bits * offset.value);
-  if (index.isKnown() && regionOf(bits) == regionOf(pointer.bits) && offset.node->detail == 0)
-      [[likely]]
+  const bool staysNear = regionOf(bits) == regionOf(pointer.bits);
+  if (index.isKnown() && staysNear && offset.node->detail == 0) [[likely]]
     return {bits, pointer.marks | index.marks};
-  return {pointer.bits, pointer.marks | (index.marks & ~kUnknown) | kAdrift};
+  return {staysNear ? bits : pointer.bits, pointer.marks | (index.marks & ~kUnknown) | kAdrift};
 }
 
 } // namespace

@@ -71,7 +71,7 @@ public:
   int64_t fuel;
   /// Those that were taken away once no launch could follow.
   int64_t fuelWithheld = 0;
-  /// With one, a branch on an unknown value goes by its bits.
+  /// With one, an unknown branch or index goes by its bits.
   std::optional<Watcher> watcher;
   /// The first of each kind and place, since they were last taken.
   std::vector<Fault> faults;
