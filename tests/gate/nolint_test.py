@@ -72,7 +72,8 @@ class Nolint(Scratch):
         self.assertEqual(self.flagged(programs)[1], programs[:1])
 
     def test_a_fault_that_only_a_run_shows_can_be_suppressed(self):
-        body = "int at[1] = {i}; a[at[n % 2 * i % 1] + (int)sqrtf(n)] = 1;"
+        # No value of inline assembly is followed but by running it.
+        body = 'int lane; asm("mov.u32 %0, %%laneid;" : "=r"(lane)); a[i + lane] = 1;'
         self.write("a.cu", kernel(body) + host(launch(EXACT)))
         self.expect([], ".")
         self.expect(["a.cu:3"], "--verify-all", "--verify=cpu", ".")

@@ -16,7 +16,10 @@ std::vector<Expr> countsIn(Expr size) {
   ExprSet counts = callersSizesIn(size);
   walk(size, [&](Expr node) {
     if (node.is(Operator::Divide) || node.is(Operator::CeilDivide))
-      counts.set_subtract(symbolsOf(node.operand(1)));
+      // A side that is picked to suit the count does not make that a side.
+      if (const Expr side = node.operand(1).core();
+          !side.is(Operator::Min) && !side.is(ExprKind::Select))
+        counts.set_subtract(symbolsOf(side));
     return !node.is(ExprKind::Symbol);
   });
   return {counts.begin(), counts.end()};

@@ -39,7 +39,9 @@ std::vector<Expr> ownSizesOf(const Launch &launch, const Access &write) {
   llvm::erase_if(guards, [](Expr test) { return !test.has(Traits::coordinates()); });
   ExprSet strides = callersSizesIn(write.offset);
   strides.set_subtract(symbolsOf(guards));
-  if (guards.empty() || !callersSizesIn(guards).empty())
+  if (const ExprSet sizes = callersSizesIn(launch.grid.volume()); isOfTensors(sizes))
+    strides.insert_range(sizes);
+  else if (guards.empty() || !callersSizesIn(guards).empty())
     strides.insert_range(countsIn(launch.grid.volume()));
   return {strides.begin(), strides.end()};
 }

@@ -130,3 +130,13 @@ __global__ void signalRanks(int *flags, int ranks) {
 void signal(int *flags, int count, int ranks) {
   signalRanks<<<(count + ranks - 1) / ranks, 1024>>>(flags, ranks);
 }
+
+__global__ void scaleColumns(float *v, int columns) {
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (at < columns)
+    v[at] *= 2;
+}
+void sideFromTheCount(float *v, int columns) {
+  const int side = columns < 128 ? columns : 128;
+  scaleColumns<<<columns / side, side>>>(v, columns); // expect: uncovered-elements warning
+}
