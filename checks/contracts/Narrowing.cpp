@@ -24,10 +24,10 @@ public:
         solver(solver), workLeft(workLeft), outputs(entry, before, sample) {}
 
   std::optional<Finding> run() {
-    if (holdsAt(entry.returning, sizes) == false)
+    if (sizes.meets(entry.returning) == false)
       return std::nullopt;
     for (const Launch &launch : entry.launches) {
-      const std::optional<bool> isMade = holdsAt(launch.facts, sizes);
+      const std::optional<bool> isMade = sizes.meets(launch.facts);
       if (isMade == false)
         continue;
       SampleRun trial(launch, sizes, workLeft);
@@ -149,7 +149,7 @@ private:
   }
 
   std::optional<Finding> checkTransfer(const Launch &copy) {
-    const std::optional<bool> isMade = holdsAt(copy.facts, sizes);
+    const std::optional<bool> isMade = sizes.meets(copy.facts);
     if (isMade == false)
       return std::nullopt;
     const std::optional<ByteRange> bytes = isMade ? bytesOf(copy, sizes) : std::nullopt;

@@ -1,8 +1,8 @@
 #include "checks/contracts/SampleRun.h"
 
-#include "checks/analyses/data/Inputs.h"
 #include "checks/analyses/inspection/MakeReplay.h"
 #include "checks/analyses/inspection/Wording.h"
+#include "checks/analyses/policy/DataInputs.h"
 #include "checks/analyses/threads/Gaps.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/model/symbolic/Limits.h"
@@ -47,17 +47,6 @@ bool addRanges(const sweep::Patch &patch, int64_t width, std::vector<ByteRange> 
 }
 
 } // namespace
-
-std::optional<bool> holdsAt(llvm::ArrayRef<Expr> conditions, const prover::Witness &sizes) {
-  bool isOpen = false;
-  for (const Expr condition : conjunctsOf(conditions)) {
-    const std::optional<Int> truth = sizes.valueOf(condition);
-    if (truth == 0)
-      return false;
-    isOpen |= !truth && !condition.has(SymbolKind::Opaque);
-  }
-  return isOpen ? std::nullopt : std::optional(true);
-}
 
 std::optional<ByteRange> bytesOf(const Launch &copy, const prover::Witness &sizes) {
   const Transfer &transfer = copy.transfer;

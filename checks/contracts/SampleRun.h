@@ -6,10 +6,6 @@
 
 namespace indexlint::contracts {
 
-/// Whether the conditions hold at these sizes, taking tests of opaque values to pass. Absent if
-/// that rests on a size that has no value.
-std::optional<bool> holdsAt(llvm::ArrayRef<Expr> conditions, const prover::Witness &sizes);
-
 /// The bytes of a copy or a memset at these sizes, unless they or their number are not known.
 std::optional<ByteRange> bytesOf(const Launch &copy, const prover::Witness &sizes);
 

@@ -113,7 +113,7 @@ private:
 
   bool reachesLaunch(const Values &values, const Launch &launch) const {
     const prover::Witness sizes = witnessOf(values);
-    return holdsAt(launch.facts, sizes) == true && holdsAt(entry.returning, sizes) == true;
+    return sizes.meets(launch.facts) == true && sizes.meets(entry.returning) == true;
   }
 
   /// Half a dozen axes of an ordinary size would fit no GPU.
@@ -193,7 +193,7 @@ private:
   /// False if no GPU holds what it touches.
   bool addFootprint(const Launch &copy, const prover::Witness &sizes,
                     std::map<uint32_t, Footprint> &footprints) {
-    const std::optional<bool> isMade = holdsAt(copy.facts, sizes);
+    const std::optional<bool> isMade = sizes.meets(copy.facts);
     const Transfer &transfer = copy.transfer;
     if (isMade == false || !isOfCaller(copy.buffers.at(transfer.buffer)))
       return true;
@@ -248,7 +248,7 @@ private:
   bool passesRules(const prover::Witness &sizes) {
     size_t checked = 0;
     return llvm::all_of(entry.launches, [&](const Launch &launch) {
-      return holdsAt(launch.facts, sizes) != true ||
+      return sizes.meets(launch.facts) != true ||
              (++checked <= kMostLaunchesUnderRules &&
               faultsAt(launch, sizes, sampling.files, workLeft).empty());
     });
@@ -273,13 +273,13 @@ private:
   /// caller makes.
   bool call(const Values &values, bool mustBeIdle = false) {
     const prover::Witness sizes = witnessOf(values);
-    if (workLeft <= 0 || !tried.insert(values).second || holdsAt(entry.returning, sizes) != true ||
+    if (workLeft <= 0 || !tried.insert(values).second || sizes.meets(entry.returning) != true ||
         llvm::any_of(sizes.values,
                      [](const auto &each) { return !each.first.range().contains(each.second); }))
       return false;
     std::map<uint32_t, Footprint> footprints;
     for (const auto [launch, bounds] : llvm::zip_equal(entry.launches, reaches)) {
-      const std::optional<bool> isMade = holdsAt(launch.facts, sizes);
+      const std::optional<bool> isMade = sizes.meets(launch.facts);
       if (!isMade || (*isMade && !addFootprints(launch, *bounds, sizes, footprints)))
         return false;
     }
@@ -293,7 +293,7 @@ private:
     sample.values = values;
     llvm::append_range(sample.footprints, llvm::make_second_range(footprints));
     for (const Launch &launch : entry.launches)
-      if (sampling.keepsLaunches && holdsAt(launch.facts, sizes) == true)
+      if (sampling.keepsLaunches && sizes.meets(launch.facts) == true)
         sample.launches.push_back(replayOf(launch, sizes, footprints));
     return true;
   }

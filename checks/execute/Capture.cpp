@@ -54,8 +54,10 @@ public:
                           {}};
     if (region.isFreed || (region.isPageable && !region.hasEscaped))
       buffer.sizing = Replay::Sizing::Unreachable;
-    if (region.background == kUnsetByte || region.background == Byte())
-      buffer.background = region.background == Byte() ? Background::Zeros : Background::Unset;
+    if (region.background == kUnsetByte)
+      buffer.background = Background::Unset;
+    else if (region.background == Byte() || region.background.marks == kOpen)
+      buffer.background = Background::Zeros;
     memory.forEachPage(id, [&](uint64_t first, uint64_t bytes) {
       addContents(addressOf(id) + first, bytes, first, buffer.contents);
       // What is unknown may well be set.
@@ -72,10 +74,17 @@ private:
   Memory &memory;
 };
 
+Byte backgroundOf(const Replay::Buffer &buffer) {
+  if (buffer.background != Background::Unknown)
+    return buffer.background == Background::Unset ? kUnsetByte : Byte();
+  return buffer.sizing == Replay::Sizing::Unknown && buffer.linkName.empty() ? kOpenData
+                                                                             : kUnknownByte;
+}
+
 } // namespace
 
 Replay captureLaunch(Machine &machine, const ProgramRun::Made &made,
-                     std::vector<RegionId> &regions) {
+                     llvm::ArrayRef<ChosenElement> chosen, std::vector<RegionId> &regions) {
   link::Linker &linker = machine.table.linker;
   const Program &program = linker.program(made.kernel.unit);
   Replay replay;
@@ -83,7 +92,7 @@ Replay captureLaunch(Machine &machine, const ProgramRun::Made &made,
   replay.helperUnits = link::helperUnitsOf(linker, made.kernel);
   replay.kernelLinkName = made.kernel->linkName;
   replay.kernelName = made.kernel->name;
-  replay.launch = placeOf(made.node->range, linker.files());
+  replay.launch = placeOf(made.chevrons, linker.files());
   replay.grid = made.grid.blocks;
   replay.block = made.grid.threads;
   replay.dynamicSharedBytes = static_cast<int64_t>(made.grid.sharedBytes);
@@ -108,19 +117,24 @@ Replay captureLaunch(Machine &machine, const ProgramRun::Made &made,
   for (size_t at = 0; at < capturer.regions.size(); ++at) // NOLINT(modernize-loop-convert)
     replay.buffers.push_back(capturer.bufferOf(capturer.regions[at]));
   regions.assign(capturer.regions.begin(), capturer.regions.end());
+  for (const auto &[address, type, value] : chosen)
+    if (const auto region = llvm::find(regions, regionOf(address)); region != regions.end())
+      if (const auto scalar = capturer.scalarOf(value, offsetOf(address), type.bytes()))
+        replay.buffers[region - regions.begin()].contents.push_back(*scalar);
   return replay;
 }
 
-Grid restoreLaunch(Machine &machine, link::Routine kernel, const Replay &replay) {
+Grid restoreLaunch(Machine &machine, link::Routine kernel, const Replay &replay,
+                   std::vector<RegionId> &regions) {
   Memory &memory = machine.memory;
-  std::vector<RegionId> regions;
   for (const Replay::Buffer &buffer : replay.buffers) {
-    regions.push_back(memory.add(
-        {.space = buffer.space,
-         .bytes =
-             buffer.sizing == Replay::Sizing::Unknown ? kEndless : std::min(buffer.bytes, kEndless),
-         .holdsPointers = true},
-        buffer.background == Background::Unset ? kUnsetByte : kUnknownByte));
+    regions.push_back(memory.add({.space = buffer.space,
+                                  .bytes = buffer.sizing == Replay::Sizing::Unknown
+                                               ? kEndless
+                                               : std::min(buffer.bytes, kEndless),
+                                  .name = buffer.name,
+                                  .holdsPointers = true},
+                                 backgroundOf(buffer)));
     if (!buffer.linkName.empty())
       machine.placeGlobal(buffer.linkName, regions.back());
   }
@@ -140,6 +154,16 @@ Grid restoreLaunch(Machine &machine, link::Routine kernel, const Replay &replay)
             {}};
   for (const auto [parameter, given] : llvm::zip(kernel->parameters, replay.arguments)) {
     const RegionId holder = memory.add({.bytes = given.bytes, .holdsPointers = true}, kUnknownByte);
+    // A real that the host passes is a threshold or a factor, and any will do.
+    const auto chooseReal = [&](uint64_t offset, ScalarType type) {
+      if (machine.choices && type.isFloat() && type.bytes() <= sizeof(uint64_t))
+        memory.store(addressOf(holder) + offset, type.bytes(), {0, kChosen});
+    };
+    chooseReal(0, parameter.type);
+    if (parameter.layout)
+      for (const Layout::Leaf &leaf :
+           machine.table.linker.program(kernel.unit).layouts[*parameter.layout].leaves)
+        chooseReal(leaf.offset, leaf.type);
     preset(holder, given.contents);
     if (parameter.layout)
       grid.arguments.push_back({addressOf(holder)});

@@ -6,12 +6,14 @@
 
 namespace indexlint::execute {
 
-/// The launch as it stands before it runs. `regions` gets the region of each of its buffers.
+/// The launch as it stands before it runs, with the data that it will choose. `regions` gets the
+/// region of each of its buffers.
 Replay captureLaunch(Machine &machine, const ProgramRun::Made &made,
-                     std::vector<RegionId> &regions);
+                     llvm::ArrayRef<ChosenElement> chosen, std::vector<RegionId> &regions);
 
-/// Makes the replay's buffers, in their order, and gives its launch. Bytes that it leaves open are
-/// unknown.
-Grid restoreLaunch(Machine &machine, link::Routine kernel, const Replay &replay);
+/// Makes the replay's buffers, whose regions go to `regions`, and gives its launch. Those of
+/// unknown size are open.
+Grid restoreLaunch(Machine &machine, link::Routine kernel, const Replay &replay,
+                   std::vector<RegionId> &regions);
 
 } // namespace indexlint::execute

@@ -1,5 +1,6 @@
 #include "checks/execute/ProgramRun.h"
 
+#include "checks/execute/Capture.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/model/symbolic/Limits.h"
 
@@ -8,8 +9,6 @@
 namespace indexlint::execute {
 namespace {
 
-// A step takes some three nanoseconds.
-constexpr int64_t kStepsPerRun = 24'000'000;
 constexpr int64_t kStepsPerLaunch = 3'000'000;
 /// For one that is run only for what it writes.
 constexpr int64_t kStepsPerProvedLaunch = 300'000;
@@ -45,23 +44,55 @@ std::vector<Triple> samplesOf(const Triple &grid, const std::set<Triple> *asked)
 
 } // namespace
 
-ProgramRun::ProgramRun(CodeTable &table, uint64_t gpuBytes,
+ProgramRun::ProgramRun(CodeTable &table, const Start &start, uint64_t gpuBytes,
                        const std::map<LaunchSite, std::set<Triple>> &wanted)
-    : machine(table, kStepsPerRun, gpuBytes), wanted(wanted) {}
+    : start(start), machine(table, start.steps, gpuBytes), wanted(wanted) {
+  machine.choices = start.choices;
+}
 
-void ProgramRun::run(link::Routine main) {
-  hasEnded = machine.runMain(main, std::bind_front(&ProgramRun::launch, this));
+void ProgramRun::run() {
+  const auto launcher = std::bind_front(&ProgramRun::launch, this);
+  if (start.launch)
+    runFixed(*start.launch);
+  else if (start.routine->isMain())
+    hasEnded = machine.runMain(start.routine, start.argumentCount, launcher);
+  else
+    hasEnded = machine.runLauncher(start.routine, start.values, launcher);
   takeFaults(nullptr);
   for (Seen &each : seen)
     each.precedesReadBack = each.readBacks != machine.readBacks;
 }
 
-int64_t ProgramRun::steps() const { return kStepsPerRun - machine.fuel - machine.fuelWithheld; }
+void ProgramRun::runFixed(const FixedLaunch &fixed) {
+  std::vector<RegionId> regions;
+  Made made{fixed.chevrons, start.routine,
+            restoreLaunch(machine, start.routine, fixed.replay, regions), fixed.calls};
+  for (const auto [position, offset] : fixed.chosen)
+    if (Word &argument = made.grid.arguments[position]; !start.routine->parameters[position].layout)
+      argument.marks |= kChosen;
+    else if (const Word member = machine.memory.load(argument.bits + offset, 1); member.isKnown())
+      machine.memory.store(argument.bits + offset, 1, {member.bits, kChosen});
+  if (onLaunch)
+    onLaunch(made);
+  const std::set<Triple> noBlocks;
+  runGrid(made, &noBlocks, tallies[made.site()]);
+}
+
+int64_t ProgramRun::steps() const { return start.steps - machine.fuel - machine.fuelWithheld; }
+
+Doubts ProgramRun::doubts() const {
+  return start.doubts.with(machine.hasAssumedBranch ? Doubt::HostBranch : Doubts())
+      .with(machine.hasChosenData ? Doubt::ChosenData : Doubts());
+}
 
 void ProgramRun::takeFaults(const Made *launch) {
   for (Fault &fault : machine.faults)
-    seen.push_back({std::move(fault), launch != nullptr ? std::optional(*launch) : std::nullopt,
-                    machine.hasAssumedBranch, machine.readBacks});
+    seen.push_back({.fault = std::move(fault),
+                    .launch = launch != nullptr ? std::optional(*launch) : std::nullopt,
+                    .doubts = doubts(),
+                    .readBacks = machine.readBacks,
+                    .ways = machine.ways,
+                    .chosen = machine.chosenElements});
   machine.faults.clear();
 }
 
@@ -86,19 +117,19 @@ std::optional<Triple> ProgramRun::extentsAt(Word address, uint32_t &marks) {
   return extents;
 }
 
-bool ProgramRun::isRefused(const Thread &host, const Made &made) {
+bool ProgramRun::isRefused(const Thread &host, const Node &node, const Made &made) {
   const Grid &grid = made.grid;
   const auto shape = std::tuple(grid.blocks, grid.threads, grid.sharedBytes, grid.kernel.bits);
-  if (accepted.lookup(made.node) == shape)
+  if (accepted.lookup(&node) == shape)
     return false;
   machine.fuel -= 10 * kStepsOfLaunch;
   ExprPool pool;
   Launch launch;
   launch.kernel = made.kernel.function;
   const Function &launcher = *host.frames.back().code->routine.function;
-  launch.range = made.node->range;
-  launch.gridRange = launcher.nodes[made.node->operands[1]].range;
-  launch.blockRange = launcher.nodes[made.node->operands[2]].range;
+  launch.range = node.range;
+  launch.gridRange = launcher.nodes[node.operands[1]].range;
+  launch.blockRange = launcher.nodes[node.operands[2]].range;
   for (unsigned axis = 0; axis < kAxes; ++axis) {
     launch.grid.axes[axis] = pool.constant(grid.blocks[axis], kUInt32);
     launch.block.axes[axis] = pool.constant(grid.threads[axis], kUInt32);
@@ -109,16 +140,16 @@ bool ProgramRun::isRefused(const Thread &host, const Made &made) {
   const std::optional<std::string> refusal =
       refusalOf(launch, [](Expr value) { return std::optional(value.range().lo); });
   if (!refusal) {
-    accepted[made.node] = shape;
+    accepted[&node] = shape;
     return false;
   }
-  if (Tally &tally = tallies[{made.node->range, made.kernel->range}];
+  if (Tally &tally = tallies[made.site()];
       !made.kernel->isElementwise && !std::exchange(tally.hasFault, true)) {
     const bool isOfBlock = llvm::any_of(blockLimitsOf(launch),
                                         [](const Limit &limit) { return limit.isBroken.isTrue(); });
-    seen.push_back({{.kind = Replay::Fault::RefusedLaunch, .site = made.node, .marks = grid.marks},
+    seen.push_back({{.kind = Replay::Fault::RefusedLaunch, .site = &node, .marks = grid.marks},
                     made,
-                    machine.hasAssumedBranch,
+                    doubts(),
                     0,
                     false,
                     *refusal,
@@ -131,8 +162,8 @@ bool ProgramRun::isRefused(const Thread &host, const Made &made) {
 void ProgramRun::runGrid(const Made &made, const std::set<Triple> *blocks, Tally &tally) {
   const Triple &grid = made.grid.blocks;
   const int64_t before = machine.fuel;
-  const int64_t allowed =
-      std::min(before / 2, blocks != nullptr ? kStepsPerLaunch : kStepsPerProvedLaunch);
+  const int64_t allowed = std::min(start.launch ? before : before / 2,
+                                   blocks != nullptr ? kStepsPerLaunch : kStepsPerProvedLaunch);
   const Int count = volumeOf(grid);
   int64_t left = allowed;
   Int done = 0;
@@ -205,18 +236,28 @@ void ProgramRun::launch(Thread &host, const Node &node, llvm::ArrayRef<Word> giv
     machine.passOver(grid.kernel, grid.arguments);
   };
   const std::optional<Triple> blocks = extentsAt(given[1], grid.marks);
-  const std::optional<Triple> threads = extentsAt(given[2], grid.marks);
+  uint32_t blockMarks = 0;
+  const std::optional<Triple> threads = extentsAt(given[2], blockMarks);
+  // Whoever lets the user pick the block expects a usual one.
+  if (const Int count = threads ? volumeOf(*threads) : 0;
+      (blockMarks & kChosen) != 0 && start.choices &&
+      (count > kMaxThreadsPerBlock || !std::has_single_bit(static_cast<uint64_t>(count))))
+    return passOver();
   if (!blocks || !threads || !given[3].isKnown() || host.isInDoubt() || (*kernel)->block ||
       (*kernel)->definition != Definition::Here || (*kernel)->droppedBody.isValid() ||
       (*kernel)->parameters.size() != grid.arguments.size())
     return passOver();
+  for (const auto [parameter, argument] : llvm::zip((*kernel)->parameters, grid.arguments))
+    if (parameter.layout)
+      machine.chooseLeaves(argument,
+                           machine.table.linker.program(kernel->unit).layouts[*parameter.layout]);
   grid.blocks = *blocks;
   grid.threads = *threads;
-  grid.marks &= kChosen | kTypical;
-  const Made made{&node, *kernel, grid, host.calls(), launches++};
+  grid.marks = (grid.marks | blockMarks) & (kChosen | kMadeUp | kTypical);
+  const Made made{node.range, *kernel, grid, host.calls(), launches++};
   if (onLaunch)
     onLaunch(made);
-  if (isRefused(host, made))
+  if (isRefused(host, node, made))
     return;
   const auto asked = wanted.find(site);
   const bool isWanted = asked != wanted.end();

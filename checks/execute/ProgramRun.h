@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/execute/Start.h"
 #include "checks/execute/machine/Machine.h"
 
 #include <map>
@@ -10,31 +11,37 @@ namespace indexlint::execute {
 /// A `<<<...>>>` and its kernel: a wrapper has one launch for many kernels.
 using LaunchSite = std::pair<SourceRange, SourceRange>;
 
-/// Runs a program from `main`, with no arguments, and of each launch as much as the steps allow.
+/// Runs a program from its start, and of each launch as much as the steps allow.
 class ProgramRun {
 public:
   /// One launch that the host has made.
   struct Made {
-    const Node *node = nullptr;
+    SourceRange chevrons;
     link::Routine kernel;
     Grid grid;
     std::vector<SourceRange> calls;
     /// Its number among all launches of the run.
     uint64_t number = 0;
     SourceRange shapeRange = {};
+
+    LaunchSite site() const { return {chevrons, kernel->range}; }
   };
 
   struct Seen {
     Fault fault;
     /// Absent for a fault of the host.
     std::optional<Made> launch;
-    bool hasAssumedBranch = false;
+    /// Those of the start, and of what the run has assumed so far.
+    Doubts doubts;
     /// The machine's count at the time.
     uint64_t readBacks = 0;
     bool precedesReadBack = false;
     /// For a refused launch.
     std::string refusal = {};
     bool isOfBlock = false;
+    /// The marks of all that the launch's threads have branched on, and the data that they chose.
+    uint32_t ways = 0;
+    std::vector<ChosenElement> chosen = {};
   };
 
   struct Tally {
@@ -49,12 +56,13 @@ public:
 
   /// `wanted` has the launches to look at, each with blocks that must be among those run. Others
   /// are run only where that is cheap, for the sake of what they write.
-  ProgramRun(CodeTable &table, uint64_t gpuBytes,
+  ProgramRun(CodeTable &table, const Start &start, uint64_t gpuBytes,
              const std::map<LaunchSite, std::set<Triple>> &wanted);
 
-  void run(link::Routine main);
+  void run();
   int64_t steps() const;
 
+  const Start &start;
   Machine machine;
   /// Called before each launch that is run or refused.
   std::function<void(const Made &)> onLaunch;
@@ -66,7 +74,9 @@ private:
   void launch(Thread &host, const Node &node, llvm::ArrayRef<Word> given);
   std::optional<Triple> extentsAt(Word address, uint32_t &marks);
   Word load(Word address, ScalarType type);
-  bool isRefused(const Thread &host, const Made &made);
+  void runFixed(const FixedLaunch &fixed);
+  bool isRefused(const Thread &host, const Node &node, const Made &made);
+  Doubts doubts() const;
   void runGrid(const Made &made, const std::set<Triple> *blocks, Tally &tally);
   void takeFaults(const Made *launch);
 

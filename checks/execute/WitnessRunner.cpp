@@ -20,6 +20,28 @@ constexpr int64_t kFewestSteps = 100'000;
 constexpr int64_t kMostStepsOfBlock = 4'000'000;
 constexpr unsigned kMostVainBlocks = 2;
 
+/// For a search for data, and for one try of it.
+constexpr int64_t kStepsOfSearch = 1'000'000;
+constexpr int64_t kStepsOfTry = 200'000;
+constexpr uint64_t kMostTries = 64;
+
+/// The first tries give all elements one value each, and the later ones mix them.
+Word dataOfTry(const Choices::Element &element, llvm::ArrayRef<Int> hints, uint64_t attempt) {
+  static constexpr std::array kNumbers{1.0, 0.0, 2.0, -1.0, 1e3, 0.5, 1e6, -1e6};
+  const size_t count = hints.size() + (element.type.isFloat() ? kNumbers.size() : 5);
+  uint64_t pick = attempt;
+  if (attempt >= hints.size() + kNumbers.size()) {
+    pick = scatter(element, attempt);
+    pick = !hints.empty() && pick % 2 == 0 ? 0 : pick / 2;
+  }
+  pick %= count;
+  if (pick >= hints.size())
+    return element.type.isFloat()
+               ? wordOf(kNumbers[pick - hints.size()], element.type)
+               : convertWord(wordOf(kNumbers[pick - hints.size()], kInt64), kInt64, element.type);
+  return convertWord({static_cast<uint64_t>(hints[pick])}, kInt64, element.type);
+}
+
 /// For these a rule finds only a candidate, and it takes the whole block to tell.
 bool needsBlock(Kind fault) { return fault == Kind::UnsetRead || fault == Kind::WarpMask; }
 
@@ -169,7 +191,9 @@ std::optional<Doubts> WitnessRunner::run(const Launch &launch, const Finding &fi
   Machine machine(table, allowed);
   const Attempt attempt{machine, machine.watcher.emplace(), finding.witness.threads,
                         expectation.sites, finding.replay.offset};
-  const Grid grid = restoreLaunch(machine, {launch.kernel, launch.kernelUnitIndex}, finding.replay);
+  std::vector<RegionId> regions;
+  const Grid grid =
+      restoreLaunch(machine, {launch.kernel, launch.kernelUnitIndex}, finding.replay, regions);
   machine.beginLaunch(grid);
   const bool isShown =
       isWholeBlock ? attempt.showsInBlock(expectation.fault) : attempt.shows(expectation.fault);
@@ -182,6 +206,39 @@ std::optional<Doubts> WitnessRunner::run(const Launch &launch, const Finding &fi
     return std::nullopt;
   return (isShown ? Doubts() : Doubt::NotExecuted)
       .with(machine.hasPassedErrors ? Doubt::ParseError : Doubts());
+}
+
+bool WitnessRunner::findData(const Launch &launch, prover::Witness &witness,
+                             const analyses::DataQuery &query) {
+  const Replay replay = analyses::makeReplay(launch, table.linker.files(), witness, {});
+  const int64_t floor = stepsLeft - std::min(stepsLeft / 2, kStepsOfSearch);
+  for (uint64_t number = 0; number < kMostTries && stepsLeft > floor; ++number) {
+    Machine machine(table, kStepsOfTry);
+    machine.choices = {.data = [&](const Choices::Element &element) {
+      return dataOfTry(element, query.hints, number);
+    }};
+    const Attempt attempt{machine, machine.watcher.emplace(), query.threads, query.sites,
+                          static_cast<int64_t>(query.offset)};
+    std::vector<RegionId> regions;
+    const Grid grid =
+        restoreLaunch(machine, {launch.kernel, launch.kernelUnitIndex}, replay, regions);
+    machine.beginLaunch(grid);
+    const bool isShown =
+        query.threads.size() > 1 ? attempt.meet() : attempt.arrives(attempt.offset);
+    stepsLeft -= kStepsOfTry - machine.fuel;
+    if (isShown && !machine.hasGuessedBranch) {
+      const std::vector<BufferId> buffers = analyses::replayedBuffersOf(launch);
+      for (const auto &[address, type, value] : machine.chosenElements)
+        if (const auto region = llvm::find(regions, regionOf(address)); region != regions.end())
+          witness.data.push_back({buffers[region - regions.begin()], offsetOf(address), type,
+                                  static_cast<int64_t>(value.bits), realOf(value, type)});
+      witness.basis |= Traits::of(Opacity::Loaded);
+      return true;
+    }
+    if (!machine.hasChosenData)
+      break;
+  }
+  return false;
 }
 
 void WitnessRunner::check(const Launch &launch, analyses::LaunchReport &report) {

@@ -13,6 +13,9 @@ public:
   /// Drops the findings whose fault does not happen, and adds to the doubts of the others.
   void check(const Launch &launch, analyses::LaunchReport &report);
 
+  /// See `analyses::DataFinder`.
+  bool findData(const Launch &launch, prover::Witness &witness, const analyses::DataQuery &query);
+
 private:
   /// What the run leaves open, or nothing if it shows that the fault does not happen.
   std::optional<Doubts> run(const Launch &launch, const Finding &finding,

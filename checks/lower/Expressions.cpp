@@ -8,6 +8,8 @@
 namespace indexlint::lower {
 namespace {
 
+constexpr unsigned kLongestText = 96;
+
 using clang::Stmt;
 
 constexpr ScalarType kByte{ScalarType::Kind::Unsigned, 8};
@@ -560,6 +562,11 @@ NodeId FunctionLowering::lower(const clang::Expr &expression) {
   case Stmt::CXXDeleteExprClass:
     return deletion(llvm::cast<clang::CXXDeleteExpr>(bare));
   case Stmt::StringLiteralClass:
+    // A longer one is a message, which decides nothing.
+    if (const auto &literal = llvm::cast<clang::StringLiteral>(bare);
+        literal.isOrdinary() && literal.getLength() <= kLongestText)
+      return nodes.make(Op::Text, kPointer, {}, 1, {{}, literal.getString().str()});
+    [[fallthrough]];
   case Stmt::PredefinedExprClass:
     return nodes.make(Op::Text, kPointer);
   default:

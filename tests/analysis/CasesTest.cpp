@@ -1,4 +1,4 @@
-#include "checks/execute/Search.h"
+#include "checks/execute/search/Search.h"
 #include "tests/analysis/Harness.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,13 +1,29 @@
 #include "checks/analyses/bounds/DataOverruns.h"
 
-#include "checks/analyses/data/AdmittedValues.h"
-#include "checks/analyses/data/ChooseData.h"
 #include "checks/analyses/inspection/Triage.h"
+#include "checks/analyses/policy/AdmittedValues.h"
 #include "checks/analyses/policy/Blame.h"
 #include "checks/analyses/policy/OwnBuffers.h"
 #include "checks/model/symbolic/ExprPool.h"
 
 namespace indexlint::analyses {
+namespace {
+
+/// Gives what is opaque in the part a value at which the part has its own.
+bool pin(Admitted admitted, prover::Witness &witness, std::vector<Int> &hints) {
+  const Int wanted = witness[admitted.value];
+  for (const Int value : {wanted, wanted * powerOfTwo(kInt32.bits)}) {
+    for (const Expr source : symbolsOf(admitted.part, Traits::of(SymbolKind::Opaque)))
+      witness.values[source] = convert(Interval::point(value), source.type()).lo;
+    if (witness[equal(admitted.part, admitted.value)] != 0) {
+      hints = {value};
+      return true;
+    }
+  }
+  return false;
+}
+
+} // namespace
 
 std::optional<Overrun> findDataOverrun(Inspection &inspection, DataInputs &inputs,
                                        Overrun candidate, Expr extent) {
@@ -23,11 +39,9 @@ std::optional<Overrun> findDataOverrun(Inspection &inspection, DataInputs &input
   for (const std::optional<Admitted> &choice : choices) {
     prover::Question &question = candidate.question;
     question = {asked.claim, path};
-    Demand demand{path};
     if (choice) {
       Rewriter pinned = assuming(*choice);
       question = {pinned(asked.claim), pinned(path)};
-      demand.conditions.insert(demand.conditions.begin(), equal(choice->part, choice->value));
     }
     // Other data may well be what keeps a thread from the edge, as a mask or a list's length does.
     // So only tests of floats are taken to be free, and with a chosen index not even those.
@@ -46,12 +60,11 @@ std::optional<Overrun> findDataOverrun(Inspection &inspection, DataInputs &input
     candidate.doubts = doubtsOf(*witness);
     if (restsOnCaller(*witness))
       gradeParameters(inspection, candidate, extent);
-    std::vector<Int> hints;
-    if (choice)
-      hints = {candidate.witness[choice->value],
-               candidate.witness[choice->value] * powerOfTwo(kInt32.bits)};
-    demand.conditions.push_back(asked.claim);
-    if (isFirm(candidate.doubts) && chooseData(inspection, candidate.witness, demand, hints)) {
+    DataQuery query{{inspection.thread(candidate.witness)}, {access.range}, 0, {}};
+    if (!isFirm(candidate.doubts) || (choice && !pin(*choice, candidate.witness, query.hints)))
+      continue;
+    query.offset = candidate.witness[access.offset];
+    if (inspection.findData(candidate.witness, query, path)) {
       candidate.doubts |= Doubt::ChosenData;
       return candidate;
     }

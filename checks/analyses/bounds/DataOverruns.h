@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/analyses/data/Inputs.h"
+#include "checks/analyses/policy/DataInputs.h"
 
 namespace indexlint::analyses {
 

@@ -124,6 +124,20 @@ const Bounds &Inspection::rememberBounds(llvm::function_ref<Bounds()> check) {
   return *knownBounds;
 }
 
+bool Inspection::findData(prover::Witness &witness, DataQuery query,
+                          llvm::ArrayRef<Expr> tests) const {
+  walk(tests, [&](Expr node) {
+    if (node.is(ExprKind::Binary) && isComparison(node.op()) && node.has(SymbolKind::Opaque))
+      for (const Expr side : node.operands())
+        if (const std::optional<Int> bound = witness.valueOf(side))
+          for (const Int hint : {*bound, *bound + 1, *bound - 1})
+            if (!llvm::is_contained(query.hints, hint))
+              query.hints.push_back(hint);
+    return node.has(SymbolKind::Opaque) && !node.is(ExprKind::Symbol);
+  });
+  return options.findData && options.findData(launch, witness, query);
+}
+
 ThreadId Inspection::thread(const prover::Witness &witness) const {
   return {valuesOf(launch.blockIdx, witness), valuesOf(launch.threadIdx, witness)};
 }

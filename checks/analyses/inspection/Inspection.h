@@ -26,6 +26,8 @@ struct CheckOptions {
   uint64_t gpuBytes = kUsualGpuBytes;
   /// Whether to fill `Finding::accesses`.
   bool witnessesAccesses = false;
+  /// Without one, no finding rests on data.
+  DataFinder findData = nullptr;
 };
 
 /// What a rule has to say, before it is dressed as a finding.
@@ -70,6 +72,8 @@ public:
   llvm::ArrayRef<Tiling> tilings(unsigned axis) const { return gridTilings[axis]; }
 
   Statements &statements();
+  /// The numbers that `tests` compare data with are tried too.
+  bool findData(prover::Witness &witness, DataQuery query, llvm::ArrayRef<Expr> tests) const;
 
   /// Adds a finding of the current rule, with the launch among its notes.
   Finding &report(const Claim &claim);

@@ -4,6 +4,7 @@
 #include "checks/model/result/Finding.h"
 #include "checks/model/symbolic/BoundsVerdict.h"
 
+#include <functional>
 #include <map>
 #include <set>
 
@@ -14,6 +15,18 @@ struct Evidence {
   prover::Witness witness;
   Expectation expectation;
 };
+
+/// Asks for data under which one thread gets to `offset` at one of the sites, or two threads meet.
+struct DataQuery {
+  std::vector<ThreadId> threads;
+  std::vector<SourceRange> sites;
+  Int offset = 0;
+  /// The values to try first.
+  std::vector<Int> hints;
+};
+
+/// Runs the threads on made-up data, and adds to the witness the first that does.
+using DataFinder = std::function<bool(const Launch &, prover::Witness &, const DataQuery &)>;
 
 struct LaunchReport {
   std::vector<Finding> findings;

@@ -25,12 +25,8 @@ class ReplayMaker {
 public:
   ReplayMaker(const Launch &launch, const prover::Witness &witness)
       : launch(launch), witness(witness) {
-    for (const auto &[id, buffer] : launch.buffers) {
-      const bool isOwnedByKernel =
-          buffer.space == MemorySpace::Shared || buffer.space == MemorySpace::Local;
-      if (!isOwnedByKernel && !buffer.isIndirect)
-        indices.emplace(id, indices.size());
-    }
+    for (const BufferId id : replayedBuffersOf(launch))
+      indices.emplace(id, indices.size());
   }
 
   std::optional<uint32_t> indexOf(BufferId id) const {
@@ -113,6 +109,15 @@ private:
 };
 
 } // namespace
+
+std::vector<BufferId> replayedBuffersOf(const Launch &launch) {
+  std::vector<BufferId> replayed;
+  for (const auto &[id, buffer] : launch.buffers)
+    if (buffer.space != MemorySpace::Shared && buffer.space != MemorySpace::Local &&
+        !buffer.isIndirect)
+      replayed.push_back(id);
+  return replayed;
+}
 
 Triple valuesOf(const Dim3 &extents, const prover::Witness &witness) {
   Triple values{};

@@ -25,6 +25,9 @@ struct Expectation {
 
 Triple valuesOf(const Dim3 &extents, const prover::Witness &witness);
 
+/// Those of a replay of the launch, in its order.
+std::vector<BufferId> replayedBuffersOf(const Launch &launch);
+
 /// Fixes every size and argument of the launch at its value in the witness.
 Replay makeReplay(const Launch &launch, llvm::ArrayRef<std::string> files,
                   const prover::Witness &witness, const Expectation &expectation);

@@ -1,7 +1,6 @@
 #include "checks/analyses/threads/Collisions.h"
 
-#include "checks/analyses/data/ChooseData.h"
-#include "checks/analyses/data/Inputs.h"
+#include "checks/analyses/policy/DataInputs.h"
 #include "checks/analyses/policy/Races.h"
 #include "checks/model/symbolic/ExprPool.h"
 
@@ -244,7 +243,6 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
     return std::nullopt;
   DataInputs inputs(inspection.launch);
   std::array<std::vector<Expr>, 2> paths{conjunctsOf(first.path), conjunctsOf(second.path)};
-  const std::array demands{Demand{paths[0]}, Demand{paths[1], true}};
   // A write that two threads make only where a table has two equal entries is left alone.
   const bool losesUpdate = isUpdate(inspection, first) && isUpdate(inspection, second);
   size_t tests = 0;
@@ -260,7 +258,14 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
       findPlainCollision(inspection, first, second, paths[0], paths[1], matters);
   if (!found || tests == 0)
     return found;
-  if (!isFirm(found->doubts) || !chooseData(inspection, found->witness, demands))
+  prover::Witness &witness = found->witness;
+  const DataQuery query{{inspection.thread(witness), inspection.otherThread(witness)},
+                        {first.range, second.range},
+                        witness[first.offset],
+                        {}};
+  if (!isFirm(found->doubts) ||
+      !inspection.findData(witness, query,
+                           llvm::to_vector(llvm::concat<const Expr>(first.path, second.path))))
     return std::nullopt;
   found->doubts |= Doubt::ChosenData;
   return found;
@@ -301,9 +306,11 @@ std::optional<Collision> findCrowding(Inspection &inspection, const Access &upda
   const std::optional<Int> bytes = witness->valueOf(*buffer.bytes);
   if (!bytes || prover.countThreads(arrives, *witness).value_or(0) <= *bytes / update.width)
     return std::nullopt;
-  // Some two must meet. These two stand for them, at the first cell.
-  const Expr isFirst = equal(update.offset, 0);
-  if (!chooseData(inspection, *witness, {Demand{{isFirst}}, Demand{{isFirst}, true}}))
+  // Some two must meet. These two stand for them.
+  if (!inspection.findData(
+          *witness,
+          {{inspection.thread(*witness), inspection.otherThread(*witness)}, {update.range}, 0, {0}},
+          {}))
     return std::nullopt;
   return Collision{*witness, doubtsOf(*witness)};
 }

@@ -26,7 +26,10 @@ Objects Launches::deviceMemoryFrom(llvm::ArrayRef<Expr> arguments) {
 }
 
 void Launches::forgetData(const Launch *done, const Objects &reachable) {
-  const bool isFollowed = done != nullptr && known.seesAllWrites(*done);
+  const bool isFollowed = done != nullptr && done->seesAllAccesses() &&
+                          llvm::none_of(done->accesses, [&](const Access &access) {
+                            return access.kind != AccessKind::Read && memory[access.buffer].isWild;
+                          });
   for (const ObjectId id : reachable) {
     std::vector<const Access *> writes;
     if (done != nullptr)
@@ -43,8 +46,6 @@ void Launches::forgetData(const Launch *done, const Objects &reachable) {
         (!memory.isKnown(state.store, id) && writes.empty()))
       continue;
     memory.fill(state.store, id, {}, std::nullopt, Filling::Opaque);
-    if (isFollowed && writes.size() == 1)
-      known.noteFormula(*done, *writes.front(), memory.contents(state.store, id));
   }
 }
 

@@ -46,11 +46,9 @@ public:
     key = llvm::hash_combine(key, object.bytes ? of(*object.bytes) : 0, object.isHostOnly);
     if (object.freedFlag)
       key = llvm::hash_combine(key, ofCells(*object.freedFlag));
-    // What a buffer plainly holds stands in for the loads from it.
     if (const Contents &held = memory.contents(store, id);
         object.isComputed || held.regions.back().filling == Filling::Zero)
-      key =
-          llvm::hash_combine(key, object.hasFormula ? &held : nullptr, held.regions.back().filling);
+      key = llvm::hash_combine(key, held.regions.back().filling);
     return !memory.contents(store, id).cells.empty()
                ? static_cast<size_t>(llvm::hash_combine(key, ofCells(id)))
                : key;

@@ -329,7 +329,6 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
   for (const ObjectId id : machine.deviceGlobals)
     if (machine.defersLaunches && memory[id].space == MemorySpace::Constant)
       pointers.forgetValues(id);
-  const Store before = state.store;
   if (!traces.recall(kernel, key, launch)) {
     runKernel(kernel, launch, arguments);
     traces.keep(kernel, key, launch);
@@ -340,8 +339,6 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
       buffer.bytes = stated->second;
       buffer.isGiven = true;
     }
-  if (!machine.defersLaunches)
-    known.applyTo(launch, before);
   readBacksBefore.push_back(machine.readBacks);
   file.analysed.insert(node.range);
   file.evaluatedKernels.insert(kernel->range);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "checks/evaluate/calls/Calls.h"
-#include "checks/evaluate/launch/KnownContents.h"
 #include "checks/evaluate/launch/Traces.h"
 #include "checks/evaluate/memory/Assumptions.h"
 #include "checks/evaluate/memory/Recorder.h"
@@ -59,7 +58,6 @@ private:
   Calls &calls;
   Tensors &tensors;
   const Assumptions &assumptions;
-  KnownContents known{machine};
   Traces traces{machine, recorder};
   std::vector<Launch> launches;
   std::vector<size_t> readBacksBefore;

@@ -154,8 +154,7 @@ void Memory::erase(Store &store, ObjectId id) {
 
 bool Memory::isKnown(const Store &store, ObjectId id) const {
   const Contents &held = contents(store, id);
-  return !held.cells.empty() || objects[id].hasFormula ||
-         backgroundOf(store, id) != Background::Unknown ||
+  return !held.cells.empty() || backgroundOf(store, id) != Background::Unknown ||
          llvm::any_of(held.regions, [&](const Region &region) {
            return region.filling == Filling::Zero || wasRead[region.version];
          });

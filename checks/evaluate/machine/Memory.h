@@ -78,8 +78,6 @@ struct Object {
   bool hasEscaped = false;
   /// Whether a kernel has stored in it what does not come from data.
   bool isComputed = false;
-  /// Whether that has been a formula which later kernels are taken to read.
-  bool hasFormula = false;
   /// Whether it has been indexed by an absent type, so that offsets in it are guesses.
   bool hasGuessedOffsets = false;
   /// Whether it is a vector's storage that has been added to.

@@ -345,7 +345,8 @@ private:
     case Op::Function:
       return constant(table.pointerTo(table.linker.resolve(code.routine.unit, node.value)));
     case Op::Text:
-      return constant({addressOf(kTextRegion)});
+      return node.value != 0 ? withAll(Code::Effect, node, to())
+                             : constant({addressOf(kTextRegion), kAdrift});
     case Op::Offset:
       return withTwo(Code::Offset, node, to());
     case Op::Load:

@@ -13,14 +13,18 @@ enum Mark : uint32_t {
   /// there, or from a lane that is absent.
   kUnset = 2,
   kAdrift = 4,   ///< For a pointer: its region is known, but not its offset.
-  kChosen = 8,   ///< Data that the run has made up.
+  kChosen = 8,   ///< A size or a real that the run has chosen, or a random number.
   kTypical = 16, ///< A property of the device.
   kPolled = 32,  ///< What an atomic or a volatile read gave.
   kWrapped = 64, ///< A signed overflow.
+  /// An integer that the run has made up, where real data may keep a rule that it does not know.
+  kMadeUp = 128,
 };
 
 inline constexpr uint32_t kNotKnown = kUnknown | kUnset | kAdrift;
 inline constexpr uint32_t kGarbage = kUnknown | kUnset;
+/// For a byte that nothing in sight has set. It is unknown until a run chooses its value.
+inline constexpr uint32_t kOpen = 0xff & ~kUnset;
 /// Above the marks, garbage has a bit for each place that it comes from.
 inline constexpr unsigned kMarkBits = 8;
 inline constexpr unsigned kMostOrigins = 24;

@@ -10,7 +10,7 @@ using Kind = Replay::Fault;
 constexpr int64_t kStepsOfAccess = 6;
 /// Further from null, it may as well be a handle.
 constexpr uint64_t kNullBytes = uint64_t{1} << 30;
-constexpr uint32_t kInherited = kChosen | kTypical | kPolled;
+constexpr uint32_t kInherited = kChosen | kMadeUp | kTypical | kPolled;
 
 bool isSharedWithOthers(const Allocation &allocation) {
   return allocation.space == MemorySpace::Global || allocation.space == MemorySpace::Shared;
@@ -66,7 +66,8 @@ Fault *Machine::report(const Thread &thread, Kind kind, const Node &site, Word a
             .address = address.bits,
             .bytes = bytes,
             .allocation = region != nullptr ? Allocation(*region) : Allocation(),
-            .marks = address.marks | thread.way,
+            .marks = address.marks | thread.way | (region != nullptr ? region->sizeMarks : 0),
+            .addressMarks = address.marks,
             .wrap = (address.marks & kWrapped) != 0 ? thread.wrap : nullptr,
             .calls = thread.calls()});
 }
@@ -105,6 +106,8 @@ Memory::Region *Machine::reach(Thread &thread, const Instruction &site, Word add
   fuel -= kStepsOfAccess;
   if (watcher && watcher->observes && watcher->observes(node.range, address, bytes))
     isAbandoned = true;
+  if (tracer && grid != nullptr)
+    tracer(thread, node, address, bytes, kind);
   if (address.isGarbage())
     useGarbage(thread, node, address);
   isUncertain |= !address.isKnown();
@@ -164,6 +167,9 @@ Word Machine::load(Thread &thread, const Instruction &site, Word address, uint64
   if (region->isWatched && !isPolled && site.use != 0)
     noteRead(thread, site, address, bytes);
   Word word = memory.load(address.bits, bytes);
+  // Under a watcher, no other thread has filled what they share.
+  if (word.marks == kOpen || (watcher && choices && !word.isKnown() && isSharedWithOthers(*region)))
+    word = choose(address.bits, site.node->type);
   if (word.marks == kUnset)
     return grid != nullptr && !watcher ? garbageFrom(thread, site, address, bytes) : kUnknownWord;
   word.marks |= (address.marks & kInherited) | (address.isKnown() ? 0U : kUnknown) |
@@ -191,7 +197,8 @@ void Machine::store(Thread &thread, const Instruction &site, Word address, uint6
     return memory.forget(address.bits, bytes);
   region->holdsPointers |= bytes == sizeof(uint64_t) && !site.node->type.isFloat();
   if (region->isWatched || !isSure(thread, *region)) {
-    const Word old = memory.load(address.bits, bytes);
+    Word old = memory.load(address.bits, bytes);
+    old = old.marks == kOpen ? kUnknownWord : old;
     value.bits =
         extended(value.bits, {ScalarType::Kind::Unsigned, static_cast<uint8_t>(bytes * 8)});
     if (!isSure(thread, *region)) {
@@ -219,6 +226,8 @@ Word Machine::atomic(Thread &thread, const Instruction &site, llvm::ArrayRef<Wor
   Word old = std::cmp_equal(node.value, node.type.bytes()) && !(watcher && watcher->isAlone)
                  ? memory.load(address.bits, node.value)
                  : kUnknownWord;
+  if (old.marks == kOpen || (watcher && choices && !old.isKnown()))
+    old = choose(address.bits, node.type);
   if (isSuspect || (old.marks == kUnset && grid != nullptr && !watcher))
     old = garbageFrom(thread, site, address, node.value);
   old = {extended(old.bits, node.type), old.marks == kUnset ? kUnknown : old.marks};
@@ -228,9 +237,9 @@ Word Machine::atomic(Thread &thread, const Instruction &site, llvm::ArrayRef<Wor
     value = *garbage;
   else if (old.isGarbage() && (node.detail & kOverwrites) == 0)
     value = old;
-  if (value.isGarbage() && region->space == MemorySpace::Global)
+  if (value.isGarbage() && memory[regionOf(address.bits)].space == MemorySpace::Global)
     useGarbage(thread, node, std::exchange(value, kUnknownWord));
-  if (region->isWatched)
+  if (memory[regionOf(address.bits)].isWatched)
     noteWrite(thread, site, address, node.value,
               old.isKnown() && value.isKnown() && old.bits == value.bits ? Change::None
                                                                          : Change::Some);

@@ -56,6 +56,7 @@ void Machine::beginLaunch(const Grid &launched) {
       kUnsetByte);
   isUncertain = mayBeOrderedAcrossBlocks = false;
   ways = 0;
+  chosenElements.clear();
 }
 
 void Machine::endLaunch(bool isWhole) {
@@ -67,6 +68,7 @@ void Machine::endLaunch(bool isWhole) {
     passOver(launched.kernel, launched.arguments);
   isAbandoned = false;
   shadow.clear();
+  addressMarks.clear();
   blocksRun.clear();
   origins.clear();
 }

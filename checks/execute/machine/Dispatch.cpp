@@ -291,11 +291,11 @@ void Machine::resume(Thread &thread) {
       break;
     case Code::Load: {
       const ScalarType type = now.node->type;
-      Word loaded;
+      Word loaded{0, kOpen};
       if (const auto [region, values] = privateBytes(locals[now.a], type.bytes());
           values != nullptr)
         loaded = Memory::read(values, values + region->windowBytes, type.bytes());
-      else
+      if (loaded.marks == kOpen)
         isRunning = aside([&] { loaded = load(thread, now, locals[now.a], type.bytes()); });
       locals[now.to] = {extended(loaded.bits, type), loaded.marks};
       break;

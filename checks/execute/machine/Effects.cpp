@@ -40,22 +40,47 @@ Byte byteOf(const Node &fill, llvm::ArrayRef<Word> given) {
 
 } // namespace
 
-bool Machine::runMain(link::Routine main, Launcher onLaunch) {
+bool Machine::runHost(link::Routine routine, llvm::ArrayRef<Word> arguments, Launcher onLaunch) {
+  launcher = onLaunch;
+  Thread host;
+  enter(host, table.codeAt(table.pointerTo(routine)), arguments, nullptr);
+  resume(host);
+  return host.wait == Wait::Ended && !hasHalted;
+}
+
+bool Machine::runLauncher(link::Routine entry, const llvm::StringMap<int64_t> &values,
+                          Launcher onLaunch) {
+  std::vector<Word> arguments;
+  for (const auto [parameter, variable] : llvm::zip(entry->parameters, entry->locals)) {
+    const auto given = values.find(variable.name);
+    if (given != values.end())
+      arguments.push_back({static_cast<uint64_t>(given->second)});
+    else if (parameter.type.isPointer())
+      arguments.push_back({addressOf(
+          memory.add({.space = MemorySpace::Global, .bytes = kEndless, .name = variable.name},
+                     kOpenArgument))});
+    else
+      arguments.push_back(chooseSize(parameter.type));
+  }
+  return runHost(entry, arguments, onLaunch);
+}
+
+bool Machine::runMain(link::Routine main, unsigned argumentCount, Launcher onLaunch) {
   mainUnit = main.unit;
   const Program &program = table.linker.program(main.unit);
   for (const uint32_t index : program.startup)
     if (const std::optional<uint32_t> initialiser = program.globals[index].initialiser)
       runApart({&program.functions[*initialiser], main.unit},
                global(table.numberOf({main.unit, index})));
-  const RegionId names = memory.add({.bytes = 2 * sizeof(uint64_t), .holdsPointers = true}, {});
-  memory.store(addressOf(names), sizeof(uint64_t), {addressOf(kTextRegion)});
-  Bytecode &code = table.codeAt(table.pointerTo(main));
+  const Word names{addressOf(
+      memory.add({.bytes = (argumentCount + 2) * sizeof(uint64_t), .holdsPointers = true}, {}))};
+  memory.store(names.bits, sizeof(uint64_t), {addressOf(kTextRegion), kAdrift});
+  for (unsigned position = 1; position <= argumentCount; ++position)
+    memory.store(names.bits + (position * sizeof(uint64_t)), sizeof(uint64_t),
+                 placeText(std::to_string(chooseSize(kInt64).bits), kChosen));
+  const Bytecode &code = table.codeAt(table.pointerTo(main));
   hasReadInput |= !main->parameters.empty() && (code.uses[0] != 0 || code.isInMemory[0]);
-  launcher = onLaunch;
-  Thread host;
-  enter(host, code, {{1}, {addressOf(names)}, kUnknownWord}, nullptr);
-  resume(host);
-  return host.wait == Wait::Ended && !hasHalted;
+  return runHost(main, {{argumentCount + 1}, names, kUnknownWord}, onLaunch);
 }
 
 void Machine::runApart(link::Routine routine, llvm::ArrayRef<Word> arguments) {
@@ -139,7 +164,8 @@ Word Machine::allocate(Thread &thread, const Node &node, Word bytes) {
                                   .isPageable = space == MemorySpace::Host && grid == nullptr,
                                   .isOnDeviceAlone = isOnDevice},
                                  isOnDevice && isSized ? kUnsetByte : kUnknownByte);
-  return {addressOf(id), bytes.marks & (kChosen | kTypical)};
+  memory[id].sizeMarks = bytes.marks & (kChosen | kMadeUp | kTypical);
+  return {addressOf(id)};
 }
 
 // A variable that is declared within an arm is that arm's own.
@@ -152,6 +178,21 @@ void Machine::declare(Thread &thread, const Instruction &instruction, Word addre
     memory.fill(address.bits, region.bytes, kUnknownByte);
   else
     memory.forget(address.bits, region.bytes);
+}
+
+// What is read outside loops and into variables is taken for sizes, and the rest for data.
+void Machine::runFill(Thread &thread, const Instruction &instruction, llvm::ArrayRef<Word> given) {
+  const Node &node = *instruction.node;
+  Byte byte = byteOf(node, given);
+  if (static_cast<Filling>(node.detail) == Filling::Input || node.value != 0) {
+    hasReadInput = hasOpenInput = true;
+    const Memory::Region *region = memory.find(given[0].bits);
+    const bool isArray =
+        region != nullptr && region->isPageable && given[1].bits > sizeof(uint64_t);
+    if (choices)
+      byte = instruction.isInLoop || isArray ? kOpenData : kOpenSize;
+  }
+  fill(thread, given[0], given[1], byte);
 }
 
 Word Machine::effect(Thread &thread, const Instruction &instruction) {
@@ -185,8 +226,11 @@ Word Machine::effect(Thread &thread, const Instruction &instruction) {
                              : kUnknownWord;
   }
   case Op::Input:
-    hasReadInput = true;
-    break;
+    return numberIn(given.empty() ? kUnknownWord : given[0], node.type);
+  case Op::Text: {
+    const auto [known, isNew] = literals.try_emplace(node.text);
+    return isNew ? known->second = placeText(node.text, 0) : known->second;
+  }
   case Op::Declare:
     declare(thread, instruction, given[0]);
     break;
@@ -210,6 +254,7 @@ Word Machine::effect(Thread &thread, const Instruction &instruction) {
     return atomic(thread, instruction, given);
   case Op::Copy: {
     const Layout &layout = table.linker.program(routine.unit).layouts[node.value];
+    chooseLeaves(given[1], layout);
     copy(thread, instruction, given[0], given[1],
          layout.isGuessed ? kUnknownWord : Word{layout.bytes});
     break;
@@ -218,8 +263,7 @@ Word Machine::effect(Thread &thread, const Instruction &instruction) {
     copy(thread, instruction, given[0], given[1], given[2]);
     break;
   case Op::Fill:
-    hasReadInput |= static_cast<Filling>(node.detail) == Filling::Input;
-    fill(thread, given[0], given[1], byteOf(node, given));
+    runFill(thread, instruction, given);
     break;
   case Op::Launch:
     if (grid == nullptr && launcher)

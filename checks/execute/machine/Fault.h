@@ -18,12 +18,16 @@ struct Fault {
   uint64_t address = 0;
   uint64_t bytes = 0;
   Allocation allocation = {};
-  /// Those of its address and its way.
+  /// Those of its address, its way and its buffer's size.
   uint32_t marks = 0;
+  /// For a race, those of both addresses.
+  uint32_t addressMarks = 0;
   /// The overflow that made its address.
   const Node *wrap = nullptr;
   /// For a race: the value that is read is only tested, or stands against an atomic.
   bool isOnlyStale = false;
+  /// For a race: both accesses only store.
+  bool isOfStores = false;
   std::vector<SourceRange> calls = {};
 };
 

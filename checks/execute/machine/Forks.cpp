@@ -33,6 +33,7 @@ void Machine::branchOnUnknown(Thread &thread, const Instruction &branch) {
   isUncertain = true;
   if (watcher) {
     const Word tested = thread.locals()[branch.a];
+    hasGuessedBranch = true;
     if (tested.isGarbage() && watcher->isAlone) {
       useGarbage(thread, *branch.node, tested);
     } else if (tested.isGarbage() && thread.misledUntil == nullptr) {

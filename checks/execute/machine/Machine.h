@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/execute/code/Compile.h"
+#include "checks/execute/machine/Choices.h"
 #include "checks/execute/machine/Fault.h"
 #include "checks/execute/machine/Shadow.h"
 #include "checks/execute/machine/Thread.h"
@@ -44,8 +45,11 @@ public:
   Machine(CodeTable &table, int64_t fuel, uint64_t gpuBytes = kUsualGpuBytes)
       : table(table), fuel(fuel), gpuBytes(gpuBytes) {}
 
-  /// Returns whether it came to its end.
-  bool runMain(link::Routine main, Launcher launcher);
+  /// These two return whether the function came to its end. Each of the program's arguments is a
+  /// size that is chosen.
+  bool runMain(link::Routine main, unsigned argumentCount, Launcher launcher);
+  /// A parameter that is not among `values` is chosen.
+  bool runLauncher(link::Routine entry, const llvm::StringMap<int64_t> &values, Launcher launcher);
 
   /// Between these two, blocks and threads of the grid may be run.
   void beginLaunch(const Grid &launched);
@@ -57,6 +61,8 @@ public:
   /// Forgets what the kernel, which may be unknown, could have written.
   void passOver(Word kernel, llvm::ArrayRef<Word> arguments);
 
+  /// Gives the open members of a struct their values, so that its copies agree.
+  void chooseLeaves(Word address, const Layout &layout);
   /// Has a variable of the device stand in a region that was made for it.
   void placeGlobal(llvm::StringRef linkName, RegionId region) { linkedGlobals[linkName] = region; }
   llvm::ArrayRef<RegionId> deviceGlobals() const { return globalsOnDevice; }
@@ -73,6 +79,13 @@ public:
   int64_t fuelWithheld = 0;
   /// With one, an unknown branch or index goes by its bits.
   std::optional<Watcher> watcher;
+  /// Without them, what is open stays unknown.
+  std::optional<Choices> choices;
+  /// Those of the launch that runs, or that ran last.
+  std::vector<ChosenElement> chosenElements;
+  /// Is told of each access that a kernel makes.
+  std::function<void(const Thread &, const Node &, Word address, uint64_t bytes, AccessKind)>
+      tracer;
   /// The first of each kind and place, since they were last taken.
   std::vector<Fault> faults;
   /// Whether the host has gone a way that an unknown value may not have let it.
@@ -81,8 +94,13 @@ public:
   uint64_t readBacks = 0;
   bool hasOptedIn = false;
   bool hasReadInput = false;
+  /// Whether it has read input whose value only a choice can give.
+  bool hasOpenInput = false;
+  bool hasChosenData = false;
   /// Whether the launch has met an unknown condition or address, or code that is not followed.
   bool isUncertain = false;
+  /// Whether a thread under a watcher has gone by the bits of an unknown condition.
+  bool hasGuessedBranch = false;
   bool hasPassedErrors = false;
   /// The marks of all that the launch's threads have branched on.
   uint32_t ways = 0;
@@ -128,6 +146,14 @@ private:
   Fault *report(const Thread &thread, Replay::Fault kind, const Node &site, Word address = {},
                 uint64_t bytes = 0, AccessKind access = AccessKind::Read);
 
+  // Choices.cpp
+  Word chooseSize(ScalarType type);
+  Word chooseData(uint64_t address, ScalarType type);
+  /// For open bytes, which then keep the value.
+  Word choose(uint64_t address, ScalarType type);
+  Word placeText(llvm::StringRef text, uint32_t marks);
+  Word numberIn(Word text, ScalarType type);
+
   // Races.cpp
   enum class Change : uint8_t { None, Some, Unknown };
   void noteRead(Thread &thread, const Instruction &site, Word address, uint64_t bytes);
@@ -139,6 +165,8 @@ private:
 
   // Effects.cpp
   Word effect(Thread &thread, const Instruction &instruction);
+  bool runHost(link::Routine routine, llvm::ArrayRef<Word> arguments, Launcher onLaunch);
+  void runFill(Thread &thread, const Instruction &instruction, llvm::ArrayRef<Word> given);
   Word allocate(Thread &thread, const Node &node, Word bytes);
   void declare(Thread &thread, const Instruction &instruction, Word address);
   Word global(uint32_t number);
@@ -172,6 +200,9 @@ private:
   bool isAbandoned = false;
   uint32_t arms = 0;
   uint32_t status = 0;
+  size_t sizesChosen = 0;
+  uint64_t textBytes = 0;
+  llvm::StringMap<Word> literals;
   llvm::DenseSet<const Instruction *> assumedInLoops;
   std::minstd_rand random; // NOLINT(*-msc51-cpp,bugprone-random-generator-seed): runs repeat.
 
@@ -190,6 +221,8 @@ private:
 
   Regions writable;
   Shadow shadow;
+  /// The marks of the addresses that each access of the launch has had, if any.
+  llvm::DenseMap<const Instruction *, uint32_t> addressMarks;
   /// Moves on at each barrier.
   uint32_t time = 0;
   uint32_t blockStart = 0;

@@ -211,6 +211,8 @@ void Memory::forEachPointer(RegionId id, uint64_t begin, uint64_t end,
 
 void Memory::forget(uint64_t address, uint64_t count) {
   const RegionId id = regionOf(address);
+  if (id == kTextRegion)
+    return;
   const uint64_t begin = offsetOf(address);
   bool isLoss = false;
   if (Region &region = regions[id]; count > kPageBytes) {

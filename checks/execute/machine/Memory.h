@@ -24,6 +24,10 @@ struct Byte {
 
 inline constexpr Byte kUnknownByte{0, kUnknown};
 inline constexpr Byte kUnsetByte{0, kUnset};
+/// An argument's bytes are sizes to the host, and data to the device.
+inline constexpr Byte kOpenArgument{0, kOpen};
+inline constexpr Byte kOpenSize{1, kOpen};
+inline constexpr Byte kOpenData{2, kOpen};
 /// For a region whose end is not known.
 inline constexpr uint64_t kEndless = kHalfSpan;
 
@@ -36,6 +40,7 @@ struct Allocation {
   const Global *global = nullptr;
   /// The arm of an undecided branch in which it came to be, or 0.
   uint32_t arm = 0;
+  uint32_t sizeMarks = 0;
   bool holdsPointers = false;
   bool isPageable = false;
   bool isPinned = false;

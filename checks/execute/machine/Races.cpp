@@ -48,12 +48,17 @@ void Machine::reportRace(Thread &thread, const Instruction &site, Shadow::Touch 
   if (isReading)
     std::swap(fault->thread, fault->otherThread);
   fault->other = read->node;
+  fault->addressMarks |= addressMarks.lookup(earlier.site);
+  fault->marks |= fault->addressMarks;
+  fault->isOfStores = !hasRead && !isAtomic(read) && !isAtomic(write);
   fault->isOnlyStale = hasRead && ((read->use & kUsed) == 0 || isAtomic(write));
 }
 
 void Machine::noteRead(Thread &thread, const Instruction &site, Word address, uint64_t bytes) {
   if (!isWatchable(thread) || (address.marks & kPolled) != 0)
     return;
+  if (address.marks != 0)
+    addressMarks[&site] |= address.marks;
   const bool isShared = memory[regionOf(address.bits)].space == MemorySpace::Shared;
   const unsigned width = shadow.widthFor(address.bits, bytes);
   for (uint64_t at = 0; at < std::min(bytes, kMostWatchedBytes); at += width) {
@@ -70,6 +75,8 @@ void Machine::noteWrite(Thread &thread, const Instruction &site, Word address, u
                         Change change) {
   if (!isWatchable(thread))
     return;
+  if (address.marks != 0)
+    addressMarks[&site] |= address.marks;
   const bool isShared = memory[regionOf(address.bits)].space == MemorySpace::Shared;
   const unsigned width = shadow.widthFor(address.bits, bytes);
   for (uint64_t at = 0; at < std::min(bytes, kMostWatchedBytes); at += width) {

@@ -76,8 +76,10 @@ Word Machine::callUnseen(Thread &thread, const Instruction &site, llvm::ArrayRef
   const Function *callee = routine != nullptr ? routine->function : nullptr;
   const llvm::ArrayRef<Word> arguments = given.drop_front();
   const bool isOfLibrary = isLibrary(callee) && !callee->mayCallBack;
-  if (grid == nullptr && isOfLibrary && callee->name == "rand" && arguments.empty())
+  if (grid == nullptr && isOfLibrary && callee->name == "rand" && arguments.empty()) {
+    hasChosenData = true;
     return {random(), kChosen};
+  }
   Word result = kUnknownWord;
   for (const Word argument : arguments)
     result.marks |= argument.isGarbage() ? argument.marks : 0;

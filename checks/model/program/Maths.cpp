@@ -46,6 +46,7 @@ std::optional<double> onReals(llvm::StringRef name, Operands given) {
       {"fmod", kBinary<std::fmod>},
       {"atan2", kBinary<std::atan2>},
       {"hypot", kBinary<std::hypot>},
+      {"norm3d", {3, [](Operands x) { return std::hypot(x[0].real, x[1].real, x[2].real); }}},
       {"fdivide", {2, [](Operands x) { return x[0].real / x[1].real; }}},
       {"fma", {3, [](Operands x) { return std::fma(x[0].real, x[1].real, x[2].real); }}},
   };

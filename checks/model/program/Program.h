@@ -56,7 +56,7 @@ enum class Op : uint8_t {
   Global,    ///< The address of global `value`. `detail` is 1 where the host names one of the
              ///< device: it then gets a symbol, which no kernel can use.
   Function,  ///< The address of function `value`.
-  Text,      ///< The address of a string literal.
+  Text,      ///< The address of a string literal. If `value` is 1, `text` has its bytes.
   Absent,    ///< (what it depends on...): the address of a value that a missing header would have
              ///< explained. `detail` is an AbsentKind, `value` a hash of its name.
   Allocate,  ///< (bytes); `detail` is a MemorySpace, `text` names the buffer, `value` has flags.
@@ -80,6 +80,7 @@ enum class Op : uint8_t {
   Transfer,  ///< (address, bytes): the runtime reads these or, if `detail` is 1, writes them.
              ///< If `value` is 1, it leaves gaps.
   Fill, ///< (address, bytes, byte?); `detail` is a Filling. With a range, it is the source's own.
+        ///< `value` is 1 if the bytes come from a file.
   NameFields, ///< (address): gives the name `text` to the integers stored there.
 
   Call, ///< (function, arguments...); `detail` is a Cooperation. Calls with one `value` other than

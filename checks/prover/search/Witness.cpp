@@ -18,6 +18,17 @@ std::optional<Int> Witness::valueOf(Expr expr) const {
   return range.isPoint() ? std::optional(range.lo) : std::nullopt;
 }
 
+std::optional<bool> Witness::meets(llvm::ArrayRef<Expr> conditions) const {
+  bool isOpen = false;
+  for (const Expr condition : conjunctsOf(conditions)) {
+    const std::optional<Int> truth = valueOf(condition);
+    if (truth == 0)
+      return false;
+    isOpen |= !truth && !condition.has(SymbolKind::Opaque);
+  }
+  return isOpen ? std::nullopt : std::optional(true);
+}
+
 std::vector<Expr> Witness::pinnedSizes() const {
   std::vector<Expr> pins;
   for (const auto &[symbol, value] : values) {

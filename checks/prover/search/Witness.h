@@ -33,6 +33,9 @@ struct Witness {
   /// first.
   std::optional<Int> valueOf(Expr expr) const;
   Int operator[](Expr expr) const { return valueOf(expr).value_or(0); }
+  /// Whether the conditions hold, taking tests of opaque values to pass. Absent if that rests on a
+  /// size that has no value.
+  std::optional<bool> meets(llvm::ArrayRef<Expr> conditions) const;
   /// Conditions that hold the sizes at the witness's values.
   std::vector<Expr> pinnedSizes() const;
 };

@@ -1,5 +1,5 @@
-#include "checks/analyses/data/Uses.h"
 #include "checks/analyses/threads/ReportRace.h"
+#include "checks/analyses/threads/Uses.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/rules/Rules.h"
 #include "llvm/ADT/STLExtras.h"

@@ -3,8 +3,8 @@
 #include "checks/contracts/Contradiction.h"
 #include "checks/contracts/Derive.h"
 #include "checks/evaluate/Evaluate.h"
-#include "checks/execute/Search.h"
 #include "checks/execute/WitnessRunner.h"
+#include "checks/execute/search/Search.h"
 #include "checks/model/print/PrintLaunch.h"
 #include "checks/model/print/PrintProgram.h"
 #include "checks/picture/draw/Draw.h"
@@ -95,9 +95,10 @@ void addPictures(const Launch &launch, prover::Solver &solver, analyses::LaunchR
 }
 
 UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &options) {
-  rules::LaunchChecker checker({options.rules, options.isPedantic, options.wantsQuietLaunches,
-                                options.gpuBytes, options.witnessesAccesses});
   execute::WitnessRunner witnesses(linker, options.isPedantic);
+  rules::LaunchChecker checker({options.rules, options.isPedantic, options.wantsQuietLaunches,
+                                options.gpuBytes, options.witnessesAccesses,
+                                std::bind_front(&execute::WitnessRunner::findData, &witnesses)});
   UnitReport report;
   llvm::raw_string_ostream dump(report.dump);
   execute::Search search(linker, unit,
@@ -133,8 +134,9 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
           return;
         analyses::LaunchReport checked =
             judge(launch, [&] { return checker.check(launch, linker.files()); });
-        if (const std::optional<Launch> cut =
-                options.map ? std::nullopt : checker.cutOut(launch, checked)) {
+        const std::optional<Launch> cut =
+            options.map ? std::nullopt : checker.cutOut(launch, checked);
+        if (cut) {
           analyses::LaunchReport alone = judge(
               *cut, [&] { return checker.checkAlone(*cut, launch, checked, linker.files()); });
           for (const auto &[range, verdict] : alone.verdicts)
@@ -156,6 +158,7 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
           report.maps.push_back(support::serialize(picture::makeLaunchMap(
               launch, linker.files(), checker.solver, checked, *options.map)));
         search.note(launch, checked);
+        search.sample(cut ? *cut : launch);
         std::ranges::move(checked.findings, std::back_inserter(report.findings));
         if (checked.quietReplay)
           report.quietLaunches.push_back(std::move(*checked.quietReplay));

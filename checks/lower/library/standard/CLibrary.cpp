@@ -21,6 +21,17 @@ Meaning scannedInput(LibraryCall &call) {
   return call.nodes.nothing();
 }
 
+Meaning readFile(LibraryCall &call) {
+  NodeBuilder &nodes = call.nodes;
+  const NodeId target = call.argument(0, kPointer);
+  NodeId bytes = call.argument(1, kUInt64);
+  if (call.count() > 2)
+    bytes = nodes.binary(Operator::Multiply, bytes, call.argument(2, kUInt64));
+  call.steps.push_back(
+      nodes.detailed(Filling::Opaque, nodes.make(Op::Fill, kVoid, {target, bytes}, 1)));
+  return call.hasObject() ? call.object() : call.yieldUnknown();
+}
+
 /// The number in a text, which may be a default such as `argc > 1 ? argv[1] : "1000"`.
 NodeId numberIn(LibraryCall &call, const clang::Expr &text) {
   NodeBuilder &nodes = call.nodes;
@@ -72,6 +83,8 @@ Meaning print(LibraryCall &call) {
 Rows cLibraryRows() {
   static constexpr Row kRows[] = {
       {"std::basic_istream", "operator>>", 1, streamInput},
+      {"std::basic_istream", "read", 2, readFile},
+      {"", "fread", 4, readFile},
       {"", "scanf, fscanf, sscanf", 0, scannedInput},
       {", std",
        "atoi, atol, atoll, strtol, strtoul, strtoll, strtoull, stoi, stol, stoul, stoll, stoull", 0,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/analyses/inspection/LaunchReport.h"
-#include "checks/execute/ProgramRun.h"
+#include "checks/execute/search/Trials.h"
 
 namespace indexlint::execute {
 
@@ -29,6 +29,8 @@ public:
 
   /// For each launch that the rules have judged.
   void note(const Launch &launch, const analyses::LaunchReport &report);
+  /// After `note`: has the launch run by itself, unless the rules have seen all that it does.
+  void sample(const Launch &launch);
   /// The host may touch memory that only the device can reach.
   void doubtHost() { isHostInDoubt = true; }
   /// Adds to the findings, and drops those that are refuted.
@@ -40,13 +42,26 @@ private:
     LaunchSite site;
     Finding finding;
     std::vector<SourceRange> accesses;
+    const Function *entry = nullptr;
+    /// The entry point's parameters in the witness.
+    llvm::StringMap<int64_t> values = {};
   };
 
-  void dropRefuted(const ProgramRun &run, link::Routine main, std::vector<Finding> &findings,
-                   Verdicts verdicts);
-  std::vector<const ProgramRun::Seen *> newFaultsOf(const ProgramRun &run) const;
-  void report(CodeTable &table, link::Routine main, llvm::ArrayRef<const ProgramRun::Seen *> faults,
-              std::vector<Finding> &findings, Verdicts verdicts);
+  /// What the runs of one file share.
+  struct Outcome {
+    CodeTable &table;
+    std::vector<Finding> &findings;
+    Verdicts verdicts;
+  };
+
+  ProgramRun runFrom(const Start &start, CodeTable &table) const;
+  void searchMain(link::Routine main, Outcome outcome);
+  void searchLauncher(link::Routine entry, Outcome outcome);
+  void dropIfRefuted(const Suspect &suspect, const ProgramRun &run, Outcome outcome);
+  bool isFaulted(const LaunchSite &site) const;
+  std::vector<const ProgramRun::Seen *> newFaultsOf(const Trial &trial, const ProgramRun &run,
+                                                    CodeTable &table) const;
+  void report(const Trial &trial, const ProgramRun &run, llvm::StringRef entry, Outcome outcome);
 
   link::Linker &linker;
   size_t unit;
@@ -56,6 +71,12 @@ private:
   /// How many errors and warnings the rules have for each.
   std::map<LaunchSite, size_t> faulted;
   std::vector<Suspect> suspects;
+  /// The launchers that fill buffers of their own.
+  llvm::DenseSet<const Function *> launchers;
+  /// With the entry point of each.
+  std::map<LaunchSite, std::pair<const Function *, std::vector<Trial>>> samples;
+  /// Where a run has found a fault of the host.
+  std::set<SourceRange> hostFaults;
   bool isHostInDoubt = false;
 };
 

@@ -1,4 +1,4 @@
-#include "checks/execute/ReportFault.h"
+#include "checks/execute/search/ReportFault.h"
 
 #include "checks/analyses/inspection/Triage.h"
 #include "checks/analyses/inspection/Wording.h"
@@ -68,10 +68,10 @@ private:
       if (parameter.type.isInteger() && word.isKnown() && !variable.name.empty() &&
           example.values.size() < kMostValues)
         example.values.push_back({variable.name, static_cast<int64_t>(word.bits)});
-    note(made.node->range, analyses::describeLaunch(*made.kernel.function, example));
+    note(made.chevrons, analyses::describeLaunch(*made.kernel.function, example));
     if (const std::string instance = analyses::instantiationOf(*made.kernel.function);
         !instance.empty())
-      note(made.node->range, text("in the instantiation '{0}'", instance));
+      note(made.chevrons, text("in the instantiation '{0}'", instance));
     for (const SourceRange call : llvm::reverse(made.calls))
       note(call, call == made.calls.back() ? "the launcher is called here"
                                            : "which is reached from here");
@@ -123,7 +123,7 @@ private:
     finding.message = text("the kernel {0}s through '{1}', which {2}", verb, name,
                            fault.allocation.isFreed ? "has been freed" : what);
     note(site, text("{0}{1} gets here", withValues(), who(fault.thread)));
-    help(seen.launch->node->range, "pass memory from cudaMalloc that lives as long as the kernel");
+    help(seen.launch->chevrons, "pass memory from cudaMalloc that lives as long as the kernel");
   }
 
   void describeLanes() {
@@ -190,12 +190,12 @@ Doubts doubtsOf(const ProgramRun::Seen &seen) {
   const bool isOfResult =
       fault.kind == Kind::UnsetRead && fault.allocation.space == MemorySpace::Global;
   const std::pair<bool, Doubt> all[] = {
-      {(fault.marks & kChosen) != 0, Doubt::ChosenData},
       {(fault.marks & kTypical) != 0, Doubt::TypicalDevice},
-      {seen.hasAssumedBranch, Doubt::HostBranch},
       {fault.isOnlyStale, Doubt::StaleMatters},
       {isOfResult && !seen.precedesReadBack, Doubt::ResultMatters}};
-  Doubts doubts;
+  Doubts doubts = (fault.marks & kChosen) != 0 || !seen.chosen.empty()
+                      ? seen.doubts
+                      : seen.doubts.without(Doubt::ChosenData);
   for (const auto &[holds, doubt] : all)
     doubts |= holds ? doubt : Doubts();
   return doubts;

@@ -1,4 +1,4 @@
-#include "checks/analyses/data/Inputs.h"
+#include "checks/analyses/policy/DataInputs.h"
 
 #include "checks/model/symbolic/ExprWalk.h"
 

@@ -1,4 +1,4 @@
-#include "checks/analyses/data/Uses.h"
+#include "checks/analyses/threads/Uses.h"
 
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/model/symbolic/ExprWalk.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/analyses/data/Inputs.h"
+#include "checks/analyses/policy/DataInputs.h"
 #include "checks/model/symbolic/ExprWalk.h"
 
 namespace indexlint::analyses {

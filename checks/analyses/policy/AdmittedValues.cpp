@@ -1,4 +1,4 @@
-#include "checks/analyses/data/AdmittedValues.h"
+#include "checks/analyses/policy/AdmittedValues.h"
 
 #include "checks/model/symbolic/Comparison.h"
 #include "checks/model/symbolic/ExprPool.h"

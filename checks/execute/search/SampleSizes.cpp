@@ -1,0 +1,86 @@
+#include "checks/execute/search/SampleSizes.h"
+
+#include "checks/model/symbolic/Limits.h"
+#include "checks/prover/Facts.h"
+#include "checks/prover/search/Search.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::execute {
+namespace {
+
+constexpr int64_t kEffort = 5'000;
+constexpr size_t kMostSizes = 40;
+
+} // namespace
+
+SampleSizes::SampleSizes(const Launch &launch) : launch(launch) {
+  std::vector<Expr> values{launch.block.volume(), launch.grid.volume(), launch.dynamicSharedBytes};
+  for (const Argument &argument : launch.arguments)
+    for (const Scalar &scalar : llvm::make_second_range(argument.contents))
+      values.push_back(scalar.value);
+  sizes = symbolsOf(values, Traits::sizes());
+  if (sizes.size() > kMostSizes)
+    return;
+  for (const Expr fact : launch.facts)
+    llvm::append_range(conditions, conjunctsOf(prover::withoutUnrelatedTests(fact, {})));
+  std::vector<Expr> goals = conditions;
+  // The search gives values only to the sizes that it meets.
+  for (const Expr size : sizes)
+    goals.push_back(size + 1 > size);
+  goals.push_back(launch.block.volume() <= kMaxThreadsPerBlock);
+  const prover::Domains domains(launch, prover::SizeRange::Ordinary);
+  if (const auto found =
+          prover::Search(launch, domains, goals).run(prover::Sizes::Awkward, kEffort))
+    base.emplace(*found);
+}
+
+bool SampleSizes::isAccepted(const prover::Witness &witness) const {
+  const auto valueOf = [&](Expr value) { return witness.valueOf(value); };
+  return witness.meets(conditions) == true && valueOf(launch.grid.volume()) &&
+         valueOf(launch.block.volume()) && valueOf(launch.dynamicSharedBytes) &&
+         !refusalOf(launch, valueOf);
+}
+
+std::optional<prover::Witness> SampleSizes::pick(llvm::ArrayRef<int64_t> candidates, bool rotates,
+                                                 bool flags) const {
+  if (!base)
+    return std::nullopt;
+  prover::Witness witness = *base;
+  ExprSet done;
+  size_t next = 0;
+  for (const Expr size : sizes) {
+    if (size.is(SymbolKind::Device) || done.contains(size))
+      continue;
+    // Sizes that are equal may have to stay so.
+    std::vector<Expr> equals;
+    for (const Expr other : sizes)
+      if (!done.contains(other) && !other.is(SymbolKind::Device) &&
+          other.type().isBool() == size.type().isBool() && witness[other] == witness[size])
+        equals.push_back(other);
+    const auto takes = [&](llvm::ArrayRef<Expr> group, Int value) {
+      prover::Witness tried = witness;
+      for (const Expr each : group)
+        tried.values[each] = value;
+      if (!llvm::all_of(group, [&](Expr each) { return each.range().contains(value); }) ||
+          !isAccepted(tried))
+        return false;
+      witness = std::move(tried);
+      done.insert_range(group);
+      return true;
+    };
+    if (size.type().isBool()) {
+      takes(size, flags ? 1 : 0);
+      continue;
+    }
+    for (size_t at = next; at < next + candidates.size(); ++at)
+      if (const Int value = candidates[at % candidates.size()];
+          takes(size, value) || (equals.size() > 1 && takes(equals, value))) {
+        next = rotates ? at + 1 : 0;
+        break;
+      }
+  }
+  return isAccepted(witness) ? std::optional(witness) : std::nullopt;
+}
+
+} // namespace indexlint::execute

@@ -1,0 +1,294 @@
+#include "checks/execute/search/Search.h"
+
+#include "checks/analyses/inspection/Triage.h"
+#include "checks/execute/Capture.h"
+#include "checks/execute/search/ReportFault.h"
+#include "checks/link/LaunchPaths.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace indexlint::execute {
+namespace {
+
+using Seen = ProgramRun::Seen;
+
+constexpr unsigned kMostArguments = 8;
+
+/// A read of what is unset is often the other half of a race, and the race says more.
+unsigned rankOf(const Seen *seen) {
+  if (!analyses::isFirm(doubtsOf(*seen)))
+    return 2;
+  return seen->fault.kind == Replay::Fault::UnsetRead ? 1 : 0;
+}
+
+/// A proof assumes that no arithmetic overflows, and that no buffer reaches 2^31 elements.
+bool isWithinProofs(const Fault &fault) {
+  return (fault.marks & kWrapped) == 0 && fault.allocation.bytes / fault.bytes <= INT32_MAX;
+}
+
+void aimAt(const Fault &fault, llvm::ArrayRef<RegionId> regions, llvm::ArrayRef<std::string> files,
+           Replay &replay) {
+  replay.fault = fault.kind;
+  replay.sites = {placeOf(fault.site->range, files)};
+  if (fault.kind == Replay::Fault::Race || fault.kind == Replay::Fault::Overlap)
+    replay.sites.push_back(placeOf(fault.other->range, files));
+  if (const RegionId *region = llvm::find(regions, regionOf(fault.address));
+      region != regions.end())
+    replay.buffer = region - regions.begin();
+  replay.offset = offsetOf(fault.address);
+  replay.elementBytes = static_cast<uint32_t>(fault.bytes);
+  replay.isResultWanted = true;
+}
+
+void printRun(const ProgramRun &run, llvm::ArrayRef<std::string> files, llvm::raw_ostream &out) {
+  out << "run of " << run.start.routine->name << (run.start.choices ? " on made-up values, " : ", ")
+      << (run.hasEnded || run.start.launch ? "to its end" : "cut short") << ", in " << run.steps()
+      << " steps\n";
+  for (const auto &[site, tally] : run.tallies)
+    out << "  launch at " << describe(placeOf(site.first, files)) << ": " << tally.runs << " run"
+        << (tally.isSampled ? " in part" : "") << " in " << tally.steps << " steps, "
+        << tally.passedOver << " passed over\n";
+}
+
+/// Whether data, or code that is not modelled, decides what the threads touch or where they wait.
+bool hidesWays(const Launch &launch) {
+  const auto isOpaque = [](llvm::ArrayRef<Expr> values) {
+    return traitsOf(values).hasAny(Traits::of(SymbolKind::Opaque));
+  };
+  return launch.isTruncated || llvm::any_of(launch.accesses, [&](const Access &access) {
+           return (access.kind != AccessKind::Read ||
+                   launch.bufferOf(access).space == MemorySpace::Shared) &&
+                  (isOpaque(access.offset) || isOpaque(access.path) ||
+                   isOpaque(access.phase.counts));
+         });
+}
+
+bool readsOwnTable(const Launch &launch) {
+  return llvm::any_of(launch.accesses, [&](const Access &access) {
+    return llvm::any_of(symbolsOf(access.offset, Traits::of(Opacity::Loaded)), [&](Expr load) {
+      const auto source = launch.buffers.find(load.symbol().buffer);
+      return source != launch.buffers.end() && source->second.bytes && !source->second.isGiven &&
+             source->second.space != MemorySpace::Shared &&
+             source->second.space != MemorySpace::Local;
+    });
+  });
+}
+
+} // namespace
+
+void Search::note(const Launch &launch, const analyses::LaunchReport &report) {
+  if (launch.is(LaunchKind::Assumed) || launch.is(LaunchKind::Copy))
+    return;
+  const LaunchSite site{launch.chevrons, launch.kernel->range};
+  known.insert(site);
+  if (launch.isCounted() &&
+      (hidesWays(launch) ||
+       llvm::any_of(llvm::make_second_range(report.verdicts), [](auto verdict) {
+         return verdict != BoundsVerdict::Proved && verdict < BoundsVerdict::LaunchFails;
+       })))
+    wanted.try_emplace(site);
+  if (launch.is(LaunchKind::Written) && !launch.entry->isMain() && readsOwnTable(launch))
+    launchers.insert(launch.entry);
+  for (const auto [finding, evidence] : llvm::zip_equal(report.findings, report.evidence)) {
+    if (finding.severity == Severity::Note)
+      continue;
+    ++faulted[site];
+    if (launch.entry == nullptr || finding.doubts.has(Doubt::ChosenInput) ||
+        !(finding.doubts.has(Doubt::ChosenData) || finding.doubts.has(Doubt::UnreadSize)) ||
+        finding.witness.threads.empty() || finding.doubts.has(Doubt::GuessedIntent) ||
+        finding.doubts.has(Doubt::ExtremeSize))
+      continue;
+    Suspect &suspect =
+        suspects.emplace_back(site, finding, evidence.expectation.sites, launch.entry);
+    for (const auto &[symbol, value] : evidence.witness.values)
+      if (symbol.is(SymbolKind::Parameter))
+        suspect.values[symbol.name()] = static_cast<int64_t>(value);
+    for (const ThreadId &thread : finding.witness.threads)
+      wanted[site].insert(thread.blockIdx);
+  }
+}
+
+void Search::sample(const Launch &launch) {
+  const LaunchSite site{launch.chevrons, launch.kernel->range};
+  if ((launch.is(LaunchKind::Written) || launch.is(LaunchKind::Cut)) && !isFaulted(site) &&
+      !samples.contains(site) && !launch.entry->isMain() && !launch.kernel->block &&
+      hidesWays(launch))
+    samples[site] = {launch.entry, trialsOfLaunch(launch, linker.files())};
+}
+
+bool Search::isFaulted(const LaunchSite &site) const {
+  const auto count = faulted.find(site);
+  return count != faulted.end() && count->second != 0;
+}
+
+ProgramRun Search::runFrom(const Start &start, CodeTable &table) const {
+  ProgramRun run(table, start, options.gpuBytes, wanted);
+  run.run();
+  if (options.log != nullptr)
+    printRun(run, linker.files(), *options.log);
+  return run;
+}
+
+void Search::dropIfRefuted(const Suspect &suspect, const ProgramRun &run, Outcome outcome) {
+  const auto found = run.tallies.find(suspect.site);
+  if (found == run.tallies.end() || found->second.certainRuns == 0 || found->second.hasFault)
+    return;
+  // Sizes may differ from one launch to the next, and with the input.
+  if (const ProgramRun::Tally &tally = found->second;
+      suspect.finding.doubts.has(Doubt::UnreadSize) &&
+      (tally.certainRuns != tally.runs || tally.passedOver != 0 || !run.hasEnded ||
+       run.machine.hasReadInput))
+    return;
+  faulted[suspect.site] -= std::erase_if(outcome.findings, [&](const Finding &finding) {
+    return finding.entry == suspect.finding.entry && finding.cause == suspect.finding.cause &&
+           finding.replay.launch == suspect.finding.replay.launch &&
+           finding.witness.grid == suspect.finding.witness.grid &&
+           finding.message == suspect.finding.message;
+  });
+  for (const SourceRange access : suspect.accesses)
+    if (BoundsVerdict *verdict = outcome.verdicts(suspect.site, access);
+        verdict != nullptr && *verdict == BoundsVerdict::Refuted)
+      *verdict = BoundsVerdict::WitnessFailed;
+}
+
+// One for each launch, since the rest may only follow from that.
+std::vector<const Seen *> Search::newFaultsOf(const Trial &trial, const ProgramRun &run,
+                                              CodeTable &table) const {
+  std::vector<const Seen *> all;
+  llvm::transform(run.seen, std::back_inserter(all), [](const Seen &each) { return &each; });
+  std::ranges::stable_sort(all, {}, rankOf);
+  std::map<const std::optional<Start> *, std::vector<Seen>> controls;
+  const auto recursIn = [&](const std::optional<Start> *start, const Fault &fault) {
+    const auto [control, isNew] = controls.try_emplace(start);
+    if (isNew && *start)
+      control->second = runFrom(**start, table).seen;
+    return llvm::any_of(control->second, [&](const Seen &each) {
+      return each.fault.kind == fault.kind && each.fault.site == fault.site &&
+             isOwnFault(trial, each);
+    });
+  };
+  std::set<LaunchSite> taken;
+  const std::string &ownFile = linker.outline(unit).file;
+  std::erase_if(all, [&](const Seen *seen) {
+    if (!llvm::is_contained(options.rules, ruleOf(*seen)) || !isOwnFault(trial, *seen) ||
+        (!analyses::isFirm(doubtsOf(*seen)) && (!options.keepsNotes || trial.start.choices)))
+      return true;
+    if (!seen->launch)
+      return placeOf(seen->fault.site->range, linker.files()).file != ownFile ||
+             hostFaults.contains(seen->fault.site->range);
+    const LaunchSite site = seen->launch->site();
+    return !known.contains(site) || isFaulted(site) || taken.contains(site) ||
+           !llvm::all_of(controlsOf(trial, seen->fault),
+                         [&](const auto *start) { return recursIn(start, seen->fault); }) ||
+           !taken.insert(site).second;
+  });
+  return all;
+}
+
+void Search::report(const Trial &trial, const ProgramRun &run, llvm::StringRef entry,
+                    Outcome outcome) {
+  const llvm::ArrayRef<std::string> files = linker.files();
+  const std::vector<const Seen *> faults = newFaultsOf(trial, run, outcome.table);
+  const size_t first = outcome.findings.size();
+  for (const Seen *seen : faults) {
+    Finding &finding = outcome.findings.emplace_back(reportFault(*seen, files));
+    finding.entry = entry;
+    if (options.log != nullptr)
+      *options.log << "  seen at " << finding.place.line << ':' << finding.place.column
+                   << " from line " << (seen->launch ? seen->launch->chevrons.line : 0) << ": "
+                   << nameOf(finding.severity) << ' ' << finding.rule << '\n';
+    finding.replay.launch = finding.place;
+    if (!seen->launch) {
+      hostFaults.insert(seen->fault.site->range);
+      continue;
+    }
+    faulted[seen->launch->site()] += finding.severity != Severity::Note ? 1 : 0;
+    for (const uint32_t file : seen->launch->kernel->usedFiles)
+      finding.usedFiles.push_back(files[file]);
+    BoundsVerdict *verdict = seen->fault.kind == Replay::Fault::OutOfBounds
+                                 ? outcome.verdicts(seen->launch->site(), seen->fault.site->range)
+                                 : nullptr;
+    if (verdict != nullptr &&
+        std::exchange(*verdict, BoundsVerdict::Refuted) == BoundsVerdict::Proved &&
+        isWithinProofs(seen->fault))
+      finding.related.push_back({finding.place, kProofContradicted.str()});
+  }
+  // Runs repeat, so a second one can keep the memory from before each launch that went wrong.
+  size_t left = llvm::count_if(faults, [](const Seen *seen) { return seen->launch.has_value(); });
+  ProgramRun again(outcome.table, trial.start, options.gpuBytes, wanted);
+  again.onLaunch = [&](const ProgramRun::Made &made) {
+    for (const auto [seen, finding] :
+         llvm::zip(faults, llvm::drop_begin(outcome.findings, first))) {
+      if (!seen->launch || seen->launch->number != made.number)
+        continue;
+      std::vector<RegionId> regions;
+      const int64_t work = again.machine.memory.work;
+      finding.replay = captureLaunch(again.machine, made, seen->chosen, regions);
+      again.machine.memory.work = work;
+      aimAt(seen->fault, regions, files, finding.replay);
+      if (--left == 0)
+        again.machine.halt();
+    }
+  };
+  if (left != 0)
+    again.run();
+}
+
+void Search::searchMain(link::Routine main, Outcome outcome) {
+  const Trial defaults = trialOfDefaults(main);
+  const ProgramRun run = runFrom(defaults.start, outcome.table);
+  for (const Suspect &suspect : suspects)
+    if (suspect.entry == main.function)
+      dropIfRefuted(suspect, run, outcome);
+  report(defaults, run, main->linkName, outcome);
+  const auto isOpen = [&](const LaunchSite &site) {
+    const auto tally = run.tallies.find(site);
+    return !isFaulted(site) && (tally == run.tallies.end() || tally->second.certainRuns == 0);
+  };
+  const bool needsArguments = run.tallies.empty() && run.machine.hasReadInput;
+  if (!needsArguments && !run.machine.hasOpenInput)
+    return;
+  // It takes as many arguments as get it to a launch.
+  for (unsigned count = 0; count <= (needsArguments ? kMostArguments : 0); ++count)
+    for (const Trial &trial : trialsOfInputs(main, count)) {
+      if (llvm::none_of(llvm::make_first_range(wanted), isOpen))
+        return;
+      const ProgramRun other = runFrom(trial.start, outcome.table);
+      report(trial, other, main->linkName, outcome);
+      if (other.tallies.empty() && other.machine.fuel <= 0)
+        return;
+      if (other.tallies.empty())
+        break;
+      count = kMostArguments;
+    }
+}
+
+void Search::searchLauncher(link::Routine entry, Outcome outcome) {
+  const Trial trial = trialOfLauncher(entry);
+  for (const Suspect &suspect : suspects)
+    if (suspect.entry == entry.function)
+      dropIfRefuted(
+          suspect,
+          runFrom({.routine = entry, .steps = trial.start.steps, .values = suspect.values},
+                  outcome.table),
+          outcome);
+  if (launchers.contains(entry.function))
+    report(trial, runFrom(trial.start, outcome.table), entry->linkName, outcome);
+}
+
+void Search::run(std::vector<Finding> &findings, Verdicts verdicts) {
+  if (wanted.empty() && !isHostInDoubt)
+    return;
+  const link::LaunchPaths paths(linker, unit);
+  CodeTable table(linker, [&](const Function &function) { return paths.leadsToLaunch(function); });
+  const Outcome outcome{table, findings, verdicts};
+  for (const link::Routine routine : paths.routines())
+    if (routine->definition == Definition::Here && !routine->differsOnHost)
+      routine->isMain() ? searchMain(routine, outcome) : searchLauncher(routine, outcome);
+  for (const auto &[site, sample] : samples)
+    for (const Trial &trial : sample.second)
+      if (!isFaulted(site))
+        report(trial, runFrom(trial.start, table), sample.first->linkName, outcome);
+}
+
+} // namespace indexlint::execute

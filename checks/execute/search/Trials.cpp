@@ -1,0 +1,119 @@
+#include "checks/execute/search/Trials.h"
+
+#include "checks/execute/search/SampleSizes.h"
+
+namespace indexlint::execute {
+namespace {
+
+using Kind = Replay::Fault;
+
+constexpr int64_t kStepsOfMain = 24'000'000;
+constexpr int64_t kStepsWithInputs = 4'000'000;
+constexpr int64_t kStepsOfLauncher = 600'000;
+constexpr int64_t kStepsOfLaunch = 150'000;
+/// Only a fault pays for these.
+constexpr int64_t kStepsOfControl = 6'000'000;
+
+/// The later ones are for launchers that check for multiples.
+constexpr std::array<int64_t, 10> kRagged{37, 5, 301, 3, 43, 7, 11, 40, 64, 128};
+constexpr std::array<int64_t, 6> kAmple{1024, 256, 64, 32, 16, 8};
+constexpr std::array<int64_t, 7> kLeast{1, 2, 4, 8, 16, 32, 64};
+
+/// Equal neighbours; short rows; and one row that is longer than a warp.
+constexpr std::array<int64_t, 3> kSlopes{1, 6, 80};
+constexpr int64_t kRoundInput = 64;
+constexpr int64_t kRaggedInput = 301;
+
+Choices rising(std::vector<int64_t> sizes, int64_t slope) {
+  return {std::move(sizes), [slope](const Choices::Element &element) {
+            return risingData(element, slope, kRoundInput - 1);
+          }};
+}
+
+bool isRace(const Fault &fault) { return fault.kind == Kind::Race || fault.kind == Kind::Overlap; }
+
+} // namespace
+
+Trial trialOfDefaults(link::Routine main) { return {{main, kStepsOfMain}}; }
+
+// All of a program's sizes are alike, which breaks no relation between them.
+std::vector<Trial> trialsOfInputs(link::Routine main, unsigned argumentCount) {
+  std::vector<Trial> trials;
+  const auto add = [&](int64_t size, int64_t slope) {
+    trials.push_back({{.routine = main,
+                       .steps = kStepsWithInputs,
+                       .choices = rising({size}, slope),
+                       .argumentCount = argumentCount,
+                       .doubts = Doubt::ChosenInput}});
+  };
+  for (const int64_t slope : kSlopes)
+    add(kRoundInput, slope);
+  add(kRaggedInput, kSlopes[1]);
+  return trials;
+}
+
+Trial trialOfLauncher(link::Routine entry) {
+  const auto startAt = [&](std::vector<int64_t> sizes, int64_t steps) {
+    return Start{.routine = entry,
+                 .steps = steps,
+                 .choices = rising(std::move(sizes), kSlopes[1]),
+                 .doubts = Doubt::ChosenParameter};
+  };
+  return {startAt({kRagged.begin(), kRagged.end()}, kStepsOfLauncher),
+          startAt({kAmple[0]}, kStepsOfControl), startAt({kLeast[0]}, kStepsOfControl)};
+}
+
+std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::string> files) {
+  const SampleSizes sizes(launch);
+  std::vector<Trial> trials;
+  for (const bool flags : {true, false}) {
+    const auto startAt = [&](llvm::ArrayRef<int64_t> candidates, bool rotates, int64_t steps) {
+      const std::optional<prover::Witness> picked = sizes.pick(candidates, rotates, flags);
+      return picked ? std::optional(Start{.routine = {launch.kernel, launch.kernelUnitIndex},
+                                          .steps = steps,
+                                          .choices = rising({}, kSlopes[flags ? 1 : 2]),
+                                          .launch = FixedLaunch(launch, files, *picked),
+                                          .doubts = launch.doubts.with(Doubt::ChosenParameter)})
+                    : std::nullopt;
+    };
+    const std::optional<Start> ragged = startAt(kRagged, true, kStepsOfLaunch);
+    if (!ragged)
+      break;
+    trials.push_back({*ragged, startAt(kAmple, false, kStepsOfControl),
+                      startAt(kLeast, false, kStepsOfControl)});
+  }
+  if (trials.empty() || launch.barriers.empty())
+    return trials;
+  Trial &zeros = trials.emplace_back(Trial(trials.front()));
+  zeros.isOfZeros = true;
+  const Choices none{.data = [](const Choices::Element &) { return Word(); }};
+  zeros.start.choices = none;
+  for (std::optional<Start> *control : {&zeros.ample, &zeros.least})
+    if (*control)
+      (*control)->choices = none;
+  return trials;
+}
+
+bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen) {
+  const Fault &fault = seen.fault;
+  const bool isMain = trial.start.routine->isMain();
+  if (trial.isOfZeros && fault.kind != Kind::UnsetRead)
+    return false;
+  // A caller's pointer may be anything, and its stride is the caller's to fit.
+  if (!isMain && (!seen.launch || (isRace(fault) && (fault.addressMarks & kChosen) != 0)))
+    return false;
+  // A table may have no two equal entries, and a search one hit. An update expects to meet others.
+  if (isRace(fault))
+    return (fault.marks & kMadeUp) == 0 || !fault.isOfStores;
+  return ((fault.marks | (fault.kind != Kind::OutOfBounds ? seen.ways : 0)) & kMadeUp) == 0;
+}
+
+std::vector<const std::optional<Start> *> controlsOf(const Trial &trial, const Fault &fault) {
+  if (trial.start.routine->isMain())
+    return {};
+  if (isRace(fault))
+    return {&trial.ample};
+  return {&trial.least, &trial.ample};
+}
+
+} // namespace indexlint::execute
