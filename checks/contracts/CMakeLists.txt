@@ -1,1 +1,1 @@
-indexlint_layer(contracts USES rules sweep)
+indexlint_layer(contracts USES execute rules sweep)

@@ -6,7 +6,7 @@
 
 namespace indexlint::contracts {
 
-Entry cutOut(Entry entry) {
+Entry cutOut(Entry entry, bool isHostSame) {
   analyses::Cutter cutter;
   for (Launch &launch : entry.launches) {
     Launch cut = cutter.cut(launch);
@@ -14,13 +14,15 @@ Entry cutOut(Entry entry) {
     const bool hasOwnGrid = llvm::all_of(symbolsOf(cut.grid.volume()), [&](Expr size) {
       return !cut.originals.contains(size) || analyses::isKnownToKernel(cut, size);
     });
-    if (!hasOwnGrid)
+    if (!hasOwnGrid && !isHostSame)
       continue;
     // The tests that pick among the launches stay; those of the host's loops only repeat one.
     llvm::copy_if(conjunctsOf(launch.facts), std::back_inserter(cut.facts), [](Expr fact) {
       return !fact.has(SymbolKind::Counter) && !fact.has(SymbolKind::Opaque);
     });
     cut.kind = launch.kind;
+    if (traitsOf(launch.facts).hasAny(Traits::of(SymbolKind::Counter)))
+      cut.doubts |= Doubt::HostBranch;
     launch = std::move(cut);
   }
   for (Launch &launch : entry.launches)

@@ -109,6 +109,13 @@ std::string signatureOf(const Function &function) {
                     ", ");
 }
 
+bool takesSameCalls(const Function &function, const EntrySamples &before) {
+  const std::vector<std::string> parameters = parameterNamesOf(function);
+  return signatureOf(function) == before.signature &&
+         (parameters == before.parameters ||
+          !std::ranges::is_permutation(parameters, before.parameters));
+}
+
 std::vector<std::string> parameterNamesOf(const Function &function) {
   std::vector<std::string> names;
   for (const Variable &parameter :

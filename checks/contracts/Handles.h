@@ -23,6 +23,9 @@ std::optional<uint32_t> find(llvm::ArrayRef<Handle> known, const Handle &wanted)
 std::string signatureOf(const Function &function);
 std::vector<std::string> parameterNamesOf(const Function &function);
 
+/// Whether its parameters are of the old types, and in the old order.
+bool takesSameCalls(const Function &function, const EntrySamples &before);
+
 /// Its link name. A static function has none, so it is NAME@KERNEL, which tells instantiations
 /// apart.
 std::string identityOf(const Entry &entry);

@@ -2,10 +2,9 @@
 
 #include "checks/analyses/inspection/Inspection.h"
 #include "checks/analyses/inspection/Wording.h"
-#include "checks/contracts/FixedSizes.h"
 #include "checks/contracts/Handles.h"
 #include "checks/contracts/Outputs.h"
-#include "checks/rules/RuleTable.h"
+#include "checks/contracts/ReportNarrowing.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace indexlint::contracts {
@@ -20,8 +19,8 @@ public:
   Retrial(const Entry &entry, const EntrySamples &before, const Sample &sample,
           prover::Witness sizes, llvm::ArrayRef<std::string> files, prover::Solver &solver,
           int64_t &workLeft)
-      : entry(entry), before(before), sample(sample), sizes(std::move(sizes)), files(files),
-        solver(solver), workLeft(workLeft), outputs(entry, before, sample) {}
+      : entry(entry), before(before), sizes(std::move(sizes)), files(files), solver(solver),
+        workLeft(workLeft), outputs(entry, before, sample) {}
 
   std::optional<Finding> run() {
     if (sizes.meets(entry.returning) == false)
@@ -36,8 +35,6 @@ public:
         continue;
       compared.insert(launch.chevrons);
       if (std::optional<Finding> finding = check(launch, trial))
-        return finding;
-      if (std::optional<Finding> finding = checkRules(launch))
         return finding;
     }
     for (const Launch &copy : entry.transfers)
@@ -56,34 +53,10 @@ public:
   std::set<SourceRange> compared;
 
 private:
-  void addHelp(Finding &finding) const {
-    finding.cause = text("{0} {1} {2}", finding.rule, finding.place.file, finding.kernel);
-    finding.help = {placeOf(entry.function->range, files),
-                    "handle that call as before or refuse it with a check; if no caller makes it, "
-                    "add NOLINT(narrowed-contract)"};
-  }
-
   Finding report(const Launch &launch, SourceRange range, const std::string &change,
                  const std::string &event, const analyses::Expectation &expectation) {
-    analyses::Budget budget;
-    const analyses::CheckOptions options;
-    analyses::Inspection inspection(launch, files, solver, budget, options);
-    inspection.begin(*rules::findRule("narrowed-contract"));
-    std::vector<Expr> subjects{launch.grid.volume() * launch.block.volume()};
-    if (expectation.access != nullptr) {
-      subjects.push_back(expectation.access->offset);
-      llvm::append_range(subjects, expectation.access->path);
-    }
-    if (launch.is(LaunchKind::Copy))
-      llvm::append_values(subjects, launch.transfer.offset, launch.transfer.bytes);
-    sizes.needs = symbolsOf(subjects, Traits::sizes());
-    Finding &finding =
-        inspection.report({Doubt::OldCall, range, "this change " + change, sizes, {}, expectation});
-    inspection.note(finding, range, analyses::withValues(finding.witness) + event);
-    if (expectation.access != nullptr)
-      inspection.noteCalls(finding, *expectation.access);
-    addHelp(finding);
-    return std::move(finding);
+    return reportNarrowing({entry, launch, sizes, files, solver}, range, change, event,
+                           expectation);
   }
 
   Finding reportReach(const Launch &launch, const Access &access, const Footprint &old,
@@ -172,25 +145,6 @@ private:
     return finding;
   }
 
-  std::optional<Finding> checkRules(const Launch &launch) {
-    if (!sample.passesRules || workLeft <= 0)
-      return std::nullopt;
-    std::vector<Finding> faults = faultsAt(launch, sizes, files, workLeft);
-    if (faults.empty())
-      return std::nullopt;
-    Finding &fault = faults.front();
-    // For the sizes' names, which the rule saw only as numbers.
-    const Finding framed = report(launch, launch.range, "", "the call went well before", {});
-    fault.rule = framed.rule;
-    fault.doubts |= framed.doubts;
-    fault.severity = framed.severity;
-    fault.message = "after this change, " + fault.message;
-    fault.cause = framed.cause;
-    fault.related.push_back(framed.related.back());
-    fault.remedies.clear();
-    return std::move(fault);
-  }
-
   Finding reportLoss(const Outputs::Loss &loss) {
     const std::string &function = entry.function->name;
     if (loss.write != nullptr && !loss.wasSet) {
@@ -217,13 +171,12 @@ private:
          text("{0}{1}[{2}] was {3} before, and now it is not",
               analyses::withValues(finding.witness), name, loss.offset / loss.old->elementBytes,
               loss.wasSet ? "set by a memset or a copy" : "written")});
-    addHelp(finding);
+    addNarrowingHelp(finding, entry, files);
     return finding;
   }
 
   const Entry &entry;
   const EntrySamples &before;
-  const Sample &sample;
   prover::Witness sizes;
   llvm::ArrayRef<std::string> files;
   prover::Solver &solver;
@@ -235,10 +188,7 @@ private:
 
 EntryVerdict compare(const Entry &entry, const EntrySamples &before,
                      llvm::ArrayRef<std::string> files, prover::Solver &solver, int64_t &workLeft) {
-  const std::vector<std::string> parameters = parameterNamesOf(*entry.function);
-  const bool isReordered =
-      parameters != before.parameters && std::ranges::is_permutation(parameters, before.parameters);
-  if (signatureOf(*entry.function) != before.signature || isReordered)
+  if (!takesSameCalls(*entry.function, before))
     return {std::nullopt, "has other parameters now"};
   std::vector<std::pair<Expr, uint32_t>> positions;
   for (const Expr size : sizesOf(entry))
@@ -266,7 +216,10 @@ EntryVerdict compare(const Entry &entry, const EntrySamples &before,
   if (!entry.isWhole)
     return {std::nullopt, "has launches that were not analysed", compared};
   if (isInDoubt)
-    return {std::nullopt, "writes in ways that are not followed, and may leave out what it wrote"};
+    return {std::nullopt,
+            "writes in ways that are not followed, and may leave out what it wrote",
+            {},
+            true};
   if (compared.empty() && !entry.launches.empty())
     return {std::nullopt, "has no launch that is known to have gone well"};
   const bool isAllCompared = llvm::all_of(

@@ -13,6 +13,7 @@ struct EntryVerdict {
   llvm::StringRef shortfall;
   /// The launches that were compared all the same.
   std::set<SourceRange> compared = {};
+  bool mayHaveLostWrites = false;
 };
 
 /// Makes the calls that the base revision handled again, and reports the first that now goes wrong.

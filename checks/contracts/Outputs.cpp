@@ -7,19 +7,6 @@
 namespace indexlint::contracts {
 namespace {
 
-/// The first byte of `wanted` that `present` lacks. Both are normalised.
-std::optional<int64_t> firstMissing(llvm::ArrayRef<ByteRange> wanted,
-                                    llvm::ArrayRef<ByteRange> present) {
-  for (const ByteRange range : wanted) {
-    present = present.drop_while([&](ByteRange each) { return each.end <= range.begin; });
-    if (present.empty() || present[0].begin > range.begin)
-      return range.begin;
-    if (present[0].end < range.end)
-      return present[0].end;
-  }
-  return std::nullopt;
-}
-
 /// Whether what it leaves is made from what the buffer held.
 bool isUpdate(const Access &write) {
   bool readsOwnBuffer = false;

@@ -58,18 +58,6 @@ std::optional<ByteRange> bytesOf(const Launch &copy, const prover::Witness &size
                    static_cast<int64_t>(std::min<Int>(*begin + *bytes, INT64_MAX))};
 }
 
-void normalise(std::vector<ByteRange> &ranges) {
-  std::ranges::sort(ranges, {}, &ByteRange::begin);
-  std::vector<ByteRange> joined;
-  for (const ByteRange range : ranges) {
-    if (!joined.empty() && range.begin <= joined.back().end)
-      joined.back().end = std::max(joined.back().end, range.end);
-    else
-      joined.push_back(range);
-  }
-  ranges = std::move(joined);
-}
-
 SampleRun::SampleRun(const Launch &launch, const prover::Witness &sizes, int64_t &workLeft)
     : launch(launch), sizes(sizes), workLeft(workLeft) {
   if (!traitsOf(launch.facts).hasAny(Traits::of(SymbolKind::Counter)) &&

@@ -9,9 +9,6 @@ namespace indexlint::contracts {
 /// The bytes of a copy or a memset at these sizes, unless they or their number are not known.
 std::optional<ByteRange> bytesOf(const Launch &copy, const prover::Witness &sizes);
 
-/// Sorts the ranges, and joins those that touch.
-void normalise(std::vector<ByteRange> &ranges);
-
 /// One launch at fixed sizes. Integers in memory all hold one value at a time: 0, -1, or one at
 /// the edge of a size.
 class SampleRun {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/contracts/ByteRange.h"
 #include "checks/model/result/Replay.h"
 #include "checks/support/bytes/Digest.h"
 
@@ -20,11 +21,6 @@ struct Handle {
   std::string name;
 
   auto fields() { return std::tie(route, name); }
-};
-
-struct ByteRange {
-  int64_t begin = 0;
-  int64_t end = 0;
 };
 
 /// What one call does to one buffer.
@@ -49,12 +45,51 @@ struct Sample {
   /// One for each of the entry's `sizes`.
   std::vector<int64_t> values;
   std::vector<Footprint> footprints;
-  /// Whether the rules were run at these sizes too, and found nothing.
-  bool passesRules = false;
   /// Empty unless they are to be run.
   std::vector<Replay> launches;
 
-  auto fields() { return std::tie(values, footprints, passesRules, launches); }
+  auto fields() { return std::tie(values, footprints, launches); }
+};
+
+/// The bytes of one buffer that a run has touched. Each list is in order.
+struct Touches {
+  Handle buffer;
+  /// With those that a thread touches only if a real number passes a test.
+  std::vector<ByteRange> read = {};
+  std::vector<ByteRange> written = {};
+  std::vector<ByteRange> surelyRead = {};
+  std::vector<ByteRange> surelyWritten = {};
+  int64_t elementBytes = 1;
+  /// For one that the code allocates itself.
+  std::optional<int64_t> ownBytes = std::nullopt;
+  /// Whether an access to it has had an unknown offset.
+  bool isOpen = false;
+
+  auto fields() {
+    return std::tie(buffer, read, written, surelyRead, surelyWritten, elementBytes, ownBytes,
+                    isOpen);
+  }
+};
+
+/// A call whose kernels were run, on made-up integers.
+struct Trace {
+  /// One for each of the entry's `tracedSizes`.
+  std::vector<int64_t> values;
+  int64_t slope = 0;
+  /// The grid and the block of each launch that was run.
+  std::vector<Triple> shapes = {};
+  /// The rules whose faults it has met.
+  std::vector<std::string> faults = {};
+  std::vector<Touches> touches = {};
+  /// Whether the blocks that were picked have run to their ends; whether those were all; and
+  /// whether nothing else of the call can touch memory.
+  bool hasEnded = true;
+  bool hasAllBlocks = true;
+  bool isWhole = true;
+
+  auto fields() {
+    return std::tie(values, slope, shapes, faults, touches, hasEnded, hasAllBlocks, isWhole);
+  }
 };
 
 struct EntrySamples {
@@ -71,10 +106,14 @@ struct EntrySamples {
   std::vector<Handle> sizes;
   std::vector<Handle> buffers;
   std::vector<Sample> samples;
+  /// Of its code but the kernels'.
+  std::optional<support::Digest> hostDigest = std::nullopt;
+  std::vector<Handle> tracedSizes = {};
+  std::vector<Trace> traces = {};
 
   auto fields() {
     return std::tie(file, identity, signature, parameters, digest, unseenWriters, sizes, buffers,
-                    samples);
+                    samples, hostDigest, tracedSizes, traces);
   }
 };
 

@@ -2,7 +2,6 @@
 
 #include "checks/analyses/bounds/Reaches.h"
 #include "checks/analyses/inspection/MakeReplay.h"
-#include "checks/contracts/FixedSizes.h"
 #include "checks/contracts/Handles.h"
 #include "checks/contracts/SampleRun.h"
 #include "checks/model/symbolic/ExprPool.h"
@@ -18,7 +17,6 @@ namespace {
 constexpr size_t kMostLaunchesSampled = 12;
 constexpr size_t kMostVariedSizes = 12;
 constexpr int64_t kEffort = 20'000;
-constexpr size_t kMostLaunchesUnderRules = 8;
 /// Past the limits of a block, of a grid's later axes in blocks of any size, and of 32 bits.
 constexpr std::array<Int, 5> kSingleValues{0, 1501, 70'001, 70'000'128, 4'500'000'768};
 /// Two of these make more than 2^31.
@@ -67,8 +65,7 @@ public:
       spread(base, varied, launch);
     bases.push_back(shrunk(bases.front(), sizes, launch));
     for (const Values &base : bases)
-      if (call(base))
-        taken.samples.back().passesRules = passesRules(witnessOf(base));
+      call(base);
     const auto volume = [&](const Values &values) {
       double product = 1;
       for (const uint32_t position : varied)
@@ -245,15 +242,6 @@ private:
     return true;
   }
 
-  bool passesRules(const prover::Witness &sizes) {
-    size_t checked = 0;
-    return llvm::all_of(entry.launches, [&](const Launch &launch) {
-      return sizes.meets(launch.facts) != true ||
-             (++checked <= kMostLaunchesUnderRules &&
-              faultsAt(launch, sizes, sampling.files, workLeft).empty());
-    });
-  }
-
   /// On buffers that are just as large as the whole call needs.
   Replay replayOf(const Launch &launch, const prover::Witness &sizes,
                   const std::map<uint32_t, Footprint> &footprints) {
@@ -269,33 +257,32 @@ private:
     return analyses::makeReplay(sized, sampling.files, sizes, {});
   }
 
-  /// Whether it made a sample. A call with an empty axis that still touches memory is none that a
+  /// A call with an empty axis that still touches memory is none that a
   /// caller makes.
-  bool call(const Values &values, bool mustBeIdle = false) {
+  void call(const Values &values, bool mustBeIdle = false) {
     const prover::Witness sizes = witnessOf(values);
     if (workLeft <= 0 || !tried.insert(values).second || sizes.meets(entry.returning) != true ||
         llvm::any_of(sizes.values,
                      [](const auto &each) { return !each.first.range().contains(each.second); }))
-      return false;
+      return;
     std::map<uint32_t, Footprint> footprints;
     for (const auto [launch, bounds] : llvm::zip_equal(entry.launches, reaches)) {
       const std::optional<bool> isMade = sizes.meets(launch.facts);
       if (!isMade || (*isMade && !addFootprints(launch, *bounds, sizes, footprints)))
-        return false;
+        return;
     }
     if (mustBeIdle && llvm::any_of(llvm::make_second_range(footprints),
                                    [](const Footprint &each) { return each.reach.end > 0; }))
-      return false;
+      return;
     if (!llvm::all_of(entry.transfers,
                       [&](const Launch &copy) { return addFootprint(copy, sizes, footprints); }))
-      return false;
+      return;
     Sample &sample = taken.samples.emplace_back();
     sample.values = values;
     llvm::append_range(sample.footprints, llvm::make_second_range(footprints));
     for (const Launch &launch : entry.launches)
       if (sampling.keepsLaunches && sizes.meets(launch.facts) == true)
         sample.launches.push_back(replayOf(launch, sizes, footprints));
-    return true;
   }
 
   const Entry &entry;

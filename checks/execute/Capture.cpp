@@ -83,6 +83,32 @@ Byte backgroundOf(const Replay::Buffer &buffer) {
 
 } // namespace
 
+void aimAt(const Fault &fault, llvm::ArrayRef<RegionId> regions, llvm::ArrayRef<std::string> files,
+           Replay &replay) {
+  replay.fault = fault.kind;
+  replay.sites = {placeOf(fault.site->range, files)};
+  if (fault.kind == Replay::Fault::Race || fault.kind == Replay::Fault::Overlap)
+    replay.sites.push_back(placeOf(fault.other->range, files));
+  if (const RegionId *region = llvm::find(regions, regionOf(fault.address));
+      region != regions.end())
+    replay.buffer = region - regions.begin();
+  replay.offset = offsetOf(fault.address);
+  replay.elementBytes = static_cast<uint32_t>(fault.bytes);
+  replay.isResultWanted = true;
+}
+
+void addChosenData(llvm::ArrayRef<ChosenElement> chosen, llvm::ArrayRef<RegionId> regions,
+                   Replay &replay) {
+  for (const auto &[address, type, value] : chosen)
+    if (const RegionId *region = llvm::find(regions, regionOf(address)); region != regions.end()) {
+      Replay::Buffer &buffer = replay.buffers[region - regions.begin()];
+      buffer.background = Background::Zeros;
+      buffer.contents.push_back(
+          {static_cast<uint64_t>(offsetOf(address)), static_cast<uint8_t>(type.bytes()),
+           value.bits & llvm::maskTrailingOnes<uint64_t>(8 * type.bytes()), std::nullopt});
+    }
+}
+
 Replay captureLaunch(Machine &machine, const ProgramRun::Made &made,
                      llvm::ArrayRef<ChosenElement> chosen, std::vector<RegionId> &regions) {
   link::Linker &linker = machine.table.linker;
@@ -117,10 +143,7 @@ Replay captureLaunch(Machine &machine, const ProgramRun::Made &made,
   for (size_t at = 0; at < capturer.regions.size(); ++at) // NOLINT(modernize-loop-convert)
     replay.buffers.push_back(capturer.bufferOf(capturer.regions[at]));
   regions.assign(capturer.regions.begin(), capturer.regions.end());
-  for (const auto &[address, type, value] : chosen)
-    if (const auto region = llvm::find(regions, regionOf(address)); region != regions.end())
-      if (const auto scalar = capturer.scalarOf(value, offsetOf(address), type.bytes()))
-        replay.buffers[region - regions.begin()].contents.push_back(*scalar);
+  addChosenData(chosen, regions, replay);
   return replay;
 }
 

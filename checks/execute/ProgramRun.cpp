@@ -64,9 +64,8 @@ void ProgramRun::run() {
 }
 
 void ProgramRun::runFixed(const FixedLaunch &fixed) {
-  std::vector<RegionId> regions;
   Made made{fixed.chevrons, start.routine,
-            restoreLaunch(machine, start.routine, fixed.replay, regions), fixed.calls};
+            restoreLaunch(machine, start.routine, fixed.replay, buffers), fixed.calls};
   for (const auto [position, offset] : fixed.chosen)
     if (Word &argument = made.grid.arguments[position]; !start.routine->parameters[position].layout)
       argument.marks |= kChosen;
@@ -191,6 +190,7 @@ void ProgramRun::runGrid(const Made &made, const std::set<Triple> *blocks, Tally
     return (blocks != nullptr || done == 0 || restFits()) && runBlock(block);
   });
   const bool isCertain = goesOn && isWhole;
+  tally.endedRuns += isCertain ? 1 : 0;
   goesOn = goesOn && restFits();
   for (int64_t at = 0; goesOn && at < count; ++at)
     if (const Triple block{at % grid[0], at / grid[0] % grid[1], at / grid[0] / grid[1]};

@@ -48,6 +48,8 @@ public:
     unsigned runs = 0;
     /// Those that met no unknown and no made-up value, and ran the blocks that were asked for.
     unsigned certainRuns = 0;
+    /// Those in which the blocks that were picked have run to their ends.
+    unsigned endedRuns = 0;
     unsigned passedOver = 0;
     int64_t steps = 0;
     bool isSampled = false;
@@ -66,6 +68,8 @@ public:
   Machine machine;
   /// Called before each launch that is run or refused.
   std::function<void(const Made &)> onLaunch;
+  /// For a start at a launch, the region of each of its buffers.
+  std::vector<RegionId> buffers;
   std::vector<Seen> seen;
   std::map<LaunchSite, Tally> tallies;
   bool hasEnded = false;

@@ -1,3 +1,4 @@
+#include "checks/frontend/parse/Models.h"
 #include "checks/lower/FunctionLowering.h"
 #include "checks/lower/library/LibraryCall.h"
 
@@ -6,16 +7,6 @@
 
 namespace indexlint::lower {
 namespace {
-
-llvm::StringRef outermostNamespace(const clang::Decl &declaration) {
-  llvm::StringRef name;
-  for (const clang::DeclContext *scope = declaration.getDeclContext(); scope != nullptr;
-       scope = scope->getParent()) {
-    if (const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(scope))
-      name = space->getName();
-  }
-  return name;
-}
 
 /// Whether the function is a small formula, such as a ceil-div, whose shape the rules want to see.
 bool isFormula(const clang::FunctionDecl &function) {
@@ -116,7 +107,7 @@ NodeId FunctionLowering::call(CallSite site) {
 
   const bool isLibrary = unit.isLibrary(callee);
   site.name = callee.getNameAsString();
-  site.library = outermostNamespace(callee);
+  site.library = frontend::outermostNamespace(callee);
   if (method != nullptr && method->getParent()->getIdentifier() != nullptr)
     site.className = method->getParent()->getName();
   if (const std::optional<NodeId> summary = unit.table.summarise(*this, site))

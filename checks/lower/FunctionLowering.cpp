@@ -1,5 +1,7 @@
 #include "checks/lower/FunctionLowering.h"
 
+#include "checks/frontend/parse/Models.h"
+
 #include "clang/AST/Attr.h"
 
 namespace indexlint::lower {
@@ -139,6 +141,8 @@ NodeId FunctionLowering::memberInitialiser(const clang::CXXConstructorDecl &cons
 void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration) {
   declareParameters(declaration);
   readLaunchAttributes(declaration);
+  if (unit.isLibrary(declaration) && lowerModel(declaration))
+    return;
   if (!unit.isFollowed(declaration)) {
     function.definition = unit.isLibrary(declaration) ? Definition::Library : Definition::Elsewhere;
     return;
@@ -164,6 +168,10 @@ void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration) {
       llvm::any_of(unit.errorsIn(declaration.getBody()->getSourceRange()),
                    [&](size_t error) { return !explainedErrors.contains(error); });
   function.definition = lostCode || hasUnsupportedFlow ? Definition::Broken : Definition::Here;
+  if (frontend::isModel(declaration) && !declaration.hasAttr<clang::AlwaysInlineAttr>()) {
+    function.hasModel = function.definition == Definition::Here;
+    function.definition = Definition::Library;
+  }
 }
 
 void FunctionLowering::lowerInitialiser(const clang::VarDecl &variable) {

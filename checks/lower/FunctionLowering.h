@@ -110,6 +110,8 @@ public:
 private:
   void declareParameters(const clang::FunctionDecl &declaration);
   uint32_t addParameter(Variable variable, clang::QualType type);
+  /// Gives a library's function the body of its model, and returns whether it has one.
+  bool lowerModel(const clang::FunctionDecl &declaration);
   void listPreparers(const clang::CXXMethodDecl &method);
   void readLaunchAttributes(const clang::FunctionDecl &declaration);
   NodeId memberInitialiser(const clang::CXXConstructorDecl &constructor,

@@ -1,6 +1,9 @@
 #include "checks/lower/Synthesis.h"
 
+#include "checks/frontend/parse/Models.h"
+
 #include "clang/Sema/Initialization.h"
+#include "clang/Sema/Lookup.h"
 #include "clang/Sema/Sema.h"
 
 namespace indexlint::lower {
@@ -39,6 +42,21 @@ clang::ExprResult initialised(clang::Sema &sema, clang::QualType type, Arguments
       .Perform(sema, entity, kind, arguments);
 }
 
+clang::DeclContextLookupResult modelsOf(clang::ASTContext &context, llvm::StringRef className,
+                                        llvm::StringRef name) {
+  const clang::DeclContext *scope = context.getTranslationUnitDecl();
+  for (const llvm::StringRef inner : {frontend::kModelNamespace, className}) {
+    if (inner.empty())
+      continue;
+    const clang::DeclContextLookupResult found = scope->lookup(&context.Idents.get(inner));
+    const auto *space = found.find_first<clang::NamespaceBaseDecl>();
+    if (space == nullptr)
+      return {};
+    scope = space->getNamespace();
+  }
+  return scope->lookup(&context.Idents.get(name));
+}
+
 } // namespace
 
 clang::ASTContext &Synthesis::context() const { return sema.getASTContext(); }
@@ -48,6 +66,30 @@ const clang::Expr *Synthesis::construction(clang::QualType type,
                                            clang::SourceLocation place) {
   return attempt(sema, arguments,
                  [&](Arguments &given) { return initialised(sema, type, given, place); });
+}
+
+bool Synthesis::hasModel(llvm::StringRef className, llvm::StringRef name) const {
+  return modelsOf(context(), className, name).find_first<clang::FunctionTemplateDecl>() != nullptr;
+}
+
+const clang::CallExpr *Synthesis::modelCall(llvm::StringRef className, llvm::StringRef name,
+                                            llvm::ArrayRef<const clang::Expr *> arguments,
+                                            clang::SourceLocation place) {
+  if (!hasModel(className, name))
+    return nullptr;
+  clang::LookupResult overloads(sema, &context().Idents.get(name), place,
+                                clang::Sema::LookupOrdinaryName);
+  for (clang::NamedDecl *each : modelsOf(context(), className, name))
+    overloads.addDecl(each);
+  overloads.resolveKind();
+  const clang::Expr *built = attempt(sema, arguments, [&](Arguments &given) {
+    return sema.BuildCallExpr(
+        nullptr, sema.BuildDeclarationNameExpr({}, overloads, /*NeedsADL=*/false).get(), place,
+        given, place);
+  });
+  const auto *called =
+      built != nullptr ? llvm::dyn_cast<clang::CallExpr>(built->IgnoreImplicit()) : nullptr;
+  return called != nullptr && !called->getDirectCallee()->isInvalidDecl() ? called : nullptr;
 }
 
 const clang::Expr *Synthesis::call(const clang::Expr &function,

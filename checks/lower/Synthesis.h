@@ -25,6 +25,12 @@ public:
                           llvm::ArrayRef<const clang::Expr *> arguments, clang::QualType result,
                           clang::SourceLocation place);
 
+  /// A call of the model of that name, in the namespace for that class unless that is empty.
+  const clang::CallExpr *modelCall(llvm::StringRef className, llvm::StringRef name,
+                                   llvm::ArrayRef<const clang::Expr *> arguments,
+                                   clang::SourceLocation place);
+  bool hasModel(llvm::StringRef className, llvm::StringRef name) const;
+
 private:
   clang::Sema &sema;
 };

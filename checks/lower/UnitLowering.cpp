@@ -1,5 +1,6 @@
 #include "checks/lower/UnitLowering.h"
 
+#include "checks/frontend/parse/Models.h"
 #include "checks/frontend/recover/AbsentNames.h"
 
 #include "clang/AST/Attr.h"
@@ -403,7 +404,7 @@ bool UnitLowering::isFollowed(const clang::FunctionDecl &function) const {
   const clang::FunctionDecl *definition = nullptr;
   if (!function.hasBody(definition) || definition->getBody() == nullptr)
     return false;
-  if (!isLibrary(*definition))
+  if (!isLibrary(*definition) || frontend::isModel(*definition))
     return true;
   // The constexpr code of these libraries is small and worth following: pair, array, span, irange.
   const auto *scope = llvm::dyn_cast<clang::NamespaceDecl>(function.getEnclosingNamespaceContext());

@@ -78,6 +78,7 @@ struct Instruction {
   /// Whether its function may still get to a launch from here.
   bool mayLaunch : 1 = false;
   bool isInLoop : 1 = false;
+  bool storesConstant : 1 = false;
   Register to = 0;
   Register a = 0;
   Register b = 0;

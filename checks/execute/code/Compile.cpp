@@ -280,12 +280,18 @@ private:
         {.code = Code::Load, .use = uses.ofNodes[id], .to = to, .a = address, .node = &node});
   }
 
+  bool isConstant(const Node &node) const {
+    return llvm::is_contained({Op::Constant, Op::Named, Op::Cast, Op::Binary, Op::Not}, node.op) &&
+           llvm::all_of(node.operands, [&](NodeId id) { return isConstant(at(id)); });
+  }
+
   Register store(const Node &node) {
     if (const std::optional<uint32_t> local = uses.registerAt(at(node.operands[0]))) {
       into(static_cast<Register>(*local), node.operands[1]);
       return static_cast<Register>(*local);
     }
     withTwo(Code::Store, node, 0);
+    code.instructions.back().storesConstant = isConstant(at(node.operands[1]));
     return code.instructions.back().b;
   }
 

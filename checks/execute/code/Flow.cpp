@@ -48,7 +48,8 @@ void markLightLoops(Bytecode &code, link::Linker &linker) {
     if (instruction.code == Code::Call) {
       const Function *callee = calleeOf(code, instruction, linker);
       isHeavy =
-          callee == nullptr || (callee->definition == Definition::Here && !node->type.isFloat());
+          callee == nullptr ||
+          ((callee->definition == Definition::Here || callee->hasModel) && !node->type.isFloat());
     }
     if (isHeavy)
       lastHeavy = static_cast<int64_t>(at);

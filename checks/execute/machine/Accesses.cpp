@@ -51,8 +51,9 @@ Word updated(AtomicOp op, ScalarType type, Word old, llvm::ArrayRef<Word> given)
 
 } // namespace
 
-Fault *Machine::report(const Thread &thread, Kind kind, const Node &site, Word address,
+Fault *Machine::report(const Thread &thread, Kind kind, const Node &node, Word address,
                        uint64_t bytes, AccessKind access) {
+  const Node &site = thread.libraryCall() != nullptr ? *thread.libraryCall() : node;
   if (thread.isInDoubt() || !site.range.isValid() || llvm::any_of(faults, [&](const Fault &known) {
         return known.kind == kind && known.site == &site;
       }))
@@ -122,7 +123,10 @@ Memory::Region *Machine::reach(Thread &thread, const Instruction &site, Word add
     return grid != nullptr && address.bits < kNullBytes ? fault(Kind::InvalidPointer) : nullptr;
   const bool isWithin = region->holds(offsetOf(address.bits), bytes);
   if (grid == nullptr) {
-    if (region->isOnDeviceAlone && node.op != Op::CopyBytes)
+    // A model on the host may stand for a kernel of Thrust's.
+    if (region->isOnDeviceAlone && node.op != Op::CopyBytes &&
+        llvm::none_of(thread.frames,
+                      [](const Frame &each) { return each.code->routine->hasModel; }))
       return fault(Kind::InvalidPointer);
     return isWithin ? region : nullptr;
   }

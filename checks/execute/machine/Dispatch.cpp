@@ -88,7 +88,7 @@ void Machine::end(Thread &thread) {
 void Machine::call(Thread &thread, const Instruction &instruction) {
   const llvm::ArrayRef<Word> given(thread.locals() + instruction.a, instruction.b);
   const link::Routine *callee = table.routineAt(given[0]);
-  if (callee != nullptr && (*callee)->definition == Definition::Here &&
+  if (callee != nullptr && ((*callee)->definition == Definition::Here || (*callee)->hasModel) &&
       given.size() > (*callee)->parameters.size() && thread.frames.size() < kDeepestCall &&
       (grid != nullptr || !(*callee)->differsOnHost))
     return enter(thread, table.codeAt(given[0]), given.drop_front(), &instruction);

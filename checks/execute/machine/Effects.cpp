@@ -226,6 +226,9 @@ Word Machine::effect(Thread &thread, const Instruction &instruction) {
                              : kUnknownWord;
   }
   case Op::Input:
+    if (node.detail != 0 && region != nullptr &&
+        region->holds(offsetOf(given[0].bits), kPointer.bytes()))
+      return numberIn(memory.load(given[0].bits, kPointer.bytes()), node.type);
     return numberIn(given.empty() ? kUnknownWord : given[0], node.type);
   case Op::Text: {
     const auto [known, isNew] = literals.try_emplace(node.text);

@@ -143,7 +143,7 @@ private:
   void losePointersAt(Word address);
   Word garbageFrom(Thread &thread, const Instruction &site, Word address, uint64_t bytes);
   void useGarbage(Thread &thread, const Node &use, Word garbage);
-  Fault *report(const Thread &thread, Replay::Fault kind, const Node &site, Word address = {},
+  Fault *report(const Thread &thread, Replay::Fault kind, const Node &node, Word address = {},
                 uint64_t bytes = 0, AccessKind access = AccessKind::Read);
 
   // Choices.cpp

@@ -11,9 +11,10 @@ constexpr uint64_t kMostWatchedBytes = 256;
 bool isAtomic(const Instruction *site) { return site->node->op == Op::Atomic; }
 
 /// A thread that has waited for a flag, a lock or a ticket may be ordered in ways that are not
-/// followed.
+/// followed. An access within a model has no place to name.
 bool isWatchable(const Thread &thread) {
-  return !thread.isInDoubt() && (thread.way & kPolled) == 0;
+  return !thread.frames.back().code->routine->hasModel && !thread.isInDoubt() &&
+         (thread.way & kPolled) == 0;
 }
 
 } // namespace
@@ -37,6 +38,9 @@ void Machine::reportRace(Thread &thread, const Instruction &site, Shadow::Touch 
   const bool hasRead = read->node->op == Op::Load;
   // `a[i] += 1` reads and writes at one place.
   const bool isOverlap = !hasRead || read->node->range == write->node->range;
+  // A flag that is only ever set to one value may be tested at any time.
+  const bool isOnlyStale =
+      hasRead && (isAtomic(write) || ((read->use & kUsed) == 0 && write->storesConstant));
   Fault *fault = report(thread, isOverlap ? Replay::Fault::Overlap : Replay::Fault::Race,
                         *write->node, address, bytes, AccessKind::Write);
   if (fault == nullptr)
@@ -51,7 +55,7 @@ void Machine::reportRace(Thread &thread, const Instruction &site, Shadow::Touch 
   fault->addressMarks |= addressMarks.lookup(earlier.site);
   fault->marks |= fault->addressMarks;
   fault->isOfStores = !hasRead && !isAtomic(read) && !isAtomic(write);
-  fault->isOnlyStale = hasRead && ((read->use & kUsed) == 0 || isAtomic(write));
+  fault->isOnlyStale = isOnlyStale;
 }
 
 void Machine::noteRead(Thread &thread, const Instruction &site, Word address, uint64_t bytes) {
@@ -87,7 +91,7 @@ void Machine::noteWrite(Thread &thread, const Instruction &site, Word address, u
                            (change == Change::Unknown && meetsWrite && cell.write.site == &site);
     if (meetsWrite && change == Change::Some && !(isAtomic(&site) && isAtomic(cell.write.site)))
       reportRace(thread, site, cell.write, address, bytes);
-    else if (!mayRepeat && isUnordered(thread, cell.read, isShared, true))
+    if (!mayRepeat && isUnordered(thread, cell.read, isShared, true))
       reportRace(thread, site, cell.read, address, bytes);
     if (change != Change::None || meetsWrite)
       cell.write = {thread.number, time, &site};

@@ -3,6 +3,8 @@
 #include "checks/execute/code/Bytecode.h"
 #include "checks/model/result/Finding.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace indexlint::execute {
 
 struct Frame {
@@ -70,11 +72,22 @@ struct Thread {
   ThreadId id() const {
     return {{builtins[3], builtins[4], builtins[5]}, {builtins[0], builtins[1], builtins[2]}};
   }
+  /// The call through which it is in a model, whose code users know nothing of; or else null.
+  const Node *libraryCall() const {
+    const Node *call = nullptr;
+    for (const Frame &frame : llvm::reverse(frames)) {
+      if (!frame.code->routine->hasModel)
+        break;
+      call = frame.call->node;
+    }
+    return call;
+  }
   /// Outermost first.
   std::vector<SourceRange> calls() const {
     std::vector<SourceRange> ranges;
     for (const Frame &frame : frames)
-      if (frame.call != nullptr && frame.call->node->range.isValid())
+      if (frame.call != nullptr && frame.call->node->range.isValid() &&
+          !frame.code->routine->hasModel)
         ranges.push_back(frame.call->node->range);
     return ranges;
   }

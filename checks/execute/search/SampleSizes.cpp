@@ -14,15 +14,17 @@ constexpr size_t kMostSizes = 40;
 
 } // namespace
 
-SampleSizes::SampleSizes(const Launch &launch) : launch(launch) {
+SampleSizes::SampleSizes(const Launch &launch, llvm::ArrayRef<Expr> further) : launch(launch) {
   std::vector<Expr> values{launch.block.volume(), launch.grid.volume(), launch.dynamicSharedBytes};
   for (const Argument &argument : launch.arguments)
     for (const Scalar &scalar : llvm::make_second_range(argument.contents))
       values.push_back(scalar.value);
+  for (const Access &access : launch.accesses)
+    llvm::append_range(values, access.path);
   sizes = symbolsOf(values, Traits::sizes());
   if (sizes.size() > kMostSizes)
     return;
-  for (const Expr fact : launch.facts)
+  for (const Expr fact : llvm::concat<const Expr>(launch.facts, further))
     llvm::append_range(conditions, conjunctsOf(prover::withoutUnrelatedTests(fact, {})));
   std::vector<Expr> goals = conditions;
   // The search gives values only to the sizes that it meets.
@@ -42,8 +44,47 @@ bool SampleSizes::isAccepted(const prover::Witness &witness) const {
          !refusalOf(launch, valueOf);
 }
 
-std::optional<prover::Witness> SampleSizes::pick(llvm::ArrayRef<int64_t> candidates, bool rotates,
-                                                 bool flags) const {
+llvm::ArrayRef<int64_t> SampleSizes::candidatesOf(SizePlan plan) {
+  static constexpr int64_t kSmall[] = {7, 5, 3, 11, 2, 13, 8, 32, 64, 128};
+  static constexpr int64_t kRagged[] = {37, 5, 301, 3, 43, 7, 11, 40, 64, 128};
+  static constexpr int64_t kRound[] = {64, 32, 16, 8, 128, 256, 4, 2};
+  static constexpr int64_t kAmple[] = {1024, 256, 64, 32, 16, 8};
+  static constexpr int64_t kLeast[] = {1, 2, 4, 8, 16, 32, 64};
+  switch (plan) {
+  case SizePlan::Small:
+    return kSmall;
+  case SizePlan::Ragged:
+    return kRagged;
+  case SizePlan::Ample:
+    return kAmple;
+  case SizePlan::Least:
+    return kLeast;
+  default:
+    return kRound;
+  }
+}
+
+std::optional<prover::Witness> SampleSizes::withManyBlocks(prover::Witness witness) const {
+  constexpr Int kMany = 1 << 17;
+  const Expr blocks = launch.grid.volume();
+  bool isCapped = false;
+  walk(blocks, [&](Expr node) {
+    isCapped |= node.is(Operator::Min) || node.is(ExprKind::Select);
+    return !node.is(ExprKind::Symbol);
+  });
+  for (const Expr size : isCapped ? symbolsOf(blocks, Traits::sizes()) : ExprSet()) {
+    prover::Witness tried = witness;
+    tried.values[size] = kMany;
+    if (!size.is(SymbolKind::Device) && size.range().contains(kMany) && isAccepted(tried) &&
+        tried[blocks] > witness[blocks])
+      return tried;
+  }
+  return std::nullopt;
+}
+
+std::optional<prover::Witness> SampleSizes::pick(SizePlan plan, bool flags) const {
+  const llvm::ArrayRef<int64_t> candidates = candidatesOf(plan);
+  const bool rotates = plan == SizePlan::Small || plan == SizePlan::Ragged;
   if (!base)
     return std::nullopt;
   prover::Witness witness = *base;
@@ -80,7 +121,9 @@ std::optional<prover::Witness> SampleSizes::pick(llvm::ArrayRef<int64_t> candida
         break;
       }
   }
-  return isAccepted(witness) ? std::optional(witness) : std::nullopt;
+  if (!isAccepted(witness))
+    return std::nullopt;
+  return plan == SizePlan::ManyBlocks ? withManyBlocks(witness) : witness;
 }
 
 } // namespace indexlint::execute

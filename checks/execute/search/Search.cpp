@@ -26,20 +26,6 @@ bool isWithinProofs(const Fault &fault) {
   return (fault.marks & kWrapped) == 0 && fault.allocation.bytes / fault.bytes <= INT32_MAX;
 }
 
-void aimAt(const Fault &fault, llvm::ArrayRef<RegionId> regions, llvm::ArrayRef<std::string> files,
-           Replay &replay) {
-  replay.fault = fault.kind;
-  replay.sites = {placeOf(fault.site->range, files)};
-  if (fault.kind == Replay::Fault::Race || fault.kind == Replay::Fault::Overlap)
-    replay.sites.push_back(placeOf(fault.other->range, files));
-  if (const RegionId *region = llvm::find(regions, regionOf(fault.address));
-      region != regions.end())
-    replay.buffer = region - regions.begin();
-  replay.offset = offsetOf(fault.address);
-  replay.elementBytes = static_cast<uint32_t>(fault.bytes);
-  replay.isResultWanted = true;
-}
-
 void printRun(const ProgramRun &run, llvm::ArrayRef<std::string> files, llvm::raw_ostream &out) {
   out << "run of " << run.start.routine->name << (run.start.choices ? " on made-up values, " : ", ")
       << (run.hasEnded || run.start.launch ? "to its end" : "cut short") << ", in " << run.steps()
@@ -48,6 +34,9 @@ void printRun(const ProgramRun &run, llvm::ArrayRef<std::string> files, llvm::ra
     out << "  launch at " << describe(placeOf(site.first, files)) << ": " << tally.runs << " run"
         << (tally.isSampled ? " in part" : "") << " in " << tally.steps << " steps, "
         << tally.passedOver << " passed over\n";
+  for (const Seen &seen : run.seen)
+    out << "  met at " << describe(placeOf(seen.fault.site->range, files)) << ": " << ruleOf(seen)
+        << '\n';
 }
 
 /// Whether data, or code that is not modelled, decides what the threads touch or where they wait.

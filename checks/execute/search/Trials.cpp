@@ -14,11 +14,6 @@ constexpr int64_t kStepsOfLaunch = 150'000;
 /// Only a fault pays for these.
 constexpr int64_t kStepsOfControl = 6'000'000;
 
-/// The later ones are for launchers that check for multiples.
-constexpr std::array<int64_t, 10> kRagged{37, 5, 301, 3, 43, 7, 11, 40, 64, 128};
-constexpr std::array<int64_t, 6> kAmple{1024, 256, 64, 32, 16, 8};
-constexpr std::array<int64_t, 7> kLeast{1, 2, 4, 8, 16, 32, 64};
-
 /// Equal neighbours; short rows; and one row that is longer than a warp.
 constexpr std::array<int64_t, 3> kSlopes{1, 6, 80};
 constexpr int64_t kRoundInput = 64;
@@ -53,22 +48,24 @@ std::vector<Trial> trialsOfInputs(link::Routine main, unsigned argumentCount) {
 }
 
 Trial trialOfLauncher(link::Routine entry) {
-  const auto startAt = [&](std::vector<int64_t> sizes, int64_t steps) {
+  const auto startAt = [&](SizePlan plan, size_t count, int64_t steps) {
     return Start{.routine = entry,
                  .steps = steps,
-                 .choices = rising(std::move(sizes), kSlopes[1]),
+                 .choices =
+                     rising(SampleSizes::candidatesOf(plan).take_front(count).vec(), kSlopes[1]),
                  .doubts = Doubt::ChosenParameter};
   };
-  return {startAt({kRagged.begin(), kRagged.end()}, kStepsOfLauncher),
-          startAt({kAmple[0]}, kStepsOfControl), startAt({kLeast[0]}, kStepsOfControl)};
+  return {startAt(SizePlan::Ragged, SIZE_MAX, kStepsOfLauncher),
+          startAt(SizePlan::Ample, 1, kStepsOfControl),
+          startAt(SizePlan::Least, 1, kStepsOfControl)};
 }
 
 std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::string> files) {
   const SampleSizes sizes(launch);
   std::vector<Trial> trials;
   for (const bool flags : {true, false}) {
-    const auto startAt = [&](llvm::ArrayRef<int64_t> candidates, bool rotates, int64_t steps) {
-      const std::optional<prover::Witness> picked = sizes.pick(candidates, rotates, flags);
+    const auto startAt = [&](SizePlan plan, int64_t steps) {
+      const std::optional<prover::Witness> picked = sizes.pick(plan, flags);
       return picked ? std::optional(Start{.routine = {launch.kernel, launch.kernelUnitIndex},
                                           .steps = steps,
                                           .choices = rising({}, kSlopes[flags ? 1 : 2]),
@@ -76,11 +73,16 @@ std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::stri
                                           .doubts = launch.doubts.with(Doubt::ChosenParameter)})
                     : std::nullopt;
     };
-    const std::optional<Start> ragged = startAt(kRagged, true, kStepsOfLaunch);
+    const std::optional<Start> ragged = startAt(SizePlan::Ragged, kStepsOfLaunch);
     if (!ragged)
       break;
-    trials.push_back({*ragged, startAt(kAmple, false, kStepsOfControl),
-                      startAt(kLeast, false, kStepsOfControl)});
+    trials.push_back({*ragged, startAt(SizePlan::Ample, kStepsOfControl),
+                      startAt(SizePlan::Least, kStepsOfControl)});
+    // Whoever caps a grid expects a block to take a second round. Its sizes are round already.
+    if (const std::optional<Start> many = flags && !launch.barriers.empty()
+                                              ? startAt(SizePlan::ManyBlocks, kStepsOfLauncher)
+                                              : std::nullopt)
+      trials.push_back({*many, many});
   }
   if (trials.empty() || launch.barriers.empty())
     return trials;

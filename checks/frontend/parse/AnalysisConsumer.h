@@ -1,5 +1,7 @@
 #pragma once
 
+#include "checks/frontend/parse/Models.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Decl.h"
@@ -39,7 +41,7 @@ public:
   // Clang asks only about bodies that no constant or deduced type can depend on.
   bool shouldSkipFunctionBody(clang::Decl *declaration) override {
     if (isLibrarys(*declaration))
-      return true;
+      return !isModel(*declaration);
     // nvcc only warns of host code in a `__host__ __device__` function. Clang refuses it at once,
     // unless the function is inline: then the AST stays whole, and the error is put off.
     if (auto *function = llvm::dyn_cast<clang::FunctionDecl>(declaration);

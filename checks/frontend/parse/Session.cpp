@@ -304,10 +304,8 @@ llvm::Expected<Session> Session::open(const Compilation &compilation,
   frontend.DisableFree = false;
   // Makes `#pragma once` work in a header that is given directly.
   session.settings->getLangOpts().IsHeaderFile = support::isHeader(compilation.file);
-  if (compilation.language == support::Language::Cuda) {
-    std::vector<std::string> &includes = session.settings->getPreprocessorOpts().Includes;
-    includes.insert(includes.begin(), preludePath());
-  }
+  std::vector<std::string> &includes = session.settings->getPreprocessorOpts().Includes;
+  includes.insert(includes.begin(), preludePath());
   return session;
 }
 

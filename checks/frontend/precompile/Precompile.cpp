@@ -64,13 +64,12 @@ private:
     const clang::PreprocessorOptions &options = session.invocation().getPreprocessorOpts();
     if (!options.MacroIncludes.empty() || !options.ImplicitPCHInclude.empty())
       return;
-    preludeCount = compilation.language == support::Language::Cuda ? 1 : 0;
+    preludeCount = 1;
     // Forced includes would have to come between the prelude and the opening.
     if (!session.hasForcedIncludes())
       opening = OpeningScanner(compilation, folders, session.files().repository())
                     .scan(compilation.file, session.headersReadFirst());
-    if (preludeCount != 0)
-      opening.includes.insert(opening.includes.begin(), {'"' + preludePath() + '"', true});
+    opening.includes.insert(opening.includes.begin(), {'"' + preludePath() + '"', true});
     if (extent == Precompiled::LibrariesOnly)
       opening.includes.resize(opening.systemCount());
     if (extent == Precompiled::LibrariesOnly || support::isHeader(compilation.file))

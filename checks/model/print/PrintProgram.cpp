@@ -26,7 +26,7 @@ public:
     out << llvm::formatv("{0} {1}({2}) at line {3}{4}\n", function.isKernel ? "kernel" : "function",
                          functionName(index), llvm::join(parameters, ", "), function.range.line,
                          kDefinitions[static_cast<size_t>(function.definition)]);
-    if (function.definition == Definition::Here)
+    if (function.definition == Definition::Here || function.hasModel)
       statement(function.body, 1);
   }
 

@@ -36,7 +36,8 @@ enum class Background : uint8_t { Unknown, Zeros, Unset };
 enum class Op : uint8_t {
   Constant,  ///< `value`; for a float, the bits of a double.
   Unknown,   ///< (what it depends on...); `detail` is an Opacity, `text` names it.
-  Input,     ///< A size from outside. With (text), the same one each time.
+  Input,     ///< A size from outside. With (text), the same one each time. `detail` is 1 if that
+             ///< is the address of a string object.
   Property,  ///< (lowest, highest, typical): a property of the device.
   Status,    ///< What a call into CUDA's libraries returns: 0, unless it fails.
   OnDevice,  ///< (value): as device code sees it. The host may see another.
@@ -310,6 +311,8 @@ struct Function {
   bool isCalledIndirectly = false;
   /// For a library's function, whether it may run the program's own code.
   bool mayCallBack = false;
+  /// For a library's function, whether it has a body that a run can follow.
+  bool hasModel = false;
   bool mayThrow = false;
   /// Its text depends on `__CUDA_ARCH__`, and was read for the device. The host's may differ.
   bool differsOnHost = false;
@@ -345,10 +348,10 @@ struct Function {
   bool isMain() const { return linkName == "main"; }
   auto fields() {
     return std::tie(name, linkName, range, stamp, definition, isKernel, isExported,
-                    isCalledIndirectly, mayCallBack, mayThrow, differsOnHost, usesPackedMembers,
-                    handsOutMemory, guess, droppedBody, parameters, locals, registerCount, nodes,
-                    body, maxThreads, block, preparers, isConstructor, isElementwise, cluster,
-                    signature, usedFiles);
+                    isCalledIndirectly, mayCallBack, hasModel, mayThrow, differsOnHost,
+                    usesPackedMembers, handsOutMemory, guess, droppedBody, parameters, locals,
+                    registerCount, nodes, body, maxThreads, block, preparers, isConstructor,
+                    isElementwise, cluster, signature, usedFiles);
   }
 };
 

@@ -146,7 +146,7 @@ llvm::Error verifyFunction(const Function &function, const Program &program) {
   for (const Parameter &parameter : function.parameters)
     if (parameter.layout && *parameter.layout >= program.layouts.size())
       return failure("a parameter has a layout that does not exist");
-  if (function.definition != Definition::Here)
+  if (function.definition != Definition::Here && !function.hasModel)
     return llvm::Error::success();
   if (function.body >= function.nodes.size())
     return failure("the body does not exist");

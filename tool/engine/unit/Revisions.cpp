@@ -6,6 +6,7 @@
 #include "checks/contracts/Narrowing.h"
 #include "checks/contracts/RetryWitness.h"
 #include "checks/contracts/TakeSamples.h"
+#include "checks/contracts/Traces.h"
 #include "checks/evaluate/Evaluate.h"
 #include "checks/link/Closure.h"
 #include "llvm/ADT/STLExtras.h"
@@ -52,18 +53,55 @@ std::set<SourceRange> launchesIn(llvm::ArrayRef<link::Routine> closure, size_t u
   return launches;
 }
 
+std::optional<support::Digest> hostDigestOf(link::Linker &linker,
+                                            std::vector<link::Routine> closure) {
+  llvm::DenseSet<const Function *> onDevice;
+  for (const link::Routine routine : closure)
+    if (routine->isKernel)
+      for (const link::Routine each : link::closureOf(linker, routine))
+        onDevice.insert(each.function);
+  llvm::erase_if(closure, [&](link::Routine each) { return onDevice.contains(each.function); });
+  return link::digestOf(linker, closure);
+}
+
+/// The sweep has the huge sizes, and the run has races and indices from memory.
+contracts::EntryVerdict compareBothWays(const Entry &entry, const contracts::EntrySamples &before,
+                                        bool isHostSame, execute::CodeTable &table,
+                                        prover::Solver &solver) {
+  int64_t workLeft = kWorkPerEntry;
+  contracts::EntryVerdict swept =
+      contracts::compare(contracts::cutOut(entry), before, table.linker.files(), solver, workLeft);
+  if (swept.narrowing || !contracts::takesSameCalls(*entry.function, before))
+    return swept;
+  contracts::EntryVerdict run =
+      contracts::compareTraces(contracts::cutOut(entry, isHostSame), before, table, solver);
+  if (swept.mayHaveLostWrites && !run.narrowing)
+    return swept;
+  run.compared.merge(swept.compared);
+  const bool isAllCompared = entry.isWhole && !entry.launches.empty() &&
+                             llvm::all_of(entry.launches, [&](const Launch &launch) {
+                               return run.compared.contains(launch.chevrons);
+                             });
+  run.shortfall = run.narrowing || isAllCompared ? "" : swept.shortfall;
+  return run;
+}
+
 } // namespace
 
 UnitReport sampleBase(link::Linker &linker, size_t unit, const AnalysisOptions &options) {
   UnitReport report;
+  execute::CodeTable table(linker);
   evaluate::evaluateEntries(linker, unit, [&](const Entry &entry) {
     int64_t workLeft = kWorkPerEntry;
     report.samples.push_back(contracts::takeSamples(
         contracts::cutOut(entry),
         {linker.outline(unit).file, linker.files(), options.gpuBytes, options.wantsSampleLaunches},
         workLeft));
-    report.samples.back().digest =
-        link::digestOf(linker, link::closureOf(linker, {entry.function, unit}));
+    contracts::EntrySamples &taken = report.samples.back();
+    const std::vector<link::Routine> closure = link::closureOf(linker, {entry.function, unit});
+    taken.digest = link::digestOf(linker, closure);
+    taken.hostDigest = hostDigestOf(linker, closure);
+    contracts::takeTraces(contracts::cutOut(entry, true), table, taken);
   });
   return report;
 }
@@ -71,21 +109,22 @@ UnitReport sampleBase(link::Linker &linker, size_t unit, const AnalysisOptions &
 UnitReport compareWithBase(link::Linker &linker, size_t unit, const AnalysisOptions &options) {
   UnitReport report;
   prover::Solver solver;
+  execute::CodeTable table(linker);
   const std::string &file = linker.outline(unit).file;
   const auto compare = [&](const Entry &entry) {
     const contracts::EntrySamples *before =
         predecessorOf(entry, linker.program(unit), file, options.baseSamples);
     const std::vector<link::Routine> closure = link::closureOf(linker, {entry.function, unit});
     const std::optional<support::Digest> digest = link::digestOf(linker, closure);
-    int64_t workLeft = kWorkPerEntry;
     contracts::EntryVerdict result{std::nullopt, "is new, or has other parameters now"};
     if (digest && (before != nullptr ? before->digest == digest
                                      : std::ranges::count(options.baseSamples, digest,
                                                           &contracts::EntrySamples::digest) != 0))
       result.shortfall = "";
     else if (before != nullptr)
-      result =
-          contracts::compare(contracts::cutOut(entry), *before, linker.files(), solver, workLeft);
+      result = compareBothWays(
+          entry, *before, before->hostDigest && before->hostDigest == hostDigestOf(linker, closure),
+          table, solver);
     if (result.narrowing)
       report.findings.push_back(std::move(*result.narrowing));
     if (!result.shortfall.empty())

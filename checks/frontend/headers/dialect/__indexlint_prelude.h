@@ -1,10 +1,16 @@
-// Comes before every CUDA file, as cuda_runtime.h does under nvcc.
+// Comes before every file. For CUDA it is what cuda_runtime.h is under nvcc.
 #pragma once
 // It is included by its path, so Clang would take it and its neighbours for the project's own.
 #pragma GCC system_header
 
 #include "__indexlint_shield.h"
 
+#ifdef __cplusplus
+#include "__indexlint_model_algorithms.h"
+#include "__indexlint_model_containers.h"
+#endif
+
+#ifdef __CUDA__
 #ifdef __INDEXLINT_TOOLKIT_VERSION
 #if __INDEXLINT_TOOLKIT_VERSION >= 13000
 // Gives cudaDeviceProp back the fields that CUDA 13 dropped. Being static, they keep its layout.
@@ -25,8 +31,10 @@
 #include "__indexlint_nvcc.h"
 #include "__indexlint_absent.h"
 #include "__indexlint_removed.h"
-#include "__indexlint_shield.h"
 
 // For the function pointers among made-up template arguments.
 template <class __Result, class... __Parameters>
 __attribute__((host)) __attribute__((device)) __Result __indexlint_any_function(__Parameters...);
+#endif
+
+#include "__indexlint_shield.h"

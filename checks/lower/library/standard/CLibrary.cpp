@@ -28,7 +28,7 @@ Meaning readFile(LibraryCall &call) {
   if (call.count() > 2)
     bytes = nodes.binary(Operator::Multiply, bytes, call.argument(2, kUInt64));
   call.steps.push_back(
-      nodes.detailed(Filling::Opaque, nodes.make(Op::Fill, kVoid, {target, bytes}, 1)));
+      nodes.detailed(Filling::External, nodes.make(Op::Fill, kVoid, {target, bytes}, 1)));
   return call.hasObject() ? call.object() : call.yieldUnknown();
 }
 
@@ -47,8 +47,9 @@ NodeId numberIn(LibraryCall &call, const clang::Expr &text) {
                       {nodes.cast(kBool, call.lowering.value(*choice->getCond())),
                        numberIn(call, *choice->getTrueExpr()),
                        numberIn(call, *choice->getFalseExpr())});
-  return nodes.make(Op::Input, call.type,
-                    {call.lowering.value(bare.getType()->isPointerType() ? bare : text)});
+  const clang::Expr &given = bare.getType()->isPointerType() ? bare : text;
+  return nodes.detailed(given.getType()->isRecordType(),
+                        nodes.make(Op::Input, call.type, {call.lowering.value(given)}));
 }
 
 Meaning parsedNumber(LibraryCall &call) {

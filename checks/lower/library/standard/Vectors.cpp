@@ -70,6 +70,32 @@ Meaning changeCapacity(LibraryCall &call) {
              : nodes.nothing();
 }
 
+/// Has the model keep the old elements after a `resize`, and make the others.
+void makeElements(LibraryCall &call, NodeId storage, NodeId count, clang::QualType element) {
+  clang::ASTContext &context = call.unit.context();
+  const clang::SourceLocation place = call.site.expression->getExprLoc();
+  const auto standIn = [&](NodeId node, clang::QualType type) {
+    return call.lowering.standIn(node, type, clang::VK_PRValue, place);
+  };
+  const bool keepsOld = call.name == "resize";
+  llvm::SmallVector<const clang::Expr *> arguments{
+      standIn(storage, context.getPointerType(element)), standIn(count, context.getSizeType()),
+      standIn(keepsOld ? call.pointerIn(call.object()) : call.nodes.constant(0, kPointer),
+              context.getPointerType(element)),
+      standIn(keepsOld ? call.countIn(call.object()) : call.nodes.constant(0, kUInt64),
+              context.getSizeType())};
+  if (call.isGiven(1)) {
+    if (!clang::ASTContext::hasSameUnqualifiedType(call[1].getType(), element) ||
+        !call[1].isGLValue())
+      return;
+    arguments.push_back(
+        call.lowering.standIn(call.address(1), element.withConst(), clang::VK_LValue, place));
+  }
+  if (const clang::Expr *filled =
+          call.unit.synthesis.modelCall("vector", "refill", arguments, place))
+    call.steps.push_back(call.lowering.lower(*filled));
+}
+
 /// A constructor, an assignment or a change of size.
 Meaning refill(LibraryCall &call) {
   NodeBuilder &nodes = call.nodes;
@@ -112,6 +138,8 @@ Meaning refill(LibraryCall &call) {
     // The old elements live on where they are not followed.
     call.steps.push_back(nodes.make(Op::Keep, kVoid, {storage, call.pointerIn(vector)}));
   }
+  if (!source && call.isGiven(0))
+    makeElements(call, storage, count, element);
   // Copies that are not followed would leave a count of owners too low.
   if (!isMove && classNameOf(element) == "shared_ptr" && (source || call.isGiven(1)))
     call.steps.push_back(nodes.detailed(
@@ -151,88 +179,6 @@ Meaning packedBits(LibraryCall &call) {
   return call.yieldUnknown();
 }
 
-/// The position and the elements' type, for a pointer or a vector's iterator.
-std::optional<std::pair<NodeId, clang::QualType>> positionAt(LibraryCall &call, size_t argument) {
-  const clang::QualType type = call[argument].getType();
-  if (type->isPointerType())
-    return std::pair(call.argument(argument), type->getPointeeType());
-  if (classNameOf(type) != "__normal_iterator")
-    return std::nullopt;
-  return std::pair(call.pointerIn(call.address(argument)), typeArgumentOf(type)->getPointeeType());
-}
-
-Meaning moveIterator(LibraryCall &call) {
-  NodeBuilder &nodes = call.nodes;
-  const std::optional<uint64_t> stride =
-      call.unit.sizeOf(typeArgumentOf(call.objectType())->getPointeeType());
-  const bool isStep = call.name == "operator++" || call.name == "operator--";
-  if (!stride)
-    return std::nullopt;
-  const NodeId iterator = call.object();
-  const NodeId before = call.keep(call.pointerIn(iterator));
-  const NodeId after =
-      nodes.offset(before, isStep ? nodes.constant(1) : call.argument(0),
-                   static_cast<int64_t>(*stride) * (call.name.contains('-') ? -1 : 1));
-  if (!isStep && !call.name.ends_with("="))
-    return call.yield(after);
-  call.steps.push_back(nodes.store(iterator, after));
-  return call.site.destination ? call.yield(before) : iterator;
-}
-
-Meaning compareIterators(LibraryCall &call) {
-  const auto first = positionAt(call, 0);
-  const auto second = positionAt(call, 1);
-  if (!first || !second)
-    return std::nullopt;
-  const NodeId isSame = call.nodes.binary(Operator::Equal, first->first, second->first);
-  return call.name == "operator==" ? isSame : call.nodes.negation(isSame);
-}
-
-Meaning accumulate(LibraryCall &call) {
-  NodeBuilder &nodes = call.nodes;
-  FunctionLowering &lowering = call.lowering;
-  const auto first = positionAt(call, 0);
-  const auto last = positionAt(call, 1);
-  if (!first || !last || !call.type.isInteger() || !call.unit.sizeOf(first->second))
-    return std::nullopt;
-  const clang::QualType result = call.site.expression->getType();
-  const NodeId end = call.keep(last->first);
-  const NodeId total = lowering.temporary(result, call.steps);
-  const NodeId cursor = lowering.temporary(call.unit.context().VoidPtrTy, call.steps);
-  const NodeId initial = call.argument(2);
-  llvm::append_values(call.steps, nodes.store(cursor, first->first), nodes.store(total, initial));
-  const NodeId sofar = nodes.load(call.type, total);
-  const NodeId element = call.pointerIn(cursor);
-  NodeId next = 0;
-  if (call.count() > 3) {
-    const clang::SourceLocation place = call.site.expression->getExprLoc();
-    const clang::Expr *called =
-        call[3].getType()->isRecordType()
-            ? call.unit.synthesis.call(
-                  *lowering.standIn(call.address(3), call[3].getType(), clang::VK_LValue, place),
-                  {lowering.standIn(total, result, clang::VK_LValue, place),
-                   lowering.standIn(element, first->second, clang::VK_LValue, place)},
-                  result, place)
-            : nullptr;
-    if (called == nullptr)
-      return std::nullopt;
-    next = lowering.value(*called);
-  } else if (first->second->isIntegerType()) {
-    next = nodes.binary(Operator::Add, sofar,
-                        nodes.load(call.unit.scalarType(first->second), element));
-  } else {
-    return std::nullopt;
-  }
-  const NodeId step =
-      nodes.offset(element, nodes.constant(1),
-                   static_cast<int64_t>(call.unit.sizeOf(first->second).value_or(1)));
-  return nodes.sequence({nodes.make(Op::Loop, kVoid,
-                                    {nodes.negation(nodes.binary(Operator::Equal, element, end)),
-                                     nodes.store(total, next), nodes.store(cursor, step)},
-                                    0, call.here()),
-                         sofar});
-}
-
 } // namespace
 
 bool ownsDeviceMemory(clang::QualType type) {
@@ -258,10 +204,6 @@ Rows vectorRows() {
       {kVectors, "pop_back", "count(this) = count(this) - 1"},
       {"std::vector", "push_back, emplace_back", 0, append},
       {kIterator, "operator*, operator->", "return pointer(this) + 0"},
-      {kIterator, "operator++, operator--", 0, moveIterator},
-      {kIterator, "operator+, operator-, operator+=, operator-=", 1, moveIterator},
-      {"__gnu_cxx", "operator==, operator!=", 2, compareIterators},
-      {"std", "accumulate, reduce", 3, accumulate},
   };
   return kRows;
 }

@@ -132,7 +132,7 @@ __global__ void halfWarpFirst(int *out) {
   __syncwarp();
   out[threadIdx.x] = slots[threadIdx.x % 16];
 }
-__global__ void smallTree(int *nodes) { nodes[4 * nodes[0] - nodes[1]] = 0; }
+__global__ void smallTree(int *nodes) { nodes[4 * nodes[1] - nodes[0]] = 0; }
 void partialMask() {
   int *out;
   cudaMalloc(&out, 32 * sizeof(int));

@@ -1,8 +1,8 @@
-// Tables, zeros and formulas carry over to the next kernel, until something may have changed them.
+// A run of the launcher carries tables, zeros and a kernel's results over to the next kernel.
 #include "make.h"
 
 template <int Site> __global__ void gather(const int *places, int *cells) {
-  cells[places[threadIdx.x]] = 1; // expect: missing-guard
+  cells[places[threadIdx.x]] = 1; // expect: out-of-bounds
 }
 __global__ void count(int *places, int first) {
   const int at = blockIdx.x * blockDim.x + threadIdx.x;
@@ -10,7 +10,7 @@ __global__ void count(int *places, int first) {
 }
 void elsewhere();
 
-void cleared() { gather<0><<<1, 32>>>(zeros(32), zeros(1)); } // proved
+void cleared() { gather<0><<<1, 32>>>(zeros(32), zeros(1)); }
 void refilledOutOfSight() {
   int *places = zeros(32), *cells = zeros(1);
   elsewhere();
@@ -31,5 +31,5 @@ void table() {
   const int entries[4] = {3, 0, 2, 1};
   int *places = zeros(4), *cells = zeros(4);
   cudaMemcpy(places, entries, sizeof entries, cudaMemcpyHostToDevice);
-  gather<5><<<1, 4>>>(places, cells); // proved
+  gather<5><<<1, 4>>>(places, cells);
 }
