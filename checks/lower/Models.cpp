@@ -80,6 +80,10 @@ bool FunctionLowering::lowerModel(const clang::FunctionDecl &declaration) {
            type.getNonReferenceType());
   }
   const clang::CallExpr *called = unit.synthesis.modelCall(owner, name, arguments, place);
+  // The evaluator makes more of a small class's own code than of a model that it does not follow.
+  if (called != nullptr && method != nullptr && unit.isFollowed(declaration) &&
+      !called->getDirectCallee()->hasAttr<clang::AlwaysInlineAttr>())
+    return false;
   const clang::QualType result = declaration.getReturnType();
   const bool givesIterator = !pointerIn(result, owner.empty(), context).isNull();
   if (called == nullptr || (givesIterator && !called->getType()->isPointerType()) ||

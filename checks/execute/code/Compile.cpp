@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <map>
+#include <set>
 
 namespace indexlint::execute {
 namespace {
@@ -281,6 +282,8 @@ private:
   }
 
   bool isConstant(const Node &node) const {
+    if (node.op == Op::Bound)
+      return boundConstants.contains(node.value);
     return llvm::is_contained({Op::Constant, Op::Named, Op::Cast, Op::Binary, Op::Not}, node.op) &&
            llvm::all_of(node.operands, [&](NodeId id) { return isConstant(at(id)); });
   }
@@ -334,6 +337,8 @@ private:
     }
     case Op::Bind:
       into(bound, node.operands[0]);
+      if (isConstant(at(node.operands[0])))
+        boundConstants.insert(node.value);
       return bound;
     case Op::Bound:
       return bound;
@@ -422,6 +427,7 @@ private:
   Register top;
   std::vector<Word> constants;
   llvm::DenseMap<std::pair<uint64_t, uint32_t>, Register> constantRegisters;
+  std::set<int64_t> boundConstants;
   std::vector<int64_t> labels;
   std::map<int64_t, Target> gotos;
   llvm::SmallVector<NodeId> cleanUps;

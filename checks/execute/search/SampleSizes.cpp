@@ -48,8 +48,8 @@ llvm::ArrayRef<int64_t> SampleSizes::candidatesOf(SizePlan plan) {
   static constexpr int64_t kSmall[] = {7, 5, 3, 11, 2, 13, 8, 32, 64, 128};
   static constexpr int64_t kRagged[] = {37, 5, 301, 3, 43, 7, 11, 40, 64, 128};
   static constexpr int64_t kRound[] = {64, 32, 16, 8, 128, 256, 4, 2};
-  static constexpr int64_t kAmple[] = {1024, 256, 64, 32, 16, 8};
-  static constexpr int64_t kLeast[] = {1, 2, 4, 8, 16, 32, 64};
+  static constexpr int64_t kAmple[] = {1024, 512, 256, 128, 64, 32, 16, 8, 2048, 4096, 16384};
+  static constexpr int64_t kLeast[] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024};
   switch (plan) {
   case SizePlan::Small:
     return kSmall;
@@ -120,6 +120,10 @@ std::optional<prover::Witness> SampleSizes::pick(SizePlan plan, bool flags) cons
         next = rotates ? at + 1 : 0;
         break;
       }
+    // A plan that cannot move a size off its ragged value says nothing of round ones.
+    if (const Int kept = witness[size];
+        !rotates && !done.contains(size) && (takes(size, kept + 1) || takes(size, kept - 1)))
+      return std::nullopt;
   }
   if (!isAccepted(witness))
     return std::nullopt;

@@ -82,13 +82,15 @@ void Search::note(const Launch &launch, const analyses::LaunchReport &report) {
     if (finding.severity == Severity::Note)
       continue;
     ++faulted[site];
+    const bool hasUnreadSize = finding.doubts.has(Doubt::UnreadSize) ||
+                               evidence.witness.basis.hasAny(Traits::of(SymbolKind::External));
     if (launch.entry == nullptr || finding.doubts.has(Doubt::ChosenInput) ||
-        !(finding.doubts.has(Doubt::ChosenData) || finding.doubts.has(Doubt::UnreadSize)) ||
+        !(finding.doubts.has(Doubt::ChosenData) || hasUnreadSize) ||
         finding.witness.threads.empty() || finding.doubts.has(Doubt::GuessedIntent) ||
         finding.doubts.has(Doubt::ExtremeSize))
       continue;
-    Suspect &suspect =
-        suspects.emplace_back(site, finding, evidence.expectation.sites, launch.entry);
+    Suspect &suspect = suspects.emplace_back(site, finding, evidence.expectation.sites,
+                                             launch.entry, hasUnreadSize);
     for (const auto &[symbol, value] : evidence.witness.values)
       if (symbol.is(SymbolKind::Parameter))
         suspect.values[symbol.name()] = static_cast<int64_t>(value);
@@ -124,9 +126,8 @@ void Search::dropIfRefuted(const Suspect &suspect, const ProgramRun &run, Outcom
     return;
   // Sizes may differ from one launch to the next, and with the input.
   if (const ProgramRun::Tally &tally = found->second;
-      suspect.finding.doubts.has(Doubt::UnreadSize) &&
-      (tally.certainRuns != tally.runs || tally.passedOver != 0 || !run.hasEnded ||
-       run.machine.hasReadInput))
+      suspect.hasUnreadSize && (tally.certainRuns != tally.runs || tally.passedOver != 0 ||
+                                !run.hasEnded || run.machine.hasReadInput))
     return;
   faulted[suspect.site] -= std::erase_if(outcome.findings, [&](const Finding &finding) {
     return finding.entry == suspect.finding.entry && finding.cause == suspect.finding.cause &&

@@ -43,6 +43,7 @@ private:
     Finding finding;
     std::vector<SourceRange> accesses;
     const Function *entry = nullptr;
+    bool hasUnreadSize = false;
     /// The entry point's parameters in the witness.
     llvm::StringMap<int64_t> values = {};
   };

@@ -1,5 +1,6 @@
 #include "checks/execute/search/Trials.h"
 
+#include "checks/analyses/inspection/Triage.h"
 #include "checks/execute/search/SampleSizes.h"
 
 namespace indexlint::execute {
@@ -66,12 +67,14 @@ std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::stri
   for (const bool flags : {true, false}) {
     const auto startAt = [&](SizePlan plan, int64_t steps) {
       const std::optional<prover::Witness> picked = sizes.pick(plan, flags);
-      return picked ? std::optional(Start{.routine = {launch.kernel, launch.kernelUnitIndex},
-                                          .steps = steps,
-                                          .choices = rising({}, kSlopes[flags ? 1 : 2]),
-                                          .launch = FixedLaunch(launch, files, *picked),
-                                          .doubts = launch.doubts.with(Doubt::ChosenParameter)})
-                    : std::nullopt;
+      return picked
+                 ? std::optional(Start{.routine = {launch.kernel, launch.kernelUnitIndex},
+                                       .steps = steps,
+                                       .choices = rising({}, kSlopes[flags ? 1 : 2]),
+                                       .launch = FixedLaunch(launch, files, *picked),
+                                       .doubts = analyses::doubtsOfReaching(launch, *picked, true)
+                                                     .with(Doubt::ChosenParameter)})
+                 : std::nullopt;
     };
     const std::optional<Start> ragged = startAt(SizePlan::Ragged, kStepsOfLaunch);
     if (!ragged)
@@ -103,6 +106,9 @@ bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen) {
     return false;
   // A caller's pointer may be anything, and its stride is the caller's to fit.
   if (!isMain && (!seen.launch || (isRace(fault) && (fault.addressMarks & kChosen) != 0)))
+    return false;
+  // Which allocation goes with which launch may be up to a test that the evaluator took to pass.
+  if (trial.start.launch && !isRace(fault) && fault.allocation.space == MemorySpace::Global)
     return false;
   // A table may have no two equal entries, and a search one hit. An update expects to meet others.
   if (isRace(fault))
