@@ -4,6 +4,7 @@
 #include "checks/contracts/Handles.h"
 #include "checks/execute/Capture.h"
 #include "checks/execute/search/ReportFault.h"
+#include "checks/execute/search/SampleSizes.h"
 #include "checks/model/symbolic/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,7 +15,6 @@ namespace {
 using execute::Word;
 
 constexpr int64_t kStepsOfLaunch = 2'000'000;
-constexpr int64_t kLargestDatum = 63;
 
 void add(std::vector<ByteRange> &ranges, ByteRange bytes) {
   if (!ranges.empty() && bytes.begin >= ranges.back().begin && bytes.begin <= ranges.back().end)
@@ -34,32 +34,43 @@ bool isOwn(const execute::ProgramRun::Seen &seen) {
 
 } // namespace
 
-CallRun::CallRun(const Entry &entry, const prover::Witness &sizes, int64_t slope,
+CallRun::CallRun(const Entry &entry, const prover::Witness &sizes, Trace call,
                  execute::CodeTable &table, int64_t &stepsLeft)
-    : entry(entry), sizes(sizes), table(table) {
-  trace.slope = slope;
-  trace.isWhole = entry.isWhole && unseenWritersOf(entry) == 0 && entry.storedByHost.empty();
+    : trace(std::move(call)), entry(entry), sizes(sizes), table(table) {
+  const bool isWholeCall = trace.onlyKernel.empty();
+  trace.isWhole =
+      !isWholeCall || (entry.isWhole && unseenWritersOf(entry) == 0 && entry.storedByHost.empty());
   if (sizes.meets(entry.returning) == false)
     return;
-  std::set<std::pair<SourceRange, std::vector<SourceRange>>> taken;
+  // Of the instantiations that unknown tests pick from, one stands for all.
+  std::vector<const Launch *> made;
   for (const Launch &launch : entry.launches) {
-    const std::optional<bool> isMade = sizes.meets(launch.facts);
-    // Of those that unknown tests pick from, one stands for all.
-    if (isMade == false || !taken.emplace(launch.chevrons, launch.calls).second)
+    if ((!isWholeCall && launch.kernel->name != trace.onlyKernel) ||
+        sizes.meets(launch.facts) == false)
       continue;
-    if (isMade && stepsLeft > 0 && sizes.valueOf(launch.grid.volume() * launch.block.volume()) &&
-        !launch.kernel->block &&
-        !refusalOf(launch, [&](Expr value) { return sizes.valueOf(value); }))
-      run(launch, stepsLeft);
-    else
-      trace.hasEnded = trace.hasAllBlocks = false;
+    const auto same = llvm::find_if(made, [&](const Launch *each) {
+      return each->range == launch.range && each->kernel->range == launch.kernel->range &&
+             (each->kernel != launch.kernel || each->calls == launch.calls);
+    });
+    if (same == made.end())
+      made.push_back(&launch);
+    else if (execute::isPlainer(*launch.kernel, *(*same)->kernel))
+      *same = &launch;
   }
-  for (const Launch &copy : entry.transfers)
+  for (const Launch *launch : made)
+    if (sizes.meets(launch->facts) && stepsLeft > 0 &&
+        sizes.valueOf(launch->grid.volume() * launch->block.volume()) && !launch->kernel->block &&
+        !refusalOf(*launch, [&](Expr value) { return sizes.valueOf(value); }))
+      run(*launch, stepsLeft);
+    else
+      leaveOpen(*launch);
+  for (const Launch &copy :
+       isWholeCall ? llvm::ArrayRef(entry.transfers) : llvm::ArrayRef<Launch>())
     trace.touches[positionOf({&copy, copy.transfer.buffer, copy.range, {}, {}})].isOpen = true;
   for (Touches &touches : trace.touches)
     for (auto *ranges :
          {&touches.read, &touches.written, &touches.surelyRead, &touches.surelyWritten})
-      normalise(*ranges);
+      touches.isOpen ? ranges->clear() : normalise(*ranges);
 }
 
 void CallRun::addData(const Launch &launch, Replay &replay) const {
@@ -81,6 +92,14 @@ size_t CallRun::positionOf(const Event &first) {
   return known->second;
 }
 
+void CallRun::leaveOpen(const Launch &launch) {
+  trace.isWhole &= launch.seesAllAccesses();
+  for (const Access &access : launch.accesses)
+    if (launch.bufferOf(access).space == MemorySpace::Global)
+      trace.touches[positionOf({&launch, access.buffer, access.range, {}, {0, access.width}})]
+          .isOpen = true;
+}
+
 void CallRun::note(const Event &event, size_t position, bool isSure) {
   Touches &touches = trace.touches[position];
   const bool isRead = event.kind == AccessKind::Read;
@@ -97,16 +116,16 @@ void CallRun::note(const Event &event, size_t position, bool isSure) {
 
 void CallRun::run(const Launch &launch, int64_t &stepsLeft) {
   const llvm::ArrayRef<std::string> files = table.linker.files();
-  const int64_t slope = trace.slope;
+  const Ramp ramp = trace.ramp;
   const execute::Start start{
       .routine = {launch.kernel, launch.kernelUnitIndex},
       .steps = std::min(stepsLeft, kStepsOfLaunch),
       .choices = execute::Choices{.data =
-                                      [slope](const execute::Choices::Element &element) {
+                                      [ramp](const execute::Choices::Element &element) {
                                         return element.type.isFloat()
                                                    ? execute::kUnknownWord
-                                                   : execute::risingData(element, slope,
-                                                                         kLargestDatum);
+                                                   : execute::risingData(element, ramp.slope,
+                                                                         ramp.most);
                                       }},
       .launch = execute::FixedLaunch(launch, files, sizes)};
   const std::map<execute::LaunchSite, std::set<Triple>> noBlocks;
@@ -127,6 +146,11 @@ void CallRun::run(const Launch &launch, int64_t &stepsLeft) {
                       kind,
                       (address.marks & execute::kMadeUp) != 0};
     const size_t position = positionOf(event);
+    if (address.isKnown() && (address.marks & execute::kWrapped) != 0 &&
+        !std::exchange(trace.hasWrapped, true))
+      wrap = event;
+    if (address.isKnown())
+      trace.furthest = std::max(trace.furthest, offset / static_cast<int64_t>(bytes));
     // Which thread draws which ticket is open.
     if (address.isKnown() && ((address.marks | thread.way) & execute::kPolled) == 0)
       note(event, position, !thread.isInDoubt());
@@ -138,11 +162,13 @@ void CallRun::run(const Launch &launch, int64_t &stepsLeft) {
   data[&launch] = {std::move(run.machine.chosenElements), run.buffers};
   const execute::ProgramRun::Tally &tally = run.tallies.begin()->second;
   llvm::append_values(trace.shapes, start.launch->replay.grid, start.launch->replay.block);
-  trace.hasEnded &= tally.endedRuns != 0;
-  trace.hasAllBlocks &= !tally.isSampled;
+  if (tally.isSampled)
+    leaveOpen(launch);
   trace.isWhole &= launch.seesAllAccesses() && !launch.doubts.has(Doubt::HostBranch);
-  if (tally.endedRuns != 0)
+  if (tally.endedRuns != 0) {
     launches.insert(launch.chevrons);
+    trace.ended.push_back(launch.kernel->name);
+  }
   for (const execute::ProgramRun::Seen &seen : run.seen) {
     trace.faults.push_back(execute::ruleOf(seen).str());
     if (!isOwn(seen))

@@ -29,14 +29,17 @@ public:
     std::optional<Event> write = std::nullopt;
   };
 
-  CallRun(const Entry &entry, const prover::Witness &sizes, int64_t slope,
-          execute::CodeTable &table, int64_t &stepsLeft);
+  /// `call` says what to run, and has no results yet.
+  CallRun(const Entry &entry, const prover::Witness &sizes, Trace call, execute::CodeTable &table,
+          int64_t &stepsLeft);
 
   /// Puts the data that the launch has read into a replay of it.
   void addData(const Launch &launch, Replay &replay) const;
 
   Trace trace;
   std::vector<Landmarks> landmarks;
+  /// The first access whose address has overflowed.
+  std::optional<Event> wrap;
   /// As the rules would word them.
   std::vector<std::pair<const Launch *, Finding>> faults;
   /// The launches whose blocks have run to their ends.
@@ -45,6 +48,8 @@ public:
 private:
   void run(const Launch &launch, int64_t &stepsLeft);
   size_t positionOf(const Event &first);
+  /// For one of which not all blocks are run.
+  void leaveOpen(const Launch &launch);
   void note(const Event &event, size_t position, bool isSure);
 
   const Entry &entry;

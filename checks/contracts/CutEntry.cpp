@@ -3,6 +3,7 @@
 #include "checks/analyses/alone/Cut.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace indexlint::contracts {
 
@@ -12,7 +13,8 @@ Entry cutOut(Entry entry, bool isHostSame) {
     Launch cut = cutter.cut(launch);
     // A count of blocks that is not followed may have changed with the kernel.
     const bool hasOwnGrid = llvm::all_of(symbolsOf(cut.grid.volume()), [&](Expr size) {
-      return !cut.originals.contains(size) || analyses::isKnownToKernel(cut, size);
+      return !cut.originals.lookup_or(size, size).has(SymbolKind::Opaque) ||
+             analyses::isKnownToKernel(cut, size);
     });
     if (!hasOwnGrid && !isHostSame)
       continue;
@@ -25,8 +27,44 @@ Entry cutOut(Entry entry, bool isHostSame) {
       cut.doubts |= Doubt::HostBranch;
     launch = std::move(cut);
   }
-  for (Launch &launch : entry.launches)
+  // No call of the other revision could be given the same value.
+  const auto dropNameless = [&](std::vector<Expr> &tests) {
+    tests = conjunctsOf(tests);
+    llvm::erase_if(tests, [&](Expr test) {
+      return llvm::any_of(symbolsOf(test, Traits::sizes()), [&](Expr size) {
+        return size.name().empty() && !entry.routes.contains(size);
+      });
+    });
+  };
+  dropNameless(entry.returning);
+  for (Launch &launch : entry.launches) {
+    dropNameless(launch.facts);
     launch.siblings = entry.launches;
+  }
+  return entry;
+}
+
+Entry withOwnTests(Entry entry) {
+  std::vector<Expr> used;
+  for (const Launch &launch : entry.launches) {
+    llvm::append_values(used, launch.grid.volume(), launch.block.volume(),
+                        launch.dynamicSharedBytes);
+    for (const Argument &argument : launch.arguments)
+      for (const Scalar &scalar : llvm::make_second_range(argument.contents))
+        used.push_back(scalar.value);
+  }
+  const ExprSet own = symbolsOf(used);
+  const auto keepOwn = [&](std::vector<Expr> &tests) {
+    tests = conjunctsOf(tests);
+    llvm::erase_if(tests, [&](Expr test) { return !llvm::set_is_subset(symbolsOf(test), own); });
+  };
+  keepOwn(entry.returning);
+  for (Launch &launch : entry.launches) {
+    keepOwn(launch.facts);
+    launch.siblings = entry.launches;
+  }
+  for (Launch &copy : entry.transfers)
+    keepOwn(copy.facts);
   return entry;
 }
 

@@ -9,4 +9,8 @@ namespace indexlint::contracts {
 /// With `isHostSame`, so is a count of blocks that the kernel is not told of.
 Entry cutOut(Entry entry, bool isHostSame = false);
 
+/// Without the tests of sizes that no launch is made from. Where those are too tangled to pass, the
+/// launches can still be compared, as if one call made them all.
+Entry withOwnTests(Entry entry);
+
 } // namespace indexlint::contracts

@@ -62,7 +62,7 @@ struct Touches {
   int64_t elementBytes = 1;
   /// For one that the code allocates itself.
   std::optional<int64_t> ownBytes = std::nullopt;
-  /// Whether an access to it has had an unknown offset.
+  /// Whether the call may touch more of it.
   bool isOpen = false;
 
   auto fields() {
@@ -71,24 +71,36 @@ struct Touches {
   }
 };
 
+/// See `execute::risingData`.
+struct Ramp {
+  int64_t slope = 0;
+  int64_t most = 0;
+};
+
 /// A call whose kernels were run, on made-up integers.
 struct Trace {
   /// One for each of the entry's `tracedSizes`.
   std::vector<int64_t> values;
-  int64_t slope = 0;
+  /// How its data rises.
+  Ramp ramp;
+  /// Unless it is empty, only the launches of this kernel are run.
+  std::string onlyKernel;
   /// The grid and the block of each launch that was run.
   std::vector<Triple> shapes = {};
   /// The rules whose faults it has met.
   std::vector<std::string> faults = {};
   std::vector<Touches> touches = {};
-  /// Whether the blocks that were picked have run to their ends; whether those were all; and
-  /// whether nothing else of the call can touch memory.
-  bool hasEnded = true;
-  bool hasAllBlocks = true;
+  /// The furthest element of any buffer, and whether a signed overflow has made an address.
+  int64_t furthest = 0;
+  bool hasWrapped = false;
+  /// The kernels whose picked blocks have run to their ends.
+  std::vector<std::string> ended = {};
+  /// Whether nothing else of the call can touch memory.
   bool isWhole = true;
 
   auto fields() {
-    return std::tie(values, slope, shapes, faults, touches, hasEnded, hasAllBlocks, isWhole);
+    return std::tie(values, ramp, onlyKernel, shapes, faults, touches, furthest, hasWrapped, ended,
+                    isWhole);
   }
 };
 
@@ -106,6 +118,8 @@ struct EntrySamples {
   std::vector<Handle> sizes;
   std::vector<Handle> buffers;
   std::vector<Sample> samples;
+  /// Whether the calls are of the entry point `withOwnTests`.
+  bool hasOwnTests = false;
   /// Of its code but the kernels'.
   std::optional<support::Digest> hostDigest = std::nullopt;
   std::vector<Handle> tracedSizes = {};
@@ -113,7 +127,7 @@ struct EntrySamples {
 
   auto fields() {
     return std::tie(file, identity, signature, parameters, digest, unseenWriters, sizes, buffers,
-                    samples, hostDigest, tracedSizes, traces);
+                    samples, hasOwnTests, hostDigest, tracedSizes, traces);
   }
 };
 

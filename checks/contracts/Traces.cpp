@@ -18,10 +18,16 @@ using execute::SizePlan;
 constexpr int64_t kStepsPerEntry = 40'000'000;
 constexpr size_t kMostLaunchesTraced = 12;
 constexpr Int kUsualSize = 3;
+/// Times an index from memory, it passes 32 bits.
+constexpr Int kHugeSize = Int{1} << 26;
 
-/// With the slope of each one's data.
-constexpr std::pair<SizePlan, int64_t> kCalls[] = {
-    {SizePlan::Small, 6}, {SizePlan::Ragged, 1}, {SizePlan::Round, 1}, {SizePlan::ManyBlocks, 6}};
+constexpr Ramp kShortRows{6, 63};
+constexpr Ramp kEqualNeighbours{1, 63};
+constexpr Ramp kUnbounded{6, INT16_MAX};
+constexpr std::pair<SizePlan, Ramp> kCalls[] = {{SizePlan::Small, kShortRows},
+                                                {SizePlan::Ragged, kEqualNeighbours},
+                                                {SizePlan::Round, kEqualNeighbours},
+                                                {SizePlan::ManyBlocks, kShortRows}};
 
 int64_t bytesIn(llvm::ArrayRef<ByteRange> ranges) {
   int64_t bytes = 0;
@@ -36,6 +42,19 @@ bool isTidy(int64_t count, llvm::ArrayRef<int64_t> sizes) {
   return !sizes.empty() && count > 1 &&
          (count == sizes[0] || isTidy(count, sizes.drop_front()) ||
           (sizes[0] > 1 && count % sizes[0] == 0 && isTidy(count / sizes[0], sizes.drop_front())));
+}
+
+/// The sizes that an index from memory is multiplied by.
+ExprSet stridesOfData(const Launch &launch) {
+  ExprSet strides;
+  for (const Access &access : launch.accesses)
+    walk(access.offset, [&](Expr node) {
+      for (unsigned side = 0; side < 2 && node.is(Operator::Multiply); ++side)
+        if (node.operand(side).has(Traits::of(Opacity::Loaded)))
+          strides.insert_range(symbolsOf(node.operand(1 - side), Traits::sizes()));
+      return node.has(Traits::of(Opacity::Loaded)) && !node.is(ExprKind::Symbol);
+    });
+  return strides;
 }
 
 ByteRange extentOf(const Touches &touches) {
@@ -53,9 +72,13 @@ public:
       : entry(entry), old(old), sizes(sizes), now(now), files(files), solver(solver) {}
 
   std::optional<Finding> compare() const {
-    if (old.hasEnded && old.faults.empty() && !now.faults.empty())
-      return reportFault(*now.faults.front().first, now.faults.front().second);
-    if (!old.hasAllBlocks || !old.faults.empty())
+    for (const auto &[launch, fault] : now.faults)
+      if (old.faults.empty() && (llvm::is_contained(old.ended, launch->kernel->name) ||
+                                 old.ended.size() == now.trace.shapes.size() / 2))
+        return reportFault(*launch, fault);
+    if (now.wrap && !old.hasWrapped && old.furthest > INT32_MAX)
+      return reportWrap(*now.wrap);
+    if (!old.faults.empty())
       return std::nullopt;
     const auto handles = llvm::map_to_vector(old.touches, std::mem_fn(&Touches::buffer));
     for (const auto [touches, landmarks] : llvm::zip_equal(now.trace.touches, now.landmarks))
@@ -75,8 +98,7 @@ private:
       for (const CallRun::Event &event : {landmarks.highest, landmarks.lowest})
         if (!touches.isOpen && isBeyond(event, needed))
           return reportReach(event, needed);
-    if (!old.isWhole || !now.trace.isWhole || !now.trace.hasAllBlocks || touches.isOpen ||
-        before.ownBytes != touches.ownBytes)
+    if (!old.isWhole || !now.trace.isWhole || touches.isOpen || before.ownBytes != touches.ownBytes)
       return std::nullopt;
     const auto isWholeArray = [&](llvm::ArrayRef<ByteRange> ranges, const Touches &of) {
       return of.ownBytes ? bytesIn(ranges) == of.ownBytes
@@ -153,6 +175,16 @@ private:
     return finding;
   }
 
+  Finding reportWrap(const CallRun::Event &event) const {
+    Finding finding = reportNarrowing(
+        {entry, *event.launch, sizes, files, solver}, event.site,
+        text("makes an index of '{0}' overflow", entry.function->name),
+        "on the same data it fitted its type before, and now it does not",
+        {Replay::Fault::OutOfBounds, {event.site}, accessOf(event), event.bytes.begin});
+    now.addData(*event.launch, finding.replay);
+    return finding;
+  }
+
   Finding reportLoss(const CallRun::Event &event, int64_t offset) const {
     const std::string name = nameOf(event);
     const bool isRead = event.kind == AccessKind::Read;
@@ -186,48 +218,71 @@ void takeTraces(const Entry &entry, execute::CodeTable &table, EntrySamples &tak
   for (const Expr size : all)
     taken.tracedSizes.push_back(handleOf(entry, size));
   int64_t stepsLeft = kStepsPerEntry;
+  const auto call = [&](prover::Witness sizes, Ramp ramp, const std::string &onlyKernel = {}) {
+    std::vector<int64_t> values;
+    for (const Expr size : all)
+      values.push_back(static_cast<int64_t>(
+          sizes.values.try_emplace(size, std::clamp(kUsualSize, size.range().lo, size.range().hi))
+              .first->second));
+    if (llvm::any_of(taken.traces, [&](const Trace &each) {
+          return each.values == values && each.onlyKernel == onlyKernel;
+        }))
+      return false;
+    Trace trace =
+        CallRun(entry, sizes, {std::move(values), ramp, onlyKernel}, table, stepsLeft).trace;
+    const bool isOpen =
+        !trace.isWhole || llvm::any_of(trace.touches, std::mem_fn(&Touches::isOpen));
+    if (!trace.ended.empty() || trace.furthest > INT32_MAX)
+      taken.traces.push_back(std::move(trace));
+    return isOpen;
+  };
   std::set<SourceRange> seen;
+  std::vector<prover::Witness> huge;
   for (const Launch &launch : entry.launches) {
     if (seen.size() == kMostLaunchesTraced || stepsLeft <= 0 ||
         !seen.insert(launch.chevrons).second)
       continue;
     const execute::SampleSizes picker(launch, entry.returning);
-    for (const auto &[plan, slope] : kCalls) {
-      std::optional<prover::Witness> sizes = picker.pick(plan, plan != SizePlan::Round);
-      if (!sizes)
-        continue;
-      std::vector<int64_t> values;
-      for (const Expr size : all)
-        values.push_back(static_cast<int64_t>(
-            sizes->values
-                .try_emplace(size, std::clamp(kUsualSize, size.range().lo, size.range().hi))
-                .first->second));
-      if (llvm::any_of(taken.traces, [&](const Trace &each) { return each.values == values; }))
-        continue;
-      Trace trace = CallRun(entry, *sizes, slope, table, stepsLeft).trace;
-      trace.values = std::move(values);
-      if (!trace.hasAllBlocks)
-        trace.touches.clear();
-      if (trace.hasEnded && !trace.shapes.empty())
-        taken.traces.push_back(std::move(trace));
+    for (const auto &[plan, ramp] : kCalls) {
+      const std::optional<prover::Witness> sizes = picker.pick(plan, plan != SizePlan::Round);
+      // What the rest of the call leaves open need not keep one kernel from being compared.
+      if (sizes && call(*sizes, ramp) && plan == SizePlan::Small)
+        call(*sizes, ramp, launch.kernel->name);
+      // The sweep has the huge sizes, but knows nothing of an index from memory.
+      if (sizes && plan == SizePlan::Round)
+        llvm::append_range(huge, picker.withOneOf(*sizes, stridesOfData(launch), kHugeSize));
     }
   }
+  stepsLeft = kStepsPerEntry;
+  for (const prover::Witness &sizes : huge)
+    call(sizes, kUnbounded);
 }
 
-EntryVerdict compareTraces(const Entry &entry, const EntrySamples &before,
+EntryVerdict compareTraces(const Entry &entry, const EntrySamples &before, bool isHostSame,
                            execute::CodeTable &table, prover::Solver &solver) {
   EntryVerdict verdict;
   std::vector<std::pair<Expr, uint32_t>> positions;
-  for (const Expr size : sizesOf(entry))
-    if (const std::optional<uint32_t> position = find(before.tracedSizes, handleOf(entry, size)))
+  std::set<uint32_t> taken;
+  for (const Expr size : sizesOf(entry)) {
+    // A cut may give one name to several sizes, which are then told apart by their order.
+    const Handle handle = handleOf(entry, size);
+    std::optional<uint32_t> position = find(before.tracedSizes, handle);
+    for (uint32_t at = 0; !position && at < before.tracedSizes.size(); ++at)
+      if (!handle.name.empty() && before.tracedSizes[at].name == handle.name &&
+          taken.insert(at).second)
+        position = at;
+    if (position)
       positions.emplace_back(size, *position);
-  int64_t stepsLeft = kStepsPerEntry;
+  }
+  int64_t stepsLeft = 3 * kStepsPerEntry;
   for (const Trace &old : before.traces) {
+    if (!old.onlyKernel.empty() && !isHostSame)
+      continue;
     prover::Witness sizes;
     for (const auto &[size, position] : positions)
       if (size.range().contains(old.values[position]))
         sizes.values[size] = old.values[position];
-    const CallRun now(entry, sizes, old.slope, table, stepsLeft);
+    const CallRun now(entry, sizes, {old.values, old.ramp, old.onlyKernel}, table, stepsLeft);
     verdict.compared.insert(now.launches.begin(), now.launches.end());
     verdict.narrowing =
         TraceComparison(entry, old, sizes, now, table.linker.files(), solver).compare();

@@ -10,7 +10,7 @@ namespace indexlint::contracts {
 void takeTraces(const Entry &entry, execute::CodeTable &table, EntrySamples &taken);
 
 /// Its `shortfall` is empty.
-EntryVerdict compareTraces(const Entry &entry, const EntrySamples &before,
+EntryVerdict compareTraces(const Entry &entry, const EntrySamples &before, bool isHostSame,
                            execute::CodeTable &table, prover::Solver &solver);
 
 } // namespace indexlint::contracts

@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace indexlint::execute {
 namespace {
@@ -27,7 +28,7 @@ constexpr uint64_t kMostTries = 64;
 
 /// The first tries give all elements one value each, and the later ones mix them.
 Word dataOfTry(const Choices::Element &element, llvm::ArrayRef<Int> hints, uint64_t attempt) {
-  static constexpr std::array kNumbers{1.0, 0.0, 2.0, -1.0, 1e3, 0.5, 1e6, -1e6};
+  static constexpr std::array kNumbers{1.0, 0.0, 2.0, -1.0, 1e3, 0.5, 1e6, -1e6, HUGE_VAL};
   const size_t count = hints.size() + (element.type.isFloat() ? kNumbers.size() : 5);
   uint64_t pick = attempt;
   if (attempt >= hints.size() + kNumbers.size()) {

@@ -8,6 +8,8 @@
 
 #include "llvm/ADT/SetOperations.h"
 
+#include "llvm/ADT/SetOperations.h"
+
 namespace indexlint::analyses {
 namespace {
 
@@ -28,8 +30,12 @@ std::vector<Expr> amountsOfWorkFor(const Launch &launch, const Access &access, E
   const ExprSet own = symbolsOf(access.offset, Traits::perThread());
   for (const Expr test : conjunctsOf(access.path)) {
     const ExprSet tested = symbolsOf(test, Traits::perThread());
-    const bool isOfBlock = test.has(SymbolKind::BlockIdx) &&
-                           llvm::none_of(tested, [&](Expr each) { return own.contains(each); });
+    // What is left for the last block lets all threads of the others pass.
+    const bool isOfRest =
+        llvm::set_is_subset(callersSizesIn(test), callersSizesIn(launch.grid.volume()));
+    const bool isOfBlock =
+        test.has(SymbolKind::BlockIdx) &&
+        (isOfRest || llvm::none_of(tested, [&](Expr each) { return own.contains(each); }));
     (isOfBlock ? amounts : deciding).push_back(test);
   }
   ExprSet sizes = callersSizesIn(amounts);

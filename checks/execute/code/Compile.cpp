@@ -238,6 +238,8 @@ private:
   Register cast(const Node &node, Register to) {
     const ScalarType from = at(node.operands[0]).type;
     const Register given = value(node.operands[0]);
+    if (node.type.isPointer() && from.isInteger() && given < 0)
+      return given;
     if (!from.isInteger() || !node.type.isInteger() || node.type.isBool() ||
         node.type.bits > kInt64.bits)
       return emit({.code = Code::Cast, .to = to, .a = given, .node = &node});
@@ -307,7 +309,8 @@ private:
     case Op::Constant:
       return constant(node.type.isFloat()
                           ? wordOf(std::bit_cast<double>(node.value), node.type)
-                          : convertWord({static_cast<uint64_t>(node.value)}, kInt64, node.type));
+                          : convertWord({static_cast<uint64_t>(node.value)},
+                                        node.type.isPointer() ? kPointer : kInt64, node.type));
     case Op::Builtin:
       return emit({.code = Code::Builtin,
                    .to = to(),

@@ -9,6 +9,26 @@ constexpr uint8_t kAnyUse = kTested | kUsed | kWrittenThrough;
 
 bool namesLocal(const Node &node) { return node.op == Op::Local || node.op == Op::Declare; }
 
+bool takesValue(const Node &node, size_t position, bool isWanted) {
+  const bool passesOn = isWanted && !node.type.isVoid();
+  switch (node.op) {
+  case Op::Sequence:
+    return position + 1 == node.operands.size() && passesOn;
+  case Op::If:
+    return position == 0 || passesOn;
+  case Op::Finally:
+  case Op::Try:
+  case Op::Label:
+    return position == 0 && passesOn;
+  case Op::Loop:
+    return position == 0;
+  case Op::Case:
+    return position != 0;
+  default:
+    return true;
+  }
+}
+
 bool add(uint8_t &uses, unsigned more) {
   const uint8_t before = uses;
   uses |= more;
@@ -38,12 +58,16 @@ void LocalUses::findAddressesTaken() {
   std::vector<ScalarType> types(function.locals.size());
   for (const auto [type, parameter] : llvm::zip(types, function.parameters))
     type = parameter.type;
-  for (const Node &node : function.nodes) {
+  // An assignment yields its target's address, which a statement then drops.
+  std::vector<bool> isWanted(function.nodes.size());
+  for (size_t own = function.nodes.size(); own-- > 0;) {
+    const Node &node = function.nodes[own];
     for (const auto [position, id] : llvm::enumerate(node.operands)) {
+      if (!takesValue(node, position, isWanted[own]))
+        continue;
+      isWanted[id] = true;
       const Node &operand = function.nodes[id];
-      const bool isDropped =
-          node.op == Op::Sequence && (position + 1 < node.operands.size() || node.type.isVoid());
-      if (!namesLocal(operand) || isDropped)
+      if (!namesLocal(operand))
         continue;
       ScalarType &type = types[operand.value];
       const bool isWhole = position == 0 && (node.op == Op::Load || node.op == Op::Store) &&

@@ -105,7 +105,7 @@ Word convertWord(Word word, ScalarType from, ScalarType to) {
   else if (to.isBool())
     converted = {word.bits != 0 ? 1U : 0U};
   // A narrow number may be an address in shared memory, which has lost its region.
-  else if (!to.isPointer() || word.bits == 0 || regionOf(word.bits) != kNullRegion)
+  else if (!to.isPointer() || from.isPointer() || regionOf(word.bits) != kNullRegion)
     converted = {extended(word.bits, to)};
   converted.marks |= word.marks;
   return converted;

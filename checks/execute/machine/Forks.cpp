@@ -58,12 +58,14 @@ void Machine::branchOnUnknown(Thread &thread, const Instruction &branch) {
     return fork.branch == &branch && fork.depth == thread.frames.size();
   });
   if (earlier == thread.forks.end()) {
-    thread.forks.push_back({.branch = &branch,
-                            .join = joinOf(code, branch),
-                            .depth = thread.frames.size(),
-                            .arm = ++arms,
-                            .losses = memory.losses,
-                            .atBranch = registers.vec()});
+    thread.forks.push_back(
+        {.branch = &branch,
+         .join = joinOf(code, branch),
+         .depth = thread.frames.size(),
+         .arm = ++arms,
+         .losses = memory.losses,
+         .tested = branch.plainCode() != Code::Tire ? registers.data()[branch.a] : Word(),
+         .atBranch = registers.vec()});
     return;
   }
   // A loop has come round. It is run again until that loses nothing more.
@@ -74,6 +76,16 @@ void Machine::branchOnUnknown(Thread &thread, const Instruction &branch) {
   }
   earlier->isToBeRepeated |= earlier->losses != memory.losses;
   endArm(thread);
+}
+
+Word Machine::joined(const Fork &fork, Word first, Word second) {
+  const Word both = merged(first, second);
+  if (fork.tested.isGarbage())
+    return fork.tested;
+  // Where the data is the run's to choose, it may as well take the arm that leaves garbage.
+  if (choices && (fork.tested.marks & kChosen) != 0 && first.isGarbage() != second.isGarbage())
+    return first.isGarbage() ? first : second;
+  return both;
 }
 
 bool Machine::arriveAtJoin(Thread &thread, const Instruction &join) {
@@ -87,7 +99,7 @@ bool Machine::arriveAtJoin(Thread &thread, const Instruction &join) {
   else
     for (auto [before, now] : llvm::zip_equal(fork.atJoin, registers))
       if (before.bits != now.bits || before.marks != now.marks)
-        before = merged(before, now);
+        before = joined(fork, before, now);
   endArm(thread);
   return true;
 }

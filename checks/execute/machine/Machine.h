@@ -124,6 +124,7 @@ private:
   void endArm(Thread &thread);
   void abort(Thread &thread, const Node &node);
   Word merged(Word first, Word second);
+  Word joined(const Fork &fork, Word first, Word second);
   bool isSure(const Thread &thread, const Allocation &target) const {
     return !thread.isInDoubt() || target.arm == thread.forks.back().arm;
   }

@@ -27,6 +27,8 @@ struct Fork {
   /// Whether a loop has come back to the branch with less known than before.
   bool isToBeRepeated = false;
   uint64_t losses = 0;
+  /// What it tests. If that is garbage, so is whatever the arms leave differently.
+  Word tested;
   /// The frame's registers at the branch, and of the arms that have come to the join.
   std::vector<Word> atBranch = {};
   std::vector<Word> atJoin = {};

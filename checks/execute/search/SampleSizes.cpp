@@ -31,10 +31,27 @@ SampleSizes::SampleSizes(const Launch &launch, llvm::ArrayRef<Expr> further) : l
   for (const Expr size : sizes)
     goals.push_back(size + 1 > size);
   goals.push_back(launch.block.volume() <= kMaxThreadsPerBlock);
+  for (unsigned axis = 0; axis < kAxes; ++axis)
+    llvm::append_values(goals, launch.block[axis] >= 1, launch.grid[axis] >= 1,
+                        launch.grid[axis] <= kMaxGridExtent[axis]);
   const prover::Domains domains(launch, prover::SizeRange::Ordinary);
+  noteModes(domains);
   if (const auto found =
           prover::Search(launch, domains, goals).run(prover::Sizes::Awkward, kEffort))
     base.emplace(*found);
+}
+
+void SampleSizes::noteModes(const prover::Domains &domains) {
+  std::vector<Expr> shaping{launch.block.volume(), launch.grid.volume(), launch.dynamicSharedBytes};
+  for (const Access &access : launch.accesses)
+    shaping.push_back(access.offset);
+  const ExprSet counts = symbolsOf(shaping, Traits::sizes());
+  for (const Expr size : sizes)
+    if (const llvm::ArrayRef<Int> tested = domains.landmarks(size); size.type().isBool())
+      modes[size] = 1;
+    else if (!counts.contains(size) && !tested.empty() &&
+             llvm::all_of(tested, [&](Int each) { return domains.isSingledOut(size, each); }))
+      modes[size] = tested.front() != 0 ? tested.front() : 1;
 }
 
 bool SampleSizes::isAccepted(const prover::Witness &witness) const {
@@ -47,8 +64,9 @@ bool SampleSizes::isAccepted(const prover::Witness &witness) const {
 llvm::ArrayRef<int64_t> SampleSizes::candidatesOf(SizePlan plan) {
   static constexpr int64_t kSmall[] = {7, 5, 3, 11, 2, 13, 8, 32, 64, 128};
   static constexpr int64_t kRagged[] = {37, 5, 301, 3, 43, 7, 11, 40, 64, 128};
-  static constexpr int64_t kRound[] = {64, 32, 16, 8, 128, 256, 4, 2};
-  static constexpr int64_t kAmple[] = {1024, 512, 256, 128, 64, 32, 16, 8, 2048, 4096, 16384};
+  static constexpr int64_t kRound[] = {64, 32, 16, 8, 128, 256, 4, 2, 1 << 14, 1 << 20};
+  static constexpr int64_t kAmple[] = {1024, 512, 256,  128,  64,      32,
+                                       16,   8,   2048, 4096, 1 << 14, 1 << 22};
   static constexpr int64_t kLeast[] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024};
   switch (plan) {
   case SizePlan::Small:
@@ -64,22 +82,27 @@ llvm::ArrayRef<int64_t> SampleSizes::candidatesOf(SizePlan plan) {
   }
 }
 
-std::optional<prover::Witness> SampleSizes::withManyBlocks(prover::Witness witness) const {
-  constexpr Int kMany = 1 << 17;
+// Of the sizes that add blocks, the one that adds fewest leaves most to each.
+std::optional<prover::Witness> SampleSizes::withManyBlocks(const prover::Witness &witness) const {
   const Expr blocks = launch.grid.volume();
-  bool isCapped = false;
-  walk(blocks, [&](Expr node) {
-    isCapped |= node.is(Operator::Min) || node.is(ExprKind::Select);
-    return !node.is(ExprKind::Symbol);
-  });
-  for (const Expr size : isCapped ? symbolsOf(blocks, Traits::sizes()) : ExprSet()) {
+  std::optional<prover::Witness> best;
+  for (prover::Witness &tried : withOneOf(witness, sizes, 1 << 17))
+    if (tried[blocks] > witness[blocks] && (!best || tried[blocks] < (*best)[blocks]))
+      best = std::move(tried);
+  return best;
+}
+
+std::vector<prover::Witness> SampleSizes::withOneOf(const prover::Witness &witness,
+                                                    const ExprSet &among, Int value) const {
+  std::vector<prover::Witness> found;
+  for (const Expr size : among) {
     prover::Witness tried = witness;
-    tried.values[size] = kMany;
-    if (!size.is(SymbolKind::Device) && size.range().contains(kMany) && isAccepted(tried) &&
-        tried[blocks] > witness[blocks])
-      return tried;
+    tried.values[size] = value;
+    if (!size.is(SymbolKind::Device) && !modes.contains(size) && size.range().contains(value) &&
+        isAccepted(tried))
+      found.push_back(std::move(tried));
   }
-  return std::nullopt;
+  return found;
 }
 
 std::optional<prover::Witness> SampleSizes::pick(SizePlan plan, bool flags) const {
@@ -93,12 +116,16 @@ std::optional<prover::Witness> SampleSizes::pick(SizePlan plan, bool flags) cons
   for (const Expr size : sizes) {
     if (size.is(SymbolKind::Device) || done.contains(size))
       continue;
-    // Sizes that are equal may have to stay so.
-    std::vector<Expr> equals;
-    for (const Expr other : sizes)
-      if (!done.contains(other) && !other.is(SymbolKind::Device) &&
-          other.type().isBool() == size.type().isBool() && witness[other] == witness[size])
-        equals.push_back(other);
+    // Sizes that a check ties together move together.
+    std::vector<Expr> equals{size};
+    for (size_t at = 0; at < equals.size(); ++at)
+      for (const Expr condition : conditions)
+        if (const ExprSet tied = symbolsOf(condition, Traits::sizes());
+            !condition.is(Operator::Less) && !condition.is(Operator::LessEqual) &&
+            tied.contains(equals[at]))
+          for (const Expr other : tied)
+            if (witness[other] == witness[size] && !llvm::is_contained(equals, other))
+              equals.push_back(other);
     const auto takes = [&](llvm::ArrayRef<Expr> group, Int value) {
       prover::Witness tried = witness;
       for (const Expr each : group)
@@ -110,8 +137,8 @@ std::optional<prover::Witness> SampleSizes::pick(SizePlan plan, bool flags) cons
       done.insert_range(group);
       return true;
     };
-    if (size.type().isBool()) {
-      takes(size, flags ? 1 : 0);
+    if (modes.contains(size)) {
+      takes(size, flags ? modes.lookup(size) : 0);
       continue;
     }
     for (size_t at = next; at < next + candidates.size(); ++at)

@@ -3,6 +3,7 @@
 #include "checks/analyses/inspection/Triage.h"
 #include "checks/execute/Capture.h"
 #include "checks/execute/search/ReportFault.h"
+#include "checks/execute/search/SampleSizes.h"
 #include "checks/link/LaunchPaths.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -101,10 +102,12 @@ void Search::note(const Launch &launch, const analyses::LaunchReport &report) {
 
 void Search::sample(const Launch &launch) {
   const LaunchSite site{launch.chevrons, launch.kernel->range};
+  const auto earlier = samples.find(site);
   if ((launch.is(LaunchKind::Written) || launch.is(LaunchKind::Cut)) && !isFaulted(site) &&
-      !samples.contains(site) && !launch.entry->isMain() && !launch.kernel->block &&
-      hidesWays(launch))
-    samples[site] = {launch.entry, trialsOfLaunch(launch, linker.files())};
+      (earlier == samples.end() || isPlainer(*launch.kernel, *earlier->second.kernel)) &&
+      !launch.entry->isMain() && !launch.kernel->block &&
+      (hidesWays(launch) || (!launch.barriers.empty() && wanted.contains(site))))
+    samples[site] = {launch.entry, launch.kernel, trialsOfLaunch(launch, linker.files())};
 }
 
 bool Search::isFaulted(const LaunchSite &site) const {
@@ -276,9 +279,9 @@ void Search::run(std::vector<Finding> &findings, Verdicts verdicts) {
     if (routine->definition == Definition::Here && !routine->differsOnHost)
       routine->isMain() ? searchMain(routine, outcome) : searchLauncher(routine, outcome);
   for (const auto &[site, sample] : samples)
-    for (const Trial &trial : sample.second)
+    for (const Trial &trial : sample.trials)
       if (!isFaulted(site))
-        report(trial, runFrom(trial.start, table), sample.first->linkName, outcome);
+        report(trial, runFrom(trial.start, table), sample.entry->linkName, outcome);
 }
 
 } // namespace indexlint::execute

@@ -48,6 +48,13 @@ private:
     llvm::StringMap<int64_t> values = {};
   };
 
+  /// A launch that is run by itself.
+  struct Sample {
+    const Function *entry = nullptr;
+    const Function *kernel = nullptr;
+    std::vector<Trial> trials;
+  };
+
   /// What the runs of one file share.
   struct Outcome {
     CodeTable &table;
@@ -74,8 +81,7 @@ private:
   std::vector<Suspect> suspects;
   /// The launchers that fill buffers of their own.
   llvm::DenseSet<const Function *> launchers;
-  /// With the entry point of each.
-  std::map<LaunchSite, std::pair<const Function *, std::vector<Trial>>> samples;
+  std::map<LaunchSite, Sample> samples;
   /// Where a run has found a fault of the host.
   std::set<SourceRange> hostFaults;
   bool isHostInDoubt = false;

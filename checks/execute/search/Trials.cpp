@@ -81,7 +81,7 @@ std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::stri
       break;
     trials.push_back({*ragged, startAt(SizePlan::Ample, kStepsOfControl),
                       startAt(SizePlan::Least, kStepsOfControl)});
-    // Whoever caps a grid expects a block to take a second round. Its sizes are round already.
+    // A block's second round may need more than any cap on the grid. These sizes are round already.
     if (const std::optional<Start> many = flags && !launch.barriers.empty()
                                               ? startAt(SizePlan::ManyBlocks, kStepsOfLauncher)
                                               : std::nullopt)

@@ -86,6 +86,13 @@ std::optional<MathsOperand> computeMaths(llvm::StringRef name, ScalarType result
     const std::optional<double> real = onReals(name, operands);
     return real ? std::optional(MathsOperand{result, *real}) : std::nullopt;
   }
+  if (const double real = operands[0].real; operands[0].type.isFloat()) {
+    for (const auto &[test, holds] :
+         {std::pair("isnan", std::isnan(real)), std::pair("isinf", std::isinf(real)),
+          std::pair("isfinite", std::isfinite(real))})
+      if (name.contains(test))
+        return MathsOperand{result, 0, holds ? 1U : 0U};
+  }
   const std::optional<uint64_t> bits = onBits(name, operands[0].bits);
   return bits ? std::optional(MathsOperand{result, 0, *bits}) : std::nullopt;
 }

@@ -64,17 +64,22 @@ std::optional<support::Digest> hostDigestOf(link::Linker &linker,
   return link::digestOf(linker, closure);
 }
 
+Entry compared(const Entry &entry, bool isHostSame, bool hasOwnTests) {
+  Entry cut = contracts::cutOut(entry, isHostSame);
+  return hasOwnTests ? contracts::withOwnTests(std::move(cut)) : std::move(cut);
+}
+
 /// The sweep has the huge sizes, and the run has races and indices from memory.
 contracts::EntryVerdict compareBothWays(const Entry &entry, const contracts::EntrySamples &before,
                                         bool isHostSame, execute::CodeTable &table,
                                         prover::Solver &solver) {
   int64_t workLeft = kWorkPerEntry;
-  contracts::EntryVerdict swept =
-      contracts::compare(contracts::cutOut(entry), before, table.linker.files(), solver, workLeft);
+  contracts::EntryVerdict swept = contracts::compare(
+      compared(entry, false, before.hasOwnTests), before, table.linker.files(), solver, workLeft);
   if (swept.narrowing || !contracts::takesSameCalls(*entry.function, before))
     return swept;
-  contracts::EntryVerdict run =
-      contracts::compareTraces(contracts::cutOut(entry, isHostSame), before, table, solver);
+  contracts::EntryVerdict run = contracts::compareTraces(
+      compared(entry, isHostSame, before.hasOwnTests), before, isHostSame, table, solver);
   if (swept.mayHaveLostWrites && !run.narrowing)
     return swept;
   run.compared.merge(swept.compared);
@@ -92,16 +97,24 @@ UnitReport sampleBase(link::Linker &linker, size_t unit, const AnalysisOptions &
   UnitReport report;
   execute::CodeTable table(linker);
   evaluate::evaluateEntries(linker, unit, [&](const Entry &entry) {
-    int64_t workLeft = kWorkPerEntry;
-    report.samples.push_back(contracts::takeSamples(
-        contracts::cutOut(entry),
-        {linker.outline(unit).file, linker.files(), options.gpuBytes, options.wantsSampleLaunches},
-        workLeft));
-    contracts::EntrySamples &taken = report.samples.back();
+    contracts::EntrySamples taken;
+    for (const bool hasOwnTests : {false, true}) {
+      int64_t workLeft = kWorkPerEntry;
+      taken = contracts::takeSamples(compared(entry, false, hasOwnTests),
+                                     {linker.outline(unit).file, linker.files(), options.gpuBytes,
+                                      options.wantsSampleLaunches},
+                                     workLeft);
+      taken.hasOwnTests = hasOwnTests;
+      contracts::takeTraces(compared(entry, true, hasOwnTests), table, taken);
+      if (!taken.traces.empty() || llvm::any_of(taken.samples, [](const contracts::Sample &each) {
+            return !each.footprints.empty();
+          }))
+        break;
+    }
     const std::vector<link::Routine> closure = link::closureOf(linker, {entry.function, unit});
     taken.digest = link::digestOf(linker, closure);
     taken.hostDigest = hostDigestOf(linker, closure);
-    contracts::takeTraces(contracts::cutOut(entry, true), table, taken);
+    report.samples.push_back(std::move(taken));
   });
   return report;
 }
