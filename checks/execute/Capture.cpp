@@ -103,6 +103,9 @@ void addChosenData(llvm::ArrayRef<ChosenElement> chosen, llvm::ArrayRef<RegionId
     if (const RegionId *region = llvm::find(regions, regionOf(address)); region != regions.end()) {
       Replay::Buffer &buffer = replay.buffers[region - regions.begin()];
       buffer.background = Background::Zeros;
+      // The blocks that were not run may reach further.
+      if (buffer.sizing == Replay::Sizing::Unknown)
+        buffer.bytes = std::max<uint64_t>(buffer.bytes, 4 * offsetOf(address));
       buffer.contents.push_back(
           {static_cast<uint64_t>(offsetOf(address)), static_cast<uint8_t>(type.bytes()),
            value.bits & llvm::maskTrailingOnes<uint64_t>(8 * type.bytes()), std::nullopt});

@@ -7,4 +7,4 @@ target_compile_definitions(end-to-end-tests PRIVATE
   CACHE_HOME="${CMAKE_CURRENT_BINARY_DIR}/cache")
 indexlint_python_test(end-to-end
   callers_test.py launches_test.py library_test.py nvcc_test.py outputs_test.py reading_test.py
-  statements_test.py targets_test.py verify_all_test.py)
+  runs_test.py statements_test.py targets_test.py verify_all_test.py)

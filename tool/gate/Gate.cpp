@@ -101,6 +101,7 @@ llvm::Error Gate::addNarrowings(std::vector<Occurrence> &occurrences,
   }
   llvm::append_range(occurrences, common->occurrences);
   llvm::append_range(report.uncompared, common->uncompared);
+  report.launchesCompared = common->comparedLaunches.size();
   report.launchesNotCompared = common->uncomparedLaunches.size();
   return llvm::Error::success();
 }

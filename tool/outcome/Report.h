@@ -76,6 +76,7 @@ struct Report {
   std::vector<Remark> uncompared;
   /// How many launches those have. Present under --changed-since.
   std::optional<uint64_t> launchesNotCompared;
+  uint64_t launchesCompared = 0;
   /// Under --changed-since, whether all the files and launches that the change bears on were
   /// analysed.
   std::optional<bool> isChangeComplete;

@@ -31,8 +31,10 @@ public:
         object("replay", *report.replay);
       json.attributeObject("summary", [&] {
         members(report.census);
-        if (report.launchesNotCompared)
+        if (report.launchesNotCompared) {
           json.attribute("launches_not_compared", *report.launchesNotCompared);
+          json.attribute("launches_compared", report.launchesCompared);
+        }
       });
       if (report.omitted.findings() != 0 || report.omitted.excludedFiles != 0)
         object("omitted", report.omitted);

@@ -129,12 +129,15 @@ UnitReport compareWithBase(link::Linker &linker, size_t unit, const AnalysisOpti
         predecessorOf(entry, linker.program(unit), file, options.baseSamples);
     const std::vector<link::Routine> closure = link::closureOf(linker, {entry.function, unit});
     const std::optional<support::Digest> digest = link::digestOf(linker, closure);
-    contracts::EntryVerdict result{std::nullopt, "is new, or has other parameters now"};
     if (digest && (before != nullptr ? before->digest == digest
                                      : std::ranges::count(options.baseSamples, digest,
-                                                          &contracts::EntrySamples::digest) != 0))
-      result.shortfall = "";
-    else if (before != nullptr)
+                                                          &contracts::EntrySamples::digest) != 0)) {
+      for (const SourceRange launch : launchesIn(closure, unit))
+        report.unchangedLaunches.push_back(placeOf(launch, linker.files()));
+      return;
+    }
+    contracts::EntryVerdict result{std::nullopt, "is new, or has other parameters now"};
+    if (before != nullptr)
       result = compareBothWays(
           entry, *before, before->hostDigest && before->hostDigest == hostDigestOf(linker, closure),
           table, solver);

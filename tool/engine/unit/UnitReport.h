@@ -143,9 +143,10 @@ struct UnitReport {
   std::vector<indexlint::contracts::EntrySamples> samples;
   /// The entry points that were not compared with the base revision whole.
   std::vector<Remark> uncompared;
-  /// The launches of those, and the launches of the other entry points.
+  /// The launches of those, of the other changed entry points, and of the unchanged ones.
   std::vector<Place> uncomparedLaunches;
   std::vector<Place> comparedLaunches;
+  std::vector<Place> unchangedLaunches;
   std::vector<contracts::Recurrence> recurrences;
   /// One for each fix and each way to a launch that it bears on.
   std::vector<EditVerdict> editVerdicts;
@@ -156,7 +157,7 @@ struct UnitReport {
   auto fields() {
     return std::tie(findings, kernels, launches, skippedLaunches, quietLaunches, maps, dump,
                     contracts, samples, uncompared, uncomparedLaunches, comparedLaunches,
-                    recurrences, editVerdicts, instances, mistake);
+                    unchangedLaunches, recurrences, editVerdicts, instances, mistake);
   }
 };
 

@@ -71,7 +71,7 @@ llvm::Expected<Narrowings> findNarrowings(const BaseRevision &base, const engine
     return current.takeError();
   const engine::Inputs inputs = selection.inputs.with(changed);
   const std::vector<engine::Unit> newUnits = current->check(inputs);
-  std::set<Place> compared;
+  std::set<Place> known;
   for (const engine::Unit &unit : newUnits) {
     if (!inputs.contains(unit.file))
       continue;
@@ -79,14 +79,18 @@ llvm::Expected<Narrowings> findNarrowings(const BaseRevision &base, const engine
     found.uncompared.insert(report.uncompared.begin(), report.uncompared.end());
     found.uncomparedLaunches.insert(report.uncomparedLaunches.begin(),
                                     report.uncomparedLaunches.end());
-    compared.insert(report.comparedLaunches.begin(), report.comparedLaunches.end());
+    found.comparedLaunches.insert(report.comparedLaunches.begin(), report.comparedLaunches.end());
+    known.insert(report.comparedLaunches.begin(), report.comparedLaunches.end());
+    known.insert(report.unchangedLaunches.begin(), report.unchangedLaunches.end());
     if (unit.isChecked() && unit.failure) {
       found.uncompared.insert({{.file = unit.file}, *unit.failure});
       const std::vector<Place> &launches = unit.lowered.outcome.launchTokens;
       found.uncomparedLaunches.insert(launches.begin(), launches.end());
     }
   }
-  addSkippedLaunches(inputs, units, std::move(compared), found);
+  addSkippedLaunches(inputs, units, std::move(known), found);
+  std::erase_if(found.comparedLaunches,
+                [&](const Place &launch) { return found.uncomparedLaunches.contains(launch); });
   found.occurrences = selection.wantedOccurrencesIn(newUnits);
   return found;
 }

@@ -10,6 +10,8 @@ struct Narrowings {
   /// The changed entry points and launches of which that says nothing, each with the reason.
   std::set<Remark> uncompared;
   std::set<Place> uncomparedLaunches;
+  /// The other changed launches.
+  std::set<Place> comparedLaunches;
 
   /// Keeps only what holds against another base revision too.
   void intersect(const Narrowings &other);
