@@ -8,15 +8,24 @@
 namespace indexlint::contracts {
 
 Entry cutOut(Entry entry, bool isHostSame) {
+  // No call of the other revision could be given the same value for one.
+  const auto hasNamelessSize = [&](Expr value) {
+    return llvm::any_of(symbolsOf(value, Traits::sizes()), [&](Expr size) {
+      return size.name().empty() && !entry.routes.contains(size);
+    });
+  };
   analyses::Cutter cutter;
   for (Launch &launch : entry.launches) {
     Launch cut = cutter.cut(launch);
     // A count of blocks that is not followed may have changed with the kernel.
     const bool hasOwnGrid = llvm::all_of(symbolsOf(cut.grid.volume()), [&](Expr size) {
-      return !cut.originals.lookup_or(size, size).has(SymbolKind::Opaque) ||
-             analyses::isKnownToKernel(cut, size);
+      return !cut.originals.contains(size) || analyses::isKnownToKernel(cut, size);
     });
-    if (!hasOwnGrid && !isHostSame)
+    const Expr blocks = launch.grid.volume();
+    if (!hasOwnGrid &&
+        (blocks.has(SymbolKind::Opaque)
+             ? !isHostSame
+             : llvm::none_of(symbolsOf(blocks), [](Expr size) { return size.name().empty(); })))
       continue;
     // The tests that pick among the launches stay; those of the host's loops only repeat one.
     llvm::copy_if(conjunctsOf(launch.facts), std::back_inserter(cut.facts), [](Expr fact) {
@@ -27,14 +36,9 @@ Entry cutOut(Entry entry, bool isHostSame) {
       cut.doubts |= Doubt::HostBranch;
     launch = std::move(cut);
   }
-  // No call of the other revision could be given the same value.
   const auto dropNameless = [&](std::vector<Expr> &tests) {
     tests = conjunctsOf(tests);
-    llvm::erase_if(tests, [&](Expr test) {
-      return llvm::any_of(symbolsOf(test, Traits::sizes()), [&](Expr size) {
-        return size.name().empty() && !entry.routes.contains(size);
-      });
-    });
+    llvm::erase_if(tests, hasNamelessSize);
   };
   dropNameless(entry.returning);
   for (Launch &launch : entry.launches) {

@@ -246,7 +246,7 @@ void takeTraces(const Entry &entry, execute::CodeTable &table, EntrySamples &tak
     for (const auto &[plan, ramp] : kCalls) {
       const std::optional<prover::Witness> sizes = picker.pick(plan, plan != SizePlan::Round);
       // What the rest of the call leaves open need not keep one kernel from being compared.
-      if (sizes && call(*sizes, ramp) && plan == SizePlan::Small)
+      if (sizes && call(*sizes, ramp) && plan <= SizePlan::Ragged)
         call(*sizes, ramp, launch.kernel->name);
       // The sweep has the huge sizes, but knows nothing of an index from memory.
       if (sizes && plan == SizePlan::Round)

@@ -28,7 +28,8 @@ constexpr uint64_t kMostTries = 64;
 
 /// The first tries give all elements one value each, and the later ones mix them.
 Word dataOfTry(const Choices::Element &element, llvm::ArrayRef<Int> hints, uint64_t attempt) {
-  static constexpr std::array kNumbers{1.0, 0.0, 2.0, -1.0, 1e3, 0.5, 1e6, -1e6, HUGE_VAL};
+  static constexpr std::array kNumbers{1.0, 0.0, 2.0,  -1.0,     1e3,
+                                       0.5, 1e6, -1e6, HUGE_VAL, double{NAN}};
   const size_t count = hints.size() + (element.type.isFloat() ? kNumbers.size() : 5);
   uint64_t pick = attempt;
   if (attempt >= hints.size() + kNumbers.size()) {
@@ -218,14 +219,14 @@ bool WitnessRunner::findData(const Launch &launch, prover::Witness &witness,
     machine.choices = {.data = [&](const Choices::Element &element) {
       return dataOfTry(element, query.hints, number);
     }};
-    const Attempt attempt{machine, machine.watcher.emplace(), query.threads, query.sites,
-                          static_cast<int64_t>(query.offset)};
+    Machine::Watcher &watcher = machine.watcher.emplace();
     std::vector<RegionId> regions;
     const Grid grid =
         restoreLaunch(machine, {launch.kernel, launch.kernelUnitIndex}, replay, regions);
     machine.beginLaunch(grid);
-    const bool isShown =
-        query.threads.size() > 1 ? attempt.meet() : attempt.arrives(attempt.offset);
+    const bool isShown = llvm::all_of(query.arrivals, [&](const auto &each) {
+      return Attempt{machine, watcher, each.thread, each.site, 0}.arrives(each.offset);
+    });
     stepsLeft -= kStepsOfTry - machine.fuel;
     if (isShown && !machine.hasGuessedBranch) {
       const std::vector<BufferId> buffers = analyses::replayedBuffersOf(launch);

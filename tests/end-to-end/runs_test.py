@@ -12,7 +12,7 @@ class Runs(ScratchTest):
         rules = set()
         for name in ("faults", "containers", "inputs", "launchers"):
             self.write("a.cu", (CASES / f"{name}.cu").read_text())
-            for finding in self.report("--verify=cpu", "a.cu", status=1)["findings"]:
+            for finding in self.findings("--verify=cpu", "a.cu"):
                 if finding["kernel"]:
                     rules.add(finding["rule"])
                     with self.subTest(name=name, line=finding["line"]):

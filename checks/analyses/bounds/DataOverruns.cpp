@@ -60,10 +60,11 @@ std::optional<Overrun> findDataOverrun(Inspection &inspection, DataInputs &input
     candidate.doubts = doubtsOf(*witness);
     if (restsOnCaller(*witness))
       gradeParameters(inspection, candidate, extent);
-    DataQuery query{{inspection.thread(candidate.witness)}, {access.range}, 0, {}};
+    DataQuery query;
     if (!isFirm(candidate.doubts) || (choice && !pin(*choice, candidate.witness, query.hints)))
       continue;
-    query.offset = candidate.witness[access.offset];
+    query.arrivals = {{inspection.thread(candidate.witness), access.range,
+                       candidate.witness.valueOf(access.offset)}};
     if (inspection.findData(candidate.witness, query, path)) {
       candidate.doubts |= Doubt::ChosenData;
       return candidate;

@@ -16,11 +16,16 @@ struct Evidence {
   Expectation expectation;
 };
 
-/// Asks for data under which one thread gets to `offset` at one of the sites, or two threads meet.
+/// Asks for data under which each of some threads gets to its access.
 struct DataQuery {
-  std::vector<ThreadId> threads;
-  std::vector<SourceRange> sites;
-  Int offset = 0;
+  struct Arrival {
+    ThreadId thread;
+    SourceRange site;
+    /// Absent if any will do.
+    std::optional<Int> offset;
+  };
+
+  std::vector<Arrival> arrivals;
   /// The values to try first.
   std::vector<Int> hints;
 };

@@ -259,9 +259,9 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
   if (!found || tests == 0)
     return found;
   prover::Witness &witness = found->witness;
-  const DataQuery query{{inspection.thread(witness), inspection.otherThread(witness)},
-                        {first.range, second.range},
-                        witness[first.offset],
+  const DataQuery query{{{inspection.thread(witness), first.range, witness.valueOf(first.offset)},
+                         {inspection.otherThread(witness), second.range,
+                          witness.valueOf(inspection.prover.inOtherThread(second.offset))}},
                         {}};
   if (!isFirm(found->doubts) ||
       !inspection.findData(witness, query,
@@ -306,11 +306,11 @@ std::optional<Collision> findCrowding(Inspection &inspection, const Access &upda
   const std::optional<Int> bytes = witness->valueOf(*buffer.bytes);
   if (!bytes || prover.countThreads(arrives, *witness).value_or(0) <= *bytes / update.width)
     return std::nullopt;
-  // Some two must meet. These two stand for them.
-  if (!inspection.findData(
-          *witness,
-          {{inspection.thread(*witness), inspection.otherThread(*witness)}, {update.range}, 0, {0}},
-          {}))
+  // Some two must meet. These two stand for them, at the first cell.
+  const DataQuery query{{{inspection.thread(*witness), update.range, 0},
+                         {inspection.otherThread(*witness), update.range, 0}},
+                        {0}};
+  if (!inspection.findData(*witness, query, {}))
     return std::nullopt;
   return Collision{*witness, doubtsOf(*witness)};
 }

@@ -8,6 +8,7 @@ namespace {
 using Kind = Replay::Fault;
 
 constexpr int64_t kStepsOfAccess = 6;
+constexpr uint64_t kLargestStruct = 512;
 /// Further from null, it may as well be a handle.
 constexpr uint64_t kNullBytes = uint64_t{1} << 30;
 constexpr uint32_t kInherited = kChosen | kMadeUp | kTypical | kPolled;
@@ -172,7 +173,8 @@ Word Machine::load(Thread &thread, const Instruction &site, Word address, uint64
     noteRead(thread, site, address, bytes);
   Word word = memory.load(address.bits, bytes);
   // Under a watcher, no other thread has filled what they share.
-  if (word.marks == kOpen || (watcher && choices && !word.isKnown() && isSharedWithOthers(*region)))
+  if (word.marks == kOpen ||
+      (watcher && choices && !word.isKnown() && region->space != MemorySpace::Local))
     word = choose(address.bits, site.node->type);
   if (word.marks == kUnset)
     return grid != nullptr && !watcher ? garbageFrom(thread, site, address, bytes) : kUnknownWord;
@@ -275,11 +277,20 @@ void Machine::copy(Thread &thread, const Instruction &site, Word to, Word from, 
                     ? first
                     : (watcher ? Word() : garbageFrom(thread, site, from, bytes.bits));
   }
+  const bool isUse =
+      isShared && (isAlone || target == nullptr || target->space == MemorySpace::Global);
+  // A struct's members may each be garbage from a place of its own.
+  if (source != nullptr && grid != nullptr && isUse && !origins.empty())
+    for (uint64_t at = 0; at < std::min(bytes.bits, kLargestStruct) && !garbage.isGarbage(); ++at)
+      if (const Word byte = memory.load(from.bits + at, 1);
+          byte.isGarbage() && byte.marks != kUnset)
+        garbage = byte;
   if (source != nullptr && source->isWatched)
     noteRead(thread, site, from, bytes.bits);
-  if (garbage.isGarbage() && isShared &&
-      (isAlone || target == nullptr || target->space == MemorySpace::Global))
-    useGarbage(thread, *site.node, std::exchange(garbage, {}));
+  if (garbage.isGarbage() && isUse) {
+    useGarbage(thread, *site.node, garbage);
+    source = nullptr;
+  }
   if (target != nullptr && target->isWatched) {
     const auto width =
         static_cast<unsigned>(std::bit_floor(std::min(bytes.bits, sizeof(uint64_t))));

@@ -48,7 +48,7 @@ Word Machine::choose(uint64_t address, ScalarType type) {
   if (grid == nullptr && byte != kOpenData) {
     chosen = chooseSize(type);
     chosen.marks |= byte == kOpenSize ? kMadeUp : 0U;
-  } else if (grid == nullptr || space == MemorySpace::Global || space == MemorySpace::Shared) {
+  } else if (grid == nullptr || (space != MemorySpace::Local && space != MemorySpace::Host)) {
     // Elsewhere each thread has a copy of its own, and they would not agree.
     chosen = chooseData(address, type);
   }

@@ -80,7 +80,8 @@ void Machine::end(Thread &thread) {
   llvm::for_each(thread.copies, [&](RegionId copy) { memory.release(copy); });
   thread.copies.clear();
   thread.forks.clear();
-  thread.misledUntil = nullptr;
+  hasGuessedBranch |= isAbandoned && thread.guessedUntil != nullptr;
+  thread.misledUntil = thread.guessedUntil = nullptr;
   ways |= thread.way;
   thread.wait = Wait::Ended;
 }
@@ -144,6 +145,8 @@ void Machine::resume(Thread &thread) {
       bool isOwn = false;
       if (thread.misledUntil == &now)
         thread.misledUntil = nullptr;
+      if (thread.guessedUntil == &now)
+        thread.guessedUntil = nullptr;
       if (thread.isInDoubt())
         isRunning = aside([&] { isOwn = arriveAtJoin(thread, now); });
       if (isOwn || !isRunning)

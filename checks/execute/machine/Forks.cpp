@@ -33,7 +33,8 @@ void Machine::branchOnUnknown(Thread &thread, const Instruction &branch) {
   isUncertain = true;
   if (watcher) {
     const Word tested = thread.locals()[branch.a];
-    hasGuessedBranch = true;
+    if (thread.guessedUntil == nullptr)
+      thread.guessedUntil = joinOf(code, branch);
     if (tested.isGarbage() && watcher->isAlone) {
       useGarbage(thread, *branch.node, tested);
     } else if (tested.isGarbage() && thread.misledUntil == nullptr) {

@@ -99,7 +99,7 @@ public:
   bool hasChosenData = false;
   /// Whether the launch has met an unknown condition or address, or code that is not followed.
   bool isUncertain = false;
-  /// Whether a thread under a watcher has gone by the bits of an unknown condition.
+  /// Whether a watcher has stopped a thread that only the bits of an unknown condition led there.
   bool hasGuessedBranch = false;
   bool hasPassedErrors = false;
   /// The marks of all that the launch's threads have branched on.

@@ -15,7 +15,7 @@ void setPage(std::vector<uint8_t> &page, uint64_t bytes, Byte byte) {
   std::fill_n(page.begin() + static_cast<ptrdiff_t>(bytes), bytes, byte.marks);
 }
 
-uint8_t asCopied(uint8_t marks) { return (marks & kUnset) != 0 ? uint8_t{kUnknown} : marks; }
+uint8_t asCopied(uint8_t marks) { return marks == kUnset ? uint8_t{kUnknown} : marks; }
 
 } // namespace
 

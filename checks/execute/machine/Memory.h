@@ -98,7 +98,7 @@ public:
   Word load(uint64_t address, unsigned count);
   void store(uint64_t address, unsigned count, Word word);
   void fill(uint64_t address, uint64_t count, Byte byte);
-  /// What is unset or garbage arrives as merely unknown.
+  /// What is unset arrives as merely unknown.
   void copy(uint64_t to, uint64_t from, uint64_t count);
   /// Makes the bytes unknown. Where they led to is now a stray.
   void forget(uint64_t address, uint64_t count);

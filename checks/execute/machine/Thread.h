@@ -68,6 +68,8 @@ struct Thread {
   /// Under a watcher: the garbage that has chosen its way, and where that ends.
   Word misleading;
   const Instruction *misledUntil = nullptr;
+  /// Likewise, for an unknown condition that it has gone by the bits of.
+  const Instruction *guessedUntil = nullptr;
 
   Word *locals() { return registers.data() + frames.back().base; }
   bool isInDoubt() const { return !forks.empty(); }

@@ -62,7 +62,7 @@ bool SampleSizes::isAccepted(const prover::Witness &witness) const {
 }
 
 llvm::ArrayRef<int64_t> SampleSizes::candidatesOf(SizePlan plan) {
-  static constexpr int64_t kSmall[] = {7, 5, 3, 11, 2, 13, 8, 32, 64, 128};
+  static constexpr int64_t kSmall[] = {7, 2, 5, 3, 11, 13, 8, 32, 64, 128};
   static constexpr int64_t kRagged[] = {37, 6, 301, 3, 43, 7, 11, 40, 64, 128};
   static constexpr int64_t kRound[] = {64, 32, 16, 8, 128, 256, 4, 2, 1 << 14, 1 << 20};
   static constexpr int64_t kAmple[] = {1024, 512, 256,  128,  64,      32,

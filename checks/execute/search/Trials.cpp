@@ -105,7 +105,8 @@ bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen) {
   if (trial.isOfZeros && fault.kind != Kind::UnsetRead)
     return false;
   // A caller's pointer may be anything, and its stride is the caller's to fit.
-  if (!isMain && (!seen.launch || (isRace(fault) && (fault.addressMarks & kChosen) != 0)))
+  if (!isMain && (!seen.launch || fault.kind == Kind::InvalidPointer ||
+                  (isRace(fault) && (fault.addressMarks & kChosen) != 0)))
     return false;
   // Which allocation goes with which launch may be up to a test that the evaluator took to pass.
   if (trial.start.launch && !isRace(fault) && fault.allocation.space == MemorySpace::Global)

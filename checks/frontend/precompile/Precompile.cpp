@@ -12,6 +12,8 @@
 
 #include <set>
 
+#include "llvm/Support/Path.h"
+
 namespace indexlint::frontend {
 namespace {
 
@@ -50,7 +52,11 @@ private:
 
   PrecompiledSource sourceUpTo(size_t end) const {
     if (end == preambleEnd())
-      return {support::joinPath(support::canonicalPath("."), compilation.file) + "-preamble",
+      // Beside the file, and under one name however its path is spelled.
+      return {support::joinPath(support::canonicalPath(support::joinPath(
+                                    ".", llvm::sys::path::parent_path(compilation.file))),
+                                llvm::sys::path::filename(compilation.file)) +
+                  "-preamble",
               opening.preamble + "\n"};
     std::string text;
     for (size_t at = covered; at < end; ++at)

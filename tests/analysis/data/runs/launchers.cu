@@ -61,3 +61,23 @@ void cappedRows(float *values, int rows, int columns) {
   const int threads = min(columns, 512);
   normalise<<<min(rows, 65535), threads, threads * sizeof(float)>>>(values, rows, columns);
 }
+
+// Each member is garbage from a shuffle of its own.
+struct Sums {
+  float x, y, z;
+};
+__device__ Sums acrossWarp(Sums own) {
+  own.x += __shfl_down_sync(0xffffffff, own.x, 1); // expect: warp-mask
+  own.y += __shfl_down_sync(0xffffffff, own.y, 1);
+  return own;
+}
+__global__ void total(Sums *out, const Sums *in) { out[blockIdx.x] = acrossWarp(in[blockIdx.x]); }
+void oneLane(Sums *out, const Sums *in) { total<<<32, 1>>>(out, in); }
+
+__global__ void findNan(bool *found, const float *values) {
+  if (AT == 0)
+    *found = false;
+  if (isnan(values[AT]))
+    *found = true; // expect: overlapping-writes warning
+}
+void clearedByOneBlock(bool *found, const float *values) { findNan<<<4, 32>>>(found, values); }
