@@ -109,6 +109,11 @@ class Changes(InRepository):
         self.write("app/deep/down/sizes.h", sizes(1000))
         self.assertEqual(self.rules("app"), OVERRUN)
 
+    def test_another_spelling_of_the_path(self):
+        self.write("app/main.cu", '#include <vector>\n#include "sizes.h"\n#define ONE 1\n' + KERNEL % "" + MAIN)
+        for path in ("app/main.cu", "./app/main.cu", "second/../app/main.cu"):
+            self.assertEqual(self.rules(path), [])
+
     def test_other_flags(self):
         self.write("second/sizes.h", sizes("GIVEN"))
         self.assertEqual(self.rules("app", "-DGIVEN=1024"), [])

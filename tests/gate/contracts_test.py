@@ -167,7 +167,9 @@ void run(float *out, const float *in, const int *sides, int rank, int passes) {
         self.write("a.cu", source)
         self.commit()
         self.write("a.cu", source.replace("256", "128").replace("255", "127"))
-        self.assertEqual(self.report("--changed-since", "HEAD", ".")["summary"]["launches_not_compared"], 0)
+        self.assertEqual(
+            self.report("--changed-since", "HEAD", ".")["summary"]["launches_not_compared"], 0
+        )
         self.write("a.cu", source.replace("in[at]", "in[at + 1]"))
         (finding,) = self.report("--changed-since", "HEAD", ".", status=1)["findings"]
         self.assertIn("past what 'run' needed of 'in'", finding["message"])

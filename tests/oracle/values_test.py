@@ -74,7 +74,9 @@ class Generator:
     def value(self, depth=3):
         if depth == 0:
             number = self.pick(1, 2, 7, -5, 300, -70000, "4000000000u", "(1L << 40)")
-            return self.pick(self.variable(), self.variable(), f"cells[{self.variable()} & 7]", f"({number})")
+            return self.pick(
+                self.variable(), self.variable(), f"cells[{self.variable()} & 7]", f"({number})"
+            )
         a, b = self.value(depth - 1), self.value(depth - 1)
         real = self.pick(*REALS)
         return self.pick(
@@ -119,7 +121,9 @@ class Generator:
     def function(self, name):
         return PROGRAM.format(
             name=name,
-            variables=" ".join(f"{each} v{at} = seed * {at + 2};" for at, each in enumerate(self.types)),
+            variables=" ".join(
+                f"{each} v{at} = seed * {at + 2};" for at, each in enumerate(self.types)
+            ),
             statements="\n  ".join(self.statement() for _ in range(6)),
             sum=" + ".join(f"v{at}" for at in range(len(self.types))),
         )
@@ -136,9 +140,13 @@ class Values(ScratchTest):
             "all.cpp",
             f'#include "{Path(__file__).resolve().with_name("shim.cuh")}"\n'
             '#define TELL(probe, at) std::printf("%u\\n", at)\n'
-            + "".join(f'namespace p{seed} {{\n#include "{seed}.cu"\n}}\n' for seed in range(PROGRAMS))
+            + "".join(
+                f'namespace p{seed} {{\n#include "{seed}.cu"\n}}\n' for seed in range(PROGRAMS)
+            )
             + "int main(int argc, char **argv) {\n"
-            + "".join(f"shim::run({seed}, p{seed}::main, argc, argv);\n" for seed in range(PROGRAMS))
+            + "".join(
+                f"shim::run({seed}, p{seed}::main, argc, argv);\n" for seed in range(PROGRAMS)
+            )
             + "}\n",
         )
         program = native.with_suffix("")

@@ -139,3 +139,11 @@ void partialMask() {
   halfWarpFirst<<<1, 32>>>(out);
   smallTree<<<1, 1>>>(out);
 }
+
+__global__ void findNan(bool *found, const float *values) {
+  if (blockIdx.x + threadIdx.x == 0)
+    *found = false;
+  if (isnan(values[blockIdx.x * blockDim.x + threadIdx.x]))
+    *found = true; // expect: overlapping-writes warning
+}
+void clearedByOneBlock(bool *found, const float *values) { findNan<<<4, 32>>>(found, values); }

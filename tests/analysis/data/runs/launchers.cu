@@ -73,11 +73,3 @@ __device__ Sums acrossWarp(Sums own) {
 }
 __global__ void total(Sums *out, const Sums *in) { out[blockIdx.x] = acrossWarp(in[blockIdx.x]); }
 void oneLane(Sums *out, const Sums *in) { total<<<32, 1>>>(out, in); }
-
-__global__ void findNan(bool *found, const float *values) {
-  if (AT == 0)
-    *found = false;
-  if (isnan(values[AT]))
-    *found = true; // expect: overlapping-writes warning
-}
-void clearedByOneBlock(bool *found, const float *values) { findNan<<<4, 32>>>(found, values); }
