@@ -47,7 +47,7 @@ public:
     return loss ? std::optional(reportLoss(*loss)) : std::nullopt;
   }
 
-  bool isInDoubt() const { return outputs.isInDoubt; }
+  std::optional<std::set<SourceRange>> &inDoubt() { return outputs.inDoubt; }
 
   /// The launches that the call is known to make.
   std::set<SourceRange> compared;
@@ -195,7 +195,7 @@ EntryVerdict compare(const Entry &entry, const EntrySamples &before,
     if (const std::optional<uint32_t> position = find(before.sizes, handleOf(entry, size)))
       positions.emplace_back(size, *position);
   std::set<SourceRange> compared;
-  bool isInDoubt = false;
+  std::optional<std::set<SourceRange>> inDoubt;
   for (const Sample &sample : before.samples) {
     prover::Witness sizes;
     for (const auto &[size, position] : positions)
@@ -209,17 +209,16 @@ EntryVerdict compare(const Entry &entry, const EntrySamples &before,
       return {std::move(finding), ""};
     }
     compared.merge(retrial.compared);
-    isInDoubt |= retrial.isInDoubt();
+    if (std::optional<std::set<SourceRange>> &more = retrial.inDoubt())
+      (inDoubt ? *inDoubt : inDoubt.emplace()).merge(*more);
   }
   if (workLeft <= 0)
     return {std::nullopt, "exceeds the limit on work"};
   if (!entry.isWhole)
     return {std::nullopt, "has launches that were not analysed", compared};
-  if (isInDoubt)
-    return {std::nullopt,
-            "writes in ways that are not followed, and may leave out what it wrote",
-            {},
-            true};
+  if (inDoubt)
+    return {std::nullopt, "writes in ways that are not followed, and may leave out what it wrote",
+            compared, inDoubt};
   if (compared.empty() && !entry.launches.empty())
     return {std::nullopt, "has no launch that is known to have gone well"};
   const bool isAllCompared = llvm::all_of(

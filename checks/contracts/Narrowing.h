@@ -13,7 +13,8 @@ struct EntryVerdict {
   llvm::StringRef shortfall;
   /// The launches that were compared all the same.
   std::set<SourceRange> compared = {};
-  bool mayHaveLostWrites = false;
+  /// Those that write a buffer of which the old code may have written more.
+  std::optional<std::set<SourceRange>> inDoubt = std::nullopt;
 };
 
 /// Makes the calls that the base revision handled again, and reports the first that now goes wrong.

@@ -90,7 +90,10 @@ std::optional<Outputs::Loss> Outputs::findLoss() {
           firstMissing(wasSet ? old.set : old.written, present.ranges);
       if (missing && present.isListed && !hasUnseenWrites)
         return Loss{&old, *missing, wasSet, now.launch, now.write};
-      isInDoubt |= missing.has_value();
+      if (missing && !inDoubt)
+        inDoubt.emplace();
+      if (missing && inDoubt && now.launch != nullptr)
+        inDoubt->insert(now.launch->chevrons);
     }
   }
   return std::nullopt;

@@ -27,12 +27,13 @@ public:
   void add(const Launch &launch, SampleRun &trial, const Access &access);
   /// For a copy or a memset, with its bytes if they are known.
   void add(const Launch &copy, std::optional<ByteRange> bytes);
-  /// Sets `isInDoubt` for a loss that writes out of sight may make up for.
+  /// Sets `inDoubt` for a loss that writes out of sight may make up for.
   std::optional<Loss> findLoss();
 
   /// Whether code may write the callers' buffers without being added here.
   bool hasUnseenWrites;
-  bool isInDoubt = false;
+  /// The launches that write such a buffer.
+  std::optional<std::set<SourceRange>> inDoubt;
 
 private:
   struct Ranges {

@@ -122,12 +122,14 @@ struct EntrySamples {
   bool hasOwnTests = false;
   /// Of its code but the kernels'.
   std::optional<support::Digest> hostDigest = std::nullopt;
+  /// See `LaunchDigest.h`.
+  std::vector<support::Digest> launchDigests = {};
   std::vector<Handle> tracedSizes = {};
   std::vector<Trace> traces = {};
 
   auto fields() {
     return std::tie(file, identity, signature, parameters, digest, unseenWriters, sizes, buffers,
-                    samples, hasOwnTests, hostDigest, tracedSizes, traces);
+                    samples, hasOwnTests, hostDigest, launchDigests, tracedSizes, traces);
   }
 };
 

@@ -16,7 +16,7 @@ using analyses::text;
 using execute::SizePlan;
 
 constexpr int64_t kStepsPerEntry = 40'000'000;
-constexpr size_t kMostLaunchesTraced = 12;
+constexpr size_t kMostLaunchesTraced = 32;
 constexpr Int kUsualSize = 3;
 /// Times an index from memory, it passes 32 bits.
 constexpr Int kHugeSize = Int{1} << 26;
@@ -236,23 +236,22 @@ void takeTraces(const Entry &entry, execute::CodeTable &table, EntrySamples &tak
       taken.traces.push_back(std::move(trace));
     return isOpen;
   };
+  std::vector<std::pair<const Launch *, execute::SampleSizes>> pickers;
   std::set<SourceRange> seen;
+  for (const Launch &launch : entry.launches)
+    if (seen.size() < kMostLaunchesTraced && seen.insert(launch.chevrons).second)
+      pickers.emplace_back(&launch, execute::SampleSizes(launch, entry.returning));
   std::vector<prover::Witness> huge;
-  for (const Launch &launch : entry.launches) {
-    if (seen.size() == kMostLaunchesTraced || stepsLeft <= 0 ||
-        !seen.insert(launch.chevrons).second)
-      continue;
-    const execute::SampleSizes picker(launch, entry.returning);
-    for (const auto &[plan, ramp] : kCalls) {
+  // Each launch gets its smallest call before any gets a second.
+  for (const auto &[plan, ramp] : kCalls)
+    for (const auto &[launch, picker] : pickers) {
       const std::optional<prover::Witness> sizes = picker.pick(plan, plan != SizePlan::Round);
-      // What the rest of the call leaves open need not keep one kernel from being compared.
-      if (sizes && call(*sizes, ramp) && plan <= SizePlan::Ragged)
-        call(*sizes, ramp, launch.kernel->name);
-      // The sweep has the huge sizes, but knows nothing of an index from memory.
       if (sizes && plan == SizePlan::Round)
-        llvm::append_range(huge, picker.withOneOf(*sizes, stridesOfData(launch), kHugeSize));
+        llvm::append_range(huge, picker.withOneOf(*sizes, stridesOfData(*launch), kHugeSize));
+      // What the rest of the call leaves open need not keep one kernel from being compared.
+      if (sizes && stepsLeft > 0 && call(*sizes, ramp) && plan <= SizePlan::Ragged)
+        call(*sizes, ramp, launch->kernel->name);
     }
-  }
   stepsLeft = kStepsPerEntry;
   for (const prover::Witness &sizes : huge)
     call(sizes, kUnbounded);

@@ -2,7 +2,7 @@
 
 #include "checks/execute/ProgramRun.h"
 
-// Between a machine's memory and a `Replay`, in both directions.
+// From a run to a `Replay`, which the runtime mode can make again.
 
 namespace indexlint::execute {
 
@@ -17,10 +17,5 @@ void addChosenData(llvm::ArrayRef<ChosenElement> chosen, llvm::ArrayRef<RegionId
 /// Has the replay expect the fault.
 void aimAt(const Fault &fault, llvm::ArrayRef<RegionId> regions, llvm::ArrayRef<std::string> files,
            Replay &replay);
-
-/// Makes the replay's buffers, whose regions go to `regions`, and gives its launch. Those of
-/// unknown size are open.
-Grid restoreLaunch(Machine &machine, link::Routine kernel, const Replay &replay,
-                   std::vector<RegionId> &regions);
 
 } // namespace indexlint::execute

@@ -1,6 +1,6 @@
 #include "checks/execute/ProgramRun.h"
 
-#include "checks/execute/Capture.h"
+#include "checks/execute/Restore.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/model/symbolic/Limits.h"
 

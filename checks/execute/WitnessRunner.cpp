@@ -1,7 +1,7 @@
 #include "checks/execute/WitnessRunner.h"
 
 #include "checks/analyses/inspection/Triage.h"
-#include "checks/execute/Capture.h"
+#include "checks/execute/Restore.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -3,6 +3,7 @@
 #include "checks/analyses/alone/Cut.h"
 #include "checks/contracts/CutEntry.h"
 #include "checks/contracts/Handles.h"
+#include "checks/contracts/LaunchDigest.h"
 #include "checks/contracts/Narrowing.h"
 #include "checks/contracts/RetryWitness.h"
 #include "checks/contracts/TakeSamples.h"
@@ -10,6 +11,7 @@
 #include "checks/evaluate/Evaluate.h"
 #include "checks/link/Closure.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace indexlint::engine {
 namespace {
@@ -80,10 +82,20 @@ contracts::EntryVerdict compareBothWays(const Entry &entry, const contracts::Ent
     return swept;
   contracts::EntryVerdict run = contracts::compareTraces(
       compared(entry, isHostSame, before.hasOwnTests), before, isHostSame, table, solver);
-  if (swept.mayHaveLostWrites && !run.narrowing)
-    return swept;
   run.compared.merge(swept.compared);
-  const bool isAllCompared = entry.isWhole && !entry.launches.empty() &&
+  // A launch that is just as it was needs no call to tell that.
+  std::map<SourceRange, bool> isSame;
+  for (const Launch &launch : entry.launches) {
+    const std::optional<support::Digest> digest = contracts::digestOf(entry, launch, table.linker);
+    isSame.try_emplace(launch.chevrons, true).first->second &=
+        digest && llvm::is_contained(before.launchDigests, *digest);
+  }
+  for (const auto &[launch, same] : isSame)
+    if (same)
+      run.compared.insert(launch);
+  if (swept.inDoubt)
+    llvm::set_subtract(run.compared, *swept.inDoubt);
+  const bool isAllCompared = entry.isWhole && !entry.launches.empty() && !swept.inDoubt &&
                              llvm::all_of(entry.launches, [&](const Launch &launch) {
                                return run.compared.contains(launch.chevrons);
                              });
@@ -114,6 +126,9 @@ UnitReport sampleBase(link::Linker &linker, size_t unit, const AnalysisOptions &
     const std::vector<link::Routine> closure = link::closureOf(linker, {entry.function, unit});
     taken.digest = link::digestOf(linker, closure);
     taken.hostDigest = hostDigestOf(linker, closure);
+    for (const Launch &launch : entry.launches)
+      if (const std::optional<support::Digest> digest = contracts::digestOf(entry, launch, linker))
+        taken.launchDigests.push_back(*digest);
     report.samples.push_back(std::move(taken));
   });
   return report;
