@@ -147,7 +147,7 @@ private:
   Fault *report(const Thread &thread, Replay::Fault kind, const Node &node, Word address = {},
                 uint64_t bytes = 0, AccessKind access = AccessKind::Read);
 
-  // Choices.cpp
+  // Inputs.cpp
   Word chooseSize(ScalarType type);
   Word chooseData(uint64_t address, ScalarType type);
   /// For open bytes, which then keep the value.
