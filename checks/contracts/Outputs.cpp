@@ -29,6 +29,14 @@ Outputs::Outputs(const Entry &entry, const EntrySamples &before, const Sample &s
 }
 
 const Footprint *Outputs::footprintOf(const Launch &launch, BufferId buffer) const {
+  const Footprint *old = predecessorOf(launch, buffer);
+  const std::optional<Int> width = launch.buffers.at(buffer).elementBytes;
+  // Callers have had to follow a change of the elements' type.
+  return old != nullptr && old->elementBytes != 1 && width && width != old->elementBytes ? nullptr
+                                                                                         : old;
+}
+
+const Footprint *Outputs::predecessorOf(const Launch &launch, BufferId buffer) const {
   const std::optional<uint32_t> position =
       isOfCaller(launch.buffers.at(buffer)) ? find(before.buffers, handleOf(entry, launch, buffer))
                                             : std::nullopt;
@@ -39,6 +47,8 @@ const Footprint *Outputs::footprintOf(const Launch &launch, BufferId buffer) con
 Outputs::Written *Outputs::noteUse(const Launch &launch, BufferId buffer, bool isWrite) {
   if (const Footprint *old = footprintOf(launch, buffer))
     return &written[old->buffer];
+  if (const Footprint *retyped = predecessorOf(launch, buffer))
+    retypedBuffers.insert(retyped->buffer);
   // It may be one of the old ones by another way.
   const Buffer &used = launch.buffers.at(buffer);
   const Handle handle = handleOf(entry, launch, buffer);
@@ -80,7 +90,8 @@ std::optional<Outputs::Loss> Outputs::findLoss() {
   for (const Footprint &old : sample.footprints) {
     // Code may do without a workspace.
     const bool isOwn = isOfArguments(before.buffers[old.buffer]);
-    if (!written.contains(old.buffer) && (old.isReadLast || !isOwn))
+    if (retypedBuffers.contains(old.buffer) ||
+        (!written.contains(old.buffer) && (old.isReadLast || !isOwn)))
       continue;
     Written &now = written[old.buffer];
     for (const bool wasSet : {false, true}) {

@@ -21,7 +21,7 @@ public:
 
   Outputs(const Entry &entry, const EntrySamples &before, const Sample &sample);
 
-  /// What the old call did to the buffer; null if nothing.
+  /// What the old call did to the buffer; null if nothing, or if its elements were of another size.
   const Footprint *footprintOf(const Launch &launch, BufferId buffer) const;
 
   void add(const Launch &launch, SampleRun &trial, const Access &access);
@@ -48,6 +48,7 @@ private:
     const Access *write = nullptr;
   };
 
+  const Footprint *predecessorOf(const Launch &launch, BufferId buffer) const;
   /// Null for a buffer that the old call did not touch.
   Written *noteUse(const Launch &launch, BufferId buffer, bool isWrite);
 
@@ -56,6 +57,7 @@ private:
   const Sample &sample;
   /// For each buffer that is touched, by its position among the old ones.
   std::map<uint32_t, Written> written;
+  std::set<uint32_t> retypedBuffers;
 };
 
 } // namespace indexlint::contracts

@@ -83,7 +83,8 @@ public:
     const auto handles = llvm::map_to_vector(old.touches, std::mem_fn(&Touches::buffer));
     for (const auto [touches, landmarks] : llvm::zip_equal(now.trace.touches, now.landmarks))
       if (const std::optional<uint32_t> position = contracts::find(handles, touches.buffer);
-          position && !old.touches[*position].isOpen)
+          position && !old.touches[*position].isOpen &&
+          old.touches[*position].elementBytes == touches.elementBytes)
         if (std::optional<Finding> finding = compare(old.touches[*position], touches, landmarks))
           return finding;
     return std::nullopt;

@@ -15,7 +15,7 @@ namespace indexlint::rules {
 /// Checks the launches of one file, which share a solver and the limits on work.
 class LaunchChecker {
 public:
-  explicit LaunchChecker(const analyses::CheckOptions &options) : options(options) {}
+  explicit LaunchChecker(analyses::CheckOptions options) : options(std::move(options)) {}
 
   /// Runs the chosen rules on one launch. Its source ranges index `files`.
   analyses::LaunchReport check(const Launch &launch, llvm::ArrayRef<std::string> files);

@@ -110,7 +110,10 @@ class Changes(InRepository):
         self.assertEqual(self.rules("app"), OVERRUN)
 
     def test_another_spelling_of_the_path(self):
-        self.write("app/main.cu", '#include <vector>\n#include "sizes.h"\n#define ONE 1\n' + KERNEL % "" + MAIN)
+        self.write(
+            "app/main.cu",
+            '#include <vector>\n#include "sizes.h"\n#define ONE 1\n' + KERNEL % "" + MAIN,
+        )
         for path in ("app/main.cu", "./app/main.cu", "second/../app/main.cu"):
             self.assertEqual(self.rules(path), [])
 

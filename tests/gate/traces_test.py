@@ -50,6 +50,9 @@ class Traces(Scratch):
                 self.assertEqual(finding["rule"], "narrowed-contract")
                 self.assertIn(said, finding["message"])
 
+    def test_a_buffer_may_get_wider_elements(self):
+        self.change("float *sums", "double *sums", 0)
+
     def test_other_threads_may_do_the_same_work(self):
         for old, new in [
             ("(rows + 127) / 128, 128", "(rows + 31) / 32, 32"),

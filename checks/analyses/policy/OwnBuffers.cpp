@@ -8,8 +8,6 @@
 
 #include "llvm/ADT/SetOperations.h"
 
-#include "llvm/ADT/SetOperations.h"
-
 namespace indexlint::analyses {
 namespace {
 

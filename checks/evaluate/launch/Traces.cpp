@@ -65,7 +65,7 @@ bool Traces::recall(link::Routine kernel, const LaunchKey &key, Launch &launch) 
   }
   if (!hasSameBuffers(earlier.launch, launch))
     return false;
-  static_cast<KernelTrace &>(launch) = earlier.launch;
+  static_cast<KernelTrace &>(launch) = static_cast<const KernelTrace &>(earlier.launch);
   launch.doubts |= earlier.launch.doubts;
   launch.usedFiles.insert(earlier.launch.usedFiles.begin(), earlier.launch.usedFiles.end());
   return true;

@@ -63,12 +63,11 @@ enum class Code : uint8_t {
   Join, ///< Stands in for `hidden` where the arms of a branch meet.
 };
 
-/// What becomes of a value.
-enum Use : uint8_t {
-  kTested = 1,
-  kUsed = 2,
-  kWrittenThrough = 4,
-};
+// The uses say what becomes of a value.
+
+inline constexpr uint8_t kTested = 1;
+inline constexpr uint8_t kUsed = 2;
+inline constexpr uint8_t kWrittenThrough = 4;
 
 struct Instruction {
   Code code = Code::Abort;

@@ -12,7 +12,7 @@ struct LocalUses {
   std::optional<uint32_t> registerAt(const Node &address) const;
 
   std::vector<bool> isInMemory;
-  /// Each is a set of `Use`.
+  /// Each is a set of uses.
   std::vector<uint8_t> ofLocals;
   std::vector<uint8_t> ofNodes;
 

@@ -6,20 +6,21 @@
 
 namespace indexlint::execute {
 
-/// What a value rests on. Arithmetic passes all of them on, and memory keeps them for each byte.
-enum Mark : uint32_t {
-  kUnknown = 1,
-  /// Alone, for a byte that nothing has written. With `kUnknown` it is garbage: what was read from
-  /// there, or from a lane that is absent.
-  kUnset = 2,
-  kAdrift = 4,   ///< For a pointer: its region is known, but not its offset.
-  kChosen = 8,   ///< A size or a real that the run has chosen, or a random number.
-  kTypical = 16, ///< A property of the device.
-  kPolled = 32,  ///< What an atomic or a volatile read gave.
-  kWrapped = 64, ///< A signed overflow.
-  /// An integer that the run has made up, where real data may keep a rule that it does not know.
-  kMadeUp = 128,
-};
+// The marks say what a value rests on. Arithmetic passes all of them on, and memory keeps them for
+// each byte.
+
+inline constexpr uint32_t kUnknown = 1;
+/// Alone, for a byte that nothing has written. With `kUnknown` it is garbage: what was read from
+/// there, or from a lane that is absent.
+inline constexpr uint32_t kUnset = 2;
+inline constexpr uint32_t kAdrift = 4; ///< For a pointer: its region is known, but not its offset.
+inline constexpr uint32_t kChosen =
+    8; ///< A size or a real that the run has chosen, or a random number.
+inline constexpr uint32_t kTypical = 16; ///< A property of the device.
+inline constexpr uint32_t kPolled = 32;  ///< What an atomic or a volatile read gave.
+inline constexpr uint32_t kWrapped = 64; ///< A signed overflow.
+/// An integer that the run has made up, where real data may keep a rule that it does not know.
+inline constexpr uint32_t kMadeUp = 128;
 
 inline constexpr uint32_t kNotKnown = kUnknown | kUnset | kAdrift;
 inline constexpr uint32_t kGarbage = kUnknown | kUnset;

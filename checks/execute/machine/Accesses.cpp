@@ -60,18 +60,18 @@ Fault *Machine::report(const Thread &thread, Kind kind, const Node &node, Word a
       }))
     return nullptr;
   const Memory::Region *region = memory.find(address.bits);
-  return &faults.emplace_back(
-      Fault{.kind = kind,
-            .site = &site,
-            .thread = thread.id(),
-            .access = access,
-            .address = address.bits,
-            .bytes = bytes,
-            .allocation = region != nullptr ? Allocation(*region) : Allocation(),
-            .marks = address.marks | thread.way | (region != nullptr ? region->sizeMarks : 0),
-            .addressMarks = address.marks,
-            .wrap = (address.marks & kWrapped) != 0 ? thread.wrap : nullptr,
-            .calls = thread.calls()});
+  return &faults.emplace_back(Fault{
+      .kind = kind,
+      .site = &site,
+      .thread = thread.id(),
+      .access = access,
+      .address = address.bits,
+      .bytes = bytes,
+      .allocation = region != nullptr ? static_cast<const Allocation &>(*region) : Allocation(),
+      .marks = address.marks | thread.way | (region != nullptr ? region->sizeMarks : 0),
+      .addressMarks = address.marks,
+      .wrap = (address.marks & kWrapped) != 0 ? thread.wrap : nullptr,
+      .calls = thread.calls()});
 }
 
 Word Machine::garbageFrom(Thread &thread, const Instruction &site, Word address, uint64_t bytes) {

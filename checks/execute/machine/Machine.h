@@ -42,14 +42,15 @@ public:
     bool isAlone = true;
   };
 
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): runs repeat.
   Machine(CodeTable &table, int64_t fuel, uint64_t gpuBytes = kUsualGpuBytes)
       : table(table), fuel(fuel), gpuBytes(gpuBytes) {}
 
   /// These two return whether the function came to its end. Each of the program's arguments is a
   /// size that is chosen.
-  bool runMain(link::Routine main, unsigned argumentCount, Launcher launcher);
+  bool runMain(link::Routine main, unsigned argumentCount, Launcher onLaunch);
   /// A parameter that is not among `values` is chosen.
-  bool runLauncher(link::Routine entry, const llvm::StringMap<int64_t> &values, Launcher launcher);
+  bool runLauncher(link::Routine entry, const llvm::StringMap<int64_t> &values, Launcher onLaunch);
 
   /// Between these two, blocks and threads of the grid may be run.
   void beginLaunch(const Grid &launched);
@@ -205,7 +206,7 @@ private:
   uint64_t textBytes = 0;
   llvm::StringMap<Word> literals;
   llvm::DenseSet<const Instruction *> assumedInLoops;
-  std::minstd_rand random; // NOLINT(*-msc51-cpp,bugprone-random-generator-seed): runs repeat.
+  std::minstd_rand random;
 
   std::optional<size_t> mainUnit;
   /// By their numbers in the table; 0 until they are met.

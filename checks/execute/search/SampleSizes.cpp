@@ -16,14 +16,18 @@ constexpr size_t kMostSizes = 40;
 
 SampleSizes::SampleSizes(const Launch &launch, llvm::ArrayRef<Expr> further) : launch(launch) {
   std::vector<Expr> values{launch.block.volume(), launch.grid.volume(), launch.dynamicSharedBytes};
+  for (const Access &access : launch.accesses) {
+    values.push_back(access.offset);
+    llvm::append_range(values, access.path);
+  }
   for (const Argument &argument : launch.arguments)
     for (const Scalar &scalar : llvm::make_second_range(argument.contents))
       values.push_back(scalar.value);
-  for (const Access &access : launch.accesses)
-    llvm::append_range(values, access.path);
-  sizes = symbolsOf(values, Traits::sizes());
-  if (sizes.size() > kMostSizes)
-    return;
+  // Those of the shape come first. Past the limit they only need a value.
+  sizes = symbolsOf(llvm::ArrayRef(values).take_front(3), Traits::sizes());
+  ExprSet others;
+  for (const Expr size : symbolsOf(values, Traits::sizes()))
+    (sizes.size() < kMostSizes ? sizes : others).insert(size);
   for (const Expr fact : llvm::concat<const Expr>(launch.facts, further))
     llvm::append_range(conditions, conjunctsOf(prover::withoutUnrelatedTests(fact, {})));
   std::vector<Expr> goals = conditions;
@@ -39,6 +43,8 @@ SampleSizes::SampleSizes(const Launch &launch, llvm::ArrayRef<Expr> further) : l
   if (const auto found =
           prover::Search(launch, domains, goals).run(prover::Sizes::Awkward, kEffort))
     base.emplace(*found);
+  for (const Expr size : base ? others : ExprSet())
+    base->values.try_emplace(size, std::clamp<Int>(2, size.range().lo, size.range().hi));
 }
 
 void SampleSizes::noteModes(const prover::Domains &domains) {

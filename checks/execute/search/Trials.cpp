@@ -89,13 +89,14 @@ std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::stri
   }
   if (trials.empty() || launch.barriers.empty())
     return trials;
-  Trial &zeros = trials.emplace_back(Trial(trials.front()));
+  Trial zeros = trials.front();
   zeros.isOfZeros = true;
   const Choices none{.data = [](const Choices::Element &) { return Word(); }};
   zeros.start.choices = none;
   for (std::optional<Start> *control : {&zeros.ample, &zeros.least})
     if (*control)
       (*control)->choices = none;
+  trials.push_back(std::move(zeros));
   return trials;
 }
 
