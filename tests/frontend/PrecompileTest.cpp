@@ -108,7 +108,7 @@ TEST_F(Precompile, KeepsWhatCannotBeSharedForTheNextEdit) {
 TEST_F(Precompile, IsSharedByFilesWithOtherFoldersAndMacros) {
   expectValue(1);
   const auto before = entries();
-  ASSERT_THAT(before, SizeIs(1));
+  ASSERT_THAT(before, SizeIs(2)) << "the prelude and the opening";
   options.compilerFlags.insert(options.compilerFlags.end(), {"-Iother", "-DUNRELATED"});
   expectValue(1);
   EXPECT_EQ(entries(), before);
@@ -118,7 +118,7 @@ TEST_F(Precompile, NoticesAMacroThatTheHeadersMention) {
   expectValue(1);
   options.compilerFlags.emplace_back("-DVALUE=2");
   expectValue(2);
-  EXPECT_THAT(entries(), SizeIs(2));
+  EXPECT_THAT(entries(), SizeIs(3));
 }
 
 TEST_F(Precompile, NoticesAChangedHeader) {

@@ -164,7 +164,8 @@ std::vector<const Seen *> Search::newFaultsOf(const Trial &trial, const ProgramR
   const std::string &ownFile = linker.outline(unit).file;
   std::erase_if(all, [&](const Seen *seen) {
     if (!llvm::is_contained(options.rules, ruleOf(*seen)) || !isOwnFault(trial, *seen) ||
-        (!analyses::isFirm(doubtsOf(*seen)) && (!options.keepsNotes || trial.start.choices)))
+        (!analyses::isFirm(doubtsOf(*seen)) &&
+         (!options.keepsNotes || !trial.start.routine->isMain())))
       return true;
     if (!seen->launch)
       return placeOf(seen->fault.site->range, linker.files()).file != ownFile ||
