@@ -1,5 +1,6 @@
 #include "checks/execute/search/Trials.h"
 
+#include "checks/analyses/alone/Cut.h"
 #include "checks/analyses/inspection/Triage.h"
 #include "checks/execute/search/SampleSizes.h"
 
@@ -62,6 +63,16 @@ Trial trialOfLauncher(link::Routine entry) {
 }
 
 std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::string> files) {
+  const auto fixedAt = [&](const prover::Witness &picked) {
+    FixedLaunch fixed(launch, files, picked);
+    // An amount that only the host knows of was worked out to fit.
+    if (llvm::any_of(symbolsOf(launch.dynamicSharedBytes), [&](Expr size) {
+          return launch.originals.contains(size) && !analyses::isKnownToKernel(launch, size) &&
+                 !symbolsOf(launch.block.volume()).contains(size);
+        }))
+      fixed.replay.dynamicSharedBytes = kMaxSharedBytes;
+    return fixed;
+  };
   const SampleSizes sizes(launch);
   std::vector<Trial> trials;
   for (const bool flags : {true, false}) {
@@ -71,7 +82,7 @@ std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::stri
                  ? std::optional(Start{.routine = {launch.kernel, launch.kernelUnitIndex},
                                        .steps = steps,
                                        .choices = rising({}, kSlopes[flags ? 1 : 2]),
-                                       .launch = FixedLaunch(launch, files, *picked),
+                                       .launch = fixedAt(*picked),
                                        .doubts = analyses::doubtsOfReaching(launch, *picked, true)
                                                      .with(Doubt::ChosenParameter)})
                  : std::nullopt;
@@ -107,7 +118,7 @@ bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen) {
     return false;
   // A caller's pointer may be anything, and its stride is the caller's to fit.
   if (!isMain && (!seen.launch || fault.kind == Kind::InvalidPointer ||
-                  (isRace(fault) && (fault.addressMarks & kChosen) != 0)))
+                  ((isRace(fault) || trial.start.launch) && (fault.addressMarks & kChosen) != 0)))
     return false;
   // Which allocation goes with which launch may be up to a test that the evaluator took to pass.
   if (trial.start.launch && !isRace(fault) && fault.allocation.space == MemorySpace::Global)

@@ -73,3 +73,11 @@ __device__ Sums acrossWarp(Sums own) {
 }
 __global__ void total(Sums *out, const Sums *in) { out[blockIdx.x] = acrossWarp(in[blockIdx.x]); }
 void oneLane(Sums *out, const Sums *in) { total<<<32, 1>>>(out, in); }
+
+// The caller's axis is below 4, whatever the host makes of it.
+__global__ void setAxis(int *out, const int *places, int axis) {
+  int sides[4] = {};
+  sides[axis] = places[AT];
+  out[sides[0]] = 1;
+}
+void fromTheEnd(int *out, const int *places, int rank, int axis) { setAxis<<<1, 1>>>(out, places, rank + axis + 2); }
