@@ -118,7 +118,7 @@ TEST_F(Precompile, NoticesAMacroThatTheHeadersMention) {
   expectValue(1);
   options.compilerFlags.emplace_back("-DVALUE=2");
   expectValue(2);
-  EXPECT_THAT(entries(), SizeIs(3));
+  EXPECT_THAT(entries(), SizeIs(4));
 }
 
 TEST_F(Precompile, NoticesAChangedHeader) {

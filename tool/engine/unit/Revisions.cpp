@@ -90,6 +90,8 @@ contracts::EntryVerdict compareBothWays(const Entry &entry, const contracts::Ent
     isSame.try_emplace(launch.chevrons, true).first->second &=
         digest && llvm::is_contained(before.launchDigests, *digest);
   }
+  if (run.narrowing && llvm::all_of(llvm::make_second_range(isSame), std::identity()))
+    run.narrowing.reset();
   for (const auto &[launch, same] : isSame)
     if (same)
       run.compared.insert(launch);
