@@ -26,7 +26,7 @@ void add(std::vector<ByteRange> &ranges, ByteRange bytes) {
 /// The old code had the same data, but only a race does not follow from what those mean.
 bool isOwn(const execute::ProgramRun::Seen &seen) {
   const execute::Fault &fault = seen.fault;
-  if (fault.kind == Replay::Fault::Race || fault.kind == Replay::Fault::Overlap)
+  if (fault.isRace())
     return !fault.isOnlyStale;
   return ((fault.marks | seen.ways) & execute::kMadeUp) == 0 &&
          (fault.kind != Replay::Fault::UnsetRead || fault.allocation.space == MemorySpace::Shared);

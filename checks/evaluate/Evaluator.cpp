@@ -90,6 +90,9 @@ Expr Evaluator::builtin(const Node &node) {
     return pool.extent(ExprKind::BlockDim, axis, running->block[axis]);
   case Builtin::GridDim:
     return pool.extent(ExprKind::GridDim, axis, running->grid[axis]);
+  case Builtin::ClusterDim:
+    return running->cluster ? (*running->cluster)[axis]
+                            : unknownOf(node.type, Opacity::Computed, {pool.constant(axis)}, "clusterDim");
   }
   return nothing;
 }
@@ -331,6 +334,14 @@ Expr Evaluator::evaluate(NodeId id) {
   case Op::Barrier:
     recorder.barrier(node);
     break;
+  case Op::Fence:
+  case Op::Gate:
+    return recorder.ordering(node);
+  case Op::Stream:
+    break;
+  case Op::Remote:
+    operands(node);
+    return unknownOf(node.type);
   case Op::Warp:
     return recorder.warpCall(node);
   case Op::Transfer: {

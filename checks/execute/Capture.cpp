@@ -80,7 +80,7 @@ void aimAt(const Fault &fault, llvm::ArrayRef<RegionId> regions, llvm::ArrayRef<
            Replay &replay) {
   replay.fault = fault.kind;
   replay.sites = {placeOf(fault.site->range, files)};
-  if (fault.kind == Replay::Fault::Race || fault.kind == Replay::Fault::Overlap)
+  if (fault.isRace())
     replay.sites.push_back(placeOf(fault.other->range, files));
   if (const RegionId *region = llvm::find(regions, regionOf(fault.address));
       region != regions.end())
@@ -118,6 +118,8 @@ Replay captureLaunch(Machine &machine, const ProgramRun::Made &made,
   replay.grid = made.grid.blocks;
   replay.block = made.grid.threads;
   replay.dynamicSharedBytes = static_cast<int64_t>(made.grid.sharedBytes);
+  if (made.grid.cluster != Triple{1, 1, 1})
+    replay.cluster = made.grid.cluster;
   replay.target = program.target;
   if (machine.hasOptedIn)
     replay.optedInSharedBytes = replay.dynamicSharedBytes;

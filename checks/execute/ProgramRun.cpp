@@ -17,11 +17,20 @@ constexpr int64_t kLeastStepsPerThread = 30;
 constexpr int64_t kStepsOfLaunch = 500;
 /// How often one launch is run in part.
 constexpr unsigned kMostSamples = 2;
+/// How often it is run for the streams.
+constexpr unsigned kMostTraces = 12;
+/// What a ticket leads to shows only once all blocks have drawn theirs.
+constexpr int64_t kStepsPerPollingLaunch = 12'000'000;
 
 Int volumeOf(const Triple &extents) { return Int{extents[0]} * extents[1] * extents[2]; }
 
-/// The first and the last, the others' ends along each axis, and the first's neighbours.
-std::vector<Triple> samplesOf(const Triple &grid, const std::set<Triple> *asked) {
+Triple combined(const Triple &first, const Triple &second, auto operation) {
+  return {operation(first[0], second[0]), operation(first[1], second[1]), operation(first[2], second[2])};
+}
+
+/// The first and the last, the others' ends along each axis, and the first's neighbours. All count
+/// in clusters, but for those that are asked for.
+std::vector<Triple> samplesOf(const Triple &grid, const Triple &cluster, const std::set<Triple> *asked) {
   std::vector<Triple> blocks;
   const auto add = [&](const Triple &block) {
     if (llvm::all_of(llvm::zip_equal(block, grid),
@@ -31,7 +40,8 @@ std::vector<Triple> samplesOf(const Triple &grid, const std::set<Triple> *asked)
   };
   add({});
   if (asked != nullptr)
-    llvm::for_each(*asked, add);
+    for (const Triple &block : *asked)
+      add(combined(block, cluster, std::divides{}));
   add({grid[0] - 1, grid[1] - 1, grid[2] - 1});
   for (const bool isEnd : {true, false})
     for (unsigned axis = 0; axis < kAxes; ++axis) {
@@ -48,6 +58,9 @@ ProgramRun::ProgramRun(CodeTable &table, const Start &start, uint64_t gpuBytes,
                        const std::map<LaunchSite, std::set<Triple>> &wanted)
     : start(start), machine(table, start.steps, gpuBytes), wanted(wanted) {
   machine.choices = start.choices;
+  machine.isReversed = start.isReversed;
+  if (start.followsStreams)
+    machine.streams.emplace();
 }
 
 void ProgramRun::run() {
@@ -159,10 +172,13 @@ bool ProgramRun::isRefused(const Thread &host, const Node &node, const Made &mad
 }
 
 void ProgramRun::runGrid(const Made &made, const std::set<Triple> *blocks, Tally &tally) {
-  const Triple &grid = made.grid.blocks;
+  const Triple &cluster = made.grid.cluster;
+  const Triple grid = combined(made.grid.blocks, cluster, [](int64_t side, int64_t part) {
+    return llvm::divideCeilSigned(side, part);
+  });
   const int64_t before = machine.fuel;
-  const int64_t allowed = std::min(start.launch ? before : before / 2,
-                                   blocks != nullptr ? kStepsPerLaunch : kStepsPerProvedLaunch);
+  const int64_t most = start.launch ? before : before / 2;
+  int64_t allowed = std::min(most, blocks != nullptr ? kStepsPerLaunch : kStepsPerProvedLaunch);
   const Int count = volumeOf(grid);
   int64_t left = allowed;
   Int done = 0;
@@ -174,28 +190,43 @@ void ProgramRun::runGrid(const Made &made, const std::set<Triple> *blocks, Tally
                                    each.allocation.space != MemorySpace::Global);
     });
   };
-  const auto runBlock = [&](const Triple &block) {
-    // No block may leave nothing for the last one.
-    const int64_t share = count > 1 && done == 0 ? left / 2 : left;
+  const auto withSteps = [&](int64_t share, auto work) {
     machine.fuel = share;
-    isWhole &= machine.runBlock(block);
+    isWhole &= work();
     left -= share - machine.fuel;
+  };
+  const auto runBlock = [&](Triple place) {
+    if (start.isReversed)
+      place = combined(grid, place, [](int64_t side, int64_t at) { return side - 1 - at; });
+    // No block may leave nothing for the last one.
+    withSteps(count > 1 && done == 0 ? left / 2 : left,
+              [&] { return machine.runBlock(combined(place, cluster, std::multiplies{})); });
     ++done;
     return left > 0 && !hasFault() && !machine.isHalted();
   };
-  const auto restFits = [&] { return isWhole && (allowed - left) * (count - done) / done < left; };
+  // Blocks that wait have more to do later.
+  const auto restFits = [&] {
+    return isWhole && !machine.isTraced &&
+           (allowed - left) * (count - done) * (machine.hasWaitingBlocks() ? 2 : 1) / done < left;
+  };
   machine.beginLaunch(made.grid);
-  const std::vector<Triple> samples = samplesOf(grid, blocks);
+  const std::vector<Triple> samples = samplesOf(grid, cluster, blocks);
   bool goesOn = llvm::all_of(samples, [&](const Triple &block) {
     return (blocks != nullptr || done == 0 || restFits()) && runBlock(block);
   });
-  const bool isCertain = goesOn && isWhole;
-  tally.endedRuns += isCertain ? 1 : 0;
+  bool isCertain = goesOn && isWhole;
+  if (const int64_t raised = std::min(most, kStepsPerPollingLaunch);
+      blocks != nullptr && machine.hasPolled && raised > allowed)
+    left += raised - std::exchange(allowed, raised);
   goesOn = goesOn && restFits();
   for (int64_t at = 0; goesOn && at < count; ++at)
-    if (const Triple block{at % grid[0], at / grid[0] % grid[1], at / grid[0] / grid[1]};
-        !llvm::is_contained(samples, block))
+    if (const Triple block = coordinatesOf(at, grid); !llvm::is_contained(samples, block))
       goesOn = runBlock(block);
+  if (machine.hasWaitingBlocks()) {
+    withSteps(left, [&] { return !hasFault() && machine.finishBlocks(isWhole && done == count); });
+    isCertain = isCertain && isWhole && done == count;
+  }
+  tally.endedRuns += isCertain ? 1 : 0;
   isWhole = isWhole && done == count;
   tally.certainRuns +=
       isCertain && machine.faults.empty() && !machine.isUncertain && (machine.ways & kChosen) == 0
@@ -243,7 +274,11 @@ void ProgramRun::launch(Thread &host, const Node &node, llvm::ArrayRef<Word> giv
       (blockMarks & kChosen) != 0 && start.choices &&
       (count > kMaxThreadsPerBlock || !std::has_single_bit(static_cast<uint64_t>(count))))
     return passOver();
-  if (!blocks || !threads || !given[3].isKnown() || host.isInDoubt() || (*kernel)->block ||
+  std::optional<Triple> cluster = node.value != 0 ? extentsAt(given.back(), grid.marks) : grid.cluster;
+  if (const auto &fixed = (*kernel)->cluster)
+    cluster = {(*fixed)[0], (*fixed)[1], (*fixed)[2]};
+  if (!blocks || !threads || !cluster || volumeOf(*cluster) < 1 || volumeOf(*cluster) > kMaxClusterBlocks ||
+      combined(*blocks, *cluster, std::modulus{}) != Triple{} || !given[3].isKnown() || host.isInDoubt() || (*kernel)->block ||
       (*kernel)->definition != Definition::Here || (*kernel)->droppedBody.isValid() ||
       (*kernel)->parameters.size() != grid.arguments.size())
     return passOver();
@@ -253,12 +288,20 @@ void ProgramRun::launch(Thread &host, const Node &node, llvm::ArrayRef<Word> giv
                            machine.table.linker.program(kernel->unit).layouts[*parameter.layout]);
   grid.blocks = *blocks;
   grid.threads = *threads;
+  grid.cluster = *cluster;
   grid.marks = (grid.marks | blockMarks) & (kChosen | kMadeUp | kTypical);
   const Made made{node.range, *kernel, grid, host.calls(), launches++};
   if (onLaunch)
     onLaunch(made);
   if (isRefused(host, node, made))
     return;
+  if (machine.streams)
+    machine.noteLaunch(node, *kernel->function, grid, start.traced.empty());
+  if (start.traced.contains(&node) && tally.runs < kMostTraces && tally.steps < machine.fuel / 2) {
+    const std::set<Triple> noBlocks;
+    machine.isTraced = true;
+    return runGrid(made, &noBlocks, tally);
+  }
   const auto asked = wanted.find(site);
   const bool isWanted = asked != wanted.end();
   if (tally.hasFault || (tally.isSampled && (!isWanted || tally.runs >= kMostSamples)) ||

@@ -63,6 +63,8 @@ public:
 
   void run();
   int64_t steps() const;
+  /// Those of the start, and of what the run has assumed so far.
+  Doubts doubts() const;
 
   const Start &start;
   Machine machine;
@@ -80,7 +82,6 @@ private:
   Word load(Word address, ScalarType type);
   void runFixed(const FixedLaunch &fixed);
   bool isRefused(const Thread &host, const Node &node, const Made &made);
-  Doubts doubts() const;
   void runGrid(const Made &made, const std::set<Triple> *blocks, Tally &tally);
   void takeFaults(const Made *launch);
 

@@ -42,6 +42,7 @@ Grid restoreLaunch(Machine &machine, link::Routine kernel, const Replay &replay,
             replay.block,
             static_cast<uint64_t>(std::max<int64_t>(replay.dynamicSharedBytes, 0)),
             {}};
+  grid.cluster = replay.cluster.value_or(grid.cluster);
   for (const auto [parameter, given] : llvm::zip(kernel->parameters, replay.arguments)) {
     const RegionId holder = memory.add({.bytes = given.bytes, .holdsPointers = true}, kUnknownByte);
     // A real that the host passes is a threshold or a factor, and any will do.

@@ -6,6 +6,7 @@
 #include "checks/model/symbolic/Launch.h"
 #include "checks/prover/search/Witness.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace indexlint::execute {
@@ -36,6 +37,11 @@ struct Start {
   std::optional<FixedLaunch> launch = std::nullopt;
   /// What any fault of the run has to assume.
   Doubts doubts = {};
+  /// Whether the last block and the last thread go first, and so are first to take a lock.
+  bool isReversed = false;
+  bool followsStreams = false;
+  /// If there are any, the streams are told what these launches touch, and of no others.
+  llvm::DenseSet<const Node *> traced = {};
 };
 
 } // namespace indexlint::execute

@@ -1,6 +1,6 @@
 #include "checks/lower/Assembly.h"
 
-#include "checks/model/program/Ptx.h"
+#include "checks/lower/AssemblyGates.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -59,7 +59,8 @@ public:
 private:
   NodeId resultAt(size_t position, ScalarType type) {
     if (const auto known = registers.find("%" + std::to_string(position)); known != registers.end())
-      return nodes.cast(type, known->second.value);
+      return known->second.isInWindow ? nodes.windowCast(type, known->second.value)
+                                      : nodes.cast(type, known->second.value);
     return nodes.unknown(type, opacity, sources, code + std::to_string(position));
   }
 
@@ -67,6 +68,8 @@ private:
   struct Operand {
     NodeId value;
     Spelled source = {};
+    /// Whether it stands for a pointer's address within shared memory.
+    bool isInWindow = false;
   };
 
   std::optional<Operand> operandNamed(StringRef name) {
@@ -90,7 +93,7 @@ private:
   }
 
   /// For `[%1]` or `[%1+16]`.
-  std::optional<Operand> addressIn(StringRef text) {
+  std::optional<Operand> addressIn(StringRef text, const Instruction &instruction) {
     if (!text.consume_front("[") || !text.consume_back("]"))
       return std::nullopt;
     const auto [name, distance] = text.split('+');
@@ -98,7 +101,9 @@ private:
     const std::optional<NodeId> offset = integerNamed(distance.empty() ? "0" : distance);
     if (!base || !base->source.range.isValid() || !offset)
       return std::nullopt;
-    return Operand{nodes.offset(nodes.cast(kPointer, base->value), *offset, 1), base->source};
+    const NodeId pointer = instruction.opcode.contains(".shared") ? nodes.windowCast(kPointer, base->value)
+                                                                 : nodes.cast(kPointer, base->value);
+    return Operand{nodes.offset(pointer, *offset, 1), base->source};
   }
 
   /// Nothing if it is not known when the instruction runs.
@@ -121,8 +126,16 @@ private:
         llvm::is_contained({"cvt.u32.u64", "cvt.u64.u32"}, instruction.opcode);
     if (keepsAddress && operands.size() == 2)
       if (std::optional<Operand> given = operandNamed(operands[1]);
-          given && (instruction.mnemonic() == "cvta" || nodes.typeOf(given->value).isPointer()))
+          given && (instruction.mnemonic() == "cvta" || nodes.typeOf(given->value).isPointer())) {
+        given->isInWindow |= instruction.has("to") && instruction.has("shared");
         return given;
+      }
+    if (instruction.mnemonic() == "selp" && operands.size() == 4) {
+      const std::optional<NodeId> first = integerNamed(operands[1]);
+      const std::optional<NodeId> second = integerNamed(operands[2]);
+      if (const std::optional<NodeId> test = integerNamed(operands[3]); first && second && test)
+        return Operand{nodes.make(Op::If, kInt64, {nodes.cast(kBool, *test), nodes.cast(kInt64, *first), nodes.cast(kInt64, *second)})};
+    }
     if (instruction.mnemonic() != "setp" || operands.size() != 3 || operands[2] != "0" ||
         (!instruction.has("eq") && !instruction.has("ne")))
       return std::nullopt;
@@ -133,10 +146,10 @@ private:
     return Operand{instruction.has("ne") ? isSet : nodes.negation(isSet)};
   }
 
-  void noteResult(const Instruction &instruction) {
+  void noteResult(const Instruction &instruction, std::optional<NodeId> known = std::nullopt) {
     if (instruction.operands.empty() || instruction.operands[0].starts_with("["))
       return;
-    const std::optional<Operand> result = resultOf(instruction);
+    const std::optional<Operand> result = known ? Operand{*known} : resultOf(instruction);
     llvm::SmallVector<StringRef> names;
     llvm::SplitString(instruction.operands[0], names, "{},| \t");
     for (const StringRef name : names) {
@@ -147,19 +160,54 @@ private:
       registers.try_emplace(instruction.operands[0], *result);
   }
 
+  static bool isStrong(const Instruction &instruction) {
+    return instruction.effect() == Effect::Atomic || instruction.has("volatile") ||
+           instruction.has("mmio") || instruction.strength().ordering != Ordering::Legacy;
+  }
+
+  static AtomicOp operatorOf(const Instruction &instruction) {
+    using enum AtomicOp;
+    for (const auto &[qualifier, op] :
+         {std::pair("st", Exchange), {"exch", Exchange}, {"cas", CompareAndSwap}, {"inc", Increment}, {"dec", Decrement},
+          {"add", Add}, {"min", Min}, {"max", Max}, {"and", And}, {"or", Or}, {"xor", Xor}})
+      if (instruction.has(qualifier))
+        return op;
+    return Other;
+  }
+
+  /// Flags, tickets and locks are integers, and who waits for them needs their values.
+  std::optional<NodeId> signalOf(const Instruction &instruction, const Operand &address,
+                                 llvm::ArrayRef<StringRef> rest) {
+    const StringRef suffix = instruction.opcode.rsplit('.').second;
+    if (!isStrong(instruction) || !instruction.predicate.empty() || instruction.opcode.contains(".v2") ||
+        instruction.opcode.contains(".v4") ||
+        !llvm::is_contained({"b32", "u32", "s32", "b64", "u64", "s64"}, suffix))
+      return std::nullopt;
+    const ScalarType type{suffix.starts_with("s") ? ScalarType::Kind::Signed : ScalarType::Kind::Unsigned,
+                          static_cast<uint8_t>(instruction.width() * 8)};
+    if (instruction.effect() == Effect::Load)
+      return nodes.withStrength(instruction.strength(),
+                                nodes.detailed(true, nodes.load(type, address.value, address.source)));
+    const AtomicOp op = operatorOf(instruction);
+    Steps operands{address.value};
+    for (const StringRef name : rest)
+      if (const std::optional<NodeId> value = integerNamed(name))
+        operands.push_back(nodes.cast(type, *value));
+    if (operands.size() != rest.size() + 1 || rest.size() != (op == AtomicOp::CompareAndSwap ? 2 : 1))
+      return std::nullopt;
+    return nodes.atomic(op, instruction.strength(), type, operands, address.source);
+  }
+
   NodeId touch(const Instruction &instruction, NodeId address, unsigned width,
                const Spelled &source) {
     const ScalarType data{ScalarType::Kind::Float, static_cast<uint8_t>(width * 8)};
-    const bool isOrdered =
-        llvm::any_of(std::array{"volatile", "relaxed", "acquire", "release", "mmio"},
-                     [&](const char *order) { return instruction.has(order); });
     if (instruction.effect() == Effect::Load)
-      return nodes.detailed(isOrdered, nodes.load(data, address, source));
-    if (instruction.effect() == Effect::Atomic || isOrdered) {
-      const bool overwrites = instruction.effect() == Effect::Store || instruction.has("exch");
-      return nodes.detailed((instruction.has("cta") ? kWithinBlock : 0) |
-                                (overwrites ? kOverwrites : 0),
-                            nodes.make(Op::Atomic, data, {address}, width, source));
+      return nodes.withStrength(instruction.strength(),
+                                nodes.detailed(isStrong(instruction), nodes.load(data, address, source)));
+    if (isStrong(instruction)) {
+      const NodeId update = nodes.atomic(AtomicOp::Other, instruction.strength(), data, {address}, source);
+      nodes[update].detail |= operatorOf(instruction) == AtomicOp::Exchange ? kOverwrites : 0;
+      return update;
     }
     Steps stored;
     llvm::copy_if(sources, std::back_inserter(stored),
@@ -167,25 +215,27 @@ private:
     return nodes.store(address, nodes.unknown(data, opacity, stored, code), source);
   }
 
-  /// False if its address or its size is not known.
-  bool addAccess(const Instruction &instruction, NodeId condition) {
+  /// False if its address or its size is not known. `result` is set if that is followed.
+  bool addAccess(const Instruction &instruction, NodeId condition, std::optional<NodeId> &result) {
     const auto *first =
         llvm::find_if(instruction.operands, [](StringRef each) { return each.starts_with("["); });
     const std::optional<Operand> address =
-        first != instruction.operands.end() ? addressIn(*first) : std::nullopt;
+        first != instruction.operands.end() ? addressIn(*first, instruction) : std::nullopt;
     if (!address)
       return false;
     if (instruction.effect() == Effect::AsynchronousCopy) {
       // A fourth operand shortens the read.
       const std::optional<Operand> from =
-          instruction.operands.size() == 3 ? addressIn(instruction.operands[1]) : std::nullopt;
+          instruction.operands.size() == 3 ? addressIn(instruction.operands[1], instruction) : std::nullopt;
       const std::optional<NodeId> bytes =
           from ? integerNamed(instruction.operands[2]) : std::nullopt;
       if (from && bytes)
-        steps.push_back(nodes.when(condition, nodes.make(Op::CopyBytes, kVoid,
-                                                         {address->value, from->value, *bytes}, 0,
-                                                         {range, {}})));
+        steps.push_back(nodes.when(condition, nodes.asynchronousCopy(address->value, from->value, *bytes, range)));
       return bytes.has_value();
+    }
+    if (const std::optional<NodeId> signal = signalOf(instruction, *address, {std::next(first), instruction.operands.end()})) {
+      result = sources.emplace_back(nodes.keep(*signal, steps));
+      return true;
     }
     const unsigned width = instruction.width();
     for (unsigned done = 0; done < width; done += kWidestCommonAccess) {
@@ -211,6 +261,34 @@ private:
     opacity = Opacity::Exchanged;
     steps.push_back(whenWhole ? nodes.when(*whenWhole, nodes.barrier(scope, range))
                               : nodes.barrier(scope, range, BarrierKind::Partial));
+  }
+
+  /// Within a loop of the statement's own, a wait is made until it succeeds, and so as good as once.
+  bool addGate(const Instruction &instruction, std::optional<NodeId> condition) {
+    const bool isWait = instruction.has("try_wait") || instruction.has("test_wait");
+    if (!condition && !(isWait && instruction.predicate.empty()))
+      return false;
+    const std::optional<NodeId> gate = lowerGate(nodes, instruction, range, [&](StringRef name) {
+      const std::optional<Operand> address = addressIn(name, instruction);
+      return address ? address->value : integerNamed(name);
+    });
+    if (!gate)
+      return false;
+    opacity = Opacity::Exchanged;
+    if (!instruction.predicate.empty() || nodes.typeOf(*gate).isVoid()) {
+      steps.push_back(instruction.predicate.empty() ? *gate : nodes.when(*condition, *gate));
+      if (instruction.effect() == Effect::MemoryBarrier)
+        noteResult(instruction);
+    } else {
+      noteResult(instruction, nodes.keep(*gate, steps));
+    }
+    return true;
+  }
+
+  void addUnknown(const Instruction &instruction) {
+    addUnseen(UnseenCode::WritingAssembly);
+    addBarrier(Scope::Grid, std::nullopt);
+    noteResult(instruction);
   }
 
   /// A special register may stand for any of the coordinates.
@@ -247,25 +325,42 @@ private:
     case Effect::Store:
     case Effect::Atomic:
     case Effect::AsynchronousCopy:
-    case Effect::OtherRead:
-      if (effect == Effect::OtherRead || !condition || !addAccess(instruction, *condition))
+    case Effect::OtherRead: {
+      std::optional<NodeId> result;
+      if (effect == Effect::OtherRead || !condition || !addAccess(instruction, *condition, result))
         addUnseen(effect == Effect::Load || effect == Effect::OtherRead
                       ? UnseenCode::ReadingAssembly
                       : UnseenCode::WritingAssembly);
-      noteResult(instruction);
+      noteResult(instruction, result);
+      break;
+    }
+    case Effect::Fence:
+      steps.push_back(nodes.fence(instruction.strength(), range));
+      break;
+    case Effect::OwnWait:
+      // To take it for made orders no less.
+      if (!addGate(instruction, condition.value_or(nodes.constant(1, kBool))))
+        addUnseen(UnseenCode::ReadingAssembly);
+      break;
+    case Effect::BulkCopy:
+    case Effect::ClusterBarrier:
+    case Effect::MemoryBarrier:
+      if (!addGate(instruction, condition))
+        addUnknown(instruction);
       break;
     case Effect::WarpBarrier:
       addBarrier(Scope::Warp, std::nullopt);
       break;
     case Effect::BlockBarrier: {
       const size_t withoutCount = instruction.has("red") ? 3 : 1;
-      addBarrier(Scope::Block,
-                 instruction.operands.size() == withoutCount ? condition : std::nullopt);
+      if (const bool isWhole = instruction.operands.size() == withoutCount; isWhole || !addGate(instruction, condition))
+        addBarrier(Scope::Block, isWhole ? condition : std::nullopt);
       if (instruction.has("red"))
         noteResult(instruction);
       break;
     }
     case Effect::BlockArrival:
+      if (!addGate(instruction, condition))
       addBarrier(Scope::Block, std::nullopt);
       break;
     case Effect::Exit:
@@ -274,9 +369,7 @@ private:
                      nodes.make(Op::Abort, kVoid)));
       break;
     case Effect::Unknown:
-      addUnseen(UnseenCode::WritingAssembly);
-      addBarrier(Scope::Grid, std::nullopt);
-      noteResult(instruction);
+      addUnknown(instruction);
       break;
     }
   }

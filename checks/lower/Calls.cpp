@@ -69,7 +69,7 @@ NodeId FunctionLowering::launch(const clang::Expr &whole, NodeId kernel,
 
 NodeId FunctionLowering::kernelCall(const clang::CUDAKernelCallExpr &expression) {
   const clang::CallExpr *configuration = expression.getConfig();
-  if (configuration == nullptr || configuration->getNumArgs() < 3)
+  if (configuration == nullptr || configuration->getNumArgs() < 4)
     return nodes.nothing();
   // Grid, block, shared bytes and stream come last; in device code other arguments precede them.
   const auto given =
@@ -81,7 +81,7 @@ NodeId FunctionLowering::kernelCall(const clang::CUDAKernelCallExpr &expression)
   // The place of a launch is its chevrons, which may stand lines below the kernel's name.
   nodes[launched].range =
       unit.rangeOf({configuration->getCallee()->getBeginLoc(), configuration->getRParenLoc()});
-  return launched;
+  return nodes.sequence({launched, submit(*this, queueOf(*this, *given[3]), nodes[launched].range)});
 }
 
 NodeId FunctionLowering::trivialAssignment(const CallSite &site) {
@@ -134,10 +134,12 @@ NodeId FunctionLowering::call(CallSite site) {
   for (const clang::Expr *extra :
        site.arguments.drop_front(std::min<size_t>(callee.getNumParams(), site.arguments.size())))
     operands.push_back(lower(*extra));
-  const NodeId called =
+  NodeId called =
       nodes.make(Op::Call, type, operands, isQuery(callee) ? unit.functionIndex(callee) + 1 : 0,
                  spell(*site.expression));
   nodes.detailed(isLibrary ? cooperationOf(site) : Cooperation::AnyThreads, called);
+  if (isLibrary)
+    called = withStreamEffects(*this, site, called);
   if (callee.isNoReturn())
     return nodes.sequence({called, nodes.make(Op::Abort, kVoid)});
   if (isLibrary && isStatusCode(callee.getReturnType()) &&

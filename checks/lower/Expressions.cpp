@@ -167,8 +167,7 @@ NodeId FunctionLowering::globalAddress(const clang::VarDecl &variable) {
   const bool isOnDeviceAlone =
       (isWritten(variable.getAttr<clang::CUDADeviceAttr>()) ||
        isWritten(variable.getAttr<clang::CUDAConstantAttr>())) &&
-      llvm::none_of(variable.specific_attrs<clang::AnnotateAttr>(),
-                    [](const auto *note) { return note->getAnnotation() == "managed"; });
+      !isManaged(variable);
   return nodes.detailed(runsOnlyOnHost && isOnDeviceAlone,
                         nodes.make(Op::Global, kPointer, {}, global));
 }
@@ -347,7 +346,7 @@ NodeId FunctionLowering::increment(const clang::UnaryOperator &operation) {
           ? advance(before, nodes.constant(1), target.getType()->getPointeeType(), direction)
           : nodes.cast(type, nodes.binary(direction > 0 ? Operator::Add : Operator::Subtract, wide,
                                           nodes.cast(wide, before), nodes.constant(1, wide)));
-  const NodeId stored = nodes.store(address, after, spell(target));
+  const NodeId stored = nodes.detailed(target.getType().isVolatileQualified(), nodes.store(address, after, spell(target)));
   if (operation.isPrefix() && operation.isPRValue())
     return nodes.after(steps, stored);
   steps.push_back(stored);
@@ -438,7 +437,7 @@ NodeId FunctionLowering::assignment(const clang::BinaryOperator &operation) {
                                      nodes.load(type, address, spell(target)));
     result = nodes.cast(type, arithmetic(operation, before, result));
   }
-  const NodeId stored = nodes.store(address, result, spell(target));
+  const NodeId stored = nodes.detailed(target.getType().isVolatileQualified(), nodes.store(address, result, spell(target)));
   if (operation.isPRValue())
     return nodes.after(steps, stored);
   steps.push_back(stored);

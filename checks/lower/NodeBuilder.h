@@ -37,6 +37,8 @@ public:
     return id;
   }
 
+  NodeId count() const { return static_cast<NodeId>(function.nodes.size()); }
+
   NodeId nothing() { return make(Op::Sequence, kVoid); }
   NodeId sequence(llvm::ArrayRef<NodeId> steps) {
     return make(Op::Sequence, steps.empty() ? kVoid : typeOf(steps.back()), steps);
@@ -89,6 +91,34 @@ public:
   NodeId barrier(Scope scope, SourceRange range, BarrierKind meeting = BarrierKind::Whole) {
     return detailed(scope,
                     make(Op::Barrier, kVoid, {}, static_cast<int64_t>(meeting), {range, {}}));
+  }
+  NodeId withStrength(Strength strength, NodeId id) {
+    function.nodes[id].strength = strength;
+    return id;
+  }
+  NodeId fence(Strength strength, SourceRange range) {
+    return withStrength(strength, make(Op::Fence, kVoid, {}, 0, {range, {}}));
+  }
+  /// `scope` holds all that a wait may be for.
+  NodeId gate(GateOp op, llvm::ArrayRef<NodeId> operands, SourceRange range,
+              Scope scope = Scope::Block) {
+    return withStrength({scope}, detailed(op, make(Op::Gate, op == GateOp::Arrive ? kUInt64 : kVoid,
+                                                   operands, 0, {range, {}})));
+  }
+  NodeId atomic(AtomicOp op, Strength strength, ScalarType type, llvm::ArrayRef<NodeId> operands,
+                Spelled source) {
+    return withStrength(strength,
+                        detailed((op == AtomicOp::Exchange ? kOverwrites : 0U) |
+                                     static_cast<unsigned>(op) << kAtomicFlagBits,
+                                 make(Op::Atomic, type, operands, type.bytes(), std::move(source))));
+  }
+  NodeId asynchronousCopy(NodeId to, NodeId from, NodeId bytes, SourceRange range) {
+    return detailed(true, make(Op::CopyBytes, kVoid, {to, from, bytes}, 0, {range, {}}));
+  }
+  /// Between a pointer and its address within shared memory.
+  NodeId windowCast(ScalarType type, NodeId value) {
+    return typeOf(value).isPointer() == type.isPointer() ? cast(type, value)
+                                                         : detailed(true, cast(type, value));
   }
   NodeId assume(NodeId condition) {
     return make(Op::If, kVoid, {cast(kBool, condition), nothing(), make(Op::Abort, kVoid)});

@@ -198,6 +198,11 @@ uint32_t UnitLowering::virtualTableIndex(const clang::CXXRecordDecl &record,
   return indices[&record] = static_cast<uint32_t>(program.globals.size() - 1);
 }
 
+bool isManaged(const clang::VarDecl &variable) {
+  return llvm::any_of(variable.specific_attrs<clang::AnnotateAttr>(),
+                      [](const auto *note) { return note->getAnnotation() == "managed"; });
+}
+
 uint32_t UnitLowering::globalIndex(const clang::VarDecl &variable) {
   const auto index = static_cast<uint32_t>(program.globals.size());
   const auto [entry, isNew] = indices.try_emplace(variable.getCanonicalDecl(), index);
@@ -212,6 +217,7 @@ uint32_t UnitLowering::globalIndex(const clang::VarDecl &variable) {
   global.isExported = best.isExternallyVisible();
   global.isDynamicShared = global.space == MemorySpace::Shared && best.hasExternalStorage();
   global.isConst = best.getType().isConstant(ast) || best.getType()->isReferenceType();
+  global.isManaged = isManaged(best);
   if (best.hasGlobalStorage() && (global.space != MemorySpace::Host || !global.isConst))
     global.linkName = linkNameOf(best);
   if (initial != nullptr && global.space != MemorySpace::Shared) {

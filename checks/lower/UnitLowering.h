@@ -22,6 +22,7 @@ class Table;
 
 /// Empty for what is not a named class.
 llvm::StringRef classNameOf(clang::QualType type);
+bool isManaged(const clang::VarDecl &variable);
 
 /// What the functions of one file share while they are lowered: its tables and its types.
 class UnitLowering {

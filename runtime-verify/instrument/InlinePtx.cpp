@@ -218,7 +218,7 @@ void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abil
     for (const ptx::Instruction &instruction : ptx::instructionsIn(statement)) {
       using enum ptx::Effect;
       // These reach no memory that the run has made, but it cannot compute their results.
-      if (llvm::is_contained({AddressConversion, None, Sample, Collective}, instruction.effect())) {
+      if (llvm::is_contained({AddressConversion, None, Fence, OwnWait, Sample, Collective}, instruction.effect())) {
         canRun = false;
       } else if (instruction.effect() != Arithmetic) {
         body.halt(builder,

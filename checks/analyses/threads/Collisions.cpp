@@ -25,6 +25,17 @@ Expr differsIn(Inspection &inspection, Traits coordinates) {
   return differs;
 }
 
+/// Without known extents, any two blocks may share a cluster.
+Expr mayShareCluster(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  Expr shares = inspection.pool.boolean(true);
+  for (unsigned axis = 0; axis < kAxes && launch.cluster; ++axis) {
+    const Expr cluster = inspection.pool.binary(Operator::Divide, kUInt32, launch.blockIdx[axis], (*launch.cluster)[axis]);
+    shares = shares && equal(cluster, inspection.prover.inOtherThread(cluster));
+  }
+  return shares;
+}
+
 Expr isUnordered(Inspection &inspection, const Access &first, const Access &second) {
   prover::Prover &prover = inspection.prover;
   const auto inSamePhase = [&](Scope scope) {
@@ -52,8 +63,11 @@ Expr isUnordered(Inspection &inspection, const Access &first, const Access &seco
           : inSamePhase(Scope::Block) && (withinWarp || !equal(warp, prover.inOtherThread(warp)));
   if (inspection.launch.bufferOf(first).space == MemorySpace::Shared)
     return withinBlock && inSameBlock(inspection);
-  return inSamePhase(Scope::Grid) &&
-         (withinBlock || differsIn(inspection, Traits::of(SymbolKind::BlockIdx)));
+  Expr acrossBlocks = differsIn(inspection, Traits::of(SymbolKind::BlockIdx));
+  if (first.phase[Scope::Cluster] != first.phase[Scope::Grid] ||
+      second.phase[Scope::Cluster] != second.phase[Scope::Grid])
+    acrossBlocks = acrossBlocks && (inSamePhase(Scope::Cluster) || !mayShareCluster(inspection));
+  return inSamePhase(Scope::Grid) && (withinBlock || acrossBlocks);
 }
 
 class ValueComparison {

@@ -350,12 +350,23 @@ private:
       blurChanges(leaving.store, firstTest && values.opaque(kBool, Opacity::Carried));
     if (probeTest.isTrue() && probeDepartures.breaks.empty())
       state = State::dead();
-    // Spinning on a flag or a lock is how threads take turns without a barrier.
-    const auto polls = [](Expr condition) {
-      return condition.influences().hasAny(Traits::of(Opacity::Polled));
-    };
-    if (values.isInKernel && state.isLive && llvm::any_of(probeEnd.path, polls))
+    // It may have acquired what any thread has released, which only a run can tell.
+    if (state.isLive && polls())
       machine.blurPhase(Scope::Grid);
+  }
+
+  bool polls() const {
+    return values.isInKernel && llvm::any_of(probeEnd.path, [](Expr condition) {
+      return condition.influences().hasAny(Traits::of(Opacity::Polled));
+    });
+  }
+
+  /// A loop that does nothing but poll is a wait.
+  void markWait(size_t firstAccess) {
+    const auto own = llvm::drop_begin(machine.running->accesses, firstAccess);
+    if (llvm::none_of(own, [](const Access &each) { return each.kind == AccessKind::Write; }))
+      for (Access &access : own)
+        access.isAwaited = true;
   }
 
   void summariseRest() {
@@ -402,7 +413,10 @@ private:
                                   machine.copiesMet != copiesBefore)) {
       const llvm::SaveAndRestore inner(values.loopDepth,
                                        static_cast<uint16_t>(values.loopDepth + 1));
+      const size_t firstAccess = polls() ? machine.running->accesses.size() : 0;
       recordIteration();
+      if (polls())
+        markWait(firstAccess);
     }
     leave();
   }

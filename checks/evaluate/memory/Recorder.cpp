@@ -118,6 +118,10 @@ void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &sour
     access.alignment = alignmentOf(source, width);
     access.isVolatile = source.op == Op::Load && source.detail != 0;
     access.atomicFlags = source.op == Op::Atomic ? source.detail : 0;
+    access.strength = source.strength;
+    running->ordersByHand |= (access.isVolatile && object.space == MemorySpace::Global) ||
+                             source.strength.scope != Scope::Grid ||
+                             (source.op == Op::CopyBytes && source.detail != 0);
     subobjects.describe(target, access);
   }
 }
@@ -194,13 +198,30 @@ void Recorder::barrier(const Node &node) {
   const Phase before = machine.currentPhase();
   if (machine.isRecording() && scope != Scope::Warp)
     running->barriers.push_back(
-        {scope, state.path, before, node.range, running->accesses.size(),
+        {scope == Scope::Grid ? scope : Scope::Block, state.path, before, node.range, running->accesses.size(),
          llvm::ArrayRef(machine.branches)
              .drop_front(machine.branchesOutsideLoop.value_or(machine.branches.size()))});
   for (size_t level = 0; level <= node.detail; ++level)
     machine.setPhase(level, before.counts[level] + 1);
+  // What one thread has waited for, those that meet it here have waited for too.
+  for (size_t level = node.detail + 1; level < Phase::kWithoutExchanges; ++level)
+    if (const Expr count = before.counts[level];
+        count.has(SymbolKind::Opaque) && count.has(SymbolKind::ThreadIdx))
+      machine.setPhase(level, machine.unknownOf(kExact));
   if (meeting == BarrierKind::Whole)
     machine.setPhase(Phase::kWithoutExchanges, before.counts[Phase::kWithoutExchanges] + 1);
+}
+
+Expr Recorder::ordering(const Node &node) {
+  const llvm::SmallVector<Expr> given = machine.operands(node);
+  const auto op = static_cast<GateOp>(node.detail);
+  if (running != nullptr && (node.op == Op::Fence || op < GateOp::Trigger))
+    running->ordersByHand = true;
+  if (running != nullptr && node.op == Op::Gate && waitsForOthers(op)) {
+    running->lastSync = running->accesses.size();
+    machine.blurPhase(node.strength.scope);
+  }
+  return machine.unknownOf(node.type, Opacity::Exchanged, given);
 }
 
 Expr Recorder::warpCall(const Node &node) {

@@ -21,6 +21,8 @@ public:
   bool reachesBuffers(llvm::ArrayRef<Expr> arguments);
   void surfaceWrite(const Node &node, llvm::ArrayRef<Expr> given);
   void barrier(const Node &node);
+  /// For a fence or a gate. Counts do not tell what those order.
+  Expr ordering(const Node &node);
   Expr warpCall(const Node &node);
   void noteUnseenCode(Cooperation cooperation, llvm::ArrayRef<Expr> arguments);
 

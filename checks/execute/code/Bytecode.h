@@ -13,7 +13,7 @@ using Register = int32_t;
 /// Unless it says otherwise, each computes `to` from `a` and `b`. Jumps go to instruction `value`.
 enum class Code : uint8_t {
   Move,
-  Builtin, ///< `value` counts the coordinates of all four.
+  Builtin, ///< `value` counts the coordinates of all five.
   Global,  ///< The address of global `value`.
   Add32,   ///< These three are signed, and mark what wraps.
   Subtract32,
@@ -68,11 +68,13 @@ enum class Code : uint8_t {
 inline constexpr uint8_t kTested = 1;
 inline constexpr uint8_t kUsed = 2;
 inline constexpr uint8_t kWrittenThrough = 4;
+/// It is tested, or goes where the test of a flag may be: to a caller, a callee or other threads.
+inline constexpr uint8_t kDecides = 8;
 
 struct Instruction {
   Code code = Code::Abort;
   Code hidden = Code::Abort;
-  /// For a load.
+  /// For a load or an atomic.
   uint8_t use = kUsed;
   /// Whether its function may still get to a launch from here.
   bool mayLaunch : 1 = false;

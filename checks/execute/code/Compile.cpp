@@ -56,7 +56,7 @@ Code codeOf(Operator op, ScalarType result, ScalarType first, ScalarType second)
 class Compiler {
 public:
   Compiler(CodeTable &table, Bytecode &code)
-      : table(table), code(code), function(*code.routine.function), uses(function),
+      : table(table), code(code), function(*code.routine.function), uses(function, table.linker.program(code.routine.unit).globals),
         result(static_cast<Register>(function.locals.size() + function.registerCount)),
         top(result + 1) {}
 
@@ -329,7 +329,12 @@ private:
       return emit({.code = Code::Not, .to = to(), .a = given});
     }
     case Op::Cast:
-      return cast(node, to());
+      return node.detail != 0 ? withAll(Code::Effect, node, to()) : cast(node, to());
+    case Op::Atomic: {
+      const Register old = withAll(Code::Effect, node, to());
+      code.instructions.back().use = uses.ofNodes[id];
+      return old;
+    }
     case Op::Named:
     case Op::Try:
       return value(node.operands[0], wanted);

@@ -37,9 +37,9 @@ bool add(uint8_t &uses, unsigned more) {
 
 } // namespace
 
-LocalUses::LocalUses(const Function &function)
+LocalUses::LocalUses(const Function &function, llvm::ArrayRef<Global> globals)
     : isInMemory(function.locals.size()), ofLocals(function.locals.size()),
-      ofNodes(function.nodes.size()), function(function), ofRegisters(function.registerCount) {
+      ofNodes(function.nodes.size()), function(function), globals(globals), ofRegisters(function.registerCount) {
   findAddressesTaken();
   for (bool isGrowing = true; isGrowing;) {
     isGrowing = false;
@@ -80,6 +80,13 @@ void LocalUses::findAddressesTaken() {
   }
 }
 
+bool LocalUses::mayHoldFlag(NodeId address) const {
+  const Node &node = function.nodes[address];
+  if (node.op == Op::Offset || node.op == Op::Subobject)
+    return function.nodes[node.operands[1]].op == Op::Constant && mayHoldFlag(node.operands[0]);
+  return node.op == Op::Global ? globals[node.value].space == MemorySpace::Shared : namesLocal(node);
+}
+
 bool LocalUses::spread(const Node &node, uint8_t use) {
   bool isGrowing = false;
   const auto give = [&](size_t position, unsigned given) {
@@ -99,7 +106,7 @@ bool LocalUses::spread(const Node &node, uint8_t use) {
     break;
   case Op::Store:
     give(0, kAnyUse);
-    give(1, local ? use | ofLocals[*local] : kAnyUse);
+    give(1, local ? use | ofLocals[*local] : kAnyUse | (mayHoldFlag(node.operands[0]) ? kDecides : 0));
     break;
   case Op::Copy:
   case Op::CopyBytes:
@@ -115,7 +122,7 @@ bool LocalUses::spread(const Node &node, uint8_t use) {
   case Op::Loop:
   case Op::Switch:
     giveAll(node.type.isVoid() ? 0 : use);
-    give(0, kTested);
+    give(0, kTested | kDecides);
     break;
   case Op::Sequence:
     if (!node.operands.empty())
@@ -135,6 +142,11 @@ bool LocalUses::spread(const Node &node, uint8_t use) {
   case Op::Subobject:
   case Op::Unknown:
     giveAll(node.type.isBool() || node.type.isFloat() ? use & ~kWrittenThrough : use);
+    break;
+  case Op::Return:
+  case Op::Call:
+  case Op::Warp:
+    giveAll(kAnyUse | kDecides);
     break;
   default:
     giveAll(kAnyUse);

@@ -6,7 +6,7 @@ namespace indexlint::execute {
 
 /// What a function does with its locals and with what it loads, wherever in it that is.
 struct LocalUses {
-  explicit LocalUses(const Function &function);
+  LocalUses(const Function &function, llvm::ArrayRef<Global> globals);
 
   /// The local that an address is, if that can live in a register.
   std::optional<uint32_t> registerAt(const Node &address) const;
@@ -18,9 +18,12 @@ struct LocalUses {
 
 private:
   void findAddressesTaken();
+  /// A local, or a shared variable that is not indexed by thread.
+  bool mayHoldFlag(NodeId address) const;
   bool spread(const Node &node, uint8_t use);
 
   const Function &function;
+  llvm::ArrayRef<Global> globals;
   std::vector<uint8_t> ofRegisters;
 };
 

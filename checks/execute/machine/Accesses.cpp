@@ -25,6 +25,15 @@ uint64_t alignmentOf(const Bytecode &code, const Node &node, uint64_t bytes, Cod
   return std::has_single_bit(own) ? std::min<uint64_t>(own, kWidestCommonAccess) : 1;
 }
 
+/// A volatile read of shared memory is mostly of data, in code from before `__syncwarp()`.
+bool isPoll(const Instruction &site, MemorySpace space) {
+  if (site.node->detail == 0 || (space != MemorySpace::Global && space != MemorySpace::Shared))
+    return false;
+  return site.node->strength.ordering != Ordering::Legacy ||
+         ((site.use & kDecides) != 0 &&
+          (space == MemorySpace::Global || (site.isInLoop && (site.use & kUsed) == 0)));
+}
+
 Word updated(AtomicOp op, ScalarType type, Word old, llvm::ArrayRef<Word> given) {
   const auto by = [&](Operator which, Word other) {
     return compute(which, isComparison(which) ? kBool : type, type, old, type, other);
@@ -42,6 +51,10 @@ Word updated(AtomicOp op, ScalarType type, Word old, llvm::ArrayRef<Word> given)
     return choice(by(Operator::Equal, given[0]), given[1], old);
   case AtomicOp::Increment:
     return choice(by(Operator::Less, given[0]), by(Operator::Add, {1}), {0});
+  case AtomicOp::Decrement: {
+    const Word lower = by(Operator::Subtract, {1});
+    return choice(compute(Operator::Less, kBool, type, lower, type, given[0]), lower, given[0]);
+  }
   default:
     constexpr std::array kOperators{Operator::Add,   Operator::Subtract, Operator::Min,
                                     Operator::Max,   Operator::BitAnd,   Operator::BitOr,
@@ -79,7 +92,7 @@ Word Machine::garbageFrom(Thread &thread, const Instruction &site, Word address,
   if (origin == origins.end()) {
     const bool isOfLane = site.node->op == Op::Warp;
     const bool mayBeSet =
-        !isOfLane && !watcher && ((thread.way & kPolled) != 0 || mayBeOrderedAcrossBlocks);
+        !isOfLane && !watcher && (thread.knowledge.isBlind || mayBeOrderedAcrossBlocks);
     if (origins.size() == kMostOrigins || mayBeSet ||
         report(thread, isOfLane ? Kind::WarpMask : Kind::UnsetRead, *site.node, address, bytes) ==
             nullptr)
@@ -129,6 +142,8 @@ Memory::Region *Machine::reach(Thread &thread, const Instruction &site, Word add
         llvm::none_of(thread.frames,
                       [](const Frame &each) { return each.code->routine->hasModel; }))
       return fault(Kind::InvalidPointer);
+    if (isWithin && followsHost() && (pending || streams->isBusy()))
+      noteTouch(thread, node, address, bytes, kind);
     return isWithin ? region : nullptr;
   }
   if (region->isFreed || (region->isPageable && !region->hasEscaped))
@@ -138,6 +153,8 @@ Memory::Region *Machine::reach(Thread &thread, const Instruction &site, Word add
   if (address.bits % std::bit_ceil(bytes) != 0 && isSharedWithOthers(*region) &&
       address.bits % alignmentOf(*thread.frames.back().code, node, bytes, table) != 0)
     return fault(Kind::Misaligned);
+  if (isTraced)
+    noteTouch(thread, node, address, bytes, kind);
   return region;
 }
 
@@ -162,25 +179,28 @@ Word Machine::load(Thread &thread, const Instruction &site, Word address, uint64
   const Memory::Region *region = reach(thread, site, address, bytes, AccessKind::Read);
   if (watcher && watcher->suspects && watcher->suspects(site.node->range, address, bytes))
     return garbageFrom(thread, site, address, bytes);
+  const bool isVolatile = grid != nullptr && site.node->detail != 0;
   if (region == nullptr || bytes > sizeof(uint64_t)) {
     if (site.node->type.isPointer())
       losePointersAt(address);
-    return kUnknownWord;
+    return {0, kUnknown | (isVolatile ? kPolled : 0U)};
   }
-  const bool isPolled =
-      grid != nullptr && site.node->detail != 0 && region->space == MemorySpace::Global;
-  if (region->isWatched && !isPolled && site.use != 0)
+  const bool polls = isVolatile && isPoll(site, region->space);
+  const uint32_t polled = polls || (isVolatile && region->space == MemorySpace::Global) ? kPolled : 0U;
+  if (region->isWatched && !polls && site.use != 0)
     noteRead(thread, site, address, bytes);
   Word word = memory.load(address.bits, bytes);
   // Under a watcher, no other thread has filled what they share.
   if (word.marks == kOpen ||
       (watcher && choices && !word.isKnown() && region->space != MemorySpace::Local))
-    word = choose(address.bits, site.node->type);
+    word = choose(address.bits, site.node->type, polls && site.isInLoop);
+  if (polls && !watcher)
+    poll(thread, site, address, bytes, lastWriteTo(address, bytes), false, false);
   if (word.marks == kUnset)
-    return grid != nullptr && !watcher ? garbageFrom(thread, site, address, bytes) : kUnknownWord;
-  word.marks |= (address.marks & kInherited) | (address.isKnown() ? 0U : kUnknown) |
-                (isPolled ? kPolled : 0U);
-  return word;
+    word = grid != nullptr && !watcher ? garbageFrom(thread, site, address, bytes) : kUnknownWord;
+  else
+    word.marks |= (address.marks & kInherited) | (address.isKnown() ? 0U : kUnknown);
+  return {word.bits, word.marks | polled};
 }
 
 void Machine::store(Thread &thread, const Instruction &site, Word address, uint64_t bytes,
@@ -202,6 +222,7 @@ void Machine::store(Thread &thread, const Instruction &site, Word address, uint6
   if (bytes > sizeof(uint64_t) || (isAlone && isShared))
     return memory.forget(address.bits, bytes);
   region->holdsPointers |= bytes == sizeof(uint64_t) && !site.node->type.isFloat();
+  const bool maySignal = region->isWatched && order.isInUse && !site.node->type.isFloat();
   if (region->isWatched || !isSure(thread, *region)) {
     Word old = memory.load(address.bits, bytes);
     old = old.marks == kOpen ? kUnknownWord : old;
@@ -216,6 +237,8 @@ void Machine::store(Thread &thread, const Instruction &site, Word address, uint6
       noteWrite(thread, site, address, bytes, Change::Unknown);
     }
   }
+  if (maySignal)
+    signal(thread, site, address, true);
   memory.store(address.bits, bytes, value);
 }
 
@@ -233,7 +256,7 @@ Word Machine::atomic(Thread &thread, const Instruction &site, llvm::ArrayRef<Wor
                  ? memory.load(address.bits, node.value)
                  : kUnknownWord;
   if (old.marks == kOpen || (watcher && choices && !old.isKnown()))
-    old = choose(address.bits, node.type);
+    old = choose(address.bits, node.type, (site.use & kDecides) != 0);
   if (isSuspect || (old.marks == kUnset && grid != nullptr && !watcher))
     old = garbageFrom(thread, site, address, node.value);
   old = {extended(old.bits, node.type), old.marks == kUnset ? kUnknown : old.marks};
@@ -245,10 +268,17 @@ Word Machine::atomic(Thread &thread, const Instruction &site, llvm::ArrayRef<Wor
     value = old;
   if (value.isGarbage() && memory[regionOf(address.bits)].space == MemorySpace::Global)
     useGarbage(thread, node, std::exchange(value, kUnknownWord));
-  if (memory[regionOf(address.bits)].isWatched)
-    noteWrite(thread, site, address, node.value,
-              old.isKnown() && value.isKnown() && old.bits == value.bits ? Change::None
-                                                                         : Change::Some);
+  if (memory[regionOf(address.bits)].isWatched) {
+    const bool changes = !old.isKnown() || !value.isKnown() || old.bits != value.bits;
+    const AtomicOp op = atomicOpOf(node.detail);
+    const bool takesLock = changes && old.isKnown() && old.bits == 0 &&
+                           (op == AtomicOp::Exchange || op == AtomicOp::CompareAndSwap);
+    const Shadow::Touch before = lastWriteTo(address, node.value);
+    noteWrite(thread, site, address, node.value, changes ? Change::Some : Change::None);
+    signal(thread, site, address, changes);
+    if ((site.use != 0 || node.strength.acquires()) && std::cmp_less_equal(node.value, sizeof(uint64_t)))
+      poll(thread, site, address, node.value, before, takesLock, changes);
+  }
   if (thread.isInDoubt() || (!value.isKnown() && !value.isGarbage()) ||
       std::cmp_greater(node.value, sizeof(uint64_t)))
     memory.forget(address.bits, node.value);

@@ -1,48 +1,15 @@
 #include "checks/execute/machine/Machine.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Sequence.h"
 
 namespace indexlint::execute {
 namespace {
 
-constexpr auto kRanks = static_cast<uint32_t>(kMaxThreadsPerBlock);
-constexpr auto kLanes = static_cast<uint32_t>(kWarpSize);
 constexpr int64_t kStepsOfThread = 12;
-constexpr int64_t kStepsOfWait = 6;
+/// A loop that polls need not be a wait, so it gets more rounds when nothing else can move.
+constexpr std::array<uint32_t, 3> kPatience{2, 32, 512};
 
-uint32_t sourceLane(WarpOp op, uint32_t lane, uint32_t operand, uint32_t width) {
-  width = std::clamp(width, 1U, kLanes);
-  const uint32_t first = lane - (lane % width);
-  const uint32_t delta = operand % kLanes;
-  if (op == WarpOp::Index)
-    return first + (operand % width);
-  if (op == WarpOp::Up)
-    return lane >= first + delta ? lane - delta : lane;
-  const uint32_t source = op == WarpOp::Down ? lane + delta : lane ^ delta;
-  return source < first + width ? source : lane;
-}
-
-const Instruction &siteOf(const Thread &waiting) { return *std::prev(waiting.next); }
-
-/// The mask, the value, the lane and the width of its warp call.
-const Word *operandsOf(Thread &waiting) { return waiting.locals() + siteOf(waiting).a; }
-
-uint32_t maskOf(Thread &waiting) {
-  return static_cast<uint32_t>(operandsOf(waiting)[0].bits) | 1U << waiting.rank % kLanes;
-}
-
-Word resultOf(Vote vote, llvm::ArrayRef<Thread *> lanes, uint32_t present) {
-  Word ballot;
-  for (const auto [lane, each] : llvm::enumerate(lanes))
-    if ((present >> lane & 1U) != 0) {
-      const Word value = operandsOf(*each)[1];
-      ballot = {ballot.bits | (value.bits != 0 ? 1U << lane : 0), ballot.marks | value.marks};
-    }
-  if (vote == Vote::Any || vote == Vote::All)
-    ballot.bits = (vote == Vote::Any ? ballot.bits != 0 : ballot.bits == present) ? 1 : 0;
-  return vote != Vote::Other ? ballot : Word{0, ballot.marks | kUnknown};
-}
+uint32_t volumeOf(const Triple &sides) { return static_cast<uint32_t>(sides[0] * sides[1] * sides[2]); }
 
 } // namespace
 
@@ -51,48 +18,88 @@ void Machine::beginLaunch(const Grid &launched) {
   for (const RegionId id : writable)
     memory[id].isWatched = !watcher;
   grid = &launched;
-  dynamicShared = memory.add(
-      {.space = MemorySpace::Shared, .bytes = launched.sharedBytes, .isWatched = !watcher},
-      kUnsetByte);
-  isUncertain = mayBeOrderedAcrossBlocks = false;
+  sharedVariables = {{.space = MemorySpace::Shared, .bytes = launched.sharedBytes, .isWatched = !watcher}};
+  isUncertain = mayBeOrderedAcrossBlocks = hasPolled = false;
   ways = 0;
+  patience = kPatience.front();
+  order.beginLaunch();
   chosenElements.clear();
 }
 
 void Machine::endLaunch(bool isWhole) {
+  retireAll();
   for (const RegionId id : writable)
     memory[id].isWatched = false;
-  memory.release(std::exchange(dynamicShared, 0));
+  for (const std::vector<RegionId> &regions : std::exchange(spareShared, {}))
+    for (const RegionId id : regions)
+      if (id != 0)
+        memory.release(id);
   const Grid &launched = *std::exchange(grid, nullptr);
   if (!isWhole)
     passOver(launched.kernel, launched.arguments);
+  // Kernels that poll may order themselves, whatever their streams.
+  if (std::exchange(isTraced, false) && pending && hasPolled)
+    pending->footprint = {};
   isAbandoned = false;
   shadow.clear();
   addressMarks.clear();
   blocksRun.clear();
   origins.clear();
+  globalGates.clear();
 }
 
-void Machine::beginBlock(const Triple &blockIdx) {
-  blocksRun.push_back(blockIdx);
-  blockStart = lastBlockBarrier = ++time;
-  isAbandoned = mayBeOrdered = false;
-  for (const RegionId id :
-       llvm::concat<RegionId>(sharedVariables, llvm::MutableArrayRef(dynamicShared)))
-    memory.fill(addressOf(id), memory[id].bytes, kUnsetByte);
+Cluster &Machine::beginCluster(const Triple &blockIdx) {
+  isAbandoned = false;
+  Cluster &cluster = resident.emplace_back();
+  cluster.start = ++order.time;
+  const Triple sides = watcher ? Triple{1, 1, 1} : grid->cluster;
+  cluster.blocks.resize(volumeOf(sides));
+  for (const auto [rank, block] : llvm::enumerate(cluster.blocks)) {
+    block = {&cluster, static_cast<uint32_t>(blocksRun.size()), cluster.start};
+    Triple &index = blocksRun.emplace_back(coordinatesOf(static_cast<int64_t>(rank), sides));
+    for (unsigned axis = 0; axis < kAxes; ++axis)
+      index[axis] += blockIdx[axis] - (blockIdx[axis] % sides[axis]);
+    if (spareShared.empty())
+      continue;
+    block.shared = std::move(spareShared.back());
+    spareShared.pop_back();
+    for (const RegionId id : block.shared)
+      if (id != 0)
+        memory.fill(addressOf(id), memory[id].bytes, kUnsetByte);
+  }
+  return cluster;
 }
 
-void Machine::start(Thread &thread, const ThreadId &which) {
+void Machine::retire(std::list<Cluster>::iterator cluster) {
+  turnTo(nullptr);
+  for (Block &block : cluster->blocks) {
+    for (Thread *thread : block.living)
+      if (thread != nullptr)
+        end(*spareThreads.emplace_back(thread));
+    spareShared.push_back(std::move(block.shared));
+  }
+  resident.erase(cluster);
+}
+
+void Machine::retireAll() {
+  while (!resident.empty())
+    retire(resident.begin());
+  for (auto &[address, gate] : globalGates)
+    gate.waiters.clear();
+}
+
+void Machine::start(Thread &thread, Block &block, const Triple &threadIdx) {
+  static_cast<OrderState &>(thread) = {};
+  thread.block = &block;
   auto *builtin = thread.builtins.begin();
-  for (const Triple &triple : {which.threadIdx, which.blockIdx, grid->threads, grid->blocks})
+  for (const Triple &triple : {threadIdx, blocksRun[block.ordinal], grid->threads, grid->blocks, grid->cluster})
     builtin =
         llvm::transform(triple, builtin, [](int64_t each) { return static_cast<uint32_t>(each); });
-  const auto [x, y, z] = which.threadIdx;
+  const auto [x, y, z] = threadIdx;
   thread.rank = static_cast<uint32_t>((((z * grid->threads[1]) + y) * grid->threads[0]) + x);
-  thread.number = (static_cast<uint32_t>(blocksRun.size() - 1) * kRanks) + thread.rank + 1;
+  thread.number = HappensBefore::numberOf(block.ordinal, thread.rank);
   thread.way = grid->marks;
   thread.wait = Wait::Nothing;
-  thread.writesSeen = thread.readsSeen = 0;
   fuel -= kStepsOfThread;
   Bytecode &code = table.codeAt(grid->kernel);
   llvm::SmallVector<Word, 8> arguments(grid->arguments.begin(), grid->arguments.end());
@@ -118,196 +125,100 @@ void Machine::start(Thread &thread, const ThreadId &which) {
 }
 
 void Machine::runThread(const ThreadId &which) {
-  beginBlock(which.blockIdx);
+  Block &block = beginCluster(which.blockIdx).blocks.front();
+  turnTo(&block);
   Thread thread;
-  start(thread, which);
+  start(thread, block, which.threadIdx);
   resume(thread);
   end(thread);
+  retireAll();
   isUncertain |= fuel <= 0;
 }
 
-bool Machine::runBlock(const Triple &blockIdx) {
-  beginBlock(blockIdx);
-  const Triple &sides = grid->threads;
-  const auto count = static_cast<uint32_t>(sides[0] * sides[1] * sides[2]);
-  const auto goesOn = [&] { return fuel > 0 && !isAbandoned && !hasHalted; };
-  living.assign(count, nullptr);
-  size_t waiting = 0;
+void Machine::giveTurn(Thread *&thread) {
+  Block &block = *thread->block;
+  resume(*thread);
+  if (thread->wait != Wait::Ended)
+    return;
+  if (block.cluster->blocks.size() > 1)
+    order.arrive(block.cluster->barrier, *thread);
+  --block.alive;
+  spareThreads.push_back(std::exchange(thread, nullptr));
+}
+
+void Machine::startThreads(Block &block) {
+  turnTo(&block);
+  const uint32_t count = volumeOf(grid->threads);
+  block.living.resize(count);
   // The last thread goes second, since the steps may not last until its turn.
   for (uint32_t turn = 0; turn < count && goesOn(); ++turn) {
-    const uint32_t rank = turn < 2 ? turn * (count - 1) : turn - 1;
-    Thread &thread = waiting < threads.size() ? threads[waiting] : threads.emplace_back();
-    start(thread,
-          {blockIdx, {rank % sides[0], rank / sides[0] % sides[1], rank / sides[0] / sides[1]}});
-    resume(thread);
-    if (thread.wait != Wait::Ended) {
-      living[rank] = &thread;
-      ++waiting;
-    }
+    uint32_t rank = turn < 2 ? turn * (count - 1) : turn - 1;
+    rank = isReversed ? count - 1 - rank : rank;
+    if (spareThreads.empty())
+      spareThreads.push_back(&threads.emplace_back());
+    Thread *&thread = block.living[rank] = spareThreads.back();
+    spareThreads.pop_back();
+    ++block.alive;
+    start(*thread, block, coordinatesOf(rank, grid->threads));
+    giveTurn(thread);
   }
-  while (waiting > 0 && goesOn() && release())
-    for (Thread *&thread : living) {
-      if (thread == nullptr || thread->wait != Wait::Nothing)
-        continue;
-      resume(*thread);
-      if (thread->wait == Wait::Ended) {
-        thread = nullptr;
-        --waiting;
-      }
-    }
-  for (Thread *thread : living)
-    if (thread != nullptr)
-      end(*thread);
-  return waiting == 0 && goesOn();
 }
 
-void Machine::waitAt(Thread &thread, const Instruction &instruction) {
-  const Node &node = *instruction.node;
-  if (grid == nullptr)
-    return;
-  fuel -= kStepsOfWait;
-  const bool isCall = node.op == Op::Warp;
-  if (watcher && (isCall || node.op == Op::Barrier)) {
-    isAbandoned |= watcher->observes && watcher->observes(node.range, {}, 0);
-    for (const Word each : llvm::ArrayRef(thread.locals() + instruction.a, instruction.b))
-      if (watcher->isAlone && each.isGarbage())
-        useGarbage(thread, node, each);
-  }
-  if (watcher && watcher->isAlone)
-    return;
-  if (!isCall && node.op != Op::Barrier) {
-    const auto cooperation =
-        static_cast<Cooperation>(node.op == Op::Call ? node.detail : node.value);
-    mayBeOrdered = true;
-    mayBeOrderedAcrossBlocks |= cooperation == Cooperation::AnyThreads;
-    thread.wait = Wait::Maybe;
-  } else if (isCall) {
-    const Word mask = operandsOf(thread)[0];
-    thread.wait = mask.isKnown() ? Wait::Lanes : Wait::Turn;
-    if (mask.isKnown() && maskOf(thread) != static_cast<uint32_t>(mask.bits))
-      report(thread, Replay::Fault::WarpMask, node, mask);
-  } else if (const bool isPartial = static_cast<BarrierKind>(node.value) == BarrierKind::Partial;
-             static_cast<Scope>(node.detail) == Scope::Warp) {
-    thread.wait = isPartial ? Wait::Turn : Wait::Warp;
-  } else {
-    // Which threads meet there is not followed, and other blocks are not running.
-    isAbandoned |= !watcher && (isPartial || static_cast<Scope>(node.detail) == Scope::Grid);
-    thread.wait = isPartial ? Wait::Turn : Wait::Block;
-  }
-  isAbandoned |= thread.isInDoubt();
-}
-
-void Machine::exchange(llvm::ArrayRef<Thread *> lanes, uint32_t present) {
-  std::array<Word, kLanes> results;
-  for (const auto [lane, thread] : llvm::enumerate(lanes)) {
-    if ((present >> lane & 1U) == 0)
-      continue;
-    const Instruction &site = siteOf(*thread);
-    const Word *given = operandsOf(*thread);
-    const auto op = static_cast<WarpOp>(site.node->detail);
-    const uint32_t source = sourceLane(op, lane, given[2].bits, given[3].bits);
-    if (op == WarpOp::Meet)
-      results[lane] = resultOf(static_cast<Vote>(site.node->value), lanes, present);
-    else if (!given[2].isKnown() || !given[3].isKnown())
-      results[lane] = kUnknownWord;
-    else if ((present >> source & 1U) != 0)
-      results[lane] = operandsOf(*lanes[source])[1];
-    else
-      results[lane] = garbageFrom(*thread, site, {source}, 0);
-  }
-  for (const auto [lane, thread] : llvm::enumerate(lanes))
-    if ((present >> lane & 1U) != 0) {
-      const Instruction &site = siteOf(*thread);
-      thread->locals()[site.to] = {extended(results[lane].bits, site.node->type),
-                                   results[lane].marks};
-      thread->wait = Wait::Nothing;
-    }
-}
-
-bool Machine::releaseInWarp(llvm::ArrayRef<Thread *> lanes) {
-  const auto those = [&](auto isWanted) {
-    uint32_t mask = 0;
-    for (const auto [lane, thread] : llvm::enumerate(lanes))
-      mask |= thread != nullptr && isWanted(*thread) ? 1U << lane : 0;
-    return mask;
-  };
-  const uint32_t alive = those([](Thread &) { return true; });
-  bool isMoving = false;
-  for (Thread *thread : lanes) {
-    if (thread == nullptr || thread->wait != Wait::Lanes)
-      continue;
-    const uint32_t mask = maskOf(*thread);
-    if (const uint32_t present =
-            those([&](Thread &each) { return each.wait == Wait::Lanes && maskOf(each) == mask; });
-        present == (mask & alive)) {
-      exchange(lanes, present);
-      isMoving = true;
-    }
-  }
-  uint32_t going = those([](Thread &each) { return each.wait == Wait::Turn; });
-  // Where the other lanes are held up for good, the warp call that follows tells of it.
-  if (going == 0 && !isMoving)
-    going = those([](Thread &each) { return each.wait == Wait::Warp; });
-  time += going != 0 ? 1 : 0;
-  for (const auto [lane, thread] : llvm::enumerate(lanes)) {
-    if ((going >> lane & 1U) == 0)
-      continue;
-    const Node &node = *siteOf(*thread).node;
-    thread->wait = Wait::Nothing;
-    thread->readsSeen = time;
-    if (node.op != Op::Barrier || static_cast<BarrierKind>(node.value) != BarrierKind::Exchange)
-      thread->writesSeen = time;
-  }
-  return isMoving || going != 0;
-}
-
-void Machine::releaseBlock() {
-  const Thread *first = nullptr;
-  for (Thread *thread : living) {
-    if (thread == nullptr)
-      continue;
-    first = first != nullptr ? first : thread;
-    if (const Node &own = *siteOf(*thread).node;
-        own.range != siteOf(*first).node->range && !mayBeOrdered && !watcher) {
-      if (Fault *fault = report(*first, Replay::Fault::DivergentBarrier, *siteOf(*first).node)) {
-        fault->other = &own;
-        fault->otherThread = thread->id();
-      }
-      isAbandoned = true;
-    }
-    thread->wait = Wait::Nothing;
-  }
-  lastBlockBarrier = ++time;
-}
-
-bool Machine::release() {
-  fuel -= static_cast<int64_t>(living.size());
-  bool isMoving = false;
-  for (llvm::ArrayRef<Thread *> rest = living; !rest.empty();
-       rest = rest.drop_front(std::min<size_t>(kLanes, rest.size())))
-    isMoving |= releaseInWarp(rest.take_front(kLanes));
-  if (isMoving)
-    return true;
-  for (Thread *thread : living)
-    if (thread != nullptr && thread->wait == Wait::Maybe) {
-      thread->wait = Wait::Nothing;
-      isMoving = true;
-    }
-  if (isMoving) {
-    lastBlockBarrier = ++time;
-    return true;
-  }
-  bool isStuck = false;
-  for (Thread *thread : living)
-    if (thread != nullptr && thread->wait == Wait::Lanes) {
-      isStuck = true;
-      if (!mayBeOrdered)
-        report(*thread, Replay::Fault::WarpMask, *siteOf(*thread).node, operandsOf(*thread)[0]);
-    }
-  if (isStuck)
+bool Machine::advance(Block &block) {
+  if (block.alive == 0 || (block.isStalled && !wakeSpinners(block, false)))
     return false;
-  releaseBlock();
+  turnTo(&block);
+  const size_t count = block.living.size();
+  for (bool isMoving = true; isMoving && goesOn();) {
+    block.isStalled = true;
+    for (size_t turn = 0; turn < count; ++turn)
+      if (Thread *&thread = block.living[isReversed ? count - 1 - turn : turn];
+          thread != nullptr && thread->wait == Wait::Nothing)
+        giveTurn(thread);
+    // A gate that has opened has cleared the flag.
+    isMoving = block.alive > 0 && goesOn() && (!block.isStalled || release(block));
+  }
   return true;
+}
+
+void Machine::runResident() {
+  for (bool isMoving = true; isMoving && goesOn();) {
+    isMoving = false;
+    for (auto next = resident.begin(); next != resident.end() && goesOn();) {
+      const auto cluster = next++;
+      --fuel;
+      for (Block &block : cluster->blocks)
+        isMoving |= advance(block);
+      isMoving |= openClusterBarrier(*cluster);
+      if (llvm::all_of(cluster->blocks, [](const Block &block) { return block.alive == 0; }))
+        retire(cluster);
+    }
+  }
+}
+
+bool Machine::runBlock(const Triple &blockIdx) {
+  for (Block &block : beginCluster(blockIdx).blocks)
+    startThreads(block);
+  runResident();
+  if (!goesOn())
+    retireAll();
+  return goesOn();
+}
+
+bool Machine::finishBlocks(bool areAll) {
+  for (size_t level = 0; !resident.empty() && goesOn() && level + 1 < kPatience.size();) {
+    const std::pair before(changes, spareThreads.size());
+    const bool isReleased = releaseGrid(areAll);
+    patience = kPatience[isReleased ? 0 : level + 1];
+    for (Cluster &cluster : resident)
+      for (Block &block : cluster.blocks)
+        wakeSpinners(block, true);
+    runResident();
+    level = isReleased || before != std::pair(changes, spareThreads.size()) ? 0 : level + 1;
+  }
+  const bool hasEnded = resident.empty();
+  retireAll();
+  return hasEnded;
 }
 
 } // namespace indexlint::execute

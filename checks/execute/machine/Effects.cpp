@@ -85,6 +85,7 @@ bool Machine::runMain(link::Routine main, unsigned argumentCount, Launcher onLau
 
 void Machine::runApart(link::Routine routine, llvm::ArrayRef<Word> arguments) {
   const llvm::SaveAndRestore onHost(grid, static_cast<const Grid *>(nullptr));
+  const llvm::SaveAndRestore apartFromStreams(isTraced, false);
   const llvm::SaveAndRestore noLaunches(launcher, Launcher());
   const llvm::SaveAndRestore unwatched(watcher, std::optional<Watcher>());
   Thread apart;
@@ -93,24 +94,21 @@ void Machine::runApart(link::Routine routine, llvm::ArrayRef<Word> arguments) {
   end(apart);
 }
 
-RegionId Machine::makeGlobal(CodeTable::GlobalPlace place) {
-  const Program &program = table.linker.program(place.unit);
-  const Global &variable = program.globals[place.index];
-  const bool isShared = variable.space == MemorySpace::Shared;
-  const RegionId id = memory.add(
-      {.space = variable.space,
-       .bytes =
-           variable.variable.isSizeGuessed ? kEndless : variable.variable.bytes.value_or(kEndless),
-       .name = variable.variable.name,
-       .origin = variable.variable.range,
-       .global = &variable,
-       .isWatched = isShared || (grid != nullptr && variable.space == MemorySpace::Global)},
-      isShared ? kUnsetByte : kUnknownByte);
-  if (isShared)
-    sharedVariables.push_back(id);
-  else if (!variable.isConst)
+Allocation Machine::allocationOf(const Global &variable) {
+  return {.space = variable.space,
+          .bytes = variable.variable.isSizeGuessed ? kEndless : variable.variable.bytes.value_or(kEndless),
+          .name = variable.variable.name,
+          .origin = variable.variable.range,
+          .global = &variable,
+          .isOnBothSides = variable.isManaged};
+}
+
+RegionId Machine::makeGlobal(const Global &variable) {
+  const RegionId id = memory.add(allocationOf(variable), kUnknownByte);
+  if (!variable.isConst)
     (variable.space == MemorySpace::Host ? globalsOnHost : globalsOnDevice).push_back(id);
-  if (memory[id].isWatched && !isShared)
+  memory[id].isWatched = grid != nullptr && !watcher && variable.space == MemorySpace::Global;
+  if (memory[id].isWatched)
     writable.insert(id);
   return id;
 }
@@ -119,17 +117,14 @@ Word Machine::global(uint32_t number) {
   const CodeTable::GlobalPlace place = table.globals[number];
   const Program &program = table.linker.program(place.unit);
   const Global &variable = program.globals[place.index];
-  if (variable.isDynamicShared) {
-    if (Memory::Region &shared = memory[dynamicShared]; shared.name.empty())
-      shared.name = variable.variable.name;
-    return dynamicShared != 0 ? Word{addressOf(dynamicShared)} : kUnknownWord;
-  }
   globals.resize(std::max(globals.size(), table.globals.size()));
+  if (variable.space == MemorySpace::Shared)
+    return sharedVariable(number, variable);
   if (globals[number] == 0 && !variable.linkName.empty() && (variable.isExported || watcher))
     globals[number] = linkedGlobals.lookup(variable.linkName);
   if (globals[number] != 0)
     return {addressOf(globals[number])};
-  const Word address{addressOf(globals[number] = makeGlobal(place))};
+  const Word address{addressOf(globals[number] = makeGlobal(variable))};
   if (variable.isExported && !variable.linkName.empty())
     linkedGlobals[variable.linkName] = regionOf(address.bits);
   const auto [writers, isNew] = globalWriters.try_emplace(place.unit);
@@ -142,7 +137,7 @@ Word Machine::global(uint32_t number) {
       !variable.isConst && (variable.isModified || (variable.isExported && mainUnit)) &&
       (!mainUnit ||
        (variable.space == MemorySpace::Host ? mayHaveSetHostGlobals : mayHaveSetDeviceGlobals));
-  if (variable.initialiser && variable.space != MemorySpace::Shared && !isSetAtStartUp &&
+  if (variable.initialiser && !isSetAtStartUp &&
       !mayHaveChanged)
     runApart({&program.functions[*variable.initialiser], place.unit}, address);
   return address;
@@ -162,7 +157,8 @@ Word Machine::allocate(Thread &thread, const Node &node, Word bytes) {
                                   .name = node.text,
                                   .origin = node.range,
                                   .isPageable = space == MemorySpace::Host && grid == nullptr,
-                                  .isOnDeviceAlone = isOnDevice},
+                                  .isOnDeviceAlone = isOnDevice,
+ .isOnBothSides = (node.value & kOnBothSides) != 0},
                                  isOnDevice && isSized ? kUnsetByte : kUnknownByte);
   memory[id].sizeMarks = bytes.marks & (kChosen | kMadeUp | kTypical);
   return {addressOf(id)};
@@ -192,6 +188,9 @@ void Machine::runFill(Thread &thread, const Instruction &instruction, llvm::Arra
     if (choices)
       byte = instruction.isInLoop || isArray ? kOpenData : kOpenSize;
   }
+  if (const Memory::Region *region = given[0].isKnown() ? memory.find(given[0].bits) : nullptr;
+      followsHost() && region != nullptr && region->isOnBothSides && given[1].isKnown())
+    noteTouch(thread, node, given[0], given[1].bits, AccessKind::Write);
   fill(thread, given[0], given[1], byte);
 }
 
@@ -240,6 +239,8 @@ Word Machine::effect(Thread &thread, const Instruction &instruction) {
   case Op::Allocate:
     return allocate(thread, node, given[0]);
   case Op::Free:
+    if (followsHost() && region != nullptr && region->isOnDeviceAlone)
+      noteTransfer(thread, node, given);
     if (region != nullptr && !thread.isInDoubt() && region->space == MemorySpace::Global)
       region->isFreed = true;
     break;
@@ -247,6 +248,7 @@ Word Machine::effect(Thread &thread, const Instruction &instruction) {
     if (region != nullptr) {
       region->isPageable = false;
       region->isPinned = true;
+      region->isOnBothSides |= region->space == MemorySpace::Host;
     }
     return given[0];
   case Op::Grow:
@@ -275,6 +277,8 @@ Word Machine::effect(Thread &thread, const Instruction &instruction) {
       hasHalted = true;
     break;
   case Op::Transfer:
+    if (followsHost())
+      noteTransfer(thread, node, given);
     readBacks +=
         node.detail == 0 && region != nullptr && region->space == MemorySpace::Global ? 1 : 0;
     break;
@@ -285,6 +289,22 @@ Word Machine::effect(Thread &thread, const Instruction &instruction) {
   case Op::Warp:
     waitAt(thread, instruction);
     break;
+  case Op::Fence:
+    if (grid != nullptr && !watcher)
+      order.fence(thread, node.strength);
+    break;
+  case Op::Gate:
+    return passGate(thread, instruction, given);
+  case Op::Stream:
+    if (followsHost()) {
+      orderStreams(thread, node, given);
+      fuel -= streams->takeCost();
+    }
+    break;
+  case Op::Remote:
+    return inOtherBlock(given[0], given[1]);
+  case Op::Cast:
+    return convertShared(given[0], node.type);
   case Op::Tensor:
   case Op::Keep:
   case Op::Unseen:

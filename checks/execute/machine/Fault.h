@@ -6,6 +6,9 @@
 
 namespace indexlint::execute {
 
+/// What two accesses that race lack, where that is more than a barrier.
+enum class Gap : uint8_t { Barrier, NoRelease, NoAcquire, NarrowAtomic, OutsideLock, CopyInFlight };
+
 /// Something that went wrong in a run, on a way and at an address that rest on no unknown.
 struct Fault {
   Replay::Fault kind = Replay::Fault::None;
@@ -28,7 +31,14 @@ struct Fault {
   bool isOnlyStale = false;
   /// For a race: both accesses only store.
   bool isOfStores = false;
+  /// For a race: the narrowest that holds both threads.
+  Scope scope = Scope::Block;
+  Gap gap = Gap::Barrier;
+  /// The signal, the poll, the atomic or the access at which the gap is.
+  const Node *culprit = nullptr;
   std::vector<SourceRange> calls = {};
+
+  bool isRace() const { return kind == Replay::Fault::Race || kind == Replay::Fault::Overlap; }
 };
 
 } // namespace indexlint::execute

@@ -45,6 +45,10 @@ void Machine::branchOnUnknown(Thread &thread, const Instruction &branch) {
       thread.next = target;
     return;
   }
+  if (grid != nullptr && (thread.locals()[branch.a].marks & kPolled) != 0) {
+    goBlind(thread);
+    hasPolled = true;
+  }
   // The host is taken to pass its checks, and to go round a loop of launches once.
   if (grid == nullptr && !thread.isInDoubt() && target->mayLaunch != thread.next->mayLaunch &&
       branch.plainCode() != Code::Tire &&

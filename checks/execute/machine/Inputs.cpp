@@ -28,7 +28,7 @@ Word Machine::chooseData(uint64_t address, ScalarType type) {
   return chosen;
 }
 
-Word Machine::choose(uint64_t address, ScalarType type) {
+Word Machine::choose(uint64_t address, ScalarType type, bool isFlag) {
   const MemorySpace space = memory[regionOf(address)].space;
   const Byte byte{static_cast<uint8_t>(memory.load(address, 1).bits), kOpen};
   Word chosen = kUnknownWord;
@@ -38,6 +38,8 @@ Word Machine::choose(uint64_t address, ScalarType type) {
   } else if (grid == nullptr || (space != MemorySpace::Local && space != MemorySpace::Host)) {
     // Elsewhere each thread has a copy of its own, and they would not agree.
     chosen = chooseData(address, type);
+    if (isFlag && grid != nullptr && !watcher && type.isInteger() && chosen.isKnown())
+      chosen.bits = chosenElements.back().value.bits = 0;
   }
   if (chosen.isKnown()) {
     memory[regionOf(address)].holdsPointers |= type.isPointer();

@@ -3,13 +3,14 @@
 #include "checks/execute/code/Compile.h"
 #include "checks/execute/machine/Choices.h"
 #include "checks/execute/machine/Fault.h"
-#include "checks/execute/machine/Shadow.h"
-#include "checks/execute/machine/Thread.h"
+#include "checks/execute/machine/HappensBefore.h"
+#include "checks/execute/order/Streams.h"
 #include "checks/link/GlobalWriters.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 
+#include <list>
 #include <random>
 
 namespace indexlint::execute {
@@ -23,7 +24,13 @@ struct Grid {
   std::vector<Word> arguments;
   /// Those of its shape, and of the host's way to it.
   uint32_t marks = 0;
+  Triple cluster{1, 1, 1};
 };
+
+/// The coordinates of a thread or a block from its number, x fastest.
+inline Triple coordinatesOf(int64_t number, const Triple &extents) {
+  return {number % extents[0], number / extents[0] % extents[1], number / extents[0] / extents[1]};
+}
 
 /// Runs a `Program` on concrete values, host and device. It shares nothing with the evaluator,
 /// whose reasoning it is there to check, and nothing of the user's runs natively.
@@ -56,11 +63,18 @@ public:
   void beginLaunch(const Grid &launched);
   /// `isWhole` says that all its threads have run to their ends.
   void endLaunch(bool isWhole);
-  /// Returns whether all its threads ran to their ends.
+  /// Begins the block and its cluster, and runs all that have begun until they end or wait for
+  /// others. Returns false if it has given them up.
   bool runBlock(const Triple &blockIdx);
+  bool hasWaitingBlocks() const { return !resident.empty(); }
+  /// Once no more will begin; `areAll` says that the whole grid has. Returns whether they ended.
+  bool finishBlocks(bool areAll);
   void runThread(const ThreadId &which);
   /// Forgets what the kernel, which may be unknown, could have written.
   void passOver(Word kernel, llvm::ArrayRef<Word> arguments);
+
+  /// For the streams. With `isRough` it will not be traced, and may touch all that it can reach.
+  void noteLaunch(const Node &node, const Function &kernel, const Grid &launched, bool isRough);
 
   /// Gives the open members of a struct their values, so that its copies agree.
   void chooseLeaves(Word address, const Layout &layout);
@@ -105,6 +119,15 @@ public:
   bool hasPassedErrors = false;
   /// The marks of all that the launch's threads have branched on.
   uint32_t ways = 0;
+  /// Whether a thread of the launch has tested a flag or a ticket; and any of the run held a lock.
+  bool hasPolled = false;
+  bool hasUnlocked = false;
+  /// Whether a block's last thread goes first.
+  bool isReversed = false;
+  /// Without them, the order of the device's work is not followed.
+  std::optional<Streams> streams;
+  /// Whether they are told what the launch touches.
+  bool isTraced = false;
 
 private:
   // Dispatch.cpp
@@ -151,8 +174,8 @@ private:
   // Inputs.cpp
   Word chooseSize(ScalarType type);
   Word chooseData(uint64_t address, ScalarType type);
-  /// For open bytes, which then keep the value.
-  Word choose(uint64_t address, ScalarType type);
+  /// For open bytes, which then keep the value. A flag, a lock or a ticket starts at zero.
+  Word choose(uint64_t address, ScalarType type, bool isFlag = false);
   Word placeText(llvm::StringRef text, uint32_t marks);
   Word numberIn(Word text, ScalarType type);
 
@@ -161,9 +184,67 @@ private:
   void noteRead(Thread &thread, const Instruction &site, Word address, uint64_t bytes);
   void noteWrite(Thread &thread, const Instruction &site, Word address, uint64_t bytes,
                  Change change);
-  bool isUnordered(const Thread &thread, Shadow::Touch earlier, bool isShared, bool isRead) const;
+  Shadow::Touch touchOf(const Thread &thread, const Instruction &site) const;
+  bool isUnordered(const Thread &thread, const Shadow::Touch &earlier, uint64_t address, bool isRead);
   void reportRace(Thread &thread, const Instruction &site, Shadow::Touch earlier, Word address,
                   uint64_t bytes);
+  void explainRace(const Thread &thread, const Instruction &site, const Shadow::Touch &earlier,
+                   Fault &fault);
+
+  // Signals.cpp
+  HappensBefore::Flag flagAt(Word address);
+  /// Before the access changes memory, if it `changes` it.
+  void poll(Thread &thread, const Instruction &site, Word address, uint64_t bytes, Shadow::Touch signal, bool takesLock,
+            bool changes);
+  Shadow::Touch lastWriteTo(Word address, uint64_t bytes) {
+    return shadow.at(address.bits, shadow.widthFor(address.bits, bytes)).write;
+  }
+  void signal(Thread &thread, const Instruction &site, Word address, bool changes);
+  void goBlind(Thread &thread);
+  void noteRepeat(Thread &thread, const Poll &latest);
+  /// Returns whether there were any.
+  bool wakeSpinners(Block &block, bool isRegardless);
+
+  // Gates.cpp
+  Word passGate(Thread &thread, const Instruction &site, llvm::ArrayRef<Word> given);
+  /// Nothing if the barrier is not known.
+  std::optional<Word> passGateInMemory(Thread &thread, const Instruction &site, Word address,
+                                       int64_t number);
+  void passNamedBarrier(Thread &thread, GateOp op, uint64_t number, int64_t threads);
+  void passClusterBarrier(Thread &thread, GateOp half);
+  bool openClusterBarrier(Cluster &cluster);
+  void arrive(Thread &thread, Gate &gate, int64_t arrivals);
+  void await(Thread &thread, Gate &gate, bool isOver);
+  void open(Gate &gate);
+  void awaitGroups(Thread &thread, uint32_t groups);
+  void land(const Flight &flight);
+
+  // SharedMemory.cpp
+  Word sharedVariable(uint32_t number, const Global &variable);
+  RegionId sharedIn(Block &block, size_t variable);
+  std::optional<size_t> sharedVariableAt(Word pointer) const;
+  Word inOtherBlock(Word pointer, Word rank);
+  Word convertShared(Word word, ScalarType to);
+  /// Has the names of shared variables stand for that block's.
+  void turnTo(Block *block);
+
+  // HostOrder.cpp
+  /// What the next submission will put into its stream.
+  struct Pending {
+    Work work = {};
+    Footprint footprint = {};
+    bool isGathering = false;
+    bool touchesHostMemory = false;
+    bool waits = false;
+  };
+  bool followsHost() const { return streams && grid == nullptr && launcher; }
+  void orderStreams(Thread &host, const Node &node, llvm::ArrayRef<Word> given);
+  Streams::Id streamOf(Word handle, const Node &use);
+  Pending &pendingWork(Work::Kind kind, SourceRange range);
+  void noteTransfer(const Thread &host, const Node &node, llvm::ArrayRef<Word> given);
+  void noteTouch(const Thread &thread, const Node &node, Word address, uint64_t bytes, AccessKind kind);
+  void submit(const Thread &host, const Node &node, llvm::ArrayRef<Word> given);
+  void awaitDevice();
 
   // Effects.cpp
   Word effect(Thread &thread, const Instruction &instruction);
@@ -172,7 +253,8 @@ private:
   Word allocate(Thread &thread, const Node &node, Word bytes);
   void declare(Thread &thread, const Instruction &instruction, Word address);
   Word global(uint32_t number);
-  RegionId makeGlobal(CodeTable::GlobalPlace place);
+  static Allocation allocationOf(const Global &variable);
+  RegionId makeGlobal(const Global &variable);
   void runApart(link::Routine routine, llvm::ArrayRef<Word> arguments);
 
   // UnseenCode.cpp
@@ -184,14 +266,26 @@ private:
   Regions writableBy(Word kernel, llvm::ArrayRef<Word> arguments);
 
   // Blocks.cpp
-  void start(Thread &thread, const ThreadId &which);
-  void beginBlock(const Triple &blockIdx);
+  bool goesOn() const { return fuel > 0 && !isAbandoned && !hasHalted; }
+  Cluster &beginCluster(const Triple &blockIdx);
+  void start(Thread &thread, Block &block, const Triple &threadIdx);
+  void startThreads(Block &block);
+  /// Until it waits or ends.
+  void giveTurn(Thread *&thread);
+  /// Returns whether any thread has moved.
+  bool advance(Block &block);
+  void runResident();
+  void retire(std::list<Cluster>::iterator cluster);
+  void retireAll();
+
+  // Barriers.cpp
   void waitAt(Thread &thread, const Instruction &instruction);
   /// Lets some of the threads that wait go on. Returns whether there were any.
-  bool release();
+  bool release(Block &block);
   bool releaseInWarp(llvm::ArrayRef<Thread *> lanes);
   void exchange(llvm::ArrayRef<Thread *> lanes, uint32_t present);
-  void releaseBlock();
+  void releaseBlock(Block &block);
+  bool releaseGrid(bool areAllBlocks);
 
   const uint64_t gpuBytes;
   Launcher launcher;
@@ -215,8 +309,12 @@ private:
   std::map<size_t, std::vector<link::GlobalWriters>> globalWriters;
   std::vector<RegionId> globalsOnDevice;
   std::vector<RegionId> globalsOnHost;
-  std::vector<RegionId> sharedVariables;
-  RegionId dynamicShared = 0;
+  /// Those that the launch has met. The first is its dynamic shared memory.
+  llvm::SmallVector<Allocation> sharedVariables;
+  /// The globals that stand for the current block's.
+  std::vector<uint32_t> boundShared;
+  /// The shared memory of blocks that have ended.
+  std::vector<std::vector<RegionId>> spareShared;
   /// Whether variables that are yet to be met may have lost their first values.
   bool mayHaveSetHostGlobals = false;
   bool mayHaveSetDeviceGlobals = false;
@@ -225,20 +323,25 @@ private:
   Shadow shadow;
   /// The marks of the addresses that each access of the launch has had, if any.
   llvm::DenseMap<const Instruction *, uint32_t> addressMarks;
-  /// Moves on at each barrier.
-  uint32_t time = 0;
-  uint32_t blockStart = 0;
-  uint32_t lastBlockBarrier = 0;
+  HappensBefore order;
   /// Those that the launch has run, in order.
   std::vector<Triple> blocksRun;
-  /// Whether code that is not followed may have ordered the threads of a block, or of the grid.
-  bool mayBeOrdered = false;
+  /// Whether code that is not followed may have ordered the threads of the grid.
   bool mayBeOrderedAcrossBlocks = false;
   /// For each bit that garbage may have, the fault that it is if it is used.
   std::vector<Fault> origins;
   std::deque<Thread> threads;
-  /// By rank; null for those that have ended.
-  std::vector<Thread *> living;
+  std::vector<Thread *> spareThreads;
+  std::list<Cluster> resident;
+  Block *current = nullptr;
+  std::map<uint64_t, Gate> globalGates;
+  /// How often a poll may give the same before its thread is taken to wait.
+  uint32_t patience = 0;
+  /// Counts the writes that have changed what threads share.
+  uint64_t changes = 0;
+
+  std::optional<Pending> pending;
+  uint64_t eventsMade = 0;
 };
 
 } // namespace indexlint::execute

@@ -45,6 +45,8 @@ struct Allocation {
   bool isPageable = false;
   bool isPinned = false;
   bool isOnDeviceAlone = false;
+  /// Pinned or managed.
+  bool isOnBothSides = false;
   bool isFreed = false;
   /// Whether code that is not followed may have its address.
   bool hasEscaped = false;
@@ -88,6 +90,7 @@ public:
   void release(RegionId id);
   void makeEndless(RegionId id);
   Region &operator[](RegionId id) { return regions[id]; }
+  const Region &operator[](RegionId id) const { return regions[id]; }
   /// Null unless the number is an address in a region.
   Region *find(uint64_t address) {
     const RegionId id = regionOf(address);

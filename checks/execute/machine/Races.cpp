@@ -3,99 +3,140 @@
 namespace indexlint::execute {
 namespace {
 
-constexpr auto kRanks = static_cast<uint32_t>(kMaxThreadsPerBlock);
-constexpr auto kLanes = static_cast<uint32_t>(kWarpSize);
-/// Of a longer copy, only the start is watched.
-constexpr uint64_t kMostWatchedBytes = 256;
+using Touch = Shadow::Touch;
 
 bool isAtomic(const Instruction *site) { return site->node->op == Op::Atomic; }
+bool isReading(const Instruction *site) { return site->node->op == Op::Load || site->node->op == Op::Gate; }
 
-/// A thread that has waited for a flag, a lock or a ticket may be ordered in ways that are not
-/// followed. An access within a model has no place to name.
+/// An access within a model has no place to name.
 bool isWatchable(const Thread &thread) {
   return !thread.frames.back().code->routine->hasModel && !thread.isInDoubt() &&
-         (thread.way & kPolled) == 0;
+         !thread.knowledge.isBlind;
+}
+
+bool areAtomicsApart(const Thread &thread, const Instruction &site, const Touch &earlier) {
+  return isAtomic(&site) && isAtomic(earlier.site) &&
+         !areMutuallyAtomic(site.node->strength.scope, earlier.site->node->strength.scope,
+                            std::max(HappensBefore::scopeOf(thread, earlier), Scope::Block));
+}
+
+/// A flag or a lock may be set by a strong store while others test it atomically.
+bool areSignals(const Touch &first, const Touch &second) {
+  const auto tests = [](const Touch &each) { return isAtomic(each.site) && (each.site->use & kDecides) != 0; };
+  return first.isStrong && second.isStrong &&
+         ((isAtomic(first.site) && isAtomic(second.site)) || tests(first) || tests(second));
 }
 
 } // namespace
 
-bool Machine::isUnordered(const Thread &thread, Shadow::Touch earlier, bool isShared,
-                          bool isRead) const {
-  if (earlier.thread == 0 || earlier.thread == thread.number)
-    return false;
-  if (earlier.time < blockStart)
-    return !isShared && !mayBeOrderedAcrossBlocks;
-  const bool isOfWarp = (earlier.thread - 1) / kLanes == (thread.number - 1) / kLanes;
-  return earlier.time >= lastBlockBarrier &&
-         (!isOfWarp || earlier.time >= (isRead ? thread.readsSeen : thread.writesSeen));
+Touch Machine::touchOf(const Thread &thread, const Instruction &site) const {
+  const Node &node = *site.node;
+  const bool isFenced = thread.knowledge.view.released[0] != 0;
+  return {.thread = thread.number,
+          .time = order.time,
+          .isStrong = node.op == Op::Atomic || (node.op == Op::Store && (node.detail != 0 || isFenced)),
+          .isLocked = thread.lock != 0,
+          .isInFlight = node.op == Op::CopyBytes && node.detail != 0,
+          .site = &site};
 }
 
-void Machine::reportRace(Thread &thread, const Instruction &site, Shadow::Touch earlier,
-                         Word address, uint64_t bytes) {
-  const bool isReading = site.node->op == Op::Load;
-  const Instruction *read = isReading ? &site : earlier.site;
-  const Instruction *write = isReading ? earlier.site : &site;
-  const bool hasRead = read->node->op == Op::Load;
+bool Machine::isUnordered(const Thread &thread, const Touch &earlier, uint64_t address, bool isRead) {
+  const Block &block = *thread.block;
+  if (earlier.thread == 0 ||
+      (earlier.time < block.cluster->start && memory[regionOf(address)].space == MemorySpace::Shared) ||
+      (mayBeOrderedAcrossBlocks && HappensBefore::ordinalOf(earlier.thread) != block.ordinal))
+    return false;
+  return earlier.isInFlight && !isRead ? !block.mayBeOrdered : !order.isBefore(earlier, address, thread, isRead);
+}
+
+void Machine::explainRace(const Thread &thread, const Instruction &site, const Touch &earlier, Fault &fault) {
+  const Knowledge &knowledge = thread.knowledge;
+  fault.scope = HappensBefore::scopeOf(thread, earlier);
+  if (earlier.isInFlight && !isReading(earlier.site)) {
+    fault.gap = Gap::CopyInFlight;
+  } else if (areAtomicsApart(thread, site, earlier)) {
+    fault.gap = Gap::NarrowAtomic;
+    fault.culprit = (site.node->strength.scope < fault.scope ? &site : earlier.site)->node;
+  } else if (order.needsFence(earlier, thread) && knowledge.poll != nullptr) {
+    fault.gap = Gap::NoAcquire;
+    fault.culprit = knowledge.poll->node;
+  } else if (earlier.isLocked != (thread.lock != 0) && hasUnlocked) {
+    fault.gap = Gap::OutsideLock;
+    fault.culprit = (earlier.isLocked ? &site : earlier.site)->node;
+  } else if (knowledge.poll != nullptr && knowledge.signal.time >= earlier.time) {
+    fault.gap = Gap::NoRelease;
+    fault.culprit = knowledge.signal.site->node;
+  }
+}
+
+void Machine::reportRace(Thread &thread, const Instruction &site, Touch earlier, Word address,
+                         uint64_t bytes) {
+  const bool isLaterRead = isReading(&site);
+  const Instruction *read = isLaterRead ? &site : earlier.site;
+  const Instruction *write = isLaterRead ? earlier.site : &site;
+  const bool hasRead = isReading(read);
   // `a[i] += 1` reads and writes at one place.
-  const bool isOverlap = !hasRead || read->node->range == write->node->range;
+  const bool isOverlap = hasRead ? read->node->range == write->node->range : !isAtomic(read) || !isAtomic(write);
   // A flag that is only ever set to one value may be tested at any time.
-  const bool isOnlyStale =
-      hasRead && (isAtomic(write) || ((read->use & kUsed) == 0 && write->storesConstant));
+  const bool isOnlyStale = read->node->op == Op::Load &&
+                           (isAtomic(write) || ((read->use & kUsed) == 0 && write->storesConstant));
   Fault *fault = report(thread, isOverlap ? Replay::Fault::Overlap : Replay::Fault::Race,
                         *write->node, address, bytes, AccessKind::Write);
   if (fault == nullptr)
     return;
-  const uint32_t rank = (earlier.thread - 1) % kRanks;
-  const Triple &sides = grid->threads;
-  fault->otherThread = {blocksRun[(earlier.thread - 1) / kRanks],
-                        {rank % sides[0], rank / sides[0] % sides[1], rank / sides[0] / sides[1]}};
-  if (isReading)
+  fault->otherThread = {blocksRun[HappensBefore::ordinalOf(earlier.thread)],
+                        coordinatesOf(HappensBefore::rankOf(earlier.thread), grid->threads)};
+  if (isLaterRead)
     std::swap(fault->thread, fault->otherThread);
   fault->other = read->node;
   fault->addressMarks |= addressMarks.lookup(earlier.site);
   fault->marks |= fault->addressMarks;
   fault->isOfStores = !hasRead && !isAtomic(read) && !isAtomic(write);
   fault->isOnlyStale = isOnlyStale;
+  explainRace(thread, site, earlier, *fault);
 }
 
 void Machine::noteRead(Thread &thread, const Instruction &site, Word address, uint64_t bytes) {
-  if (!isWatchable(thread) || (address.marks & kPolled) != 0)
-    return;
-  if (address.marks != 0)
-    addressMarks[&site] |= address.marks;
-  const bool isShared = memory[regionOf(address.bits)].space == MemorySpace::Shared;
-  const unsigned width = shadow.widthFor(address.bits, bytes);
-  for (uint64_t at = 0; at < std::min(bytes, kMostWatchedBytes); at += width) {
-    Shadow::Cell &cell = shadow.at(address.bits + at, width);
-    if (isUnordered(thread, cell.write, isShared, false))
-      reportRace(thread, site, cell.write, address, bytes);
-    // An earlier reader has had its turn, so it is the one that a later write can race with.
-    if (!isUnordered(thread, cell.read, isShared, true))
-      cell.read = {thread.number, time, &site};
-  }
-}
-
-void Machine::noteWrite(Thread &thread, const Instruction &site, Word address, uint64_t bytes,
-                        Change change) {
   if (!isWatchable(thread))
     return;
   if (address.marks != 0)
     addressMarks[&site] |= address.marks;
-  const bool isShared = memory[regionOf(address.bits)].space == MemorySpace::Shared;
-  const unsigned width = shadow.widthFor(address.bits, bytes);
-  for (uint64_t at = 0; at < std::min(bytes, kMostWatchedBytes); at += width) {
-    Shadow::Cell &cell = shadow.at(address.bits + at, width);
-    const bool meetsWrite = isUnordered(thread, cell.write, isShared, false);
+  const Touch own = touchOf(thread, site);
+  shadow.forEachCell(address.bits, bytes, [&](Shadow::Cell &cell) {
+    if (isUnordered(thread, cell.write, address.bits, false))
+      reportRace(thread, site, cell.write, address, bytes);
+    // An earlier reader has had its turn, so it is the one that a later write can race with.
+    if (!isUnordered(thread, cell.read, address.bits, true))
+      cell.read = own;
+  });
+}
+
+void Machine::noteWrite(Thread &thread, const Instruction &site, Word address, uint64_t bytes,
+                        Change change) {
+  if (change != Change::None) {
+    thread.polls.clear();
+    ++changes;
+  }
+  if (!isWatchable(thread))
+    return;
+  if (address.marks != 0)
+    addressMarks[&site] |= address.marks;
+  const Touch own = touchOf(thread, site);
+  if (own.isInFlight)
+    thread.flights.push_back({address.bits, bytes, thread.number, thread.groupsCommitted});
+  shadow.forEachCell(address.bits, bytes, [&](Shadow::Cell &cell) {
+    const bool meetsWrite = isUnordered(thread, cell.write, address.bits, false);
     // Threads may all store one value, and each read its own.
     const bool mayRepeat = change == Change::None ||
                            (change == Change::Unknown && meetsWrite && cell.write.site == &site);
-    if (meetsWrite && change == Change::Some && !(isAtomic(&site) && isAtomic(cell.write.site)))
+    if (meetsWrite && (areAtomicsApart(thread, site, cell.write) ||
+                       (change == Change::Some && !areSignals(own, cell.write))))
       reportRace(thread, site, cell.write, address, bytes);
-    if (!mayRepeat && isUnordered(thread, cell.read, isShared, true))
+    if (!mayRepeat && isUnordered(thread, cell.read, address.bits, true))
       reportRace(thread, site, cell.read, address, bytes);
-    if (change != Change::None || meetsWrite)
-      cell.write = {thread.number, time, &site};
-  }
+    if (change != Change::None || (meetsWrite && !isAtomic(&site)))
+      cell.write = own;
+  });
 }
 
 } // namespace indexlint::execute

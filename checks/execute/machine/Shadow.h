@@ -15,7 +15,13 @@ public:
   struct Touch {
     /// The thread's number; 0 for none.
     uint32_t thread = 0;
-    uint32_t time = 0;
+    uint32_t time : 28 = 0;
+    /// An atomic, a volatile store, or a store that follows a fence.
+    bool isStrong : 1 = false;
+    /// Whether its thread held a lock.
+    bool isLocked : 1 = false;
+    /// An asynchronous copy that has not been waited for.
+    bool isInFlight : 1 = false;
     const Instruction *site = nullptr;
   };
 
@@ -27,6 +33,13 @@ public:
   /// A region's cells are as wide as the narrowest access to it so far.
   unsigned widthFor(uint64_t address, uint64_t bytes);
   Cell &at(uint64_t address, unsigned width);
+  /// Of a long copy, only the start is watched.
+  template <typename Visitor> void forEachCell(uint64_t address, uint64_t bytes, Visitor visit) {
+    constexpr uint64_t kMostWatchedBytes = 256;
+    const unsigned width = widthFor(address, bytes);
+    for (uint64_t offset = 0; offset < std::min(bytes, kMostWatchedBytes); offset += width)
+      visit(at(address + offset, width));
+  }
   void clear();
 
   /// What its pages have cost since that was last charged, in steps.

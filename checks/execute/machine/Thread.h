@@ -1,6 +1,7 @@
 #pragma once
 
-#include "checks/execute/code/Bytecode.h"
+#include "checks/execute/machine/Shadow.h"
+#include "checks/execute/order/Clocks.h"
 #include "checks/model/result/Finding.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -41,11 +42,63 @@ enum class Wait : uint8_t {
   Lanes, ///< For those in the mask of a warp call.
   Maybe, ///< In code that is not followed, and may hold a barrier.
   Block,
+  Grid,
+  Gate,
+  Change, ///< Until one of the values that it polls has changed.
   Ended,
 };
 
+/// What barriers pass on from one thread to the others.
+struct Knowledge {
+  View<Clock> view = {};
+  /// It has gone by a polled value that the run does not know, and so may be ordered in any way.
+  bool isBlind = false;
+  bool hasAwaitedLaunch = false;
+  /// The latest write of another thread that it has tested, and where.
+  Shadow::Touch signal = {};
+  const Instruction *poll = nullptr;
+};
+
+struct Poll {
+  const Instruction *site = nullptr;
+  uint64_t address = 0;
+  unsigned bytes = 0;
+  uint64_t bits = 0;
+};
+
+/// The target of an asynchronous copy.
+struct Flight {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+  uint32_t thread = 0;
+  uint32_t group = 0;
+};
+
+/// What a thread has done about order. It starts empty.
+struct OrderState {
+  /// The times up to which its warp's writes, and its warp's reads, lie before what it does.
+  uint32_t writesSeen = 0;
+  uint32_t readsSeen = 0;
+  Knowledge knowledge;
+  bool isBlindUnlessSpinning = false;
+  bool hasTriggered = false;
+  /// The address of the lock that it holds, or 0.
+  uint64_t lock = 0;
+  /// Since it last changed memory; and how often in a row they gave the same.
+  std::vector<Poll> polls;
+  uint32_t repeats = 0;
+  uint32_t clusterArrivals = 0;
+  std::vector<Flight> flights;
+  uint32_t groupsCommitted = 0;
+  uint32_t groupsAwaited = 0;
+};
+
+struct Block;
+
 /// A thread of a kernel, or the host's.
-struct Thread {
+struct Thread : OrderState {
+  /// Null on the host.
+  Block *block = nullptr;
   std::vector<Word> registers;
   std::vector<Frame> frames;
   std::vector<Fork> forks;
@@ -55,14 +108,11 @@ struct Thread {
   Wait wait = Wait::Nothing;
   /// The marks of all that it has branched on.
   uint32_t way = 0;
-  /// `threadIdx`, `blockIdx`, `blockDim` and `gridDim`.
-  std::array<uint32_t, 12> builtins{};
+  /// `threadIdx`, `blockIdx`, `blockDim`, `gridDim` and the cluster's extents.
+  std::array<uint32_t, 15> builtins{};
   /// In its block, and then among all that the launch has run, from 1.
   uint32_t rank = 0;
   uint32_t number = 0;
-  /// The times up to which its warp's writes, and its warp's reads, lie before what it does.
-  uint32_t writesSeen = 0;
-  uint32_t readsSeen = 0;
   /// Its last signed overflow.
   const Node *wrap = nullptr;
   /// Under a watcher: the garbage that has chosen its way, and where that ends.

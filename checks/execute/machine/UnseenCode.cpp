@@ -97,6 +97,9 @@ Word Machine::callUnseen(Thread &thread, const Instruction &site, llvm::ArrayRef
   }
   if (node.value != 0 && (isOfLibrary || !isLibrary(callee)))
     return result;
+  // C's and C++'s own libraries wait for no stream.
+  if (!isOfLibrary || static_cast<Cooperation>(node.detail) != Cooperation::None)
+    awaitDevice();
   handOver(callee, arguments);
   if (!isOfLibrary)
     forgetGlobals(callee == nullptr || callee->definition != Definition::Elsewhere);
@@ -125,6 +128,7 @@ void Machine::runUnseen(Thread &thread, const Node &node, llvm::ArrayRef<Word> g
   const bool hidesCode = kind == UnseenCode::Errors || kind == UnseenCode::Absent;
   if (grid == nullptr) {
     hasAssumedBranch |= hidesCode;
+    awaitDevice();
     // It may have launched anything, on any memory that it can name.
     if (kind == UnseenCode::Modelled || kind == UnseenCode::Errors)
       memory.forgetDeviceData();

@@ -93,23 +93,64 @@ private:
     help(fault.wrap->range, "widen an operand to 64 bits, and keep the index so");
   }
 
+  /// What would order the two, where they come close to being ordered.
+  void adviseOnGap() {
+    const SourceRange culprit = fault.culprit != nullptr ? fault.culprit->range : site;
+    const char *fence = fault.scope <= Scope::Block ? "__threadfence_block()" : "__threadfence()";
+    switch (fault.gap) {
+    case Gap::Barrier:
+      break;
+    case Gap::NoRelease:
+      note(culprit, "this signals to the other thread, but no fence that reaches it comes before");
+      return help(culprit, text("put {0} between the accesses and this; if other threads made them, "
+                                "a barrier comes first", fence));
+    case Gap::NoAcquire:
+      note(culprit, "the other thread's signal is read here, but no fence that reaches it follows");
+      return help(culprit, text("put {0} after this, or make it an acquire", fence));
+    case Gap::NarrowAtomic:
+      return help(culprit, "use the atomic without _block, or give it the device's scope");
+    case Gap::OutsideLock:
+      finding.place = placeOf(culprit, files);
+      note(culprit == site ? fault.other->range : site, "this access is made under a lock");
+      return help(culprit, "take the same lock around this access");
+    case Gap::CopyInFlight:
+      return help(site, "wait for the copy before its target is used, and then let the threads meet");
+    }
+  }
+
+  llvm::StringRef whatIsMissing() const {
+    if (fault.gap == Gap::NarrowAtomic)
+      return "an atomic that does not reach it";
+    if (fault.gap == Gap::NoRelease || fault.gap == Gap::NoAcquire)
+      return "no fence ordering them";
+    return fault.allocation.space == MemorySpace::Shared && fault.kind == Kind::Race
+               ? "no barrier between"
+               : "nothing ordering them";
+  }
+
   void describeRace() {
     const std::string writer = who(fault.thread);
     const std::string other = who(fault.otherThread);
     if (fault.kind == Kind::Overlap) {
-      finding.message =
-          text("two threads write the same element of '{0}' with nothing ordering them", name);
+      finding.message = text("two threads write the same element of '{0}' with {1}", name, whatIsMissing());
       note(fault.other->range,
            text("{0}{1} and {2} both write {3}", withValues(), writer, other, element()));
-      return help(site, "give each thread an element of its own, or update it atomically");
+      help(site, "give each thread an element of its own, or update it atomically");
+      return adviseOnGap();
     }
-    const bool isShared = fault.allocation.space == MemorySpace::Shared;
-    finding.message = text("'{0}' is written here and read by another thread with {1}", name,
-                           isShared ? "no barrier between" : "nothing ordering them");
-    note(fault.other->range,
-         text("{0}{1} reads {2} here while {3} writes it", withValues(), other, element(), writer));
-    help(site, isShared ? "put __syncthreads() between the write and the read"
-                        : "write to another buffer than the one that is read");
+    const bool isUpdated = fault.other->op == Op::Atomic;
+    finding.message = fault.gap == Gap::CopyInFlight
+                          ? text("'{0}' is read before this asynchronous copy to it has been waited for", name)
+                          : text("'{0}' is written here and {1} by another thread with {2}", name,
+                                 isUpdated ? "updated" : "read", whatIsMissing());
+    note(fault.other->range, text("{0}{1} {2} {3} here while {4} writes it", withValues(), other,
+                                  isUpdated ? "updates" : "reads", element(), writer));
+    if (fault.allocation.space != MemorySpace::Shared)
+      help(site, "write to another buffer than the one that is read");
+    else
+      help(site, text("put {0} between the write and the read",
+                      fault.scope == Scope::Cluster ? "the cluster's sync()" : "__syncthreads()"));
+    adviseOnGap();
   }
 
   void describeInvalidPointer() {

@@ -3,6 +3,7 @@
 #include "checks/analyses/inspection/Triage.h"
 #include "checks/execute/Capture.h"
 #include "checks/execute/search/ReportFault.h"
+#include "checks/execute/search/ReportStreamRace.h"
 #include "checks/execute/search/SampleSizes.h"
 #include "checks/link/LaunchPaths.h"
 
@@ -45,7 +46,7 @@ bool hidesWays(const Launch &launch) {
   const auto isOpaque = [](llvm::ArrayRef<Expr> values) {
     return traitsOf(values).hasAny(Traits::of(SymbolKind::Opaque));
   };
-  return launch.isTruncated || llvm::any_of(launch.accesses, [&](const Access &access) {
+  return launch.isTruncated || launch.ordersByHand || llvm::any_of(launch.accesses, [&](const Access &access) {
            return (access.kind != AccessKind::Read ||
                    launch.bufferOf(access).space == MemorySpace::Shared) &&
                   (isOpaque(access.offset) || isOpaque(access.path) ||
@@ -64,9 +65,24 @@ bool readsOwnTable(const Launch &launch) {
   });
 }
 
+/// Whether it has a second stream, memory that both sides reach, or a launch that may start early.
+bool mayOverlapWork(const Program &program) {
+  const auto overlaps = [](const Node &node) {
+    if (node.op == Op::Stream)
+      return static_cast<StreamOp>(node.detail) == StreamOp::MakeStream ||
+             (static_cast<StreamOp>(node.detail) == StreamOp::Submit && node.operands.size() > 1);
+    return node.op == Op::Pin || (node.op == Op::Allocate && (node.value & kOnBothSides) != 0);
+  };
+  return llvm::any_of(program.globals, std::mem_fn(&Global::isManaged)) ||
+         llvm::any_of(program.functions,
+                      [&](const Function &function) { return llvm::any_of(function.nodes, overlaps); });
+}
+
 } // namespace
 
 void Search::note(const Launch &launch, const analyses::LaunchReport &report) {
+  if (launch.entry != nullptr && !launch.is(LaunchKind::Assumed))
+    entries.insert(launch.entry);
   if (launch.is(LaunchKind::Assumed) || launch.is(LaunchKind::Copy))
     return;
   const LaunchSite site{launch.chevrons, launch.kernel->range};
@@ -179,7 +195,7 @@ std::vector<const Seen *> Search::newFaultsOf(const Trial &trial, const ProgramR
   return all;
 }
 
-void Search::report(const Trial &trial, const ProgramRun &run, llvm::StringRef entry,
+void Search::reportFaults(const Trial &trial, const ProgramRun &run, llvm::StringRef entry,
                     Outcome outcome) {
   const llvm::ArrayRef<std::string> files = linker.files();
   const std::vector<const Seen *> faults = newFaultsOf(trial, run, outcome.table);
@@ -209,6 +225,8 @@ void Search::report(const Trial &trial, const ProgramRun &run, llvm::StringRef e
   }
   // Runs repeat, so a second one can keep the memory from before each launch that went wrong.
   size_t left = llvm::count_if(faults, [](const Seen *seen) { return seen->launch.has_value(); });
+  if (left == 0)
+    return;
   ProgramRun again(outcome.table, trial.start, options.gpuBytes, wanted);
   again.onLaunch = [&](const ProgramRun::Made &made) {
     for (const auto [seen, finding] :
@@ -224,12 +242,43 @@ void Search::report(const Trial &trial, const ProgramRun &run, llvm::StringRef e
         again.machine.halt();
     }
   };
-  if (left != 0)
-    again.run();
+  again.run();
+}
+
+void Search::reportStreamRaces(const ProgramRun &run, llvm::StringRef entry, Outcome outcome) {
+  for (const StreamRace &race : run.machine.streams->races) {
+    if (!isOwnRace(run.start, race) || !hostFaults.insert(race.later.work.range).second)
+      continue;
+    const uint32_t marks = race.earlier.span.marks | race.later.span.marks | race.later.work.marks;
+    const Doubts doubts = run.doubts().without((marks & kChosen) == 0 ? Doubt::ChosenData : Doubts());
+    outcome.findings
+        .emplace_back(reportStreamRace(race, run.machine.memory[regionOf(race.later.span.begin)],
+                                       doubts.with((marks & kTypical) != 0 ? Doubt::TypicalDevice : Doubts()),
+                                       linker.files()))
+        .entry = entry;
+  }
+}
+
+void Search::report(const Trial &trial, const ProgramRun &run, llvm::StringRef entry,
+                    Outcome outcome) {
+  reportFaults(trial, run, entry, outcome);
+  // A lock orders its holders one way, and a fence may be missing on the other.
+  if (run.machine.hasUnlocked) {
+    const Trial reversed = reversalOf(trial);
+    reportFaults(reversed, runFrom(reversed.start, outcome.table), entry, outcome);
+  }
+  if (!run.machine.streams)
+    return;
+  reportStreamRaces(run, entry, outcome);
+  Start tracing = trial.start;
+  tracing.traced = run.machine.streams->contested;
+  if (!tracing.traced.empty())
+    reportStreamRaces(runFrom(tracing, outcome.table), entry, outcome);
 }
 
 void Search::searchMain(link::Routine main, Outcome outcome) {
-  const Trial defaults = trialOfDefaults(main);
+  Trial defaults = trialOfDefaults(main);
+  defaults.start.followsStreams = followsStreams;
   const ProgramRun run = runFrom(defaults.start, outcome.table);
   for (const Suspect &suspect : suspects)
     if (suspect.entry == main.function)
@@ -243,9 +292,11 @@ void Search::searchMain(link::Routine main, Outcome outcome) {
   if (!needsArguments && !run.machine.hasOpenInput)
     return;
   // It takes as many arguments as get it to a launch.
-  for (unsigned count = 0; count <= (needsArguments ? kMostArguments : 0); ++count)
-    for (const Trial &trial : trialsOfInputs(main, count)) {
-      if (llvm::none_of(llvm::make_first_range(wanted), isOpen))
+  bool hasLaunched = false;
+  for (unsigned count = 0; count <= (needsArguments ? kMostArguments : 0) && !hasLaunched; ++count)
+    for (Trial &trial : trialsOfInputs(main, count)) {
+      trial.start.followsStreams = followsStreams && !hasLaunched;
+      if (!trial.start.followsStreams && llvm::none_of(llvm::make_first_range(wanted), isOpen))
         return;
       const ProgramRun other = runFrom(trial.start, outcome.table);
       report(trial, other, main->linkName, outcome);
@@ -253,12 +304,13 @@ void Search::searchMain(link::Routine main, Outcome outcome) {
         return;
       if (other.tallies.empty())
         break;
-      count = kMostArguments;
+      hasLaunched = true;
     }
 }
 
 void Search::searchLauncher(link::Routine entry, Outcome outcome) {
-  const Trial trial = trialOfLauncher(entry);
+  Trial trial = trialOfLauncher(entry);
+  trial.start.followsStreams = followsStreams && entries.contains(entry.function);
   for (const Suspect &suspect : suspects)
     if (suspect.entry == entry.function)
       dropIfRefuted(
@@ -266,14 +318,19 @@ void Search::searchLauncher(link::Routine entry, Outcome outcome) {
           runFrom({.routine = entry, .steps = trial.start.steps, .values = suspect.values},
                   outcome.table),
           outcome);
-  if (launchers.contains(entry.function))
+  if (trial.start.followsStreams || launchers.contains(entry.function))
     report(trial, runFrom(trial.start, outcome.table), entry->linkName, outcome);
 }
 
 void Search::run(std::vector<Finding> &findings, Verdicts verdicts) {
-  if (wanted.empty() && !isHostInDoubt)
-    return;
   const link::LaunchPaths paths(linker, unit);
+  std::set<size_t> units{unit};
+  for (const link::Routine routine : paths.routines())
+    units.insert(routine.unit);
+  followsStreams = llvm::is_contained(options.rules, kStreamRace) &&
+                   llvm::any_of(units, [&](size_t each) { return mayOverlapWork(linker.program(each)); });
+  if (wanted.empty() && !isHostInDoubt && !followsStreams)
+    return;
   CodeTable table(linker, [&](const Function &function) { return paths.leadsToLaunch(function); });
   const Outcome outcome{table, findings, verdicts};
   for (const link::Routine routine : paths.routines())

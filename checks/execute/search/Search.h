@@ -70,6 +70,8 @@ private:
   std::vector<const ProgramRun::Seen *> newFaultsOf(const Trial &trial, const ProgramRun &run,
                                                     CodeTable &table) const;
   void report(const Trial &trial, const ProgramRun &run, llvm::StringRef entry, Outcome outcome);
+  void reportFaults(const Trial &trial, const ProgramRun &run, llvm::StringRef entry, Outcome outcome);
+  void reportStreamRaces(const ProgramRun &run, llvm::StringRef entry, Outcome outcome);
 
   link::Linker &linker;
   size_t unit;
@@ -81,10 +83,13 @@ private:
   std::vector<Suspect> suspects;
   /// The launchers that fill buffers of their own.
   llvm::DenseSet<const Function *> launchers;
+  /// Where the ways to the launches and transfers begin.
+  llvm::DenseSet<const Function *> entries;
   std::map<LaunchSite, Sample> samples;
   /// Where a run has found a fault of the host.
   std::set<SourceRange> hostFaults;
   bool isHostInDoubt = false;
+  bool followsStreams = false;
 };
 
 } // namespace indexlint::execute

@@ -27,8 +27,6 @@ Choices rising(std::vector<int64_t> sizes, int64_t slope) {
           }};
 }
 
-bool isRace(const Fault &fault) { return fault.kind == Kind::Race || fault.kind == Kind::Overlap; }
-
 } // namespace
 
 Trial trialOfDefaults(link::Routine main) { return {{main, kStepsOfMain}}; }
@@ -111,6 +109,24 @@ std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::stri
   return trials;
 }
 
+Trial reversalOf(const Trial &trial) {
+  Trial reversed = trial;
+  reversed.start.followsStreams = false;
+  reversed.start.isReversed = true;
+  for (std::optional<Start> *control : {&reversed.ample, &reversed.least})
+    if (*control)
+      (*control)->isReversed = true;
+  return reversed;
+}
+
+// A caller's offsets may keep two parts apart, unless both begin with the buffer.
+bool isOwnRace(const Start &start, const StreamRace &race) {
+  const uint32_t marks = race.earlier.span.marks | race.later.span.marks;
+  return (marks & kMadeUp) == 0 &&
+         (start.routine->isMain() || (marks & kChosen) == 0 ||
+          offsetOf(std::max(race.earlier.span.begin, race.later.span.begin)) == 0);
+}
+
 bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen) {
   const Fault &fault = seen.fault;
   const bool isMain = trial.start.routine->isMain();
@@ -118,13 +134,13 @@ bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen) {
     return false;
   // A caller's pointer may be anything, and its stride is the caller's to fit.
   if (!isMain && (!seen.launch || fault.kind == Kind::InvalidPointer ||
-                  ((isRace(fault) || trial.start.launch) && (fault.addressMarks & kChosen) != 0)))
+                  ((fault.isRace() || trial.start.launch) && (fault.addressMarks & kChosen) != 0)))
     return false;
   // Which allocation goes with which launch may be up to a test that the evaluator took to pass.
-  if (trial.start.launch && !isRace(fault) && fault.allocation.space == MemorySpace::Global)
+  if (trial.start.launch && !fault.isRace() && fault.allocation.space == MemorySpace::Global)
     return false;
   // A table may have no two equal entries, and a search one hit. An update expects to meet others.
-  if (isRace(fault))
+  if (fault.isRace())
     return (fault.marks & kMadeUp) == 0 || !fault.isOfStores;
   return ((fault.marks | (fault.kind != Kind::OutOfBounds ? seen.ways : 0)) & kMadeUp) == 0;
 }
@@ -132,7 +148,7 @@ bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen) {
 std::vector<const std::optional<Start> *> controlsOf(const Trial &trial, const Fault &fault) {
   if (trial.start.routine->isMain())
     return {};
-  if (isRace(fault))
+  if (fault.isRace())
     return {&trial.ample};
   return {&trial.least, &trial.ample};
 }

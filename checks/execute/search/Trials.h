@@ -24,6 +24,10 @@ Trial trialOfLauncher(link::Routine entry);
 /// For a launch whose host is not run.
 std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::string> files);
 
+/// The same with the other threads first.
+Trial reversalOf(const Trial &trial);
+
+bool isOwnRace(const Start &start, const StreamRace &race);
 /// Whether nothing that the run has made up can be blamed.
 bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen);
 /// The runs in which it has to recur. None of them may be absent.

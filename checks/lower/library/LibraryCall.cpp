@@ -6,7 +6,7 @@ namespace indexlint::lower {
 
 LibraryCall::LibraryCall(FunctionLowering &lowering, const CallSite &site)
     : lowering(lowering), unit(lowering.unit), nodes(lowering.nodes), site(site), name(site.name),
-      type(site.destination ? kVoid : lowering.typeOf(*site.expression)), isTaken(count()) {}
+      type(site.destination ? kVoid : lowering.typeOf(*site.expression)), firstNode(nodes.count()), isTaken(count()) {}
 
 bool LibraryCall::isGiven(size_t position) const {
   return position < count() && !llvm::isa<clang::CXXDefaultArgExpr>(site[position]);
@@ -73,7 +73,26 @@ clang::QualType LibraryCall::pointee(size_t position) const {
   return (original->isPointerType() ? original : site[position].getType())->getPointeeType();
 }
 
+bool LibraryCall::givesWork() const {
+  const SourceRange own = lowering.spell(*site.expression).range;
+  for (NodeId id = firstNode; id < nodes.count(); ++id)
+    if (const Node &node = nodes[id];
+        node.op == Op::Free ? name.starts_with("cu")
+                            : (node.op == Op::Launch || node.op == Op::Transfer) && node.range == own)
+      return true;
+  return false;
+}
+
 NodeId LibraryCall::finish(NodeId result) {
+  if (givesWork()) {
+    for (size_t position = 0; position < count() && !queue; ++position)
+      if (isStream(site[position].getType()))
+        queue = queueOf(lowering, site[position],
+                        site[position].HasSideEffects(unit.context()) && !isTaken[position]
+                            ? std::optional(argument(position))
+                            : std::nullopt);
+    result = followedBy(nodes, result, submission(lowering, site, queue));
+  }
   Steps all;
   if (site.object != nullptr && !keptObject && site.object->HasSideEffects(unit.context()))
     all.push_back(lowering.objectAddress(site));

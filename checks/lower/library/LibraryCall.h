@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/lower/FunctionLowering.h"
+#include "checks/lower/library/Submission.h"
 
 #include "llvm/ADT/SmallBitVector.h"
 
@@ -64,8 +65,14 @@ public:
   /// Void for a struct.
   ScalarType type;
   Steps steps;
+  /// Where its work goes, if no argument is that stream.
+  std::optional<Queue> queue;
 
 private:
+  /// Whether the row has made a launch, a transfer or a free.
+  bool givesWork() const;
+
+  NodeId firstNode;
   llvm::SmallBitVector isTaken;
   std::optional<NodeId> keptObject;
 };

@@ -36,6 +36,8 @@ Rows copyRows();
 Rows queryRows();
 Rows launchRows();
 Rows intrinsicRows();
+Rows atomicRows();
+Rows streamRows();
 Rows groupRows();
 Rows matrixRows();
 Rows asynchronousRows();

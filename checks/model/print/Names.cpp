@@ -31,8 +31,20 @@ llvm::StringRef nameOf(MemorySpace space) {
 }
 
 llvm::StringRef nameOf(Scope scope) {
-  constexpr std::array kNames{"warp", "block", "grid"};
+  constexpr std::array kNames{"warp", "block", "cluster", "grid"};
   return kNames[static_cast<size_t>(scope)];
+}
+
+llvm::StringRef nameOf(GateOp op) {
+  constexpr std::array kNames{"init", "enrol", "arrive", "drop", "expect", "attach", "wait", "namedArrive", "namedSync", "clusterArrive", "clusterWait", "commit", "awaitCopies", "awaitOldest", "trigger", "awaitLaunch"};
+  static_assert(kNames.size() == static_cast<size_t>(GateOp::AwaitLaunch) + 1);
+  return kNames[static_cast<size_t>(op)];
+}
+
+llvm::StringRef nameOf(StreamOp op) {
+  constexpr std::array kNames{"make", "makeEvent", "record", "follow", "await", "awaitEvent", "awaitDevice", "gather", "submit"};
+  static_assert(kNames.size() == static_cast<size_t>(StreamOp::Submit) + 1);
+  return kNames[static_cast<size_t>(op)];
 }
 
 std::string spellOperation(Operator op, const std::string &a, const std::string &b) {

@@ -14,6 +14,8 @@ std::string nameOf(ScalarType type);
 llvm::StringRef nameOf(Operator op);
 llvm::StringRef nameOf(MemorySpace space);
 llvm::StringRef nameOf(Scope scope);
+llvm::StringRef nameOf(GateOp op);
+llvm::StringRef nameOf(StreamOp op);
 
 /// `(a + b)` or `min(a, b)`.
 std::string spellOperation(Operator op, const std::string &a, const std::string &b);

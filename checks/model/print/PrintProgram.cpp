@@ -56,7 +56,7 @@ private:
   }
 
   std::string value(NodeId id) {
-    constexpr std::array kBuiltins{"threadIdx", "blockIdx", "blockDim", "gridDim"};
+    constexpr std::array kBuiltins{"threadIdx", "blockIdx", "blockDim", "gridDim", "clusterDim"};
     constexpr std::array kFillings{"uninitialised", "zero",     "input",
                                    "parameter",     "external", "opaque"};
     constexpr std::array kTensorOps{
@@ -159,6 +159,14 @@ private:
       return applied("optIn", node);
     case Op::Barrier:
       return "barrier." + nameOf(static_cast<Scope>(node.detail)).str();
+    case Op::Fence:
+      return "fence." + nameOf(node.strength.scope).str();
+    case Op::Gate:
+      return applied("gate." + nameOf(static_cast<GateOp>(node.detail)), node);
+    case Op::Stream:
+      return applied("stream." + nameOf(static_cast<StreamOp>(node.detail)), node);
+    case Op::Remote:
+      return applied("remote", node);
     case Op::Warp:
       return applied("warp", node);
     case Op::Transfer:

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "checks/model/order/Order.h"
 #include "checks/model/program/Operator.h"
+#include "checks/model/program/OrderOps.h"
 #include "checks/model/program/ScalarType.h"
 #include "checks/model/program/SourceRange.h"
 #include "checks/model/program/Target.h"
@@ -21,10 +23,7 @@ using NodeId = uint32_t;
 
 enum class MemorySpace : uint8_t { Host, Global, Shared, Constant, Local };
 
-/// How far a barrier reaches.
-enum class Scope : uint8_t { Warp, Block, Grid };
-
-enum class Builtin : uint8_t { ThreadIdx, BlockIdx, BlockDim, GridDim };
+enum class Builtin : uint8_t { ThreadIdx, BlockIdx, BlockDim, GridDim, ClusterDim };
 
 /// What is in memory that no store in sight has written.
 enum class Filling : uint8_t { Uninitialised, Zero, Input, Parameter, External, Opaque };
@@ -45,7 +44,7 @@ enum class Op : uint8_t {
   Binary,    ///< (a, b); `detail` is an Operator. And and Or short-circuit.
   Not,       ///< (condition)
   IsCertain, ///< (condition): false unless the condition is known to hold.
-  Cast,      ///< (value)
+  Cast,      ///< (value); `detail` is 1 to or from an address within shared memory.
   Ceil,      ///< (value)
   Floor,     ///< (value)
   Named,     ///< (value); `text` is the constant's name.
@@ -69,15 +68,16 @@ enum class Op : uint8_t {
   Tensor,    ///< `detail` is a TensorOp.
   Assume,    ///< What the configuration states; `detail` is an Assumption.
   Keep,      ///< (holder, values...): a library's object keeps the values out of sight.
+  Remote,    ///< (pointer, rank): the same place in the shared memory of that block of the cluster.
   Offset,    ///< (pointer, index): the pointer moved by index * `value` bytes. `detail` is 1 if
              ///< that size is a guess.
   Load,      ///< (address); `text` is its spelling, `detail` is 1 if it is volatile. For a pointer,
              ///< `value` is the size of what it is declared to point to, kUntyped or kHandle.
-  Store,     ///< (address, value): yields the value; `text` names the target.
+  Store,     ///< (address, value): yields the value; `text` names the target. `detail` as for a load.
   Atomic, ///< (address, operands...): yields the old value of those `value` bytes. `detail` holds
           ///< its flags and an AtomicOp.
   Copy,   ///< (to, from) with layout `value`.
-  CopyBytes, ///< (to, from, bytes)
+  CopyBytes, ///< (to, from, bytes); `detail` is 1 if it is done only once it is waited for.
   Transfer,  ///< (address, bytes): the runtime reads these or, if `detail` is 1, writes them.
              ///< If `value` is 1, it leaves gaps.
   Fill, ///< (address, bytes, byte?); `detail` is a Filling. With a range, it is the source's own.
@@ -93,6 +93,9 @@ enum class Op : uint8_t {
   OptIn,       ///< (kernel, value): lifts one of the kernel's limits; `detail` is a KernelLimit.
   MostThreads, ///< (kernel): the largest block that its launch bounds allow.
   Barrier,     ///< `detail` is a Scope; `value` is a BarrierKind.
+  Fence,
+  Gate,   ///< `detail` is a GateOp.
+  Stream, ///< `detail` is a StreamOp. Only a run evaluates it.
   Warp,   ///< (mask, value, lane, width): yields what the lanes exchange; `detail` is a WarpOp,
           ///< `value` a Vote.
   Unseen, ///< (what it is given...); `detail` is an UnseenCode, `value` a Cooperation.
@@ -133,10 +136,8 @@ enum class BarrierKind : uint8_t {
 /// For a shuffle, how its `lane` operand names the source.
 enum class WarpOp : uint8_t { Meet, Index, Up, Down, Butterfly };
 
-/// A flag of an atomic: it is atomic only among the threads of one block.
-inline constexpr uint8_t kWithinBlock = 1;
 /// A flag of an atomic: what it leaves does not depend on what was there.
-inline constexpr uint8_t kOverwrites = 2;
+inline constexpr uint8_t kOverwrites = 1;
 
 /// What an atomic makes of the old value and its operands. It stands above the flags.
 enum class AtomicOp : uint8_t {
@@ -144,6 +145,7 @@ enum class AtomicOp : uint8_t {
   Exchange,
   CompareAndSwap,
   Increment,
+  Decrement,
   Add,
   Subtract,
   Min,
@@ -152,7 +154,7 @@ enum class AtomicOp : uint8_t {
   Or,
   Xor,
 };
-inline constexpr unsigned kAtomicFlagBits = 2;
+inline constexpr unsigned kAtomicFlagBits = 1;
 constexpr AtomicOp atomicOpOf(uint8_t detail) {
   return static_cast<AtomicOp>(detail >> kAtomicFlagBits);
 }
@@ -164,6 +166,8 @@ enum class Vote : uint8_t { Other, Ballot, Any, All };
 inline constexpr int64_t kStartsUnset = 1;
 /// A flag of an allocation: the host cannot reach it.
 inline constexpr int64_t kOnDeviceAlone = 2;
+/// A flag of an allocation: it is pinned or managed.
+inline constexpr int64_t kOnBothSides = 4;
 
 /// For the first two, `text` says where the fact is written.
 enum class Assumption : uint8_t {
@@ -219,8 +223,12 @@ struct Node {
   SourceRange range;
   std::string text;
   std::vector<NodeId> operands;
+  /// For a fence, a gate, an atomic or a volatile access.
+  Strength strength = {};
 
-  auto fields() { return std::tie(op, detail, type, value, range, text, operands); }
+  auto fields() {
+    return std::tie(op, detail, type, value, range, text, operands, strength.scope, strength.ordering);
+  }
 };
 
 /// The scalars of a struct or array.
@@ -362,13 +370,14 @@ struct Global {
   bool isExported = false;
   bool isDynamicShared = false;
   bool isConst = false;
+  bool isManaged = false;
   /// Whether this file writes it or lets its address escape.
   bool isModified = false;
   /// A function that initialises the object whose address it is given.
   std::optional<uint32_t> initialiser;
 
   auto fields() {
-    return std::tie(variable, linkName, space, isExported, isDynamicShared, isConst, isModified,
+    return std::tie(variable, linkName, space, isExported, isDynamicShared, isConst, isManaged, isModified,
                     initialiser);
   }
 };

@@ -10,7 +10,7 @@ using llvm::StringRef;
 
 /// By the beginnings of opcodes, up to a dot. The first row that fits counts.
 constexpr std::pair<Effect, llvm::StringLiteral> kEffects[] = {
-    {Effect::Unknown, "st.async st.bulk red.async barrier.cluster"},
+    {Effect::Unknown, "st.async st.bulk red.async"},
     {Effect::Arithmetic,
      "abs add addc and bfe bfi bfind bmsk brev clz cnot copysign cos createpolicy cvt div dp2a "
      "dp4a "
@@ -20,16 +20,20 @@ constexpr std::pair<Effect, llvm::StringLiteral> kEffects[] = {
      "vsub2 vabsdiff4 vadd4 vavrg4 vmax4 vmin4 vset4 vsub4"},
     {Effect::AddressConversion, "cvta"},
     {Effect::None,
-     "fence membar griddepcontrol nanosleep pmevent prefetch prefetchu applypriority setmaxnreg "
-     "cp.async.commit_group cp.async.wait_group cp.async.wait_all cp.async.bulk.commit_group "
-     "cp.async.bulk.wait_group cp.async.bulk.prefetch"},
+     "fence.proxy fence.mbarrier_init membar.proxy nanosleep pmevent prefetch prefetchu applypriority "
+     "setmaxnreg cp.async.bulk.commit_group cp.async.bulk.wait_group cp.async.bulk.prefetch"},
+    {Effect::Fence, "fence membar"},
+    {Effect::OwnWait, "griddepcontrol cp.async.commit_group cp.async.wait_group cp.async.wait_all"},
     {Effect::Sample, "tex tld4 txq suld suq"},
     {Effect::Collective, "activemask elect match mma movmatrix redux shfl vote wmma.mma"},
     {Effect::Load, "ld ldu"},
-    {Effect::Store, "st mbarrier.init mbarrier.inval"},
+    {Effect::Store, "st mbarrier.inval"},
     {Effect::Atomic, "atom red"},
     {Effect::AsynchronousCopy, "cp.async.ca cp.async.cg"},
+    {Effect::BulkCopy, "cp.async.bulk.shared::cluster.global cp.async.bulk.shared::cta.global"},
     {Effect::OtherRead, "ldmatrix wmma.load"},
+    {Effect::ClusterBarrier, "barrier.cluster"},
+    {Effect::MemoryBarrier, "mbarrier cp.async.mbarrier.arrive"},
     {Effect::WarpBarrier, "bar.warp"},
     // Without `.aligned`, the threads may wait at different instructions.
     {Effect::BlockBarrier, "bar.sync bar.red bar.cta.sync bar.cta.red barrier.sync.aligned "
@@ -116,6 +120,17 @@ unsigned Instruction::width() const {
       bits = number * (isPair ? 2 : 1);
   }
   return lanes * bits / 8;
+}
+
+Strength Instruction::strength() const {
+  Strength strength{.ordering = effect() == Effect::Fence ? Ordering::AcquireRelease : Ordering::Legacy};
+  if (has("cta") || has("cluster"))
+    strength.scope = has("cta") ? Scope::Block : Scope::Cluster;
+  for (const auto &[qualifier, ordering] :
+       {std::pair("relaxed", Ordering::Relaxed), std::pair("acquire", Ordering::Acquire),
+        std::pair("release", Ordering::Release), std::pair("acq_rel", Ordering::AcquireRelease)})
+    strength.ordering = has(qualifier) ? ordering : strength.ordering;
+  return strength;
 }
 
 llvm::SmallVector<Instruction, 1> instructionsIn(StringRef text) {

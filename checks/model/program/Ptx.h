@@ -1,5 +1,7 @@
 #pragma once
 
+#include "checks/model/order/Order.h"
+
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -10,17 +12,22 @@ enum class Effect : uint8_t {
   Unknown,
   Arithmetic,        ///< A function of its operands.
   AddressConversion, ///< Between state spaces.
-  None,              ///< A fence, a hint, or a wait for the thread's own asynchronous work.
+  None,              ///< A hint, or a fence between proxies.
+  Fence,
+  OwnWait, ///< About the thread's asynchronous copies, or the launches next to its own.
   Sample,            ///< Reads a texture or a surface.
   Collective,        ///< The lanes of a warp exchange registers.
   Load,
   Store,
   Atomic,
   AsynchronousCopy,
+  BulkCopy, ///< To shared memory, whose end a barrier there is told of.
   OtherRead, ///< Of memory, in a pattern of its own.
   WarpBarrier,
   BlockBarrier, ///< Of all threads, unless an operand counts them.
   BlockArrival, ///< Orders some of a block's threads.
+  ClusterBarrier,
+  MemoryBarrier, ///< An `mbarrier`.
   Branch,
   Exit,
 };
@@ -37,6 +44,7 @@ struct Instruction {
   bool has(llvm::StringRef qualifier) const;
   /// In bytes, from qualifiers such as `.v4.f32`. 0 if they do not say.
   unsigned width() const;
+  Strength strength() const;
 };
 
 /// Without declarations, labels and comments. They refer to the text.

@@ -22,6 +22,7 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::Status:
   case Op::Throw:
   case Op::Barrier:
+  case Op::Fence:
   case Op::Goto:
   case Op::Break:
   case Op::Continue:
@@ -41,6 +42,9 @@ Form formOf(Op op, const Function &function, const Program &program) {
   case Op::Return:
   case Op::Input:
     return {0, 1};
+  case Op::Gate:
+  case Op::Stream:
+    return {0, 2};
   case Op::Assume:
     return {1, 2};
   case Op::Subobject:
@@ -78,6 +82,7 @@ Form formOf(Op op, const Function &function, const Program &program) {
     return {1, kAny};
   case Op::Binary:
   case Op::Offset:
+  case Op::Remote:
   case Op::Store:
   case Op::Transfer:
   case Op::OptIn:

@@ -77,6 +77,7 @@ struct Replay {
     WarpMask,  ///< The lanes at a warp call are not those that its mask names.
     InvalidPointer,
     CopyOverrun, ///< The `copiedBytes` from `offset` do not lie within `buffer`. No kernel runs.
+    StreamRace,  ///< Two pieces of work overlap, of which a replay holds one at most.
   };
 
   /// The file to compile, as it was given to the front end.

@@ -84,8 +84,8 @@ enum class AccessKind : uint8_t { Read, Write, Atomic };
 /// too.
 struct Phase {
   /// The last is the warp's count without exchanges.
-  std::array<Expr, 4> counts;
-  static constexpr size_t kWithoutExchanges = 3;
+  std::array<Expr, 5> counts;
+  static constexpr size_t kWithoutExchanges = 4;
 
   Expr operator[](Scope scope) const { return counts[static_cast<size_t>(scope)]; }
 };
@@ -131,7 +131,12 @@ struct Access {
   uint32_t alignment = 1;
   bool isVolatile = false;
   uint8_t atomicFlags = 0;
+  Strength strength = {};
+  /// A volatile read that a loop waits on.
+  bool isAwaited = false;
 
+  /// Whether it is meant to meet the writes of other threads.
+  bool polls() const { return isVolatile && (isAwaited || strength.ordering != Ordering::Legacy); }
   /// Whether it sets its bytes, whatever they held.
   bool overwrites() const { return kind == AccessKind::Write || (atomicFlags & kOverwrites) != 0; }
 };
@@ -283,6 +288,8 @@ struct Launch : KernelTrace {
   Target target;
   bool mayBeCooperative = false;
   bool allowsLargeClusters = false;
+  /// Whether it has fences, gates, polls or asynchronous copies, whose order only a run follows.
+  bool ordersByHand = false;
   std::vector<Argument> arguments;
   /// The conditions under which the host gets here.
   std::vector<Expr> facts;

@@ -54,7 +54,7 @@ bool mayRace(const Access &write, const Access &other) {
   if (other.kind == AccessKind::Read)
     return !other.isVolatile;
   return write.kind == AccessKind::Write ? !other.stored.empty()
-                                         : (write.atomicFlags & kWithinBlock) != 0;
+                                         : !areMutuallyAtomic(write.strength.scope, Scope::Grid, Scope::Cluster);
 }
 
 void report(Inspection &inspection, const Access &write, const Access &other,

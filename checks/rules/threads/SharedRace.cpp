@@ -45,7 +45,7 @@ void checkSharedRace(Inspection &inspection) {
   const auto accessesBut = [&](AccessKind unwanted) {
     return analyses::distinctAccesses(inspection, [&](const Access &access) {
       return inspection.launch.bufferOf(access).space == MemorySpace::Shared &&
-             access.kind != unwanted;
+             access.kind != unwanted && !access.polls();
     });
   };
   const std::vector<const Access *> reads = accessesBut(AccessKind::Write);

@@ -65,6 +65,8 @@ template <class T> struct __atomic_operations {
 #undef __UPDATE
   template <class... Orders> __BOTH bool compare_exchange_weak(T &, T, Orders...) const;
   template <class... Orders> __BOTH bool compare_exchange_strong(T &, T, Orders...) const;
+  __BOTH void wait(T, memory_order = memory_order_seq_cst) const;
+  __BOTH void notify_one() const, notify_all() const;
   __BOTH operator T() const;
   __BOTH T operator++() const, operator++(int) const, operator--() const, operator--(int) const;
   __BOTH T operator+=(T) const, operator-=(T) const;
@@ -73,6 +75,7 @@ template <class T> struct __atomic_operations {
 template <class T, thread_scope = thread_scope_system> struct atomic : __atomic_operations<T> {
   atomic() = default;
   __BOTH atomic(T);
+  __BOTH T operator=(T);
   T __value;
 };
 
@@ -91,6 +94,7 @@ public:
   __BOTH explicit barrier(ptrdiff_t expected);
   __BOTH arrival_token arrive(ptrdiff_t count = 1);
   __BOTH void wait(arrival_token &&) const;
+  __BOTH void wait_parity(bool) const;
   __BOTH void arrive_and_wait(), arrive_and_drop();
 
 private:
@@ -112,6 +116,7 @@ template <thread_scope, uint8_t Stages> struct pipeline_shared_state {
 template <thread_scope> struct pipeline {
   __BOTH void producer_acquire(), producer_commit(), consumer_wait(), consumer_release();
   __BOTH bool quit();
+  uint64_t __state[2];
 };
 __BOTH pipeline<thread_scope_thread> make_pipeline();
 template <class Group, thread_scope Scope, uint8_t Stages, class... Role>

@@ -93,7 +93,10 @@ public:
 
 class cluster_group {
 public:
+  struct arrival_token {};
   static __device__ void sync();
+  static __device__ arrival_token barrier_arrive();
+  static __device__ void barrier_wait(), barrier_wait(arrival_token &&);
   static __device__ unsigned size(), num_threads(), num_blocks(), thread_rank(), block_rank();
   static __device__ dim3 block_index(), dim_blocks(), dim_threads();
   template <class T> static __device__ T *map_shared_rank(T *address, int rank);

@@ -4,19 +4,19 @@
 namespace indexlint::lower {
 namespace {
 
-void storeAllocation(LibraryCall &call, NodeId target, NodeId bytes) {
+void storeAllocation(LibraryCall &call, NodeId target, NodeId bytes, int64_t reach = kOnDeviceAlone) {
   const NodeId made =
-      call.nodes.allocateUnset(bytes, {call.here().range, call.target(0).text}, kOnDeviceAlone);
+      call.nodes.allocateUnset(bytes, {call.here().range, call.target(0).text}, reach);
   const bool isNumber = call.pointee(0)->isIntegerType();
   call.steps.push_back(
       call.nodes.store(target, isNumber ? call.nodes.cast(kUInt64, made) : made, call.target(0)));
 }
 
-Meaning deviceAllocation(LibraryCall &call) {
+template <int64_t Reach> Meaning allocation(LibraryCall &call) {
   if (call.pointee(0).isNull())
     return std::nullopt;
   const NodeId target = call.argument(0);
-  storeAllocation(call, target, call.argument(1, kUInt64));
+  storeAllocation(call, target, call.argument(1, kUInt64), Reach);
   return call.nodes.nothing();
 }
 
@@ -66,7 +66,8 @@ Meaning symbolAddress(LibraryCall &call) {
 
 Rows allocationRows() {
   static constexpr Row kRows[] = {
-      {"", "cudaMalloc, cudaMallocAsync, cuMemAlloc, cuMemAlloc_v2", 2, deviceAllocation},
+      {"", "cudaMalloc, cudaMallocAsync, cuMemAlloc, cuMemAlloc_v2", 2, allocation<kOnDeviceAlone>},
+      {"", "cudaMallocManaged, cudaMallocHost, cudaHostAlloc, cuMemAllocManaged, cuMemAllocHost..., cuMemHostAlloc", 2, allocation<kOnBothSides>},
       {"",
        "cudaMalloc, cudaMallocManaged, cudaMallocAsync, cudaMallocHost, cudaHostAlloc, "
        "cudaMallocFromPoolAsync, cuMemAlloc, cuMemAlloc_v2, cuMemAllocManaged, cuMemAllocAsync..., "

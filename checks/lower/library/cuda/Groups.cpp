@@ -7,7 +7,7 @@
 namespace indexlint::lower {
 namespace {
 
-/// A cooperative group: the grid, the block, or a tile of the block.
+/// A cooperative group: the grid, a cluster, the block, or a tile of the block.
 struct Group {
   Scope scope = Scope::Grid;
   int64_t tileSize = 0;
@@ -23,6 +23,8 @@ std::optional<Group> groupOf(clang::QualType type) {
     return Group{Scope::Block};
   if (record->getName() == "grid_group")
     return Group{Scope::Grid};
+  if (record->getName() == "cluster_group")
+    return Group{Scope::Cluster};
   const auto *tile = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
   if (tile == nullptr || record->getName() != "thread_block_tile" ||
       tile->getTemplateArgs()[0].getKind() != clang::TemplateArgument::Integral)
@@ -68,14 +70,62 @@ NodeId volume(NodeBuilder &nodes, Builtin extent) {
 
 Meaning noEffect(LibraryCall &call) { return call.nodes.nothing(); }
 
+/// The block's number within its cluster along one axis.
+NodeId placeInCluster(NodeBuilder &nodes, unsigned axis) {
+  return nodes.binary(Operator::Remainder, nodes.builtin(Builtin::BlockIdx, axis),
+                      nodes.builtin(Builtin::ClusterDim, axis));
+}
+
+NodeId blockRankIn(NodeBuilder &nodes, Scope scope) {
+  if (scope == Scope::Grid)
+    return nodes.flattened(Builtin::BlockIdx, Builtin::GridDim);
+  NodeId rank = nodes.cast(kUInt64, placeInCluster(nodes, 2));
+  for (const unsigned axis : {1U, 0U})
+    rank = nodes.binary(Operator::Add,
+                        nodes.binary(Operator::Multiply, rank, nodes.builtin(Builtin::ClusterDim, axis)),
+                        placeInCluster(nodes, axis));
+  return rank;
+}
+
+NodeId blockCountIn(NodeBuilder &nodes, Scope scope) {
+  return volume(nodes, scope == Scope::Grid ? Builtin::GridDim : Builtin::ClusterDim);
+}
+
 Meaning synchronise(LibraryCall &call) {
-  // A group that is not understood may be as wide as the grid.
+  NodeBuilder &nodes = call.nodes;
+  const SourceRange range = call.here().range;
   const std::optional<Group> group = groupOf(subjectOf(call));
-  const bool isWideTile = group && group->tileSize > kWarpSize;
-  const bool isPartial = !group || (group->tileSize != 0 && group->tileSize != kWarpSize);
-  return call.nodes.barrier(isWideTile ? Scope::Block : group.value_or(Group{}).scope,
-                            call.here().range,
-                            isPartial ? BarrierKind::Partial : BarrierKind::Whole);
+  // A group that is not understood may be as wide as the grid.
+  if (!group)
+    return nodes.barrier(Scope::Grid, range, BarrierKind::Partial);
+  if (group->tileSize <= kWarpSize)
+    return nodes.barrier(group->scope, range,
+                         group->tileSize % kWarpSize != 0 ? BarrierKind::Partial : BarrierKind::Whole);
+  // Its barrier is numbered past the hardware's own, by the middle one of its threads.
+  const NodeId size = nodes.constant(group->tileSize, kUInt64);
+  const NodeId first = nodes.binary(
+      Operator::Multiply,
+      nodes.binary(Operator::Divide, nodes.flattened(Builtin::ThreadIdx, Builtin::BlockDim), size), size);
+  return nodes.gate(GateOp::NamedSync,
+                    {nodes.binary(Operator::Add, first, nodes.constant(group->tileSize / 2)), size}, range);
+}
+
+Meaning awaitCopies(LibraryCall &call) {
+  const clang::TemplateArgumentList *given = call.site.callee->getTemplateSpecializationArgs();
+  const bool leavesSome = given != nullptr && given->get(0).getKind() == clang::TemplateArgument::Integral;
+  call.steps.push_back(call.nodes.gate(
+      GateOp::AwaitCopies,
+      {call.nodes.constant(leavesSome ? given->get(0).getAsIntegral().getExtValue() : 0)},
+      call.here().range));
+  return synchronise(call);
+}
+
+template <GateOp Which> Meaning halfOfClusterBarrier(LibraryCall &call) {
+  return call.nodes.gate(Which, {}, call.here().range, Scope::Cluster);
+}
+
+Meaning inOtherBlock(LibraryCall &call) {
+  return call.nodes.make(Op::Remote, kPointer, {call.argument(0), call.argument(1, kUInt32)});
 }
 
 Meaning groupExchange(LibraryCall &call) {
@@ -95,8 +145,7 @@ template <bool IsRank> Meaning threadNumber(LibraryCall &call) {
     return call.yield(IsRank ? nodes.binary(Operator::Remainder, rank, tile) : tile);
   if (group->scope == Scope::Block)
     return call.yield(IsRank ? rank : threads);
-  const NodeId blocks = IsRank ? nodes.flattened(Builtin::BlockIdx, Builtin::GridDim)
-                               : volume(nodes, Builtin::GridDim);
+  const NodeId blocks = IsRank ? blockRankIn(nodes, group->scope) : blockCountIn(nodes, group->scope);
   const NodeId before = nodes.binary(Operator::Multiply, blocks, threads);
   return call.yield(IsRank ? nodes.binary(Operator::Add, before, rank) : before);
 }
@@ -120,10 +169,12 @@ template <bool IsRank> Meaning tileNumber(LibraryCall &call) {
       tile));
 }
 
-Meaning blockRank(LibraryCall &call) {
-  return call.yield(call.nodes.flattened(Builtin::BlockIdx, Builtin::GridDim));
+template <Scope Within> Meaning blockRank(LibraryCall &call) {
+  return call.yield(blockRankIn(call.nodes, Within));
 }
-Meaning blockCount(LibraryCall &call) { return call.yield(volume(call.nodes, Builtin::GridDim)); }
+template <Scope Within> Meaning blockCount(LibraryCall &call) {
+  return call.yield(blockCountIn(call.nodes, Within));
+}
 
 template <Builtin Which> Meaning triple(LibraryCall &call) {
   return yieldTriple(call, [&](unsigned axis) { return call.nodes.builtin(Which, axis); });
@@ -138,10 +189,8 @@ Meaning placeInGrid(LibraryCall &call) {
   });
 }
 
-/// Which block of its cluster a block is, follows from which it is in the grid.
-Meaning placeInCluster(LibraryCall &call) {
-  return call.yieldUnknown(Opacity::Computed,
-                           {call.nodes.flattened(Builtin::BlockIdx, Builtin::GridDim)});
+Meaning blockInCluster(LibraryCall &call) {
+  return yieldTriple(call, [&](unsigned axis) { return placeInCluster(call.nodes, axis); });
 }
 
 constexpr llvm::StringRef kAny = "cooperative_groups...";
@@ -156,21 +205,27 @@ Rows groupRows() {
       {kAny, "new, operator ..., this_thread_block, this_grid, this_cluster, tiled_partition", 0,
        noEffect},
       {kAny, "sync", 0, synchronise},
+      {"cooperative_groups", "wait, wait_prior", 1, awaitCopies},
       {kAny, "shfl..., any, all, ballot, reduce, inclusive_scan, exclusive_scan", 0, groupExchange},
       {kAny, "thread_rank", 0, threadNumber<true>},
       {kAny, "size, num_threads", 0, threadNumber<false>},
       {kAny, "meta_group_rank", 0, tileNumber<true>},
       {kAny, "meta_group_size", 0, tileNumber<false>},
-      {kGrid, "block_rank", 0, blockRank},
-      {kGrid, "num_blocks", 0, blockCount},
+      {kGrid, "block_rank", 0, blockRank<Scope::Grid>},
+      {kGrid, "num_blocks", 0, blockCount<Scope::Grid>},
       {kGrid, "thread_index", 0, placeInGrid},
       {kGrid, "block_index", 0, triple<Builtin::BlockIdx>},
       {kGrid, "dim_blocks, group_dim", 0, triple<Builtin::GridDim>},
       {kBlock, "thread_index", 0, triple<Builtin::ThreadIdx>},
       {kBlock, "group_index", 0, triple<Builtin::BlockIdx>},
       {kBlock, "group_dim, dim_threads", 0, triple<Builtin::BlockDim>},
-      {kCluster, "block_rank", 0, placeInCluster},
-      {kCluster, "map_shared_rank", ""},
+      {kCluster, "block_rank", 0, blockRank<Scope::Cluster>},
+      {kCluster, "num_blocks", 0, blockCount<Scope::Cluster>},
+      {kCluster, "block_index", 0, blockInCluster},
+      {kCluster, "dim_blocks", 0, triple<Builtin::ClusterDim>},
+      {kCluster, "barrier_arrive", 0, halfOfClusterBarrier<GateOp::ClusterArrive>},
+      {kCluster, "barrier_wait", 0, halfOfClusterBarrier<GateOp::ClusterWait>},
+      {kCluster, "map_shared_rank", 2, inOtherBlock},
   };
   return kRows;
 }

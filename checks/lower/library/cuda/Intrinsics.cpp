@@ -57,24 +57,6 @@ Vote voteOf(llvm::StringRef name) {
       .Default(Vote::Other);
 }
 
-AtomicOp operatorOf(const LibraryCall &call) {
-  llvm::StringRef name = call.name;
-  if (!name.consume_front("atomic") || call.count() != (name.starts_with("CAS") ? 3 : 2))
-    return AtomicOp::Other;
-  return llvm::StringSwitch<AtomicOp>(name.split('_').first)
-      .Case("Exch", AtomicOp::Exchange)
-      .Case("CAS", AtomicOp::CompareAndSwap)
-      .Case("Inc", AtomicOp::Increment)
-      .Case("Add", AtomicOp::Add)
-      .Case("Sub", AtomicOp::Subtract)
-      .Case("Min", AtomicOp::Min)
-      .Case("Max", AtomicOp::Max)
-      .Case("And", AtomicOp::And)
-      .Case("Or", AtomicOp::Or)
-      .Case("Xor", AtomicOp::Xor)
-      .Default(AtomicOp::Other);
-}
-
 /// The value is the argument at `first`, and a shuffle's lane and width follow it.
 NodeId meetLanes(LibraryCall &call, NodeId mask, size_t first) {
   NodeBuilder &nodes = call.nodes;
@@ -120,25 +102,8 @@ Meaning wrappedExchange(LibraryCall &call) {
 /// From before there were masks.
 Meaning unmaskedExchange(LibraryCall &call) { return exchange(call, false); }
 
-Meaning atomic(LibraryCall &call) {
-  const std::optional<uint64_t> bytes = call[0].getType()->isPointerType()
-                                            ? call.unit.sizeOf(call[0].getType()->getPointeeType())
-                                            : std::nullopt;
-  if (!bytes)
-    return std::nullopt;
-  Steps operands;
-  for (size_t position = 0; position < call.count(); ++position) {
-    operands.push_back(call.argument(position));
-    // The generic forms hand the old value back through a pointer.
-    if (position > 0 && call.name.starts_with("__nv") && call[position].getType()->isPointerType())
-      call.steps.push_back(call.nodes.fill(operands.back(), bytes, Filling::Opaque));
-  }
-  const NodeId update =
-      call.nodes.detailed(atomicFlagsOf(call.name, call.name.ends_with("_block")) |
-                              static_cast<unsigned>(operatorOf(call)) << kAtomicFlagBits,
-                          call.nodes.make(Op::Atomic, call.type, operands,
-                                          static_cast<int64_t>(*bytes), call.target(0)));
-  return call.site.destination ? call.nodes.sequence({update, call.yieldUnknown()}) : update;
+Meaning convertShared(LibraryCall &call) {
+  return call.nodes.windowCast(call.type, call.argument(0));
 }
 
 Meaning hintedStore(LibraryCall &call) {
@@ -198,12 +163,6 @@ NodeId exchange(LibraryCall &call, bool isWholeWarp) {
   return call.yieldUnknown(opacityOf(warpOpOf(call.name)), operands);
 }
 
-uint8_t atomicFlagsOf(llvm::StringRef name, bool isWithinBlock) {
-  const bool overwrites = name.contains("store") || name == "operator=" ||
-                          (name.contains_insensitive("exch") && !name.contains("compare"));
-  return (isWithinBlock ? kWithinBlock : 0) | (overwrites ? kOverwrites : 0);
-}
-
 NodeId yieldTriple(LibraryCall &call, llvm::function_ref<NodeId(unsigned)> along) {
   for (unsigned axis = 0; call.site.destination && axis < kAxes; ++axis)
     call.steps.push_back(call.nodes.store(
@@ -226,17 +185,11 @@ Rows intrinsicRows() {
 
       {"", "__trap, __assert_fail, __assertfail", "abort()"},
       {"", "__builtin_assume, __assume", "require($0)"},
+      {"", "__cvta_generic_to_shared, __cvta_shared_to_generic, __nvvm_get_smem_pointer", 1, convertShared},
       {"",
        "__builtin_expect, __builtin_assume_aligned, __cvta_generic_to_..., __cvta_..._to_generic",
        "return $0"},
-      {"",
-       "__threadfence..., __nv_atomic_thread_fence, __nanosleep, clock, clock64, __activemask, "
-       "ACTIVE_MASK, "
-       "cudaGridDependencySynchronize, "
-       "cudaTriggerProgrammaticLaunchCompletion",
-       ""},
-      {"", "atomic..., __nv_atomic_..., gpuAtomic...", 1, atomic},
-      {"at", "fastAtomicAdd, fastSpecializedAtomicAdd", "atomic($0[$1])"},
+      {"", "__nanosleep, clock, clock64, __activemask, ACTIVE_MASK", ""},
       {"", "__ldg, __ldca, __ldcg, __ldcs, __ldlu, __ldcv, doLdg", "return *$0"},
       {"", "__stwb, __stcg, __stcs, __stwt", 2, hintedStore},
       {"", "surf...write", 3, writeSurface},

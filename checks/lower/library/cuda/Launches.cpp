@@ -1,43 +1,71 @@
 #include "checks/lower/library/Row.h"
 #include "checks/model/program/Target.h"
 
+#include "clang/Basic/TargetInfo.h"
+
 namespace indexlint::lower {
 namespace {
 
-/// The address of the extents that the configuration's attributes give a cluster.
-std::optional<NodeId> clusterOf(LibraryCall &call, NodeId configuration,
-                                clang::QualType extentType) {
+/// Goes through the first few attributes of a configuration. `visit` gets the condition that one
+/// has this id, and the address of its value. False if they cannot be read.
+bool forEachAttribute(LibraryCall &call, NodeId configuration, int64_t wanted,
+                      llvm::function_ref<void(NodeId isMeant, NodeId value)> visit) {
   NodeBuilder &nodes = call.nodes;
   FunctionLowering &lowering = call.lowering;
-  constexpr int64_t kClusterDimension = 4;
   constexpr int64_t kMostAttributes = 4;
   const auto list = lowering.member(configuration, call.pointee(0), "attrs");
   const auto count = lowering.member(configuration, call.pointee(0), "numAttrs");
   if (!list || !count || !list->second->isPointerType())
-    return std::nullopt;
+    return false;
   const clang::QualType type = list->second->getPointeeType();
-  const NodeId cluster = lowering.temporary(extentType, call.steps);
-  for (uint64_t axis = 0; axis < kAxes; ++axis)
-    call.steps.push_back(
-        nodes.store(nodes.field(cluster, axis * kUInt32.bytes()), nodes.constant(1, kUInt32)));
   for (int64_t index = 0; index < kMostAttributes; ++index) {
     const NodeId entry = nodes.field(nodes.load(kPointer, list->first),
                                      index * lowering.unit.sizeOf(type).value_or(0));
     const auto id = lowering.member(entry, type, "id");
     const auto value = lowering.member(entry, type, "val");
     if (!id || !value)
-      return std::nullopt;
-    const NodeId isCluster =
-        nodes.binary(Operator::And,
-                     nodes.binary(Operator::Less, nodes.constant(index, kUInt32),
-                                  nodes.load(kUInt32, count->first)),
-                     nodes.binary(Operator::Equal, nodes.load(kUInt32, id->first),
-                                  nodes.constant(kClusterDimension)));
-    call.steps.push_back(
-        nodes.make(Op::If, kVoid,
-                   {isCluster, lowering.copy(cluster, value->first, extentType), nodes.nothing()}));
+      return false;
+    visit(nodes.binary(Operator::And,
+                       nodes.binary(Operator::Less, nodes.constant(index, kUInt32),
+                                    nodes.load(kUInt32, count->first)),
+                       nodes.binary(Operator::Equal, nodes.load(kUInt32, id->first),
+                                    nodes.constant(wanted))),
+          value->first);
   }
+  return true;
+}
+
+/// The address of the extents that the configuration's attributes give a cluster.
+std::optional<NodeId> clusterOf(LibraryCall &call, NodeId configuration,
+                                clang::QualType extentType) {
+  NodeBuilder &nodes = call.nodes;
+  constexpr int64_t kClusterDimension = 4;
+  const NodeId cluster = call.lowering.temporary(extentType, call.steps);
+  for (uint64_t axis = 0; axis < kAxes; ++axis)
+    call.steps.push_back(
+        nodes.store(nodes.field(cluster, axis * kUInt32.bytes()), nodes.constant(1, kUInt32)));
+  if (!forEachAttribute(call, configuration, kClusterDimension, [&](NodeId isMeant, NodeId value) {
+        call.steps.push_back(nodes.when(isMeant, call.lowering.copy(cluster, value, extentType)));
+      }))
+    return std::nullopt;
   return nodes.make(Op::Sequence, kPointer, {cluster}, 0, {call.here().range, "cluster"});
+}
+
+/// Whether they make it a programmatic dependent launch. Code for older GPUs has no wait to show.
+NodeId mayStartEarly(LibraryCall &call, NodeId configuration) {
+  NodeBuilder &nodes = call.nodes;
+  constexpr int64_t kProgrammaticSerialization = 6;
+  constexpr unsigned kFirstArchitecture = 90;
+  NodeId isEarly = nodes.constant(0, kBool);
+  llvm::StringRef processor = call.unit.context().getTargetInfo().getTargetOpts().CPU;
+  if (unsigned architecture = 0; processor.consume_front("sm_") &&
+                                 !processor.consumeInteger(10, architecture) &&
+                                 architecture >= kFirstArchitecture)
+    forEachAttribute(call, configuration, kProgrammaticSerialization, [&](NodeId isMeant, NodeId value) {
+      isEarly = nodes.binary(Operator::Or, isEarly,
+                             nodes.binary(Operator::And, isMeant, nodes.load(kInt32, value)));
+    });
+  return isEarly;
 }
 
 NodeId packed(LibraryCall &call, llvm::ArrayRef<NodeId> operands) {
@@ -77,6 +105,8 @@ Meaning configured(LibraryCall &call) {
   const NodeId launched = call.lowering.launch(
       *call.site.expression, kernel,
       {grid->first, block->first, nodes.load(kUInt64, sharedBytes->first)}, call.takeFrom(2));
+  if (const auto stream = part("stream"))
+    call.queue = {nodes.load(kPointer, stream->first), "", mayStartEarly(call, configuration)};
   if (cluster) {
     nodes[launched].operands.push_back(*cluster);
     nodes[launched].value = 1;

@@ -1,5 +1,6 @@
 #include "checks/lower/library/ElementKernel.h"
 #include "checks/lower/library/Row.h"
+#include "checks/lower/library/Submission.h"
 
 #include "clang/AST/DeclTemplate.h"
 
@@ -38,19 +39,6 @@ bool pointsToDevice(llvm::ArrayRef<const clang::Expr *> arguments) {
   return anyIs([](clang::QualType type) { return classNameOf(type) == "device_ptr"; }) ||
          (anyIs([](clang::QualType type) { return classNameOf(type) == "counting_iterator"; }) &&
           !anyIs([](clang::QualType type) { return type->isObjectPointerType(); }));
-}
-
-bool isDeviceAlgorithm(const CallSite &call) {
-  const StringRef name = call.name;
-  if (!call.className.empty() || call.arguments.size() < 2 || name.starts_with("operator") ||
-      name.starts_with("make_") ||
-      is_contained({"advance", "distance", "next", "prev", "swap", "tie", "min", "max"}, name))
-    return false;
-  const clang::Expr &first = *call[0].IgnoreUnlessSpelledInSource();
-  if (const auto *policy = llvm::dyn_cast<clang::DeclRefExpr>(&first);
-      policy != nullptr && is_contained({"host", "seq"}, policy->getDecl()->getNameAsString()))
-    return false;
-  return classNameOf(call[0].getType()).contains("policy") || pointsToDevice(call.arguments);
 }
 
 /// An iterator that is one word: a pointer into device memory, or a counter.
@@ -230,6 +218,19 @@ Meaning notFollowed(LibraryCall &call) {
 
 } // namespace
 
+bool isDeviceAlgorithm(const CallSite &call) {
+  const StringRef name = call.name;
+  if (!call.className.empty() || call.arguments.size() < 2 || name.starts_with("operator") ||
+      name.starts_with("make_") ||
+      is_contained({"advance", "distance", "next", "prev", "swap", "tie", "min", "max"}, name))
+    return false;
+  const clang::Expr &first = *call[0].IgnoreUnlessSpelledInSource();
+  if (const auto *policy = llvm::dyn_cast<clang::DeclRefExpr>(&first);
+      policy != nullptr && is_contained({"host", "seq"}, policy->getDecl()->getNameAsString()))
+    return false;
+  return classNameOf(call[0].getType()).contains("policy") || pointsToDevice(call.arguments);
+}
+
 Rows thrustRows() {
   static constexpr Row kRows[] = {
       {"thrust::device_ptr, thrust::pointer, thrust::device_reference, thrust::reference",
@@ -237,6 +238,7 @@ Rows thrustRows() {
       {"thrust", "raw_pointer_cast, device_pointer_cast, make_counting_iterator", 1, wrapOrUnwrap},
       {"thrust::device_ptr, thrust::normal_iterator, thrust::counting_iterator", "new", 1,
        wrapOrUnwrap},
+      {"thrust::...", "on", ""},
       {"thrust...", "operator+, operator-", 1, moveIterator},
       {"thrust", "for_each, for_each_n, transform, tabulate, fill, fill_n, sequence", 2, algorithm},
       {"thrust", "...", 2, notFollowed},

@@ -1,0 +1,108 @@
+#include "checks/lower/library/Submission.h"
+
+#include "checks/lower/library/LibraryCall.h"
+
+namespace indexlint::lower {
+namespace {
+
+using llvm::StringRef;
+
+bool needsCleanUp(const clang::Stmt *part) {
+  return part != nullptr &&
+         (llvm::isa<clang::CXXBindTemporaryExpr>(part) || llvm::any_of(part->children(), needsCleanUp));
+}
+
+Queue nullStream(FunctionLowering &lowering) { return {lowering.nodes.constant(0, kPointer)}; }
+
+/// Only a policy that is spelled out at the call tells its stream.
+NodeId submitWithPolicy(FunctionLowering &lowering, const CallSite &site) {
+  const SourceRange range = lowering.spell(*site.expression).range;
+  if (site.arguments.empty() || !classNameOf(site[0].getType()).contains("policy"))
+    return submit(lowering, nullStream(lowering), range, kWaits);
+  const clang::Expr *policy = site[0].IgnoreUnlessSpelledInSource();
+  Queue queue = nullStream(lowering);
+  if (const auto *on = llvm::dyn_cast<clang::CXXMemberCallExpr>(policy);
+      on != nullptr && on->getNumArgs() == 1 && isStream(on->getArg(0)->getType())) {
+    queue = queueOf(lowering, *on->getArg(0));
+    policy = on->getImplicitObjectArgument()->IgnoreUnlessSpelledInSource();
+  }
+  const auto *named = llvm::dyn_cast<clang::DeclRefExpr>(policy);
+  if (named == nullptr || !lowering.unit.isLibrary(*named->getDecl()))
+    return streamOp(lowering, StreamOp::AwaitDevice);
+  return submit(lowering, queue, range, named->getDecl()->getName().ends_with("nosync") ? 0 : kWaits);
+}
+
+bool ordersNothing(StringRef name) {
+  return name.ends_with("Destroy") ||
+         llvm::any_of(std::array{"cudaGet", "cudaPeek", "cudaSetDevice", "cudaDeviceGet",
+                                 "cudaEventElapsed", "cudaFunc", "cudaOccupancy", "cudaProfiler"},
+                      [&](StringRef start) { return name.starts_with(start); });
+}
+
+} // namespace
+
+bool isStream(clang::QualType type) {
+  return type->isPointerType() && classNameOf(type->getPointeeType()) == "CUstream_st";
+}
+
+Queue queueOf(FunctionLowering &lowering, const clang::Expr &stream, std::optional<NodeId> value) {
+  // The evaluator passes over the stream, and so could not destroy what it makes.
+  if (!value)
+    value = needsCleanUp(&stream) ? lowering.nodes.unknown(kPointer) : lowering.value(stream);
+  return {*value, llvm::isa<clang::CXXDefaultArgExpr>(stream) ? "" : lowering.spell(stream).text};
+}
+
+NodeId streamOp(FunctionLowering &lowering, StreamOp op, llvm::ArrayRef<NodeId> operands) {
+  const bool isPerThread =
+      lowering.unit.context().Idents.get("CUDA_API_PER_THREAD_DEFAULT_STREAM").hasMacroDefinition();
+  return lowering.nodes.detailed(
+      op, lowering.nodes.make(Op::Stream, kVoid, operands, isPerThread ? kPerThreadStream : 0));
+}
+
+NodeId submit(FunctionLowering &lowering, const Queue &queue, SourceRange range, int64_t flags) {
+  Steps operands{queue.stream};
+  if (queue.mayStartEarly)
+    operands.push_back(*queue.mayStartEarly);
+  const NodeId id = streamOp(lowering, StreamOp::Submit, operands);
+  Node &node = lowering.nodes[id];
+  node.value |= flags;
+  node.range = range;
+  node.text = queue.name;
+  return id;
+}
+
+NodeId submission(FunctionLowering &lowering, const CallSite &site, std::optional<Queue> queue) {
+  const StringRef name = site.name;
+  if (site.library == "thrust")
+    return submitWithPolicy(lowering, site);
+  const bool isOfRuntime = site.library.empty() && (name.starts_with("cuda") || name.starts_with("cuMem"));
+  const bool isCopy = name.contains("Memcpy") || name.contains("Memset");
+  // Another library may keep its stream in a handle, and may wait for its work.
+  if ((!isOfRuntime || (!queue && !isCopy)) && !(queue && (site.library == "cub" || name.starts_with("cuLaunch"))))
+    return streamOp(lowering, StreamOp::AwaitDevice);
+  return submit(lowering, queue ? *queue : nullStream(lowering), lowering.spell(*site.expression).range,
+                (queue ? 0 : kWaitsForHostMemory) | (name.contains("2D") || name.contains("3D") ? kLeavesGaps : 0));
+}
+
+NodeId withStreamEffects(FunctionLowering &lowering, const CallSite &site, NodeId call) {
+  NodeBuilder &nodes = lowering.nodes;
+  if (site.library == "thrust" && isDeviceAlgorithm(site))
+    return nodes.sequence({streamOp(lowering, StreamOp::Gather),
+                           followedBy(nodes, call, submitWithPolicy(lowering, site))});
+  const bool mayWait = isStatusCode(site.callee->getReturnType()) ||
+                       llvm::any_of(site.arguments, [](auto *each) { return isStream(each->getType()); });
+  return mayWait && !ordersNothing(site.name)
+             ? followedBy(nodes, call, streamOp(lowering, StreamOp::AwaitDevice))
+             : call;
+}
+
+NodeId followedBy(NodeBuilder &nodes, NodeId result, NodeId step) {
+  if (nodes.typeOf(result).isVoid())
+    return nodes.sequence({result, step});
+  Steps steps;
+  const NodeId kept = nodes.keep(result, steps);
+  steps.push_back(step);
+  return nodes.after(steps, kept);
+}
+
+} // namespace indexlint::lower
