@@ -1,5 +1,5 @@
 # The monitor is built twice: into the library for the CPU, and as bitcode for the GPU.
-set(monitor_sources Memory.cpp Shadow.cpp Synchronisation.cpp Worker.cpp)
+set(monitor_sources Memory.cpp Order.cpp Shadow.cpp Synchronisation.cpp Worker.cpp)
 list(TRANSFORM monitor_sources PREPEND monitor/)
 find_program(LLVM_CLANG clang++ PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)
 find_program(LLVM_LINK llvm-link PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)

@@ -210,9 +210,8 @@ private:
       return formatv("what is written depends on {0}", kInvented);
     if (sighting.event != Event::Overlap && sighting.event != Event::Race)
       return std::nullopt;
-    if (eitherSite(&SiteInfo::followsSpinWait) ||
-        (isGlobal(sighting) && sighting.event == Event::Race && eitherSite(&SiteInfo::followsPoll)))
-      return "a lock or a flag may order them";
+    if (eitherSite(&SiteInfo::followsBlindWait))
+      return formatv("a wait that may order them depends on {0}", kInvented);
     if (record.actor.block == record.other.block &&
         llvm::any_of(map.sites, [](const SiteInfo &info) {
           return monitor::isSynchronising(info.site.action) && info.dependsOnInvented;
@@ -277,6 +276,8 @@ private:
     if (!isChecked)
       return formatv("with these arguments the kernel has no {0} at the finding's place",
                      isAboutBarrier ? "barrier" : "access to memory");
+    if (map.ordersByHand && (replay.fault == Fault::Race || replay.fault == Fault::Overlap))
+      return "no such fault was seen, but the threads order themselves by hand, and a run takes them in one order only";
     if (replay.fault == Fault::OutOfBounds && replay.buffer &&
         *replay.buffer < map.regions.size() &&
         map.regions[*replay.buffer].sizing == Replay::Sizing::Unknown)

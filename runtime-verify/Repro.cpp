@@ -63,7 +63,6 @@ std::string howToRun(const Replay &replay) {
   case Fault::WarpMask:
   case Fault::DivergentBarrier:
     return "compute-sanitizer --tool synccheck ./repro (which allows threads to end early)";
-  case Fault::StreamRace:
   case Fault::None:
     return "./repro (the launch is legal, so nothing faults)";
   }

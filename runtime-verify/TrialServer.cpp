@@ -16,8 +16,8 @@ namespace {
 
 /// Empty if a run can show what the trial is about.
 llvm::StringRef whyNotRun(const Trial &trial) {
-  if (trial.replay.fault == Replay::Fault::StreamRace)
-    return "a run takes one launch alone, and this race is between two pieces of work";
+  if (!trial.replay.obstacle.empty())
+    return trial.replay.obstacle;
   if (trial.replay.kernelLinkName.empty())
     return "it is in the host's code or in a library's own kernel, which cannot be run alone";
   if (trial.replay.fault == Replay::Fault::OutOfPart)

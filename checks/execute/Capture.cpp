@@ -78,7 +78,10 @@ private:
 
 void aimAt(const Fault &fault, llvm::ArrayRef<RegionId> regions, llvm::ArrayRef<std::string> files,
            Replay &replay) {
-  replay.fault = fault.kind;
+  // To the monitor, two atomics both write.
+  replay.fault = fault.gap == Gap::NarrowAtomic ? Replay::Fault::Overlap : fault.kind;
+  if (fault.gap == Gap::CopyInFlight)
+    replay.obstacle = "a run makes asynchronous copies at once";
   replay.sites = {placeOf(fault.site->range, files)};
   if (fault.isRace())
     replay.sites.push_back(placeOf(fault.other->range, files));

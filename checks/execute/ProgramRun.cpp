@@ -218,10 +218,17 @@ void ProgramRun::runGrid(const Made &made, const std::set<Triple> *blocks, Tally
   if (const int64_t raised = std::min(most, kStepsPerPollingLaunch);
       blocks != nullptr && machine.hasPolled && raised > allowed)
     left += raised - std::exchange(allowed, raised);
-  goesOn = goesOn && restFits();
+  // Where the rest do not fit, one of them may still stand for the last to finish.
+  const bool skips = goesOn && isWhole && blocks != nullptr && !machine.isTraced && done < count && !restFits() &&
+                     !machine.hasWaitingBlocks() && machine.drawTickets(static_cast<uint64_t>(count - done - 1));
+  const size_t faultsBefore = machine.faults.size();
+  goesOn = skips || (goesOn && restFits());
   for (int64_t at = 0; goesOn && at < count; ++at)
     if (const Triple block = coordinatesOf(at, grid); !llvm::is_contained(samples, block))
-      goesOn = runBlock(block);
+      goesOn = runBlock(block) && !skips;
+  for (Fault &fault : llvm::drop_begin(machine.faults, faultsBefore))
+    fault.followsSkippedBlocks = skips;
+  isWhole = isWhole && !skips;
   if (machine.hasWaitingBlocks()) {
     withSteps(left, [&] { return !hasFault() && machine.finishBlocks(isWhole && done == count); });
     isCertain = isCertain && isWhole && done == count;

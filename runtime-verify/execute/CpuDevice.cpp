@@ -40,6 +40,9 @@ llvm::Error defineReachableFunctions(orc::LLJIT &jit) {
   define("monitorSyncWarp", monitor::monitorSyncWarp);
   define("monitorShuffle", monitor::monitorShuffle);
   define("monitorCombine", monitor::monitorCombine);
+  define("monitorFence", monitor::monitorFence);
+  define("monitorPoll", monitor::monitorPoll);
+  define("monitorGate", monitor::monitorGate);
   auto maths = orc::DynamicLibrarySearchGenerator::Load(
       LIBM_SO, jit.getDataLayout().getGlobalPrefix(),
       [](const orc::SymbolStringPtr &name) { return isHostMaths(*name); });

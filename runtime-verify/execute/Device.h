@@ -27,6 +27,8 @@ struct Capacity {
 struct MonitorNeeds {
   bool shadow = false;
   bool synchronisation = false;
+  /// Clocks, for what fences and gates order.
+  bool order = false;
 };
 
 /// A back end. It holds one kernel and one allocation at a time.

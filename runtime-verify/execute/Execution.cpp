@@ -140,7 +140,7 @@ private:
     }
     for (const SiteInfo &info : map.sites)
       sites.push_back(info.site);
-    run.hasSynchronisation = needsOf(trial, map).synchronisation;
+    run.hasSynchronisation = needs.synchronisation;
     run.countsRepeats = replay.fault == Fault::RepeatedWork;
     run.watchedRegion =
         replay.fault == Fault::Unwritten ? replay.buffer.value_or(kMaxRegions) : kMaxRegions;
@@ -155,9 +155,9 @@ private:
     }
   }
 
-  // The blocks of a group must be taken in their order.
+  // The blocks of a group must be taken in their order, and so must those that wait for others.
   void nameBlock(uint64_t number) {
-    if (run.groupBlocks == 0 && number < blocksInGrid && run.namedBlockCount < kMaxNamedBlocks &&
+    if (run.groupBlocks == 0 && !map.spins && number < blocksInGrid && run.namedBlockCount < kMaxNamedBlocks &&
         !llvm::is_contained(llvm::ArrayRef(run.namedBlocks, run.namedBlockCount), number))
       run.namedBlocks[run.namedBlockCount++] = number;
   }
@@ -191,6 +191,10 @@ private:
                             ? llvm::divideCeil(info.bytes, kPageBytes)
                             : 2 * (info.defaults.size() + info.contents.size()));
       }
+    }
+    if (needs.order) {
+      run.threadViewOffset = frame.place(sizeof(View<Clock>));
+      run.blockViewsOffset = block.place(kViewsOfBlock * sizeof(View<Clock>));
     }
     if (!llvm::isUInt<32>(block.size()) || !llvm::isUInt<32>(frame.size()))
       return outOfMemory();
@@ -237,7 +241,7 @@ private:
     run.workLimit = capacity->work * (replay.fault == Fault::Unwritten ? 8 : 1);
 
     const uint64_t workerBytes = run.blockBytes + uint64_t{run.frameBytes} * run.threadsPerBlock;
-    workers = std::min({uint64_t{capacity->workers}, blocksInGrid,
+    workers = std::min({uint64_t{map.spins ? capacity->mostTogether : capacity->workers}, blocksInGrid,
                         capacity->bytes / 4 / std::max<uint64_t>(workerBytes, 1)});
     if (run.groupBlocks > capacity->mostTogether)
       return llvm::createStringError(
@@ -253,6 +257,8 @@ private:
         arena.place(run.groupBlocks == 0 ? 0
                                          : std::min<uint64_t>(blocksInGrid, kMaxBlocksRun) /
                                                run.groupBlocks * sizeof(WideGate));
+    const Address flags = arena.place(needs.order ? kFlagSlots * sizeof(Clock) : 0);
+    run.wideView = arena.place(sizeof(View<Clock>));
     run.workerMemory = arena.place(workers * workerBytes);
     if (workers == 0 || arena.size() + kMaxProbes * kPageBytes > capacity->bytes)
       return outOfMemory();
@@ -265,9 +271,10 @@ private:
     llvm::Expected<Address> base = device.allocate(run.pages + run.pageCount * kPageBytes);
     if (!base)
       return base.takeError();
-    for (Address *address : {&runAddress, &run.regions, &run.sites, &run.records, &run.wideGates,
+    for (Address *address : {&runAddress, &run.regions, &run.sites, &run.records, &run.wideGates, &run.wideView,
                              &run.workerMemory, &run.pageKeys, &run.pages})
       *address += *base;
+    run.flags = needs.order ? *base + flags : 0;
     return llvm::Error::success();
   }
 
@@ -341,6 +348,7 @@ private:
   const Trial &trial;
   const Replay &replay;
   const KernelMap &map;
+  const MonitorNeeds needs = needsOf(trial, map);
   Address runAddress = 0;
   std::vector<Region> regions;
   std::vector<Site> sites;
@@ -361,6 +369,7 @@ MonitorNeeds needsOf(const Trial &trial, const KernelMap &map) {
     needs.shadow |= needsShadow(trial, region, index);
   for (const SiteInfo &info : map.sites)
     needs.synchronisation |= isSynchronising(info.site.action);
+  needs.order = needs.shadow && map.ordersByHand;
   return needs;
 }
 

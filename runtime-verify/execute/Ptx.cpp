@@ -72,6 +72,9 @@ void removeCallsOf(llvm::Function &function) {
 void removeUnused(llvm::Module &module, MonitorNeeds needs) {
   if (!needs.shadow)
     removeCallsOf(*module.getFunction("traceAccess"));
+  if (!needs.order)
+    for (const char *name : {"signalFlag", "meetViews"})
+      removeCallsOf(*module.getFunction(name));
   if (!needs.synchronisation)
     removeCallsOf(*module.getFunction("leaveBlock"));
   for (bool hasChanged = true; std::exchange(hasChanged, false);)

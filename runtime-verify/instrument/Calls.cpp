@@ -96,6 +96,11 @@ private:
     }
     if (name.starts_with("barrier.cta.") && name.ends_with(".all"))
       return lowerBarrier(name);
+    if (name.starts_with("barrier.cta.") && name.ends_with(".count") && !name.contains(".red.")) {
+      callGate(body, builder, name.contains(".arrive") ? monitor::GateStep::NamedArrive : monitor::GateStep::NamedSync,
+               argument(0), argument(1));
+      return replaceBy(nullptr);
+    }
     if (name == "bar.warp.sync")
       return replaceBy(
           body.callMonitor(builder, "monitorSyncWarp", builder.getVoidTy(), {argument(0)}));
@@ -112,7 +117,7 @@ private:
     if (name.consume_front("cp.async."))
       return lowerAsynchronousCopy(name);
     if (name.starts_with("membar.")) {
-      builder.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent);
+      callFence(body, builder, {name == "membar.cta" ? Scope::Block : Scope::Grid, Ordering::AcquireRelease});
       return replaceBy(nullptr);
     }
     if (name == "activemask") {
@@ -254,6 +259,9 @@ void lowerCalls(const ThreadBody &body, Abilities abilities) {
     if (llvm::isa<llvm::UnreachableInst>(instruction)) {
       body.halt(builder, "reaches code that should be unreachable");
       builder.CreateRetVoid();
+      instruction->eraseFromParent();
+    } else if (llvm::isa<llvm::FenceInst>(instruction)) {
+      callFence(body, builder, {Scope::Grid, Ordering::AcquireRelease});
       instruction->eraseFromParent();
     } else if (llvm::isa<llvm::VAArgInst>(instruction) ||
                (local != nullptr && !local->isStaticAlloca())) {

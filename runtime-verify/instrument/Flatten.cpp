@@ -6,6 +6,7 @@
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/CallPromotionUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -46,6 +47,15 @@ void dropAssumptions(llvm::Function &function) {
       if (auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction))
         dropFrom(*call);
     }
+}
+
+/// Clang gives a scope to no atomic builtin, so the built-in headers say it only by name.
+void narrowAtomics(llvm::Function &function) {
+  static const llvm::Regex name("^_ZL?[0-9]+atomic[A-Za-z]+_block");
+  if (name.match(function.getName()))
+    for (llvm::Instruction *instruction : instructionsOf<llvm::Instruction>(function))
+      if (instruction->isAtomic())
+        llvm::setAtomicSyncScopeID(instruction, function.getContext().getOrInsertSyncScopeID("block"));
 }
 
 class Inliner {
@@ -103,6 +113,7 @@ private:
       return;
     if (prepared.insert(callee).second) {
       dropAssumptions(*callee);
+      narrowAtomics(*callee);
       defuse(*callee);
       promoteScalars(*callee);
     }

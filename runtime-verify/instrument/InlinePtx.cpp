@@ -21,21 +21,6 @@ llvm::SmallVector<llvm::StringRef> statementsOf(llvm::StringRef text) {
   return statements;
 }
 
-/// The pointer that an address in shared memory was made from, before it was cut to 32 bits.
-llvm::Value *pointerBehind(llvm::IRBuilder<> &builder, llvm::Value *address) {
-  if (address->getType()->isPointerTy())
-    return address;
-  auto *operation = llvm::dyn_cast<llvm::Operator>(address);
-  const unsigned code = operation != nullptr ? operation->getOpcode() : 0;
-  if (llvm::Instruction::isCast(code))
-    return pointerBehind(builder, operation->getOperand(0));
-  for (unsigned side = 0; side < 2 && code == llvm::Instruction::Add; ++side)
-    if (llvm::Value *base = pointerBehind(builder, operation->getOperand(side)))
-      return builder.CreatePtrAdd(
-          base, builder.CreateSExt(operation->getOperand(1 - side), builder.getInt64Ty()));
-  return nullptr;
-}
-
 /// `cp.async` from global to shared memory, and its waits.
 bool lowerAsynchronousCopy(llvm::CallInst &call, llvm::StringRef statement) {
   if (statement.starts_with("cp.async.commit") || statement.starts_with("cp.async.wait"))
@@ -97,17 +82,19 @@ public:
     isAtomic = qualifiers.contains(".acquire") || qualifiers.contains(".release") ||
                qualifiers.contains(".relaxed");
     isVolatile = isAtomic || qualifiers.contains(".volatile");
+    const ptx::Instruction instruction = ptx::instructionsIn(statement).front();
+    const Strength strength = instruction.strength();
+    if (strength.releases())
+      callFence(body, builder, {strength.scope, Ordering::Release});
+    if (llvm::IRBuilder<> after(call.getNextNode()); strength.acquires())
+      callFence(body, after, {strength.scope, Ordering::Acquire});
     if (groups[Mnemonic] == "ld")
       return lowerLoad(groups[Kind] == "s");
     if (groups[Mnemonic] == "st")
       return lowerStore(groups[After]);
-    if (count != 1)
-      return false;
-    // Only the place of an update matters, so its operation and result are left unknown.
-    builder.CreateAtomicRMW(llvm::AtomicRMWInst::Add, pointer, body.invent(builder, element), {},
-                            llvm::AtomicOrdering::Monotonic);
-    replaceInstruction(call, body.invent(builder, call.getType()));
-    return true;
+    if (count == 1)
+      lowerUpdate(instruction, groups[Kind] == "b" || groups[Kind] == "s" || groups[Kind] == "u");
+    return count == 1;
   }
 
 private:
@@ -149,6 +136,32 @@ private:
     return true;
   }
 
+  /// Null unless it is a number or an input of the element's type.
+  llvm::Value *valueOf(llvm::StringRef operand) const {
+    if (int64_t number = 0; !operand.getAsInteger(0, number))
+      return llvm::ConstantInt::getSigned(element, number);
+    llvm::Value *value = operand.consume_front("$") ? input(operand) : nullptr;
+    return value != nullptr && value->getType() == element ? value : nullptr;
+  }
+
+  /// What flags, tickets and locks use is computed. Of the rest only the place matters.
+  void lowerUpdate(const ptx::Instruction &instruction, bool isInteger) {
+    using Update = llvm::AtomicRMWInst;
+    constexpr auto kRelaxed = llvm::AtomicOrdering::Monotonic;
+    const llvm::SyncScope::ID scope = call.getContext().getOrInsertSyncScopeID(instruction.has("cta") ? "block" : "device");
+    llvm::Value *last = isInteger ? valueOf(instruction.operands.back()) : nullptr;
+    llvm::Value *expected = instruction.has("cas") ? valueOf(instruction.operands.end()[-2]) : nullptr;
+    llvm::Value *old = nullptr;
+    if (last != nullptr && expected != nullptr)
+      old = builder.CreateExtractValue(builder.CreateAtomicCmpXchg(pointer, expected, last, {}, kRelaxed, kRelaxed, scope), 0);
+    for (const auto &[name, operation] : {std::pair("add", Update::Add), {"exch", Update::Xchg}, {"inc", Update::UIncWrap}, {"or", Update::Or}, {"and", Update::And}})
+      if (last != nullptr && instruction.has(name))
+        old = builder.CreateAtomicRMW(operation, pointer, last, {}, kRelaxed, scope);
+    if (old == nullptr)
+      builder.CreateAtomicRMW(Update::Add, pointer, body.invent(builder, element), {}, kRelaxed, scope);
+    replaceInstruction(call, old != nullptr && call.getType() == element ? old : body.invent(builder, call.getType()));
+  }
+
   bool lowerStore(llvm::StringRef operands) {
     llvm::SmallVector<llvm::Value *> parts;
     for (const llvm::StringRef operand : llvm::drop_begin(llvm::split(operands, '$')))
@@ -182,6 +195,20 @@ private:
 
 } // namespace
 
+llvm::Value *pointerBehind(llvm::IRBuilder<> &builder, llvm::Value *address) {
+  if (address->getType()->isPointerTy())
+    return address;
+  auto *operation = llvm::dyn_cast<llvm::Operator>(address);
+  const unsigned code = operation != nullptr ? operation->getOpcode() : 0;
+  if (llvm::Instruction::isCast(code))
+    return pointerBehind(builder, operation->getOperand(0));
+  for (unsigned side = 0; side < 2 && code == llvm::Instruction::Add; ++side)
+    if (llvm::Value *base = pointerBehind(builder, operation->getOperand(side)))
+      return builder.CreatePtrAdd(
+          base, builder.CreateSExt(operation->getOperand(1 - side), builder.getInt64Ty()));
+  return nullptr;
+}
+
 void copyAtOnce(llvm::IRBuilderBase &builder, llvm::Value *to, llvm::Value *from, uint64_t bytes,
                 llvm::Value *validBytes) {
   const llvm::Align alignment(bytes);
@@ -206,6 +233,12 @@ void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abil
         return replaceInstruction(call, value);
   }
 
+  // LLVM writes braces and a statement's own number in its own way.
+  std::string text = assembly.getAsmString().str();
+  for (const llvm::Regex escape(R"(\$[()]|\$\{:uid\})"); escape.match(text);)
+    text = escape.sub("", text);
+  if (lowerInlineGate(body, call, ptx::instructionsIn(text)))
+    return;
   if (call.getType()->isVoidTy() && !statements.empty() &&
       llvm::all_of(statements, [&](llvm::StringRef statement) {
         return lowerAsynchronousCopy(call, statement);
@@ -217,6 +250,8 @@ void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abil
   for (const llvm::StringRef statement : statements)
     for (const ptx::Instruction &instruction : ptx::instructionsIn(statement)) {
       using enum ptx::Effect;
+      if (instruction.effect() == Fence)
+        callFence(body, builder, instruction.strength());
       // These reach no memory that the run has made, but it cannot compute their results.
       if (llvm::is_contained({AddressConversion, None, Fence, OwnWait, Sample, Collective}, instruction.effect())) {
         canRun = false;

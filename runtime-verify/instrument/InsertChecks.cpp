@@ -23,6 +23,8 @@ Action actionOf(const llvm::CallInst &monitorCall) {
     return Action::Halt;
   if (name == "monitorLoop")
     return Action::Loop;
+  if (name == "monitorFence" || name == "monitorGate")
+    return name == "monitorFence" ? Action::Fence : Action::Gate;
   if (name == "monitorWideBarrier")
     return Action::WideBarrier;
   return name == "monitorBarrier" ? Action::Barrier : Action::Warp;
@@ -32,6 +34,19 @@ Action actionOf(const llvm::CallInst &monitorCall) {
 bool isNatural(const llvm::Instruction &instruction, const MemoryAccess &access) {
   return llvm::isPowerOf2_32(access.bytes) && access.bytes <= monitor::kMaxDirectBytes &&
          (access.alignment >= access.bytes || instruction.isAtomic());
+}
+
+/// Only where its operands show that it does.
+bool takesLock(const llvm::Instruction &instruction, const MemoryAccess &access) {
+  const auto *swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction);
+  const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
+  const auto *stored = llvm::dyn_cast_or_null<llvm::ConstantInt>(access.stored);
+  if (stored == nullptr || stored->isZero())
+    return false;
+  if (swap == nullptr)
+    return update != nullptr && update->getOperation() == llvm::AtomicRMWInst::Xchg;
+  const auto *expected = llvm::dyn_cast<llvm::ConstantInt>(swap->getCompareOperand());
+  return expected != nullptr && expected->isZero();
 }
 
 class SiteSurvey {
@@ -59,6 +74,8 @@ public:
 
   std::vector<SiteInfo> sites;
   std::vector<llvm::Instruction *> instructions;
+  bool ordersByHand = false;
+  bool spins = false;
 
 private:
   void addPlaces(std::vector<Place> &places, const llvm::DILocation *location) {
@@ -79,8 +96,8 @@ private:
     addPlaces(info.places, instruction.getDebugLoc());
     info.dependsOnInvented = info.isReachedByInvention =
         provenance.isReachedByInvention(*instruction.getParent());
-    info.followsSpinWait = provenance.followsSpinWait(*instruction.getParent());
-    info.followsPoll = provenance.followsPoll(*instruction.getParent());
+    info.followsBlindWait = provenance.followsBlindWait(*instruction.getParent());
+    ordersByHand |= action == Action::Fence || action == Action::Gate;
     info.isKept = action == Action::Warp && provenance.isSurelyKept(instruction);
     info.haltCause = ThreadBody::haltCauseOf(instruction);
     return info;
@@ -94,9 +111,15 @@ private:
             ? access.bytes
             : std::min<uint64_t>(llvm::commonAlignment(access.alignment, access.bytes).value(),
                                  monitor::kMaxDirectBytes);
-    info.site.mayPoll = instruction.isVolatile();
-    info.site.isWithinBlock = llvm::getAtomicSyncScopeID(&instruction) ==
-                              instruction.getContext().getOrInsertSyncScopeID("block");
+    const llvm::BasicBlock &home = *instruction.getParent();
+    info.site.polls = provenance.polls(instruction);
+    info.site.takesLock = takesLock(instruction, access);
+    info.site.isStrong = access.stored != nullptr && (instruction.isAtomic() || instruction.isVolatile() ||
+                                                      ordersByHand || provenance.followsPoll(home));
+    info.site.scope = llvm::getAtomicSyncScopeID(&instruction) == instruction.getContext().getOrInsertSyncScopeID("block")
+                          ? Scope::Block
+                          : Scope::Grid;
+    spins = spins || (info.site.polls && blocksAfter(home).contains(&home));
     const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
     info.isKept = (update != nullptr && update->getOperation() != llvm::AtomicRMWInst::Xchg) ||
                   provenance.isSurelyKept(instruction);
@@ -248,6 +271,11 @@ llvm::Expected<KernelMap> insertChecks(const ThreadBody &body, Regions regions) 
     llvm::CallInst *call =
         access ? checkAccess(body, *instruction, *access) : llvm::cast<llvm::CallInst>(instruction);
     call->setArgOperand(kSiteOperand, builder.getInt32(site));
+    if (file.ordersByHand && file.sites[site].site.polls) {
+      builder.SetInsertPoint(instruction->getNextNode());
+      body.callMonitor(builder, "monitorPoll", builder.getVoidTy(), call->getArgOperand(kSiteOperand + 1))
+          ->setArgOperand(kSiteOperand, builder.getInt32(site));
+    }
     if (file.sites[site].site.action == Action::Loop)
       leaveUnlessAllowed(*call, exit);
   }
@@ -255,7 +283,7 @@ llvm::Expected<KernelMap> insertChecks(const ThreadBody &body, Regions regions) 
     if (ThreadBody::isInvention(*call))
       replaceInstruction(*call, nullptr);
   useStandInAddresses(function, regions);
-  return KernelMap{std::move(regions.infos), std::move(file.sites)};
+  return KernelMap{std::move(regions.infos), std::move(file.sites), WideScope::None, file.ordersByHand, file.spins};
 }
 
 } // namespace indexlint::runtime

@@ -45,10 +45,8 @@ struct SiteInfo {
   /// Its address, or whether it is reached, depends on invented values.
   bool dependsOnInvented = false;
   bool isReachedByInvention = false;
-  /// It comes after a loop that waits on an atomic or volatile value, such as a lock.
-  bool followsSpinWait = false;
-  /// Whether it is reached depends on what an atomic or volatile read gave, as with a ticket.
-  bool followsPoll = false;
+  /// It comes after a loop that waits on an invented value, and so may have waited for anything.
+  bool followsBlindWait = false;
   /// For a read or an atomic, whether what it finds surely goes into global memory.
   bool isKept = false;
   /// For a halt, what the kernel does there: "calls 'f', which ...".
@@ -66,6 +64,9 @@ struct KernelMap {
   std::vector<RegionInfo> regions;
   std::vector<SiteInfo> sites;
   WideScope wideScope = WideScope::None;
+  /// Whether it has fences or gates; and a loop that may wait for another block.
+  bool ordersByHand = false;
+  bool spins = false;
 };
 
 } // namespace indexlint::runtime

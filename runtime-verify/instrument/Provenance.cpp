@@ -115,10 +115,40 @@ bool Provenance::readsUnknownStart(const MemoryAccess &access, uint32_t region) 
          !knownStart[region].covers(offset.getZExtValue(), access.bytes);
 }
 
-bool Provenance::isSurelyKept(llvm::Instruction &value) const {
-  const auto isGlobal = [&](unsigned region) {
+bool Provenance::isGlobal(const MemoryAccess &access) const {
+  const Origin address = originOf(*access.pointer->get());
+  return llvm::any_of(address.regions.set_bits(), [&](unsigned region) {
     return regions.infos[region].storage == monitor::Storage::Paged;
-  };
+  });
+}
+
+// A volatile read of shared memory is mostly of data, in code from before `__syncwarp()`.
+bool Provenance::polls(llvm::Instruction &read) const {
+  const std::optional<MemoryAccess> own = MemoryAccess::of(read);
+  if (read.isAtomic() || !read.isVolatile() || !own)
+    return read.isAtomic() && !read.use_empty();
+  bool isTested = false;
+  bool isPassedOn = false;
+  bool isStored = false;
+  llvm::SmallSetVector<llvm::Instruction *, 16> carriers;
+  carriers.insert(&read);
+  for (size_t next = 0; next < carriers.size(); ++next)
+    for (llvm::User *each : carriers[next]->users()) {
+      auto *user = llvm::cast<llvm::Instruction>(each);
+      if (const std::optional<MemoryAccess> access = MemoryAccess::of(*user)) {
+        isStored = true;
+        isPassedOn |= !isGlobal(*access) && llvm::isa<llvm::Constant>(access->pointer->get());
+        continue;
+      }
+      isTested |= user->isTerminator();
+      isPassedOn |= ThreadBody::isMonitorCall(*user);
+      carriers.insert(user);
+    }
+  return isGlobal(*own) ? isTested || isPassedOn
+                        : isTested && !isStored && blocksAfter(*read.getParent()).contains(read.getParent());
+}
+
+bool Provenance::isSurelyKept(llvm::Instruction &value) const {
   llvm::SmallSetVector<llvm::Instruction *, 16> carriers;
   carriers.insert(&value);
   for (size_t next = 0; next < carriers.size(); ++next)
@@ -131,8 +161,7 @@ bool Provenance::isSurelyKept(llvm::Instruction &value) const {
           (phi != nullptr && place->getSingleSuccessor() == nullptr))
         continue;
       if (const std::optional<MemoryAccess> access = MemoryAccess::of(*user)) {
-        const Origin address = originOf(*access->pointer->get());
-        if (access->stored == use.get() && llvm::any_of(address.regions.set_bits(), isGlobal))
+        if (access->stored == use.get() && isGlobal(*access))
           return true;
       } else if (!llvm::isa<llvm::SelectInst, llvm::CallInst, llvm::CmpInst>(user)) {
         carriers.insert(user);
@@ -149,12 +178,11 @@ Provenance::Blocks Provenance::blocksDecidedBy(const llvm::BasicBlock &block) co
 bool Provenance::updateBranch(llvm::Instruction &branch) {
   const Origin condition = originOf(*branch.getOperand(0));
   const llvm::BasicBlock &block = *branch.getParent();
-  if (condition.isPolled && polledBranches.insert(&block).second) {
-    const Blocks decided = blocksDecidedBy(block);
-    afterPoll.insert_range(decided);
-    if (decided.contains(&block))
-      afterSpinWait.insert_range(blocksAfter(block));
-  }
+  if (condition.isPolled && polledBranches.insert(&block).second)
+    afterPoll.insert_range(blocksAfter(block));
+  if (condition.isPolled && condition.isInvented && !afterBlindWait.contains(&block) &&
+      blocksDecidedBy(block).contains(&block))
+    afterBlindWait.insert_range(blocksAfter(block));
   if (!condition.isInvented || !inventedBranches.insert(&block).second)
     return false;
   reachedByInvention.insert_range(blocksDecidedBy(block));

@@ -32,11 +32,10 @@ public:
   bool isReachedByInvention(const llvm::BasicBlock &block) const {
     return reachedByInvention.contains(&block);
   }
-  bool followsSpinWait(const llvm::BasicBlock &block) const {
-    return afterSpinWait.contains(&block);
-  }
-
+  bool followsBlindWait(const llvm::BasicBlock &block) const { return afterBlindWait.contains(&block); }
   bool followsPoll(const llvm::BasicBlock &block) const { return afterPoll.contains(&block); }
+  /// Whether a read is of a flag and not of data. One that is not `volatile` or atomic never is.
+  bool polls(llvm::Instruction &read) const;
   /// Whether the value goes into global memory on every path, as it is or computed with.
   bool isSurelyKept(llvm::Instruction &value) const;
 
@@ -47,6 +46,7 @@ private:
   Origin originOfOperands(llvm::Instruction &instruction) const;
   bool updateAccess(llvm::Instruction &instruction, const MemoryAccess &access);
   bool readsUnknownStart(const MemoryAccess &access, uint32_t region) const;
+  bool isGlobal(const MemoryAccess &access) const;
   bool updateBranch(llvm::Instruction &branch);
   Blocks blocksDecidedBy(const llvm::BasicBlock &block) const;
 
@@ -60,7 +60,7 @@ private:
   Blocks inventedBranches;
   Blocks polledBranches;
   Blocks reachedByInvention;
-  Blocks afterSpinWait;
+  Blocks afterBlindWait;
   Blocks afterPoll;
 };
 

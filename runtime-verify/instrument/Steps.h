@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/model/program/Ptx.h"
 #include "runtime-verify/compile/DeviceCode.h"
 #include "runtime-verify/instrument/KernelMap.h"
 #include "runtime-verify/instrument/ThreadBody.h"
@@ -29,6 +30,13 @@ WideScope lowerGroupCalls(const ThreadBody &body, const Replay &replay);
 /// Replaces the calls that are left by plain IR, calls of the monitor and known maths.
 void lowerCalls(const ThreadBody &body, Abilities abilities);
 void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abilities);
+/// False unless the statement is one barrier that is followed.
+bool lowerInlineGate(const ThreadBody &body, llvm::CallInst &call, llvm::ArrayRef<ptx::Instruction> instructions);
+void callFence(const ThreadBody &body, llvm::IRBuilderBase &builder, Strength strength);
+llvm::Value *callGate(const ThreadBody &body, llvm::IRBuilderBase &builder, monitor::GateStep step,
+                      llvm::Value *gate, llvm::Value *number);
+/// The pointer that an address in shared memory was made from, before it was cut to 32 bits.
+llvm::Value *pointerBehind(llvm::IRBuilder<> &builder, llvm::Value *address);
 /// Makes an asynchronous copy where it is asked for. What lies past `validBytes`, if given, is
 /// zeroed.
 void copyAtOnce(llvm::IRBuilderBase &builder, llvm::Value *to, llvm::Value *from, uint64_t bytes,

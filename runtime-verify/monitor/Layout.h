@@ -1,5 +1,7 @@
 #pragma once
 
+#include "checks/model/order/Order.h"
+
 // The monitor is also compiled for the GPU, where there is no C++ library.
 #include <stdint.h> // NOLINT(modernize-deprecated-headers)
 
@@ -48,6 +50,17 @@ struct Trace {
   uint64_t other;
 };
 
+/// A vector clock whose agents share slots, and flags whose addresses do. Sharing only orders more.
+inline constexpr uint32_t kClockSlots = 32;
+inline constexpr uint32_t kFlagSlots = 1U << 14;
+
+struct Clock {
+  uint32_t times[kClockSlots];
+};
+
+/// One for the block's barrier, and one for each warp's.
+inline constexpr uint32_t kViewsOfBlock = 1 + (1U << kRankBits) / 32;
+
 // Global memory and its shadow are sparse: a page exists once it is written. Pages live in a hash
 // table with linear probing, whose slot number is the page's number.
 inline constexpr unsigned kPageShift = 12;
@@ -93,6 +106,8 @@ enum class Action : uint8_t {
   Barrier,
   WideBarrier,
   Warp,
+  Gate,
+  Fence,
   Loop,
   Halt
 };
@@ -102,7 +117,7 @@ constexpr bool isWriting(Action action) {
 }
 
 constexpr bool isSynchronising(Action action) {
-  return action == Action::Barrier || action == Action::WideBarrier || action == Action::Warp;
+  return action == Action::Barrier || action == Action::WideBarrier || action == Action::Warp || action == Action::Gate;
 }
 
 /// One call of the monitor in the kernel's code.
@@ -112,10 +127,13 @@ struct Site {
   uint16_t constant;
   Action action;
   uint8_t alignment;
-  /// A volatile read of global memory, which may poll.
-  bool mayPoll;
-  /// An atomic that holds only among the threads of a block.
-  bool isWithinBlock;
+  /// A volatile read or an atomic that may wait for a flag; and one that makes a zero something else.
+  bool polls;
+  bool takesLock;
+  /// A write that may set a flag: an atomic, or a store that is volatile or follows a fence or a poll.
+  bool isStrong;
+  /// The threads among which an atomic holds.
+  Scope scope;
   /// Set by its first access that is in bounds.
   bool wasInBounds;
 };
@@ -215,6 +233,12 @@ struct Run {
   uint32_t blockBytes;
   uint32_t frameBytes;
 
+  /// Null where no fence or gate orders the threads. Views lie in frames and in blocks' memory.
+  Address flags;
+  Address wideView;
+  uint32_t threadViewOffset;
+  uint32_t blockViewsOffset;
+
   /// The steps that all threads together may make.
   uint64_t workLimit;
   /// How many blocks share each of `wideGates`, and run at the same time; or 0.
@@ -244,6 +268,8 @@ struct Shift {
   uint32_t end;
   uint32_t workers;
 };
+
+enum class GateStep : uint8_t { Init, Arrive, Wait, NamedArrive, NamedSync };
 
 enum class Shuffle : uint8_t { Index, Up, Down, Butterfly };
 

@@ -47,6 +47,8 @@ bool admit(Thread &thread, uint32_t site, uint64_t standIn) {
     thread.lastAccess = site;
   if (region.hasShadow)
     traceAccess(thread, site, standIn);
+  if (siteOf(thread, site).isStrong && region.storage != Storage::PerThread)
+    signalFlag(thread, standIn, {siteOf(thread, site).scope});
   return true;
 }
 
@@ -78,6 +80,13 @@ uint8_t *pagedByte(Thread &thread, uint32_t region, Plane plane, uint64_t offset
   }
   if (mayCreate)
     stopRun(thread, Stop::OutOfPages, kNoSite);
+  return nullptr;
+}
+
+uint64_t *gateAt(Thread &thread, uint32_t site, uint64_t standIn) {
+  if (isInBounds(thread, standIn, sizeof(uint64_t)) && standIn % sizeof(uint64_t) == 0)
+    return reinterpret_cast<uint64_t *>(locate(thread, standIn, true));
+  stopRun(thread, Stop::Misaligned, site);
   return nullptr;
 }
 

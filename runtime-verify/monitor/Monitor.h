@@ -9,6 +9,7 @@
 namespace indexlint::monitor {
 
 inline constexpr uint32_t kLanes = 32;
+inline constexpr uint32_t kNamedBarriers = 16;
 
 struct Warp {
   uint32_t waiting;
@@ -35,6 +36,7 @@ struct Gate {
 /// What the threads of one worker share.
 struct Block {
   Gate gate;
+  uint64_t namedBarriers[kNamedBarriers];
   /// Changes as long as any thread gets on.
   uint32_t progress;
   uint32_t isAbandoned;
@@ -46,12 +48,15 @@ struct Thread {
   Block *block;
   uint8_t *blockMemory;
   uint8_t *frame;
+  /// Null where barriers are all the order that there is.
+  View<Clock> *view;
   uint64_t blockNumber;
   uint32_t ordinal;
   uint32_t rank;
-  /// A Lamport clock. Accesses of the block below `blockEpoch`, and of the warp below `clock`,
+  /// A Lamport clock. Accesses of the block below `blockEpoch`, and of the warp below `warpEpoch`,
   /// are ordered before this thread's.
   uint32_t clock;
+  uint32_t warpEpoch;
   uint32_t blockEpoch;
   /// The same for the other blocks of its group.
   uint32_t groupEpoch;
@@ -89,6 +94,12 @@ uint32_t monitorShuffle(Thread *thread, uint32_t site, uint32_t mask, uint32_t m
 /// Combines the values of the lanes in `mask`; `mode` is a `Combination`.
 uint32_t monitorCombine(Thread *thread, uint32_t site, uint32_t mask, uint32_t mode,
                         uint64_t value);
+/// With a `Scope` and an `Ordering`.
+void monitorFence(Thread *thread, uint32_t site, uint32_t scope, uint32_t ordering);
+/// Follows an access that polls, and has its site.
+void monitorPoll(Thread *thread, uint32_t site, uint64_t standIn);
+/// `step` is a `GateStep`, and `gate` a stand-in address or a barrier's number. Returns the phase.
+uint64_t monitorGate(Thread *thread, uint32_t site, uint32_t step, uint64_t gate, uint64_t number);
 }
 
 // What the monitor's files call of one another.
@@ -100,8 +111,16 @@ void record(Run &run, Event event, uint64_t standIn, Actor actor, Actor other);
 uint64_t blockNumberOf(const Run &run, uint32_t ordinal);
 /// Null if the page does not exist and need not or cannot be made.
 uint8_t *pagedByte(Thread &thread, uint32_t region, Plane plane, uint64_t offset, bool mayCreate);
-// These two have plain names so that a module that never needs them can drop them.
+/// Where an `mbarrier` lies; null if it cannot lie there, which stops the run.
+uint64_t *gateAt(Thread &thread, uint32_t site, uint64_t standIn);
+/// Whether its view has the access that the other thread made at that time.
+bool hasSeen(const Thread &thread, uint32_t ordinal, uint32_t rank, uint32_t clock);
+void pollFlag(Thread &thread, uint64_t flag, Strength strength, bool takesLock);
+// These have plain names so that a module that never needs them can drop them.
 extern "C" void traceAccess(Thread &thread, uint32_t site, uint64_t standIn);
+extern "C" void signalFlag(Thread &thread, uint64_t flag, Strength strength);
+/// Before a barrier a thread adds its view to the others', and once they have met it takes theirs.
+extern "C" void meetViews(Thread &thread, Scope scope, bool hasMet);
 /// Lets the barriers of the other threads open without this one.
 extern "C" void leaveBlock(Thread &thread);
 

@@ -27,7 +27,7 @@ static_assert(kRankBits + kOrdinalBits + kSiteBits + kClockBits == 64);
 /// What it would take to order an earlier access before a thread's next one.
 enum class Gap : uint8_t { None, WarpBarrier, BlockBarrier, Unbridgeable };
 
-Gap gapTo(const Thread &thread, ShadowWord earlier) {
+Gap gapOfBarriersTo(const Thread &thread, ShadowWord earlier) {
   if (earlier.bits == 0)
     return Gap::None;
   if (earlier.ordinal() != thread.ordinal) {
@@ -41,7 +41,15 @@ Gap gapTo(const Thread &thread, ShadowWord earlier) {
     return Gap::None;
   if (earlier.rank() / kLanes != thread.rank / kLanes)
     return Gap::BlockBarrier;
-  return earlier.clock() < thread.clock ? Gap::None : Gap::WarpBarrier;
+  return earlier.clock() < thread.warpEpoch ? Gap::None : Gap::WarpBarrier;
+}
+
+Gap gapTo(const Thread &thread, ShadowWord earlier) {
+  const Gap gap = gapOfBarriersTo(thread, earlier);
+  return gap != Gap::None && thread.view != nullptr &&
+                 hasSeen(thread, earlier.ordinal(), earlier.rank(), earlier.clock())
+             ? Gap::None
+             : gap;
 }
 
 bool isAtomic(const Run &run, uint32_t site) {
@@ -66,8 +74,10 @@ Trace extendTrace(const Thread &thread, Trace &trace, ShadowWord access) {
 bool areHarmlessWrites(const Run &run, uint32_t first, uint32_t second, bool isOneBlock) {
   const Site &one = pointerTo<const Site>(run.sites)[first];
   const Site &two = pointerTo<const Site>(run.sites)[second];
-  const bool areAtomic = isAtomic(run, first) && isAtomic(run, second) &&
-                         (isOneBlock || !(one.isWithinBlock || two.isWithinBlock));
+  // A flag or a lock may be set by a strong store while others test it atomically.
+  const bool areAtomic = isAtomic(run, first) && isAtomic(run, second)
+                             ? areMutuallyAtomic(one.scope, two.scope, isOneBlock ? Scope::Block : Scope::Cluster)
+                             : one.isStrong && two.isStrong && (one.polls || two.polls);
   return !run.countsRepeats && (areAtomic || (one.constant != 0 && one.constant == two.constant));
 }
 
@@ -135,7 +145,7 @@ void traceAccess(Thread &thread, uint32_t site, uint64_t standIn) {
   const Site &access = pointerTo<const Site>(run.sites)[site];
   const bool isShared = region.storage == Storage::PerBlock;
   if (access.action == Action::AtomicRead ||
-      (access.action == Action::Read && (!region.tracesReads || (access.mayPoll && !isShared))))
+      (access.action == Action::Read && (!region.tracesReads || access.polls)))
     return;
   const uint64_t stride = (region.tracesReads ? 2 : 1) * sizeof(Trace);
   const auto fence = [isShared] { isShared ? fenceBlock() : fenceDevice(); };

@@ -1,7 +1,6 @@
 // Barriers and warp operations. As in hardware, they do not wait for threads that have ended.
 
-#include "runtime-verify/monitor/Monitor.h"
-#include "runtime-verify/monitor/Platform.h"
+#include "runtime-verify/monitor/Wait.h"
 
 namespace indexlint::monitor {
 namespace {
@@ -14,26 +13,6 @@ uint32_t packActor(uint32_t site, uint32_t rank) { return (site + 1) << kRankBit
 
 Actor unpackActor(const Thread &neighbour, uint32_t packed) {
   return {neighbour.blockNumber, packed & ((1U << kRankBits) - 1), (packed >> kRankBits) - 1};
-}
-
-template <typename Condition> void waitUntil(Thread &thread, uint32_t site, Condition isOver) {
-  constexpr uint32_t kPollsBetweenChecks = kIdlePolls < 64 ? 1 : 64;
-  uint32_t progress = add(thread.block->progress, 1U) + 1;
-  uint32_t idlePolls = 0;
-  while (!thread.isHalted && !isOver()) {
-    pause();
-    thread.work += kPollWork;
-    if (++idlePolls % kPollsBetweenChecks != 0)
-      continue;
-    noticeStop(thread);
-    if (const uint32_t now = load(thread.block->progress); now != progress) {
-      progress = now;
-      idlePolls = 0;
-    } else if (idlePolls >= kIdlePolls) {
-      stopRun(thread, Stop::Deadlock, site);
-    }
-  }
-  fenceBlock();
 }
 
 /// Counts a thread in, and opens the barrier if it was the last.
@@ -123,7 +102,9 @@ uint32_t exchangeValues(Thread &thread, uint32_t site, uint32_t mask, uint64_t v
     record(*thread.run, Event::WrongMask, 0, thread.at(site), {0, 0, kNoSite});
   mask |= 1U << laneOf(thread);
   store(warp.values[laneOf(thread)], value);
+  meetViews(thread, Scope::Warp, false);
   meetLanes(thread, site, mask);
+  meetViews(thread, Scope::Warp, true);
   const uint32_t result = read(warp, mask & ~load(warp.ended));
   if (!thread.isHalted)
     meetLanes(thread, site, mask);
@@ -192,12 +173,14 @@ void monitorWideBarrier(Thread *thread, uint32_t site) {
     return;
   const WideGate &gate = wideGateOf(*thread);
   add(thread->block->progress, 1U);
+  meetViews(*thread, Scope::Grid, false);
   countAtWideGate(*thread, 1);
   while (!thread->isHalted && load(gate.epoch) == thread->groupEpoch) {
     pause();
     noticeStop(*thread);
   }
   fenceDevice();
+  meetViews(*thread, Scope::Grid, true);
   thread->clock = thread->blockEpoch = thread->groupEpoch = load(gate.epoch);
   if (!thread->isHalted && thread->run->isGroupTheGrid && load(gate.ended) != 0)
     record(*thread->run, Event::MissedGridBarrier, 0, thread->at(site), {0, 0, kNoSite});
@@ -217,15 +200,17 @@ uint32_t monitorBarrier(Thread *thread, uint32_t site, uint32_t vote) {
   }
   if (vote != 0)
     add(gate.votes, 1U);
+  meetViews(*thread, Scope::Block, false);
   countAtGate(*thread, 1);
   waitUntil(*thread, site, [&] { return load(gate.generation) != generation; });
+  meetViews(*thread, Scope::Block, true);
   thread->clock = thread->blockEpoch = load(gate.epoch);
   return load(gate.result);
 }
 
 void monitorSyncWarp(Thread *thread, uint32_t site, uint32_t mask) {
   const auto highest = static_cast<uint32_t>(Combination::UnsignedMax);
-  thread->clock = monitorCombine(thread, site, mask, highest, thread->clock) + 1;
+  thread->clock = thread->warpEpoch = monitorCombine(thread, site, mask, highest, thread->clock) + 1;
 }
 
 uint32_t monitorShuffle(Thread *thread, uint32_t site, uint32_t mask, uint32_t mode, uint32_t value,

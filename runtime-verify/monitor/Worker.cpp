@@ -37,6 +37,8 @@ void prepareBlock(Thread &thread) {
   Block &block = *thread.block;
   if (thread.rank == 0) {
     block.gate = {};
+    for (uint64_t &state : block.namedBarriers)
+      state = 0;
     block.isAbandoned = load(run.totals.stop) != 0;
   }
   if (thread.rank % kLanes == 0) {
@@ -47,7 +49,7 @@ void prepareBlock(Thread &thread) {
   }
   clearWords(thread.blockMemory, run.blockBytes, thread.rank, run.threadsPerBlock);
   clearWords(thread.frame, run.frameBytes, 0, 1);
-  thread.clock = thread.blockEpoch = thread.groupEpoch = thread.steps = 0;
+  thread.clock = thread.warpEpoch = thread.blockEpoch = thread.groupEpoch = thread.steps = 0;
   thread.lastAccess = kNoSite;
 }
 
@@ -129,6 +131,8 @@ void work(Run &run, Shift shift, Block &block, uint32_t worker, uint32_t rank, B
   thread.rank = rank;
   thread.blockMemory = pointerTo<uint8_t>(run.workerMemory) + worker * workerBytes;
   thread.frame = thread.blockMemory + run.blockBytes + uint64_t{rank} * run.frameBytes;
+  if (run.flags != 0)
+    thread.view = reinterpret_cast<View<Clock> *>(thread.frame + run.threadViewOffset);
 
   for (uint32_t ordinal = shift.begin + worker; ordinal < shift.end; ordinal += shift.workers) {
     thread.ordinal = ordinal;

@@ -33,6 +33,8 @@ public:
     replay.block = tripleIn(event, "block");
     replay.dynamicSharedBytes = static_cast<int64_t>(number(event.get("shared"), UINT32_MAX));
     replay.optedInSharedBytes = replay.dynamicSharedBytes;
+    if (const llvm::json::Value *stream = event.get("stream"))
+      replay.stream = number(stream, INT64_MAX);
     replay.allowsLargeClusters = true;
     if (event.get("cluster") != nullptr)
       replay.cluster = tripleIn(event, "cluster");

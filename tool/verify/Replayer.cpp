@@ -53,6 +53,8 @@ Finding findingOfRecording(const Replay &replay, const engine::KernelInstance &k
   std::string note =
       llvm::formatv("launched with a grid of ({0:$[, ]}) and blocks of ({1:$[, ]})",
                     llvm::iterator_range(replay.grid), llvm::iterator_range(replay.block));
+  if (replay.stream > 2U)
+    note += llvm::formatv(" in stream {0:x}", *replay.stream);
   for (const NamedValue &value : finding.witness.values)
     note += llvm::formatv(", {0} = {1}", value.name, value.value);
   finding.related = {{replay.launch, note}};

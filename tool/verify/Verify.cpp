@@ -42,7 +42,6 @@ FaultWording wordingOf(const runtime::Observation &observed) {
   case Replay::Fault::InvalidPointer:
     return {"invalid-pointer", "used a pointer that kernels cannot"};
   case Replay::Fault::CopyOverrun:
-  case Replay::Fault::StreamRace:
   case Replay::Fault::OutOfPart:
   case Replay::Fault::None:
     break;

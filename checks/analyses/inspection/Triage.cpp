@@ -31,6 +31,8 @@ constexpr DoubtInfo kDoubts[] = {
      "a size is larger than the source gives reason to expect"},
     {Doubt::HostBranch, "host-branch", Severity::Warning,
      "values that are not modelled let the host get to the launch"},
+    {Doubt::OneTicketEach, "one-ticket-each", Severity::Warning,
+     "every block draws one ticket, as those that were run did"},
     {Doubt::NotExecuted, "not-executed", Severity::Warning,
      "the thread gets there, which a run on zeroed data was too short or too blind to show"},
     {Doubt::ParseError, "parse-error", Severity::Note,

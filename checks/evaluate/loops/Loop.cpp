@@ -356,9 +356,14 @@ private:
   }
 
   bool polls() const {
-    return values.isInKernel && llvm::any_of(probeEnd.path, [](Expr condition) {
-      return condition.influences().hasAny(Traits::of(Opacity::Polled));
-    });
+    const auto isPolled = [](Expr value) { return value.influences().hasAny(Traits::of(Opacity::Polled)); };
+    // What it polls may reach its test only in the next round.
+    const auto passesPollOn = [&](const Variant &variant) {
+      return probeEnd.isLive && !tripCount && isPolled(variant.atEnd) &&
+             symbolsOf(probeEnd.path).contains(variant.placeholder);
+    };
+    return values.isInKernel && (llvm::any_of(probeEnd.path, isPolled) ||
+                                 llvm::any_of(llvm::make_second_range(variants), passesPollOn));
   }
 
   /// A loop that does nothing but poll is a wait.

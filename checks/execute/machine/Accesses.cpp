@@ -142,7 +142,7 @@ Memory::Region *Machine::reach(Thread &thread, const Instruction &site, Word add
         llvm::none_of(thread.frames,
                       [](const Frame &each) { return each.code->routine->hasModel; }))
       return fault(Kind::InvalidPointer);
-    if (isWithin && followsHost() && (pending || streams->isBusy()))
+    if (isWithin && followsHost() && streams->isBusy())
       noteTouch(thread, node, address, bytes, kind);
     return isWithin ? region : nullptr;
   }
@@ -276,6 +276,9 @@ Word Machine::atomic(Thread &thread, const Instruction &site, llvm::ArrayRef<Wor
     const Shadow::Touch before = lastWriteTo(address, node.value);
     noteWrite(thread, site, address, node.value, changes ? Change::Some : Change::None);
     signal(thread, site, address, changes);
+    if ((site.use & kDecides) != 0 && node.value == kUInt32.bytes() && value.isKnown() && value.bits == old.bits + 1 &&
+        !takesLock && !flagAt(address).isShared)
+      tickets[address.bits].push_back(thread.block->ordinal);
     if ((site.use != 0 || node.strength.acquires()) && std::cmp_less_equal(node.value, sizeof(uint64_t)))
       poll(thread, site, address, node.value, before, takesLock, changes);
   }

@@ -46,6 +46,7 @@ void Machine::endLaunch(bool isWhole) {
   blocksRun.clear();
   origins.clear();
   globalGates.clear();
+  tickets.clear();
 }
 
 Cluster &Machine::beginCluster(const Triple &blockIdx) {

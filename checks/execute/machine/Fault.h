@@ -31,6 +31,8 @@ struct Fault {
   bool isOnlyStale = false;
   /// For a race: both accesses only store.
   bool isOfStores = false;
+  /// Whether blocks were taken to draw their tickets without being run.
+  bool followsSkippedBlocks = false;
   /// For a race: the narrowest that holds both threads.
   Scope scope = Scope::Block;
   Gap gap = Gap::Barrier;

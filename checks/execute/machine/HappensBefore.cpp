@@ -99,6 +99,8 @@ void HappensBefore::fence(Thread &thread, Strength strength) {
 void HappensBefore::signal(Thread &thread, Flag flag, Strength strength) {
   Port port(*this, thread, flag);
   thread.knowledge.view.signal(port, strength);
+  // What follows a signal is not what its fence was for.
+  time += thread.knowledge.view.released[0] != 0 ? 1 : 0;
 }
 
 void HappensBefore::poll(Thread &thread, Flag flag, Strength strength, bool takesLock) {
@@ -126,9 +128,12 @@ void HappensBefore::meet(llvm::ArrayRef<Thread *> threads) {
   for (const Thread *thread : threads)
     if (thread != nullptr)
       learn(all, thread->knowledge);
+  const bool hasLock = llvm::any_of(threads, [](const Thread *each) { return each != nullptr && each->lock != 0; });
   for (Thread *thread : threads)
-    if (thread != nullptr)
+    if (thread != nullptr) {
       thread->knowledge = all;
+      thread->sharesLock = hasLock && thread->lock == 0;
+    }
 }
 
 void HappensBefore::arrive(Gate &gate, const Thread &thread) {

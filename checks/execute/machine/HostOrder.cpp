@@ -25,10 +25,14 @@ Streams::Id Machine::streamOf(Word handle, const Node &use) {
 }
 
 void Machine::awaitDevice() {
-  // A call that gathers says itself whether it waits, unless it turns out to be unseen.
   pending.reset();
   if (streams)
     streams->awaitDevice();
+}
+
+void Machine::runUnseenOnHost() {
+  if (!pending || !pending->isOpen)
+    awaitDevice();
 }
 
 Machine::Pending &Machine::pendingWork(Work::Kind kind, SourceRange range) {
@@ -72,12 +76,23 @@ void Machine::noteTransfer(const Thread &host, const Node &node, llvm::ArrayRef<
   own.touchesHostMemory |= region == nullptr || !region->isOnDeviceAlone;
   // The runtime is done with pageable memory when the call returns. A caller's may be such.
   const bool isHostOnly = region != nullptr && region->space == MemorySpace::Host && !region->isPinned;
-  own.waits |= isWrite && (region == nullptr || isHostOnly || !region->origin.isValid());
+  own.readsDevice |= !isWrite && (region == nullptr || region->space != MemorySpace::Host);
+  own.waits |= isWrite && (isHostOnly || (own.readsDevice && (region == nullptr || !region->origin.isValid())));
   if (region == nullptr || isHostOnly || host.isInDoubt() || !given.back().isKnown())
     return;
   if (const uint64_t bytes = isFree ? region->bytes : std::min(given[1].bits, kEndless); bytes != 0)
     own.footprint.add({given[0].bits, given[0].bits + bytes, &node,
                        isWrite ? AccessKind::Write : AccessKind::Read, given[0].marks});
+}
+
+void Machine::noteOperand(const Thread &host, const Node &node, llvm::ArrayRef<Word> given) {
+  const uint64_t begin = given[0].bits;
+  const uint64_t end = given.size() > 1 ? given[1].bits : begin + 1;
+  if (pending && !host.isInDoubt() && given[0].isKnown() && given.back().isKnown() &&
+      memory.find(begin) != nullptr && begin < end && regionOf(begin) == regionOf(end))
+    pending->footprint.add({begin, end, &node,
+                            static_cast<StreamOp>(node.detail) == StreamOp::Write ? AccessKind::Write : AccessKind::Read,
+                            given[0].marks});
 }
 
 void Machine::noteTouch(const Thread &thread, const Node &node, Word address, uint64_t bytes,
@@ -95,10 +110,9 @@ void Machine::noteTouch(const Thread &thread, const Node &node, Word address, ui
   if (region.space == MemorySpace::Host && !region.isPinned)
     return;
   const Node *call = thread.libraryCall();
-  if (pending) {
-    if (pending->isGathering && !thread.isInDoubt())
-      pending->footprint.add(span);
-  } else if (isStrong || (call != nullptr && !region.isOnBothSides)) {
+  if (pending)
+    return;
+  if (isStrong || (call != nullptr && !region.isOnBothSides)) {
     // It polls, or the library's container copies for it.
     awaitDevice();
   } else if (const Node &site = call != nullptr ? *call : node;
@@ -151,9 +165,12 @@ void Machine::orderStreams(Thread &host, const Node &node, llvm::ArrayRef<Word> 
     return streams->awaitEvent(given[0].bits);
   case StreamOp::AwaitDevice:
     return awaitDevice();
-  case StreamOp::Gather:
-    pending = {.isGathering = true};
+  case StreamOp::Begin:
+    pending = {.isOpen = true};
     return;
+  case StreamOp::Read:
+  case StreamOp::Write:
+    return noteOperand(host, node, given);
   case StreamOp::Submit:
     return submit(host, node, given);
   }

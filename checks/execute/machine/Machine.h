@@ -69,6 +69,9 @@ public:
   bool hasWaitingBlocks() const { return !resident.empty(); }
   /// Once no more will begin; `areAll` says that the whole grid has. Returns whether they ended.
   bool finishBlocks(bool areAll);
+  /// Where each block so far has drawn one ticket, has so many more draw theirs without being run.
+  /// Returns whether there was such a counter.
+  bool drawTickets(uint64_t blocks);
   void runThread(const ThreadId &which);
   /// Forgets what the kernel, which may be unknown, could have written.
   void passOver(Word kernel, llvm::ArrayRef<Word> arguments);
@@ -180,6 +183,7 @@ private:
   Word numberIn(Word text, ScalarType type);
 
   // Races.cpp
+  enum class Reader : uint8_t { None, Earlier, Later };
   enum class Change : uint8_t { None, Some, Unknown };
   void noteRead(Thread &thread, const Instruction &site, Word address, uint64_t bytes);
   void noteWrite(Thread &thread, const Instruction &site, Word address, uint64_t bytes,
@@ -187,7 +191,7 @@ private:
   Shadow::Touch touchOf(const Thread &thread, const Instruction &site) const;
   bool isUnordered(const Thread &thread, const Shadow::Touch &earlier, uint64_t address, bool isRead);
   void reportRace(Thread &thread, const Instruction &site, Shadow::Touch earlier, Word address,
-                  uint64_t bytes);
+                  uint64_t bytes, Reader reader);
   void explainRace(const Thread &thread, const Instruction &site, const Shadow::Touch &earlier,
                    Fault &fault);
 
@@ -233,7 +237,9 @@ private:
   struct Pending {
     Work work = {};
     Footprint footprint = {};
-    bool isGathering = false;
+    /// Whether it is a library's call that is still running.
+    bool isOpen = false;
+    bool readsDevice = false;
     bool touchesHostMemory = false;
     bool waits = false;
   };
@@ -245,6 +251,9 @@ private:
   void noteTouch(const Thread &thread, const Node &node, Word address, uint64_t bytes, AccessKind kind);
   void submit(const Thread &host, const Node &node, llvm::ArrayRef<Word> given);
   void awaitDevice();
+  /// It may wait for anything.
+  void runUnseenOnHost();
+  void noteOperand(const Thread &host, const Node &node, llvm::ArrayRef<Word> given);
 
   // Effects.cpp
   Word effect(Thread &thread, const Instruction &instruction);
@@ -335,6 +344,8 @@ private:
   std::list<Cluster> resident;
   Block *current = nullptr;
   std::map<uint64_t, Gate> globalGates;
+  /// By the address of a counter, the blocks that have raised it by one and tested what they got.
+  std::map<uint64_t, std::vector<uint32_t>> tickets;
   /// How often a poll may give the same before its thread is taken to wait.
   uint32_t patience = 0;
   /// Counts the writes that have changed what threads share.

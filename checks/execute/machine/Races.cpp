@@ -6,7 +6,6 @@ namespace {
 using Touch = Shadow::Touch;
 
 bool isAtomic(const Instruction *site) { return site->node->op == Op::Atomic; }
-bool isReading(const Instruction *site) { return site->node->op == Op::Load || site->node->op == Op::Gate; }
 
 /// An access within a model has no place to name.
 bool isWatchable(const Thread &thread) {
@@ -35,8 +34,7 @@ Touch Machine::touchOf(const Thread &thread, const Instruction &site) const {
   return {.thread = thread.number,
           .time = order.time,
           .isStrong = node.op == Op::Atomic || (node.op == Op::Store && (node.detail != 0 || isFenced)),
-          .isLocked = thread.lock != 0,
-          .isInFlight = node.op == Op::CopyBytes && node.detail != 0,
+          .isLocked = thread.isUnderLock(),
           .site = &site};
 }
 
@@ -46,13 +44,13 @@ bool Machine::isUnordered(const Thread &thread, const Touch &earlier, uint64_t a
       (earlier.time < block.cluster->start && memory[regionOf(address)].space == MemorySpace::Shared) ||
       (mayBeOrderedAcrossBlocks && HappensBefore::ordinalOf(earlier.thread) != block.ordinal))
     return false;
-  return earlier.isInFlight && !isRead ? !block.mayBeOrdered : !order.isBefore(earlier, address, thread, isRead);
+  return earlier.isInFlight ? !block.mayBeOrdered : !order.isBefore(earlier, address, thread, isRead);
 }
 
 void Machine::explainRace(const Thread &thread, const Instruction &site, const Touch &earlier, Fault &fault) {
   const Knowledge &knowledge = thread.knowledge;
   fault.scope = HappensBefore::scopeOf(thread, earlier);
-  if (earlier.isInFlight && !isReading(earlier.site)) {
+  if (earlier.isInFlight) {
     fault.gap = Gap::CopyInFlight;
   } else if (areAtomicsApart(thread, site, earlier)) {
     fault.gap = Gap::NarrowAtomic;
@@ -60,7 +58,7 @@ void Machine::explainRace(const Thread &thread, const Instruction &site, const T
   } else if (order.needsFence(earlier, thread) && knowledge.poll != nullptr) {
     fault.gap = Gap::NoAcquire;
     fault.culprit = knowledge.poll->node;
-  } else if (earlier.isLocked != (thread.lock != 0) && hasUnlocked) {
+  } else if (earlier.isLocked != thread.isUnderLock() && hasUnlocked) {
     fault.gap = Gap::OutsideLock;
     fault.culprit = (earlier.isLocked ? &site : earlier.site)->node;
   } else if (knowledge.poll != nullptr && knowledge.signal.time >= earlier.time) {
@@ -70,11 +68,11 @@ void Machine::explainRace(const Thread &thread, const Instruction &site, const T
 }
 
 void Machine::reportRace(Thread &thread, const Instruction &site, Touch earlier, Word address,
-                         uint64_t bytes) {
-  const bool isLaterRead = isReading(&site);
+                         uint64_t bytes, Reader reader) {
+  const bool isLaterRead = reader == Reader::Later;
   const Instruction *read = isLaterRead ? &site : earlier.site;
   const Instruction *write = isLaterRead ? earlier.site : &site;
-  const bool hasRead = isReading(read);
+  const bool hasRead = reader != Reader::None;
   // `a[i] += 1` reads and writes at one place.
   const bool isOverlap = hasRead ? read->node->range == write->node->range : !isAtomic(read) || !isAtomic(write);
   // A flag that is only ever set to one value may be tested at any time.
@@ -104,7 +102,7 @@ void Machine::noteRead(Thread &thread, const Instruction &site, Word address, ui
   const Touch own = touchOf(thread, site);
   shadow.forEachCell(address.bits, bytes, [&](Shadow::Cell &cell) {
     if (isUnordered(thread, cell.write, address.bits, false))
-      reportRace(thread, site, cell.write, address, bytes);
+      reportRace(thread, site, cell.write, address, bytes, Reader::Later);
     // An earlier reader has had its turn, so it is the one that a later write can race with.
     if (!isUnordered(thread, cell.read, address.bits, true))
       cell.read = own;
@@ -121,7 +119,8 @@ void Machine::noteWrite(Thread &thread, const Instruction &site, Word address, u
     return;
   if (address.marks != 0)
     addressMarks[&site] |= address.marks;
-  const Touch own = touchOf(thread, site);
+  Touch own = touchOf(thread, site);
+  own.isInFlight = site.node->op == Op::CopyBytes && site.node->detail != 0;
   if (own.isInFlight)
     thread.flights.push_back({address.bits, bytes, thread.number, thread.groupsCommitted});
   shadow.forEachCell(address.bits, bytes, [&](Shadow::Cell &cell) {
@@ -131,9 +130,9 @@ void Machine::noteWrite(Thread &thread, const Instruction &site, Word address, u
                            (change == Change::Unknown && meetsWrite && cell.write.site == &site);
     if (meetsWrite && (areAtomicsApart(thread, site, cell.write) ||
                        (change == Change::Some && !areSignals(own, cell.write))))
-      reportRace(thread, site, cell.write, address, bytes);
+      reportRace(thread, site, cell.write, address, bytes, Reader::None);
     if (!mayRepeat && isUnordered(thread, cell.read, address.bits, true))
-      reportRace(thread, site, cell.read, address, bytes);
+      reportRace(thread, site, cell.read, address, bytes, Reader::Earlier);
     if (change != Change::None || (meetsWrite && !isAtomic(&site)))
       cell.write = own;
   });

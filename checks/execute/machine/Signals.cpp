@@ -3,6 +3,7 @@
 #include "checks/execute/machine/Machine.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace indexlint::execute {
 
@@ -62,6 +63,19 @@ void Machine::signal(Thread &thread, const Instruction &site, Word address, bool
     thread.lock = 0;
     hasUnlocked = true;
   }
+}
+
+bool Machine::drawTickets(uint64_t blocks) {
+  std::vector<std::pair<uint64_t, Word>> counters;
+  for (const auto &[address, drawers] : tickets)
+    if (llvm::equal(drawers, llvm::seq<uint32_t>(blocksRun.size())))
+      counters.emplace_back(address, memory.load(address, kUInt32.bytes()));
+  if (counters.empty())
+    return false;
+  passOver(grid->kernel, grid->arguments);
+  for (const auto &[address, count] : counters)
+    memory.store(address, kUInt32.bytes(), {count.bits + blocks, count.marks});
+  return true;
 }
 
 bool Machine::wakeSpinners(Block &block, bool isRegardless) {

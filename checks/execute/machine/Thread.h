@@ -80,6 +80,8 @@ struct OrderState {
   uint32_t writesSeen = 0;
   uint32_t readsSeen = 0;
   Knowledge knowledge;
+  /// Whether one of those that it last met held a lock.
+  bool sharesLock = false;
   bool isBlindUnlessSpinning = false;
   bool hasTriggered = false;
   /// The address of the lock that it holds, or 0.
@@ -91,6 +93,8 @@ struct OrderState {
   std::vector<Flight> flights;
   uint32_t groupsCommitted = 0;
   uint32_t groupsAwaited = 0;
+
+  bool isUnderLock() const { return lock != 0 || sharesLock; }
 };
 
 struct Block;

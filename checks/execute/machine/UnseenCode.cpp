@@ -99,7 +99,7 @@ Word Machine::callUnseen(Thread &thread, const Instruction &site, llvm::ArrayRef
     return result;
   // C's and C++'s own libraries wait for no stream.
   if (!isOfLibrary || static_cast<Cooperation>(node.detail) != Cooperation::None)
-    awaitDevice();
+    runUnseenOnHost();
   handOver(callee, arguments);
   if (!isOfLibrary)
     forgetGlobals(callee == nullptr || callee->definition != Definition::Elsewhere);
@@ -128,7 +128,7 @@ void Machine::runUnseen(Thread &thread, const Node &node, llvm::ArrayRef<Word> g
   const bool hidesCode = kind == UnseenCode::Errors || kind == UnseenCode::Absent;
   if (grid == nullptr) {
     hasAssumedBranch |= hidesCode;
-    awaitDevice();
+    runUnseenOnHost();
     // It may have launched anything, on any memory that it can name.
     if (kind == UnseenCode::Modelled || kind == UnseenCode::Errors)
       memory.forgetDeviceData();

@@ -111,6 +111,7 @@ private:
       return help(culprit, "use the atomic without _block, or give it the device's scope");
     case Gap::OutsideLock:
       finding.place = placeOf(culprit, files);
+      finding.message = text("'{0}' is accessed here without the lock under which another thread accesses it", name);
       note(culprit == site ? fault.other->range : site, "this access is made under a lock");
       return help(culprit, "take the same lock around this access");
     case Gap::CopyInFlight:
@@ -232,6 +233,7 @@ Doubts doubtsOf(const ProgramRun::Seen &seen) {
       fault.kind == Kind::UnsetRead && fault.allocation.space == MemorySpace::Global;
   const std::pair<bool, Doubt> all[] = {
       {(fault.marks & kTypical) != 0, Doubt::TypicalDevice},
+      {fault.followsSkippedBlocks, Doubt::OneTicketEach},
       {fault.isOnlyStale, Doubt::StaleMatters},
       {isOfResult && !seen.precedesReadBack, Doubt::ResultMatters}};
   Doubts doubts = (fault.marks & kChosen) != 0 || !seen.chosen.empty()

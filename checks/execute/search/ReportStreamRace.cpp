@@ -42,7 +42,7 @@ class Reporter {
 public:
   Reporter(const StreamRace &race, const Allocation &buffer, llvm::ArrayRef<std::string> files)
       : race(race), earlier(race.earlier), later(race.later), files(files),
-        name(buffer.name.empty() ? "its buffer" : buffer.name.str()) {}
+        buffer(buffer), name(nameIn(later)) {}
 
   Finding report(Doubts doubts) {
     finding.rule = kStreamRace;
@@ -54,13 +54,15 @@ public:
             : text("{0} {1}s '{2}' while {3} on {4}stream may still {5} it", subjectOf(later.work),
                    verbOf(later), name, subjectOf(earlier.work), later.work.kind == Kind::Host ? "a " : "another ",
                    verbOf(earlier));
+    if (buffer.name != name)
+      note(buffer.origin, text("'{0}' lies in this allocation", name));
     describe(earlier);
     describe(later);
     advise();
     finding.doubts = doubts;
     finding.severity = analyses::severityOf(RuleGroup::Default, doubts);
     finding.cause = text("{0} {1}:{2}", finding.rule, finding.place.file, finding.place.line);
-    finding.replay.fault = Replay::Fault::StreamRace;
+    finding.replay.obstacle = "a run takes one launch alone, and this race is between two pieces of work";
     finding.replay.launch = placeOf(later.work.range, files);
     return std::move(finding);
   }
@@ -71,13 +73,18 @@ private:
       finding.related.push_back({placeOf(range, files), std::move(message)});
   }
 
-  /// The first that both touch. Transfers know no elements.
+  std::string nameIn(const Side &side) const {
+    const llvm::StringRef spelt = analyses::plainNameIn(side.span.site->text);
+    return spelt.empty() && buffer.name.empty() ? "its buffer" : (spelt.empty() ? buffer.name : spelt).str();
+  }
+
+  /// The first that both touch, counted from the start of the allocation. Transfers know only bytes.
   std::string element() const {
     const int64_t offset = offsetOf(std::max(earlier.span.begin, later.span.begin));
     for (const Side *side : {&later, &earlier})
       if (side->span.site->op == Op::Load || side->span.site->op == Op::Store || side->span.site->op == Op::Atomic)
-        return text("{0}[{1}]", name, offset / static_cast<int64_t>(side->span.end - side->span.begin));
-    return text("byte {0} of '{1}'", offset, name);
+        return text("element {0} of the buffer", offset / static_cast<int64_t>(side->span.end - side->span.begin));
+    return text("byte {0} of the buffer", offset);
   }
 
   void describe(const Side &side) {
@@ -117,6 +124,7 @@ private:
   const Side &earlier;
   const Side &later;
   llvm::ArrayRef<std::string> files;
+  const Allocation &buffer;
   std::string name;
   Finding finding;
 };

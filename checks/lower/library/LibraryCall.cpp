@@ -91,7 +91,10 @@ NodeId LibraryCall::finish(NodeId result) {
                         site[position].HasSideEffects(unit.context()) && !isTaken[position]
                             ? std::optional(argument(position))
                             : std::nullopt);
-    result = followedBy(nodes, result, submission(lowering, site, queue));
+    Steps after{submission(lowering, site, queue)};
+    if (usesScratch(site) && !site[0].HasSideEffects(unit.context()))
+      after.insert(after.begin(), streamOp(lowering, StreamOp::Write, lowering.value(site[0])));
+    result = followedBy(nodes, result, nodes.sequence(after));
   }
   Steps all;
   if (site.object != nullptr && !keptObject && site.object->HasSideEffects(unit.context()))

@@ -32,6 +32,38 @@ NodeId submitWithPolicy(FunctionLowering &lowering, const CallSite &site) {
   return submit(lowering, queue, range, named->getDecl()->getName().ends_with("nosync") ? 0 : kWaits);
 }
 
+/// For an algorithm whose own launches are not followed.
+std::optional<NodeId> asSubmission(FunctionLowering &lowering, const CallSite &site, NodeId call) {
+  NodeBuilder &nodes = lowering.nodes;
+  if (site.arguments.size() != site.callee->getNumParams())
+    return std::nullopt;
+  Steps steps;
+  Steps operands(nodes[call].operands.begin(), nodes[call].operands.end());
+  for (NodeId &operand : llvm::drop_begin(operands))
+    operand = nodes.keep(operand, steps);
+  const auto arguments = llvm::ArrayRef(operands).slice(1, site.arguments.size());
+  std::optional<Steps> touches;
+  std::optional<Queue> queue;
+  if (usesScratch(site)) {
+    touches = {streamOp(lowering, StreamOp::Write, arguments[0])};
+    for (const auto [given, value] : llvm::drop_begin(llvm::zip_equal(site.arguments, arguments)))
+      if (isStream(given->getType()))
+        queue = queueOf(lowering, *given, value);
+      else if (given->isPRValue() && given->getType()->isPointerType())
+        touches->push_back(nodes.when(arguments[0], streamOp(lowering, StreamOp::Read, value)));
+  } else {
+    touches = touchesOfAlgorithm(lowering, site, arguments);
+  }
+  if (!touches)
+    return std::nullopt;
+  steps.push_back(streamOp(lowering, StreamOp::Begin));
+  steps.append(*touches);
+  const Node original = nodes[call];
+  const NodeId again = nodes.detailed(
+      original.detail, nodes.make(Op::Call, original.type, operands, original.value, {original.range, original.text}));
+  return nodes.after(steps, followedBy(nodes, again, submission(lowering, site, queue)));
+}
+
 bool ordersNothing(StringRef name) {
   return name.ends_with("Destroy") ||
          llvm::any_of(std::array{"cudaGet", "cudaPeek", "cudaSetDevice", "cudaDeviceGet",
@@ -43,6 +75,11 @@ bool ordersNothing(StringRef name) {
 
 bool isStream(clang::QualType type) {
   return type->isPointerType() && classNameOf(type->getPointeeType()) == "CUstream_st";
+}
+
+bool usesScratch(const CallSite &site) {
+  return site.library == "cub" && site.className.starts_with("Device") && site.object == nullptr &&
+         !site.arguments.empty() && site[0].getType()->isVoidPointerType();
 }
 
 Queue queueOf(FunctionLowering &lowering, const clang::Expr &stream, std::optional<NodeId> value) {
@@ -86,9 +123,9 @@ NodeId submission(FunctionLowering &lowering, const CallSite &site, std::optiona
 
 NodeId withStreamEffects(FunctionLowering &lowering, const CallSite &site, NodeId call) {
   NodeBuilder &nodes = lowering.nodes;
-  if (site.library == "thrust" && isDeviceAlgorithm(site))
-    return nodes.sequence({streamOp(lowering, StreamOp::Gather),
-                           followedBy(nodes, call, submitWithPolicy(lowering, site))});
+  if (site.className.empty() ? site.library == "thrust" : usesScratch(site))
+    if (const std::optional<NodeId> submitted = asSubmission(lowering, site, call))
+      return *submitted;
   const bool mayWait = isStatusCode(site.callee->getReturnType()) ||
                        llvm::any_of(site.arguments, [](auto *each) { return isStream(each->getType()); });
   return mayWait && !ordersNothing(site.name)

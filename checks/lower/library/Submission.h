@@ -13,8 +13,12 @@ struct Queue {
 };
 
 bool isStream(clang::QualType type);
-/// Whether a call of Thrust's runs on the device. It is defined beside Thrust's rows.
-bool isDeviceAlgorithm(const CallSite &call);
+/// What an algorithm of Thrust's surely touches, given its lowered arguments. Nothing unless it runs
+/// on the device. It is defined beside Thrust's rows.
+std::optional<Steps> touchesOfAlgorithm(FunctionLowering &lowering, const CallSite &site,
+                                        llvm::ArrayRef<NodeId> arguments);
+/// For a device-wide call of CUB's, whose first argument is its scratch memory.
+bool usesScratch(const CallSite &site);
 
 /// `value` is given where the expression has been lowered already.
 Queue queueOf(FunctionLowering &lowering, const clang::Expr &stream,

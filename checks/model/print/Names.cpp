@@ -42,7 +42,7 @@ llvm::StringRef nameOf(GateOp op) {
 }
 
 llvm::StringRef nameOf(StreamOp op) {
-  constexpr std::array kNames{"make", "makeEvent", "record", "follow", "await", "awaitEvent", "awaitDevice", "gather", "submit"};
+  constexpr std::array kNames{"make", "makeEvent", "record", "follow", "await", "awaitEvent", "awaitDevice", "begin", "read", "write", "submit"};
   static_assert(kNames.size() == static_cast<size_t>(StreamOp::Submit) + 1);
   return kNames[static_cast<size_t>(op)];
 }

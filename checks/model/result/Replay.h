@@ -77,7 +77,6 @@ struct Replay {
     WarpMask,  ///< The lanes at a warp call are not those that its mask names.
     InvalidPointer,
     CopyOverrun, ///< The `copiedBytes` from `offset` do not lie within `buffer`. No kernel runs.
-    StreamRace,  ///< Two pieces of work overlap, of which a replay holds one at most.
   };
 
   /// The file to compile, as it was given to the front end.
@@ -95,6 +94,8 @@ struct Replay {
   Target target;
   std::optional<Triple> cluster;
   bool allowsLargeClusters = false;
+  /// The driver's handle, for a recorded launch: 0 and 1 are the legacy stream, 2 the thread's own.
+  std::optional<uint64_t> stream;
   /// Whether the host is seen to look at what kernels leave.
   bool isResultWanted = false;
   /// Whether its shape, its buffers or its indices rest on sizes that the source leaves open.
@@ -114,12 +115,14 @@ struct Replay {
   uint64_t copiedBytes = 0;
   /// For an index that wraps in bounds and lands at `offset`: where the witness's thread should go.
   std::optional<int64_t> intendedOffset;
+  /// Why no run can show the fault, if none can.
+  std::string obstacle;
 
   auto fields() {
     return std::tie(unit, helperUnits, kernelLinkName, kernelName, launch, grid, block,
-                    dynamicSharedBytes, optedInSharedBytes, target, cluster, allowsLargeClusters,
+                    dynamicSharedBytes, optedInSharedBytes, target, cluster, allowsLargeClusters, stream,
                     isResultWanted, hasChosenSizes, arguments, buffers, fault, goesRoundLoop, sites,
-                    buffer, offset, elementBytes, copiedBytes, intendedOffset);
+                    buffer, offset, elementBytes, copiedBytes, intendedOffset, obstacle);
   }
 };
 

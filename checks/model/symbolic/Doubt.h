@@ -30,6 +30,7 @@ enum class Doubt : uint8_t {
   AssumedTypes,
   AssumedNumbers,
   EmptyInput,
+  OneTicketEach,
 };
 
 class Doubts {

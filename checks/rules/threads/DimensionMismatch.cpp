@@ -54,6 +54,9 @@ bool ignores(Inspection &inspection, const Access &effect, const Axis &axis, Tra
       llvm::any_of(launch.surfaceWrites, [&](const Access &each) { return &each == &effect; });
   if ((isSurface ? coordinatesOf(effect) | launch.unseenCoordinates : used).hasAny(axis.trait()))
     return false;
+  // Under a lock, an update is as deliberate as an atomic.
+  if (effect.phase[Scope::Grid].has(SymbolKind::Opaque) && analyses::isUpdate(inspection, effect))
+    return false;
   if (analyses::readsOtherAxisInstead(inspection, axis.coordinate, used))
     return !coordinatesOf(effect).isEmpty();
   // Counting threads, or blocks, with an atomic is deliberate.

@@ -157,6 +157,7 @@ llvm::json::Object Capture::describe() && {
                             {"grid", llvm::json::Array(call.shape.grid)},
                             {"block", llvm::json::Array(call.shape.block)},
                             {"shared", call.shape.sharedBytes},
+                            {"stream", reinterpret_cast<uintptr_t>(call.stream)},
                             {"arguments", std::move(described)},
                             {"allocations", std::move(allocations)}};
   if (call.cluster[0] != 0)

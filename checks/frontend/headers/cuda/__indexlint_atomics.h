@@ -1,6 +1,6 @@
 #pragma once
 
-// A narrower scope only promises less, so the device-wide operation serves for all three.
+// The device-wide operation serves for all three. Checks and runs tell the scope by the name.
 #define __IN_EACH_SCOPE(define, name, ...) \
   define(name, __VA_ARGS__) define(name##_block, __VA_ARGS__) define(name##_system, __VA_ARGS__)
 

@@ -106,7 +106,7 @@ Meaning configured(LibraryCall &call) {
       *call.site.expression, kernel,
       {grid->first, block->first, nodes.load(kUInt64, sharedBytes->first)}, call.takeFrom(2));
   if (const auto stream = part("stream"))
-    call.queue = {nodes.load(kPointer, stream->first), "", mayStartEarly(call, configuration)};
+    call.queue = {nodes.load(kPointer, stream->first), call.target(0).text + ".stream", mayStartEarly(call, configuration)};
   if (cluster) {
     nodes[launched].operands.push_back(*cluster);
     nodes[launched].value = 1;

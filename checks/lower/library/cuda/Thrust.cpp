@@ -41,6 +41,19 @@ bool pointsToDevice(llvm::ArrayRef<const clang::Expr *> arguments) {
           !anyIs([](clang::QualType type) { return type->isObjectPointerType(); }));
 }
 
+bool isDeviceAlgorithm(const CallSite &call) {
+  const StringRef name = call.name;
+  if (!call.className.empty() || call.arguments.size() < 2 || name.starts_with("operator") ||
+      name.starts_with("make_") ||
+      is_contained({"advance", "distance", "next", "prev", "swap", "tie", "min", "max"}, name))
+    return false;
+  const clang::Expr &first = *call[0].IgnoreUnlessSpelledInSource();
+  if (const auto *policy = llvm::dyn_cast<clang::DeclRefExpr>(&first);
+      policy != nullptr && is_contained({"host", "seq"}, policy->getDecl()->getNameAsString()))
+    return false;
+  return classNameOf(call[0].getType()).contains("policy") || pointsToDevice(call.arguments);
+}
+
 /// An iterator that is one word: a pointer into device memory, or a counter.
 struct Cursor {
   NodeId word;
@@ -218,17 +231,27 @@ Meaning notFollowed(LibraryCall &call) {
 
 } // namespace
 
-bool isDeviceAlgorithm(const CallSite &call) {
-  const StringRef name = call.name;
-  if (!call.className.empty() || call.arguments.size() < 2 || name.starts_with("operator") ||
-      name.starts_with("make_") ||
-      is_contained({"advance", "distance", "next", "prev", "swap", "tie", "min", "max"}, name))
-    return false;
-  const clang::Expr &first = *call[0].IgnoreUnlessSpelledInSource();
-  if (const auto *policy = llvm::dyn_cast<clang::DeclRefExpr>(&first);
-      policy != nullptr && is_contained({"host", "seq"}, policy->getDecl()->getNameAsString()))
-    return false;
-  return classNameOf(call[0].getType()).contains("policy") || pointsToDevice(call.arguments);
+// Each reads its first range. The others' lengths, and whether they are touched at all, vary.
+std::optional<Steps> touchesOfAlgorithm(FunctionLowering &lowering, const CallSite &site,
+                                        llvm::ArrayRef<NodeId> arguments) {
+  if (!isDeviceAlgorithm(site))
+    return std::nullopt;
+  Steps pointers;
+  for (const auto [given, value] : llvm::zip_equal(site.arguments, arguments)) {
+    const std::optional<Cursor> cursor = cursorOfType(given->getType());
+    if (cursor && !cursor->isCounter && given->isPRValue())
+      pointers.push_back(given->getType()->isPointerType() ? value : lowering.nodes.load(kPointer, value));
+    else if (!classNameOf(given->getType()).contains("policy"))
+      break;
+  }
+  Steps touches;
+  const StringRef name = site.name;
+  if (pointers.size() >= 2 && !name.ends_with("_n"))
+    touches.push_back(streamOp(lowering, name.contains("sort") && !name.contains("sorted") ? StreamOp::Write : StreamOp::Read,
+                               {pointers[0], pointers[1]}));
+  if (pointers.size() == 3 && (name == "copy" || name.ends_with("clusive_scan")))
+    touches.push_back(streamOp(lowering, StreamOp::Write, pointers[2]));
+  return touches;
 }
 
 Rows thrustRows() {

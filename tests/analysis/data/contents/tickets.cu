@@ -16,6 +16,7 @@ __global__ void locked(int *lock, int *total) {
     return;
   while (atomicCAS(lock, 0, 1) != 0) {
   }
+  __threadfence();
   *total += 1;
   __threadfence();
   atomicExch(lock, 0);

@@ -38,6 +38,7 @@ __global__ void locked(int *sum, int *lock, const int *v) {
     return;
   while (atomicCAS(lock, 0, 1) != 0) {
   }
+  __threadfence();
   *sum += v[AT];
   __threadfence();
   atomicExch(lock, 0);

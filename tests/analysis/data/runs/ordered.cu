@@ -39,6 +39,7 @@ __global__ void locked(int *sums, int *lock, const int *to) {
     return;
   while (atomicCAS(lock, 0, 1) != 0) {
   }
+  __threadfence();
   sums[to[blockIdx.x]] += 1;
   __threadfence();
   atomicExch(lock, 0);
