@@ -277,7 +277,8 @@ private:
       return formatv("with these arguments the kernel has no {0} at the finding's place",
                      isAboutBarrier ? "barrier" : "access to memory");
     if (map.ordersByHand && (replay.fault == Fault::Race || replay.fault == Fault::Overlap))
-      return "no such fault was seen, but the threads order themselves by hand, and a run takes them in one order only";
+      return "no such fault was seen, but the threads order themselves by hand, and a run takes "
+             "them in one order only";
     if (replay.fault == Fault::OutOfBounds && replay.buffer &&
         *replay.buffer < map.regions.size() &&
         map.regions[*replay.buffer].sizing == Replay::Sizing::Unknown)

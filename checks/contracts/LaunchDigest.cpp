@@ -28,7 +28,10 @@ public:
       handle = handleOf(entry, launch, value.index());
     write(value.kind(), value.op(), value.type(), operands,
           handle.name.empty() ? handle.route : handle.name,
-          static_cast<int64_t>(value.isConstant() ? value.value() : 0));
+          static_cast<int64_t>(value.isConstant() ? value.value() : 0),
+          std::bit_cast<uint64_t>(value.real().value_or(0)));
+    if (value.is(ExprKind::Symbol))
+      write(value.symbol().kind, value.symbol().axis);
     return numbers.try_emplace(value, numbers.size()).first->second;
   }
 
@@ -54,6 +57,9 @@ std::optional<support::Digest> digestOf(const Entry &entry, const Launch &launch
   values.write(*code, values.add(launch.dynamicSharedBytes));
   for (const Expr extent : llvm::concat<const Expr>(launch.grid.axes, launch.block.axes))
     values.write(values.add(extent));
+  if (launch.cluster)
+    for (const Expr extent : launch.cluster->axes)
+      values.write(values.add(extent));
   for (const Argument &argument : launch.arguments)
     for (const auto &[offset, scalar] : argument.contents)
       values.write(offset, values.add(scalar.value));

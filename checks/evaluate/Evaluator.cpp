@@ -91,8 +91,9 @@ Expr Evaluator::builtin(const Node &node) {
   case Builtin::GridDim:
     return pool.extent(ExprKind::GridDim, axis, running->grid[axis]);
   case Builtin::ClusterDim:
-    return running->cluster ? (*running->cluster)[axis]
-                            : unknownOf(node.type, Opacity::Computed, {pool.constant(axis)}, "clusterDim");
+    return running->cluster
+               ? (*running->cluster)[axis]
+               : unknownOf(node.type, Opacity::Computed, {pool.constant(axis)}, "clusterDim");
   }
   return nothing;
 }

@@ -123,6 +123,7 @@ Replay captureLaunch(Machine &machine, const ProgramRun::Made &made,
   replay.dynamicSharedBytes = static_cast<int64_t>(made.grid.sharedBytes);
   if (made.grid.cluster != Triple{1, 1, 1})
     replay.cluster = made.grid.cluster;
+  replay.keepsInitialisers = machine.keepsDeviceInitialisers();
   replay.target = program.target;
   if (machine.hasOptedIn)
     replay.optedInSharedBytes = replay.dynamicSharedBytes;

@@ -25,12 +25,14 @@ constexpr int64_t kStepsPerPollingLaunch = 12'000'000;
 Int volumeOf(const Triple &extents) { return Int{extents[0]} * extents[1] * extents[2]; }
 
 Triple combined(const Triple &first, const Triple &second, auto operation) {
-  return {operation(first[0], second[0]), operation(first[1], second[1]), operation(first[2], second[2])};
+  return {operation(first[0], second[0]), operation(first[1], second[1]),
+          operation(first[2], second[2])};
 }
 
 /// The first and the last, the others' ends along each axis, and the first's neighbours. All count
 /// in clusters, but for those that are asked for.
-std::vector<Triple> samplesOf(const Triple &grid, const Triple &cluster, const std::set<Triple> *asked) {
+std::vector<Triple> samplesOf(const Triple &grid, const Triple &cluster,
+                              const std::set<Triple> *asked) {
   std::vector<Triple> blocks;
   const auto add = [&](const Triple &block) {
     if (llvm::all_of(llvm::zip_equal(block, grid),
@@ -219,8 +221,9 @@ void ProgramRun::runGrid(const Made &made, const std::set<Triple> *blocks, Tally
       blocks != nullptr && machine.hasPolled && raised > allowed)
     left += raised - std::exchange(allowed, raised);
   // Where the rest do not fit, one of them may still stand for the last to finish.
-  const bool skips = goesOn && isWhole && blocks != nullptr && !machine.isTraced && done < count && !restFits() &&
-                     !machine.hasWaitingBlocks() && machine.drawTickets(static_cast<uint64_t>(count - done - 1));
+  const bool skips = goesOn && isWhole && blocks != nullptr && !machine.isTraced && done < count &&
+                     !restFits() && !machine.hasWaitingBlocks() &&
+                     machine.drawTickets(static_cast<uint64_t>(count - done - 1));
   const size_t faultsBefore = machine.faults.size();
   goesOn = skips || (goesOn && restFits());
   for (int64_t at = 0; goesOn && at < count; ++at)
@@ -281,13 +284,15 @@ void ProgramRun::launch(Thread &host, const Node &node, llvm::ArrayRef<Word> giv
       (blockMarks & kChosen) != 0 && start.choices &&
       (count > kMaxThreadsPerBlock || !std::has_single_bit(static_cast<uint64_t>(count))))
     return passOver();
-  std::optional<Triple> cluster = node.value != 0 ? extentsAt(given.back(), grid.marks) : grid.cluster;
+  std::optional<Triple> cluster =
+      node.value != 0 ? extentsAt(given.back(), grid.marks) : grid.cluster;
   if (const auto &fixed = (*kernel)->cluster)
     cluster = {(*fixed)[0], (*fixed)[1], (*fixed)[2]};
-  if (!blocks || !threads || !cluster || volumeOf(*cluster) < 1 || volumeOf(*cluster) > kMaxClusterBlocks ||
-      combined(*blocks, *cluster, std::modulus{}) != Triple{} || !given[3].isKnown() || host.isInDoubt() || (*kernel)->block ||
-      (*kernel)->definition != Definition::Here || (*kernel)->droppedBody.isValid() ||
-      (*kernel)->parameters.size() != grid.arguments.size())
+  if (!blocks || !threads || !cluster || volumeOf(*cluster) < 1 ||
+      volumeOf(*cluster) > kMaxClusterBlocks ||
+      combined(*blocks, *cluster, std::modulus{}) != Triple{} || !given[3].isKnown() ||
+      host.isInDoubt() || (*kernel)->block || (*kernel)->definition != Definition::Here ||
+      (*kernel)->droppedBody.isValid() || (*kernel)->parameters.size() != grid.arguments.size())
     return passOver();
   for (const auto [parameter, argument] : llvm::zip((*kernel)->parameters, grid.arguments))
     if (parameter.layout)

@@ -101,8 +101,9 @@ private:
     const std::optional<NodeId> offset = integerNamed(distance.empty() ? "0" : distance);
     if (!base || !base->source.range.isValid() || !offset)
       return std::nullopt;
-    const NodeId pointer = instruction.opcode.contains(".shared") ? nodes.windowCast(kPointer, base->value)
-                                                                 : nodes.cast(kPointer, base->value);
+    const NodeId pointer = instruction.opcode.contains(".shared")
+                               ? nodes.windowCast(kPointer, base->value)
+                               : nodes.cast(kPointer, base->value);
     return Operand{nodes.offset(pointer, *offset, 1), base->source};
   }
 
@@ -134,7 +135,9 @@ private:
       const std::optional<NodeId> first = integerNamed(operands[1]);
       const std::optional<NodeId> second = integerNamed(operands[2]);
       if (const std::optional<NodeId> test = integerNamed(operands[3]); first && second && test)
-        return Operand{nodes.make(Op::If, kInt64, {nodes.cast(kBool, *test), nodes.cast(kInt64, *first), nodes.cast(kInt64, *second)})};
+        return Operand{nodes.make(
+            Op::If, kInt64,
+            {nodes.cast(kBool, *test), nodes.cast(kInt64, *first), nodes.cast(kInt64, *second)})};
     }
     if (instruction.mnemonic() != "setp" || operands.size() != 3 || operands[2] != "0" ||
         (!instruction.has("eq") && !instruction.has("ne")))
@@ -167,9 +170,17 @@ private:
 
   static AtomicOp operatorOf(const Instruction &instruction) {
     using enum AtomicOp;
-    for (const auto &[qualifier, op] :
-         {std::pair("st", Exchange), {"exch", Exchange}, {"cas", CompareAndSwap}, {"inc", Increment}, {"dec", Decrement},
-          {"add", Add}, {"min", Min}, {"max", Max}, {"and", And}, {"or", Or}, {"xor", Xor}})
+    for (const auto &[qualifier, op] : {std::pair("st", Exchange),
+                                        {"exch", Exchange},
+                                        {"cas", CompareAndSwap},
+                                        {"inc", Increment},
+                                        {"dec", Decrement},
+                                        {"add", Add},
+                                        {"min", Min},
+                                        {"max", Max},
+                                        {"and", And},
+                                        {"or", Or},
+                                        {"xor", Xor}})
       if (instruction.has(qualifier))
         return op;
     return Other;
@@ -179,21 +190,24 @@ private:
   std::optional<NodeId> signalOf(const Instruction &instruction, const Operand &address,
                                  llvm::ArrayRef<StringRef> rest) {
     const StringRef suffix = instruction.opcode.rsplit('.').second;
-    if (!isStrong(instruction) || !instruction.predicate.empty() || instruction.opcode.contains(".v2") ||
-        instruction.opcode.contains(".v4") ||
+    if (!isStrong(instruction) || !instruction.predicate.empty() ||
+        instruction.opcode.contains(".v2") || instruction.opcode.contains(".v4") ||
         !llvm::is_contained({"b32", "u32", "s32", "b64", "u64", "s64"}, suffix))
       return std::nullopt;
-    const ScalarType type{suffix.starts_with("s") ? ScalarType::Kind::Signed : ScalarType::Kind::Unsigned,
+    const ScalarType type{suffix.starts_with("s") ? ScalarType::Kind::Signed
+                                                  : ScalarType::Kind::Unsigned,
                           static_cast<uint8_t>(instruction.width() * 8)};
     if (instruction.effect() == Effect::Load)
-      return nodes.withStrength(instruction.strength(),
-                                nodes.detailed(true, nodes.load(type, address.value, address.source)));
+      return nodes.withStrength(
+          instruction.strength(),
+          nodes.detailed(true, nodes.load(type, address.value, address.source)));
     const AtomicOp op = operatorOf(instruction);
     Steps operands{address.value};
     for (const StringRef name : rest)
       if (const std::optional<NodeId> value = integerNamed(name))
         operands.push_back(nodes.cast(type, *value));
-    if (operands.size() != rest.size() + 1 || rest.size() != (op == AtomicOp::CompareAndSwap ? 2 : 1))
+    if (operands.size() != rest.size() + 1 ||
+        rest.size() != (op == AtomicOp::CompareAndSwap ? 2 : 1))
       return std::nullopt;
     return nodes.atomic(op, instruction.strength(), type, operands, address.source);
   }
@@ -202,10 +216,12 @@ private:
                const Spelled &source) {
     const ScalarType data{ScalarType::Kind::Float, static_cast<uint8_t>(width * 8)};
     if (instruction.effect() == Effect::Load)
-      return nodes.withStrength(instruction.strength(),
-                                nodes.detailed(isStrong(instruction), nodes.load(data, address, source)));
+      return nodes.withStrength(
+          instruction.strength(),
+          nodes.detailed(isStrong(instruction), nodes.load(data, address, source)));
     if (isStrong(instruction)) {
-      const NodeId update = nodes.atomic(AtomicOp::Other, instruction.strength(), data, {address}, source);
+      const NodeId update =
+          nodes.atomic(AtomicOp::Other, instruction.strength(), data, {address}, source);
       nodes[update].detail |= operatorOf(instruction) == AtomicOp::Exchange ? kOverwrites : 0;
       return update;
     }
@@ -225,15 +241,18 @@ private:
       return false;
     if (instruction.effect() == Effect::AsynchronousCopy) {
       // A fourth operand shortens the read.
-      const std::optional<Operand> from =
-          instruction.operands.size() == 3 ? addressIn(instruction.operands[1], instruction) : std::nullopt;
+      const std::optional<Operand> from = instruction.operands.size() == 3
+                                              ? addressIn(instruction.operands[1], instruction)
+                                              : std::nullopt;
       const std::optional<NodeId> bytes =
           from ? integerNamed(instruction.operands[2]) : std::nullopt;
       if (from && bytes)
-        steps.push_back(nodes.when(condition, nodes.asynchronousCopy(address->value, from->value, *bytes, range)));
+        steps.push_back(nodes.when(
+            condition, nodes.asynchronousCopy(address->value, from->value, *bytes, range)));
       return bytes.has_value();
     }
-    if (const std::optional<NodeId> signal = signalOf(instruction, *address, {std::next(first), instruction.operands.end()})) {
+    if (const std::optional<NodeId> signal =
+            signalOf(instruction, *address, {std::next(first), instruction.operands.end()})) {
       result = sources.emplace_back(nodes.keep(*signal, steps));
       return true;
     }
@@ -263,7 +282,8 @@ private:
                               : nodes.barrier(scope, range, BarrierKind::Partial));
   }
 
-  /// Within a loop of the statement's own, a wait is made until it succeeds, and so as good as once.
+  /// Within a loop of the statement's own, a wait is made until it succeeds, and so as good as
+  /// once.
   bool addGate(const Instruction &instruction, std::optional<NodeId> condition) {
     const bool isWait = instruction.has("try_wait") || instruction.has("test_wait");
     if (!condition && !(isWait && instruction.predicate.empty()))
@@ -353,7 +373,8 @@ private:
       break;
     case Effect::BlockBarrier: {
       const size_t withoutCount = instruction.has("red") ? 3 : 1;
-      if (const bool isWhole = instruction.operands.size() == withoutCount; isWhole || !addGate(instruction, condition))
+      if (const bool isWhole = instruction.operands.size() == withoutCount;
+          isWhole || !addGate(instruction, condition))
         addBarrier(Scope::Block, isWhole ? condition : std::nullopt);
       if (instruction.has("red"))
         noteResult(instruction);
@@ -361,7 +382,7 @@ private:
     }
     case Effect::BlockArrival:
       if (!addGate(instruction, condition))
-      addBarrier(Scope::Block, std::nullopt);
+        addBarrier(Scope::Block, std::nullopt);
       break;
     case Effect::Exit:
       steps.push_back(

@@ -32,7 +32,8 @@ public:
 
 private:
   NodeId gate(GateOp op, llvm::ArrayRef<NodeId> operands = {}) {
-    return nodes.gate(op, operands, range, instruction.has("cluster") ? Scope::Cluster : Scope::Block);
+    return nodes.gate(op, operands, range,
+                      instruction.has("cluster") ? Scope::Cluster : Scope::Block);
   }
   NodeId operandOr(size_t position, int64_t otherwise) {
     return position < given.size() ? given[position] : nodes.constant(otherwise);
@@ -51,19 +52,23 @@ private:
     if (given.size() != 4 || instruction.opcode.contains("multicast"))
       return std::nullopt;
     return nodes.sequence(
-        {nodes.asynchronousCopy(given[0], given[1], given[2], range), gate(GateOp::Attach, given[3]),
-         gate(GateOp::Expect, {given[3], nodes.binary(Operator::Subtract, nodes.constant(0), given[2])})});
+        {nodes.asynchronousCopy(given[0], given[1], given[2], range),
+         gate(GateOp::Attach, given[3]),
+         gate(GateOp::Expect,
+              {given[3], nodes.binary(Operator::Subtract, nodes.constant(0), given[2])})});
   }
 
   std::optional<NodeId> memoryBarrier() {
     const NodeId barrier = given[0];
     const NodeId one = nodes.constant(1);
     if (instruction.has("init"))
-      return nodes.sequence({nodes.store(barrier, nodes.cast(kUInt64, operandOr(1, 0)), {range, {}}),
-                             gate(GateOp::Init, {barrier, operandOr(1, 0)})});
+      return nodes.sequence(
+          {nodes.store(barrier, nodes.cast(kUInt64, operandOr(1, 0)), {range, {}}),
+           gate(GateOp::Init, {barrier, operandOr(1, 0)})});
     // A thread may as well test only once the phase has ended.
     if (instruction.has("test_wait") || instruction.has("try_wait"))
-      return nodes.sequence({gate(GateOp::Wait, {barrier, operandOr(1, 0)}), nodes.constant(1, kBool)});
+      return nodes.sequence(
+          {gate(GateOp::Wait, {barrier, operandOr(1, 0)}), nodes.constant(1, kBool)});
     Steps steps;
     if (instruction.mnemonic() == "cp") {
       steps.push_back(gate(GateOp::Attach, barrier));

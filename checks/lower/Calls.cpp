@@ -81,7 +81,8 @@ NodeId FunctionLowering::kernelCall(const clang::CUDAKernelCallExpr &expression)
   // The place of a launch is its chevrons, which may stand lines below the kernel's name.
   nodes[launched].range =
       unit.rangeOf({configuration->getCallee()->getBeginLoc(), configuration->getRParenLoc()});
-  return nodes.sequence({launched, submit(*this, queueOf(*this, *given[3]), nodes[launched].range)});
+  return nodes.sequence(
+      {launched, submit(*this, queueOf(*this, *given[3]), nodes[launched].range)});
 }
 
 NodeId FunctionLowering::trivialAssignment(const CallSite &site) {

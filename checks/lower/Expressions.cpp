@@ -164,10 +164,9 @@ NodeId FunctionLowering::globalAddress(const clang::VarDecl &variable) {
   const auto isWritten = [](const clang::Attr *note) {
     return note != nullptr && !note->isImplicit();
   };
-  const bool isOnDeviceAlone =
-      (isWritten(variable.getAttr<clang::CUDADeviceAttr>()) ||
-       isWritten(variable.getAttr<clang::CUDAConstantAttr>())) &&
-      !isManaged(variable);
+  const bool isOnDeviceAlone = (isWritten(variable.getAttr<clang::CUDADeviceAttr>()) ||
+                                isWritten(variable.getAttr<clang::CUDAConstantAttr>())) &&
+                               !isManaged(variable);
   return nodes.detailed(runsOnlyOnHost && isOnDeviceAlone,
                         nodes.make(Op::Global, kPointer, {}, global));
 }
@@ -346,7 +345,8 @@ NodeId FunctionLowering::increment(const clang::UnaryOperator &operation) {
           ? advance(before, nodes.constant(1), target.getType()->getPointeeType(), direction)
           : nodes.cast(type, nodes.binary(direction > 0 ? Operator::Add : Operator::Subtract, wide,
                                           nodes.cast(wide, before), nodes.constant(1, wide)));
-  const NodeId stored = nodes.detailed(target.getType().isVolatileQualified(), nodes.store(address, after, spell(target)));
+  const NodeId stored = nodes.detailed(target.getType().isVolatileQualified(),
+                                       nodes.store(address, after, spell(target)));
   if (operation.isPrefix() && operation.isPRValue())
     return nodes.after(steps, stored);
   steps.push_back(stored);
@@ -437,7 +437,8 @@ NodeId FunctionLowering::assignment(const clang::BinaryOperator &operation) {
                                      nodes.load(type, address, spell(target)));
     result = nodes.cast(type, arithmetic(operation, before, result));
   }
-  const NodeId stored = nodes.detailed(target.getType().isVolatileQualified(), nodes.store(address, result, spell(target)));
+  const NodeId stored = nodes.detailed(target.getType().isVolatileQualified(),
+                                       nodes.store(address, result, spell(target)));
   if (operation.isPRValue())
     return nodes.after(steps, stored);
   steps.push_back(stored);

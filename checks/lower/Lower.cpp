@@ -34,6 +34,10 @@ llvm::Expected<Program> lowerProgram(const frontend::ParsedAst &ast,
     return error;
   findDroppedBodies(program, conditionals);
   program.target = Target::of(ast.architectures);
+  for (const Function &function : program.functions)
+    program.target.hasLockstepWarps |= llvm::any_of(function.nodes, [](const Node &node) {
+      return node.op == Op::Absent && node.text.starts_with("__builtin_amdgcn_");
+    });
   return program;
 }
 

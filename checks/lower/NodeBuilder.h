@@ -107,10 +107,10 @@ public:
   }
   NodeId atomic(AtomicOp op, Strength strength, ScalarType type, llvm::ArrayRef<NodeId> operands,
                 Spelled source) {
-    return withStrength(strength,
-                        detailed((op == AtomicOp::Exchange ? kOverwrites : 0U) |
-                                     static_cast<unsigned>(op) << kAtomicFlagBits,
-                                 make(Op::Atomic, type, operands, type.bytes(), std::move(source))));
+    return withStrength(
+        strength, detailed((op == AtomicOp::Exchange ? kOverwrites : 0U) | static_cast<unsigned>(op)
+                                                                               << kAtomicFlagBits,
+                           make(Op::Atomic, type, operands, type.bytes(), std::move(source))));
   }
   NodeId asynchronousCopy(NodeId to, NodeId from, NodeId bytes, SourceRange range) {
     return detailed(true, make(Op::CopyBytes, kVoid, {to, from, bytes}, 0, {range, {}}));

@@ -69,7 +69,8 @@ llvm::ArrayRef<Rule> ruleTable() {
       rule("global-race", checkGlobalRace,
            "global memory is written and read with nothing ordering the two threads", elements),
       // Only a run of the host follows streams, so checks/execute reports it.
-      rule("stream-race", nullptr, "work on two streams, or the host, touches an element with no wait between"),
+      rule("stream-race", nullptr,
+           "work on two streams, or the host, touches an element with no wait between"),
       rule("warp-mask", checkWarpMask, "the lanes at a warp call are not those that its mask names",
            alone),
       rule("uninitialized-read", checkUninitializedRead,

@@ -157,7 +157,8 @@ private:
 
   // The blocks of a group must be taken in their order, and so must those that wait for others.
   void nameBlock(uint64_t number) {
-    if (run.groupBlocks == 0 && !map.spins && number < blocksInGrid && run.namedBlockCount < kMaxNamedBlocks &&
+    if (run.groupBlocks == 0 && !map.spins && number < blocksInGrid &&
+        run.namedBlockCount < kMaxNamedBlocks &&
         !llvm::is_contained(llvm::ArrayRef(run.namedBlocks, run.namedBlockCount), number))
       run.namedBlocks[run.namedBlockCount++] = number;
   }
@@ -241,8 +242,8 @@ private:
     run.workLimit = capacity->work * (replay.fault == Fault::Unwritten ? 8 : 1);
 
     const uint64_t workerBytes = run.blockBytes + uint64_t{run.frameBytes} * run.threadsPerBlock;
-    workers = std::min({uint64_t{map.spins ? capacity->mostTogether : capacity->workers}, blocksInGrid,
-                        capacity->bytes / 4 / std::max<uint64_t>(workerBytes, 1)});
+    workers = std::min({uint64_t{map.spins ? capacity->mostTogether : capacity->workers},
+                        blocksInGrid, capacity->bytes / 4 / std::max<uint64_t>(workerBytes, 1)});
     if (run.groupBlocks > capacity->mostTogether)
       return llvm::createStringError(
           "the blocks that wait for each other cannot all run at once here");
@@ -271,8 +272,8 @@ private:
     llvm::Expected<Address> base = device.allocate(run.pages + run.pageCount * kPageBytes);
     if (!base)
       return base.takeError();
-    for (Address *address : {&runAddress, &run.regions, &run.sites, &run.records, &run.wideGates, &run.wideView,
-                             &run.workerMemory, &run.pageKeys, &run.pages})
+    for (Address *address : {&runAddress, &run.regions, &run.sites, &run.records, &run.wideGates,
+                             &run.wideView, &run.workerMemory, &run.pageKeys, &run.pages})
       *address += *base;
     run.flags = needs.order ? *base + flags : 0;
     return llvm::Error::success();

@@ -97,7 +97,9 @@ private:
     if (name.starts_with("barrier.cta.") && name.ends_with(".all"))
       return lowerBarrier(name);
     if (name.starts_with("barrier.cta.") && name.ends_with(".count") && !name.contains(".red.")) {
-      callGate(body, builder, name.contains(".arrive") ? monitor::GateStep::NamedArrive : monitor::GateStep::NamedSync,
+      callGate(body, builder,
+               name.contains(".arrive") ? monitor::GateStep::NamedArrive
+                                        : monitor::GateStep::NamedSync,
                argument(0), argument(1));
       return replaceBy(nullptr);
     }
@@ -117,7 +119,8 @@ private:
     if (name.consume_front("cp.async."))
       return lowerAsynchronousCopy(name);
     if (name.starts_with("membar.")) {
-      callFence(body, builder, {name == "membar.cta" ? Scope::Block : Scope::Grid, Ordering::AcquireRelease});
+      callFence(body, builder,
+                {name == "membar.cta" ? Scope::Block : Scope::Grid, Ordering::AcquireRelease});
       return replaceBy(nullptr);
     }
     if (name == "activemask") {

@@ -55,7 +55,8 @@ void narrowAtomics(llvm::Function &function) {
   if (name.match(function.getName()))
     for (llvm::Instruction *instruction : instructionsOf<llvm::Instruction>(function))
       if (instruction->isAtomic())
-        llvm::setAtomicSyncScopeID(instruction, function.getContext().getOrInsertSyncScopeID("block"));
+        llvm::setAtomicSyncScopeID(instruction,
+                                   function.getContext().getOrInsertSyncScopeID("block"));
 }
 
 class Inliner {

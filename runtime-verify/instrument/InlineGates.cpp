@@ -30,7 +30,8 @@ llvm::Value *operandOf(llvm::IRBuilder<> &builder, llvm::CallInst &call, llvm::S
 }
 
 std::optional<GateStep> stepOf(const ptx::Instruction &instruction) {
-  if (instruction.effect() == Effect::BlockBarrier || instruction.effect() == Effect::BlockArrival) {
+  if (instruction.effect() == Effect::BlockBarrier ||
+      instruction.effect() == Effect::BlockArrival) {
     if (instruction.has("red"))
       return std::nullopt;
     return instruction.has("arrive") ? GateStep::NamedArrive : GateStep::NamedSync;
@@ -56,19 +57,20 @@ llvm::Value *callGate(const ThreadBody &body, llvm::IRBuilderBase &builder, Gate
                       llvm::Value *gate, llvm::Value *number) {
   llvm::Type *wide = builder.getInt64Ty();
   return body.callMonitor(builder, "monitorGate", wide,
-                          {builder.getInt32(static_cast<uint32_t>(step)), builder.CreateZExt(gate, wide),
-                           builder.CreateZExt(number, wide)});
+                          {builder.getInt32(static_cast<uint32_t>(step)),
+                           builder.CreateZExt(gate, wide), builder.CreateZExt(number, wide)});
 }
 
 bool lowerInlineGate(const ThreadBody &body, llvm::CallInst &call,
                      llvm::ArrayRef<ptx::Instruction> instructions) {
-  const std::optional<GateStep> step = instructions.empty() ? std::nullopt : stepOf(instructions.front());
+  const std::optional<GateStep> step =
+      instructions.empty() ? std::nullopt : stepOf(instructions.front());
   // A wait is made until it succeeds, so its loop and its answer say nothing more.
   if (!step || !instructions.front().predicate.empty() || call.getType()->isStructTy() ||
       !llvm::all_of(instructions.drop_front(), [&](const ptx::Instruction &each) {
-        return step == GateStep::Wait &&
-               (each.effect() == Effect::Branch ||
-                (each.mnemonic() == "selp" && each.operands.size() == 4 && each.operands[1] == "1"));
+        return step == GateStep::Wait && (each.effect() == Effect::Branch ||
+                                          (each.mnemonic() == "selp" && each.operands.size() == 4 &&
+                                           each.operands[1] == "1"));
       }))
     return false;
   llvm::IRBuilder<> builder(&call);
@@ -87,9 +89,11 @@ bool lowerInlineGate(const ThreadBody &body, llvm::CallInst &call,
   if (gate == nullptr || number == nullptr)
     return false;
   llvm::Value *phase = callGate(body, builder, *step, gate, number);
-  replaceInstruction(call, call.getType()->isIntegerTy()
-                               ? builder.CreateZExtOrTrunc(step == GateStep::Wait ? builder.getInt64(1) : phase, call.getType())
-                               : nullptr);
+  replaceInstruction(
+      call, call.getType()->isIntegerTy()
+                ? builder.CreateZExtOrTrunc(step == GateStep::Wait ? builder.getInt64(1) : phase,
+                                            call.getType())
+                : nullptr);
   return true;
 }
 

@@ -148,18 +148,28 @@ private:
   void lowerUpdate(const ptx::Instruction &instruction, bool isInteger) {
     using Update = llvm::AtomicRMWInst;
     constexpr auto kRelaxed = llvm::AtomicOrdering::Monotonic;
-    const llvm::SyncScope::ID scope = call.getContext().getOrInsertSyncScopeID(instruction.has("cta") ? "block" : "device");
+    const llvm::SyncScope::ID scope =
+        call.getContext().getOrInsertSyncScopeID(instruction.has("cta") ? "block" : "device");
     llvm::Value *last = isInteger ? valueOf(instruction.operands.back()) : nullptr;
-    llvm::Value *expected = instruction.has("cas") ? valueOf(instruction.operands.end()[-2]) : nullptr;
+    llvm::Value *expected =
+        instruction.has("cas") ? valueOf(instruction.operands.end()[-2]) : nullptr;
     llvm::Value *old = nullptr;
     if (last != nullptr && expected != nullptr)
-      old = builder.CreateExtractValue(builder.CreateAtomicCmpXchg(pointer, expected, last, {}, kRelaxed, kRelaxed, scope), 0);
-    for (const auto &[name, operation] : {std::pair("add", Update::Add), {"exch", Update::Xchg}, {"inc", Update::UIncWrap}, {"or", Update::Or}, {"and", Update::And}})
+      old = builder.CreateExtractValue(
+          builder.CreateAtomicCmpXchg(pointer, expected, last, {}, kRelaxed, kRelaxed, scope), 0);
+    for (const auto &[name, operation] : {std::pair("add", Update::Add),
+                                          {"exch", Update::Xchg},
+                                          {"inc", Update::UIncWrap},
+                                          {"or", Update::Or},
+                                          {"and", Update::And}})
       if (last != nullptr && instruction.has(name))
         old = builder.CreateAtomicRMW(operation, pointer, last, {}, kRelaxed, scope);
     if (old == nullptr)
-      builder.CreateAtomicRMW(Update::Add, pointer, body.invent(builder, element), {}, kRelaxed, scope);
-    replaceInstruction(call, old != nullptr && call.getType() == element ? old : body.invent(builder, call.getType()));
+      builder.CreateAtomicRMW(Update::Add, pointer, body.invent(builder, element), {}, kRelaxed,
+                              scope);
+    replaceInstruction(call, old != nullptr && call.getType() == element
+                                 ? old
+                                 : body.invent(builder, call.getType()));
   }
 
   bool lowerStore(llvm::StringRef operands) {
@@ -253,7 +263,8 @@ void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abil
       if (instruction.effect() == Fence)
         callFence(body, builder, instruction.strength());
       // These reach no memory that the run has made, but it cannot compute their results.
-      if (llvm::is_contained({AddressConversion, None, Fence, OwnWait, Sample, Collective}, instruction.effect())) {
+      if (llvm::is_contained({AddressConversion, None, Fence, OwnWait, Sample, Collective},
+                             instruction.effect())) {
         canRun = false;
       } else if (instruction.effect() != Arithmetic) {
         body.halt(builder,

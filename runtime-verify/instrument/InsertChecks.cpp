@@ -114,9 +114,11 @@ private:
     const llvm::BasicBlock &home = *instruction.getParent();
     info.site.polls = provenance.polls(instruction);
     info.site.takesLock = takesLock(instruction, access);
-    info.site.isStrong = access.stored != nullptr && (instruction.isAtomic() || instruction.isVolatile() ||
-                                                      ordersByHand || provenance.followsPoll(home));
-    info.site.scope = llvm::getAtomicSyncScopeID(&instruction) == instruction.getContext().getOrInsertSyncScopeID("block")
+    info.site.isStrong =
+        access.stored != nullptr && (instruction.isAtomic() || instruction.isVolatile() ||
+                                     ordersByHand || provenance.followsPoll(home));
+    info.site.scope = llvm::getAtomicSyncScopeID(&instruction) ==
+                              instruction.getContext().getOrInsertSyncScopeID("block")
                           ? Scope::Block
                           : Scope::Grid;
     spins = spins || (info.site.polls && blocksAfter(home).contains(&home));
@@ -273,7 +275,8 @@ llvm::Expected<KernelMap> insertChecks(const ThreadBody &body, Regions regions) 
     call->setArgOperand(kSiteOperand, builder.getInt32(site));
     if (file.ordersByHand && file.sites[site].site.polls) {
       builder.SetInsertPoint(instruction->getNextNode());
-      body.callMonitor(builder, "monitorPoll", builder.getVoidTy(), call->getArgOperand(kSiteOperand + 1))
+      body.callMonitor(builder, "monitorPoll", builder.getVoidTy(),
+                       call->getArgOperand(kSiteOperand + 1))
           ->setArgOperand(kSiteOperand, builder.getInt32(site));
     }
     if (file.sites[site].site.action == Action::Loop)
@@ -283,7 +286,8 @@ llvm::Expected<KernelMap> insertChecks(const ThreadBody &body, Regions regions) 
     if (ThreadBody::isInvention(*call))
       replaceInstruction(*call, nullptr);
   useStandInAddresses(function, regions);
-  return KernelMap{std::move(regions.infos), std::move(file.sites), WideScope::None, file.ordersByHand, file.spins};
+  return KernelMap{std::move(regions.infos), std::move(file.sites), WideScope::None,
+                   file.ordersByHand, file.spins};
 }
 
 } // namespace indexlint::runtime

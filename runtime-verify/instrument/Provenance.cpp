@@ -144,8 +144,9 @@ bool Provenance::polls(llvm::Instruction &read) const {
       isPassedOn |= ThreadBody::isMonitorCall(*user);
       carriers.insert(user);
     }
-  return isGlobal(*own) ? isTested || isPassedOn
-                        : isTested && !isStored && blocksAfter(*read.getParent()).contains(read.getParent());
+  return isGlobal(*own)
+             ? isTested || isPassedOn
+             : isTested && !isStored && blocksAfter(*read.getParent()).contains(read.getParent());
 }
 
 bool Provenance::isSurelyKept(llvm::Instruction &value) const {

@@ -32,7 +32,9 @@ public:
   bool isReachedByInvention(const llvm::BasicBlock &block) const {
     return reachedByInvention.contains(&block);
   }
-  bool followsBlindWait(const llvm::BasicBlock &block) const { return afterBlindWait.contains(&block); }
+  bool followsBlindWait(const llvm::BasicBlock &block) const {
+    return afterBlindWait.contains(&block);
+  }
   bool followsPoll(const llvm::BasicBlock &block) const { return afterPoll.contains(&block); }
   /// Whether a read is of a flag and not of data. One that is not `volatile` or atomic never is.
   bool polls(llvm::Instruction &read) const;

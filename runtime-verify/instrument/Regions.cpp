@@ -108,7 +108,9 @@ private:
     const bool isDynamicShared = isShared(global) && global.isDeclaration();
     if (isDynamicShared && dynamicShared)
       return regions.indexOf[&global] = *dynamicShared;
-    const uint32_t index = add(global, describe(global), isSetByHost(global));
+    const uint32_t index =
+        add(global, describe(global),
+            isSetByHost(global) && (global.isDeclaration() || !replay.keepsInitialisers));
     if (isDynamicShared)
       dynamicShared = index;
     if (auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global))

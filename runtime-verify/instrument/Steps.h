@@ -31,7 +31,8 @@ WideScope lowerGroupCalls(const ThreadBody &body, const Replay &replay);
 void lowerCalls(const ThreadBody &body, Abilities abilities);
 void lowerInlinePtx(const ThreadBody &body, llvm::CallInst &call, Abilities abilities);
 /// False unless the statement is one barrier that is followed.
-bool lowerInlineGate(const ThreadBody &body, llvm::CallInst &call, llvm::ArrayRef<ptx::Instruction> instructions);
+bool lowerInlineGate(const ThreadBody &body, llvm::CallInst &call,
+                     llvm::ArrayRef<ptx::Instruction> instructions);
 void callFence(const ThreadBody &body, llvm::IRBuilderBase &builder, Strength strength);
 llvm::Value *callGate(const ThreadBody &body, llvm::IRBuilderBase &builder, monitor::GateStep step,
                       llvm::Value *gate, llvm::Value *number);

@@ -117,7 +117,8 @@ constexpr bool isWriting(Action action) {
 }
 
 constexpr bool isSynchronising(Action action) {
-  return action == Action::Barrier || action == Action::WideBarrier || action == Action::Warp || action == Action::Gate;
+  return action == Action::Barrier || action == Action::WideBarrier || action == Action::Warp ||
+         action == Action::Gate;
 }
 
 /// One call of the monitor in the kernel's code.
@@ -127,10 +128,12 @@ struct Site {
   uint16_t constant;
   Action action;
   uint8_t alignment;
-  /// A volatile read or an atomic that may wait for a flag; and one that makes a zero something else.
+  /// A volatile read or an atomic that may wait for a flag; and one that makes a zero something
+  /// else.
   bool polls;
   bool takesLock;
-  /// A write that may set a flag: an atomic, or a store that is volatile or follows a fence or a poll.
+  /// A write that may set a flag: an atomic, or a store that is volatile or follows a fence or a
+  /// poll.
   bool isStrong;
   /// The threads among which an atomic holds.
   Scope scope;

@@ -14,7 +14,8 @@ uint32_t slotOf(const Run &run, Agent agent, uint32_t ordinal, uint32_t rank) {
     ordinal /= run.groupBlocks != 0 ? run.groupBlocks : 1;
   if (agent != Agent::Thread)
     rank = agent == Agent::Warp ? rank / kLanes : 0;
-  return hashOf((uint64_t{ordinal} << kRankBits | rank) << 2 | static_cast<uint64_t>(agent), kClockSlots);
+  return hashOf((uint64_t{ordinal} << kRankBits | rank) << 2 | static_cast<uint64_t>(agent),
+                kClockSlots);
 }
 
 /// What a `View` asks for. Any clock may be one that other threads use too.
@@ -28,9 +29,11 @@ public:
   }
 
   void addOwn(Clock &clock) {
-    const uint32_t times[] = {++thread.clock, thread.warpEpoch, thread.blockEpoch, thread.groupEpoch};
+    const uint32_t times[] = {++thread.clock, thread.warpEpoch, thread.blockEpoch,
+                              thread.groupEpoch};
     for (uint32_t agent = 0; agent <= static_cast<uint32_t>(Agent::Group); ++agent) {
-      uint32_t &time = clock.times[slotOf(*thread.run, static_cast<Agent>(agent), thread.ordinal, thread.rank)];
+      uint32_t &time =
+          clock.times[slotOf(*thread.run, static_cast<Agent>(agent), thread.ordinal, thread.rank)];
       time = time < times[agent] ? times[agent] : time;
     }
   }
@@ -48,10 +51,12 @@ private:
   Clock &clockOf(Scope scope) const {
     const Run &run = *thread.run;
     const bool isOfBlock =
-        scope == Scope::Block || (regionAt(flag) < run.regionCount &&
-                                  pointerTo<const Region>(run.regions)[regionAt(flag)].storage == Storage::PerBlock);
+        scope == Scope::Block ||
+        (regionAt(flag) < run.regionCount &&
+         pointerTo<const Region>(run.regions)[regionAt(flag)].storage == Storage::PerBlock);
     const uint64_t group = isOfBlock ? uint64_t{thread.ordinal} + 1 : 0;
-    return pointerTo<Clock>(run.flags)[hashOf(flag ^ group << (kRegionShift - kOrdinalBits), kFlagSlots)];
+    return pointerTo<Clock>(
+        run.flags)[hashOf(flag ^ group << (kRegionShift - kOrdinalBits), kFlagSlots)];
   }
 
   Thread &thread;
@@ -65,7 +70,8 @@ constexpr uint64_t kCountMask = (uint64_t{1} << kCountBits) - 1;
 uint64_t phaseOf(uint64_t state) { return state >> 2 * kCountBits; }
 
 /// With `expected`, the barrier takes so many from now on. Returns the phase.
-uint64_t arrive(Thread &thread, uint64_t &state, uint64_t flag, uint64_t arrivals, uint64_t expected) {
+uint64_t arrive(Thread &thread, uint64_t &state, uint64_t flag, uint64_t arrivals,
+                uint64_t expected) {
   signalFlag(thread, flag, {Scope::Grid, Ordering::Release});
   fenceDevice();
   add(thread.block->progress, 1U);
@@ -73,12 +79,15 @@ uint64_t arrive(Thread &thread, uint64_t &state, uint64_t flag, uint64_t arrival
     const uint64_t wanted = expected != 0 ? expected : old >> kCountBits & kCountMask;
     const uint64_t count = (old & kCountMask) + arrivals;
     const uint64_t phase = phaseOf(old) + (count >= wanted ? 1 : 0);
-    if (compareExchange(state, old, (phase << kCountBits | wanted) << kCountBits | (count >= wanted ? 0 : count)) == old)
+    if (compareExchange(state, old,
+                        (phase << kCountBits | wanted) << kCountBits |
+                            (count >= wanted ? 0 : count)) == old)
       return phaseOf(old);
   }
 }
 
-void awaitPhase(Thread &thread, uint32_t site, const uint64_t &state, uint64_t flag, uint64_t phase) {
+void awaitPhase(Thread &thread, uint32_t site, const uint64_t &state, uint64_t flag,
+                uint64_t phase) {
   waitUntil(thread, site, [&] { return (phaseOf(load(state)) + phase) % 2 != 0; });
   fenceDevice();
   pollFlag(thread, flag, {Scope::Grid, Ordering::Acquire}, false);
@@ -88,7 +97,8 @@ void awaitPhase(Thread &thread, uint32_t site, const uint64_t &state, uint64_t f
 
 bool hasSeen(const Thread &thread, uint32_t ordinal, uint32_t rank, uint32_t clock) {
   for (uint32_t agent = 0; agent <= static_cast<uint32_t>(Agent::Group); ++agent)
-    if (clock < thread.view->seen.times[slotOf(*thread.run, static_cast<Agent>(agent), ordinal, rank)])
+    if (clock <
+        thread.view->seen.times[slotOf(*thread.run, static_cast<Agent>(agent), ordinal, rank)])
       return true;
   return false;
 }
@@ -113,8 +123,9 @@ void meetViews(Thread &thread, Scope scope, bool hasMet) {
   if (thread.view == nullptr)
     return;
   auto *views = reinterpret_cast<View<Clock> *>(thread.blockMemory + thread.run->blockViewsOffset);
-  View<Clock> &common = scope > Scope::Block ? *pointerTo<View<Clock>>(thread.run->wideView)
-                                             : views[scope == Scope::Warp ? 1 + thread.rank / kLanes : 0];
+  View<Clock> &common = scope > Scope::Block
+                            ? *pointerTo<View<Clock>>(thread.run->wideView)
+                            : views[scope == Scope::Warp ? 1 + thread.rank / kLanes : 0];
   Port port(thread);
   (hasMet ? *thread.view : common).meet(port, hasMet ? common : *thread.view);
 }
@@ -134,8 +145,10 @@ uint64_t monitorGate(Thread *thread, uint32_t site, uint32_t step, uint64_t gate
   const auto which = static_cast<GateStep>(step);
   const bool isNamed = which == GateStep::NamedArrive || which == GateStep::NamedSync;
   // A named barrier's flag lies where no region does, and is its block's own.
-  const uint64_t flag = isNamed ? uint64_t{thread->ordinal} * kNamedBarriers + gate % kNamedBarriers : gate;
-  uint64_t *state = isNamed ? &thread->block->namedBarriers[gate % kNamedBarriers] : gateAt(*thread, site, gate);
+  const uint64_t flag =
+      isNamed ? uint64_t{thread->ordinal} * kNamedBarriers + gate % kNamedBarriers : gate;
+  uint64_t *state =
+      isNamed ? &thread->block->namedBarriers[gate % kNamedBarriers] : gateAt(*thread, site, gate);
   if (thread->isHalted || state == nullptr)
     return 0;
   uint64_t phase = number;

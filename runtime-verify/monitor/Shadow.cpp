@@ -75,9 +75,10 @@ bool areHarmlessWrites(const Run &run, uint32_t first, uint32_t second, bool isO
   const Site &one = pointerTo<const Site>(run.sites)[first];
   const Site &two = pointerTo<const Site>(run.sites)[second];
   // A flag or a lock may be set by a strong store while others test it atomically.
-  const bool areAtomic = isAtomic(run, first) && isAtomic(run, second)
-                             ? areMutuallyAtomic(one.scope, two.scope, isOneBlock ? Scope::Block : Scope::Cluster)
-                             : one.isStrong && two.isStrong && (one.polls || two.polls);
+  const bool areAtomic =
+      isAtomic(run, first) && isAtomic(run, second)
+          ? areMutuallyAtomic(one.scope, two.scope, isOneBlock ? Scope::Block : Scope::Cluster)
+          : one.isStrong && two.isStrong && (one.polls || two.polls);
   return !run.countsRepeats && (areAtomic || (one.constant != 0 && one.constant == two.constant));
 }
 

@@ -210,7 +210,8 @@ uint32_t monitorBarrier(Thread *thread, uint32_t site, uint32_t vote) {
 
 void monitorSyncWarp(Thread *thread, uint32_t site, uint32_t mask) {
   const auto highest = static_cast<uint32_t>(Combination::UnsignedMax);
-  thread->clock = thread->warpEpoch = monitorCombine(thread, site, mask, highest, thread->clock) + 1;
+  thread->clock = thread->warpEpoch =
+      monitorCombine(thread, site, mask, highest, thread->clock) + 1;
 }
 
 uint32_t monitorShuffle(Thread *thread, uint32_t site, uint32_t mask, uint32_t mode, uint32_t value,

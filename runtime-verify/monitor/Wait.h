@@ -26,5 +26,4 @@ template <typename Condition> void waitUntil(Thread &thread, uint32_t site, Cond
   fenceBlock();
 }
 
-
 } // namespace indexlint::monitor

@@ -18,3 +18,19 @@ class Runs(ScratchTest):
                     with self.subTest(name=name, line=finding["line"]):
                         self.assertEqual(finding["verification"]["verdict"], "confirmed")
         self.assertGreaterEqual(len(rules), 9)
+
+    def test_a_missing_fence_is_confirmed_and_named(self):
+        findings = self.findings("--verify=cpu", str(CASES.parent / "order" / "signals.bad.cu"))
+        verdicts = [finding["verification"]["verdict"] for finding in findings]
+        self.assertGreaterEqual(verdicts.count("confirmed"), 7)
+        self.assertEqual(set(verdicts) - {"confirmed"}, {"inconclusive"})
+        helps = " ".join(finding["help"]["message"] for finding in findings)
+        for advice in ("put __threadfence() between", "__threadfence() after", "take the same lock"):
+            self.assertIn(advice, helps)
+
+    def test_a_stream_race_says_why_it_is_not_run(self):
+        (finding,) = self.findings("--verify=cpu", str(CASES.parent / "order" / "launchers.cu"))
+        self.assertEqual(finding["rule"], "stream-race")
+        self.assertIn("cudaStreamWaitEvent(own, event)", finding["help"]["message"])
+        self.assertEqual(finding["verification"]["verdict"], "inconclusive")
+        self.assertIn("between two pieces of work", finding["verification"]["message"])

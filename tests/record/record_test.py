@@ -70,6 +70,12 @@ class Record(RecordingTest):
         self.assertIn("1 launch not recorded: it is the launch of a whole graph", result.err)
         self.assertEqual(list((self.folder / "run/data").iterdir()), [])
 
+    def test_a_launch_keeps_its_stream(self):
+        self.record("gather([1]); gather([2, 3], is_captured=True)")
+        on_default, on_other = (launch["stream"] for launch in self.launches())
+        self.assertEqual(on_default, 0)
+        self.assertNotEqual(on_other, 0)
+
     def test_a_kill_leaves_the_launches_readable(self):
         self.record("gather([10]); os.kill(os.getpid(), signal.SIGKILL)", status=137)
         with (self.folder / "run/launches.jsonl").open("a") as journal:

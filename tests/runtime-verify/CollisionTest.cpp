@@ -105,7 +105,7 @@ KERNEL(int *out, const int *order) {
   EXPECT_THAT(verify(given.buffer("out", 128).buffer("order", 128)), isInconclusive("invent"));
 }
 
-TEST_P(Collisions, WritesUnderALockAreInconclusive) {
+TEST_P(Collisions, WritesUnderALockOfUnknownStateAreInconclusive) {
   Case given(Overlap, R"(
 KERNEL(int *sum, int *lock) {
   while (atomicCAS(lock, 0, 1) != 0) {}
@@ -114,7 +114,8 @@ KERNEL(int *sum, int *lock) {
   atomicExch(lock, 0);
 })",
              {4, 1, 1}, {1, 1, 1});
-  EXPECT_THAT(verify(given.buffer("sum", 4).buffer("lock", 4)), isInconclusive("a lock"));
+  EXPECT_THAT(verify(given.buffer("sum", 4).buffer("lock", 4)),
+              isInconclusive("a wait that may order them"));
 }
 
 constexpr const char *kRotation = R"(

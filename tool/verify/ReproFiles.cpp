@@ -32,6 +32,9 @@ std::string fileNameFor(const Finding &finding, llvm::StringSet<> &taken) {
 llvm::Expected<std::string> reproOf(const Finding &finding, frontend::Project &project) {
   if (llvm::StringRef(finding.cause).starts_with(kCauseOfRecording))
     return llvm::createStringError("it rests on recorded contents; run the recording again");
+  if (finding.replay.unit.empty())
+    return llvm::createStringError(
+        "it rests on the host's code, and a repro file holds one launch");
   if (!finding.replay.helperUnits.empty())
     return llvm::createStringError("its kernel calls device functions of '" +
                                    llvm::join(finding.replay.helperUnits, "', '") +

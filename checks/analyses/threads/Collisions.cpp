@@ -2,6 +2,7 @@
 
 #include "checks/analyses/policy/DataInputs.h"
 #include "checks/analyses/policy/Races.h"
+#include "checks/model/symbolic/Comparison.h"
 #include "checks/model/symbolic/ExprPool.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -30,7 +31,8 @@ Expr mayShareCluster(Inspection &inspection) {
   const Launch &launch = inspection.launch;
   Expr shares = inspection.pool.boolean(true);
   for (unsigned axis = 0; axis < kAxes && launch.cluster; ++axis) {
-    const Expr cluster = inspection.pool.binary(Operator::Divide, kUInt32, launch.blockIdx[axis], (*launch.cluster)[axis]);
+    const Expr cluster = inspection.pool.binary(Operator::Divide, kUInt32, launch.blockIdx[axis],
+                                                (*launch.cluster)[axis]);
     shares = shares && equal(cluster, inspection.prover.inOtherThread(cluster));
   }
   return shares;
@@ -51,12 +53,14 @@ Expr isUnordered(Inspection &inspection, const Access &first, const Access &seco
   const auto count = [](const Access &access) {
     return access.phase.counts[Phase::kWithoutExchanges];
   };
-  const Expr withinWarp =
+  Expr withinWarp =
       first.kind == AccessKind::Write && second.kind == AccessKind::Read &&
               !count(first).has(SymbolKind::Opaque)
           ? equal(count(first), prover.inOtherThread(count(second))) &&
                 first.phase[Scope::Warp] <= prover.inOtherThread(second.phase[Scope::Warp])
           : inSamePhase(Scope::Warp);
+  if (inspection.launch.target.hasLockstepWarps && &first != &second)
+    withinWarp = inspection.pool.boolean(false);
   const Expr withinBlock =
       isOneStore
           ? inspection.pool.boolean(true)
@@ -248,6 +252,25 @@ bool maySingleOut(Expr test) {
           test.operand(2).isConstant(static_cast<Int>(Operator::Equal)));
 }
 
+/// So may `starts[i] <= key && key < starts[i + 1]`, since such a table is sorted.
+bool findsInterval(llvm::ArrayRef<Expr> path) {
+  const auto follows = [](const Comparison &lower, const Comparison &upper) {
+    const Expr start = lower.low.core();
+    const Expr end = upper.high.core();
+    return lower.high.core() == upper.low.core() && isLoad(start) && isLoad(end) &&
+           start.symbol().buffer == end.symbol().buffer;
+  };
+  std::vector<Comparison> tests;
+  for (const Expr test : path)
+    if (const std::optional<Comparison> comparison = comparisonOf(test);
+        comparison && comparison->orders())
+      tests.push_back(*comparison);
+  return llvm::any_of(tests, [&](const Comparison &lower) {
+    return llvm::any_of(
+        tests, [&](const Comparison &upper) { return &lower != &upper && follows(lower, upper); });
+  });
+}
+
 } // namespace
 
 std::optional<Collision> findCollision(Inspection &inspection, const Access &first,
@@ -259,6 +282,8 @@ std::optional<Collision> findCollision(Inspection &inspection, const Access &fir
   std::array<std::vector<Expr>, 2> paths{conjunctsOf(first.path), conjunctsOf(second.path)};
   // A write that two threads make only where a table has two equal entries is left alone.
   const bool losesUpdate = isUpdate(inspection, first) && isUpdate(inspection, second);
+  if (!losesUpdate && &first == &second && findsInterval(paths[0]))
+    return std::nullopt;
   size_t tests = 0;
   for (std::vector<Expr> &path : paths)
     tests += std::erase_if(path, [&](Expr test) {

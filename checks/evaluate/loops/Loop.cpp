@@ -356,7 +356,9 @@ private:
   }
 
   bool polls() const {
-    const auto isPolled = [](Expr value) { return value.influences().hasAny(Traits::of(Opacity::Polled)); };
+    const auto isPolled = [](Expr value) {
+      return value.influences().hasAny(Traits::of(Opacity::Polled));
+    };
     // What it polls may reach its test only in the next round.
     const auto passesPollOn = [&](const Variant &variant) {
       return probeEnd.isLive && !tripCount && isPolled(variant.atEnd) &&

@@ -198,7 +198,8 @@ void Recorder::barrier(const Node &node) {
   const Phase before = machine.currentPhase();
   if (machine.isRecording() && scope != Scope::Warp)
     running->barriers.push_back(
-        {scope == Scope::Grid ? scope : Scope::Block, state.path, before, node.range, running->accesses.size(),
+        {scope == Scope::Grid ? scope : Scope::Block, state.path, before, node.range,
+         running->accesses.size(),
          llvm::ArrayRef(machine.branches)
              .drop_front(machine.branchesOutsideLoop.value_or(machine.branches.size()))});
   for (size_t level = 0; level <= node.detail; ++level)

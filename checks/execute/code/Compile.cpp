@@ -56,7 +56,8 @@ Code codeOf(Operator op, ScalarType result, ScalarType first, ScalarType second)
 class Compiler {
 public:
   Compiler(CodeTable &table, Bytecode &code)
-      : table(table), code(code), function(*code.routine.function), uses(function, table.linker.program(code.routine.unit).globals),
+      : table(table), code(code), function(*code.routine.function),
+        uses(function, table.linker.program(code.routine.unit).globals),
         result(static_cast<Register>(function.locals.size() + function.registerCount)),
         top(result + 1) {}
 

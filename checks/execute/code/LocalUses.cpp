@@ -39,7 +39,8 @@ bool add(uint8_t &uses, unsigned more) {
 
 LocalUses::LocalUses(const Function &function, llvm::ArrayRef<Global> globals)
     : isInMemory(function.locals.size()), ofLocals(function.locals.size()),
-      ofNodes(function.nodes.size()), function(function), globals(globals), ofRegisters(function.registerCount) {
+      ofNodes(function.nodes.size()), function(function), globals(globals),
+      ofRegisters(function.registerCount) {
   findAddressesTaken();
   for (bool isGrowing = true; isGrowing;) {
     isGrowing = false;
@@ -84,7 +85,8 @@ bool LocalUses::mayHoldFlag(NodeId address) const {
   const Node &node = function.nodes[address];
   if (node.op == Op::Offset || node.op == Op::Subobject)
     return function.nodes[node.operands[1]].op == Op::Constant && mayHoldFlag(node.operands[0]);
-  return node.op == Op::Global ? globals[node.value].space == MemorySpace::Shared : namesLocal(node);
+  return node.op == Op::Global ? globals[node.value].space == MemorySpace::Shared
+                               : namesLocal(node);
 }
 
 bool LocalUses::spread(const Node &node, uint8_t use) {
@@ -106,7 +108,8 @@ bool LocalUses::spread(const Node &node, uint8_t use) {
     break;
   case Op::Store:
     give(0, kAnyUse);
-    give(1, local ? use | ofLocals[*local] : kAnyUse | (mayHoldFlag(node.operands[0]) ? kDecides : 0));
+    give(1,
+         local ? use | ofLocals[*local] : kAnyUse | (mayHoldFlag(node.operands[0]) ? kDecides : 0));
     break;
   case Op::Copy:
   case Op::CopyBytes:

@@ -186,7 +186,8 @@ Word Machine::load(Thread &thread, const Instruction &site, Word address, uint64
     return {0, kUnknown | (isVolatile ? kPolled : 0U)};
   }
   const bool polls = isVolatile && isPoll(site, region->space);
-  const uint32_t polled = polls || (isVolatile && region->space == MemorySpace::Global) ? kPolled : 0U;
+  const uint32_t polled =
+      polls || (isVolatile && region->space == MemorySpace::Global) ? kPolled : 0U;
   if (region->isWatched && !polls && site.use != 0)
     noteRead(thread, site, address, bytes);
   Word word = memory.load(address.bits, bytes);
@@ -276,10 +277,11 @@ Word Machine::atomic(Thread &thread, const Instruction &site, llvm::ArrayRef<Wor
     const Shadow::Touch before = lastWriteTo(address, node.value);
     noteWrite(thread, site, address, node.value, changes ? Change::Some : Change::None);
     signal(thread, site, address, changes);
-    if ((site.use & kDecides) != 0 && node.value == kUInt32.bytes() && value.isKnown() && value.bits == old.bits + 1 &&
-        !takesLock && !flagAt(address).isShared)
+    if ((site.use & kDecides) != 0 && node.value == kUInt32.bytes() && value.isKnown() &&
+        value.bits == old.bits + 1 && !takesLock && !flagAt(address).isShared)
       tickets[address.bits].push_back(thread.block->ordinal);
-    if ((site.use != 0 || node.strength.acquires()) && std::cmp_less_equal(node.value, sizeof(uint64_t)))
+    if ((site.use != 0 || node.strength.acquires()) &&
+        std::cmp_less_equal(node.value, sizeof(uint64_t)))
       poll(thread, site, address, node.value, before, takesLock, changes);
   }
   if (thread.isInDoubt() || (!value.isKnown() && !value.isGarbage()) ||

@@ -196,7 +196,7 @@ bool Machine::release(Block &block) {
     }
   if (isMoving) {
     block.lastBarrier = ++order.time;
-  order.meet(block.living);
+    order.meet(block.living);
     return true;
   }
   if (llvm::any_of(living, [](const Thread *each) { return each != nullptr && isHeldUp(*each); }))
@@ -218,7 +218,8 @@ bool Machine::releaseGrid(bool areAllBlocks) {
   std::vector<Thread *> all;
   for (Cluster &cluster : resident)
     for (const Block &block : cluster.blocks)
-      llvm::copy_if(block.living, std::back_inserter(all), [](const Thread *each) { return each != nullptr; });
+      llvm::copy_if(block.living, std::back_inserter(all),
+                    [](const Thread *each) { return each != nullptr; });
   if (llvm::any_of(all, [](const Thread *each) { return each->wait != Wait::Grid; }))
     return false;
   // The blocks that were not run have written their share by now.

@@ -9,7 +9,9 @@ constexpr int64_t kStepsOfThread = 12;
 /// A loop that polls need not be a wait, so it gets more rounds when nothing else can move.
 constexpr std::array<uint32_t, 3> kPatience{2, 32, 512};
 
-uint32_t volumeOf(const Triple &sides) { return static_cast<uint32_t>(sides[0] * sides[1] * sides[2]); }
+uint32_t volumeOf(const Triple &sides) {
+  return static_cast<uint32_t>(sides[0] * sides[1] * sides[2]);
+}
 
 } // namespace
 
@@ -18,11 +20,12 @@ void Machine::beginLaunch(const Grid &launched) {
   for (const RegionId id : writable)
     memory[id].isWatched = !watcher;
   grid = &launched;
-  sharedVariables = {{.space = MemorySpace::Shared, .bytes = launched.sharedBytes, .isWatched = !watcher}};
+  sharedVariables = {
+      {.space = MemorySpace::Shared, .bytes = launched.sharedBytes, .isWatched = !watcher}};
   isUncertain = mayBeOrderedAcrossBlocks = hasPolled = false;
   ways = 0;
   patience = kPatience.front();
-  order.beginLaunch();
+  order.beginLaunch(table.linker.program(table.routineAt(launched.kernel)->unit).target);
   chosenElements.clear();
 }
 
@@ -93,7 +96,8 @@ void Machine::start(Thread &thread, Block &block, const Triple &threadIdx) {
   static_cast<OrderState &>(thread) = {};
   thread.block = &block;
   auto *builtin = thread.builtins.begin();
-  for (const Triple &triple : {threadIdx, blocksRun[block.ordinal], grid->threads, grid->blocks, grid->cluster})
+  for (const Triple &triple :
+       {threadIdx, blocksRun[block.ordinal], grid->threads, grid->blocks, grid->cluster})
     builtin =
         llvm::transform(triple, builtin, [](int64_t each) { return static_cast<uint32_t>(each); });
   const auto [x, y, z] = threadIdx;

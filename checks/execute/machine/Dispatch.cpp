@@ -113,7 +113,8 @@ void Machine::resume(Thread &thread) {
   Word *locals = nullptr;
   int64_t steps = 0;
   const auto takeUp = [&] {
-    fuel -= std::exchange(memory.work, 0) + std::exchange(shadow.work, 0) + std::exchange(order.clocks.work, 0);
+    fuel -= std::exchange(memory.work, 0) + std::exchange(shadow.work, 0) +
+            std::exchange(order.clocks.work, 0);
     if (thread.wait != Wait::Nothing || fuel <= 0 || isAbandoned || hasHalted)
       return false;
     next = thread.next;
@@ -130,10 +131,10 @@ void Machine::resume(Thread &thread) {
   };
   const auto privateBytes = [&](Word address, unsigned bytes) {
     Memory::Region *region = address.marks == 0 ? memory.find(address.bits) : nullptr;
-    uint8_t *values =
-        region != nullptr && region->space == own && !region->isOnBothSides && bytes <= sizeof(uint64_t) && !watcher
-            ? region->inWindow(offsetOf(address.bits), bytes)
-            : nullptr;
+    uint8_t *values = region != nullptr && region->space == own && !region->isOnBothSides &&
+                              bytes <= sizeof(uint64_t) && !watcher
+                          ? region->inWindow(offsetOf(address.bits), bytes)
+                          : nullptr;
     return std::pair(region, values);
   };
 

@@ -96,7 +96,8 @@ void Machine::runApart(link::Routine routine, llvm::ArrayRef<Word> arguments) {
 
 Allocation Machine::allocationOf(const Global &variable) {
   return {.space = variable.space,
-          .bytes = variable.variable.isSizeGuessed ? kEndless : variable.variable.bytes.value_or(kEndless),
+          .bytes = variable.variable.isSizeGuessed ? kEndless
+                                                   : variable.variable.bytes.value_or(kEndless),
           .name = variable.variable.name,
           .origin = variable.variable.range,
           .global = &variable,
@@ -137,8 +138,7 @@ Word Machine::global(uint32_t number) {
       !variable.isConst && (variable.isModified || (variable.isExported && mainUnit)) &&
       (!mainUnit ||
        (variable.space == MemorySpace::Host ? mayHaveSetHostGlobals : mayHaveSetDeviceGlobals));
-  if (variable.initialiser && !isSetAtStartUp &&
-      !mayHaveChanged)
+  if (variable.initialiser && !isSetAtStartUp && !mayHaveChanged)
     runApart({&program.functions[*variable.initialiser], place.unit}, address);
   return address;
 }
@@ -158,7 +158,7 @@ Word Machine::allocate(Thread &thread, const Node &node, Word bytes) {
                                   .origin = node.range,
                                   .isPageable = space == MemorySpace::Host && grid == nullptr,
                                   .isOnDeviceAlone = isOnDevice,
- .isOnBothSides = (node.value & kOnBothSides) != 0},
+                                  .isOnBothSides = (node.value & kOnBothSides) != 0},
                                  isOnDevice && isSized ? kUnsetByte : kUnknownByte);
   memory[id].sizeMarks = bytes.marks & (kChosen | kMadeUp | kTypical);
   return {addressOf(id)};

@@ -133,7 +133,8 @@ Word Machine::passGate(Thread &thread, const Instruction &site, llvm::ArrayRef<W
   else if (op == GateOp::Commit)
     ++thread.groupsCommitted;
   else if (op == GateOp::AwaitCopies)
-    awaitGroups(thread, static_cast<uint32_t>(std::max<int64_t>(thread.groupsCommitted - number, 0)));
+    awaitGroups(thread,
+                static_cast<uint32_t>(std::max<int64_t>(thread.groupsCommitted - number, 0)));
   else if (op == GateOp::AwaitOldest)
     awaitGroups(thread, thread.groupsAwaited + 1);
   else if (op == GateOp::ClusterArrive || op == GateOp::ClusterWait)

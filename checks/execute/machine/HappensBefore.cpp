@@ -36,7 +36,9 @@ public:
       join(order.flags[keyOf(scope)], clock);
   }
   void fetch(Scope scope, Clock &clock) { join(clock, order.flags.lookup(keyOf(scope))); }
-  void add(Clock &clock, uint64_t agent, uint32_t time) { join(clock, order.clocks.entry(agent, time)); }
+  void add(Clock &clock, uint64_t agent, uint32_t time) {
+    join(clock, order.clocks.entry(agent, time));
+  }
 
 private:
   std::pair<uint64_t, uint64_t> keyOf(Scope scope) const {
@@ -62,7 +64,8 @@ Scope HappensBefore::scopeOf(const Thread &thread, const Shadow::Touch &other) {
 }
 
 // Time goes on, since shared memory and its shadow are used again.
-void HappensBefore::beginLaunch() {
+void HappensBefore::beginLaunch(const Target &target) {
+  hasLockstepWarps = target.hasLockstepWarps;
   if (!std::exchange(isInUse, false))
     return;
   clocks = {};
@@ -74,7 +77,8 @@ bool HappensBefore::covers(Clock clock, const Shadow::Touch &earlier, uint64_t a
                           agentOf(Agent::Warp, warpOf(earlier.thread)),
                           agentOf(Agent::Block, ordinalOf(earlier.thread))};
   return clock != 0 &&
-         clocks.covers(clock, llvm::ArrayRef(agents).drop_front(earlier.isStrong ? 0 : 1), earlier.time);
+         clocks.covers(clock, llvm::ArrayRef(agents).drop_front(earlier.isStrong ? 0 : 1),
+                       earlier.time);
 }
 
 bool HappensBefore::isBefore(const Shadow::Touch &earlier, uint64_t address, const Thread &thread,
@@ -83,12 +87,14 @@ bool HappensBefore::isBefore(const Shadow::Touch &earlier, uint64_t address, con
     return true;
   const Scope scope = scopeOf(thread, earlier);
   return (scope <= Scope::Block && earlier.time < thread.block->lastBarrier) ||
-         (scope == Scope::Warp && earlier.time < (isRead ? thread.readsSeen : thread.writesSeen)) ||
+         (scope == Scope::Warp &&
+          (hasLockstepWarps || earlier.time < (isRead ? thread.readsSeen : thread.writesSeen))) ||
          covers(thread.knowledge.view.seen, earlier, address);
 }
 
 bool HappensBefore::needsFence(const Shadow::Touch &earlier, const Thread &thread) {
-  return llvm::any_of(thread.knowledge.view.found, [&](Clock clock) { return covers(clock, earlier, 0); });
+  return llvm::any_of(thread.knowledge.view.found,
+                      [&](Clock clock) { return covers(clock, earlier, 0); });
 }
 
 void HappensBefore::fence(Thread &thread, Strength strength) {
@@ -128,7 +134,8 @@ void HappensBefore::meet(llvm::ArrayRef<Thread *> threads) {
   for (const Thread *thread : threads)
     if (thread != nullptr)
       learn(all, thread->knowledge);
-  const bool hasLock = llvm::any_of(threads, [](const Thread *each) { return each != nullptr && each->lock != 0; });
+  const bool hasLock =
+      llvm::any_of(threads, [](const Thread *each) { return each != nullptr && each->lock != 0; });
   for (Thread *thread : threads)
     if (thread != nullptr) {
       thread->knowledge = all;

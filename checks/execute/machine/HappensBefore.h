@@ -16,11 +16,13 @@ public:
 
   static uint32_t ordinalOf(uint32_t thread) { return (thread - 1) / kRanks; }
   static uint32_t rankOf(uint32_t thread) { return (thread - 1) % kRanks; }
-  static uint32_t numberOf(uint32_t ordinal, uint32_t rank) { return (ordinal * kRanks) + rank + 1; }
+  static uint32_t numberOf(uint32_t ordinal, uint32_t rank) {
+    return (ordinal * kRanks) + rank + 1;
+  }
   /// The narrowest that holds both.
   static Scope scopeOf(const Thread &thread, const Shadow::Touch &other);
 
-  void beginLaunch();
+  void beginLaunch(const Target &target);
   bool isBefore(const Shadow::Touch &earlier, uint64_t address, const Thread &thread, bool isRead);
   /// Whether one more fence of the thread's would put it before.
   bool needsFence(const Shadow::Touch &earlier, const Thread &thread);
@@ -48,6 +50,7 @@ private:
 
   bool covers(Clock clock, const Shadow::Touch &earlier, uint64_t address);
 
+  bool hasLockstepWarps = false;
   /// By address, and by the threads that it is for.
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, Clock> flags;
 };

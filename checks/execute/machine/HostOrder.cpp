@@ -20,8 +20,9 @@ Streams::Id Machine::streamOf(Word handle, const Node &use) {
     return std::nullopt;
   if (handle.bits == kPerThreadHandle || (handle.bits == 0 && (use.value & kPerThreadStream) != 0))
     return Streams::kPerThread;
-  return streams->has(handle.bits - kFirstHandle) ? static_cast<uint32_t>(handle.bits - kFirstHandle)
-                                                  : Streams::kLegacy;
+  return streams->has(handle.bits - kFirstHandle)
+             ? static_cast<uint32_t>(handle.bits - kFirstHandle)
+             : Streams::kLegacy;
 }
 
 void Machine::awaitDevice() {
@@ -43,8 +44,10 @@ Machine::Pending &Machine::pendingWork(Work::Kind kind, SourceRange range) {
   return *pending;
 }
 
-void Machine::noteLaunch(const Node &node, const Function &kernel, const Grid &launched, bool isRough) {
-  Pending &own = pendingWork(kernel.isElementwise ? Work::Kind::Library : Work::Kind::Kernel, node.range);
+void Machine::noteLaunch(const Node &node, const Function &kernel, const Grid &launched,
+                         bool isRough) {
+  Pending &own =
+      pendingWork(kernel.isElementwise ? Work::Kind::Library : Work::Kind::Kernel, node.range);
   own.work.kernel = &kernel;
   own.work.blocks = launched.blocks;
   own.work.threads = launched.threads;
@@ -63,8 +66,9 @@ void Machine::noteLaunch(const Node &node, const Function &kernel, const Grid &l
   for (const RegionId id : reached)
     add(id, written.contains(id) ? AccessKind::Write : AccessKind::Read);
   // This one stands for the variables that no run has met yet.
-  if (llvm::any_of(table.linker.program(table.routineAt(launched.kernel)->unit).globals,
-                   [](const Global &each) { return each.space == MemorySpace::Global && !each.isConst; }))
+  if (llvm::any_of(
+          table.linker.program(table.routineAt(launched.kernel)->unit).globals,
+          [](const Global &each) { return each.space == MemorySpace::Global && !each.isConst; }))
     add(kNullRegion, AccessKind::Write);
 }
 
@@ -75,9 +79,11 @@ void Machine::noteTransfer(const Thread &host, const Node &node, llvm::ArrayRef<
   const Memory::Region *region = given[0].isKnown() ? memory.find(given[0].bits) : nullptr;
   own.touchesHostMemory |= region == nullptr || !region->isOnDeviceAlone;
   // The runtime is done with pageable memory when the call returns. A caller's may be such.
-  const bool isHostOnly = region != nullptr && region->space == MemorySpace::Host && !region->isPinned;
+  const bool isHostOnly =
+      region != nullptr && region->space == MemorySpace::Host && !region->isPinned;
   own.readsDevice |= !isWrite && (region == nullptr || region->space != MemorySpace::Host);
-  own.waits |= isWrite && (isHostOnly || (own.readsDevice && (region == nullptr || !region->origin.isValid())));
+  own.waits |= isWrite && (isHostOnly ||
+                           (own.readsDevice && (region == nullptr || !region->origin.isValid())));
   if (region == nullptr || isHostOnly || host.isInDoubt() || !given.back().isKnown())
     return;
   if (const uint64_t bytes = isFree ? region->bytes : std::min(given[1].bits, kEndless); bytes != 0)
@@ -91,16 +97,26 @@ void Machine::noteOperand(const Thread &host, const Node &node, llvm::ArrayRef<W
   if (pending && !host.isInDoubt() && given[0].isKnown() && given.back().isKnown() &&
       memory.find(begin) != nullptr && begin < end && regionOf(begin) == regionOf(end))
     pending->footprint.add({begin, end, &node,
-                            static_cast<StreamOp>(node.detail) == StreamOp::Write ? AccessKind::Write : AccessKind::Read,
+                            static_cast<StreamOp>(node.detail) == StreamOp::Write
+                                ? AccessKind::Write
+                                : AccessKind::Read,
                             given[0].marks});
 }
 
 void Machine::noteTouch(const Thread &thread, const Node &node, Word address, uint64_t bytes,
                         AccessKind kind) {
   const Memory::Region &region = memory[regionOf(address.bits)];
-  const Span span{address.bits, address.bits + bytes, &node, kind, address.marks, false,
-                  !thread.knowledge.hasAwaitedLaunch && !mayBeOrderedAcrossBlocks, thread.hasTriggered, thread.id()};
-  const bool isStrong = node.op == Op::Atomic || ((node.op == Op::Load || node.op == Op::Store) && node.detail != 0);
+  const Span span{address.bits,
+                  address.bits + bytes,
+                  &node,
+                  kind,
+                  address.marks,
+                  false,
+                  !thread.knowledge.hasAwaitedLaunch && !mayBeOrderedAcrossBlocks,
+                  thread.hasTriggered,
+                  thread.id()};
+  const bool isStrong =
+      node.op == Op::Atomic || ((node.op == Op::Load || node.op == Op::Store) && node.detail != 0);
   if (grid != nullptr) {
     if (pending && !thread.isInDoubt() && (!isStrong || kind == AccessKind::Atomic) &&
         region.space != MemorySpace::Local && region.space != MemorySpace::Shared)
@@ -118,7 +134,10 @@ void Machine::noteTouch(const Thread &thread, const Node &node, Word address, ui
   } else if (const Node &site = call != nullptr ? *call : node;
              region.isOnBothSides && site.range.isValid() && !thread.isInDoubt()) {
     streams->touchOnHost({span.begin, span.end, &site, kind, span.marks}, [&] {
-      return Work{.kind = Work::Kind::Host, .range = site.range, .calls = thread.calls(), .marks = thread.way};
+      return Work{.kind = Work::Kind::Host,
+                  .range = site.range,
+                  .calls = thread.calls(),
+                  .marks = thread.way};
     });
   }
 }
@@ -146,13 +165,16 @@ void Machine::orderStreams(Thread &host, const Node &node, llvm::ArrayRef<Word> 
   const auto op = static_cast<StreamOp>(node.detail);
   const auto giveHandle = [&](uint64_t number) {
     if (Memory::Region *region = given[0].isKnown() ? memory.find(given[0].bits) : nullptr;
-        region != nullptr && region->holds(offsetOf(given[0].bits), kPointer.bytes()) && !host.isInDoubt())
+        region != nullptr && region->holds(offsetOf(given[0].bits), kPointer.bytes()) &&
+        !host.isInDoubt())
       memory.store(given[0].bits, kPointer.bytes(), {kFirstHandle + number});
   };
-  const bool takesEvent = op == StreamOp::Record || op == StreamOp::Follow || op == StreamOp::AwaitEvent;
+  const bool takesEvent =
+      op == StreamOp::Record || op == StreamOp::Follow || op == StreamOp::AwaitEvent;
   switch (takesEvent && !given.back().isKnown() ? StreamOp::AwaitDevice : op) {
   case StreamOp::MakeStream:
-    return giveHandle(streams->makeStream(!given[1].isKnown() || (given[1].bits & kNonBlocking) == 0));
+    return giveHandle(
+        streams->makeStream(!given[1].isKnown() || (given[1].bits & kNonBlocking) == 0));
   case StreamOp::MakeEvent:
     return giveHandle(eventsMade++);
   case StreamOp::Record:

@@ -87,6 +87,7 @@ public:
   /// Ends the host's run.
   void halt() { hasHalted = true; }
   bool isHalted() const { return hasHalted; }
+  bool keepsDeviceInitialisers() const { return mainUnit && !mayHaveSetDeviceGlobals; }
   bool hasRunUnseenCode() const { return mayHaveSetHostGlobals; }
 
   CodeTable &table;
@@ -189,7 +190,8 @@ private:
   void noteWrite(Thread &thread, const Instruction &site, Word address, uint64_t bytes,
                  Change change);
   Shadow::Touch touchOf(const Thread &thread, const Instruction &site) const;
-  bool isUnordered(const Thread &thread, const Shadow::Touch &earlier, uint64_t address, bool isRead);
+  bool isUnordered(const Thread &thread, const Shadow::Touch &earlier, uint64_t address,
+                   bool isRead);
   void reportRace(Thread &thread, const Instruction &site, Shadow::Touch earlier, Word address,
                   uint64_t bytes, Reader reader);
   void explainRace(const Thread &thread, const Instruction &site, const Shadow::Touch &earlier,
@@ -198,8 +200,8 @@ private:
   // Signals.cpp
   HappensBefore::Flag flagAt(Word address);
   /// Before the access changes memory, if it `changes` it.
-  void poll(Thread &thread, const Instruction &site, Word address, uint64_t bytes, Shadow::Touch signal, bool takesLock,
-            bool changes);
+  void poll(Thread &thread, const Instruction &site, Word address, uint64_t bytes,
+            Shadow::Touch signal, bool takesLock, bool changes);
   Shadow::Touch lastWriteTo(Word address, uint64_t bytes) {
     return shadow.at(address.bits, shadow.widthFor(address.bits, bytes)).write;
   }
@@ -248,7 +250,8 @@ private:
   Streams::Id streamOf(Word handle, const Node &use);
   Pending &pendingWork(Work::Kind kind, SourceRange range);
   void noteTransfer(const Thread &host, const Node &node, llvm::ArrayRef<Word> given);
-  void noteTouch(const Thread &thread, const Node &node, Word address, uint64_t bytes, AccessKind kind);
+  void noteTouch(const Thread &thread, const Node &node, Word address, uint64_t bytes,
+                 AccessKind kind);
   void submit(const Thread &host, const Node &node, llvm::ArrayRef<Word> given);
   void awaitDevice();
   /// It may wait for anything.

@@ -21,7 +21,9 @@ bool areAtomicsApart(const Thread &thread, const Instruction &site, const Touch 
 
 /// A flag or a lock may be set by a strong store while others test it atomically.
 bool areSignals(const Touch &first, const Touch &second) {
-  const auto tests = [](const Touch &each) { return isAtomic(each.site) && (each.site->use & kDecides) != 0; };
+  const auto tests = [](const Touch &each) {
+    return isAtomic(each.site) && (each.site->use & kDecides) != 0;
+  };
   return first.isStrong && second.isStrong &&
          ((isAtomic(first.site) && isAtomic(second.site)) || tests(first) || tests(second));
 }
@@ -33,21 +35,26 @@ Touch Machine::touchOf(const Thread &thread, const Instruction &site) const {
   const bool isFenced = thread.knowledge.view.released[0] != 0;
   return {.thread = thread.number,
           .time = order.time,
-          .isStrong = node.op == Op::Atomic || (node.op == Op::Store && (node.detail != 0 || isFenced)),
+          .isStrong =
+              node.op == Op::Atomic || (node.op == Op::Store && (node.detail != 0 || isFenced)),
           .isLocked = thread.isUnderLock(),
           .site = &site};
 }
 
-bool Machine::isUnordered(const Thread &thread, const Touch &earlier, uint64_t address, bool isRead) {
+bool Machine::isUnordered(const Thread &thread, const Touch &earlier, uint64_t address,
+                          bool isRead) {
   const Block &block = *thread.block;
   if (earlier.thread == 0 ||
-      (earlier.time < block.cluster->start && memory[regionOf(address)].space == MemorySpace::Shared) ||
+      (earlier.time < block.cluster->start &&
+       memory[regionOf(address)].space == MemorySpace::Shared) ||
       (mayBeOrderedAcrossBlocks && HappensBefore::ordinalOf(earlier.thread) != block.ordinal))
     return false;
-  return earlier.isInFlight ? !block.mayBeOrdered : !order.isBefore(earlier, address, thread, isRead);
+  return earlier.isInFlight ? !block.mayBeOrdered
+                            : !order.isBefore(earlier, address, thread, isRead);
 }
 
-void Machine::explainRace(const Thread &thread, const Instruction &site, const Touch &earlier, Fault &fault) {
+void Machine::explainRace(const Thread &thread, const Instruction &site, const Touch &earlier,
+                          Fault &fault) {
   const Knowledge &knowledge = thread.knowledge;
   fault.scope = HappensBefore::scopeOf(thread, earlier);
   if (earlier.isInFlight) {
@@ -74,7 +81,8 @@ void Machine::reportRace(Thread &thread, const Instruction &site, Touch earlier,
   const Instruction *write = isLaterRead ? earlier.site : &site;
   const bool hasRead = reader != Reader::None;
   // `a[i] += 1` reads and writes at one place.
-  const bool isOverlap = hasRead ? read->node->range == write->node->range : !isAtomic(read) || !isAtomic(write);
+  const bool isOverlap =
+      hasRead ? read->node->range == write->node->range : !isAtomic(read) || !isAtomic(write);
   // A flag that is only ever set to one value may be tested at any time.
   const bool isOnlyStale = read->node->op == Op::Load &&
                            (isAtomic(write) || ((read->use & kUsed) == 0 && write->storesConstant));

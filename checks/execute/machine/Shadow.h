@@ -54,6 +54,9 @@ private:
     Page *page = nullptr;
   };
 
+  static uint64_t keyOf(uint64_t address, unsigned shift);
+  std::unique_ptr<Page> makePage(uint64_t address, unsigned shift);
+
   std::vector<uint8_t> widths;
   llvm::DenseMap<uint64_t, std::unique_ptr<Page>> pages;
   std::array<Recent, 16> recent{};

@@ -54,7 +54,8 @@ std::optional<size_t> Machine::sharedVariableAt(Word pointer) const {
   if (grid == nullptr || !pointer.isKnown() || regionOf(pointer.bits) == kNullRegion)
     return std::nullopt;
   const auto found = llvm::find(current->shared, regionOf(pointer.bits));
-  return found != current->shared.end() ? std::optional(found - current->shared.begin()) : std::nullopt;
+  return found != current->shared.end() ? std::optional(found - current->shared.begin())
+                                        : std::nullopt;
 }
 
 Word Machine::inOtherBlock(Word pointer, Word rank) {
@@ -63,7 +64,8 @@ Word Machine::inOtherBlock(Word pointer, Word rank) {
     memory.markStray(pointer.bits);
     return kUnknownWord;
   }
-  return {addressOf(sharedIn(current->cluster->blocks[rank.bits], *variable)) + offsetOf(pointer.bits),
+  return {addressOf(sharedIn(current->cluster->blocks[rank.bits], *variable)) +
+              offsetOf(pointer.bits),
           pointer.marks | rank.marks};
 }
 
@@ -72,14 +74,16 @@ Word Machine::convertShared(Word word, ScalarType to) {
     const uint64_t variable = (word.bits >> kWindowBits) - 1;
     if (grid == nullptr || !word.isKnown() || variable >= sharedVariables.size())
       return convertWord(word, kUInt64, to);
-    return {addressOf(sharedIn(*current, variable)) + (word.bits % (2 * kMiddleOfWindow)) - kMiddleOfWindow,
+    return {addressOf(sharedIn(*current, variable)) + (word.bits % (2 * kMiddleOfWindow)) -
+                kMiddleOfWindow,
             word.marks};
   }
   memory.markStray(word.bits);
   const std::optional<size_t> variable = sharedVariableAt(word);
   const uint64_t place = kMiddleOfWindow + offsetOf(word.bits);
-  return variable && place < 2 * kMiddleOfWindow ? Word{((*variable + 1) << kWindowBits) + place, word.marks}
-                                                 : kUnknownWord;
+  return variable && place < 2 * kMiddleOfWindow
+             ? Word{((*variable + 1) << kWindowBits) + place, word.marks}
+             : kUnknownWord;
 }
 
 } // namespace indexlint::execute

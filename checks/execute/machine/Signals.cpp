@@ -35,7 +35,7 @@ void Machine::noteRepeat(Thread &thread, const Poll &latest) {
 }
 
 void Machine::poll(Thread &thread, const Instruction &site, Word address, uint64_t bytes,
-Shadow::Touch signal, bool takesLock, bool changes) {
+                   Shadow::Touch signal, bool takesLock, bool changes) {
   order.poll(thread, flagAt(address), site.node->strength, takesLock);
   if ((site.use & kDecides) == 0)
     return;

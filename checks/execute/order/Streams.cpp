@@ -67,7 +67,8 @@ bool Streams::compare(const Submitted &earlier, const Span &span,
         contested.insert(each->site);
     // Before its trigger a kernel has done its reads, but its writes need not be visible.
     if (span.isRough || other.isRough ||
-        (startsEarly && (!span.isBeforeWait || (other.kind == AccessKind::Read && !other.isAfterTrigger))))
+        (startsEarly &&
+         (!span.isBeforeWait || (other.kind == AccessKind::Read && !other.isAfterTrigger))))
       return false;
     races.push_back({{earlier.work, other}, {describe(), span}, startsEarly});
     return true;
@@ -84,20 +85,23 @@ void Streams::submit(Id stream, Work work, Footprint footprint, bool mayStartEar
   if (footprint.size() == 0)
     return;
   footprint.sort();
-  bool hasRaced = llvm::any_of(races, [&](const StreamRace &race) { return race.later.work.range == work.range; });
+  bool hasRaced = llvm::any_of(
+      races, [&](const StreamRace &race) { return race.later.work.range == work.range; });
   for (const Submitted &earlier : llvm::reverse(outstanding))
-    if (const bool startsEarly = earlier.time == predecessor; startsEarly || !isBefore(earlier, before))
+    if (const bool startsEarly = earlier.time == predecessor;
+        startsEarly || !isBefore(earlier, before))
       for (const std::vector<Span> &spans : footprint.spans)
         hasRaced = hasRaced || llvm::any_of(spans, [&](const Span &span) {
-          return compare(earlier, span, [&] { return work; }, startsEarly);
-        });
+                     return compare(earlier, span, [&] { return work; }, startsEarly);
+                   });
   if (outstanding.size() == kMostOutstanding)
     outstanding.pop_front();
   outstanding.push_back({std::move(work), std::move(footprint), *stream, time});
 }
 
 void Streams::touchOnHost(const Span &span, llvm::function_ref<Work()> describe) {
-  if (llvm::any_of(races, [&](const StreamRace &race) { return race.later.span.site == span.site; }))
+  if (llvm::any_of(races,
+                   [&](const StreamRace &race) { return race.later.span.site == span.site; }))
     return;
   for (const Submitted &earlier : llvm::reverse(outstanding))
     if (compare(earlier, span, describe, false))

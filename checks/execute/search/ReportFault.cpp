@@ -102,8 +102,10 @@ private:
       break;
     case Gap::NoRelease:
       note(culprit, "this signals to the other thread, but no fence that reaches it comes before");
-      return help(culprit, text("put {0} between the accesses and this; if other threads made them, "
-                                "a barrier comes first", fence));
+      return help(culprit,
+                  text("put {0} between the accesses and this; if other threads made them, "
+                       "a barrier comes first",
+                       fence));
     case Gap::NoAcquire:
       note(culprit, "the other thread's signal is read here, but no fence that reaches it follows");
       return help(culprit, text("put {0} after this, or make it an acquire", fence));
@@ -111,11 +113,13 @@ private:
       return help(culprit, "use the atomic without _block, or give it the device's scope");
     case Gap::OutsideLock:
       finding.place = placeOf(culprit, files);
-      finding.message = text("'{0}' is accessed here without the lock under which another thread accesses it", name);
+      finding.message = text(
+          "'{0}' is accessed here without the lock under which another thread accesses it", name);
       note(culprit == site ? fault.other->range : site, "this access is made under a lock");
       return help(culprit, "take the same lock around this access");
     case Gap::CopyInFlight:
-      return help(site, "wait for the copy before its target is used, and then let the threads meet");
+      return help(site,
+                  "wait for the copy before its target is used, and then let the threads meet");
     }
   }
 
@@ -133,17 +137,19 @@ private:
     const std::string writer = who(fault.thread);
     const std::string other = who(fault.otherThread);
     if (fault.kind == Kind::Overlap) {
-      finding.message = text("two threads write the same element of '{0}' with {1}", name, whatIsMissing());
+      finding.message =
+          text("two threads write the same element of '{0}' with {1}", name, whatIsMissing());
       note(fault.other->range,
            text("{0}{1} and {2} both write {3}", withValues(), writer, other, element()));
       help(site, "give each thread an element of its own, or update it atomically");
       return adviseOnGap();
     }
     const bool isUpdated = fault.other->op == Op::Atomic;
-    finding.message = fault.gap == Gap::CopyInFlight
-                          ? text("'{0}' is read before this asynchronous copy to it has been waited for", name)
-                          : text("'{0}' is written here and {1} by another thread with {2}", name,
-                                 isUpdated ? "updated" : "read", whatIsMissing());
+    finding.message =
+        fault.gap == Gap::CopyInFlight
+            ? text("'{0}' is read before this asynchronous copy to it has been waited for", name)
+            : text("'{0}' is written here and {1} by another thread with {2}", name,
+                   isUpdated ? "updated" : "read", whatIsMissing());
     note(fault.other->range, text("{0}{1} {2} {3} here while {4} writes it", withValues(), other,
                                   isUpdated ? "updates" : "reads", element(), writer));
     if (fault.allocation.space != MemorySpace::Shared)

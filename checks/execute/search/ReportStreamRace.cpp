@@ -32,7 +32,9 @@ llvm::StringRef verbOf(const Side &side) {
   return side.work.kind == Kind::Free ? "free" : analyses::verbOf(side.span.kind);
 }
 
-bool isOnDefaultStream(const Work &work) { return llvm::is_contained({"", "0", "NULL", "nullptr"}, work.stream); }
+bool isOnDefaultStream(const Work &work) {
+  return llvm::is_contained({"", "0", "NULL", "nullptr"}, work.stream);
+}
 std::string streamOf(const Work &work) {
   return isOnDefaultStream(work) ? "the default stream" : text("stream '{0}'", work.stream);
 }
@@ -41,19 +43,18 @@ llvm::StringRef handleOf(const Work &work) { return isOnDefaultStream(work) ? "0
 class Reporter {
 public:
   Reporter(const StreamRace &race, const Allocation &buffer, llvm::ArrayRef<std::string> files)
-      : race(race), earlier(race.earlier), later(race.later), files(files),
-        buffer(buffer), name(nameIn(later)) {}
+      : race(race), earlier(race.earlier), later(race.later), files(files), buffer(buffer),
+        name(nameIn(later)) {}
 
   Finding report(Doubts doubts) {
     finding.rule = kStreamRace;
     finding.place = placeOf(race.startsEarly ? later.span.site->range : later.work.range, files);
     finding.message =
-        race.startsEarly
-            ? text("{0} may start early, and {1}s '{2}' before it waits for {3}", subjectOf(later.work),
-                   verbOf(later), name, subjectOf(earlier.work))
-            : text("{0} {1}s '{2}' while {3} on {4}stream may still {5} it", subjectOf(later.work),
-                   verbOf(later), name, subjectOf(earlier.work), later.work.kind == Kind::Host ? "a " : "another ",
-                   verbOf(earlier));
+        race.startsEarly ? text("{0} may start early, and {1}s '{2}' before it waits for {3}",
+                                subjectOf(later.work), verbOf(later), name, subjectOf(earlier.work))
+                         : text("{0} {1}s '{2}' while {3} on {4}stream may still {5} it",
+                                subjectOf(later.work), verbOf(later), name, subjectOf(earlier.work),
+                                later.work.kind == Kind::Host ? "a " : "another ", verbOf(earlier));
     if (buffer.name != name)
       note(buffer.origin, text("'{0}' lies in this allocation", name));
     describe(earlier);
@@ -62,7 +63,8 @@ public:
     finding.doubts = doubts;
     finding.severity = analyses::severityOf(RuleGroup::Default, doubts);
     finding.cause = text("{0} {1}:{2}", finding.rule, finding.place.file, finding.place.line);
-    finding.replay.obstacle = "a run takes one launch alone, and this race is between two pieces of work";
+    finding.replay.obstacle =
+        "a run takes one launch alone, and this race is between two pieces of work";
     finding.replay.launch = placeOf(later.work.range, files);
     return std::move(finding);
   }
@@ -75,15 +77,19 @@ private:
 
   std::string nameIn(const Side &side) const {
     const llvm::StringRef spelt = analyses::plainNameIn(side.span.site->text);
-    return spelt.empty() && buffer.name.empty() ? "its buffer" : (spelt.empty() ? buffer.name : spelt).str();
+    return spelt.empty() && buffer.name.empty() ? "its buffer"
+                                                : (spelt.empty() ? buffer.name : spelt).str();
   }
 
-  /// The first that both touch, counted from the start of the allocation. Transfers know only bytes.
+  /// The first that both touch, counted from the start of the allocation. Transfers know only
+  /// bytes.
   std::string element() const {
     const int64_t offset = offsetOf(std::max(earlier.span.begin, later.span.begin));
     for (const Side *side : {&later, &earlier})
-      if (side->span.site->op == Op::Load || side->span.site->op == Op::Store || side->span.site->op == Op::Atomic)
-        return text("element {0} of the buffer", offset / static_cast<int64_t>(side->span.end - side->span.begin));
+      if (side->span.site->op == Op::Load || side->span.site->op == Op::Store ||
+          side->span.site->op == Op::Atomic)
+        return text("element {0} of the buffer",
+                    offset / static_cast<int64_t>(side->span.end - side->span.begin));
     return text("byte {0} of the buffer", offset);
   }
 
@@ -97,11 +103,13 @@ private:
       note(work.range, text("{0} goes into {1}, {2}", subjectOf(work), streamOf(work),
                             analyses::describeLaunch(*work.kernel, finding.witness)));
       note(side.span.site->range,
-           text("{0} {1}s {2}", analyses::describe(side.span.thread, finding.witness), verbOf(side), element()));
+           text("{0} {1}s {2}", analyses::describe(side.span.thread, finding.witness), verbOf(side),
+                element()));
     } else if (work.kind == Kind::Host) {
       note(work.range, text("the host {0}s {1}", verbOf(side), element()));
     } else {
-      note(work.range, text("this goes into {0}, and {1}s {2}", streamOf(work), verbOf(side), element()));
+      note(work.range,
+           text("this goes into {0}, and {1}s {2}", streamOf(work), verbOf(side), element()));
     }
     for (const SourceRange call : llvm::reverse(work.calls))
       note(call, "reached through this call");
@@ -114,9 +122,10 @@ private:
     else if (later.work.kind == Kind::Host)
       advice = text("call cudaStreamSynchronize({0}) before this", handleOf(earlier.work));
     else
-      advice = text("call cudaEventRecord(event, {0}) after the first, and cudaStreamWaitEvent({1}, "
-                    "event) before this; or put both into one stream",
-                    handleOf(earlier.work), handleOf(later.work));
+      advice =
+          text("call cudaEventRecord(event, {0}) after the first, and cudaStreamWaitEvent({1}, "
+               "event) before this; or put both into one stream",
+               handleOf(earlier.work), handleOf(later.work));
     finding.help = Remark{finding.place, std::move(advice)};
   }
 

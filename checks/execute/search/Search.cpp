@@ -46,7 +46,8 @@ bool hidesWays(const Launch &launch) {
   const auto isOpaque = [](llvm::ArrayRef<Expr> values) {
     return traitsOf(values).hasAny(Traits::of(SymbolKind::Opaque));
   };
-  return launch.isTruncated || launch.ordersByHand || llvm::any_of(launch.accesses, [&](const Access &access) {
+  return launch.isTruncated || launch.ordersByHand ||
+         llvm::any_of(launch.accesses, [&](const Access &access) {
            return (access.kind != AccessKind::Read ||
                    launch.bufferOf(access).space == MemorySpace::Shared) &&
                   (isOpaque(access.offset) || isOpaque(access.path) ||
@@ -74,8 +75,9 @@ bool mayOverlapWork(const Program &program) {
     return node.op == Op::Pin || (node.op == Op::Allocate && (node.value & kOnBothSides) != 0);
   };
   return llvm::any_of(program.globals, std::mem_fn(&Global::isManaged)) ||
-         llvm::any_of(program.functions,
-                      [&](const Function &function) { return llvm::any_of(function.nodes, overlaps); });
+         llvm::any_of(program.functions, [&](const Function &function) {
+           return llvm::any_of(function.nodes, overlaps);
+         });
 }
 
 } // namespace
@@ -196,7 +198,7 @@ std::vector<const Seen *> Search::newFaultsOf(const Trial &trial, const ProgramR
 }
 
 void Search::reportFaults(const Trial &trial, const ProgramRun &run, llvm::StringRef entry,
-                    Outcome outcome) {
+                          Outcome outcome) {
   const llvm::ArrayRef<std::string> files = linker.files();
   const std::vector<const Seen *> faults = newFaultsOf(trial, run, outcome.table);
   const size_t first = outcome.findings.size();
@@ -250,11 +252,12 @@ void Search::reportStreamRaces(const ProgramRun &run, llvm::StringRef entry, Out
     if (!isOwnRace(run.start, race) || !hostFaults.insert(race.later.work.range).second)
       continue;
     const uint32_t marks = race.earlier.span.marks | race.later.span.marks | race.later.work.marks;
-    const Doubts doubts = run.doubts().without((marks & kChosen) == 0 ? Doubt::ChosenData : Doubts());
+    const Doubts doubts =
+        run.doubts().without((marks & kChosen) == 0 ? Doubt::ChosenData : Doubts());
     outcome.findings
-        .emplace_back(reportStreamRace(race, run.machine.memory[regionOf(race.later.span.begin)],
-                                       doubts.with((marks & kTypical) != 0 ? Doubt::TypicalDevice : Doubts()),
-                                       linker.files()))
+        .emplace_back(reportStreamRace(
+            race, run.machine.memory[regionOf(race.later.span.begin)],
+            doubts.with((marks & kTypical) != 0 ? Doubt::TypicalDevice : Doubts()), linker.files()))
         .entry = entry;
   }
 }
@@ -327,8 +330,9 @@ void Search::run(std::vector<Finding> &findings, Verdicts verdicts) {
   std::set<size_t> units{unit};
   for (const link::Routine routine : paths.routines())
     units.insert(routine.unit);
-  followsStreams = llvm::is_contained(options.rules, kStreamRace) &&
-                   llvm::any_of(units, [&](size_t each) { return mayOverlapWork(linker.program(each)); });
+  followsStreams =
+      llvm::is_contained(options.rules, kStreamRace) &&
+      llvm::any_of(units, [&](size_t each) { return mayOverlapWork(linker.program(each)); });
   if (wanted.empty() && !isHostInDoubt && !followsStreams)
     return;
   CodeTable table(linker, [&](const Function &function) { return paths.leadsToLaunch(function); });

@@ -70,7 +70,8 @@ private:
   std::vector<const ProgramRun::Seen *> newFaultsOf(const Trial &trial, const ProgramRun &run,
                                                     CodeTable &table) const;
   void report(const Trial &trial, const ProgramRun &run, llvm::StringRef entry, Outcome outcome);
-  void reportFaults(const Trial &trial, const ProgramRun &run, llvm::StringRef entry, Outcome outcome);
+  void reportFaults(const Trial &trial, const ProgramRun &run, llvm::StringRef entry,
+                    Outcome outcome);
   void reportStreamRaces(const ProgramRun &run, llvm::StringRef entry, Outcome outcome);
 
   link::Linker &linker;

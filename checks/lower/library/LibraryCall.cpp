@@ -6,7 +6,8 @@ namespace indexlint::lower {
 
 LibraryCall::LibraryCall(FunctionLowering &lowering, const CallSite &site)
     : lowering(lowering), unit(lowering.unit), nodes(lowering.nodes), site(site), name(site.name),
-      type(site.destination ? kVoid : lowering.typeOf(*site.expression)), firstNode(nodes.count()), isTaken(count()) {}
+      type(site.destination ? kVoid : lowering.typeOf(*site.expression)), firstNode(nodes.count()),
+      isTaken(count()) {}
 
 bool LibraryCall::isGiven(size_t position) const {
   return position < count() && !llvm::isa<clang::CXXDefaultArgExpr>(site[position]);
@@ -77,8 +78,9 @@ bool LibraryCall::givesWork() const {
   const SourceRange own = lowering.spell(*site.expression).range;
   for (NodeId id = firstNode; id < nodes.count(); ++id)
     if (const Node &node = nodes[id];
-        node.op == Op::Free ? name.starts_with("cu")
-                            : (node.op == Op::Launch || node.op == Op::Transfer) && node.range == own)
+        node.op == Op::Free
+            ? name.starts_with("cu")
+            : (node.op == Op::Launch || node.op == Op::Transfer) && node.range == own)
       return true;
   return false;
 }

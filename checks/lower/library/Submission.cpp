@@ -8,8 +8,8 @@ namespace {
 using llvm::StringRef;
 
 bool needsCleanUp(const clang::Stmt *part) {
-  return part != nullptr &&
-         (llvm::isa<clang::CXXBindTemporaryExpr>(part) || llvm::any_of(part->children(), needsCleanUp));
+  return part != nullptr && (llvm::isa<clang::CXXBindTemporaryExpr>(part) ||
+                             llvm::any_of(part->children(), needsCleanUp));
 }
 
 Queue nullStream(FunctionLowering &lowering) { return {lowering.nodes.constant(0, kPointer)}; }
@@ -29,7 +29,8 @@ NodeId submitWithPolicy(FunctionLowering &lowering, const CallSite &site) {
   const auto *named = llvm::dyn_cast<clang::DeclRefExpr>(policy);
   if (named == nullptr || !lowering.unit.isLibrary(*named->getDecl()))
     return streamOp(lowering, StreamOp::AwaitDevice);
-  return submit(lowering, queue, range, named->getDecl()->getName().ends_with("nosync") ? 0 : kWaits);
+  return submit(lowering, queue, range,
+                named->getDecl()->getName().ends_with("nosync") ? 0 : kWaits);
 }
 
 /// For an algorithm whose own launches are not followed.
@@ -59,8 +60,9 @@ std::optional<NodeId> asSubmission(FunctionLowering &lowering, const CallSite &s
   steps.push_back(streamOp(lowering, StreamOp::Begin));
   steps.append(*touches);
   const Node original = nodes[call];
-  const NodeId again = nodes.detailed(
-      original.detail, nodes.make(Op::Call, original.type, operands, original.value, {original.range, original.text}));
+  const NodeId again =
+      nodes.detailed(original.detail, nodes.make(Op::Call, original.type, operands, original.value,
+                                                 {original.range, original.text}));
   return nodes.after(steps, followedBy(nodes, again, submission(lowering, site, queue)));
 }
 
@@ -112,13 +114,17 @@ NodeId submission(FunctionLowering &lowering, const CallSite &site, std::optiona
   const StringRef name = site.name;
   if (site.library == "thrust")
     return submitWithPolicy(lowering, site);
-  const bool isOfRuntime = site.library.empty() && (name.starts_with("cuda") || name.starts_with("cuMem"));
+  const bool isOfRuntime =
+      site.library.empty() && (name.starts_with("cuda") || name.starts_with("cuMem"));
   const bool isCopy = name.contains("Memcpy") || name.contains("Memset");
   // Another library may keep its stream in a handle, and may wait for its work.
-  if ((!isOfRuntime || (!queue && !isCopy)) && !(queue && (site.library == "cub" || name.starts_with("cuLaunch"))))
+  if ((!isOfRuntime || (!queue && !isCopy)) &&
+      !(queue && (site.library == "cub" || name.starts_with("cuLaunch"))))
     return streamOp(lowering, StreamOp::AwaitDevice);
-  return submit(lowering, queue ? *queue : nullStream(lowering), lowering.spell(*site.expression).range,
-                (queue ? 0 : kWaitsForHostMemory) | (name.contains("2D") || name.contains("3D") ? kLeavesGaps : 0));
+  return submit(lowering, queue ? *queue : nullStream(lowering),
+                lowering.spell(*site.expression).range,
+                (queue ? 0 : kWaitsForHostMemory) |
+                    (name.contains("2D") || name.contains("3D") ? kLeavesGaps : 0));
 }
 
 NodeId withStreamEffects(FunctionLowering &lowering, const CallSite &site, NodeId call) {
@@ -126,8 +132,9 @@ NodeId withStreamEffects(FunctionLowering &lowering, const CallSite &site, NodeI
   if (site.className.empty() ? site.library == "thrust" : usesScratch(site))
     if (const std::optional<NodeId> submitted = asSubmission(lowering, site, call))
       return *submitted;
-  const bool mayWait = isStatusCode(site.callee->getReturnType()) ||
-                       llvm::any_of(site.arguments, [](auto *each) { return isStream(each->getType()); });
+  const bool mayWait =
+      isStatusCode(site.callee->getReturnType()) ||
+      llvm::any_of(site.arguments, [](auto *each) { return isStream(each->getType()); });
   return mayWait && !ordersNothing(site.name)
              ? followedBy(nodes, call, streamOp(lowering, StreamOp::AwaitDevice))
              : call;

@@ -13,8 +13,8 @@ struct Queue {
 };
 
 bool isStream(clang::QualType type);
-/// What an algorithm of Thrust's surely touches, given its lowered arguments. Nothing unless it runs
-/// on the device. It is defined beside Thrust's rows.
+/// What an algorithm of Thrust's surely touches, given its lowered arguments. Nothing unless it
+/// runs on the device. It is defined beside Thrust's rows.
 std::optional<Steps> touchesOfAlgorithm(FunctionLowering &lowering, const CallSite &site,
                                         llvm::ArrayRef<NodeId> arguments);
 /// For a device-wide call of CUB's, whose first argument is its scratch memory.

@@ -61,10 +61,11 @@ const Table::Matches &Table::matchesOf(const CallSite &site, bool isLibrary) {
   const std::string scope = scopeOf(site);
   const StringRef name = site.isConstruction() ? "new" : StringRef(site.name);
   for (const auto part :
-       {absentRows, allocationRows,   copyRows,         queryRows, launchRows,       intrinsicRows, atomicRows, streamRows,
-        groupRows,  matrixRows,       asynchronousRows, cubRows,   thrustRows,       cLibraryRows,
-        vectorRows, smartPointerRows, ownerRows,        viewRows,  tensorOptionRows, tensorViewRows,
-        tensorRows, accessorRows,     valueRows})
+       {absentRows,       allocationRows, copyRows,   queryRows,        launchRows,
+        intrinsicRows,    atomicRows,     streamRows, groupRows,        matrixRows,
+        asynchronousRows, cubRows,        thrustRows, cLibraryRows,     vectorRows,
+        smartPointerRows, ownerRows,      viewRows,   tensorOptionRows, tensorViewRows,
+        tensorRows,       accessorRows,   valueRows})
     for (const Row &row : part())
       if (isListed(row.scopes, scope) && isListed(row.names, name))
         found.builtIn.push_back(&row);

@@ -36,13 +36,17 @@ llvm::StringRef nameOf(Scope scope) {
 }
 
 llvm::StringRef nameOf(GateOp op) {
-  constexpr std::array kNames{"init", "enrol", "arrive", "drop", "expect", "attach", "wait", "namedArrive", "namedSync", "clusterArrive", "clusterWait", "commit", "awaitCopies", "awaitOldest", "trigger", "awaitLaunch"};
+  constexpr std::array kNames{"init",        "enrol",         "arrive",      "drop",
+                              "expect",      "attach",        "wait",        "namedArrive",
+                              "namedSync",   "clusterArrive", "clusterWait", "commit",
+                              "awaitCopies", "awaitOldest",   "trigger",     "awaitLaunch"};
   static_assert(kNames.size() == static_cast<size_t>(GateOp::AwaitLaunch) + 1);
   return kNames[static_cast<size_t>(op)];
 }
 
 llvm::StringRef nameOf(StreamOp op) {
-  constexpr std::array kNames{"make", "makeEvent", "record", "follow", "await", "awaitEvent", "awaitDevice", "begin", "read", "write", "submit"};
+  constexpr std::array kNames{"make",        "makeEvent", "record", "follow", "await", "awaitEvent",
+                              "awaitDevice", "begin",     "read",   "write",  "submit"};
   static_assert(kNames.size() == static_cast<size_t>(StreamOp::Submit) + 1);
   return kNames[static_cast<size_t>(op)];
 }

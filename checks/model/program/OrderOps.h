@@ -42,7 +42,8 @@ enum class StreamOp : uint8_t {
   AwaitStream, ///< (stream)
   AwaitEvent,  ///< (event)
   AwaitDevice, ///< Also stands for any call that may wait.
-  Begin,       ///< Until the next `Submit`, code that is not followed is that work, and waits for nothing.
+  Begin,       ///< Until the next `Submit`, code that is not followed is that work, and waits for
+               ///< nothing.
   Read,        ///< (begin, end): that work reads these bytes; or without an end, the first.
   Write,
   /// (stream, may start early): the launches, transfers and frees since the last one go into the

@@ -73,7 +73,7 @@ enum class Op : uint8_t {
              ///< that size is a guess.
   Load,      ///< (address); `text` is its spelling, `detail` is 1 if it is volatile. For a pointer,
              ///< `value` is the size of what it is declared to point to, kUntyped or kHandle.
-  Store,     ///< (address, value): yields the value; `text` names the target. `detail` as for a load.
+  Store,  ///< (address, value): yields the value; `text` names the target. `detail` as for a load.
   Atomic, ///< (address, operands...): yields the old value of those `value` bytes. `detail` holds
           ///< its flags and an AtomicOp.
   Copy,   ///< (to, from) with layout `value`.
@@ -227,7 +227,8 @@ struct Node {
   Strength strength = {};
 
   auto fields() {
-    return std::tie(op, detail, type, value, range, text, operands, strength.scope, strength.ordering);
+    return std::tie(op, detail, type, value, range, text, operands, strength.scope,
+                    strength.ordering);
   }
 };
 
@@ -377,8 +378,8 @@ struct Global {
   std::optional<uint32_t> initialiser;
 
   auto fields() {
-    return std::tie(variable, linkName, space, isExported, isDynamicShared, isConst, isManaged, isModified,
-                    initialiser);
+    return std::tie(variable, linkName, space, isExported, isDynamicShared, isConst, isManaged,
+                    isModified, initialiser);
   }
 };
 

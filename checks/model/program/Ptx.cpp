@@ -20,7 +20,8 @@ constexpr std::pair<Effect, llvm::StringLiteral> kEffects[] = {
      "vsub2 vabsdiff4 vadd4 vavrg4 vmax4 vmin4 vset4 vsub4"},
     {Effect::AddressConversion, "cvta"},
     {Effect::None,
-     "fence.proxy fence.mbarrier_init membar.proxy nanosleep pmevent prefetch prefetchu applypriority "
+     "fence.proxy fence.mbarrier_init membar.proxy nanosleep pmevent prefetch prefetchu "
+     "applypriority "
      "setmaxnreg cp.async.bulk.commit_group cp.async.bulk.wait_group cp.async.bulk.prefetch"},
     {Effect::Fence, "fence membar"},
     {Effect::OwnWait, "griddepcontrol cp.async.commit_group cp.async.wait_group cp.async.wait_all"},
@@ -123,7 +124,8 @@ unsigned Instruction::width() const {
 }
 
 Strength Instruction::strength() const {
-  Strength strength{.ordering = effect() == Effect::Fence ? Ordering::AcquireRelease : Ordering::Legacy};
+  Strength strength{.ordering =
+                        effect() == Effect::Fence ? Ordering::AcquireRelease : Ordering::Legacy};
   if (has("cta") || has("cluster"))
     strength.scope = has("cta") ? Scope::Block : Scope::Cluster;
   for (const auto &[qualifier, ordering] :

@@ -14,14 +14,14 @@ enum class Effect : uint8_t {
   AddressConversion, ///< Between state spaces.
   None,              ///< A hint, or a fence between proxies.
   Fence,
-  OwnWait, ///< About the thread's asynchronous copies, or the launches next to its own.
-  Sample,            ///< Reads a texture or a surface.
-  Collective,        ///< The lanes of a warp exchange registers.
+  OwnWait,    ///< About the thread's asynchronous copies, or the launches next to its own.
+  Sample,     ///< Reads a texture or a surface.
+  Collective, ///< The lanes of a warp exchange registers.
   Load,
   Store,
   Atomic,
   AsynchronousCopy,
-  BulkCopy, ///< To shared memory, whose end a barrier there is told of.
+  BulkCopy,  ///< To shared memory, whose end a barrier there is told of.
   OtherRead, ///< Of memory, in a pattern of its own.
   WarpBarrier,
   BlockBarrier, ///< Of all threads, unless an operand counts them.

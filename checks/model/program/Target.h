@@ -34,9 +34,11 @@ struct Target {
   /// What a kernel that opts in is granted.
   int64_t mostSharedBytes = static_cast<int64_t>(kMaxSharedBytes);
   uint32_t widestAccess = kWidestCommonAccess;
+  /// As on AMD's GPUs, where each access of a warp comes before its next.
+  bool hasLockstepWarps = false;
 
   bool grantsLessThanOthers() const { return mostSharedBytes < kMaxSharedBytes; }
-  auto fields() { return std::tie(mostSharedBytes, widestAccess); }
+  auto fields() { return std::tie(mostSharedBytes, widestAccess, hasLockstepWarps); }
 };
 
 /// The memory that a witness may need, unless the configuration says otherwise.

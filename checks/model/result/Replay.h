@@ -100,6 +100,8 @@ struct Replay {
   bool isResultWanted = false;
   /// Whether its shape, its buffers or its indices rest on sizes that the source leaves open.
   bool hasChosenSizes = false;
+  /// Whether the variables that are not among `buffers` still hold what they were initialised with.
+  bool keepsInitialisers = false;
   std::vector<Argument> arguments;
   std::vector<Buffer> buffers;
 
@@ -120,9 +122,10 @@ struct Replay {
 
   auto fields() {
     return std::tie(unit, helperUnits, kernelLinkName, kernelName, launch, grid, block,
-                    dynamicSharedBytes, optedInSharedBytes, target, cluster, allowsLargeClusters, stream,
-                    isResultWanted, hasChosenSizes, arguments, buffers, fault, goesRoundLoop, sites,
-                    buffer, offset, elementBytes, copiedBytes, intendedOffset, obstacle);
+                    dynamicSharedBytes, optedInSharedBytes, target, cluster, allowsLargeClusters,
+                    stream, isResultWanted, hasChosenSizes, keepsInitialisers, arguments, buffers,
+                    fault, goesRoundLoop, sites, buffer, offset, elementBytes, copiedBytes,
+                    intendedOffset, obstacle);
   }
 };
 

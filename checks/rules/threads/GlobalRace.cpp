@@ -53,8 +53,9 @@ bool mayRace(const Access &write, const Access &other) {
     return false;
   if (other.kind == AccessKind::Read)
     return !other.isVolatile;
-  return write.kind == AccessKind::Write ? !other.stored.empty()
-                                         : !areMutuallyAtomic(write.strength.scope, Scope::Grid, Scope::Cluster);
+  return write.kind == AccessKind::Write
+             ? !other.stored.empty()
+             : !areMutuallyAtomic(write.strength.scope, Scope::Grid, Scope::Cluster);
 }
 
 void report(Inspection &inspection, const Access &write, const Access &other,

@@ -4,7 +4,8 @@
 namespace indexlint::lower {
 namespace {
 
-void storeAllocation(LibraryCall &call, NodeId target, NodeId bytes, int64_t reach = kOnDeviceAlone) {
+void storeAllocation(LibraryCall &call, NodeId target, NodeId bytes,
+                     int64_t reach = kOnDeviceAlone) {
   const NodeId made =
       call.nodes.allocateUnset(bytes, {call.here().range, call.target(0).text}, reach);
   const bool isNumber = call.pointee(0)->isIntegerType();
@@ -67,7 +68,10 @@ Meaning symbolAddress(LibraryCall &call) {
 Rows allocationRows() {
   static constexpr Row kRows[] = {
       {"", "cudaMalloc, cudaMallocAsync, cuMemAlloc, cuMemAlloc_v2", 2, allocation<kOnDeviceAlone>},
-      {"", "cudaMallocManaged, cudaMallocHost, cudaHostAlloc, cuMemAllocManaged, cuMemAllocHost..., cuMemHostAlloc", 2, allocation<kOnBothSides>},
+      {"",
+       "cudaMallocManaged, cudaMallocHost, cudaHostAlloc, cuMemAllocManaged, cuMemAllocHost..., "
+       "cuMemHostAlloc",
+       2, allocation<kOnBothSides>},
       {"",
        "cudaMalloc, cudaMallocManaged, cudaMallocAsync, cudaMallocHost, cudaHostAlloc, "
        "cudaMallocFromPoolAsync, cuMemAlloc, cuMemAlloc_v2, cuMemAllocManaged, cuMemAllocAsync..., "

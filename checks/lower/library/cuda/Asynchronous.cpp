@@ -30,8 +30,8 @@ NodeId inFirstThread(NodeBuilder &nodes, NodeId step) {
 /// One with a completion function runs code that is not followed.
 bool isPlainBarrier(clang::QualType type) {
   const clang::QualType completion = typeArgumentOf(type, 1);
-  return classNameOf(type) == "barrier" &&
-         (completion.isNull() || completion->isVoidType() || classNameOf(completion) == "__empty_completion");
+  return classNameOf(type) == "barrier" && (completion.isNull() || completion->isVoidType() ||
+                                            classNameOf(completion) == "__empty_completion");
 }
 
 /// The arguments are a group or none, both ends, the size, and perhaps what will wait for it.
@@ -48,13 +48,15 @@ Meaning copyAsynchronously(LibraryCall &call) {
       (isOfGroup && classNameOf(LibraryCall::writtenType(call[0])) != "thread_block"))
     return std::nullopt;
   const auto end = [&](size_t position) {
-    return call[position].getType()->isArrayType() ? call.address(position) : call.argument(position);
+    return call[position].getType()->isArrayType() ? call.address(position)
+                                                   : call.argument(position);
   };
   const NodeId size = call.argument(first + 2);
-  Steps steps{nodes.asynchronousCopy(end(first), end(first + 1),
-                                     nodes.typeOf(size).isPointer() ? nodes.load(kUInt64, size) : size,
-                                     call.here().range)};
-  if (const size_t last = first + 3; last < call.count() && classNameOf(call[last].getType()) == "barrier") {
+  Steps steps{nodes.asynchronousCopy(
+      end(first), end(first + 1), nodes.typeOf(size).isPointer() ? nodes.load(kUInt64, size) : size,
+      call.here().range)};
+  if (const size_t last = first + 3;
+      last < call.count() && classNameOf(call[last].getType()) == "barrier") {
     if (!isPlainBarrier(call[last].getType()))
       return std::nullopt;
     steps.push_back(gate(call, GateOp::Attach, call.address(last)));
@@ -71,7 +73,8 @@ Meaning copyAsynchronously(LibraryCall &call) {
 }
 
 NodeId initialise(LibraryCall &call, NodeId barrier, NodeId arrivals) {
-  call.steps.push_back(call.nodes.store(barrier, call.nodes.cast(kUInt64, arrivals), call.target(0)));
+  call.steps.push_back(
+      call.nodes.store(barrier, call.nodes.cast(kUInt64, arrivals), call.target(0)));
   return gate(call, GateOp::Init, {barrier, arrivals});
 }
 
@@ -95,9 +98,10 @@ Meaning barrierMethod(LibraryCall &call) {
     return gate(call, GateOp::Drop, barrier);
   if (call.name.starts_with("wait"))
     return gate(call, GateOp::Wait, {barrier, call.argument(0, kUInt64)}, scopeOf(owner, 0));
-  const NodeId phase =
-      gate(call, GateOp::Arrive, {barrier, call.count() > 0 ? call.argument(0) : nodes.constant(1)});
-  return call.name == "arrive" ? phase : gate(call, GateOp::Wait, {barrier, phase}, scopeOf(owner, 0));
+  const NodeId phase = gate(call, GateOp::Arrive,
+                            {barrier, call.count() > 0 ? call.argument(0) : nodes.constant(1)});
+  return call.name == "arrive" ? phase
+                               : gate(call, GateOp::Wait, {barrier, phase}, scopeOf(owner, 0));
 }
 
 /// A pipeline that threads share. Each stage has a barrier for being filled, and one for being
@@ -115,8 +119,9 @@ public:
     NodeId consumes = produces;
     if (call.count() > 2) {
       const NodeId role = call.argument(2, kUInt64);
-      produces = call[2].getType()->isEnumeralType() ? nodes.negation(nodes.cast(kBool, role))
-                                                     : nodes.binary(Operator::Less, threadRank(nodes), role);
+      produces = call[2].getType()->isEnumeralType()
+                     ? nodes.negation(nodes.cast(kBool, role))
+                     : nodes.binary(Operator::Less, threadRank(nodes), role);
       consumes = nodes.negation(produces);
     }
     Steps resets;
@@ -124,10 +129,12 @@ public:
     for (int64_t number = 0; number < 2 * stages; ++number) {
       const NodeId barrier = nodes.field(state, number * kUInt64.bytes());
       resets.push_back(gate(call, GateOp::Init, {barrier, nodes.constant(0)}));
-      enrolments.push_back(nodes.when(number % 2 == 0 ? produces : consumes, gate(call, GateOp::Enrol, barrier)));
+      enrolments.push_back(
+          nodes.when(number % 2 == 0 ? produces : consumes, gate(call, GateOp::Enrol, barrier)));
     }
     const NodeId meeting = nodes.barrier(Scope::Block, call.here().range);
-    return nodes.sequence({inFirstThread(nodes, nodes.sequence(resets)), meeting, nodes.sequence(enrolments), meeting});
+    return nodes.sequence({inFirstThread(nodes, nodes.sequence(resets)), meeting,
+                           nodes.sequence(enrolments), meeting});
   }
 
   Meaning method() {
@@ -135,8 +142,9 @@ public:
     const NodeId place = nodes.field(object, isProducer ? kHead : kTail);
     const NodeId count = call.keep(nodes.cast(kInt32, nodes.load(kCount, place)));
     const NodeId stages = nodes.cast(kInt32, nodes.load(kCount, nodes.field(object, kStages)));
-    const NodeId filled = nodes.offset(nodes.load(kPointer, object), nodes.binary(Operator::Remainder, count, stages),
-                                       int64_t{2} * kUInt64.bytes());
+    const NodeId filled =
+        nodes.offset(nodes.load(kPointer, object), nodes.binary(Operator::Remainder, count, stages),
+                     int64_t{2} * kUInt64.bytes());
     const NodeId used = nodes.field(filled, kUInt64.bytes());
     const NodeId round = nodes.binary(Operator::Divide, count, stages);
     const NodeId one = nodes.constant(1, kInt32);
@@ -164,8 +172,10 @@ private:
 Meaning makePipeline(LibraryCall &call) {
   if (call.count() == 0)
     return call.nodes.nothing();
-  const std::optional<int64_t> stages = call.count() > 1 ? numberArgumentOf(call.pointee(1), 1) : std::nullopt;
-  if (!stages || !call.site.destination || classNameOf(LibraryCall::writtenType(call[0])) != "thread_block")
+  const std::optional<int64_t> stages =
+      call.count() > 1 ? numberArgumentOf(call.pointee(1), 1) : std::nullopt;
+  if (!stages || !call.site.destination ||
+      classNameOf(LibraryCall::writtenType(call[0])) != "thread_block")
     return std::nullopt;
   return Pipeline(call, call.keep(*call.site.destination)).make(*stages);
 }

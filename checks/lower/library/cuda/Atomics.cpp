@@ -46,7 +46,8 @@ Meaning atomicFunction(LibraryCall &call) {
       call.steps.push_back(nodes.fill(operands.back(), bytes, Filling::Opaque));
   }
   StringRef name = call.name;
-  const bool isPlain = name.consume_front("atomic") && call.count() == (name.starts_with("CAS") ? 3 : 2);
+  const bool isPlain =
+      name.consume_front("atomic") && call.count() == (name.starts_with("CAS") ? 3 : 2);
   const NodeId update =
       nodes.atomic(isPlain ? operatorOf(name.split('_').first) : AtomicOp::Other,
                    {scopeInSuffix(name), isGeneric ? Ordering::AcquireRelease : Ordering::Legacy},
@@ -59,12 +60,14 @@ Meaning atomicFunction(LibraryCall &call) {
 
 /// Without an argument that is seen to say otherwise, the strongest.
 Ordering orderingOf(LibraryCall &call) {
-  constexpr std::array kOrderings{Ordering::Relaxed, Ordering::Acquire, Ordering::Acquire, Ordering::Release};
+  constexpr std::array kOrderings{Ordering::Relaxed, Ordering::Acquire, Ordering::Acquire,
+                                  Ordering::Release};
   for (const clang::Expr *argument : call.site.arguments)
     if (const clang::EnumDecl *named = argument->getType()->getAsEnumDecl();
         named != nullptr && named->getName() == "memory_order") {
       clang::Expr::EvalResult order;
-      return argument->EvaluateAsInt(order, call.unit.context()) && order.Val.getInt().ult(kOrderings.size())
+      return argument->EvaluateAsInt(order, call.unit.context()) &&
+                     order.Val.getInt().ult(kOrderings.size())
                  ? kOrderings[order.Val.getInt().getZExtValue()]
                  : Ordering::AcquireRelease;
     }
@@ -83,8 +86,9 @@ NodeId compareExchange(LibraryCall &call, NodeId target, ScalarType type, Streng
   NodeBuilder &nodes = call.nodes;
   const NodeId holder = call.address(0);
   const NodeId expected = call.keep(nodes.load(type, holder));
-  const NodeId old = call.keep(nodes.atomic(AtomicOp::CompareAndSwap, strength, type,
-                                            {target, expected, call.argument(1, type)}, call.here()));
+  const NodeId old =
+      call.keep(nodes.atomic(AtomicOp::CompareAndSwap, strength, type,
+                             {target, expected, call.argument(1, type)}, call.here()));
   call.steps.push_back(nodes.store(holder, old));
   return nodes.binary(Operator::Equal, old, expected);
 }
@@ -97,7 +101,8 @@ NodeId update(LibraryCall &call, NodeId target, ScalarType type, Strength streng
   if (op == AtomicOp::CompareAndSwap && call.count() >= 2)
     return compareExchange(call, target, type, strength);
   const bool isStep = call.name.ends_with("++") || call.name.ends_with("--");
-  const NodeId given = isStep || call.count() == 0 ? nodes.constant(1, type) : call.argument(0, type);
+  const NodeId given =
+      isStep || call.count() == 0 ? nodes.constant(1, type) : call.argument(0, type);
   const NodeId old = nodes.atomic(op, strength, type, {target, given}, call.here());
   // These operators yield the new value, but for the postfix forms.
   if (!call.name.starts_with("operator") || (isStep && call.count() != 0))
@@ -120,7 +125,8 @@ Meaning atomicObject(LibraryCall &call) {
   const ScalarType type = call.unit.scalarType(element);
   if (call.site.isConstruction())
     return call.count() == 1 && (isReference || !type.isVoid())
-               ? Meaning(nodes.store(call.object(), isReference ? call.address(0) : call.argument(0, type)))
+               ? Meaning(nodes.store(call.object(),
+                                     isReference ? call.address(0) : call.argument(0, type)))
                : std::nullopt;
   if (call.name.starts_with("notify"))
     return nodes.nothing();
@@ -133,14 +139,16 @@ Meaning atomicObject(LibraryCall &call) {
     nodes[whole].value = static_cast<int64_t>(*bytes);
     return whole;
   }
-  if (call.name != "load" && call.name != "wait" && !llvm::isa<clang::CXXConversionDecl>(call.site.callee))
+  if (call.name != "load" && call.name != "wait" &&
+      !llvm::isa<clang::CXXConversionDecl>(call.site.callee))
     return update(call, target, type, strength);
   const NodeId loaded =
       nodes.withStrength(strength, nodes.detailed(true, nodes.load(type, target, call.here())));
   if (call.name != "wait" || call.count() == 0)
     return loaded;
   return nodes.make(Op::Loop, kVoid,
-                    {nodes.binary(Operator::Equal, loaded, call.argument(0, type)), nodes.nothing(), nodes.nothing()},
+                    {nodes.binary(Operator::Equal, loaded, call.argument(0, type)), nodes.nothing(),
+                     nodes.nothing()},
                     0, call.here());
 }
 

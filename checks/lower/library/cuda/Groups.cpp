@@ -81,9 +81,10 @@ NodeId blockRankIn(NodeBuilder &nodes, Scope scope) {
     return nodes.flattened(Builtin::BlockIdx, Builtin::GridDim);
   NodeId rank = nodes.cast(kUInt64, placeInCluster(nodes, 2));
   for (const unsigned axis : {1U, 0U})
-    rank = nodes.binary(Operator::Add,
-                        nodes.binary(Operator::Multiply, rank, nodes.builtin(Builtin::ClusterDim, axis)),
-                        placeInCluster(nodes, axis));
+    rank = nodes.binary(
+        Operator::Add,
+        nodes.binary(Operator::Multiply, rank, nodes.builtin(Builtin::ClusterDim, axis)),
+        placeInCluster(nodes, axis));
   return rank;
 }
 
@@ -100,19 +101,23 @@ Meaning synchronise(LibraryCall &call) {
     return nodes.barrier(Scope::Grid, range, BarrierKind::Partial);
   if (group->tileSize <= kWarpSize)
     return nodes.barrier(group->scope, range,
-                         group->tileSize % kWarpSize != 0 ? BarrierKind::Partial : BarrierKind::Whole);
+                         group->tileSize % kWarpSize != 0 ? BarrierKind::Partial
+                                                          : BarrierKind::Whole);
   // Its barrier is numbered past the hardware's own, by the middle one of its threads.
   const NodeId size = nodes.constant(group->tileSize, kUInt64);
   const NodeId first = nodes.binary(
       Operator::Multiply,
-      nodes.binary(Operator::Divide, nodes.flattened(Builtin::ThreadIdx, Builtin::BlockDim), size), size);
+      nodes.binary(Operator::Divide, nodes.flattened(Builtin::ThreadIdx, Builtin::BlockDim), size),
+      size);
   return nodes.gate(GateOp::NamedSync,
-                    {nodes.binary(Operator::Add, first, nodes.constant(group->tileSize / 2)), size}, range);
+                    {nodes.binary(Operator::Add, first, nodes.constant(group->tileSize / 2)), size},
+                    range);
 }
 
 Meaning awaitCopies(LibraryCall &call) {
   const clang::TemplateArgumentList *given = call.site.callee->getTemplateSpecializationArgs();
-  const bool leavesSome = given != nullptr && given->get(0).getKind() == clang::TemplateArgument::Integral;
+  const bool leavesSome =
+      given != nullptr && given->get(0).getKind() == clang::TemplateArgument::Integral;
   call.steps.push_back(call.nodes.gate(
       GateOp::AwaitCopies,
       {call.nodes.constant(leavesSome ? given->get(0).getAsIntegral().getExtValue() : 0)},
@@ -145,7 +150,8 @@ template <bool IsRank> Meaning threadNumber(LibraryCall &call) {
     return call.yield(IsRank ? nodes.binary(Operator::Remainder, rank, tile) : tile);
   if (group->scope == Scope::Block)
     return call.yield(IsRank ? rank : threads);
-  const NodeId blocks = IsRank ? blockRankIn(nodes, group->scope) : blockCountIn(nodes, group->scope);
+  const NodeId blocks =
+      IsRank ? blockRankIn(nodes, group->scope) : blockCountIn(nodes, group->scope);
   const NodeId before = nodes.binary(Operator::Multiply, blocks, threads);
   return call.yield(IsRank ? nodes.binary(Operator::Add, before, rank) : before);
 }

@@ -185,7 +185,8 @@ Rows intrinsicRows() {
 
       {"", "__trap, __assert_fail, __assertfail", "abort()"},
       {"", "__builtin_assume, __assume", "require($0)"},
-      {"", "__cvta_generic_to_shared, __cvta_shared_to_generic, __nvvm_get_smem_pointer", 1, convertShared},
+      {"", "__cvta_generic_to_shared, __cvta_shared_to_generic, __nvvm_get_smem_pointer", 1,
+       convertShared},
       {"",
        "__builtin_expect, __builtin_assume_aligned, __cvta_generic_to_..., __cvta_..._to_generic",
        "return $0"},

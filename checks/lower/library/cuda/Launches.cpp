@@ -61,10 +61,11 @@ NodeId mayStartEarly(LibraryCall &call, NodeId configuration) {
   if (unsigned architecture = 0; processor.consume_front("sm_") &&
                                  !processor.consumeInteger(10, architecture) &&
                                  architecture >= kFirstArchitecture)
-    forEachAttribute(call, configuration, kProgrammaticSerialization, [&](NodeId isMeant, NodeId value) {
-      isEarly = nodes.binary(Operator::Or, isEarly,
-                             nodes.binary(Operator::And, isMeant, nodes.load(kInt32, value)));
-    });
+    forEachAttribute(
+        call, configuration, kProgrammaticSerialization, [&](NodeId isMeant, NodeId value) {
+          isEarly = nodes.binary(Operator::Or, isEarly,
+                                 nodes.binary(Operator::And, isMeant, nodes.load(kInt32, value)));
+        });
   return isEarly;
 }
 
@@ -106,7 +107,8 @@ Meaning configured(LibraryCall &call) {
       *call.site.expression, kernel,
       {grid->first, block->first, nodes.load(kUInt64, sharedBytes->first)}, call.takeFrom(2));
   if (const auto stream = part("stream"))
-    call.queue = {nodes.load(kPointer, stream->first), call.target(0).text + ".stream", mayStartEarly(call, configuration)};
+    call.queue = {nodes.load(kPointer, stream->first), call.target(0).text + ".stream",
+                  mayStartEarly(call, configuration)};
   if (cluster) {
     nodes[launched].operands.push_back(*cluster);
     nodes[launched].value = 1;

@@ -240,14 +240,17 @@ std::optional<Steps> touchesOfAlgorithm(FunctionLowering &lowering, const CallSi
   for (const auto [given, value] : llvm::zip_equal(site.arguments, arguments)) {
     const std::optional<Cursor> cursor = cursorOfType(given->getType());
     if (cursor && !cursor->isCounter && given->isPRValue())
-      pointers.push_back(given->getType()->isPointerType() ? value : lowering.nodes.load(kPointer, value));
+      pointers.push_back(given->getType()->isPointerType() ? value
+                                                           : lowering.nodes.load(kPointer, value));
     else if (!classNameOf(given->getType()).contains("policy"))
       break;
   }
   Steps touches;
   const StringRef name = site.name;
   if (pointers.size() >= 2 && !name.ends_with("_n"))
-    touches.push_back(streamOp(lowering, name.contains("sort") && !name.contains("sorted") ? StreamOp::Write : StreamOp::Read,
+    touches.push_back(streamOp(lowering,
+                               name.contains("sort") && !name.contains("sorted") ? StreamOp::Write
+                                                                                 : StreamOp::Read,
                                {pointers[0], pointers[1]}));
   if (pointers.size() == 3 && (name == "copy" || name.ends_with("clusive_scan")))
     touches.push_back(streamOp(lowering, StreamOp::Write, pointers[2]));

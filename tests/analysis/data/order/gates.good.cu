@@ -1,4 +1,4 @@
-// accesses proved: 0
+// accesses proved: 25
 #include "gates.cuh"
 
 int main() {
