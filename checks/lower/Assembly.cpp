@@ -305,6 +305,20 @@ private:
     return true;
   }
 
+  /// As with the intrinsics, the lanes of the mask have done their reads when they exchange values.
+  void addExchange(const Instruction &instruction, std::optional<NodeId> condition) {
+    if (!instruction.has("sync") || instruction.operands.empty() ||
+        !llvm::is_contained({"shfl", "vote", "match", "redux"}, instruction.mnemonic()))
+      return;
+    uint64_t mask = 0;
+    const StringRef spelt = instruction.operands.back();
+    const bool isWhole =
+        condition && (spelt == "-1" || (!spelt.getAsInteger(0, mask) && mask == UINT32_MAX));
+    steps.push_back(
+        isWhole ? nodes.when(*condition, nodes.barrier(Scope::Warp, range, BarrierKind::Exchange))
+                : nodes.barrier(Scope::Warp, range, BarrierKind::Partial));
+  }
+
   void addUnknown(const Instruction &instruction) {
     addUnseen(UnseenCode::WritingAssembly);
     addBarrier(Scope::Grid, std::nullopt);
@@ -339,6 +353,7 @@ private:
       break;
     case Effect::Collective:
       addUnseen(UnseenCode::Modelled);
+      addExchange(instruction, condition);
       noteResult(instruction);
       break;
     case Effect::Load:

@@ -227,8 +227,16 @@ private:
   /// The probe's index could be anything, so filling one array of a struct seemed to overwrite all
   /// its members. With the counter's range known, one more run tells which it really reaches.
   void narrowScrambling() {
-    if (values.isInKernel || scrambled.empty() || !tripCount || leavesEarly() ||
-        !Interval{1, kLongestMemberArray}.contains(tripCount->range().hi))
+    // A kernel has many such loops, so there it is done only where values are at stake.
+    const auto isWorthIt = [&](ObjectId object) {
+      return !values.isInKernel ||
+             (memory[object].space == MemorySpace::Local &&
+              llvm::any_of(memory.contents(entry.store, object).cells, [](const Cell &cell) {
+                return !cell.value.isConstant() && !cell.value.real();
+              }));
+    };
+    if (llvm::none_of(llvm::make_first_range(scrambled), isWorthIt) || !tripCount ||
+        leavesEarly() || !Interval{1, kLongestMemberArray}.contains(tripCount->range().hi))
       return;
     const llvm::SaveAndRestore quiet(machine.probeDepth, machine.probeDepth + 1);
     const llvm::SaveAndRestore outerDepartures(departures, Departures{});

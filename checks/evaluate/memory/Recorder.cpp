@@ -121,6 +121,7 @@ void Recorder::record(Expr pointer, Int width, AccessKind kind, const Node &sour
     access.strength = source.strength;
     running->ordersByHand |= (access.isVolatile && object.space == MemorySpace::Global) ||
                              source.strength.scope != Scope::Grid ||
+                             source.strength.ordering != Ordering::Legacy ||
                              (source.op == Op::CopyBytes && source.detail != 0);
     subobjects.describe(target, access);
   }

@@ -333,8 +333,8 @@ private:
 
   Regions writable;
   Shadow shadow;
-  /// The marks of the addresses that each access of the launch has had, if any.
-  llvm::DenseMap<const Instruction *, uint32_t> addressMarks;
+  /// The marks of the addresses that each access of the launch has had in a region, if any.
+  llvm::DenseMap<std::pair<const Instruction *, RegionId>, uint32_t> addressMarks;
   HappensBefore order;
   /// Those that the launch has run, in order.
   std::vector<Triple> blocksRun;

@@ -95,7 +95,7 @@ void Machine::reportRace(Thread &thread, const Instruction &site, Touch earlier,
   if (isLaterRead)
     std::swap(fault->thread, fault->otherThread);
   fault->other = read->node;
-  fault->addressMarks |= addressMarks.lookup(earlier.site);
+  fault->addressMarks |= addressMarks.lookup({earlier.site, regionOf(address.bits)});
   fault->marks |= fault->addressMarks;
   fault->isOfStores = !hasRead && !isAtomic(read) && !isAtomic(write);
   fault->isOnlyStale = isOnlyStale;
@@ -106,7 +106,7 @@ void Machine::noteRead(Thread &thread, const Instruction &site, Word address, ui
   if (!isWatchable(thread))
     return;
   if (address.marks != 0)
-    addressMarks[&site] |= address.marks;
+    addressMarks[{&site, regionOf(address.bits)}] |= address.marks;
   const Touch own = touchOf(thread, site);
   shadow.forEachCell(address.bits, bytes, [&](Shadow::Cell &cell) {
     if (isUnordered(thread, cell.write, address.bits, false))
@@ -126,7 +126,7 @@ void Machine::noteWrite(Thread &thread, const Instruction &site, Word address, u
   if (!isWatchable(thread))
     return;
   if (address.marks != 0)
-    addressMarks[&site] |= address.marks;
+    addressMarks[{&site, regionOf(address.bits)}] |= address.marks;
   Touch own = touchOf(thread, site);
   own.isInFlight = site.node->op == Op::CopyBytes && site.node->detail != 0;
   if (own.isInFlight)

@@ -13,6 +13,8 @@ constexpr int64_t kStepsOfMain = 24'000'000;
 constexpr int64_t kStepsWithInputs = 4'000'000;
 constexpr int64_t kStepsOfLauncher = 600'000;
 constexpr int64_t kStepsOfLaunch = 150'000;
+/// It takes several blocks, or several rounds, to show what threads order by hand.
+constexpr int64_t kStepsOfOrderedLaunch = 1'000'000;
 /// Only a fault pays for these.
 constexpr int64_t kStepsOfControl = 6'000'000;
 
@@ -95,6 +97,11 @@ std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::stri
                                               ? startAt(SizePlan::ManyBlocks, kStepsOfLauncher)
                                               : std::nullopt)
       trials.push_back({*many, many});
+  }
+  if (!trials.empty() && trials.front().ample && launch.ordersByHand) {
+    Start ample = *trials.front().ample;
+    ample.steps = kStepsOfOrderedLaunch;
+    trials.push_back({ample, ample});
   }
   if (trials.empty() || launch.barriers.empty())
     return trials;

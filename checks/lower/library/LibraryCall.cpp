@@ -148,12 +148,4 @@ NodeId touch(FunctionLowering &lowering, NodeId address, clang::QualType element
       steps, lowering.copy(isWrite ? address : held, isWrite ? held : address, element, source));
 }
 
-bool isStatusCode(clang::QualType type) {
-  const clang::EnumDecl *codes = type->getAsEnumDecl();
-  if (codes == nullptr || codes->enumerators().empty())
-    return false;
-  const clang::EnumConstantDecl &first = **codes->enumerator_begin();
-  return first.getInitVal().isZero() && first.getName().ends_with_insensitive("success");
-}
-
 } // namespace indexlint::lower

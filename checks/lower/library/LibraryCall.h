@@ -85,7 +85,5 @@ std::optional<int64_t> numberArgumentOf(clang::QualType type, size_t position);
 /// One element is read, or overwritten with what is not known.
 NodeId touch(FunctionLowering &lowering, NodeId address, clang::QualType element, bool isWrite,
              const Spelled &source);
-/// The CUDA libraries' status codes, all of which are 0 for success.
-bool isStatusCode(clang::QualType type);
 
 } // namespace indexlint::lower

@@ -1,7 +1,5 @@
 #include "checks/lower/library/Submission.h"
 
-#include "checks/lower/library/LibraryCall.h"
-
 namespace indexlint::lower {
 namespace {
 
@@ -74,6 +72,14 @@ bool ordersNothing(StringRef name) {
 }
 
 } // namespace
+
+bool isStatusCode(clang::QualType type) {
+  const clang::EnumDecl *codes = type->getAsEnumDecl();
+  if (codes == nullptr || codes->enumerators().empty())
+    return false;
+  const clang::EnumConstantDecl &first = **codes->enumerator_begin();
+  return first.getInitVal().isZero() && first.getName().ends_with_insensitive("success");
+}
 
 bool isStream(clang::QualType type) {
   return type->isPointerType() && classNameOf(type->getPointeeType()) == "CUstream_st";

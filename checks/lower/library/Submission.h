@@ -12,6 +12,8 @@ struct Queue {
   std::optional<NodeId> mayStartEarly = std::nullopt;
 };
 
+/// The CUDA libraries' status codes, all of which are 0 for success.
+bool isStatusCode(clang::QualType type);
 bool isStream(clang::QualType type);
 /// What an algorithm of Thrust's surely touches, given its lowered arguments. Nothing unless it
 /// runs on the device. It is defined beside Thrust's rows.

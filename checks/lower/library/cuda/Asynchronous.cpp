@@ -72,17 +72,18 @@ Meaning copyAsynchronously(LibraryCall &call) {
        inFirstThread(nodes, nodes.sequence(steps))});
 }
 
-NodeId initialise(LibraryCall &call, NodeId barrier, NodeId arrivals) {
-  call.steps.push_back(
-      call.nodes.store(barrier, call.nodes.cast(kUInt64, arrivals), call.target(0)));
-  return gate(call, GateOp::Init, {barrier, arrivals});
+/// `position` is that of the argument which leads to the barrier.
+NodeId initialise(LibraryCall &call, size_t position, NodeId barrier, NodeId arrivals) {
+  return call.nodes.sequence(
+      {call.nodes.store(barrier, call.nodes.cast(kUInt64, arrivals), call.target(position)),
+       gate(call, GateOp::Init, {barrier, arrivals})});
 }
 
 Meaning initBarrier(LibraryCall &call) {
   if (!call[0].getType()->isPointerType() || !isPlainBarrier(call[0].getType()->getPointeeType()))
     return std::nullopt;
   const NodeId barrier = call.argument(0);
-  return initialise(call, barrier, call.argument(1));
+  return initialise(call, 0, barrier, call.argument(1));
 }
 
 Meaning barrierMethod(LibraryCall &call) {
@@ -128,7 +129,7 @@ public:
     Steps enrolments;
     for (int64_t number = 0; number < 2 * stages; ++number) {
       const NodeId barrier = nodes.field(state, number * kUInt64.bytes());
-      resets.push_back(gate(call, GateOp::Init, {barrier, nodes.constant(0)}));
+      resets.push_back(initialise(call, 1, barrier, nodes.constant(0)));
       enrolments.push_back(
           nodes.when(number % 2 == 0 ? produces : consumes, gate(call, GateOp::Enrol, barrier)));
     }
