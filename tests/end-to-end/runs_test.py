@@ -25,7 +25,11 @@ class Runs(ScratchTest):
         self.assertGreaterEqual(verdicts.count("confirmed"), 7)
         self.assertEqual(set(verdicts) - {"confirmed"}, {"inconclusive"})
         helps = " ".join(finding["help"]["message"] for finding in findings)
-        for advice in ("put __threadfence() between", "__threadfence() after", "take the same lock"):
+        for advice in (
+            "put __threadfence() between",
+            "__threadfence() after",
+            "take the same lock",
+        ):
             self.assertIn(advice, helps)
 
     def test_a_stream_race_says_why_it_is_not_run(self):

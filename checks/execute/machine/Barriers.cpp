@@ -183,7 +183,9 @@ void Machine::releaseBlock(Block &block) {
 bool Machine::release(Block &block) {
   const llvm::ArrayRef<Thread *> living = block.living;
   fuel -= static_cast<int64_t>(living.size());
-  bool isMoving = wakeSpinners(block, false);
+  if (wakeSpinners(block, false))
+    return true;
+  bool isMoving = false;
   for (llvm::ArrayRef<Thread *> rest = living; !rest.empty();
        rest = rest.drop_front(std::min<size_t>(kLanes, rest.size())))
     isMoving |= releaseInWarp(rest.take_front(kLanes));

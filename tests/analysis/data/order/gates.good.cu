@@ -1,4 +1,4 @@
-// accesses proved: 25
+// accesses proved: 26
 #include "gates.cuh"
 
 int main() {

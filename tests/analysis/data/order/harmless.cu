@@ -36,6 +36,26 @@ __global__ void merge(const float *in, const float *weights, float *out, float *
   totals[threadIdx.y] = state.weight;
 }
 
+// A lane waits for its warp's turn, and the others for that lane.
+__global__ void inTurn(int *sums) {
+  __shared__ int turn;
+  if (threadIdx.x == 0)
+    turn = 2;
+  __syncthreads();
+  if (threadIdx.x % 32 == 0)
+    while (atomicAdd(&turn, 0) != threadIdx.x / 32) {
+    }
+  __syncwarp();
+  sums[threadIdx.x % 32] += 1;
+  __syncwarp();
+  if (threadIdx.x % 32 == 0) {
+    __threadfence_block();
+    atomicSub(&turn, 1);
+  }
+}
+
+void takeTurns(int *sums) { inTurn<<<1, 96>>>(sums); }
+
 void launch(const float *in, const float *weights, float *out, float *totals, int count) {
   reduce<<<1, 32>>>(out);
   merge<<<1, dim3(16, 8)>>>(in, weights, out, totals, count);
