@@ -2,8 +2,7 @@
 
 #include "checks/support/bytes/Serialize.h"
 #include "runtime-verify/Judge.h"
-#include "runtime-verify/compile/DeviceCode.h"
-#include "runtime-verify/execute/LaunchLimits.h"
+#include "runtime-verify/Runner.h"
 
 #include "llvm/Support/ErrorHandling.h"
 
@@ -14,71 +13,20 @@
 namespace indexlint::runtime {
 namespace {
 
-/// Empty if a run can show what the trial is about.
-llvm::StringRef whyNotRun(const Trial &trial) {
-  if (!trial.replay.obstacle.empty())
-    return trial.replay.obstacle;
-  if (trial.replay.kernelLinkName.empty())
-    return "it is in the host's code or in a library's own kernel, which cannot be run alone";
-  if (trial.replay.fault == Replay::Fault::OutOfPart)
-    return "the access stays within its allocation, whose parts a run does not tell apart";
-  return !trial.isQuiet && trial.replay.fault == Replay::Fault::None && !followsWrap(trial)
-             ? "there is nothing to observe: the finding predicts neither a refused launch nor a "
-               "bad access"
-             : "";
-}
-
-bool hasNothingToShow(const Trial &trial) { return !whyNotRun(trial).empty(); }
-
-llvm::Expected<Verification> runTrial(Device &device, const Trial &trial, CompiledKernel &kernel,
-                                      const frontend::Compilation &compilation) {
-  KernelDemands demands = demandsOf(kernel);
-  demands.cluster = trial.replay.cluster;
-  demands.allowsLargeClusters = trial.replay.allowsLargeClusters;
-  llvm::Expected<std::optional<std::string>> refusal = device.refusalOf(trial.replay, demands);
-  if (!refusal)
-    return refusal.takeError();
-  // This GPU may grant more than the one that the file is compiled for.
-  if (!*refusal && trial.replay.target.grantsLessThanOthers())
-    if (const std::optional<std::string> broken = brokenLimit(trial.replay, demands))
-      return inconclusive("this GPU accepts the launch, but on the file's architecture " + *broken);
-  if (const Triple &block = trial.replay.block;
-      !*refusal && trial.isQuiet && !trial.recorded && !demands.maxThreads)
-    *refusal = device.shortageOfRegisters(kernel, compilation, block[0] * block[1] * block[2]);
-  if (*refusal || trial.replay.fault == Replay::Fault::RefusedLaunch)
-    return judgeRefusal(trial, device.backend(), std::move(*refusal));
-  // The monitor relies on the table's limits, whatever a driver accepts.
-  if (const std::optional<std::string> broken = brokenLimit(trial.replay, demands))
-    return llvm::createStringError("the driver accepts a launch that cannot be checked: " +
-                                   *broken);
-
-  llvm::Expected<KernelMap> map =
-      instrument(kernel, trial.replay, device.abilitiesFor(compilation));
-  if (!map)
-    return map.takeError();
-  if (llvm::Error error = device.load(std::move(kernel.code), compilation, needsOf(trial, *map)))
-    return error;
-  llvm::Expected<Execution> execution = execute(device, trial, *map);
-  if (!execution)
-    return execution.takeError();
-  return judgeRun(trial, *map, *execution);
-}
-
 class TrialServer {
 public:
   TrialServer(const support::Channel &channel, const VerifyOptions &options,
               const CompilationLookup &lookup)
       : channel(channel), options(options), lookup(lookup),
         // Opening a GPU takes about as long as analysing a file and parsing it again.
-        opening(std::async(std::launch::async, [this] { return open(); })) {
+        opening(std::async(std::launch::async, [this] { open(); })) {
     llvm::install_fatal_error_handler(reportFatalError, this);
   }
 
   void serve() {
     while (const std::optional<std::string> message = channel.receive()) {
-      const auto trials =
-          support::deserialize<std::vector<Trial>>(*message).value_or(std::vector<Trial>());
-      for (llvm::ArrayRef<Trial> rest = trials; !rest.empty();) {
+      batch = support::deserialize<Batch>(*message).value_or(Batch());
+      for (llvm::ArrayRef<Trial> rest = batch.trials; !rest.empty();) {
         const llvm::ArrayRef<Trial> ofUnit = rest.take_while(
             [&](const Trial &trial) { return trial.replay.unit == rest.front().replay.unit; });
         serveUnit(ofUnit);
@@ -94,25 +42,31 @@ private:
         inconclusive(("LLVM gave up: " + llvm::StringRef(reason).split('\n').first).str()));
   }
 
-  std::unique_ptr<Device> open() {
-    std::unique_ptr<Device> opened;
+  void open() {
+    const auto giveUp = [&](llvm::Error error) {
+      finish(Reply::Kind::NoGpu, inconclusive(llvm::toString(std::move(error))));
+    };
     if (options.backend != Backend::Cpu)
-      if (llvm::Error error = openGpu().moveInto(opened)) {
-        std::string reason = llvm::toString(std::move(error));
-        if (options.backend == Backend::Gpu)
-          finish(Reply::Kind::NoGpu, inconclusive(std::move(reason)));
-      }
+      if (llvm::Error error = openGpu().moveInto(opened))
+        options.backend == Backend::Gpu ? giveUp(std::move(error))
+                                        : llvm::consumeError(std::move(error));
     // The other half is for the compiler.
     if (!opened)
       opened = openCpu(options.memoryLimitBytes / 2);
+    finding.set_value();
+    if (llvm::Error error = opened->start())
+      giveUp(std::move(error));
     Verification where;
     where.backend = opened->backend();
     where.device = opened->name();
     send(Reply::Kind::Opened, std::move(where));
-    return opened;
   }
 
-  Device &device() { return *opening.get(); }
+  /// It may not have started yet.
+  Device &device() {
+    found.wait();
+    return *opened;
+  }
 
   void send(Reply::Kind kind, Verification verification) {
     const std::scoped_lock lock(sending);
@@ -125,56 +79,97 @@ private:
     _exit(0);
   }
 
-  void answer(llvm::Expected<Verification> result) {
-    Verification verification =
-        result ? std::move(*result) : inconclusive(llvm::toString(result.takeError()));
+  void answer(Verification verification) {
     if (!device().isUsable())
       finish(Reply::Kind::FinalResult, std::move(verification));
     send(Reply::Kind::Result, std::move(verification));
   }
 
+  std::optional<frontend::Compilation> compilationOf(const std::string &unit) const {
+    std::optional<frontend::Compilation> compilation = lookup(unit);
+    for (const auto &[file, reading] : batch.readings)
+      if (compilation && file == unit)
+        reading.applyTo(*compilation);
+    return compilation;
+  }
+
   void serveUnit(llvm::ArrayRef<Trial> trials) {
     std::string problem = "it is not known how to compile the kernel's file";
     const std::optional<frontend::Compilation> compilation =
-        llvm::all_of(trials, hasNothingToShow) ? std::nullopt : lookup(trials.front().replay.unit);
+        llvm::any_of(trials, needsKernel) ? compilationOf(trials.front().replay.unit)
+                                          : std::nullopt;
     if (compilation)
       problem = llvm::toString(withDeviceCode(*compilation, [&](KernelCompiler compile) {
-        for (const Trial &trial : std::exchange(trials, {}))
-          answer(hasNothingToShow(trial) ? withoutKernel(trial)
-                                         : run(trial, compile, *compilation));
+        serveKernels(std::exchange(trials, {}), compile,
+                     compilation->toolkit ? compilation->toolkit->libdevice : "");
       }));
-    for (const Trial &trial : trials)
-      answer(hasNothingToShow(trial) ? withoutKernel(trial) : inconclusive(problem));
+    run(trials, [&](const Trial &trial) { return Runner(trial, device(), problem); });
   }
 
-  llvm::Expected<Verification> withoutKernel(const Trial &trial) {
-    const Replay &replay = trial.replay;
-    if (replay.fault != Replay::Fault::CopyOverrun || !replay.buffer)
-      return inconclusive(whyNotRun(trial).str());
-    llvm::Expected<std::optional<std::string>> refusal = device().refusalOfCopy(
-        replay.buffers[*replay.buffer].bytes, replay.offset, replay.copiedBytes);
-    if (!refusal)
-      return refusal.takeError();
-    return judgeCopy(replay, std::move(*refusal));
-  }
-
-  llvm::Expected<Verification> run(const Trial &trial, KernelCompiler compile,
-                                   const frontend::Compilation &compilation) {
-    llvm::Expected<CompiledKernel> kernel = compile(trial.replay.kernelLinkName);
+  Result<KernelImage> imageOf(const Replay &replay, KernelCompiler compile) const {
+    llvm::Expected<CompiledKernel> kernel = compile(replay.kernelLinkName);
     if (!kernel)
-      return kernel.takeError();
-    for (const std::string &unit : trial.replay.helperUnits)
-      if (const std::optional<frontend::Compilation> other = lookup(unit))
+      return {nullptr, llvm::toString(kernel.takeError())};
+    for (const std::string &unit : replay.helperUnits)
+      if (const std::optional<frontend::Compilation> other = compilationOf(unit))
         if (llvm::Error error = linkDeviceFunctions(*kernel, *other))
-          return error;
-    return runTrial(device(), trial, *kernel, compilation);
+          return {nullptr, llvm::toString(std::move(error))};
+    return {std::make_shared<KernelImage>(*kernel), ""};
+  }
+
+  void serveKernels(llvm::ArrayRef<Trial> trials, KernelCompiler compile,
+                    const std::string &libdevice) {
+    std::map<std::pair<std::string, std::vector<std::string>>, Result<KernelImage>> images;
+    std::optional<Builder> builder;
+    run(trials, [&](const Trial &trial) {
+      const Replay &replay = trial.replay;
+      if (!needsKernel(trial))
+        return Runner(trial, device(), "");
+      const auto [entry, isNew] = images.try_emplace({replay.kernelLinkName, replay.helperUnits});
+      Result<KernelImage> &image = entry->second;
+      if (isNew)
+        image = imageOf(replay, compile);
+      if (image.value == nullptr)
+        return Runner(trial, device(), image.problem);
+      // As late as can be, since it waits for the device.
+      if (!builder)
+        builder.emplace(device(), libdevice);
+      return Runner(trial, device(), *builder, *image.value);
+    });
+  }
+
+  void run(llvm::ArrayRef<Trial> trials, llvm::function_ref<Runner(const Trial &)> runnerOf) {
+    while (!trials.empty()) {
+      std::vector<Runner> runners;
+      for (const Trial &trial : trials.take_front(batch.isCautious ? 1 : kTrialsAtOnce))
+        runners.push_back(runnerOf(trial));
+      trials = trials.drop_front(runners.size());
+      opening.wait();
+      // The GPU was started on another thread.
+      llvm::consumeError(device().start());
+      if (!contents)
+        contents.emplace(device());
+      auto next = runners.begin();
+      for (Runner &runner : runners) {
+        runner.begin(*contents);
+        for (; next != runners.end() && next->hasEnded(); ++next)
+          answer(next->end(*contents));
+      }
+      for (; next != runners.end(); ++next)
+        answer(next->end(*contents));
+    }
   }
 
   const support::Channel &channel;
   const VerifyOptions &options;
   const CompilationLookup &lookup;
   std::mutex sending;
-  std::shared_future<std::unique_ptr<Device>> opening;
+  Batch batch;
+  std::unique_ptr<Device> opened;
+  std::optional<Contents> contents;
+  std::promise<void> finding;
+  std::future<void> found = finding.get_future();
+  std::future<void> opening;
 };
 
 } // namespace

@@ -8,11 +8,24 @@
 
 namespace indexlint::runtime {
 
+/// How many trials are worked on at a time.
+inline constexpr size_t kTrialsAtOnce = 32;
+
+struct Batch {
+  /// Sorted by unit.
+  std::vector<Trial> trials;
+  std::vector<UnitReading> readings;
+  /// One at a time, so that it is plain which one a crash belongs to.
+  bool isCautious = false;
+
+  auto fields() { return std::tie(trials, readings, isCautious); }
+};
+
 /// What the child process tells its parent.
 struct Reply {
   enum class Kind : uint8_t {
     Opened,      ///< Gives the back end and the device, before any result.
-    NoGpu,       ///< The message says why the GPU that was demanded cannot be opened.
+    NoGpu,       ///< The message says why the GPU cannot be opened.
     Result,      ///< Of the next trial.
     FinalResult, ///< The same, from a process that can do no more.
   };
@@ -23,7 +36,7 @@ struct Reply {
   auto fields() { return std::tie(kind, verification); }
 };
 
-/// The child's work: answers lists of trials, each sorted by unit, until the channel closes.
+/// The child's work: answers batches until the channel closes.
 void serveTrials(const support::Channel &channel, const VerifyOptions &options,
                  const CompilationLookup &lookup);
 

@@ -82,9 +82,11 @@ struct Verification {
   bool isRecorded = false;
   /// For such a launch, the first fault of each other kind.
   std::vector<Incident> others = {};
+  /// Whether the launch ran without the monitor, having raised no doubt.
+  bool hasPassedScreen = false;
 
   auto fields() {
-    return std::tie(verdict, backend, device, message, observed, isRecorded, others);
+    return std::tie(verdict, backend, device, message, observed, isRecorded, others, hasPassedScreen);
   }
 };
 

@@ -49,12 +49,18 @@ public:
   ForkingVerifier(VerifyOptions options, CompilationLookup lookup)
       : options(options), lookup(std::move(lookup)) {}
 
+  ~ForkingVerifier() override {
+    // The driver takes longer to clear a context away than most runs take.
+    if (child && opened && opened->backend == Backend::Gpu)
+      child->abandon();
+  }
+
   llvm::Error startChild() {
     const auto work = [this](const support::Channel &channel) {
       isolateChild();
-      // Every kernel is built for one run, so it is not worth a place in the driver's cache; and a
-      // context with one queue opens sooner.
-      setenv("CUDA_CACHE_DISABLE", "1", /*overwrite=*/0);
+      if (!options.cachesKernels)
+        setenv("CUDA_CACHE_DISABLE", "1", /*overwrite=*/0);
+      // A context with one queue opens sooner.
       setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", /*overwrite=*/0);
       serveTrials(channel, options, lookup);
     };
@@ -63,23 +69,35 @@ public:
     return llvm::Error::success();
   }
 
-  llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials) override {
+  llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials, llvm::ArrayRef<UnitReading> readings) override {
     auto order = llvm::to_vector(llvm::seq(trials.size()));
     std::ranges::stable_sort(
         order, {}, [&](size_t index) -> const std::string & { return trials[index].replay.unit; });
     std::vector<Verification> results(trials.size());
+    // The trials that a child was working on when it failed, of which it is not known which did it.
+    size_t suspects = 0;
     for (llvm::ArrayRef<size_t> rest = order; !rest.empty();) {
       if (!child)
         if (llvm::Error error = startChild())
           return error;
-      std::vector<Trial> batch;
-      for (const size_t index : rest)
-        batch.push_back(trials[index]);
+      Batch batch{{}, readings, suspects != 0 || rest.size() == 1};
+      for (const size_t index : suspects != 0 ? rest.take_front(suspects) : rest)
+        batch.trials.push_back(trials[index]);
       // A child that is gone shows in the wait for its reply.
       child->channel.send(support::serialize(batch));
-      for (; child && !rest.empty(); rest = rest.drop_front())
-        if (llvm::Error error = awaitResult().moveInto(results[rest.front()]))
-          return error;
+      for (size_t left = batch.trials.size(); child && left != 0; --left) {
+        Reply reply = awaitResult();
+        if (reply.kind == Reply::Kind::NoGpu) {
+          if (options.backend == Backend::Gpu)
+            return gpuError(reply.verification.message);
+          options.backend = Backend::Cpu;
+        } else if (reply.kind == Reply::Kind::FinalResult && !batch.isCautious) {
+          suspects = kTrialsAtOnce;
+        } else {
+          results[rest.consume_front()] = std::move(reply.verification);
+          suspects -= suspects != 0 ? 1 : 0;
+        }
+      }
     }
     // A demand for a GPU that is not there fails even when there is nothing to run.
     if (options.backend == Backend::Gpu && child && !opened)
@@ -112,14 +130,10 @@ private:
     return reply;
   }
 
-  llvm::Expected<Verification> awaitResult() {
+  Reply awaitResult() {
     const auto until = deadline();
     Reply reply = awaitReply(until);
-    if (reply.kind == Reply::Kind::Opened)
-      reply = awaitReply(until);
-    if (reply.kind == Reply::Kind::NoGpu)
-      return gpuError(reply.verification.message);
-    return std::move(reply.verification);
+    return reply.kind == Reply::Kind::Opened ? awaitReply(until) : reply;
   }
 
   VerifyOptions options;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/frontend/build/Compilation.h"
+#include "checks/frontend/build/Reading.h"
 #include "runtime-verify/Verification.h"
 
 #include <chrono>
@@ -15,6 +15,16 @@ struct VerifyOptions {
   std::chrono::seconds timeLimit{60};
   /// The host memory that the process which runs the trials may hold.
   uint64_t memoryLimitBytes = uint64_t{4} << 30;
+  /// Whether the driver may keep what it compiles, for later runs.
+  bool cachesKernels = false;
+};
+
+/// What the analysis chose for a file, which a process that was started before it cannot know.
+struct UnitReading {
+  std::string file;
+  frontend::Reading reading;
+
+  auto fields() { return std::tie(file, reading); }
 };
 
 /// How to compile the file that a `Replay::unit` names, or nothing if it is unknown.

@@ -1,8 +1,10 @@
-// Runs an instrumented kernel in this process, a block at a time.
+// Runs an instrumented kernel in this process.
 
 #include "checks/support/process/Fibres.h"
+#include "runtime-verify/execute/CpuScreen.h"
 #include "runtime-verify/execute/Device.h"
 #include "runtime-verify/execute/LaunchLimits.h"
+#include "runtime-verify/execute/Linking.h"
 #include "runtime-verify/instrument/HostMaths.h"
 #include "runtime-verify/instrument/Passes.h"
 #include "runtime-verify/monitor/Monitor.h"
@@ -23,9 +25,11 @@ namespace orc = llvm::orc;
 
 constexpr uint32_t kMostFibres = 8192;
 constexpr uint64_t kWork = uint64_t{1} << 26;
+constexpr uint64_t kBlockBytes = 4 << 20;
+constexpr const char *kScreenEntry = "screenThread";
 
-/// Makes the monitor and the maths the only functions that a kernel can reach.
-llvm::Error defineReachableFunctions(orc::LLJIT &jit) {
+/// Makes the checks and the maths the only functions that a kernel can reach.
+llvm::Error defineReachableFunctions(orc::LLJIT &jit, const screen::Launch *launch) {
   orc::SymbolMap symbols;
   const auto define = [&](llvm::StringRef name, auto *function) {
     symbols[jit.mangleAndIntern(name)] = {orc::ExecutorAddr::fromPtr(function),
@@ -43,6 +47,11 @@ llvm::Error defineReachableFunctions(orc::LLJIT &jit) {
   define("monitorFence", monitor::monitorFence);
   define("monitorPoll", monitor::monitorPoll);
   define("monitorGate", monitor::monitorGate);
+  define("screenAwaitBlock", awaitBlockOnCpu);
+  define("screenMeetLanes", meetLanesOnCpu);
+  define("screenOfferOf", offerOnCpu);
+  if (launch != nullptr)
+    define("screenLaunch", launch);
   auto maths = orc::DynamicLibrarySearchGenerator::Load(
       LIBM_SO, jit.getDataLayout().getGlobalPrefix(),
       [](const orc::SymbolStringPtr &name) { return isHostMaths(*name); });
@@ -52,6 +61,86 @@ llvm::Error defineReachableFunctions(orc::LLJIT &jit) {
   return jit.getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols)));
 }
 
+/// One module, compiled for this process.
+class NativeCode {
+public:
+  /// Returns the entry. With a `launch`, the module is one for the screen.
+  llvm::Expected<orc::ExecutorAddr> compile(OwnedModule code, const screen::Launch *launch) {
+    llvm::Expected<orc::JITTargetMachineBuilder> host = orc::JITTargetMachineBuilder::detectHost();
+    if (!host)
+      return host.takeError();
+    host->setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
+    llvm::Expected<std::unique_ptr<llvm::TargetMachine>> machine = host->createTargetMachine();
+    if (!machine)
+      return machine.takeError();
+    llvm::Module &module = *code.module;
+    module.setTargetTriple((*machine)->getTargetTriple());
+    module.setDataLayout((*machine)->createDataLayout());
+    if (launch != nullptr) {
+      if (llvm::Error error = link(module, Library::CpuScreen))
+        return error;
+      exposeOnly(module, kScreenEntry);
+      module.getNamedGlobal("screenLaunch")->setConstant(true);
+      specialise(module, **machine);
+    } else {
+      optimise(*module.getFunction(kBodyName), **machine);
+    }
+
+    if (llvm::Error error = orc::LLJITBuilder()
+                                .setJITTargetMachineBuilder(std::move(*host))
+                                .setLinkProcessSymbolsByDefault(false)
+                                .setPlatformSetUp(orc::setUpInactivePlatform)
+                                .create()
+                                .moveInto(jit))
+      return error;
+    jit->getExecutionSession().setErrorReporter(
+        [this](llvm::Error error) { linkProblem = llvm::toString(std::move(error)); });
+    if (llvm::Error error = defineReachableFunctions(*jit, launch))
+      return error;
+    if (llvm::Error error = jit->addIRModule({std::move(code.module), std::move(code.context)}))
+      return error;
+    if (std::optional<orc::ExecutorAddr> entry =
+            llvm::expectedToOptional(jit->lookup(launch != nullptr ? kScreenEntry : kBodyName)))
+      return *entry;
+    return llvm::createStringError("the kernel cannot be linked for the CPU: " + linkProblem);
+  }
+
+private:
+  std::string linkProblem;
+  std::unique_ptr<orc::LLJIT> jit;
+};
+
+struct MonitoredOnCpu : MonitoredKernel {
+  llvm::Expected<Workers> workers(uint32_t threadsPerBlock) const override {
+    return Workers{.useful = 1, .mostTogether = kMostFibres / threadsPerBlock};
+  }
+
+  llvm::Error run(monitor::Address run, monitor::Shift shift, uint32_t threadsPerBlock) override {
+    std::vector<monitor::Block> blocks(shift.workers);
+    return support::runFibres(shift.workers, threadsPerBlock, [&](uint32_t fibre) {
+      const uint32_t worker = fibre / threadsPerBlock;
+      monitor::work(*monitor::pointerTo<monitor::Run>(run), shift, blocks[worker], worker,
+                    fibre % threadsPerBlock, entry.toPtr<monitor::Body *>());
+    });
+  }
+
+  NativeCode code;
+  orc::ExecutorAddr entry;
+};
+
+struct ScreenedOnCpu : ScreenedKernel {
+  llvm::Error run(const screen::Launch &given, const Triple &grid, const Triple &block) override {
+    launch = given;
+    return screenOnCpu(entry.toPtr<decltype(screen::screenThread) *>(), synchronises, launch, grid,
+                       block);
+  }
+
+  screen::Launch launch{};
+  bool synchronises = false;
+  NativeCode code;
+  orc::ExecutorAddr entry;
+};
+
 class CpuDevice : public Device {
 public:
   explicit CpuDevice(uint64_t memoryBytes) : memoryBytes(memoryBytes) {
@@ -59,9 +148,10 @@ public:
     llvm::InitializeNativeTargetAsmPrinter();
   }
 
+  llvm::Error start() override { return llvm::Error::success(); }
   Backend backend() const override { return Backend::Cpu; }
   std::string name() const override { return "the CPU"; }
-  Abilities abilitiesFor(const frontend::Compilation & /*compilation*/) const override {
+  Abilities abilitiesWith(llvm::StringRef /*libdevice*/) const override {
     return Abilities::HostMaths;
   }
   bool isUsable() const override { return true; }
@@ -74,8 +164,7 @@ public:
   }
 
   std::optional<std::string> shortageOfRegisters(const CompiledKernel & /*kernel*/,
-                                                 const frontend::Compilation & /*compilation*/,
-                                                 int64_t /*threads*/) override {
+                                                 llvm::StringRef /*libdevice*/, int64_t /*threads*/) override {
     return std::nullopt;
   }
 
@@ -86,57 +175,37 @@ public:
     return "judged by the sizes alone, the call is refused";
   }
 
-  llvm::Error load(OwnedModule code, const frontend::Compilation & /*compilation*/,
-                   MonitorNeeds /*needs*/) override {
-    if (const std::error_code error = memory.release())
-      return llvm::errorCodeToError(error);
-    llvm::Expected<orc::JITTargetMachineBuilder> host = orc::JITTargetMachineBuilder::detectHost();
-    if (!host)
-      return host.takeError();
-    host->setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
-    llvm::Expected<std::unique_ptr<llvm::TargetMachine>> machine = host->createTargetMachine();
-    if (!machine)
-      return machine.takeError();
-    code.module->setTargetTriple((*machine)->getTargetTriple());
-    code.module->setDataLayout((*machine)->createDataLayout());
-    optimise(*code.module->getFunction(kBodyName), **machine);
-
-    if (llvm::Error error = orc::LLJITBuilder()
-                                .setJITTargetMachineBuilder(std::move(*host))
-                                .setLinkProcessSymbolsByDefault(false)
-                                .setPlatformSetUp(orc::setUpInactivePlatform)
-                                .create()
-                                .moveInto(jit))
+  llvm::Expected<std::unique_ptr<MonitoredKernel>> withMonitor(Source source,
+                                                               MonitorNeeds /*needs*/) override {
+    auto kernel = std::make_unique<MonitoredOnCpu>();
+    if (llvm::Error error =
+            kernel->code.compile(std::move(source.code), nullptr).moveInto(kernel->entry))
       return error;
-    jit->getExecutionSession().setErrorReporter(
-        [this](llvm::Error error) { linkProblem = llvm::toString(std::move(error)); });
-    if (llvm::Error error = defineReachableFunctions(*jit))
-      return error;
-    if (llvm::Error error = jit->addIRModule({std::move(code.module), std::move(code.context)}))
-      return error;
-    llvm::Expected<orc::ExecutorAddr> address = jit->lookup(kBodyName);
-    if (!address) {
-      llvm::consumeError(address.takeError());
-      return llvm::createStringError("the kernel cannot be linked for the CPU: " + linkProblem);
-    }
-    body = address->toPtr<monitor::Body *>();
-    return llvm::Error::success();
+    return kernel;
   }
 
-  llvm::Expected<Capacity> capacity(uint32_t threadsPerBlock) override {
-    return Capacity{.bytes = memoryBytes,
-                    .workers = 1,
-                    .mostTogether = kMostFibres / threadsPerBlock,
-                    .work = kWork};
+  llvm::Expected<std::unique_ptr<ScreenedKernel>> withScreen(Source source,
+                                                             bool synchronises) override {
+    auto kernel = std::make_unique<ScreenedOnCpu>();
+    kernel->synchronises = synchronises;
+    if (llvm::Error error =
+            kernel->code.compile(std::move(source.code), &kernel->launch).moveInto(kernel->entry))
+      return error;
+    return kernel;
   }
 
-  llvm::Expected<monitor::Address> allocate(uint64_t bytes) override {
+  llvm::Expected<Capacity> capacity() override {
+    return Capacity{.bytes = memoryBytes, .work = kWork, .blockBytes = kBlockBytes};
+  }
+
+  llvm::Expected<Allocation> allocate(uint64_t bytes) override {
     std::error_code error;
-    memory = llvm::sys::OwningMemoryBlock(llvm::sys::Memory::allocateMappedMemory(
-        bytes, nullptr, llvm::sys::Memory::MF_READ | llvm::sys::Memory::MF_WRITE, error));
+    auto memory = std::make_shared<llvm::sys::OwningMemoryBlock>(
+        llvm::sys::Memory::allocateMappedMemory(
+            bytes, nullptr, llvm::sys::Memory::MF_READ | llvm::sys::Memory::MF_WRITE, error));
     if (error)
       return llvm::errorCodeToError(error);
-    return reinterpret_cast<monitor::Address>(memory.base());
+    return Allocation{reinterpret_cast<monitor::Address>(memory->base()), memory};
   }
 
   llvm::Error write(monitor::Address to, const void *from, size_t bytes) override {
@@ -149,21 +218,12 @@ public:
     return llvm::Error::success();
   }
 
-  llvm::Error run(monitor::Address run, monitor::Shift shift, uint32_t threadsPerBlock) override {
-    std::vector<monitor::Block> blocks(shift.workers);
-    return support::runFibres(shift.workers, threadsPerBlock, [&](uint32_t fibre) {
-      const uint32_t worker = fibre / threadsPerBlock;
-      monitor::work(*monitor::pointerTo<monitor::Run>(run), shift, blocks[worker], worker,
-                    fibre % threadsPerBlock, body);
-    });
+  llvm::Error copy(monitor::Address to, monitor::Address from, size_t bytes) override {
+    return write(to, monitor::pointerTo<void>(from), bytes);
   }
 
 private:
   uint64_t memoryBytes;
-  std::string linkProblem;
-  std::unique_ptr<orc::LLJIT> jit;
-  monitor::Body *body = nullptr;
-  llvm::sys::OwningMemoryBlock memory;
 };
 
 } // namespace

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "checks/frontend/build/Compilation.h"
 #include "runtime-verify/Verification.h"
 #include "runtime-verify/instrument/Instrument.h"
-#include "runtime-verify/monitor/Layout.h"
+#include "runtime-verify/screen/Plan.h"
 
 #include "llvm/Support/Error.h"
 
@@ -16,11 +15,10 @@ namespace indexlint::runtime {
 /// What one run may use.
 struct Capacity {
   uint64_t bytes = 0;
-  uint32_t workers = 1;
-  /// How many can run at the same time, if they must.
-  uint32_t mostTogether = 1;
-  /// Steps of all threads together: a second or two's worth.
+  /// Steps of all threads together: a second or two's worth under the monitor.
   uint64_t work = 0;
+  /// For a block under the screen.
+  uint64_t blockBytes = 0;
 };
 
 /// The parts of the monitor that a run uses, beyond the checks of bounds.
@@ -31,14 +29,53 @@ struct MonitorNeeds {
   bool order = false;
 };
 
-/// A back end. It holds one kernel and one allocation at a time.
+/// An instrumented module.
+struct Source {
+  OwnedModule code;
+  /// What profilers are to call it.
+  std::string name;
+  /// A path, or empty.
+  std::string libdevice;
+};
+
+struct Allocation {
+  monitor::Address address = 0;
+  /// Frees it.
+  std::shared_ptr<void> owner;
+};
+
+class MonitoredKernel {
+public:
+  struct Workers {
+    uint32_t useful = 1;
+    /// How many can run at the same time, if they must.
+    uint32_t mostTogether = 1;
+  };
+
+  virtual ~MonitoredKernel() = default;
+  virtual llvm::Expected<Workers> workers(uint32_t threadsPerBlock) const = 0;
+  /// Runs the workers on the `monitor::Run` at an address, to their end.
+  virtual llvm::Error run(monitor::Address run, monitor::Shift shift, uint32_t threadsPerBlock) = 0;
+};
+
+class ScreenedKernel {
+public:
+  virtual ~ScreenedKernel() = default;
+  virtual llvm::Error run(const screen::Launch &launch, const Triple &grid,
+                          const Triple &block) = 0;
+};
+
+/// A back end. Any thread may compile; one does all else.
 class Device {
 public:
   virtual ~Device() = default;
 
+  /// Does the slow part of opening it, once. Only compiling may begin before this has succeeded.
+  virtual llvm::Error start() = 0;
+
   virtual Backend backend() const = 0;
   virtual std::string name() const = 0;
-  virtual Abilities abilitiesFor(const frontend::Compilation &compilation) const = 0;
+  virtual Abilities abilitiesWith(llvm::StringRef libdevice) const = 0;
   /// False after an error that only a new process recovers from.
   virtual bool isUsable() const = 0;
 
@@ -47,23 +84,23 @@ public:
                                                                const KernelDemands &demands) = 0;
 
   /// The same for a block that needs more registers than there are. Only a GPU can tell.
-  virtual std::optional<std::string> shortageOfRegisters(const CompiledKernel &kernel,
-                                                         const frontend::Compilation &compilation,
-                                                         int64_t threads) = 0;
+  virtual std::optional<std::string>
+  shortageOfRegisters(const CompiledKernel &kernel, llvm::StringRef libdevice, int64_t threads) = 0;
   /// The same for a copy of `bytes` from `offset` of an allocation.
   virtual llvm::Expected<std::optional<std::string>>
   refusalOfCopy(uint64_t allocated, int64_t offset, uint64_t bytes) = 0;
 
-  /// Takes an instrumented module, and frees what the last one used.
-  virtual llvm::Error load(OwnedModule code, const frontend::Compilation &compilation,
-                           MonitorNeeds needs) = 0;
-  virtual llvm::Expected<Capacity> capacity(uint32_t threadsPerBlock) = 0;
+  virtual llvm::Expected<std::unique_ptr<MonitoredKernel>> withMonitor(Source source,
+                                                                       MonitorNeeds needs) = 0;
+  virtual llvm::Expected<std::unique_ptr<ScreenedKernel>> withScreen(Source source,
+                                                                     bool synchronises) = 0;
+
+  virtual llvm::Expected<Capacity> capacity() = 0;
   /// Zeroed memory, aligned to 256 bytes.
-  virtual llvm::Expected<monitor::Address> allocate(uint64_t bytes) = 0;
+  virtual llvm::Expected<Allocation> allocate(uint64_t bytes) = 0;
   virtual llvm::Error write(monitor::Address to, const void *from, size_t bytes) = 0;
   virtual llvm::Error read(void *to, monitor::Address from, size_t bytes) = 0;
-  /// Runs the workers on the `monitor::Run` at an address, to their end.
-  virtual llvm::Error run(monitor::Address run, monitor::Shift shift, uint32_t threadsPerBlock) = 0;
+  virtual llvm::Error copy(monitor::Address to, monitor::Address from, size_t bytes) = 0;
 };
 
 std::unique_ptr<Device> openCpu(uint64_t memoryBytes);

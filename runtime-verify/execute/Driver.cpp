@@ -21,7 +21,12 @@ llvm::Expected<Driver> Driver::load() {
   bind(driver.primaryCtxRetain, "cuDevicePrimaryCtxRetain");
   bind(driver.ctxSetCurrent, "cuCtxSetCurrent");
   bind(driver.ctxSynchronize, "cuCtxSynchronize");
-  bind(driver.moduleLoadDataEx, "cuModuleLoadDataEx");
+  bind(driver.linkCreate, "cuLinkCreate_v2");
+  bind(driver.linkAddData, "cuLinkAddData_v2");
+  bind(driver.linkComplete, "cuLinkComplete");
+  bind(driver.linkDestroy, "cuLinkDestroy");
+  bind(driver.moduleLoadData, "cuModuleLoadData");
+  bind(driver.moduleGetGlobal, "cuModuleGetGlobal_v2");
   bind(driver.moduleUnload, "cuModuleUnload");
   bind(driver.moduleGetFunction, "cuModuleGetFunction");
   bind(driver.funcGetAttribute, "cuFuncGetAttribute");
@@ -34,6 +39,7 @@ llvm::Expected<Driver> Driver::load() {
   bind(driver.memsetD8, "cuMemsetD8_v2");
   bind(driver.memcpyHtoD, "cuMemcpyHtoD_v2");
   bind(driver.memcpyDtoH, "cuMemcpyDtoH_v2");
+  bind(driver.memcpyDtoD, "cuMemcpyDtoD_v2");
   if (bind.missing != nullptr)
     return llvm::createStringError(llvm::Twine("the NVIDIA driver has no ") + bind.missing);
   return driver;
@@ -45,6 +51,12 @@ std::string Driver::describe(int result) const {
   if (getErrorName(result, &name) != 0 || getErrorString(result, &text) != 0)
     return llvm::formatv("error {0}", result);
   return llvm::formatv("{0} ({1})", name, text);
+}
+
+llvm::Error Driver::check(int result, const llvm::Twine &action) const {
+  if (result == 0)
+    return llvm::Error::success();
+  return llvm::createStringError("the driver cannot " + action + ": " + describe(result));
 }
 
 } // namespace indexlint::runtime

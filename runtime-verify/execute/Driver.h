@@ -16,7 +16,8 @@ struct Driver {
     Multiprocessors = 16,
     HasWatchdog = 17,
     MajorVersion = 75,
-    MinorVersion = 76
+    MinorVersion = 76,
+    MostSharedBytes = 97
   };
   enum FunctionAttribute : uint8_t {
     MaxThreads = 0,
@@ -26,12 +27,15 @@ struct Driver {
   };
   enum Result : uint16_t { InvalidValue = 1, OutOfResources = 701, InvalidClusterSize = 912 };
   enum JitOption : uint8_t { ErrorLog = 5, ErrorLogBytes = 6 };
+  enum JitInput : uint8_t { PtxInput = 1 };
 
   /// Does not initialise the driver, so the process may still fork.
   static llvm::Expected<Driver> load();
 
   /// Such as "CUDA_ERROR_INVALID_VALUE (invalid argument)".
   std::string describe(int result) const;
+  /// `action` goes on from "the driver cannot".
+  llvm::Error check(int result, const llvm::Twine &action) const;
 
   int (*init)(unsigned flags);
   int (*getErrorName)(int result, const char **name);
@@ -42,8 +46,13 @@ struct Driver {
   int (*primaryCtxRetain)(Handle *context, int device);
   int (*ctxSetCurrent)(Handle context);
   int (*ctxSynchronize)();
-  int (*moduleLoadDataEx)(Handle *module, const void *image, unsigned count, int *options,
-                          void **values);
+  int (*linkCreate)(unsigned count, int *options, void **values, Handle *link);
+  int (*linkAddData)(Handle link, int type, const void *data, size_t bytes, const char *name,
+                     unsigned count, int *options, void **values);
+  int (*linkComplete)(Handle link, void **image, size_t *bytes);
+  int (*linkDestroy)(Handle link);
+  int (*moduleLoadData)(Handle *module, const void *image);
+  int (*moduleGetGlobal)(uint64_t *address, size_t *bytes, Handle module, const char *name);
   int (*moduleUnload)(Handle module);
   int (*moduleGetFunction)(Handle *function, Handle module, const char *name);
   int (*funcGetAttribute)(int *value, int attribute, Handle function);
@@ -58,6 +67,7 @@ struct Driver {
   int (*memsetD8)(uint64_t address, unsigned char value, size_t bytes);
   int (*memcpyHtoD)(uint64_t to, const void *from, size_t bytes);
   int (*memcpyDtoH)(void *to, uint64_t from, size_t bytes);
+  int (*memcpyDtoD)(uint64_t to, uint64_t from, size_t bytes);
 };
 
 } // namespace indexlint::runtime

@@ -11,20 +11,7 @@ namespace {
 using namespace monitor; // NOLINT(google-build-using-namespace): this file fills in its layout.
 using Fault = Replay::Fault;
 
-/// Gives out aligned offsets.
-class Packer {
-public:
-  explicit Packer(uint64_t alignment) : alignment(alignment) {}
-
-  uint64_t place(uint64_t bytes) {
-    return std::exchange(end, llvm::alignTo(end + bytes, alignment));
-  }
-  uint64_t size() const { return end; }
-
-private:
-  uint64_t alignment;
-  uint64_t end = 0;
-};
+constexpr uint64_t kMostSparseBytes = uint64_t{8} << 30;
 
 bool needsShadow(const Trial &trial, const RegionInfo &region, size_t index) {
   const Fault fault = trial.replay.fault;
@@ -54,28 +41,11 @@ public:
 
   explicit InitialPages(uint32_t pageCount) : pageCount(pageCount) {}
 
-  bool store(uint32_t region, const Replay::Scalar &scalar) {
-    const uint64_t bits = scalar.bits + (scalar.buffer ? standInAddress(*scalar.buffer) : 0);
-    for (unsigned byte = 0; byte != scalar.bytes; ++byte) {
-      Page *page = pageFor(pageKey(region, Plane::Data, scalar.offset + byte));
-      if (page == nullptr)
-        return false;
-      page->bytes[(scalar.offset + byte) % kPageBytes] = static_cast<uint8_t>(bits >> 8 * byte);
-    }
-    return true;
-  }
-
-  bool store(uint32_t region, llvm::ArrayRef<uint8_t> contents) {
-    for (uint64_t offset = 0; offset < contents.size(); offset += kPageBytes) {
-      const llvm::ArrayRef<uint8_t> piece = contents.drop_front(offset).take_front(kPageBytes);
-      if (llvm::all_of(piece, std::logical_not()))
-        continue;
-      Page *page = pageFor(pageKey(region, Plane::Data, offset));
-      if (page == nullptr)
-        return false;
-      llvm::copy(piece, page->bytes.begin());
-    }
-    return true;
+  bool store(uint32_t region, uint64_t offset, uint8_t value) {
+    Page *page = pageFor(pageKey(region, Plane::Data, offset));
+    if (page != nullptr)
+      page->bytes[offset % kPageBytes] = value;
+    return page != nullptr;
   }
 
   std::map<uint32_t, Page> bySlot;
@@ -96,8 +66,9 @@ private:
 
 class Executor {
 public:
-  Executor(Device &device, const Trial &trial, const KernelMap &map)
-      : device(device), trial(trial), replay(trial.replay), map(map) {}
+  Executor(Device &device, Contents &contents, MonitoredKernel &kernel, const Trial &trial,
+           const KernelMap &map)
+      : device(device), contents(contents), kernel(kernel), trial(trial), replay(trial.replay), map(map) {}
 
   llvm::Expected<Execution> execute() {
     describeLaunch();
@@ -187,10 +158,15 @@ private:
         region.dataOffset = block.place(info.bytes);
         region.shadowOffset = block.place(traceBytes);
       } else {
-        pagesWanted += llvm::divideCeil(traceBytes, kPageBytes) +
-                       (info.mayBeWritten || !contentsFileOf(index).empty()
-                            ? llvm::divideCeil(info.bytes, kPageBytes)
-                            : 2 * (info.defaults.size() + info.contents.size()));
+        const uint64_t mostPages = llvm::divideCeil(info.bytes, kPageBytes);
+        const bool hasFile = !contentsFileOf(trial, map, index).empty();
+        sheets.push_back({index, Plane::Data, info.bytes,
+                          info.mayBeWritten
+                              ? mostPages
+                              : std::min(mostPages, 2 * (info.defaults.size() + info.contents.size())),
+                          hasFile});
+        sheets.push_back(
+            {index, Plane::Shadow, traceBytes, llvm::divideCeil(traceBytes, kPageBytes), false});
       }
     }
     if (needs.order) {
@@ -205,29 +181,19 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::StringRef contentsFileOf(size_t region) const {
-    return trial.recorded && region < trial.recorded->size()
-               ? llvm::StringRef((*trial.recorded)[region].contents)
-               : "";
-  }
-
-  llvm::Error storeContents(uint32_t index, const RegionInfo &info, InitialPages &pages) const {
-    const llvm::StringRef file = contentsFileOf(index);
-    if (!file.empty()) {
-      auto contents = record::readContents(file, replay.buffers[index].bytes);
-      if (!contents)
-        return contents.takeError();
-      if (!pages.store(index, llvm::ArrayRef(*contents).take_front(info.bytes)))
-        return outOfMemory();
-    }
-    // Recorded contents stand for an initialiser, but not for the functions that it points to.
-    for (const Replay::Scalar &scalar : info.defaults)
-      if ((file.empty() || scalar.buffer) && !pages.store(index, scalar))
-        return outOfMemory();
-    for (const Replay::Scalar &scalar : info.contents)
-      if (!pages.store(index, scalar))
-        return outOfMemory();
-    return llvm::Error::success();
+  /// Lays the sheets out in one piece while they take no more than half the memory, the smallest
+  /// first. Returns the pages that the others may need.
+  uint64_t placeSheets(Packer &arena, uint64_t mostBytes) {
+    std::ranges::stable_sort(sheets, {}, [](const Sheet &sheet) {
+      return std::pair(!sheet.hasFile, sheet.bytes);
+    });
+    uint64_t pages = 0;
+    for (const Sheet &sheet : sheets)
+      if (sheet.hasFile || (sheet.pages != 0 && arena.size() + sheet.bytes <= mostBytes / 2))
+        regions[sheet.region].planes[static_cast<size_t>(sheet.plane)] = arena.place(sheet.bytes);
+      else
+        pages += sheet.pages;
+    return pages;
   }
 
   static llvm::Error outOfMemory() {
@@ -235,16 +201,18 @@ private:
   }
 
   llvm::Error allocate() {
-    llvm::Expected<Capacity> capacity = device.capacity(run.threadsPerBlock);
-    if (!capacity)
-      return capacity.takeError();
+    llvm::Expected<Capacity> capacity = device.capacity();
+    llvm::Expected<MonitoredKernel::Workers> possible =
+        capacity ? kernel.workers(run.threadsPerBlock) : capacity.takeError();
+    if (!possible)
+      return possible.takeError();
     // That an element is never written shows only once every block has run.
     run.workLimit = capacity->work * (replay.fault == Fault::Unwritten ? 8 : 1);
 
     const uint64_t workerBytes = run.blockBytes + uint64_t{run.frameBytes} * run.threadsPerBlock;
-    workers = std::min({uint64_t{map.spins ? capacity->mostTogether : capacity->workers},
+    workers = std::min({uint64_t{map.spins ? possible->mostTogether : possible->useful},
                         blocksInGrid, capacity->bytes / 4 / std::max<uint64_t>(workerBytes, 1)});
-    if (run.groupBlocks > capacity->mostTogether)
+    if (run.groupBlocks > possible->mostTogether)
       return llvm::createStringError(
           "the blocks that wait for each other cannot all run at once here");
     if (run.groupBlocks != 0)
@@ -261,30 +229,41 @@ private:
     const Address flags = arena.place(needs.order ? kFlagSlots * sizeof(Clock) : 0);
     run.wideView = arena.place(sizeof(View<Clock>));
     run.workerMemory = arena.place(workers * workerBytes);
+    const uint64_t pagesWanted = placeSheets(arena, capacity->bytes);
     if (workers == 0 || arena.size() + kMaxProbes * kPageBytes > capacity->bytes)
       return outOfMemory();
     // A table that is half empty finds its pages at once.
     run.pageCount = std::min(2 * pagesWanted + kMaxProbes,
-                             (capacity->bytes - arena.size()) / (kPageBytes + sizeof(uint64_t)));
+                             std::min(capacity->bytes - arena.size(), kMostSparseBytes) / (kPageBytes + sizeof(uint64_t)));
     run.pageKeys = arena.place(run.pageCount * sizeof(uint64_t));
     run.pages = llvm::alignTo(arena.size(), kPageBytes);
 
-    llvm::Expected<Address> base = device.allocate(run.pages + run.pageCount * kPageBytes);
-    if (!base)
-      return base.takeError();
+    if (llvm::Error error = device.allocate(run.pages + run.pageCount * kPageBytes).moveInto(memory))
+      return error;
     for (Address *address : {&runAddress, &run.regions, &run.sites, &run.records, &run.wideGates,
                              &run.wideView, &run.workerMemory, &run.pageKeys, &run.pages})
-      *address += *base;
-    run.flags = needs.order ? *base + flags : 0;
+      *address += memory.address;
+    run.flags = needs.order ? memory.address + flags : 0;
+    for (Region &region : regions)
+      for (Address &plane : region.planes)
+        plane += plane != 0 ? memory.address : 0;
     return llvm::Error::success();
   }
 
   llvm::Error upload() {
     InitialPages pages(run.pageCount);
-    for (const auto &[index, info] : llvm::enumerate(map.regions))
-      if (info.storage == Storage::Paged)
-        if (llvm::Error error = storeContents(index, info, pages))
+    bool fits = true;
+    for (const auto &[index, region] : llvm::enumerate(regions))
+      if (const Address whole = region.planes[static_cast<size_t>(Plane::Data)]) {
+        if (llvm::Error error = contents.fill(whole, trial, map, index))
           return error;
+      } else if (region.storage == Storage::Paged) {
+        forEachInitialByte(trial, map, index, [&](uint64_t offset, uint8_t value) {
+          fits = fits && pages.store(index, offset, value);
+        });
+      }
+    if (!fits)
+      return outOfMemory();
 
     struct Copy {
       Address to;
@@ -308,7 +287,7 @@ private:
   llvm::Error runBlocks(uint32_t begin, uint32_t end) {
     if (begin == end)
       return llvm::Error::success();
-    return device.run(runAddress, {begin, end, std::min(workers, end - begin)},
+    return kernel.run(runAddress, {begin, end, std::min(workers, end - begin)},
                       run.threadsPerBlock);
   }
 
@@ -344,8 +323,20 @@ private:
     return execution;
   }
 
+  /// A region of global memory, or its shadow.
+  struct Sheet {
+    size_t region;
+    Plane plane;
+    uint64_t bytes;
+    /// The most that it takes if it is sparse.
+    uint64_t pages;
+    bool hasFile;
+  };
+
   Run run{};
   Device &device;
+  Contents &contents;
+  MonitoredKernel &kernel;
   const Trial &trial;
   const Replay &replay;
   const KernelMap &map;
@@ -354,7 +345,8 @@ private:
   std::vector<Region> regions;
   std::vector<Site> sites;
   uint64_t blocksInGrid = 0;
-  uint64_t pagesWanted = 0;
+  std::vector<Sheet> sheets;
+  Allocation memory;
   uint32_t workers = 0;
 };
 
@@ -374,8 +366,19 @@ MonitorNeeds needsOf(const Trial &trial, const KernelMap &map) {
   return needs;
 }
 
-llvm::Expected<Execution> execute(Device &device, const Trial &trial, const KernelMap &map) {
-  return Executor(device, trial, map).execute();
+llvm::Expected<Execution> execute(Device &device, Contents &contents, MonitoredKernel &kernel,
+                                  const Trial &trial, const KernelMap &map) {
+  return Executor(device, contents, kernel, trial, map).execute();
+}
+
+Execution cleanExecution(const Replay &replay, const KernelMap &map) {
+  Execution execution;
+  execution.records.resize(map.sites.size() * kEventCount);
+  execution.sites.resize(map.sites.size());
+  execution.regions.resize(map.regions.size());
+  execution.blocksFinished = execution.blocksInGrid =
+      replay.grid[0] * replay.grid[1] * replay.grid[2];
+  return execution;
 }
 
 } // namespace indexlint::runtime

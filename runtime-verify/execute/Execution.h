@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime-verify/Verification.h"
-#include "runtime-verify/execute/Device.h"
+#include "runtime-verify/execute/Contents.h"
 #include "runtime-verify/instrument/Instrument.h"
 #include "runtime-verify/monitor/Layout.h"
 
@@ -33,8 +33,12 @@ bool followsWrap(const Trial &trial);
 
 MonitorNeeds needsOf(const Trial &trial, const KernelMap &map);
 
-/// Runs the kernel that the device holds: the witness's blocks first, then as many of the others
-/// as the device's capacity allows. The launch must be legal.
-llvm::Expected<Execution> execute(Device &device, const Trial &trial, const KernelMap &map);
+/// Runs the witness's blocks first, then as many of the others as the device's capacity allows.
+/// The launch must be legal.
+llvm::Expected<Execution> execute(Device &device, Contents &contents, MonitoredKernel &kernel,
+                                  const Trial &trial, const KernelMap &map);
+
+/// What the monitor would have seen of a launch that has passed the screen.
+Execution cleanExecution(const Replay &replay, const KernelMap &map);
 
 } // namespace indexlint::runtime

@@ -1,36 +1,30 @@
 #include "runtime-verify/execute/Ptx.h"
 
+#include "runtime-verify/execute/Linking.h"
 #include "runtime-verify/instrument/Passes.h"
 
-#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Linker/Linker.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-
-// From MonitorBitcode.s.
-extern "C" const char monitorBitcodeBegin[], monitorBitcodeEnd[];
 
 namespace indexlint::runtime {
 namespace {
 
 /// The driver compiles PTX for any later device.
 constexpr unsigned kNewestTarget = 90;
+constexpr const char *kMonitorKernelName = "monitorKernel";
+constexpr const char *kScreenKernelName = "screenKernel";
+constexpr const char *kProbeKernelName = "probe";
 
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(const llvm::Triple &triple,
                                                                    unsigned capability) {
-  LLVMInitializeNVPTXTargetInfo();
-  LLVMInitializeNVPTXTarget();
-  LLVMInitializeNVPTXTargetMC();
-  LLVMInitializeNVPTXAsmPrinter();
   std::string problem;
   const llvm::Target *target = llvm::TargetRegistry::lookupTarget(triple, problem);
   if (target == nullptr)
@@ -39,28 +33,6 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(const llvm::T
   return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
       triple, "sm_" + std::to_string(std::min(capability, kNewestTarget)), "+ptx80", {},
       std::nullopt, std::nullopt, llvm::CodeGenOptLevel::Less));
-}
-
-llvm::Error linkIn(llvm::Module &module, llvm::MemoryBufferRef bitcode, unsigned flags) {
-  auto library = llvm::getLazyBitcodeModule(bitcode, module.getContext());
-  if (!library)
-    return library.takeError();
-  (*library)->setTargetTriple(module.getTargetTriple());
-  (*library)->setDataLayout(module.getDataLayout());
-  if (llvm::Linker::linkModules(module, std::move(*library), flags))
-    return llvm::createStringError("cannot link " + bitcode.getBufferIdentifier());
-  return llvm::Error::success();
-}
-
-llvm::Error linkLibdevice(llvm::Module &module, llvm::StringRef path) {
-  if (llvm::none_of(module, [](const llvm::Function &function) {
-        return function.getName().starts_with("__nv_");
-      }))
-    return llvm::Error::success();
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file)
-    return llvm::createFileError(path, file.getError());
-  return linkIn(module, **file, llvm::Linker::LinkOnlyNeeded);
 }
 
 void removeCallsOf(llvm::Function &function) {
@@ -85,53 +57,73 @@ void removeUnused(llvm::Module &module, MonitorNeeds needs) {
       }
 }
 
-void fitToDevice(llvm::Function &function) {
-  function.removeFnAttr("target-cpu");
-  function.removeFnAttr("target-features");
-  // The limit on registers follows from this, and any block size must fit.
-  if (function.getName() == kMonitorKernelName)
-    function.addFnAttr("nvvm.maxntid", std::to_string(1U << monitor::kRankBits));
-  else if (!function.isDeclaration())
-    function.setLinkage(llvm::GlobalValue::InternalLinkage);
+/// Returns the name that the kernel has from now on.
+std::string fitToDevice(llvm::Module &module, llvm::StringRef kernelName, std::string newName) {
+  exposeOnly(module, kernelName);
   // The default scope includes the host, and is far slower.
-  const llvm::SyncScope::ID device = function.getContext().getOrInsertSyncScopeID("device");
-  for (llvm::Instruction &instruction : llvm::instructions(function))
-    if (instruction.isAtomic())
-      llvm::setAtomicSyncScopeID(&instruction, device);
+  const llvm::SyncScope::ID device = module.getContext().getOrInsertSyncScopeID("device");
+  for (llvm::Function &function : module)
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      if (instruction.isAtomic())
+        llvm::setAtomicSyncScopeID(&instruction, device);
+  llvm::Function &kernel = *module.getFunction(kernelName);
+  // The limit on registers follows from this, and any block size must fit.
+  kernel.addFnAttr("nvvm.maxntid", std::to_string(1U << monitor::kRankBits));
+  std::ranges::replace_if(newName, std::not_fn(llvm::isAlnum), '_');
+  kernel.setName(newName);
+  return kernel.getName().str();
 }
 
-llvm::Expected<std::string> ptxOf(llvm::Module &module, llvm::TargetMachine &machine) {
+llvm::Expected<Ptx> ptxOf(llvm::Module &module, llvm::TargetMachine &machine, std::string kernelName) {
   llvm::SmallString<0> text;
   llvm::raw_svector_ostream stream(text);
   llvm::legacy::PassManager passes;
   if (machine.addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile))
     return llvm::createStringError("LLVM cannot emit PTX");
   passes.run(module);
-  return text.str().str();
+  return Ptx{text.str().str(), std::move(kernelName)};
 }
 
 } // namespace
 
-llvm::Expected<std::string> emitPtx(llvm::Module &module, MonitorNeeds needs,
-                                    llvm::StringRef libdevice, unsigned capability) {
+llvm::Expected<Ptx> ptxWithMonitor(const Source &source, MonitorNeeds needs, unsigned capability) {
+  llvm::Module &module = *source.code.module;
   auto machine = createMachine(module.getTargetTriple(), capability);
   if (!machine)
     return machine.takeError();
   module.setDataLayout((*machine)->createDataLayout());
   optimise(*module.getFunction(kBodyName), **machine);
-  const llvm::StringRef monitor(monitorBitcodeBegin, monitorBitcodeEnd - monitorBitcodeBegin);
-  if (llvm::Error error = linkIn(module, {monitor, "the monitor"}, llvm::Linker::None))
+  if (llvm::Error error = link(module, Library::GpuMonitor))
     return error;
-  if (llvm::Error error = linkLibdevice(module, libdevice))
+  if (llvm::Error error = linkLibdevice(module, source.libdevice))
     return error;
   removeUnused(module, needs);
-  llvm::for_each(module, fitToDevice);
-
-  return ptxOf(module, **machine);
+  return ptxOf(module, **machine,
+               fitToDevice(module, kMonitorKernelName, source.name + "_monitored"));
 }
 
-llvm::Expected<std::string> emitOriginalPtx(const llvm::Function &kernel, llvm::StringRef libdevice,
-                                            unsigned capability) {
+llvm::Expected<Ptx> ptxWithScreen(const Source &source, unsigned capability) {
+  llvm::Module &module = *source.code.module;
+  auto machine = createMachine(module.getTargetTriple(), capability);
+  if (!machine)
+    return machine.takeError();
+  module.setDataLayout((*machine)->createDataLayout());
+  if (llvm::Error error = link(module, Library::GpuScreen))
+    return error;
+  if (llvm::Error error = linkLibdevice(module, source.libdevice))
+    return error;
+  std::string name = fitToDevice(module, kScreenKernelName, source.name + "_screened");
+  llvm::GlobalVariable &launch = *module.getNamedGlobal(kScreenLaunchName);
+  launch.setInitializer(llvm::Constant::getNullValue(launch.getValueType()));
+  launch.setExternallyInitialized(true);
+  launch.setConstant(true);
+  module.getNamedGlobal("screenShared")->setAlignment(llvm::Align(monitor::kMaxDirectBytes));
+  specialise(module, **machine);
+  return ptxOf(module, **machine, std::move(name));
+}
+
+llvm::Expected<Ptx> originalPtx(const llvm::Function &kernel, llvm::StringRef libdevice,
+                                unsigned capability) {
   const std::unique_ptr<llvm::Module> module = llvm::CloneModule(*kernel.getParent());
   llvm::StripDebugInfo(*module);
   auto machine = createMachine(module->getTargetTriple(), capability);
@@ -141,17 +133,9 @@ llvm::Expected<std::string> emitOriginalPtx(const llvm::Function &kernel, llvm::
   if (llvm::Error error =
           libdevice.empty() ? llvm::Error::success() : linkLibdevice(*module, libdevice))
     return error;
-  for (llvm::Function &function : *module) {
+  for (llvm::Function &function : *module)
     function.removeFnAttr(llvm::Attribute::NoInline);
-    function.removeFnAttr("target-cpu");
-    function.removeFnAttr("target-features");
-    if (function.isDeclaration())
-      continue;
-    function.setComdat(nullptr);
-    function.setLinkage(function.getName() == kProbeKernelName
-                            ? llvm::GlobalValue::ExternalLinkage
-                            : llvm::GlobalValue::InternalLinkage);
-  }
+  exposeOnly(*module, kProbeKernelName);
   optimiseFully(*module, **machine);
   // An instruction that this target lacks would end the process.
   if (llvm::any_of(*module, [](const llvm::Function &function) {
@@ -159,10 +143,10 @@ llvm::Expected<std::string> emitOriginalPtx(const llvm::Function &kernel, llvm::
                function.getName().contains("cp.async");
       }))
     return llvm::createStringError("it needs another target");
-  return ptxOf(*module, **machine);
+  return ptxOf(*module, **machine, kProbeKernelName);
 }
 
-std::string probePtx(const KernelDemands &demands) {
+Ptx probePtx(const KernelDemands &demands) {
   std::string text = llvm::formatv(".version 8.0\n.target sm_{0}\n.address_size 64\n"
                                    ".visible .entry {1}()\n",
                                    demands.cluster ? 90 : 70, kProbeKernelName);
@@ -175,7 +159,7 @@ std::string probePtx(const KernelDemands &demands) {
   if (demands.staticSharedBytes != 0)
     text += llvm::formatv(".shared .b8 fixed[{0}];\nst.volatile.shared.u8 [fixed], 0;\n",
                           demands.staticSharedBytes);
-  return text + "ret;\n}\n";
+  return {text + "ret;\n}\n", kProbeKernelName};
 }
 
 } // namespace indexlint::runtime

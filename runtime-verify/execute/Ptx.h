@@ -9,19 +9,24 @@
 
 namespace indexlint::runtime {
 
-inline constexpr const char *kMonitorKernelName = "monitorKernel";
-inline constexpr const char *kProbeKernelName = "probe";
+/// The `screen::Launch` in the constant memory of a screened kernel's module.
+inline constexpr const char *kScreenLaunchName = "screenLaunch";
 
-/// Links an instrumented module with the monitor and, unless its path is empty, libdevice.
-/// `capability` is the device's, such as 90.
-llvm::Expected<std::string> emitPtx(llvm::Module &module, MonitorNeeds needs,
-                                    llvm::StringRef libdevice, unsigned capability);
+struct Ptx {
+  std::string text;
+  std::string kernelName;
+};
 
-/// The kernel itself, optimised and with no checks, under the probe's name.
-llvm::Expected<std::string> emitOriginalPtx(const llvm::Function &kernel, llvm::StringRef libdevice,
-                                            unsigned capability);
+// `capability` is the device's, such as 90.
+
+llvm::Expected<Ptx> ptxWithMonitor(const Source &source, MonitorNeeds needs, unsigned capability);
+llvm::Expected<Ptx> ptxWithScreen(const Source &source, unsigned capability);
+
+/// The kernel itself, optimised and with no checks.
+llvm::Expected<Ptx> originalPtx(const llvm::Function &kernel, llvm::StringRef libdevice,
+                                unsigned capability);
 
 /// A kernel that makes the same demands of a launch as another, and does nothing.
-std::string probePtx(const KernelDemands &demands);
+Ptx probePtx(const KernelDemands &demands);
 
 } // namespace indexlint::runtime

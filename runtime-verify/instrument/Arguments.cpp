@@ -1,4 +1,4 @@
-// Builds the kernel's arguments from the replay, as constants in the code.
+// Builds the kernel's arguments from the replay.
 
 #include "runtime-verify/instrument/Coverage.h"
 #include "runtime-verify/instrument/Steps.h"
@@ -36,11 +36,12 @@ public:
   }
 
   void store(const Replay::Scalar &scalar, llvm::ArrayRef<llvm::GlobalVariable *> buffers) {
+    llvm::Value *bits = body.bind(builder, scalar.bits);
     storeAt(scalar.offset,
             scalar.buffer ? builder.CreatePtrAdd(builder.CreateAddrSpaceCast(
                                                      buffers[*scalar.buffer], builder.getPtrTy()),
-                                                 builder.getInt64(scalar.bits))
-                          : builder.CreateTrunc(builder.getInt64(scalar.bits),
+                                                 bits)
+                          : builder.CreateTrunc(bits,
                                                 builder.getIntNTy(scalar.bytes * 8)));
   }
 

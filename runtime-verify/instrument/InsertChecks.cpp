@@ -14,9 +14,6 @@ namespace {
 
 using monitor::Action;
 
-/// The operand of a monitor call that holds its site.
-constexpr unsigned kSiteOperand = 1;
-
 Action actionOf(const llvm::CallInst &monitorCall) {
   const llvm::StringRef name = monitorCall.getCalledOperand()->getName();
   if (name == "monitorHalt")
@@ -59,7 +56,9 @@ public:
         if (const std::optional<MemoryAccess> access = MemoryAccess::of(instruction))
           addAccess(instruction, *access);
         else if (ThreadBody::isMonitorCall(instruction))
-          add(instruction, actionOf(llvm::cast<llvm::CallInst>(instruction)));
+          addCall(llvm::cast<llvm::CallInst>(instruction));
+        else if (instruction.isTerminator() && instruction.getNumSuccessors() > 1)
+          noteSteering(*instruction.getOperand(0));
         else if (llvm::isa<llvm::ICmpInst>(instruction) ||
                  instruction.getOpcode() == llvm::Instruction::Sub)
           noteComparison(instruction);
@@ -103,6 +102,21 @@ private:
     return info;
   }
 
+  void noteSteering(llvm::Value &value) {
+    const Origin origin = provenance.originOf(value);
+    for (const unsigned index : origin.sources.set_bits())
+      regions.infos[index].steers = true;
+  }
+
+  void addCall(llvm::CallInst &call) {
+    // What a shuffle or a reduction passes on goes into its result.
+    constexpr unsigned kValueOperand = kSiteOperand + 3;
+    const Action action = add(call, actionOf(call)).site.action;
+    for (const llvm::Use &argument : call.args())
+      if (action != Action::Warp || argument.getOperandNo() != kValueOperand)
+        noteSteering(*argument);
+  }
+
   void addAccess(llvm::Instruction &instruction, const MemoryAccess &access) {
     SiteInfo &info = add(instruction, access.action);
     info.site.bytes = access.bytes;
@@ -134,6 +148,8 @@ private:
 
     const Origin address = provenance.originOf(*access.pointer->get());
     info.dependsOnInvented |= address.isInvented;
+    info.regions = address.regions;
+    noteSteering(*access.pointer->get());
     const uint64_t unit = llvm::commonAlignment(access.alignment, access.bytes).value();
     for (const unsigned index : address.regions.set_bits()) {
       RegionInfo &region = regions.infos[index];

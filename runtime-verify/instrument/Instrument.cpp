@@ -59,9 +59,9 @@ llvm::SmallPtrSet<const llvm::Constant *, 32> reachableConstants(const llvm::Fun
 } // namespace
 
 llvm::Expected<KernelMap> instrument(CompiledKernel &kernel, const Replay &replay,
-                                     Abilities abilities) {
+                                     Abilities abilities, Binding binding) {
   llvm::Module &module = *kernel.code.module;
-  const ThreadBody body(module, replay);
+  const ThreadBody body(module, replay, binding);
   const std::vector<llvm::GlobalVariable *> buffers = declareBuffers(module, replay);
   if (llvm::Error error = callKernel(body, *kernel.function, replay, buffers))
     return error;
@@ -78,6 +78,7 @@ llvm::Expected<KernelMap> instrument(CompiledKernel &kernel, const Replay &repla
   if (!map)
     return map;
   map->wideScope = wideScope;
+  map->inputs = body.inputs();
   kernel.function = nullptr;
   removeAllButBody(body);
 

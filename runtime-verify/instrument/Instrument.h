@@ -13,7 +13,7 @@ namespace indexlint::runtime {
 /// Rewrites the kernel's module into the body of one thread of the replay's launch, in which all
 /// memory is reached through the monitor.
 llvm::Expected<KernelMap> instrument(CompiledKernel &kernel, const Replay &replay,
-                                     Abilities abilities);
+                                     Abilities abilities, Binding binding);
 
 /// What the kernel's declaration and variables demand of a launch.
 struct KernelDemands {

@@ -4,6 +4,7 @@
 #include "runtime-verify/monitor/Layout.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SmallBitVector.h"
 
 #include <cstdint>
 #include <string>
@@ -16,6 +17,10 @@ inline constexpr const char *kBodyName = "instrumentedThread";
 
 /// What a back end can compute itself. The result of any other pure operation is invented.
 enum class Abilities : uint8_t { HostMaths, Ptx, PtxAndLibdevice };
+
+/// The monitor runs code that has the launch's sizes and arguments in it. The screen's reads them,
+/// and so serves every launch of its kernel.
+enum class Binding : uint8_t { Constants, Inputs };
 
 /// A buffer, a variable or a local array. The replay's buffers come first, in their order.
 struct RegionInfo {
@@ -33,6 +38,8 @@ struct RegionInfo {
   bool mayBeRead = false;
   /// Whether a pointer into it is compared with one into another region, or subtracted from it.
   bool isCompared = false;
+  /// Whether an address, a branch or a synchronisation may depend on what it holds.
+  bool steers = false;
   bool startsUnset = false;
   /// Where or whether it is written depends on invented values.
   bool hasInventedWriters = false;
@@ -40,6 +47,8 @@ struct RegionInfo {
 
 struct SiteInfo {
   monitor::Site site{};
+  /// Those that it may touch.
+  llvm::SmallBitVector regions;
   /// Where it is, and then the calls that lead there. Files are canonical.
   std::vector<Place> places;
   /// Its address, or whether it is reached, depends on invented values.
@@ -67,6 +76,8 @@ struct KernelMap {
   /// Whether it has fences or gates; and a loop that may wait for another block.
   bool ordersByHand = false;
   bool spins = false;
+  /// The values of this launch, for code that reads them.
+  std::vector<uint64_t> inputs = {};
 };
 
 } // namespace indexlint::runtime

@@ -1,8 +1,12 @@
 #include "runtime-verify/instrument/Passes.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
+#include "llvm/Transforms/Scalar/LICM.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
@@ -39,6 +43,25 @@ void optimiseFully(llvm::Module &module, llvm::TargetMachine &machine) {
   Analyses analyses(&machine);
   analyses.builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O3)
       .run(module, analyses.modules);
+}
+
+void specialise(llvm::Module &module, llvm::TargetMachine &machine) {
+  for (llvm::Function &function : module)
+    if (!function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::NoInline))
+      function.addFnAttr(llvm::Attribute::AlwaysInline);
+  Analyses analyses(&machine);
+  llvm::ModulePassManager manager;
+  manager.addPass(llvm::AlwaysInlinerPass(/*InsertLifetime=*/false));
+  manager.addPass(llvm::GlobalDCEPass());
+  manager.run(module, analyses.modules);
+  for (llvm::Function &function : module)
+    if (!function.isDeclaration() && !function.hasLocalLinkage())
+      runPasses(function, &machine, llvm::SROAPass(llvm::SROAOptions::ModifyCFG),
+                llvm::EarlyCSEPass(), llvm::SimplifyCFGPass(), llvm::InstCombinePass(),
+                llvm::SimplifyCFGPass(),
+                llvm::createFunctionToLoopPassAdaptor(llvm::LICMPass(llvm::LICMOptions()),
+                                                      /*UseMemorySSA=*/true),
+                llvm::EarlyCSEPass());
 }
 
 void splitLocals(llvm::Function &function) {

@@ -7,9 +7,10 @@
 namespace indexlint::runtime {
 
 bool Origin::include(const Origin &other) {
-  const bool isNew = other.regions.test(regions) || (other.isInvented && !isInvented) ||
+  const bool isNew = other.regions.test(regions) || other.sources.test(sources) || (other.isInvented && !isInvented) ||
                      (other.isPolled && !isPolled);
   regions |= other.regions;
+  sources |= other.sources;
   isInvented |= other.isInvented;
   isPolled |= other.isPolled;
   return isNew;
@@ -31,6 +32,8 @@ Provenance::Provenance(llvm::Function &function, const Regions &regions)
   for (const RegionInfo &info : regions.infos) {
     knownStart.emplace_back(info.contents);
     llvm::SmallBitVector &targets = held.emplace_back().regions;
+    held.back().sources.resize(held.size());
+    held.back().sources.set(held.size() - 1);
     targets.resize(regions.infos.size());
     for (const auto &scalar : llvm::concat<const Replay::Scalar>(info.defaults, info.contents))
       if (scalar.buffer)
@@ -89,10 +92,12 @@ bool Provenance::updateAccess(llvm::Instruction &instruction, const MemoryAccess
   const Origin operands = originOfOperands(instruction);
   Origin read;
   read.isInvented = operands.isInvented;
+  read.sources = operands.sources;
   read.isPolled = instruction.isAtomic() || instruction.isVolatile();
   Origin written;
   if (access.stored != nullptr)
     written = originOf(*access.stored);
+  written.sources = operands.sources;
   written.isInvented = operands.isInvented || isReachedByInvention(*instruction.getParent());
 
   bool hasChanged = false;

@@ -14,6 +14,8 @@ namespace indexlint::runtime {
 struct Origin {
   /// The regions that it may point into.
   llvm::SmallBitVector regions;
+  /// Those whose contents it may depend on.
+  llvm::SmallBitVector sources;
   bool isInvented = false;
   /// An atomic or volatile read.
   bool isPolled = false;

@@ -1,7 +1,6 @@
 #include "runtime-verify/instrument/ThreadBody.h"
 
-#include "runtime-verify/instrument/KernelMap.h"
-#include "runtime-verify/monitor/Monitor.h"
+#include "runtime-verify/screen/Plan.h"
 
 #include "llvm/IR/Module.h"
 
@@ -11,13 +10,16 @@ namespace {
 constexpr llvm::StringLiteral kMonitorAttribute = "monitor";
 constexpr llvm::StringLiteral kHaltAttribute = "halt-cause";
 constexpr llvm::StringLiteral kInventionName = "invented.value";
+constexpr llvm::StringLiteral kInputName = "screenInput";
 
 enum Parameter : uint8_t { Thread, Rank, BlockX };
 
 } // namespace
 
-ThreadBody::ThreadBody(llvm::Module &module, const Replay &replay)
-    : grid(replay.grid), block(replay.block) {
+ThreadBody::ThreadBody(llvm::Module &module, const Replay &replay, Binding binding)
+    : binding(binding), inputValues(screen::kArgumentInput), block(replay.block) {
+  llvm::copy(block, &inputValues[screen::kBlockInput]);
+  llvm::copy(replay.grid, &inputValues[screen::kGridInput]);
   llvm::IRBuilder<> builder(module.getContext());
   llvm::Type *word = builder.getInt32Ty();
   auto *type = llvm::FunctionType::get(builder.getVoidTy(),
@@ -70,6 +72,24 @@ bool ThreadBody::isInvention(const llvm::Value &value) {
   return call != nullptr && call->getCalledOperand()->getName() == kInventionName;
 }
 
+llvm::Value *ThreadBody::readInput(llvm::IRBuilderBase &builder, size_t index) const {
+  if (binding == Binding::Constants)
+    return builder.getInt64(inputValues[index]);
+  return builder.CreateCall(module().getOrInsertFunction(kInputName, builder.getInt64Ty(),
+                                                         builder.getPtrTy(), builder.getInt32Ty()),
+                            {body->getArg(Thread), builder.getInt32(index)});
+}
+
+llvm::Value *ThreadBody::bind(llvm::IRBuilderBase &builder, uint64_t bits) const {
+  inputValues.push_back(bits);
+  return readInput(builder, inputValues.size() - 1);
+}
+
+bool ThreadBody::isInput(const llvm::Value &value) {
+  const auto *call = llvm::dyn_cast<llvm::CallInst>(&value);
+  return call != nullptr && call->getCalledOperand()->getName() == kInputName;
+}
+
 llvm::Value *ThreadBody::readRegister(llvm::IRBuilderBase &builder, llvm::StringRef name) const {
   const auto constant = [&](int64_t value) {
     return builder.getInt32(static_cast<uint32_t>(value));
@@ -77,14 +97,19 @@ llvm::Value *ThreadBody::readRegister(llvm::IRBuilderBase &builder, llvm::String
   llvm::Value *rank = body->getArg(Rank);
   const auto [stem, suffix] = name.split('.');
   if (const size_t axis = llvm::StringRef("xyz").find(suffix); suffix.size() == 1 && axis < 3) {
+    const auto input = [&](uint32_t first) {
+      return builder.CreateTrunc(readInput(builder, first + axis), builder.getInt32Ty());
+    };
     if (stem == "ntid")
-      return constant(block[axis]);
+      return input(screen::kBlockInput);
     if (stem == "nctaid")
-      return constant(grid[axis]);
+      return input(screen::kGridInput);
     if (stem == "ctaid")
       return body->getArg(BlockX + axis);
     if (stem != "tid")
       return nullptr;
+    if (binding == Binding::Inputs)
+      return input(0);
     const Triple strides{1, block[0], block[0] * block[1]};
     return builder.CreateURem(builder.CreateUDiv(rank, constant(strides[axis])),
                               constant(block[axis]));

@@ -12,6 +12,10 @@ namespace indexlint::monitor {
 /// An address on the device that runs the kernel.
 using Address = uint64_t;
 
+template <typename T> T *pointerTo(Address address) { return reinterpret_cast<T *>(address); }
+
+inline constexpr uint32_t kLanes = 32;
+
 // The kernel sees only stand-in addresses. Each region lies alone in the middle of 2^48 bytes, so
 // that an overrun never looks like an access to a neighbour.
 inline constexpr unsigned kRegionShift = 48;
@@ -59,10 +63,10 @@ struct Clock {
 };
 
 /// One for the block's barrier, and one for each warp's.
-inline constexpr uint32_t kViewsOfBlock = 1 + (1U << kRankBits) / 32;
+inline constexpr uint32_t kViewsOfBlock = 1 + (1U << kRankBits) / kLanes;
 
-// Global memory and its shadow are sparse: a page exists once it is written. Pages live in a hash
-// table with linear probing, whose slot number is the page's number.
+// Global memory and shadow that are too large to lie in one piece are sparse: a page exists once it
+// is written. Pages live in a hash table with linear probing, whose slot is the page's number.
 inline constexpr unsigned kPageShift = 12;
 inline constexpr uint64_t kPageBytes = uint64_t{1} << kPageShift;
 inline constexpr uint32_t kMaxProbes = 128;
@@ -84,6 +88,8 @@ enum class Storage : uint8_t { Paged, PerBlock, PerThread };
 
 struct Region {
   uint64_t bytes;
+  /// For global memory, by `Plane`: where it lies in one piece, or 0 if it is sparse.
+  Address planes[2];
   /// Within the block's memory or the thread's frame.
   uint32_t dataOffset;
   /// Within the block's memory.

@@ -65,6 +65,9 @@ uint8_t *locate(Thread &thread, uint64_t standIn, bool isWrite) {
 
 uint8_t *pagedByte(Thread &thread, uint32_t region, Plane plane, uint64_t offset, bool mayCreate) {
   const Run &run = *thread.run;
+  if (const Address whole =
+          pointerTo<const Region>(run.regions)[region].planes[static_cast<uint8_t>(plane)])
+    return pointerTo<uint8_t>(whole) + offset;
   auto *keys = pointerTo<uint64_t>(run.pageKeys);
   const uint64_t key = pageKey(region, plane, offset);
   uint32_t slot = firstSlot(key, run.pageCount);

@@ -8,7 +8,6 @@
 
 namespace indexlint::monitor {
 
-inline constexpr uint32_t kLanes = 32;
 inline constexpr uint32_t kNamedBarriers = 16;
 
 struct Warp {
@@ -123,7 +122,5 @@ extern "C" void signalFlag(Thread &thread, uint64_t flag, Strength strength);
 extern "C" void meetViews(Thread &thread, Scope scope, bool hasMet);
 /// Lets the barriers of the other threads open without this one.
 extern "C" void leaveBlock(Thread &thread);
-
-template <typename T> T *pointerTo(Address address) { return reinterpret_cast<T *>(address); }
 
 } // namespace indexlint::monitor

@@ -1,5 +1,6 @@
 // Barriers and warp operations. As in hardware, they do not wait for threads that have ended.
 
+#include "runtime-verify/monitor/Lanes.h"
 #include "runtime-verify/monitor/Wait.h"
 
 namespace indexlint::monitor {
@@ -111,51 +112,6 @@ uint32_t exchangeValues(Thread &thread, uint32_t site, uint32_t mask, uint64_t v
   return result;
 }
 
-uint32_t sourceLane(uint32_t lane, Shuffle mode, uint32_t operand, uint32_t bounds) {
-  operand %= kLanes;
-  const uint32_t segment = (bounds >> 8) % kLanes;
-  const uint32_t limit = (lane & segment) | (bounds % kLanes & ~segment);
-  uint32_t source = 0;
-  switch (mode) {
-  case Shuffle::Up:
-    return lane >= limit + operand ? lane - operand : lane;
-  case Shuffle::Down:
-    source = lane + operand;
-    break;
-  case Shuffle::Butterfly:
-    source = lane ^ operand;
-    break;
-  case Shuffle::Index:
-    source = (lane & segment) | (operand & ~segment);
-    break;
-  }
-  return source <= limit ? source : lane;
-}
-
-uint32_t combineTwo(Combination mode, uint32_t left, uint32_t right) {
-  const bool isSignedLess = static_cast<int32_t>(left) < static_cast<int32_t>(right);
-  switch (mode) {
-  case Combination::And:
-    return left & right;
-  case Combination::Or:
-  case Combination::Match:
-    return left | right;
-  case Combination::Xor:
-    return left ^ right;
-  case Combination::Add:
-    return left + right;
-  case Combination::Min:
-    return isSignedLess ? left : right;
-  case Combination::Max:
-    return isSignedLess ? right : left;
-  case Combination::UnsignedMin:
-    return left < right ? left : right;
-  case Combination::UnsignedMax:
-    return left < right ? right : left;
-  }
-  __builtin_unreachable();
-}
-
 } // namespace
 
 void leaveBlock(Thread &thread) {
@@ -227,18 +183,9 @@ uint32_t monitorShuffle(Thread *thread, uint32_t site, uint32_t mask, uint32_t m
 
 uint32_t monitorCombine(Thread *thread, uint32_t site, uint32_t mask, uint32_t mode,
                         uint64_t value) {
-  const auto combination = static_cast<Combination>(mode);
   return exchangeValues(*thread, site, mask, value, [&](const Warp &warp, uint32_t lanes) {
-    const auto termOf = [&](uint32_t remaining) {
-      const int lane = __builtin_ctz(remaining);
-      const uint64_t offered = load(warp.values[lane]);
-      return combination == Combination::Match ? uint32_t{offered == value} << lane
-                                               : static_cast<uint32_t>(offered);
-    };
-    uint32_t result = termOf(lanes);
-    while ((lanes &= lanes - 1) != 0)
-      result = combineTwo(combination, result, termOf(lanes));
-    return result;
+    return combineLanes(static_cast<Combination>(mode), lanes, value,
+                        [&](int lane) { return load(warp.values[lane]); });
   });
 }
 

@@ -104,7 +104,7 @@ void monitorHalt(Thread *thread, uint32_t site) { stopRun(*thread, Stop::Halt, s
 
 void record(Run &run, Event event, uint64_t standIn, Actor actor, Actor other) {
   Record &entry = pointerTo<Record>(run.records)[recordIndex(actor.site, event)];
-  add(entry.count, uint64_t{1});
+  countUp(entry.count);
   const uint64_t precedence = ~(actor.block << kRankBits | actor.rank);
   while (precedence > load(entry.precedence)) {
     if (compareExchange(entry.lock, 0U, 1U) != 0) {

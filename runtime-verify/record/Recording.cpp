@@ -5,7 +5,6 @@
 #include "runtime-verify/record/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Compression.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -215,16 +214,6 @@ private:
   llvm::StringMap<size_t> positions;
 };
 
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readAtMost(const std::string &file,
-                                                               uint64_t most) {
-  if (uint64_t size = 0; !llvm::sys::fs::file_size(file, size) && size > most)
-    return llvm::createStringError("'" + file + "' is larger than " + llvm::Twine(most >> 20) +
-                                   " MiB");
-  if (!llvm::sys::fs::is_regular_file(file))
-    return llvm::createStringError("it has no file '" + file + "'");
-  return llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(file));
-}
-
 llvm::Error addSeal(llvm::StringRef folder, Recording &recording) {
   const std::string file = support::joinPath(folder, kSealName);
   if (!llvm::sys::fs::exists(file))
@@ -273,16 +262,14 @@ llvm::Expected<Recording> readRecording(llvm::StringRef folder) {
   return recording;
 }
 
-llvm::Expected<llvm::SmallVector<uint8_t, 0>> readContents(llvm::StringRef file, uint64_t bytes) {
-  auto packed = readAtMost(file.str(), 2 * kLargestContents);
-  if (!packed)
-    return packed.takeError();
-  llvm::SmallVector<uint8_t, 0> contents;
-  const bool isUnpacked = !llvm::errorToBool(llvm::compression::zstd::decompress(
-      llvm::arrayRefFromStringRef((*packed)->getBuffer()), contents, bytes));
-  if (!isUnpacked || contents.size() != bytes || !file.ends_with(nameOfContents(contents)))
-    return llvm::createStringError("'" + file + "' is damaged");
-  return contents;
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readAtMost(const std::string &file,
+                                                               uint64_t most) {
+  if (uint64_t size = 0; !llvm::sys::fs::file_size(file, size) && size > most)
+    return llvm::createStringError("'" + file + "' is larger than " + llvm::Twine(most >> 20) +
+                                   " MiB");
+  if (!llvm::sys::fs::is_regular_file(file))
+    return llvm::createStringError("it has no file '" + file + "'");
+  return llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(file));
 }
 
 } // namespace indexlint::record

@@ -3,9 +3,9 @@
 #include "checks/model/result/Replay.h"
 #include "runtime-verify/record/Seal.h"
 
-#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <map>
 #include <set>
@@ -54,6 +54,8 @@ llvm::Expected<Recording> parseJournal(llvm::StringRef text, llvm::StringRef fol
 /// Fails, naming the folder, if it is no recording, is damaged, or is of a later version.
 llvm::Expected<Recording> readRecording(llvm::StringRef folder);
 
-llvm::Expected<llvm::SmallVector<uint8_t, 0>> readContents(llvm::StringRef file, uint64_t bytes);
+/// One of a recording's files, unless it is larger than it can be.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readAtMost(const std::string &file,
+                                                               uint64_t most);
 
 } // namespace indexlint::record

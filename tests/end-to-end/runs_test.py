@@ -19,6 +19,13 @@ class Runs(ScratchTest):
                         self.assertEqual(finding["verification"]["verdict"], "confirmed")
         self.assertGreaterEqual(len(rules), 9)
 
+    def test_a_kernel_behind_a_build_switch_is_run_as_it_was_read(self):
+        kernel = "__global__ void fill(int *out) { out[threadIdx.x] = 1; }"
+        host = "int main() { int *out; cudaMalloc(&out, 16); fill<<<1, 8>>>(out); }"
+        self.write("a.cu", f"#ifdef USE_CUDA\n{kernel}\n{host}\n#endif\n")
+        (finding,) = self.findings("--verify=cpu", "a.cu")
+        self.assertEqual(finding["verification"]["verdict"], "confirmed")
+
     def test_a_missing_fence_is_confirmed_and_named(self):
         findings = self.findings("--verify=cpu", str(CASES.parent / "order" / "signals.bad.cu"))
         verdicts = [finding["verification"]["verdict"] for finding in findings]

@@ -46,16 +46,16 @@ using ThreadsByElement = std::map<int64_t, std::set<int64_t>>;
 
 /// The kernels here have at most one place that reads the buffer of their finding.
 ThreadsByElement observe(const Finding &finding, const picture::Picture &picture,
-                         runtime::KernelCompiler compile,
-                         const frontend::Compilation &compilation) {
+                         runtime::KernelCompiler compile) {
   const runtime::Trial trial = runtime::Trial::ofFinding(finding);
   const std::unique_ptr<runtime::Device> cpu = runtime::openCpu(uint64_t{1} << 30);
   runtime::CompiledKernel kernel = llvm::cantFail(compile(trial.replay.kernelLinkName));
   const runtime::KernelMap map =
-      llvm::cantFail(runtime::instrument(kernel, trial.replay, runtime::Abilities::HostMaths));
-  llvm::cantFail(cpu->load(std::move(kernel.code), compilation, runtime::needsOf(trial, map)));
+      llvm::cantFail(runtime::instrument(kernel, trial.replay, runtime::Abilities::HostMaths, runtime::Binding::Constants));
+  const auto code = llvm::cantFail(cpu->withMonitor({std::move(kernel.code), "", ""}, runtime::needsOf(trial, map)));
+  runtime::Contents contents(*cpu);
   seenAccesses.clear();
-  EXPECT_TRUE(llvm::cantFail(runtime::execute(*cpu, trial, map)).isComplete());
+  EXPECT_TRUE(llvm::cantFail(runtime::execute(*cpu, contents, *code, trial, map)).isComplete());
 
   ThreadsByElement threads;
   const std::string &participle = picture.legend.participle;
@@ -146,7 +146,7 @@ Coverage compareAll(const std::string &file) {
       if (picture.overview.cells.empty())
         continue;
       coverage.kernels.insert(finding.kernel);
-      ThreadsByElement seen = observe(finding, picture, compile, compilation);
+      ThreadsByElement seen = observe(finding, picture, compile);
       compare(picture, picture.overview, seen, coverage);
       if (picture.closeUp)
         compare(picture, *picture.closeUp, seen, coverage);

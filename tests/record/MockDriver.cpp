@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include <dlfcn.h>
 
@@ -26,8 +27,7 @@ constexpr int kInvalidValue = 1;
 constexpr uint32_t kMostThreads = 1024;
 
 struct Kernel {
-  size_t parameterCount;
-  const size_t *parameterBytes;
+  std::vector<size_t> parameterBytes;
 };
 
 Subscriber subscriber = nullptr;
@@ -40,6 +40,21 @@ std::map<uint64_t, size_t> &allocations() {
 
 /// The start and the size of the range that was reserved for mappings, if any.
 std::pair<uint64_t, size_t> reserved;
+
+/// A name keeps its handle, which a kernel with other parameters takes over after an unloading.
+Kernel &load(const char *name, std::vector<size_t> parameterBytes) {
+  static std::map<std::string, Kernel> kernels;
+  std::unique_lock lock(turn);
+  Kernel &kernel = kernels.try_emplace(name, parameterBytes).first->second;
+  if (kernel.parameterBytes != parameterBytes) {
+    kernel.parameterBytes = std::move(parameterBytes);
+    lock.unlock();
+    if (subscriber != nullptr)
+      subscriber(nullptr, static_cast<uint32_t>(Domain::Resource),
+                 static_cast<uint32_t>(Callback::ModuleUnloading), nullptr);
+  }
+  return kernel;
+}
 
 void tell(Callback id, const ApiCall &call) {
   if (subscriber != nullptr)
@@ -66,7 +81,7 @@ void mockReserve(uint64_t address, size_t bytes) { reserved = {address, bytes}; 
 /// Any stream but the null one is being captured.
 int mockLaunch(const char *name, uint32_t blocks, uint32_t threads, Handle stream, size_t count,
                const size_t *bytes, void **arguments) {
-  Kernel kernel{count, bytes};
+  Kernel &kernel = load(name, {bytes, bytes + count});
   const LaunchParameters parameters{&kernel, Shape{{blocks, 1, 1}, {threads, 1, 1}, 0}, stream,
                                     arguments, nullptr};
   const char *refusal = std::getenv("MOCK_REFUSAL");
@@ -89,7 +104,7 @@ int cuptiSubscribe(Handle * /*handle*/, Subscriber callback, void * /*own*/) {
 }
 
 int cuFuncGetParamInfo(const Kernel *kernel, size_t index, size_t *offset, size_t *bytes) {
-  if (index >= kernel->parameterCount)
+  if (index >= kernel->parameterBytes.size())
     return kInvalidValue;
   *offset = 0;
   *bytes = kernel->parameterBytes[index];

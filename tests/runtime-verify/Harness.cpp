@@ -84,13 +84,13 @@ frontend::Compilation compilationOf(llvm::StringRef file, llvm::StringRef cudaPa
 std::vector<Verification> verifyAll(llvm::ArrayRef<Trial> trials, const VerifyOptions &options,
                                     llvm::StringRef cudaPath) {
   const auto lookup = [=](llvm::StringRef unit) { return compilationOf(unit, cudaPath); };
-  return llvm::cantFail(llvm::cantFail(Verifier::start(options, lookup))->verify(trials));
+  return llvm::cantFail(llvm::cantFail(Verifier::start(options, lookup))->verify(trials, {}));
 }
 
 bool hasGpu() {
   static const bool isPresent = [] {
     auto verifier = Verifier::start({.backend = Backend::Gpu}, nullptr);
-    return !llvm::errorToBool(verifier ? (*verifier)->verify({}).takeError()
+    return !llvm::errorToBool(verifier ? (*verifier)->verify({}, {}).takeError()
                                        : verifier.takeError());
   }();
   return isPresent;

@@ -104,7 +104,7 @@ std::vector<Verification> verifyAfter(void (*misbehave)(), const VerifyOptions &
     return compilationOf(unit);
   };
   return llvm::cantFail(
-      llvm::cantFail(Verifier::start(options, lookup))->verify({doomed, sound.trial}));
+      llvm::cantFail(Verifier::start(options, lookup))->verify({doomed, sound.trial}, {}));
 }
 
 TEST(Child, CrashCostsOneTrial) {

@@ -37,12 +37,14 @@ runtime::VerifyOptions verifyOptionsOf(const Options &options) {
   verifyOptions.backend = options.backend;
   verifyOptions.timeLimit = std::min(verifyOptions.timeLimit, options.limits.time);
   verifyOptions.memoryLimitBytes = uint64_t{options.limits.memoryMiB} << 20;
+  // The kernel of a finding is built for that one run.
+  verifyOptions.cachesKernels = !options.replayFolder.empty() && !options.project.cacheFolder.empty();
   return verifyOptions;
 }
 
 llvm::Expected<std::unique_ptr<runtime::Verifier>> verifierFor(const Options &options,
                                                                frontend::Project &project) {
-  if (options.verifyScope == VerifyScope::Nothing)
+  if (options.verifyScope == VerifyScope::Nothing && options.replayFolder.empty())
     return nullptr;
   return verify::startVerifier(verifyOptionsOf(options), project);
 }
@@ -92,6 +94,8 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
       verifierFor(options, engine->project);
   if (!verifier)
     return verifier.takeError();
+  if (replayer)
+    replayer->use(**verifier);
 
   const engine::Inputs inputs = sharding.ownInputs();
   const std::vector<engine::Unit> units = sharding.check(inputs);
@@ -108,9 +112,9 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
   if (replayer)
     if (llvm::Error error = replayer->finish(report))
       return error;
-  if (*verifier) {
+  if (options.verifyScope != VerifyScope::Nothing) {
     const auto admit = [&](Finding &fault) { return gate.admitFault(fault, report.omitted); };
-    if (llvm::Error error = verify::runTrials(**verifier, units, admit, report))
+    if (llvm::Error error = verify::runTrials(**verifier, engine->project, units, admit, report))
       return error;
     verifier->reset();
     if (llvm::Error error = runBaseRevision(options, *engine, gate, report))

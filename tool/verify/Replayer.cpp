@@ -3,6 +3,7 @@
 #include "checks/model/program/Target.h"
 #include "checks/support/bytes/Serialize.h"
 #include "runtime-verify/record/Names.h"
+#include "runtime-verify/record/Unpacker.h"
 #include "tool/verify/KernelMatch.h"
 #include "tool/verify/Verify.h"
 
@@ -117,20 +118,30 @@ void listKernels(const engine::Inputs &inputs, llvm::ArrayRef<engine::Unit> unit
     (launched.contains(kernel.place) ? account.covered : account.neverLaunched).push_back(kernel);
 }
 
+std::string damageIn(const record::Recording &recording, llvm::StringRef folder) {
+  record::Unpacker unpacker;
+  std::set<std::pair<std::string, uint64_t>> checked;
+  for (const record::RecordedLaunch &launch : recording.launches)
+    for (const auto &[recorded, buffer] : llvm::zip_equal(launch.buffers, launch.replay.buffers))
+      if (!recorded.contents.empty() && checked.emplace(recorded.contents, buffer.bytes).second)
+        if (llvm::Error error = unpacker.read(recorded.contents, buffer.bytes).takeError())
+          return ("cannot use '" + folder + "' as a recording: " + toString(std::move(error))).str();
+  return "";
+}
+
 } // namespace
 
 llvm::Expected<Replayer> Replayer::open(llvm::StringRef folder, runtime::VerifyOptions options) {
   llvm::Expected<record::Recording> recording = record::readRecording(folder);
   if (!recording)
     return recording.takeError();
-  std::set<std::pair<std::string, uint64_t>> checked;
-  for (const record::RecordedLaunch &launch : recording->launches)
-    for (const auto &[recorded, buffer] : llvm::zip_equal(launch.buffers, launch.replay.buffers))
-      if (!recorded.contents.empty() && checked.emplace(recorded.contents, buffer.bytes).second)
-        if (llvm::Error error = record::readContents(recorded.contents, buffer.bytes).takeError())
-          return llvm::createStringError("cannot use '" + folder +
-                                         "' as a recording: " + toString(std::move(error)));
-  return Replayer(std::move(*recording), options);
+  Replayer replayer(std::move(*recording), options);
+  const auto check = [&](const support::Channel &channel) {
+    channel.send(damageIn(replayer.recording, folder));
+  };
+  if (llvm::Error error = support::ChildProcess::start(check).moveInto(replayer.checker))
+    return llvm::createStringError("cannot start a process: " + toString(std::move(error)));
+  return replayer;
 }
 
 void Replayer::observe(frontend::Project &project, const engine::Inputs &inputs,
@@ -156,8 +167,10 @@ void Replayer::observe(frontend::Project &project, const engine::Inputs &inputs,
     }
   }
   std::vector<runtime::Verification> results;
-  if (!trials.empty())
-    if (llvm::Error error = runOnce(options, project, trials).moveInto(results))
+  if (runtime::Verifier *started = std::exchange(verifier, nullptr); !trials.empty())
+    if (llvm::Error error = (started != nullptr ? runOn(*started, project, trials)
+                                                : runOnce(options, project, trials))
+                                .moveInto(results))
       failure = llvm::toString(std::move(error));
   for (auto [trial, result, source] : llvm::zip(trials, results, sources)) {
     const auto &[match, launch] = source;
@@ -192,6 +205,10 @@ void Replayer::observe(frontend::Project &project, const engine::Inputs &inputs,
 }
 
 llvm::Error Replayer::finish(outcome::Report &report) {
+  const std::string damage =
+      checker->channel.receive().value_or("the recording's contents could not be checked");
+  if (!damage.empty())
+    return llvm::createStringError(damage);
   if (failure)
     return llvm::createStringError(*failure);
   report.replay = account.value_or(outcome::ReplayAccount());

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "checks/frontend/build/Project.h"
-#include "runtime-verify/VerifyOptions.h"
+#include "checks/support/process/ChildProcess.h"
+#include "runtime-verify/Verifier.h"
 #include "runtime-verify/record/Recording.h"
 #include "tool/engine/sources/Inputs.h"
 #include "tool/engine/unit/Unit.h"
@@ -15,8 +16,11 @@ inline constexpr llvm::StringLiteral kCauseOfRecording = "recorded";
 /// Runs a recording's launches on the kernels of analysed files.
 class Replayer {
 public:
-  /// Fails if the recording, or any of its contents, is damaged.
+  /// Fails if the recording is damaged. Its contents are checked in another process until `finish`.
   static llvm::Expected<Replayer> open(llvm::StringRef folder, runtime::VerifyOptions options);
+
+  /// Lends it a verifier that was started for the project of the first `observe`.
+  void use(runtime::Verifier &started) { verifier = &started; }
 
   /// Adds the faults to the units' findings, and marks those that were found already.
   void observe(frontend::Project &project, const engine::Inputs &inputs,
@@ -31,6 +35,9 @@ private:
 
   record::Recording recording;
   runtime::VerifyOptions options;
+  /// Sends what is damaged, or an empty text.
+  std::unique_ptr<support::ChildProcess> checker;
+  runtime::Verifier *verifier = nullptr;
   std::optional<outcome::ReplayAccount> account;
   std::vector<Problem> problems;
   std::optional<std::string> failure;

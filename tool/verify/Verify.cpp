@@ -107,15 +107,25 @@ void addQuietTrials(llvm::ArrayRef<engine::Unit> units, std::vector<runtime::Tri
 llvm::Expected<std::unique_ptr<runtime::Verifier>>
 startVerifier(const runtime::VerifyOptions &options, frontend::Project &project) {
   return runtime::Verifier::start(options, [&project](llvm::StringRef unit) {
-    return llvm::expectedToOptional(project.compilationAsRead(unit));
+    return llvm::expectedToOptional(project.compilationFor(unit));
   });
+}
+
+llvm::Expected<std::vector<runtime::Verification>> runOn(runtime::Verifier &verifier,
+                                                         const frontend::Project &project,
+                                                         llvm::ArrayRef<runtime::Trial> trials) {
+  std::vector<runtime::UnitReading> readings;
+  for (const auto &[file, reading] : project.readings())
+    if (!reading.isEmpty())
+      readings.push_back({file, reading});
+  return verifier.verify(trials, readings);
 }
 
 llvm::Expected<std::vector<runtime::Verification>> runOnce(const runtime::VerifyOptions &options,
                                                            frontend::Project &project,
                                                            llvm::ArrayRef<runtime::Trial> trials) {
   llvm::Expected<std::unique_ptr<runtime::Verifier>> verifier = startVerifier(options, project);
-  return verifier ? (*verifier)->verify(trials) : verifier.takeError();
+  return verifier ? runOn(**verifier, project, trials) : verifier.takeError();
 }
 
 Finding findingOf(const Replay &replay, const runtime::Observation &observed, llvm::StringRef run) {
@@ -160,7 +170,7 @@ llvm::Error runOldLaunches(const runtime::VerifyOptions &options, frontend::Proj
   return llvm::Error::success();
 }
 
-llvm::Error runTrials(runtime::Verifier &verifier, llvm::ArrayRef<engine::Unit> units,
+llvm::Error runTrials(runtime::Verifier &verifier, const frontend::Project &project, llvm::ArrayRef<engine::Unit> units,
                       AdmitFault admit, outcome::Report &report) {
   std::vector<runtime::Trial> trials;
   std::vector<outcome::ReportedFinding *> tried;
@@ -171,7 +181,7 @@ llvm::Error runTrials(runtime::Verifier &verifier, llvm::ArrayRef<engine::Unit> 
     }
   addQuietTrials(units, trials);
 
-  llvm::Expected<std::vector<runtime::Verification>> results = verifier.verify(trials);
+  llvm::Expected<std::vector<runtime::Verification>> results = runOn(verifier, project, trials);
   if (!results)
     return results.takeError();
   for (auto [index, trial, result] : llvm::enumerate(trials, *results)) {

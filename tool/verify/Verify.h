@@ -17,7 +17,12 @@ namespace indexlint::verify {
 llvm::Expected<std::unique_ptr<runtime::Verifier>>
 startVerifier(const runtime::VerifyOptions &options, frontend::Project &project);
 
-/// In a process of their own.
+/// Each file is compiled as `project` has read it.
+llvm::Expected<std::vector<runtime::Verification>> runOn(runtime::Verifier &verifier,
+                                                         const frontend::Project &project,
+                                                         llvm::ArrayRef<runtime::Trial> trials);
+
+/// The same in a process of their own.
 llvm::Expected<std::vector<runtime::Verification>> runOnce(const runtime::VerifyOptions &options,
                                                            frontend::Project &project,
                                                            llvm::ArrayRef<runtime::Trial> trials);
@@ -35,7 +40,7 @@ using AdmitFault = llvm::function_ref<bool(Finding &)>;
 
 /// Gives each finding its verdict and runs the units' quiet launches. A fault in one of those
 /// becomes a warning, if it is admitted.
-llvm::Error runTrials(runtime::Verifier &verifier, llvm::ArrayRef<engine::Unit> units,
+llvm::Error runTrials(runtime::Verifier &verifier, const frontend::Project &project, llvm::ArrayRef<engine::Unit> units,
                       AdmitFault admit, outcome::Report &report);
 
 } // namespace indexlint::verify

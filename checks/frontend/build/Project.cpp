@@ -285,6 +285,8 @@ void Project::noteReading(llvm::StringRef file, Reading reading) {
   state->readings[file.str()] = std::move(reading);
 }
 
+const std::map<std::string, Reading> &Project::readings() const { return state->readings; }
+
 llvm::Expected<Compilation> Project::compilationAsRead(llvm::StringRef file) {
   llvm::Expected<Compilation> compilation = compilationFor(file);
   if (compilation)

@@ -75,6 +75,7 @@ public:
   /// The same, with what was chosen when the file was read.
   llvm::Expected<Compilation> compilationAsRead(llvm::StringRef file);
   void noteReading(llvm::StringRef file, Reading reading);
+  const std::map<std::string, Reading> &readings() const;
 
   /// Whether a compilation database has a command that compiles this C or C++ file as CUDA.
   bool isBuiltAsCuda(llvm::StringRef file);

@@ -64,6 +64,11 @@ ChildProcess::Ending ChildProcess::end() {
   return WIFSIGNALED(status) ? Ending{WTERMSIG(status), 0} : Ending{0, WEXITSTATUS(status)};
 }
 
+void ChildProcess::abandon() {
+  if (const pid_t child = std::exchange(id, 0); child != 0)
+    kill(child, SIGKILL);
+}
+
 uint64_t ownResidentBytes() { return residentBytesOf(getpid()); }
 
 } // namespace indexlint::support

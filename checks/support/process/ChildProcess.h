@@ -38,6 +38,8 @@ public:
   uint64_t residentBytes() const;
   /// Kills it, if it is still running.
   Ending end();
+  /// Kills it, and does not wait until it is gone.
+  void abandon();
 
   const Channel channel;
 

@@ -24,7 +24,7 @@ public:
       : fibres(count), groups(count / groupSize), groupSize(groupSize), life(life), stacks(stacks),
         living(count) {}
 
-  static Scheduler *active;
+  static thread_local Scheduler *active;
 
   void run() {
     active = this;
@@ -106,7 +106,7 @@ private:
   ucontext_t start{};
 };
 
-Scheduler *Scheduler::active = nullptr;
+thread_local Scheduler *Scheduler::active = nullptr;
 
 } // namespace
 

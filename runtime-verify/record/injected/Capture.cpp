@@ -103,7 +103,7 @@ std::optional<llvm::StringRef> Capture::awaitStream() const {
   return std::nullopt;
 }
 
-std::optional<llvm::StringRef> Capture::storeContents(Journal &journal) {
+std::optional<llvm::StringRef> Capture::storeContents(Journal &journal, Staging &staging) {
   if (const std::optional<llvm::StringRef> reason = awaitStream())
     return reason;
   // One that waits for no other, and that no capture can reach.
@@ -112,22 +112,22 @@ std::optional<llvm::StringRef> Capture::storeContents(Journal &journal) {
   if (driver.streamCreate(&stream, kNonBlocking) != 0)
     return "its contents could not be read";
   std::optional<llvm::StringRef> shortfall;
-  std::vector<uint8_t> bytes;
   // NOLINTNEXTLINE(modernize-loop-convert): pointers in the contents add to the list.
   for (size_t next = 0; next < found.size(); ++next) {
     if (found[next].bytes > kLargestContents) {
       shortfall = "a buffer is too large for its contents to be kept";
       continue;
     }
-    bytes.resize(found[next].bytes);
-    if (driver.memcpyAsync(bytes.data(), found[next].address, bytes.size(), stream) != 0 ||
+    const auto bytes = staging.roomFor(found[next].bytes);
+    if (!bytes ||
+        driver.memcpyAsync(bytes->data(), found[next].address, bytes->size(), stream) != 0 ||
         driver.streamSynchronize(stream) != 0) {
       shortfall = "the contents of a buffer could not be read";
-    } else if (std::optional<llvm::json::Array> pointers = pointersIn(bytes); !pointers) {
+    } else if (std::optional<llvm::json::Array> pointers = pointersIn(*bytes); !pointers) {
       shortfall = "a buffer holds too many pointers for its contents to be kept";
     } else {
       found[next].pointers = std::move(*pointers);
-      found[next].contents = journal.store(bytes);
+      found[next].contents = journal.store(*bytes);
       if (!found[next].contents)
         shortfall = "contents did not fit the budget of bytes, or the disk";
     }

@@ -2,6 +2,7 @@
 
 #include "runtime-verify/record/injected/AddressSpace.h"
 #include "runtime-verify/record/injected/Journal.h"
+#include "runtime-verify/record/injected/Staging.h"
 
 #include <map>
 #include <vector>
@@ -40,7 +41,7 @@ public:
   void addVariables(llvm::ArrayRef<std::string> names);
   /// Waits for the work before the launch, and stores all contents. Gives the reason for those that
   /// it had to leave out.
-  std::optional<llvm::StringRef> storeContents(Journal &journal);
+  std::optional<llvm::StringRef> storeContents(Journal &journal, Staging &staging);
   llvm::json::Object describe() &&;
 
 private:

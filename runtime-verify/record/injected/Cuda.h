@@ -14,7 +14,9 @@ using Handle = void *;
 enum class Domain : uint8_t { DriverApi = 1, Resource = 3 };
 
 enum class Callback : uint16_t {
+  ContextEnding = 2,
   ModuleLoaded = 6,
+  ModuleUnloading = 7,
   Launch = 307,
   LaunchPerThread = 442,
   CooperativeLaunch = 477,

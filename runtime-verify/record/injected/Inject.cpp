@@ -55,7 +55,7 @@ void onApiCall(Callback id, const ApiCall &api) {
       recorder->noteGraphLaunch();
     return;
   }
-  std::optional<Recorder::Fate> entered = std::exchange(fate, std::nullopt);
+  const std::optional<Recorder::Fate> entered = std::exchange(fate, std::nullopt);
   LaunchCall call = launchOf(id, api);
   if (call.kernelName == nullptr || call.function == nullptr)
     return;
@@ -64,7 +64,7 @@ void onApiCall(Callback id, const ApiCall &api) {
   if (api.isReturning == 0)
     fate = recorder->noteLaunch(call);
   else if (entered)
-    recorder->noteResult(call, std::move(*entered), *api.result);
+    recorder->noteResult(call, *entered, *api.result);
 }
 
 /// What goes wrong in the recorder, such as a lack of memory, costs a launch and no more.
@@ -83,6 +83,8 @@ void onEvent(void * /*own*/, uint32_t domain, uint32_t id, const void *data) {
   shielded([&] {
     if (static_cast<Domain>(domain) == Domain::DriverApi)
       onApiCall(static_cast<Callback>(id), *static_cast<const ApiCall *>(data));
+    else if (static_cast<Callback>(id) != Callback::ModuleLoaded)
+      recorder->noteUnloading();
     else if (const LoadedModule *module = static_cast<const ResourceEvent *>(data)->module)
       recorder->noteModule({module->image, module->bytes});
   });
@@ -112,7 +114,8 @@ std::string subscribe() {
   const auto listen = [&](Domain domain, Callback id) {
     enable(1, subscriber, static_cast<uint32_t>(domain), static_cast<uint32_t>(id));
   };
-  listen(Domain::Resource, Callback::ModuleLoaded);
+  for (const Callback id : {Callback::ContextEnding, Callback::ModuleLoaded, Callback::ModuleUnloading})
+    listen(Domain::Resource, id);
   for (const Callback id :
        {Callback::Launch, Callback::LaunchPerThread, Callback::CooperativeLaunch,
         Callback::CooperativeLaunchPerThread, Callback::ConfiguredLaunch,

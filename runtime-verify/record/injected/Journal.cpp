@@ -1,6 +1,7 @@
 #include "runtime-verify/record/injected/Journal.h"
 
 #include "runtime-verify/record/Format.h"
+#include "runtime-verify/record/injected/Staging.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -28,6 +29,14 @@ bool write(const std::string &path, int mode, llvm::StringRef bytes) {
   return ::close(descriptor) == 0 && isWhole;
 }
 
+/// One frame; empty if that fails.
+std::string compress(llvm::ArrayRef<uint8_t> bytes) {
+  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+  const size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1);
+  packed.resize(ZSTD_isError(size) != 0 ? 0 : size);
+  return packed;
+}
+
 } // namespace
 
 Journal::Journal(std::string folder, uint64_t mostBytes)
@@ -50,13 +59,13 @@ std::optional<std::string> Journal::store(llvm::ArrayRef<uint8_t> bytes) {
   const std::string file = folder + "/" + kDataFolder + "/" + name;
   if (::access(file.c_str(), F_OK) == 0)
     return name;
-  // With too little room, compression fails early.
-  std::string packed(std::min<uint64_t>(ZSTD_compressBound(bytes.size()), bytesLeft), '\0');
-  const size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1);
-  if (ZSTD_isError(size) != 0)
-    return std::nullopt;
   const std::string draft = file + "." + std::to_string(::getpid());
-  if (!write(draft, O_CREAT | O_TRUNC, {packed.data(), size}) ||
+  uint64_t size = 0;
+  const auto append = [&](const std::string &frame) {
+    size += frame.size();
+    return !frame.empty() && size <= bytesLeft && write(draft, O_APPEND, frame);
+  };
+  if (!write(draft, O_CREAT | O_TRUNC, "") || !forEachPiece(bytes, compress, append) ||
       ::rename(draft.c_str(), file.c_str()) != 0) {
     ::unlink(draft.c_str());
     return std::nullopt;

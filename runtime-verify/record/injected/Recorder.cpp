@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <dlfcn.h>
@@ -52,6 +53,8 @@ Bytes packedArgumentsIn(void **extra) {
   return buffer != nullptr && size != nullptr ? Bytes(buffer, *size) : Bytes();
 }
 
+std::string nameOf(uint64_t number) { return llvm::formatv("{0}-{1}", ::getpid(), number); }
+
 bool isRefusal(int result) {
   // CUDA_ERROR_INVALID_VALUE, _LAUNCH_OUT_OF_RESOURCES, _COOPERATIVE_LAUNCH_TOO_LARGE and
   // _INVALID_CLUSTER_SIZE.
@@ -63,6 +66,11 @@ bool isRefusal(int result) {
 void Recorder::noteModule(llvm::StringRef image) {
   const std::scoped_lock lock(turn);
   modules.add(image);
+}
+
+void Recorder::noteUnloading() {
+  const std::scoped_lock lock(turn);
+  functions.clear();
 }
 
 Recorder::Kernel &Recorder::kernelOf(const LaunchCall &call) {
@@ -97,13 +105,10 @@ LaunchCall Recorder::asItRuns(LaunchCall call) const {
   return call;
 }
 
-// The driver is asked each time: a name may come again with other parameters.
-std::optional<Recorder::Arguments> Recorder::argumentsOf(const LaunchCall &call,
-                                                         size_t most) const {
+std::optional<Recorder::Arguments> Recorder::argumentsOf(const LaunchCall &call) const {
   const Bytes packed = call.arguments == nullptr ? packedArgumentsIn(call.extra) : Bytes();
   Arguments arguments;
   for (size_t offset = 0, bytes = 0;
-       arguments.size() < most &&
        driver.funcGetParamInfo(call.function, arguments.size(), &offset, &bytes) == 0;) {
     if (call.arguments != nullptr && call.arguments[arguments.size()] != nullptr)
       arguments.emplace_back(static_cast<const uint8_t *>(call.arguments[arguments.size()]), bytes);
@@ -115,14 +120,16 @@ std::optional<Recorder::Arguments> Recorder::argumentsOf(const LaunchCall &call,
   return arguments;
 }
 
-// A call that fails is slow, so this makes none that is expected to.
-bool Recorder::repeats(LaunchCall call, const Kernel &kernel) const {
-  if (call.function != kernel.last.handle ||
-      (kernel.last.isOfEveryContext &&
-       driver.kernelGetFunction(&call.function, call.function) != 0))
+bool Recorder::repeats(const LaunchCall &call, const Function &function) {
+  if (!function.parameterBytes || call.arguments == nullptr)
     return false;
-  const std::optional<Arguments> arguments = argumentsOf(call, kernel.last.parameterCount);
-  return arguments && kernel.choice.hasSeen(call, *arguments);
+  Arguments arguments;
+  for (const auto [index, bytes] : llvm::enumerate(*function.parameterBytes)) {
+    if (call.arguments[index] == nullptr)
+      return false;
+    arguments.emplace_back(static_cast<const uint8_t *>(call.arguments[index]), bytes);
+  }
+  return function.kernel->choice.hasSeen(call, arguments);
 }
 
 Recorder::Fate Recorder::keep(const LaunchCall &given, Kernel &kernel, bool isRefused) {
@@ -136,49 +143,55 @@ Recorder::Fate Recorder::keep(const LaunchCall &given, Kernel &kernel, bool isRe
     call.function = function;
   const std::optional<Arguments> arguments = argumentsOf(call);
   if (!arguments)
-    return {"", "its arguments were not found"};
-  kernel.last = {given.function, call.function != given.function, arguments->size()};
-  if (!isRefused && (!kernel.choice.isNew(call, *arguments) ||
+    return {"its arguments were not found"};
+  functions[given.function] = {&kernel, llvm::map_to_vector<16>(*arguments, std::mem_fn(&Bytes::size))};
+  if (!isRefused && (!kernel.choice.isNew(given, *arguments) ||
                      (kernel.isBesideTorch && !kernel.choice.mayLookCloser(call))))
-    return {"", kAlike};
+    return {kAlike};
   Capture capture(driver, call, *arguments, kernel.isBesideTorch && !isRefused);
   if (!isRefused && !kernel.choice.admits(call, capture.allocations()))
-    return {"", kAlike};
+    return {kAlike};
   call = asItRuns(call);
   std::optional<llvm::StringRef> shortfall;
   if (!isRefused) {
     capture.addVariables(modules.variablesBeside(call.kernelName));
-    shortfall = capture.storeContents(journal);
+    shortfall = capture.storeContents(journal, staging);
   }
   llvm::json::Object launch = std::move(capture).describe();
-  std::string name = llvm::formatv("{0}-{1}", ::getpid(), ++launchesKept);
-  launch["launch"] = name;
+  launch["launch"] = nameOf(++launchesKept);
   if (shortfall)
     launch["shortfall"] = *shortfall;
   journal.append(std::move(launch));
-  return {std::move(name)};
+  return {nullptr, launchesKept};
 }
 
 Recorder::Fate Recorder::noteLaunch(const LaunchCall &call) {
   const std::scoped_lock lock(turn);
-  Kernel &kernel = kernelOf(call);
+  Function &function = functions[call.function];
+  if (function.kernel == nullptr)
+    function.kernel = &kernelOf(call);
+  Kernel &kernel = *function.kernel;
+  Fate fate{kAlike};
   if (kernel.isOfLibrary)
-    return {"", "its kernel is a library's"};
-  if (kernel.choice.isFull())
-    return {"", "the budget of launches for its kernel was spent"};
-  return repeats(call, kernel) ? Fate{"", kAlike} : keep(call, kernel, /*isRefused=*/false);
+    fate = {"its kernel is a library's"};
+  else if (kernel.choice.isFull())
+    fate = {"the budget of launches for its kernel was spent"};
+  else if (!repeats(call, function))
+    fate = keep(call, kernel, /*isRefused=*/false);
+  fate.kernel = &kernel;
+  return fate;
 }
 
 void Recorder::noteResult(const LaunchCall &call, Fate fate, int result) {
   const std::scoped_lock lock(turn);
-  Kernel &kernel = kernelOf(call);
-  if (isRefusal(result) && fate.name.empty() && !kernel.isOfLibrary &&
+  Kernel &kernel = *fate.kernel;
+  if (isRefusal(result) && fate.omission != nullptr && !kernel.isOfLibrary &&
       kernel.choice.admitsRefusal(call))
     fate = keep(call, kernel, /*isRefused=*/true);
-  if (fate.name.empty())
+  if (fate.omission != nullptr)
     omit(call.kernelName, kernel, fate.omission);
   else if (isRefusal(result))
-    journal.append(llvm::json::Object{{"refused", fate.name}, {"result", result}});
+    journal.append(llvm::json::Object{{"refused", nameOf(fate.number)}, {"result", result}});
 }
 
 void Recorder::noteGraphLaunch() {
@@ -186,7 +199,7 @@ void Recorder::noteGraphLaunch() {
   omit("", kernels.try_emplace("", Choice(0)).first->second, "it is the launch of a whole graph");
 }
 
-void Recorder::omit(llvm::StringRef name, Kernel &kernel, const char *reason) const {
+void Recorder::omit(const char *name, Kernel &kernel, const char *reason) const {
   if (++kernel.omissions[reason] == 1)
     writeOmission(name, reason, 1);
 }

@@ -4,23 +4,30 @@
 #include "runtime-verify/record/injected/Choice.h"
 #include "runtime-verify/record/injected/Modules.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 #include <mutex>
 
 namespace indexlint::record {
 
 /// All that one process records. Any of its threads may call it.
 class Recorder {
+  struct Kernel;
+
 public:
   Recorder(const DriverApi &driver, Journal journal, uint64_t launchesPerKernel)
       : driver(driver), journal(std::move(journal)), launchesPerKernel(launchesPerKernel) {}
 
   void noteModule(llvm::StringRef image);
+  /// From now on a handle may name other code.
+  void noteUnloading();
   /// What became of a launch.
   struct Fate {
-    /// Its name in the journal, if it is kept.
-    std::string name;
-    /// Why not, which is a literal.
+    /// Why it is not kept, which is a literal; or null.
     const char *omission = nullptr;
+    /// Otherwise, how many have been with it.
+    uint64_t number = 0;
+    Kernel *kernel = nullptr;
   };
 
   Fate noteLaunch(const LaunchCall &call);
@@ -44,20 +51,20 @@ private:
     bool isBesideTorch = false;
     /// By reason, which is a literal.
     std::map<const char *, uint64_t> omissions = {};
-    /// A hint alone: by now the handle may name other code.
-    struct {
-      Handle handle = nullptr;
-      bool isOfEveryContext = false;
-      size_t parameterCount = 0;
-    } last = {};
+  };
+
+  /// What a handle stands for, which spares most launches every call of the driver.
+  struct Function {
+    Kernel *kernel = nullptr;
+    std::optional<llvm::SmallVector<size_t, 16>> parameterBytes;
   };
 
   Kernel &kernelOf(const LaunchCall &call);
   LaunchCall asItRuns(LaunchCall call) const;
-  std::optional<Arguments> argumentsOf(const LaunchCall &call, size_t most = SIZE_MAX) const;
-  bool repeats(LaunchCall call, const Kernel &kernel) const;
+  std::optional<Arguments> argumentsOf(const LaunchCall &call) const;
+  static bool repeats(const LaunchCall &call, const Function &function);
   Fate keep(const LaunchCall &given, Kernel &kernel, bool isRefused);
-  void omit(llvm::StringRef name, Kernel &kernel, const char *reason) const;
+  void omit(const char *name, Kernel &kernel, const char *reason) const;
   void writeOmission(llvm::StringRef name, const char *reason, uint64_t count) const;
 
   DriverApi driver;
@@ -68,6 +75,8 @@ private:
   Modules modules;
   /// Those of one name share a budget, though they may be of different modules.
   llvm::StringMap<Kernel> kernels;
+  llvm::DenseMap<Handle, Function> functions;
+  Staging staging;
   uint64_t launchesKept = 0;
 };
 

@@ -1,0 +1,65 @@
+#include "runtime-verify/execute/GpuContext.h"
+
+#include "llvm/ADT/ScopeExit.h"
+
+#include <climits>
+
+namespace indexlint::runtime {
+
+llvm::Error GpuContext::enter() {
+  std::call_once(creation, [&] { creationResult = driver.primaryCtxRetain(&context, device); });
+  return creationResult != 0 ? driver.check(creationResult, "open a GPU")
+                             : driver.check(driver.ctxSetCurrent(context), "use the GPU");
+}
+
+// Loading PTX directly would hold a lock while it is compiled.
+llvm::Expected<LoadedKernel> GpuContext::load(llvm::Expected<Ptx> ptx) {
+  if (llvm::Error error = ptx ? enter() : ptx.takeError())
+    return error;
+  std::array<char, 512> log{};
+  std::array<int, 2> options{Driver::ErrorLog, Driver::ErrorLogBytes};
+  std::array<void *, 2> values{log.data(), reinterpret_cast<void *>(log.size() - 1)};
+  Driver::Handle link = nullptr;
+  if (const int result = driver.linkCreate(options.size(), options.data(), values.data(), &link))
+    return driver.check(result, "start its compiler");
+  const llvm::scope_exit destroyLink([&] { driver.linkDestroy(link); });
+  void *image = nullptr;
+  size_t bytes = 0;
+  Driver::Handle module = nullptr;
+  int result = 0;
+  const auto fails = [&](int latest) { return (result = latest) != 0; };
+  if (fails(driver.linkAddData(link, Driver::PtxInput, ptx->text.c_str(), ptx->text.size() + 1,
+                               "kernel", 0, nullptr, nullptr)) ||
+      fails(driver.linkComplete(link, &image, &bytes)) ||
+      fails(driver.moduleLoadData(&module, image)))
+    return driver.check(result, "compile PTX (" + llvm::StringRef(log.data()).split('\n').first + ")");
+  LoadedKernel kernel{{module, driver.moduleUnload}};
+  if (fails(driver.moduleGetFunction(&kernel.function, module, ptx->kernelName.c_str())))
+    return driver.check(result, "find the kernel");
+  return kernel;
+}
+
+int GpuContext::launch(const LoadedKernel &kernel, const Triple &grid, const Triple &block,
+                       int64_t sharedBytes, void **arguments) const {
+  const auto narrow = [](int64_t value) {
+    return static_cast<unsigned>(std::min<uint64_t>(value, UINT_MAX));
+  };
+  return driver.launchKernel(kernel.function, narrow(grid[0]), narrow(grid[1]), narrow(grid[2]),
+                             narrow(block[0]), narrow(block[1]), narrow(block[2]),
+                             narrow(sharedBytes), nullptr, arguments, nullptr);
+}
+
+llvm::Error GpuContext::run(const LoadedKernel &kernel, const Triple &grid, const Triple &block,
+                            uint32_t sharedBytes, void **arguments) {
+  if (const int result = launch(kernel, grid, block, sharedBytes, arguments))
+    return driver.check(result, "launch the instrumented kernel");
+  return finish();
+}
+
+llvm::Error GpuContext::finish() {
+  const int result = driver.ctxSynchronize();
+  isBroken |= result != 0;
+  return driver.check(result, "finish the run");
+}
+
+} // namespace indexlint::runtime
