@@ -36,7 +36,8 @@ llvm::Expected<CompiledKernel> KernelImage::load() const {
 }
 
 Builder::Builder(Device &device, std::string libdevice)
-    : libdevice(std::move(libdevice)), device(device), pool(llvm::optimal_concurrency(kMostThreads)) {}
+    : libdevice(std::move(libdevice)), device(device),
+      pool(llvm::optimal_concurrency(kMostThreads)) {}
 
 template <typename Value, typename Task> Pending<Value> Builder::later(Task task) {
   return pool.async([task = std::move(task)]() -> Result<Value> {
@@ -48,19 +49,20 @@ template <typename Value, typename Task> Pending<Value> Builder::later(Task task
 }
 
 template <typename Kernel, typename Setting>
-Pending<Kernel>
-Builder::compile(Kernels<Kernel> &kernels, OwnedModule code, const Trial &trial,
-                 llvm::Expected<std::unique_ptr<Kernel>> (Device::*with)(Source, Setting),
-                 Setting setting) {
+Pending<Kernel> Builder::compile(Kernels<Kernel> &kernels, OwnedModule code, const Trial &trial,
+                                 llvm::Expected<std::unique_ptr<Kernel>> (Device::*with)(Source,
+                                                                                         Setting),
+                                 Setting setting) {
   const std::string &name = trial.replay.kernelLinkName;
   const support::Digest digest = support::digestOfAll(bitcodeOf(*code.module), name, setting);
   const std::scoped_lock lock(turn);
   Pending<Kernel> &kernel = kernels[digest];
   if (!kernel.valid())
-    kernel = later<Kernel>([this, with, setting,
-                            source = std::make_shared<Source>(Source{std::move(code), name, libdevice})] {
-      return (device.*with)(std::move(*source), setting);
-    });
+    kernel = later<Kernel>(
+        [this, with, setting,
+         source = std::make_shared<Source>(Source{std::move(code), name, libdevice})] {
+          return (device.*with)(std::move(*source), setting);
+        });
   return kernel;
 }
 

@@ -86,7 +86,8 @@ struct Verification {
   bool hasPassedScreen = false;
 
   auto fields() {
-    return std::tie(verdict, backend, device, message, observed, isRecorded, others, hasPassedScreen);
+    return std::tie(verdict, backend, device, message, observed, isRecorded, others,
+                    hasPassedScreen);
   }
 };
 

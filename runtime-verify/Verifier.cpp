@@ -69,7 +69,8 @@ public:
     return llvm::Error::success();
   }
 
-  llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials, llvm::ArrayRef<UnitReading> readings) override {
+  llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials,
+                                                   llvm::ArrayRef<UnitReading> readings) override {
     auto order = llvm::to_vector(llvm::seq(trials.size()));
     std::ranges::stable_sort(
         order, {}, [&](size_t index) -> const std::string & { return trials[index].replay.unit; });

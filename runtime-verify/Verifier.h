@@ -27,7 +27,8 @@ public:
 
   /// One result a trial, in order. A trial that crashes or passes a limit is inconclusive, and the
   /// rest go on in a fresh fork. Fails only if the GPU is demanded and cannot be opened.
-  virtual llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials, llvm::ArrayRef<UnitReading> readings) = 0;
+  virtual llvm::Expected<std::vector<Verification>>
+  verify(llvm::ArrayRef<Trial> trials, llvm::ArrayRef<UnitReading> readings) = 0;
 };
 
 } // namespace indexlint::runtime

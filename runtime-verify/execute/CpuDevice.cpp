@@ -164,7 +164,8 @@ public:
   }
 
   std::optional<std::string> shortageOfRegisters(const CompiledKernel & /*kernel*/,
-                                                 llvm::StringRef /*libdevice*/, int64_t /*threads*/) override {
+                                                 llvm::StringRef /*libdevice*/,
+                                                 int64_t /*threads*/) override {
     return std::nullopt;
   }
 
@@ -200,8 +201,8 @@ public:
 
   llvm::Expected<Allocation> allocate(uint64_t bytes) override {
     std::error_code error;
-    auto memory = std::make_shared<llvm::sys::OwningMemoryBlock>(
-        llvm::sys::Memory::allocateMappedMemory(
+    auto memory =
+        std::make_shared<llvm::sys::OwningMemoryBlock>(llvm::sys::Memory::allocateMappedMemory(
             bytes, nullptr, llvm::sys::Memory::MF_READ | llvm::sys::Memory::MF_WRITE, error));
     if (error)
       return llvm::errorCodeToError(error);

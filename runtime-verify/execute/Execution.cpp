@@ -68,7 +68,8 @@ class Executor {
 public:
   Executor(Device &device, Contents &contents, MonitoredKernel &kernel, const Trial &trial,
            const KernelMap &map)
-      : device(device), contents(contents), kernel(kernel), trial(trial), replay(trial.replay), map(map) {}
+      : device(device), contents(contents), kernel(kernel), trial(trial), replay(trial.replay),
+        map(map) {}
 
   llvm::Expected<Execution> execute() {
     describeLaunch();
@@ -161,9 +162,9 @@ private:
         const uint64_t mostPages = llvm::divideCeil(info.bytes, kPageBytes);
         const bool hasFile = !contentsFileOf(trial, map, index).empty();
         sheets.push_back({index, Plane::Data, info.bytes,
-                          info.mayBeWritten
-                              ? mostPages
-                              : std::min(mostPages, 2 * (info.defaults.size() + info.contents.size())),
+                          info.mayBeWritten ? mostPages
+                                            : std::min(mostPages, 2 * (info.defaults.size() +
+                                                                       info.contents.size())),
                           hasFile});
         sheets.push_back(
             {index, Plane::Shadow, traceBytes, llvm::divideCeil(traceBytes, kPageBytes), false});
@@ -184,9 +185,8 @@ private:
   /// Lays the sheets out in one piece while they take no more than half the memory, the smallest
   /// first. Returns the pages that the others may need.
   uint64_t placeSheets(Packer &arena, uint64_t mostBytes) {
-    std::ranges::stable_sort(sheets, {}, [](const Sheet &sheet) {
-      return std::pair(!sheet.hasFile, sheet.bytes);
-    });
+    std::ranges::stable_sort(
+        sheets, {}, [](const Sheet &sheet) { return std::pair(!sheet.hasFile, sheet.bytes); });
     uint64_t pages = 0;
     for (const Sheet &sheet : sheets)
       if (sheet.hasFile || (sheet.pages != 0 && arena.size() + sheet.bytes <= mostBytes / 2))
@@ -234,11 +234,13 @@ private:
       return outOfMemory();
     // A table that is half empty finds its pages at once.
     run.pageCount = std::min(2 * pagesWanted + kMaxProbes,
-                             std::min(capacity->bytes - arena.size(), kMostSparseBytes) / (kPageBytes + sizeof(uint64_t)));
+                             std::min(capacity->bytes - arena.size(), kMostSparseBytes) /
+                                 (kPageBytes + sizeof(uint64_t)));
     run.pageKeys = arena.place(run.pageCount * sizeof(uint64_t));
     run.pages = llvm::alignTo(arena.size(), kPageBytes);
 
-    if (llvm::Error error = device.allocate(run.pages + run.pageCount * kPageBytes).moveInto(memory))
+    if (llvm::Error error =
+            device.allocate(run.pages + run.pageCount * kPageBytes).moveInto(memory))
       return error;
     for (Address *address : {&runAddress, &run.regions, &run.sites, &run.records, &run.wideGates,
                              &run.wideView, &run.workerMemory, &run.pageKeys, &run.pages})

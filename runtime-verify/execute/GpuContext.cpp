@@ -32,7 +32,8 @@ llvm::Expected<LoadedKernel> GpuContext::load(llvm::Expected<Ptx> ptx) {
                                "kernel", 0, nullptr, nullptr)) ||
       fails(driver.linkComplete(link, &image, &bytes)) ||
       fails(driver.moduleLoadData(&module, image)))
-    return driver.check(result, "compile PTX (" + llvm::StringRef(log.data()).split('\n').first + ")");
+    return driver.check(result,
+                        "compile PTX (" + llvm::StringRef(log.data()).split('\n').first + ")");
   LoadedKernel kernel{{module, driver.moduleUnload}};
   if (fails(driver.moduleGetFunction(&kernel.function, module, ptx->kernelName.c_str())))
     return driver.check(result, "find the kernel");

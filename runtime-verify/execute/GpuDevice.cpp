@@ -115,7 +115,8 @@ public:
     onlyGrid.block = {1, 1, 1};
     if (!brokenLimit(onlyGrid, demands) && grid[0] * grid[1] * grid[2] > kMaxProbeBlocks)
       grid = demands.cluster.value_or(Triple{1, 1, 1});
-    const int result = context.launch(probe, grid, replay.block, replay.dynamicSharedBytes, nullptr);
+    const int result =
+        context.launch(probe, grid, replay.block, replay.dynamicSharedBytes, nullptr);
     if (llvm::Error error = context.finish())
       return error;
     if (result == 0)
@@ -129,15 +130,15 @@ public:
   }
 
   std::optional<std::string> shortageOfRegisters(const CompiledKernel &original,
-                                                 llvm::StringRef libdevice, int64_t threads) override {
+                                                 llvm::StringRef libdevice,
+                                                 int64_t threads) override {
     if (threads <= kThreadsWithAllRegisters)
       return std::nullopt;
     const std::optional<LoadedKernel> probe = llvm::expectedToOptional(
         context.load(originalPtx(*original.function, libdevice, properties.capability)));
     int most = 0;
     int registers = 0;
-    if (!probe ||
-        driver.funcGetAttribute(&most, Driver::MaxThreads, probe->function) != 0 ||
+    if (!probe || driver.funcGetAttribute(&most, Driver::MaxThreads, probe->function) != 0 ||
         driver.funcGetAttribute(&registers, Driver::Registers, probe->function) != 0 ||
         threads <= most)
       return std::nullopt;
@@ -151,9 +152,9 @@ public:
     uint64_t buffer = 0;
     if (allocated > kLargestCopyTried)
       return llvm::createStringError("the buffer does not fit the memory budget");
-    if (llvm::Error error = allocated == 0
-                                ? llvm::Error::success()
-                                : driver.check(driver.memAlloc(&buffer, allocated), "allocate memory"))
+    if (llvm::Error error =
+            allocated == 0 ? llvm::Error::success()
+                           : driver.check(driver.memAlloc(&buffer, allocated), "allocate memory"))
       return error;
     const int result = driver.memsetD8(buffer + offset, 0, bytes);
     driver.memFree(buffer);
@@ -175,7 +176,8 @@ public:
 
   llvm::Expected<std::unique_ptr<ScreenedKernel>> withScreen(Source source,
                                                              bool /*synchronises*/) override {
-    llvm::Expected<LoadedKernel> kernel = context.load(ptxWithScreen(source, properties.capability));
+    llvm::Expected<LoadedKernel> kernel =
+        context.load(ptxWithScreen(source, properties.capability));
     if (!kernel)
       return kernel.takeError();
     return std::make_unique<ScreenedOnGpu>(context, *kernel);
@@ -186,11 +188,11 @@ public:
     size_t total = 0;
     if (const int result = driver.memGetInfo(&free, &total))
       return driver.check(result, "measure free memory");
-    return Capacity{.bytes = free / 2,
-                    .work = (properties.hasWatchdog != 0 ? kWorkUnderWatchdog
-                                                         : kWorkPerMultiprocessor) *
-                            properties.multiprocessors,
-                    .blockBytes = static_cast<uint64_t>(properties.mostSharedBytes)};
+    return Capacity{
+        .bytes = free / 2,
+        .work = (properties.hasWatchdog != 0 ? kWorkUnderWatchdog : kWorkPerMultiprocessor) *
+                properties.multiprocessors,
+        .blockBytes = static_cast<uint64_t>(properties.mostSharedBytes)};
   }
 
   llvm::Expected<Allocation> allocate(uint64_t bytes) override {

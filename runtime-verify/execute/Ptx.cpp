@@ -74,7 +74,8 @@ std::string fitToDevice(llvm::Module &module, llvm::StringRef kernelName, std::s
   return kernel.getName().str();
 }
 
-llvm::Expected<Ptx> ptxOf(llvm::Module &module, llvm::TargetMachine &machine, std::string kernelName) {
+llvm::Expected<Ptx> ptxOf(llvm::Module &module, llvm::TargetMachine &machine,
+                          std::string kernelName) {
   llvm::SmallString<0> text;
   llvm::raw_svector_ostream stream(text);
   llvm::legacy::PassManager passes;

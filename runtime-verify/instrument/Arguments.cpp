@@ -41,8 +41,7 @@ public:
             scalar.buffer ? builder.CreatePtrAdd(builder.CreateAddrSpaceCast(
                                                      buffers[*scalar.buffer], builder.getPtrTy()),
                                                  bits)
-                          : builder.CreateTrunc(bits,
-                                                builder.getIntNTy(scalar.bytes * 8)));
+                          : builder.CreateTrunc(bits, builder.getIntNTy(scalar.bytes * 8)));
   }
 
   llvm::AllocaInst *address() const { return memory; }

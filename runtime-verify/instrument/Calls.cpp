@@ -253,7 +253,8 @@ private:
 
 void lowerCalls(const ThreadBody &body, Abilities abilities) {
   for (llvm::CallInst *call : instructionsOf<llvm::CallInst>(body.function()))
-    if (!ThreadBody::isInvention(*call) && !ThreadBody::isInput(*call) && !ThreadBody::isMonitorCall(*call))
+    if (!ThreadBody::isInvention(*call) && !ThreadBody::isInput(*call) &&
+        !ThreadBody::isMonitorCall(*call))
       CallLowering(body, *call, abilities).run();
 
   for (llvm::Instruction *instruction : instructionsOf<llvm::Instruction>(body.function())) {

@@ -139,13 +139,12 @@ std::optional<ScreenPlans> fitScreen(llvm::Module &module, const KernelMap &map)
   for (const RegionInfo &info : map.regions) {
     const bool isLocal = info.storage == Storage::PerThread;
     const bool isShared = info.storage == Storage::PerBlock;
-    plans.regions.push_back(
-        {.frameOffset = static_cast<uint32_t>(isLocal ? frameBytes : 0),
-         .frameBytes = static_cast<uint32_t>(isLocal ? info.bytes : 0),
-         .storage = info.storage,
-         .granuleShift = static_cast<uint8_t>(llvm::Log2_32(info.granuleBytes)),
-         .hasShadow = !isLocal && (info.mayBeWritten || info.startsUnset),
-         .startsUnset = info.startsUnset});
+    plans.regions.push_back({.frameOffset = static_cast<uint32_t>(isLocal ? frameBytes : 0),
+                             .frameBytes = static_cast<uint32_t>(isLocal ? info.bytes : 0),
+                             .storage = info.storage,
+                             .granuleShift = static_cast<uint8_t>(llvm::Log2_32(info.granuleBytes)),
+                             .hasShadow = !isLocal && (info.mayBeWritten || info.startsUnset),
+                             .startsUnset = info.startsUnset});
     if (isLocal)
       frameBytes += llvm::alignTo(std::max<uint64_t>(info.bytes, 1), monitor::kMaxDirectBytes);
     if (frameBytes > kMostFrameBytes)

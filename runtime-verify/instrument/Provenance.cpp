@@ -7,8 +7,8 @@
 namespace indexlint::runtime {
 
 bool Origin::include(const Origin &other) {
-  const bool isNew = other.regions.test(regions) || other.sources.test(sources) || (other.isInvented && !isInvented) ||
-                     (other.isPolled && !isPolled);
+  const bool isNew = other.regions.test(regions) || other.sources.test(sources) ||
+                     (other.isInvented && !isInvented) || (other.isPolled && !isPolled);
   regions |= other.regions;
   sources |= other.sources;
   isInvented |= other.isInvented;

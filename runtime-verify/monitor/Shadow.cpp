@@ -44,7 +44,8 @@ Gap gapOfBarriersTo(const Thread &thread, ShadowWord earlier) {
   return earlier.clock() < thread.warpEpoch ? Gap::None : Gap::WarpBarrier;
 }
 
-Gap gapTo(const Thread &thread, ShadowWord earlier) {
+// The driver takes longer over each copy of these than the calls cost most runs.
+[[gnu::noinline]] Gap gapTo(const Thread &thread, ShadowWord earlier) {
   const Gap gap = gapOfBarriersTo(thread, earlier);
   return gap != Gap::None && thread.view != nullptr &&
                  hasSeen(thread, earlier.ordinal(), earlier.rank(), earlier.clock())
@@ -59,7 +60,7 @@ bool isAtomic(const Run &run, uint32_t site) {
 Trace readTrace(const Trace &trace) { return {load(trace.last), load(trace.other)}; }
 
 /// Adds an access to a trace, and returns the trace as it was.
-Trace extendTrace(const Thread &thread, Trace &trace, ShadowWord access) {
+[[gnu::noinline]] Trace extendTrace(const Thread &thread, Trace &trace, ShadowWord access) {
   const uint64_t other = load(trace.other);
   const uint64_t last = exchange(trace.last, access.bits);
   const Gap gap = gapTo(thread, {last});
@@ -89,8 +90,10 @@ public:
       : thread(thread), site(site), standIn(standIn) {}
 
   void against(Trace earlier, Event event) {
-    against(ShadowWord{earlier.last}, event);
-    against(ShadowWord{earlier.other}, event);
+    if (earlier.last != 0)
+      against(ShadowWord{earlier.last}, event);
+    if (earlier.other != 0)
+      against(ShadowWord{earlier.other}, event);
   }
 
   void noteUnsetRead() {
@@ -105,7 +108,7 @@ public:
   }
 
 private:
-  void against(ShadowWord earlier, Event event) {
+  [[gnu::noinline]] void against(ShadowWord earlier, Event event) {
     Run &run = *thread.run;
     if (gapTo(thread, earlier) == Gap::None ||
         (event == Event::Overlap &&

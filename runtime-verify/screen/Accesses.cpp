@@ -85,8 +85,10 @@ struct Target {
   const Window &window = launch().windows[index];
   const uint64_t bytes = liesIn(Storage::PerThread) ? region.frameBytes : window.bytes;
   uint64_t offset = standIn - monitor::standInAddress(index);
-  const bool isValid = offset < (bytes < site.bytes ? 0 : bytes - site.bytes + 1) &&
-                       (offset & (site.alignment - 1U)) == 0;
+  // A natural access is a power of two long, and aligned to that.
+  const uint64_t limit =
+      isNatural ? bytes & -uint64_t{site.bytes} : bytes + 1 - (bytes < site.bytes ? bytes + 1 : site.bytes);
+  const bool isValid = ((offset & (site.alignment - 1U)) | uint64_t{offset >= limit}) == 0;
   thread.hasDoubt |= !isValid;
   offset = isValid ? offset : 0;
   if (liesIn(Storage::PerThread))

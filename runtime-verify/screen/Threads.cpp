@@ -55,12 +55,7 @@ uint32_t screenLoop(Thread *thread, uint32_t /*site*/) {
 void screenHalt(Thread *thread, uint32_t /*site*/) { thread->hasDoubt = true; }
 
 uint64_t screenInput(const Thread *thread, uint32_t index) {
-  if (index >= kBlockInput)
-    return launch().inputs[index];
-  const auto [x, y, z] = thread->position.thread;
-  if (index == 0)
-    return x;
-  return index == 1 ? y : z;
+  return index < kBlockInput ? thread->position.thread[index] : launch().inputs[index];
 }
 
 // Of threads that meet at different barriers, one finds another's site in the cell.
@@ -113,7 +108,7 @@ uint32_t screenCombine(Thread *thread, uint32_t site, uint32_t mask, uint32_t mo
 
 uint32_t screenThread(const Position *position, uint8_t *blockMemory) {
   Thread thread{*position, blockMemory};
-  const auto [x, y, z] = position->block;
+  const auto &[x, y, z] = position->block;
   instrumentedThread(&thread, position->rank, x, y, z);
   // One that ends before it has done anything cannot have skipped a barrier.
   if (screenPlan.hasBarriers && thread.hasAccessed)

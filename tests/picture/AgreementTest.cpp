@@ -50,9 +50,10 @@ ThreadsByElement observe(const Finding &finding, const picture::Picture &picture
   const runtime::Trial trial = runtime::Trial::ofFinding(finding);
   const std::unique_ptr<runtime::Device> cpu = runtime::openCpu(uint64_t{1} << 30);
   runtime::CompiledKernel kernel = llvm::cantFail(compile(trial.replay.kernelLinkName));
-  const runtime::KernelMap map =
-      llvm::cantFail(runtime::instrument(kernel, trial.replay, runtime::Abilities::HostMaths, runtime::Binding::Constants));
-  const auto code = llvm::cantFail(cpu->withMonitor({std::move(kernel.code), "", ""}, runtime::needsOf(trial, map)));
+  const runtime::KernelMap map = llvm::cantFail(runtime::instrument(
+      kernel, trial.replay, runtime::Abilities::HostMaths, runtime::Binding::Constants));
+  const auto code = llvm::cantFail(
+      cpu->withMonitor({std::move(kernel.code), "", ""}, runtime::needsOf(trial, map)));
   runtime::Contents contents(*cpu);
   seenAccesses.clear();
   EXPECT_TRUE(llvm::cantFail(runtime::execute(*cpu, contents, *code, trial, map)).isComplete());

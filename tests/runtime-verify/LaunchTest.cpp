@@ -107,8 +107,9 @@ TEST(BackendChoice, DemandingAMissingGpuIsAnError) {
   if (hasGpu())
     GTEST_SKIP() << "there is a GPU";
   auto verifier = Verifier::start({.backend = Backend::Gpu}, nullptr);
-  EXPECT_THAT(llvm::toString(verifier ? (*verifier)->verify({}, {}).takeError() : verifier.takeError()),
-              testing::StartsWith("cannot verify on a GPU: "));
+  EXPECT_THAT(
+      llvm::toString(verifier ? (*verifier)->verify({}, {}).takeError() : verifier.takeError()),
+      testing::StartsWith("cannot verify on a GPU: "));
 }
 
 } // namespace

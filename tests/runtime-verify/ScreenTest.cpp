@@ -92,7 +92,8 @@ TEST_P(Screen, LeavesEachFaultToTheMonitor) {
       {"tile[at] = at; __syncwarp(); out[at] = tile[at ^ 32];", "race"},
       {"for (int i = 0; i <= one; ++i) { tile[at] = i; __syncthreads(); out[at] = tile[at ^ 1]; }",
        "race"},
-      {"tile[at] = 1; __syncthreads(); if (at < 2) { __syncwarp(3); tile[2] = at; }", "overlapping"},
+      {"tile[at] = 1; __syncthreads(); if (at < 2) { __syncwarp(3); tile[2] = at; }",
+       "overlapping"},
       {"if (at < 32) __syncthreads(); else { out[at] = 1; __syncthreads(); }", "at another"},
       {"if (at % 2) __syncthreads(); out[at] = 1;", "skips it"},
       {"if (at < 8) out[at] = __shfl_sync(0xff, at, 9);", "does not take part"},
@@ -145,7 +146,8 @@ KERNEL(const int *plan, int *cell, int *out) {
     trial.recorded.emplace();
     for (uint64_t step = 0; step <= 6; ++step)
       trial.replay.buffers[0].contents.push_back(
-          {4 * step, 4, step == 0 ? round % 2 : kActors[random() % kActors.size()] * 8 + random() % 7,
+          {4 * step, 4,
+           step == 0 ? round % 2 : kActors[random() % kActors.size()] * 8 + random() % 7,
            std::nullopt});
     // A launch with a predicted fault goes straight to the monitor.
     trials.emplace_back(Trial(trial)).replay.fault = OutOfBounds;
@@ -167,9 +169,10 @@ INSTANTIATE_FOR_BACKENDS(Screen);
 
 /// Runs `use` on the kernel of a case.
 void withImage(const Case &given, llvm::function_ref<void(const KernelImage &)> use) {
-  llvm::cantFail(withDeviceCode(compilationOf(given.trial.replay.unit), [&](KernelCompiler compile) {
-    use(KernelImage(llvm::cantFail(compile("kernel"))));
-  }));
+  llvm::cantFail(
+      withDeviceCode(compilationOf(given.trial.replay.unit), [&](KernelCompiler compile) {
+        use(KernelImage(llvm::cantFail(compile("kernel"))));
+      }));
 }
 
 TEST(ScreenCode, IsCompiledOnceForAllSizesAndArguments) {
@@ -201,7 +204,8 @@ KERNEL(float *out, const float *in, const int *picks, const int *first, int *kep
     CompiledKernel kernel = llvm::cantFail(image.load());
     std::vector<std::string> steering;
     for (const RegionInfo &region :
-         llvm::cantFail(instrument(kernel, given.replay(), Abilities::Ptx, Binding::Inputs)).regions)
+         llvm::cantFail(instrument(kernel, given.replay(), Abilities::Ptx, Binding::Inputs))
+             .regions)
       if (region.steers)
         steering.push_back(region.name);
     EXPECT_THAT(steering, testing::ElementsAre("picks", "first", "kept", "flags"));

@@ -9,7 +9,8 @@ namespace {
 class ScriptedVerifier : public runtime::Verifier {
 public:
   llvm::Expected<std::vector<runtime::Verification>>
-  verify(llvm::ArrayRef<runtime::Trial> trials, llvm::ArrayRef<runtime::UnitReading> /*readings*/) override {
+  verify(llvm::ArrayRef<runtime::Trial> trials,
+         llvm::ArrayRef<runtime::UnitReading> /*readings*/) override {
     std::vector<runtime::Verification> results;
     for (const runtime::Trial &trial : trials) {
       runtime::Verification &result = results.emplace_back();
@@ -41,7 +42,8 @@ outcome::Report verifiedWith(llvm::ArrayRef<std::string> rules) {
                                launchOf("faulty", 13)};
   ScriptedVerifier verifier;
   const auto admit = [&](const Finding &fault) { return llvm::is_contained(rules, fault.rule); };
-  llvm::cantFail(verify::runTrials(verifier, llvm::cantFail(frontend::Project::open({})), {unit, unit}, admit, report));
+  llvm::cantFail(verify::runTrials(verifier, llvm::cantFail(frontend::Project::open({})),
+                                   {unit, unit}, admit, report));
   return report;
 }
 

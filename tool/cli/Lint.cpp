@@ -38,7 +38,8 @@ runtime::VerifyOptions verifyOptionsOf(const Options &options) {
   verifyOptions.timeLimit = std::min(verifyOptions.timeLimit, options.limits.time);
   verifyOptions.memoryLimitBytes = uint64_t{options.limits.memoryMiB} << 20;
   // The kernel of a finding is built for that one run.
-  verifyOptions.cachesKernels = !options.replayFolder.empty() && !options.project.cacheFolder.empty();
+  verifyOptions.cachesKernels =
+      !options.replayFolder.empty() && !options.project.cacheFolder.empty();
   return verifyOptions;
 }
 

@@ -125,7 +125,8 @@ std::string damageIn(const record::Recording &recording, llvm::StringRef folder)
     for (const auto &[recorded, buffer] : llvm::zip_equal(launch.buffers, launch.replay.buffers))
       if (!recorded.contents.empty() && checked.emplace(recorded.contents, buffer.bytes).second)
         if (llvm::Error error = unpacker.read(recorded.contents, buffer.bytes).takeError())
-          return ("cannot use '" + folder + "' as a recording: " + toString(std::move(error))).str();
+          return ("cannot use '" + folder + "' as a recording: " + toString(std::move(error)))
+              .str();
   return "";
 }
 

@@ -170,8 +170,9 @@ llvm::Error runOldLaunches(const runtime::VerifyOptions &options, frontend::Proj
   return llvm::Error::success();
 }
 
-llvm::Error runTrials(runtime::Verifier &verifier, const frontend::Project &project, llvm::ArrayRef<engine::Unit> units,
-                      AdmitFault admit, outcome::Report &report) {
+llvm::Error runTrials(runtime::Verifier &verifier, const frontend::Project &project,
+                      llvm::ArrayRef<engine::Unit> units, AdmitFault admit,
+                      outcome::Report &report) {
   std::vector<runtime::Trial> trials;
   std::vector<outcome::ReportedFinding *> tried;
   for (outcome::ReportedFinding &reported : report.findings)

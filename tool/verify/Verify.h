@@ -40,7 +40,8 @@ using AdmitFault = llvm::function_ref<bool(Finding &)>;
 
 /// Gives each finding its verdict and runs the units' quiet launches. A fault in one of those
 /// becomes a warning, if it is admitted.
-llvm::Error runTrials(runtime::Verifier &verifier, const frontend::Project &project, llvm::ArrayRef<engine::Unit> units,
-                      AdmitFault admit, outcome::Report &report);
+llvm::Error runTrials(runtime::Verifier &verifier, const frontend::Project &project,
+                      llvm::ArrayRef<engine::Unit> units, AdmitFault admit,
+                      outcome::Report &report);
 
 } // namespace indexlint::verify

@@ -114,7 +114,8 @@ std::string subscribe() {
   const auto listen = [&](Domain domain, Callback id) {
     enable(1, subscriber, static_cast<uint32_t>(domain), static_cast<uint32_t>(id));
   };
-  for (const Callback id : {Callback::ContextEnding, Callback::ModuleLoaded, Callback::ModuleUnloading})
+  for (const Callback id :
+       {Callback::ContextEnding, Callback::ModuleLoaded, Callback::ModuleUnloading})
     listen(Domain::Resource, id);
   for (const Callback id :
        {Callback::Launch, Callback::LaunchPerThread, Callback::CooperativeLaunch,

@@ -144,7 +144,8 @@ Recorder::Fate Recorder::keep(const LaunchCall &given, Kernel &kernel, bool isRe
   const std::optional<Arguments> arguments = argumentsOf(call);
   if (!arguments)
     return {"its arguments were not found"};
-  functions[given.function] = {&kernel, llvm::map_to_vector<16>(*arguments, std::mem_fn(&Bytes::size))};
+  functions[given.function] = {&kernel,
+                               llvm::map_to_vector<16>(*arguments, std::mem_fn(&Bytes::size))};
   if (!isRefused && (!kernel.choice.isNew(given, *arguments) ||
                      (kernel.isBesideTorch && !kernel.choice.mayLookCloser(call))))
     return {kAlike};

@@ -6,7 +6,9 @@ namespace indexlint::record {
 
 std::optional<llvm::MutableArrayRef<uint8_t>> Staging::roomFor(size_t bytes) {
   using llvm::sys::Memory;
-  const auto room = [&] { return llvm::MutableArrayRef(static_cast<uint8_t *>(memory.base()), bytes); };
+  const auto room = [&] {
+    return llvm::MutableArrayRef(static_cast<uint8_t *>(memory.base()), bytes);
+  };
   if (bytes > memory.allocatedSize()) {
     if (memory.release())
       return std::nullopt;

@@ -12,7 +12,7 @@ __global__ void tiny(float *cells, int count) {
 
 int main() {
   constexpr int kLaunches = 2000;
-  double times[31];
+  double times[61];
   float *cells;
   cudaMalloc(&cells, sizeof *cells);
   for (double &time : times) {
