@@ -50,7 +50,7 @@ llvm::Expected<monitor::Address> Contents::fetch(const Trial &trial, const Kerne
     kept.clear();
     keptBytes = bytes;
   }
-  llvm::Expected<Allocation> memory = device.allocate(bytes);
+  llvm::Expected<Allocation> memory = device.allocate(bytes, Use::Most);
   if (llvm::Error error =
           memory ? device.write(memory->address, contents->data(), bytes) : memory.takeError())
     return error;

@@ -17,6 +17,7 @@
 
 #include <cstring>
 #include <gnu/lib-names.h>
+#include <sys/mman.h>
 
 namespace indexlint::runtime {
 namespace {
@@ -199,13 +200,15 @@ public:
     return Capacity{.bytes = memoryBytes, .work = kWork, .blockBytes = kBlockBytes};
   }
 
-  llvm::Expected<Allocation> allocate(uint64_t bytes) override {
+  llvm::Expected<Allocation> allocate(uint64_t bytes, Use use) override {
     std::error_code error;
     auto memory =
         std::make_shared<llvm::sys::OwningMemoryBlock>(llvm::sys::Memory::allocateMappedMemory(
             bytes, nullptr, llvm::sys::Memory::MF_READ | llvm::sys::Memory::MF_WRITE, error));
     if (error)
       return llvm::errorCodeToError(error);
+    if (use == Use::Most)
+      madvise(memory->base(), memory->allocatedSize(), MADV_HUGEPAGE);
     return Allocation{reinterpret_cast<monitor::Address>(memory->base()), memory};
   }
 

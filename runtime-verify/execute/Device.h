@@ -38,6 +38,9 @@ struct Source {
   std::string libdevice;
 };
 
+/// How much of an allocation is likely to be touched.
+enum class Use : uint8_t { Most, Little };
+
 struct Allocation {
   monitor::Address address = 0;
   /// Frees it.
@@ -97,7 +100,7 @@ public:
 
   virtual llvm::Expected<Capacity> capacity() = 0;
   /// Zeroed memory, aligned to 256 bytes.
-  virtual llvm::Expected<Allocation> allocate(uint64_t bytes) = 0;
+  virtual llvm::Expected<Allocation> allocate(uint64_t bytes, Use use) = 0;
   virtual llvm::Error write(monitor::Address to, const void *from, size_t bytes) = 0;
   virtual llvm::Error read(void *to, monitor::Address from, size_t bytes) = 0;
   virtual llvm::Error copy(monitor::Address to, monitor::Address from, size_t bytes) = 0;

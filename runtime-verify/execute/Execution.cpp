@@ -240,7 +240,7 @@ private:
     run.pages = llvm::alignTo(arena.size(), kPageBytes);
 
     if (llvm::Error error =
-            device.allocate(run.pages + run.pageCount * kPageBytes).moveInto(memory))
+            device.allocate(run.pages + run.pageCount * kPageBytes, Use::Little).moveInto(memory))
       return error;
     for (Address *address : {&runAddress, &run.regions, &run.sites, &run.records, &run.wideGates,
                              &run.wideView, &run.workerMemory, &run.pageKeys, &run.pages})

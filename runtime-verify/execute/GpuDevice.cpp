@@ -195,7 +195,7 @@ public:
         .blockBytes = static_cast<uint64_t>(properties.mostSharedBytes)};
   }
 
-  llvm::Expected<Allocation> allocate(uint64_t bytes) override {
+  llvm::Expected<Allocation> allocate(uint64_t bytes, Use /*use*/) override {
     Allocation memory;
     if (const int result = driver.memAlloc(&memory.address, bytes))
       return driver.check(result, "allocate memory");

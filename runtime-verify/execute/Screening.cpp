@@ -47,7 +47,7 @@ llvm::Expected<bool> passesScreen(Device &device, Contents &contents, ScreenedKe
       blocks * launch->threadsPerBlock * kStepsPerThread > launch->workLimit)
     return false;
 
-  llvm::Expected<Allocation> memory = device.allocate(arena.size());
+  llvm::Expected<Allocation> memory = device.allocate(arena.size(), Use::Most);
   if (!memory)
     return memory.takeError();
   launch->outcome = memory->address;

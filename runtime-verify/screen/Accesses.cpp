@@ -86,8 +86,8 @@ struct Target {
   const uint64_t bytes = liesIn(Storage::PerThread) ? region.frameBytes : window.bytes;
   uint64_t offset = standIn - monitor::standInAddress(index);
   // A natural access is a power of two long, and aligned to that.
-  const uint64_t limit =
-      isNatural ? bytes & -uint64_t{site.bytes} : bytes + 1 - (bytes < site.bytes ? bytes + 1 : site.bytes);
+  const uint64_t limit = isNatural ? bytes & -uint64_t{site.bytes}
+                                   : bytes + 1 - (bytes < site.bytes ? bytes + 1 : site.bytes);
   const bool isValid = ((offset & (site.alignment - 1U)) | uint64_t{offset >= limit}) == 0;
   thread.hasDoubt |= !isValid;
   offset = isValid ? offset : 0;

@@ -36,6 +36,9 @@ class Result:
     launches: int
     record: float
     replay: float
+    # With what those two have left in the caches.
+    record_again: float
+    replay_again: float
     memcheck: float
     racecheck: float | None
     slowdowns: list[float]
@@ -87,10 +90,13 @@ class Bench:
         replay = [tool, "--replay", recording, "--format=json", f"--output={report}", "."]
         native = self.trace(folder, "./program")
         launches = sum(span.kind == "kernel" for span in native)
-        recorded = self.seconds(folder, tool, "--record", recording, "--", "./program")
-        replayed = self.seconds(folder, *replay)
+        times = []
+        for _ in range(2):
+            shutil.rmtree(recording, ignore_errors=True)
+            times.append(self.seconds(folder, tool, "--record", recording, "--", "./program"))
+            times.append(self.seconds(folder, *replay))
         runs = json.loads(report.read_text())["replay"]["runs"] if report.exists() else []
-        if not runs and replayed < self.options.limit:
+        if not runs and times[-1] < self.options.limit:
             sys.exit(f"{folder}: nothing was recorded and replayed")
         verdicts = [run["verification"] for run in runs]
         shutil.rmtree(cache / "driver", ignore_errors=True)
@@ -98,13 +104,15 @@ class Bench:
         sanitizer = ["compute-sanitizer", "./program"]
         result = Result(
             launches,
-            recorded,
-            replayed,
+            times[0],
+            times[1],
+            times[2],
+            times[3],
             self.seconds(folder, *sanitizer),
             self.seconds(folder, sanitizer[0], "--tool=racecheck", sanitizer[1])
             if launches >= MANY_LAUNCHES
             else None,
-            slowdowns(native, monitored),
+            slowdowns(native, monitored, recording),
             sum("budget" in each["message"] for each in verdicts if each["verdict"] != "confirmed"),
         )
         print(f"{folder.name}: {result}")
@@ -127,21 +135,20 @@ class Bench:
         return statistics.median(ratios) - 1
 
 
-def slowdowns(native: list[Span], monitored: list[Span]) -> list[float]:
-    """For each kernel, the median of its launches. A second, careful run counts with the first."""
+def slowdowns(native: list[Span], monitored: list[Span], recording: Path) -> list[float]:
+    """For each kernel, all its runs in the replay against the recorded launches' own times."""
     own = defaultdict(list)
     for span in native:
         own[span.name, span.shape].append(span.seconds)
-    launches: list[tuple[Span, list[float]]] = []
+    plain: dict[str, float] = defaultdict(float)
+    for event in map(json.loads, (recording / "launches.jsonl").read_text().splitlines()):
+        if "launch" in event:
+            shape = "/".join(",".join(map(str, event[key])) for key in ("grid", "block"))
+            plain[event["kernel"]] += statistics.median(own[event["kernel"], shape] or [0])
+    checked: dict[str, float] = defaultdict(float)
     for span in monitored:
-        if (span.name, span.shape) in own and span.kind == "kernel":
-            launches.append((span, [span.seconds]))
-        elif span.kind == "kernel" and launches:
-            launches[-1][1].append(span.seconds)
-    ratios = defaultdict(list)
-    for span, times in launches:
-        ratios[span.name].append(sum(times) / statistics.median(own[span.name, span.shape]))
-    return [round(statistics.median(each), 1) for each in ratios.values()]
+        checked[span.name.rpartition("_")[0]] += span.seconds
+    return [round(checked[key] / base, 1) for key, base in plain.items() if base and checked[key]]
 
 
 def stages(spans: list[Span]) -> str:

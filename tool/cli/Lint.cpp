@@ -147,7 +147,9 @@ llvm::Error sealRecording(const Options &options, const record::Recording &recor
   llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
   if (!engine)
     return engine.takeError();
-  std::vector<engine::Unit> units = engine->check(selection->inputs);
+  std::vector<engine::Unit> units;
+  verify::precompileBeside(engine->project, sources, options.limits,
+                           [&] { units = engine->check(selection->inputs); });
   return seal(units);
 }
 
