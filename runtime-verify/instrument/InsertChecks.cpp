@@ -102,11 +102,11 @@ private:
     return info;
   }
 
-  void noteSteering(llvm::Value &value) {
-    const Origin origin = provenance.originOf(value);
-    for (const unsigned index : origin.sources.set_bits())
+  void noteSteering(const llvm::SmallBitVector &sources) {
+    for (const unsigned index : sources.set_bits())
       regions.infos[index].steers = true;
   }
+  void noteSteering(llvm::Value &value) { noteSteering(provenance.originOf(value).sources); }
 
   void addCall(llvm::CallInst &call) {
     // What a shuffle or a reduction passes on goes into its result.
@@ -115,6 +115,10 @@ private:
     for (const llvm::Use &argument : call.args())
       if (action != Action::Warp || argument.getOperandNo() != kValueOperand)
         noteSteering(*argument);
+    // The monitor reads a barrier in memory by itself.
+    if (action == Action::Gate)
+      for (llvm::Value *argument : call.args())
+        noteSteering(provenance.originOf(*argument).regions);
   }
 
   void addAccess(llvm::Instruction &instruction, const MemoryAccess &access) {

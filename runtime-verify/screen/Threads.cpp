@@ -21,11 +21,11 @@ void voiceDoubt() { __atomic_store_n(&outcome().hasDoubt, 1, __ATOMIC_RELAXED); 
 /// Each warp's first lane answers for the warp's work.
 [[gnu::noinline]] bool mustStop(uint32_t rank, uint32_t steps, bool hasDoubt) {
   constexpr uint32_t kStepsBetweenReports = 8 * kStepsBetweenChecks;
+  const uint64_t sinceReport = steps < kStepsBetweenReports ? steps : kStepsBetweenReports;
   if (hasDoubt || steps >= kMostSteps ||
       (rank % kLanes == 0 && steps % kStepsBetweenReports == kStepsBetweenChecks &&
-       __atomic_fetch_add(&outcome().work,
-                          kLanes * (steps < kStepsBetweenReports ? steps : kStepsBetweenReports),
-                          __ATOMIC_RELAXED) > launch().workLimit))
+       __atomic_fetch_add(&outcome().work, kLanes * sinceReport, __ATOMIC_RELAXED) >
+           launch().workLimit))
     voiceDoubt();
   return __atomic_load_n(&outcome().hasDoubt, __ATOMIC_RELAXED) != 0;
 }

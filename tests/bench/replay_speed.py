@@ -76,7 +76,9 @@ class Bench:
         log.write_text("")
         self.seconds(folder, *command, CUDA_INJECTION64_PATH=str(self.tracer), TRACE_FILE=str(log))
         rows = (line.split() for line in log.read_text().split("\n")[:-1])
-        return [Span(kind, name, shape, (int(b) - int(a)) / 1e9) for kind, name, shape, a, b in rows]
+        return [
+            Span(kind, name, shape, (int(b) - int(a)) / 1e9) for kind, name, shape, a, b in rows
+        ]
 
     def measure(self, folder: Path) -> Result:
         recording, report = self.scratch / "run", self.scratch / "report.json"

@@ -40,6 +40,16 @@ class Replay(RecordingTest):
         (run,) = self.replay(status=0)["replay"]["runs"]
         self.assertEqual(run["verification"]["verdict"], "not-reproduced")
 
+    def test_large_contents_come_back_whole_and_damage_anywhere_is_found(self):
+        self.record("gather([at % 7 for at in range(1_200_000)] + [10])")
+        (run,) = self.replay()["replay"]["runs"]
+        self.assertIn("by block 37500, thread 0 at in[10]", run["verification"]["message"])
+        # No address depends on what `out` holds, so the run itself never reads that file.
+        (launch,) = self.launches()
+        file = self.folder / "run/data" / launch["allocations"][0]["contents"]
+        file.write_bytes(file.read_bytes()[:-1])
+        self.assertIn("is damaged", self.lint("--replay=run", ".", status=2).err)
+
     def test_each_kind_of_fault_in_a_launch_is_reported(self):
         self.write(
             "a.cu", GATHER.replace("out[at] = in[picks[at]]", "\nout[picks[at]] =\n at + in[at]")

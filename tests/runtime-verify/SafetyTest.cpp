@@ -107,6 +107,21 @@ std::vector<Verification> verifyAfter(void (*misbehave)(), const VerifyOptions &
       llvm::cantFail(Verifier::start(options, lookup))->verify({doomed, sound.trial}, {}));
 }
 
+TEST(Child, CrashIsNotBlamedOnAnEarlierTrial) {
+  const Case sound(RefusedLaunch, "\nKERNEL() {}", {0, 1, 1}, {1, 1, 1});
+  Trial doomed = sound.trial;
+  doomed.replay.helperUnits = {""};
+  const auto lookup = [](llvm::StringRef unit) {
+    if (unit.empty())
+      raise(SIGSEGV);
+    return compilationOf(unit);
+  };
+  EXPECT_THAT(llvm::cantFail(llvm::cantFail(Verifier::start({.backend = Backend::Cpu}, lookup))
+                                 ->verify({sound.trial, doomed, sound.trial}, {})),
+              testing::ElementsAre(isConfirmed("grid.x is 0"), isInconclusive("crashed"),
+                                   isConfirmed("grid.x is 0")));
+}
+
 TEST(Child, CrashCostsOneTrial) {
   EXPECT_THAT(verifyAfter([] { raise(SIGSEGV); }, {.backend = Backend::Cpu}),
               testing::ElementsAre(isInconclusive("crashed"), isConfirmed("grid.x is 0")));

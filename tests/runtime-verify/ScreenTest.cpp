@@ -52,7 +52,7 @@ KERNEL(int *out, int *counts, Triple *triples, int count) {
 })";
 
 Trial everyOperation(Case &given, int count) {
-  constexpr uint64_t kThreads = 6 * 96;
+  constexpr uint64_t kThreads = uint64_t{6} * 96;
   given.replay().arguments.clear();
   given.replay().buffers.clear();
   given.replay().dynamicSharedBytes = 96 * sizeof(int);
@@ -137,11 +137,11 @@ KERNEL(const int *plan, int *cell, int *out) {
              {2, 1, 1}, {64, 1, 1});
   given.quiet().buffer("plan", 28).buffer("cell", 4).buffer("out", 512);
   given.replay().buffers[1].background = Background::Zeros;
-  std::mt19937 random(31);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   constexpr std::array<uint64_t, 6> kActors{0, 0, 1, 2, 32, 64};
   std::vector<Trial> trials;
   for (int round = 0; round < 150; ++round) {
-    Trial &trial = trials.emplace_back(given.trial);
+    Trial trial = given.trial;
     // Otherwise the GPU would be asked about each launch.
     trial.recorded.emplace();
     for (uint64_t step = 0; step <= 6; ++step)
@@ -149,8 +149,9 @@ KERNEL(const int *plan, int *cell, int *out) {
           {4 * step, 4,
            step == 0 ? round % 2 : kActors[random() % kActors.size()] * 8 + random() % 7,
            std::nullopt});
+    trials.push_back(trial);
     // A launch with a predicted fault goes straight to the monitor.
-    trials.emplace_back(Trial(trial)).replay.fault = OutOfBounds;
+    trials.emplace_back(std::move(trial)).replay.fault = OutOfBounds;
   }
   const std::vector<Verification> results = verifyAll(trials, options());
   size_t passed = 0;
