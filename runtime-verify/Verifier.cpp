@@ -44,6 +44,21 @@ llvm::Expected<std::string> receive(support::ChildProcess &child,
   return llvm::createStringError("the process of the run " + child.end().describe());
 }
 
+llvm::SmallVector<size_t> orderByUnit(llvm::ArrayRef<Trial> trials) {
+  auto order = llvm::to_vector_of<size_t>(llvm::seq(trials.size()));
+  std::ranges::stable_sort(
+      order, {}, [&](size_t index) -> const std::string & { return trials[index].replay.unit; });
+  return order;
+}
+
+Batch batchOf(llvm::ArrayRef<Trial> trials, llvm::ArrayRef<size_t> chosen,
+              llvm::ArrayRef<UnitReading> readings, bool isCautious) {
+  Batch batch{{}, readings, isCautious || chosen.size() == 1};
+  for (const size_t index : chosen)
+    batch.trials.push_back(trials[index]);
+  return batch;
+}
+
 class ForkingVerifier : public Verifier {
 public:
   ForkingVerifier(VerifyOptions options, CompilationLookup lookup)
@@ -69,23 +84,23 @@ public:
     return llvm::Error::success();
   }
 
+  void expect(llvm::ArrayRef<Trial> trials, llvm::ArrayRef<UnitReading> readings) override {
+    std::string batch = support::serialize(batchOf(trials, orderByUnit(trials), readings, false));
+    if (!trials.empty() && !llvm::errorToBool(send(batch)))
+      expected = std::move(batch);
+  }
+
   llvm::Expected<std::vector<Verification>> verify(llvm::ArrayRef<Trial> trials,
                                                    llvm::ArrayRef<UnitReading> readings) override {
-    auto order = llvm::to_vector(llvm::seq(trials.size()));
-    std::ranges::stable_sort(
-        order, {}, [&](size_t index) -> const std::string & { return trials[index].replay.unit; });
+    const auto order = orderByUnit(trials);
     std::vector<Verification> results(trials.size());
     // The trials that a child was working on when it failed, of which it is not known which did it.
     size_t suspects = 0;
     for (llvm::ArrayRef<size_t> rest = order; !rest.empty();) {
-      if (!child)
-        if (llvm::Error error = startChild())
-          return error;
-      Batch batch{{}, readings, suspects != 0 || rest.size() == 1};
-      for (const size_t index : suspects != 0 ? rest.take_front(suspects) : rest)
-        batch.trials.push_back(trials[index]);
-      // A child that is gone shows in the wait for its reply.
-      child->channel.send(support::serialize(batch));
+      const Batch batch = batchOf(trials, suspects != 0 ? rest.take_front(suspects) : rest,
+                                  readings, suspects != 0);
+      if (llvm::Error error = send(support::serialize(batch)))
+        return error;
       for (size_t left = batch.trials.size(); child && left != 0; --left) {
         Reply reply = awaitResult();
         if (reply.kind == Reply::Kind::NoGpu) {
@@ -113,6 +128,20 @@ public:
   }
 
 private:
+  llvm::Error send(const std::string &batch) {
+    if (const std::optional<std::string> begun = std::exchange(expected, std::nullopt)) {
+      if (*begun == batch)
+        return llvm::Error::success();
+      child.reset();
+    }
+    if (!child)
+      if (llvm::Error error = startChild())
+        return error;
+    // A child that is gone shows in the wait for its reply.
+    child->channel.send(batch);
+    return llvm::Error::success();
+  }
+
   std::chrono::steady_clock::time_point deadline() const {
     return std::chrono::steady_clock::now() + options.timeLimit;
   }
@@ -140,6 +169,8 @@ private:
   VerifyOptions options;
   CompilationLookup lookup;
   std::unique_ptr<support::ChildProcess> child;
+  /// The batch that the child is working on ahead of time.
+  std::optional<std::string> expected;
   /// The back end and the device, once a child has said which they are.
   std::optional<Verification> opened;
 };

@@ -25,6 +25,9 @@ public:
                                                          CompilationLookup lookup);
   virtual ~Verifier() = default;
 
+  /// Begins with what the next `verify` is likely to be given. No result depends on that.
+  virtual void expect(llvm::ArrayRef<Trial> /*trials*/, llvm::ArrayRef<UnitReading> /*readings*/) {}
+
   /// One result a trial, in order. A trial that crashes or passes a limit is inconclusive, and the
   /// rest go on in a fresh fork. Fails only if the GPU is demanded and cannot be opened.
   virtual llvm::Expected<std::vector<Verification>>

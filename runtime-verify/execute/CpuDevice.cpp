@@ -80,7 +80,7 @@ public:
     if (launch != nullptr) {
       if (llvm::Error error = link(module, Library::CpuScreen))
         return error;
-      exposeOnly(module, kScreenEntry);
+      exposeOnly(module, {kScreenEntry});
       module.getNamedGlobal("screenLaunch")->setConstant(true);
       specialise(module, **machine);
     } else {

@@ -17,10 +17,14 @@ llvm::Expected<LoadedKernel> GpuContext::load(llvm::Expected<Ptx> ptx) {
   if (llvm::Error error = ptx ? enter() : ptx.takeError())
     return error;
   std::array<char, 512> log{};
-  std::array<int, 2> options{Driver::ErrorLog, Driver::ErrorLogBytes};
-  std::array<void *, 2> values{log.data(), reinterpret_cast<void *>(log.size() - 1)};
+  // The largest block has so many for each thread. A part with no kernel must be told.
+  constexpr uintptr_t kRegisters = 64;
+  std::array<int, 3> options{Driver::ErrorLog, Driver::ErrorLogBytes, Driver::MaxRegisters};
+  std::array<void *, 3> values{log.data(), reinterpret_cast<void *>(log.size() - 1),
+                               reinterpret_cast<void *>(kRegisters)};
   Driver::Handle link = nullptr;
-  if (const int result = driver.linkCreate(options.size(), options.data(), values.data(), &link))
+  if (const int result = driver.linkCreate(options.size() - (ptx->parts.size() == 1 ? 1 : 0),
+                                           options.data(), values.data(), &link))
     return driver.check(result, "start its compiler");
   const llvm::scope_exit destroyLink([&] { driver.linkDestroy(link); });
   void *image = nullptr;
@@ -28,9 +32,11 @@ llvm::Expected<LoadedKernel> GpuContext::load(llvm::Expected<Ptx> ptx) {
   Driver::Handle module = nullptr;
   int result = 0;
   const auto fails = [&](int latest) { return (result = latest) != 0; };
-  if (fails(driver.linkAddData(link, Driver::PtxInput, ptx->text.c_str(), ptx->text.size() + 1,
-                               "kernel", 0, nullptr, nullptr)) ||
-      fails(driver.linkComplete(link, &image, &bytes)) ||
+  const auto isRefused = [&](const std::string &part) {
+    return fails(driver.linkAddData(link, Driver::PtxInput, part.c_str(), part.size() + 1, "kernel",
+                                    0, nullptr, nullptr));
+  };
+  if (llvm::any_of(ptx->parts, isRefused) || fails(driver.linkComplete(link, &image, &bytes)) ||
       fails(driver.moduleLoadData(&module, image)))
     return driver.check(result,
                         "compile PTX (" + llvm::StringRef(log.data()).split('\n').first + ")");

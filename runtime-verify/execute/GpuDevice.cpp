@@ -46,7 +46,7 @@ public:
   }
 
   llvm::Error run(monitor::Address run, monitor::Shift shift, uint32_t threadsPerBlock) override {
-    std::array<void *, 2> arguments{&run, &shift};
+    std::array<void *, 4> arguments{&run, &shift.begin, &shift.end, &shift.workers};
     return context.run(kernel, {shift.workers, 1, 1}, {threadsPerBlock, 1, 1}, 0, arguments.data());
   }
 

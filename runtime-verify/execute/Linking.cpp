@@ -44,7 +44,7 @@ llvm::Error linkLibdevice(llvm::Module &module, llvm::StringRef path) {
   return linkIn(module, **file, llvm::Linker::LinkOnlyNeeded);
 }
 
-void exposeOnly(llvm::Module &module, llvm::StringRef entry) {
+void exposeOnly(llvm::Module &module, llvm::ArrayRef<llvm::StringRef> entries) {
   for (llvm::Function &function : module)
     for (const char *attribute : {"target-cpu", "target-features", "tune-cpu"})
       function.removeFnAttr(attribute);
@@ -52,8 +52,9 @@ void exposeOnly(llvm::Module &module, llvm::StringRef entry) {
     if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
         !global.isDeclaration() && (variable == nullptr || variable->isConstant())) {
       global.setComdat(nullptr);
-      global.setLinkage(global.getName() == entry ? llvm::GlobalValue::ExternalLinkage
-                                                  : llvm::GlobalValue::InternalLinkage);
+      global.setLinkage(llvm::is_contained(entries, global.getName())
+                            ? llvm::GlobalValue::ExternalLinkage
+                            : llvm::GlobalValue::InternalLinkage);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -19,7 +20,7 @@ namespace {
 
 /// The driver compiles PTX for any later device.
 constexpr unsigned kNewestTarget = 90;
-constexpr const char *kMonitorKernelName = "monitorKernel";
+constexpr const char *kMonitorEntry = "monitorMain";
 constexpr const char *kScreenKernelName = "screenKernel";
 constexpr const char *kProbeKernelName = "probe";
 
@@ -51,22 +52,24 @@ void removeUnused(llvm::Module &module, MonitorNeeds needs) {
     removeCallsOf(*module.getFunction("leaveBlock"));
   for (bool hasChanged = true; std::exchange(hasChanged, false);)
     for (llvm::Function &function : llvm::make_early_inc_range(module))
-      if (function.use_empty() && function.getName() != kMonitorKernelName) {
+      if (function.use_empty() && (function.hasLocalLinkage() || function.isDeclaration())) {
         function.eraseFromParent();
         hasChanged = true;
       }
 }
 
-/// Returns the name that the kernel has from now on.
-std::string fitToDevice(llvm::Module &module, llvm::StringRef kernelName, std::string newName) {
-  exposeOnly(module, kernelName);
-  // The default scope includes the host, and is far slower.
+/// The default scope includes the host, and is far slower.
+void narrowScopes(llvm::Module &module) {
   const llvm::SyncScope::ID device = module.getContext().getOrInsertSyncScopeID("device");
   for (llvm::Function &function : module)
     for (llvm::Instruction &instruction : llvm::instructions(function))
       if (instruction.isAtomic())
         llvm::setAtomicSyncScopeID(&instruction, device);
-  llvm::Function &kernel = *module.getFunction(kernelName);
+}
+
+/// Returns the name that it has from now on.
+std::string makeKernel(llvm::Function &kernel, std::string newName) {
+  kernel.setCallingConv(llvm::CallingConv::PTX_Kernel);
   // The limit on registers follows from this, and any block size must fit.
   kernel.addFnAttr("nvvm.maxntid", std::to_string(1U << monitor::kRankBits));
   std::ranges::replace_if(newName, std::not_fn(llvm::isAlnum), '_');
@@ -82,7 +85,35 @@ llvm::Expected<Ptx> ptxOf(llvm::Module &module, llvm::TargetMachine &machine,
   if (machine.addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile))
     return llvm::createStringError("LLVM cannot emit PTX");
   passes.run(module);
-  return Ptx{text.str().str(), std::move(kernelName)};
+  return Ptx{{text.str().str()}, std::move(kernelName)};
+}
+
+/// As much of the monitor as another module calls. Nothing else in it depends on that module.
+llvm::Expected<std::unique_ptr<llvm::Module>> monitorFor(const llvm::Module &caller,
+                                                         MonitorNeeds needs) {
+  auto monitor = std::make_unique<llvm::Module>("monitor", caller.getContext());
+  monitor->setTargetTriple(caller.getTargetTriple());
+  monitor->setDataLayout(caller.getDataLayout());
+  if (llvm::Error error = link(*monitor, Library::GpuMonitor))
+    return error;
+  llvm::SmallVector<llvm::StringRef> entries{kMonitorEntry};
+  for (const llvm::Function &function : caller)
+    if (function.isDeclaration())
+      entries.push_back(function.getName());
+  exposeOnly(*monitor, entries);
+  removeUnused(*monitor, needs);
+  narrowScopes(*monitor);
+  return monitor;
+}
+
+llvm::Function &addCallerOf(llvm::Module &module, const llvm::Function &other) {
+  auto *caller = llvm::Function::Create(other.getFunctionType(), llvm::Function::ExternalLinkage,
+                                        "caller", module);
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", caller));
+  builder.CreateCall(module.getOrInsertFunction(other.getName(), other.getFunctionType()),
+                     llvm::to_vector_of<llvm::Value *>(llvm::make_pointer_range(caller->args())));
+  builder.CreateRetVoid();
+  return *caller;
 }
 
 } // namespace
@@ -94,13 +125,21 @@ llvm::Expected<Ptx> ptxWithMonitor(const Source &source, MonitorNeeds needs, uns
     return machine.takeError();
   module.setDataLayout((*machine)->createDataLayout());
   optimise(*module.getFunction(kBodyName), **machine);
-  if (llvm::Error error = link(module, Library::GpuMonitor))
-    return error;
   if (llvm::Error error = linkLibdevice(module, source.libdevice))
     return error;
-  removeUnused(module, needs);
-  return ptxOf(module, **machine,
-               fitToDevice(module, kMonitorKernelName, source.name + "_monitored"));
+  exposeOnly(module, {kBodyName});
+  narrowScopes(module);
+  llvm::Expected<std::unique_ptr<llvm::Module>> monitor = monitorFor(module, needs);
+  if (!monitor)
+    return monitor.takeError();
+  llvm::Function &kernel = addCallerOf(module, *(*monitor)->getFunction(kMonitorEntry));
+  llvm::Expected<Ptx> own =
+      ptxOf(module, **machine, makeKernel(kernel, source.name + "_monitored"));
+  llvm::Expected<Ptx> common = own ? ptxOf(**monitor, **machine, "") : own.takeError();
+  if (!common)
+    return common.takeError();
+  llvm::append_range(own->parts, common->parts);
+  return own;
 }
 
 llvm::Expected<Ptx> ptxWithScreen(const Source &source, unsigned capability) {
@@ -113,7 +152,9 @@ llvm::Expected<Ptx> ptxWithScreen(const Source &source, unsigned capability) {
     return error;
   if (llvm::Error error = linkLibdevice(module, source.libdevice))
     return error;
-  std::string name = fitToDevice(module, kScreenKernelName, source.name + "_screened");
+  exposeOnly(module, {kScreenKernelName});
+  narrowScopes(module);
+  std::string name = makeKernel(*module.getFunction(kScreenKernelName), source.name + "_screened");
   llvm::GlobalVariable &launch = *module.getNamedGlobal(kScreenLaunchName);
   launch.setInitializer(llvm::Constant::getNullValue(launch.getValueType()));
   launch.setExternallyInitialized(true);
@@ -136,7 +177,7 @@ llvm::Expected<Ptx> originalPtx(const llvm::Function &kernel, llvm::StringRef li
     return error;
   for (llvm::Function &function : *module)
     function.removeFnAttr(llvm::Attribute::NoInline);
-  exposeOnly(*module, kProbeKernelName);
+  exposeOnly(*module, {kProbeKernelName});
   optimiseFully(*module, **machine);
   // An instruction that this target lacks would end the process.
   if (llvm::any_of(*module, [](const llvm::Function &function) {
@@ -160,7 +201,7 @@ Ptx probePtx(const KernelDemands &demands) {
   if (demands.staticSharedBytes != 0)
     text += llvm::formatv(".shared .b8 fixed[{0}];\nst.volatile.shared.u8 [fixed], 0;\n",
                           demands.staticSharedBytes);
-  return {text + "ret;\n}\n", kProbeKernelName};
+  return {{text + "ret;\n}\n"}, kProbeKernelName};
 }
 
 } // namespace indexlint::runtime

@@ -13,7 +13,8 @@ namespace indexlint::runtime {
 inline constexpr const char *kScreenLaunchName = "screenLaunch";
 
 struct Ptx {
-  std::string text;
+  /// To be linked. The driver compiles and caches each by itself.
+  std::vector<std::string> parts;
   std::string kernelName;
 };
 

@@ -27,14 +27,14 @@ bool admit(Thread &thread, uint32_t site, uint64_t standIn) {
   Run &run = *thread.run;
   if (thread.rank == run.followedRank &&
       (standIn == run.wrappedAddress || standIn == run.intendedAddress))
-    record(run, standIn == run.wrappedAddress ? Event::Wrapped : Event::AsIntended, standIn,
+    record(thread, standIn == run.wrappedAddress ? Event::Wrapped : Event::AsIntended, standIn,
            thread.at(site), {0, 0, kNoSite});
   if (!isInBounds(thread, standIn, siteOf(thread, site).bytes)) {
-    record(run, Event::OutOfBounds, standIn, thread.at(site), {0, 0, kNoSite});
+    record(thread, Event::OutOfBounds, standIn, thread.at(site), {0, 0, kNoSite});
     return false;
   }
   if ((standIn & (siteOf(thread, site).alignment - 1U)) != 0) {
-    record(run, Event::Misaligned, standIn, thread.at(site), {0, 0, kNoSite});
+    record(thread, Event::Misaligned, standIn, thread.at(site), {0, 0, kNoSite});
     stopRun(thread, Stop::Misaligned, site);
     return false;
   }

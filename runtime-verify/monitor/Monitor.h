@@ -42,6 +42,15 @@ struct Block {
   Warp warps[(1U << kRankBits) / kLanes];
 };
 
+/// What a thread has not yet added to a `Record`. A whole grid may be counting there.
+struct Tally {
+  uint32_t record;
+  uint32_t count;
+  /// That of the record is at least this.
+  uint64_t precedence;
+};
+inline constexpr uint32_t kTallies = 7;
+
 struct Thread {
   Run *run;
   Block *block;
@@ -65,6 +74,7 @@ struct Thread {
   uint32_t lastAccess;
   /// Its accesses are diverted, its waits return and its loops end.
   bool isHalted;
+  Tally tallies[kTallies];
 
   Actor at(uint32_t site) const { return {blockNumber, rank, site}; }
 };
@@ -106,7 +116,7 @@ void stopRun(Thread &thread, Stop reason, uint32_t site);
 /// Halts the thread if the run has stopped.
 void noticeStop(Thread &thread);
 void takeStep(Thread &thread, uint32_t site);
-void record(Run &run, Event event, uint64_t standIn, Actor actor, Actor other);
+void record(Thread &thread, Event event, uint64_t standIn, Actor actor, Actor other);
 uint64_t blockNumberOf(const Run &run, uint32_t ordinal);
 /// Null if the page does not exist and need not or cannot be made.
 uint8_t *pagedByte(Thread &thread, uint32_t region, Plane plane, uint64_t offset, bool mayCreate);

@@ -39,13 +39,6 @@ template <typename T> void setBits(T &cell, T bits) {
 template <typename T> void raiseTo(T &cell, T value) {
   __atomic_fetch_max(&cell, value, __ATOMIC_RELAXED);
 }
-/// One lane adds for all that are at it, since a whole grid may be counting in this cell.
-inline void countUp(uint64_t &cell) {
-  const uint32_t lanes =
-      __nvvm_match_any_sync_i64(__nvvm_activemask(), reinterpret_cast<int64_t>(&cell));
-  if ((lanes & __nvvm_read_ptx_sreg_lanemask_lt()) == 0)
-    add(cell, static_cast<uint64_t>(__builtin_popcount(lanes)));
-}
 
 #else
 
@@ -73,7 +66,6 @@ template <typename T> T compareExchange(T &cell, T expected, T value) {
 template <typename T> T add(T &cell, T value) { return exchange(cell, cell + value); }
 template <typename T> void setBits(T &cell, T bits) { cell |= bits; }
 template <typename T> void raiseTo(T &cell, T value) { cell = cell < value ? value : cell; }
-inline void countUp(uint64_t &cell) { ++cell; }
 
 #endif
 

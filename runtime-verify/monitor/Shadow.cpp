@@ -67,8 +67,14 @@ Trace readTrace(const Trace &trace) { return {load(trace.last), load(trace.other
   // A thread's atomic must not hide its plain write, which other threads' atomics collide with.
   const bool isHiding = last != 0 && isAtomic(*thread.run, access.site()) &&
                         !isAtomic(*thread.run, ShadowWord{last}.site());
+  // Of the threads that do this at once, the one with the widest gap must prevail.
   if ((gap != Gap::None || isHiding) && gap >= gapTo(thread, {other}))
-    store(trace.other, last);
+    for (uint64_t rival = other;;) {
+      const uint64_t found = compareExchange(trace.other, rival, last);
+      if (found == rival || gap <= gapTo(thread, {found}))
+        break;
+      rival = found;
+    }
   return {last, other};
 }
 
@@ -98,13 +104,13 @@ public:
 
   void noteUnsetRead() {
     if (isFirst(Event::UnsetRead))
-      record(*thread.run, Event::UnsetRead, standIn, thread.at(site), {0, 0, kNoSite});
+      record(thread, Event::UnsetRead, standIn, thread.at(site), {0, 0, kNoSite});
   }
 
   void noteUnfilledRead() {
     const uint32_t barrier = load(thread.block->gate.skippedBarrier);
     if (barrier != 0 && isFirst(Event::UnfilledRead))
-      record(*thread.run, Event::UnfilledRead, standIn, thread.at(barrier - 1), thread.at(site));
+      record(thread, Event::UnfilledRead, standIn, thread.at(barrier - 1), thread.at(site));
   }
 
 private:
@@ -116,10 +122,10 @@ private:
         !isFirst(event))
       return;
     const Actor other{blockNumberOf(run, earlier.ordinal()), earlier.rank(), earlier.site()};
-    record(run, event, standIn, thread.at(site), other);
+    record(thread, event, standIn, thread.at(site), other);
     // A finding may name either site, and which came first is chance.
     if (other.site != site)
-      record(run, event, standIn, other, thread.at(site));
+      record(thread, event, standIn, other, thread.at(site));
   }
 
   bool isFirst(Event event) {

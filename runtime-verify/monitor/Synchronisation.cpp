@@ -31,8 +31,7 @@ void countAtGate(Thread &thread, uint32_t increment) {
   const Actor first = unpackActor(thread, exchange(gate.firstArrival, 0U));
   if (ended != 0) {
     store(gate.skippedBarrier, first.site + 1);
-    record(*thread.run, Event::SkippedBarrier, 0, first,
-           unpackActor(thread, load(gate.furthestLeaver)));
+    record(thread, Event::SkippedBarrier, 0, first, unpackActor(thread, load(gate.furthestLeaver)));
   }
   store(gate.result, waiting << kHalf | exchange(gate.votes, 0U));
   store(gate.epoch, load(gate.highestClock) + 1);
@@ -90,7 +89,7 @@ void meetLanes(Thread &thread, uint32_t site, uint32_t mask) {
            compareExchange(warp.waiting, waiting, waiting & ~mask) == waiting;
   });
   if (thread.isHalted && static_cast<Stop>(load(thread.run->totals.stop) >> 32) == Stop::Deadlock)
-    record(*thread.run, Event::WrongMask, 0, thread.at(site), {0, 0, kNoSite});
+    record(thread, Event::WrongMask, 0, thread.at(site), {0, 0, kNoSite});
 }
 
 /// Calls `read` with the warp and its lanes that take part, while each of them offers a value.
@@ -100,7 +99,7 @@ uint32_t exchangeValues(Thread &thread, uint32_t site, uint32_t mask, uint64_t v
     return 0;
   Warp &warp = warpOf(thread);
   if ((mask >> laneOf(thread) & 1U) == 0)
-    record(*thread.run, Event::WrongMask, 0, thread.at(site), {0, 0, kNoSite});
+    record(thread, Event::WrongMask, 0, thread.at(site), {0, 0, kNoSite});
   mask |= 1U << laneOf(thread);
   store(warp.values[laneOf(thread)], value);
   meetViews(thread, Scope::Warp, false);
@@ -139,7 +138,7 @@ void monitorWideBarrier(Thread *thread, uint32_t site) {
   meetViews(*thread, Scope::Grid, true);
   thread->clock = thread->blockEpoch = thread->groupEpoch = load(gate.epoch);
   if (!thread->isHalted && thread->run->isGroupTheGrid && load(gate.ended) != 0)
-    record(*thread->run, Event::MissedGridBarrier, 0, thread->at(site), {0, 0, kNoSite});
+    record(*thread, Event::MissedGridBarrier, 0, thread->at(site), {0, 0, kNoSite});
 }
 
 uint32_t monitorBarrier(Thread *thread, uint32_t site, uint32_t vote) {
@@ -151,8 +150,8 @@ uint32_t monitorBarrier(Thread *thread, uint32_t site, uint32_t vote) {
   if (packed == 0)
     packed = compareExchange(gate.firstArrival, 0U, packActor(site, thread->rank));
   if (const Actor first = unpackActor(*thread, packed); packed != 0 && first.site != site) {
-    record(*thread->run, Event::DifferentBarriers, 0, thread->at(site), first);
-    record(*thread->run, Event::DifferentBarriers, 0, first, thread->at(site));
+    record(*thread, Event::DifferentBarriers, 0, thread->at(site), first);
+    record(*thread, Event::DifferentBarriers, 0, first, thread->at(site));
   }
   if (vote != 0)
     add(gate.votes, 1U);
@@ -176,7 +175,7 @@ uint32_t monitorShuffle(Thread *thread, uint32_t site, uint32_t mask, uint32_t m
   return exchangeValues(*thread, site, mask, value, [&](const Warp &warp, uint32_t lanes) {
     if ((lanes >> source & 1) != 0)
       return static_cast<uint32_t>(load(warp.values[source]));
-    record(*thread->run, Event::AbsentLane, source, thread->at(site), {0, 0, kNoSite});
+    record(*thread, Event::AbsentLane, source, thread->at(site), {0, 0, kNoSite});
     return value;
   });
 }

@@ -17,6 +17,11 @@ void accountWork(Thread &thread) {
     stopRun(thread, Stop::WorkBudget, kNoSite);
 }
 
+void handIn(const Run &run, const Tally &tally) {
+  if (tally.count != 0)
+    add(pointerTo<Record>(run.records)[tally.record].count, uint64_t{tally.count});
+}
+
 /// Zeroes every `stride`th word from the `first`.
 void clearWords(uint8_t *memory, uint32_t bytes, uint32_t first, uint32_t stride) {
   auto *words = reinterpret_cast<uint64_t *>(memory);
@@ -102,10 +107,19 @@ uint32_t monitorLoop(Thread *thread, uint32_t site) {
 
 void monitorHalt(Thread *thread, uint32_t site) { stopRun(*thread, Stop::Halt, site); }
 
-void record(Run &run, Event event, uint64_t standIn, Actor actor, Actor other) {
-  Record &entry = pointerTo<Record>(run.records)[recordIndex(actor.site, event)];
-  countUp(entry.count);
+void record(Thread &thread, Event event, uint64_t standIn, Actor actor, Actor other) {
+  const uint32_t index = recordIndex(actor.site, event);
+  Tally &tally = thread.tallies[index % kTallies];
+  if (tally.record != index || tally.count == ~0U) {
+    handIn(*thread.run, tally);
+    tally = {index, 0, 0};
+  }
+  ++tally.count;
   const uint64_t precedence = ~(actor.block << kRankBits | actor.rank);
+  if (precedence <= tally.precedence)
+    return;
+  tally.precedence = precedence;
+  Record &entry = pointerTo<Record>(thread.run->records)[index];
   while (precedence > load(entry.precedence)) {
     if (compareExchange(entry.lock, 0U, 1U) != 0) {
       pause();
@@ -142,12 +156,14 @@ void work(Run &run, Shift shift, Block &block, uint32_t worker, uint32_t rank, B
     prepareBlock(thread);
     syncWorker();
     if (load(block.isAbandoned) != 0)
-      return;
+      break;
     runThread(thread, body);
     syncWorker();
     if (rank == 0 && load(run.totals.stop) == 0)
       add(run.totals.blocksFinished, uint64_t{1});
   }
+  for (const Tally &tally : thread.tallies)
+    handIn(run, tally);
 }
 
 #ifdef __NVPTX__
@@ -156,8 +172,8 @@ extern "C" Body instrumentedThread;
 
 [[clang::loader_uninitialized]] static Block [[clang::address_space(3)]] sharedBlock;
 
-extern "C" [[clang::nvptx_kernel]] void monitorKernel(Run *run, Shift shift) {
-  work(*run, shift, *(Block *)&sharedBlock, __nvvm_read_ptx_sreg_ctaid_x(),
+extern "C" void monitorMain(Run *run, uint32_t begin, uint32_t end, uint32_t workers) {
+  work(*run, {begin, end, workers}, *(Block *)&sharedBlock, __nvvm_read_ptx_sreg_ctaid_x(),
        __nvvm_read_ptx_sreg_tid_x(), instrumentedThread);
 }
 

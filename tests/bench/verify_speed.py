@@ -1,11 +1,14 @@
 #!/usr/bin/env python3
 """Times the way from a source file to a verdict: --verify=gpu against nvcc and compute-sanitizer.
 
-Each file must be a whole program with a fault. A file counts only if both ways show a fault.
+Each file must be a whole program with a fault. A file counts only if both ways show a fault. The
+driver's cache holds what another file's run has left, and never the file's own kernel.
 """
 
 import argparse
 import json
+import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -37,6 +40,8 @@ def median_seconds(step: Callable[[], bool], repeats: int) -> float | None:
         return None
     seconds = []
     for _ in range(repeats):
+        # The driver may still be clearing the last run's context away.
+        time.sleep(0.2)
         start = time.perf_counter()
         if not step():
             return None
@@ -44,11 +49,18 @@ def median_seconds(step: Callable[[], bool], repeats: int) -> float | None:
     return statistics.median(seconds)
 
 
-def measure(options: argparse.Namespace, source: Path, folder: Path) -> Timing | None:
+def measure(options: argparse.Namespace, source: Path, other: Path, folder: Path) -> Timing | None:
     program = folder / "program"
     cache = "none" if options.no_cache else folder / "cache"
 
+    # Each run gets a copy of its own.
+    primed = os.environ["CUDA_CACHE_PATH"] = tempfile.mkdtemp(dir=folder)
+    if other != source:
+        run(options.tool, "--verify=gpu", f"--cache-dir={cache}", other)
+    copies = [shutil.copytree(primed, f"{primed}-{at}") for at in range(options.repeats + 1)]
+
     def verify() -> bool:
+        os.environ["CUDA_CACHE_PATH"] = copies.pop()
         result = run(options.tool, "--verify=gpu", "--format=json", f"--cache-dir={cache}", source)
         return result.returncode == 1 and any(
             finding["verification"]["verdict"] == "confirmed"
@@ -79,13 +91,13 @@ def main() -> int:
     parser.add_argument("--arch", default="sm_90", help="for nvcc")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--no-cache", action="store_true", help="use no precompiled headers")
-    parser.add_argument("--speedup", type=float, default=3.0, help="the median needed to pass")
+    parser.add_argument("--speedup", type=float, default=8.0, help="the median needed to pass")
     options = parser.parse_args()
 
     timings = []
     with tempfile.TemporaryDirectory() as folder:
-        for source in options.sources:
-            if timing := measure(options, source, Path(folder)):
+        for at, source in enumerate(options.sources):
+            if timing := measure(options, source, options.sources[at - 1], Path(folder)):
                 timings.append(timing)
                 print(
                     f"{source.name}: verify {timing.verify:.2f} s, nvcc {timing.build:.2f} s, "

@@ -229,10 +229,10 @@ TEST(ScreenCode, AssemblesForAGpu) {
         llvm::cantFail(instrument(kernel, trial.replay, Abilities::Ptx, Binding::Inputs));
     ASSERT_TRUE(fitScreen(*kernel.code.module, map));
     const Ptx ptx = llvm::cantFail(ptxWithScreen({std::move(kernel.code), "kernel", ""}, 90));
-    EXPECT_THAT(ptx.text, testing::HasSubstr(".entry kernel_screened"));
-    EXPECT_EQ(llvm::sys::ExecuteAndWait(*assembler, {"ptxas", "-arch=sm_90", "-o",
-                                                     given.files.path("kernel.cubin"),
-                                                     given.files.write("kernel.ptx", ptx.text)}),
+    EXPECT_THAT(ptx.parts[0], testing::HasSubstr(".entry kernel_screened"));
+    EXPECT_EQ(llvm::sys::ExecuteAndWait(
+                  *assembler, {"ptxas", "-arch=sm_90", "-o", given.files.path("kernel.cubin"),
+                               given.files.write("kernel.ptx", ptx.parts[0])}),
               0);
   });
 }

@@ -15,6 +15,7 @@
 #include "tool/report/SarifReport.h"
 #include "tool/report/Summary.h"
 #include "tool/report/TextReport.h"
+#include "tool/verify/Precompiler.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -176,6 +177,7 @@ llvm::Expected<ExitStatus> runRecord(const Options &options) {
   else if (path != "none")
     if (llvm::Error error = frontend::toolkitIn(path).moveInto(toolkit))
       return error;
+  const auto precompiler = verify::Precompiler::ofPrelude(options.project, options.limits);
   llvm::Expected<int> status = record::recordCommand(options.record, toolkit);
   if (!status)
     return status.takeError();

@@ -24,8 +24,10 @@ llvm::Expected<engine::Engine> openEngine(const Options &options, gate::Selectio
     own.gpuBytes = configuration.settingsFor(file).gpuBytes;
     return own;
   };
-  if (replayer != nullptr)
+  if (replayer != nullptr) {
+    settings.foresee = std::bind_front(&verify::Replayer::foresee, replayer);
     settings.observe = std::bind_front(&verify::Replayer::observe, replayer);
+  }
   return engine::Engine::open(std::move(settings));
 }
 

@@ -10,6 +10,7 @@
 #include "tool/picture/MapReport.h"
 #include "tool/verify/KernelMatch.h"
 #include "tool/verify/KernelSources.h"
+#include "tool/verify/Precompiler.h"
 #include "tool/verify/Replayer.h"
 #include "tool/verify/ReproFiles.h"
 #include "tool/verify/Verify.h"
@@ -37,9 +38,7 @@ runtime::VerifyOptions verifyOptionsOf(const Options &options) {
   verifyOptions.backend = options.backend;
   verifyOptions.timeLimit = std::min(verifyOptions.timeLimit, options.limits.time);
   verifyOptions.memoryLimitBytes = uint64_t{options.limits.memoryMiB} << 20;
-  // The kernel of a finding is built for that one run.
-  verifyOptions.cachesKernels =
-      !options.replayFolder.empty() && !options.project.cacheFolder.empty();
+  verifyOptions.cachesKernels = !options.project.cacheFolder.empty();
   return verifyOptions;
 }
 
@@ -147,9 +146,9 @@ llvm::Error sealRecording(const Options &options, const record::Recording &recor
   llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
   if (!engine)
     return engine.takeError();
-  std::vector<engine::Unit> units;
-  verify::precompileBeside(engine->project, sources, options.limits,
-                           [&] { units = engine->check(selection->inputs); });
+  const auto precompiler = verify::Precompiler::ofFiles(engine->project, sources, options.limits);
+  std::vector<engine::Unit> units = engine->check(selection->inputs);
+  precompiler.wait();
   return seal(units);
 }
 

@@ -58,6 +58,11 @@ public:
     std::vector<Unit> units = chooseUnits(inputs, project, index,
                                           [&](llvm::MutableArrayRef<Unit> batch) { lower(batch); });
     addArchitectures(units);
+    if (settings.foresee) {
+      std::vector<Unit> listed = units;
+      analyse(listed, AnalysisTask::ListKernels);
+      settings.foresee(project, listed);
+    }
     analyse(units);
     cache.prune();
     if (settings.observe)
@@ -153,7 +158,7 @@ private:
       rename(place.file);
   }
 
-  void analyse(std::vector<Unit> &units) {
+  void analyse(std::vector<Unit> &units, std::optional<AnalysisTask> task = std::nullopt) {
     const support::Digest identity = programIdentity();
     const auto digests =
         llvm::map_to_vector(units, [](Unit &unit) { return unit.lowered.digest(); });
@@ -162,6 +167,7 @@ private:
       if (!unit.isChecked() || unit.failure)
         continue;
       AnalysisOptions options = settings.analysisFor(unit.file);
+      options.task = task.value_or(options.task);
       if (!unit.needsAnalysis() && options.dump != Stage::Program)
         continue;
       support::Digest key = support::digestOfAll(identity, options, digest);

@@ -16,6 +16,8 @@ struct EngineSettings {
   std::function<AnalysisOptions(llvm::StringRef file)> analysisFor;
   /// If set, told of each step's files: before the first, and after each.
   std::function<void(llvm::StringRef step, size_t done, size_t total)> showProgress;
+  /// If set, is shown the units' kernels before their analysis begins.
+  std::function<void(frontend::Project &, llvm::MutableArrayRef<Unit>)> foresee = nullptr;
   /// If set, may add to the units' reports what comes from outside the analysis.
   std::function<void(frontend::Project &, const Inputs &, llvm::MutableArrayRef<Unit>)> observe =
       nullptr;

@@ -4,8 +4,6 @@
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/RootPaths.h"
 #include "checks/support/files/SourceText.h"
-#include "checks/support/process/ChildProcess.h"
-#include "runtime-verify/compile/DeviceCode.h"
 #include "runtime-verify/record/Names.h"
 #include "tool/engine/sources/Folders.h"
 #include "tool/engine/sources/FunctionScan.h"
@@ -42,30 +40,6 @@ std::vector<std::string> sourcesOfKernels(const record::Recording &recording) {
   // Under the names that a replay is likely to use, so that it finds them in the cache.
   std::ranges::transform(files, files.begin(), support::relativePath);
   return files;
-}
-
-// A failure here only leaves the work to the replay.
-void precompileBeside(frontend::Project &project, llvm::ArrayRef<std::string> files,
-                      const engine::WorkerLimits &limits, llvm::function_ref<void()> other) {
-  const auto parse = [&](size_t index) -> llvm::Expected<std::string> {
-    llvm::Expected<frontend::Compilation> compilation = project.compilationFor(files[index]);
-    if (llvm::Error error =
-            compilation ? runtime::withDeviceCode(*compilation, [](runtime::KernelCompiler) {})
-                        : compilation.takeError())
-      return error;
-    return "";
-  };
-  const auto parseFirst = [&](const support::Channel & /*channel*/) {
-    engine::runInWorkers(
-        std::min<size_t>(files.size(), limits.jobs), limits, parse,
-        [](size_t, llvm::Expected<std::string> result) { llvm::consumeError(result.takeError()); });
-  };
-  const auto child = project.options().cacheFolder.empty()
-                         ? std::nullopt
-                         : llvm::expectedToOptional(support::ChildProcess::start(parseFirst));
-  other();
-  if (child)
-    (*child)->channel.receive();
 }
 
 } // namespace indexlint::verify

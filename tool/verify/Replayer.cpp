@@ -145,6 +145,19 @@ llvm::Expected<Replayer> Replayer::open(llvm::StringRef folder, runtime::VerifyO
   return replayer;
 }
 
+void Replayer::foresee(const frontend::Project &project,
+                       llvm::MutableArrayRef<engine::Unit> units) const {
+  if (verifier == nullptr)
+    return;
+  const KernelMatcher matcher(units, recording);
+  std::vector<runtime::Trial> trials;
+  for (const record::RecordedLaunch &launch : recording.launches)
+    if (matcher.knowsName(launch.replay))
+      if (const auto match = llvm::expectedToOptional(matcher.find(launch.replay)))
+        trials.push_back(runtime::Trial::ofRecording(named(launch.replay, *match), launch.buffers));
+  verifier->expect(trials, readingsOf(project));
+}
+
 void Replayer::observe(frontend::Project &project, const engine::Inputs &inputs,
                        llvm::MutableArrayRef<engine::Unit> units) {
   outcome::ReplayAccount own;
@@ -169,7 +182,7 @@ void Replayer::observe(frontend::Project &project, const engine::Inputs &inputs,
   }
   std::vector<runtime::Verification> results;
   if (runtime::Verifier *started = std::exchange(verifier, nullptr); !trials.empty())
-    if (llvm::Error error = (started != nullptr ? runOn(*started, project, trials)
+    if (llvm::Error error = (started != nullptr ? started->verify(trials, readingsOf(project))
                                                 : runOnce(options, project, trials))
                                 .moveInto(results))
       failure = llvm::toString(std::move(error));

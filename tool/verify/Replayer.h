@@ -22,6 +22,9 @@ public:
   /// Lends it a verifier that was started for the project of the first `observe`.
   void use(runtime::Verifier &started) { verifier = &started; }
 
+  /// Sets that verifier going, while the units are analysed.
+  void foresee(const frontend::Project &project, llvm::MutableArrayRef<engine::Unit> units) const;
+
   /// Adds the faults to the units' findings, and marks those that were found already.
   void observe(frontend::Project &project, const engine::Inputs &inputs,
                llvm::MutableArrayRef<engine::Unit> units);

@@ -111,21 +111,19 @@ startVerifier(const runtime::VerifyOptions &options, frontend::Project &project)
   });
 }
 
-llvm::Expected<std::vector<runtime::Verification>> runOn(runtime::Verifier &verifier,
-                                                         const frontend::Project &project,
-                                                         llvm::ArrayRef<runtime::Trial> trials) {
+std::vector<runtime::UnitReading> readingsOf(const frontend::Project &project) {
   std::vector<runtime::UnitReading> readings;
   for (const auto &[file, reading] : project.readings())
     if (!reading.isEmpty())
       readings.push_back({file, reading});
-  return verifier.verify(trials, readings);
+  return readings;
 }
 
 llvm::Expected<std::vector<runtime::Verification>> runOnce(const runtime::VerifyOptions &options,
                                                            frontend::Project &project,
                                                            llvm::ArrayRef<runtime::Trial> trials) {
   llvm::Expected<std::unique_ptr<runtime::Verifier>> verifier = startVerifier(options, project);
-  return verifier ? runOn(**verifier, project, trials) : verifier.takeError();
+  return verifier ? (*verifier)->verify(trials, readingsOf(project)) : verifier.takeError();
 }
 
 Finding findingOf(const Replay &replay, const runtime::Observation &observed, llvm::StringRef run) {
@@ -182,7 +180,8 @@ llvm::Error runTrials(runtime::Verifier &verifier, const frontend::Project &proj
     }
   addQuietTrials(units, trials);
 
-  llvm::Expected<std::vector<runtime::Verification>> results = runOn(verifier, project, trials);
+  llvm::Expected<std::vector<runtime::Verification>> results =
+      verifier.verify(trials, readingsOf(project));
   if (!results)
     return results.takeError();
   for (auto [index, trial, result] : llvm::enumerate(trials, *results)) {

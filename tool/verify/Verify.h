@@ -17,12 +17,9 @@ namespace indexlint::verify {
 llvm::Expected<std::unique_ptr<runtime::Verifier>>
 startVerifier(const runtime::VerifyOptions &options, frontend::Project &project);
 
-/// Each file is compiled as `project` has read it.
-llvm::Expected<std::vector<runtime::Verification>> runOn(runtime::Verifier &verifier,
-                                                         const frontend::Project &project,
-                                                         llvm::ArrayRef<runtime::Trial> trials);
+std::vector<runtime::UnitReading> readingsOf(const frontend::Project &project);
 
-/// The same in a process of their own.
+/// In a process of their own.
 llvm::Expected<std::vector<runtime::Verification>> runOnce(const runtime::VerifyOptions &options,
                                                            frontend::Project &project,
                                                            llvm::ArrayRef<runtime::Trial> trials);
