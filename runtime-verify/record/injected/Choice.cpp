@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/xxhash.h"
 
 namespace indexlint::record {
 namespace {
@@ -14,8 +15,13 @@ llvm::hash_code hashOf(const Shape &shape) {
                             llvm::hash_combine_range(shape.block), shape.sharedBytes);
 }
 
-llvm::hash_code hashOf(const LaunchCall &call, llvm::ArrayRef<Bytes> arguments) {
-  return llvm::hash_combine(call.function, hashOf(call.shape), llvm::hash_combine_range(arguments));
+// In one piece, since every launch pays for this.
+uint64_t hashOf(const LaunchCall &call, llvm::ArrayRef<Bytes> arguments) {
+  llvm::SmallVector<uint8_t, 256> bytes(reinterpret_cast<const uint8_t *>(&call.shape),
+                                        reinterpret_cast<const uint8_t *>(&call.shape + 1));
+  for (const Bytes argument : arguments)
+    llvm::append_range(bytes, argument);
+  return llvm::xxh3_64bits(bytes) ^ reinterpret_cast<uintptr_t>(call.function);
 }
 
 } // namespace

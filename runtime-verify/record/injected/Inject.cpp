@@ -56,6 +56,8 @@ void onApiCall(Callback id, const ApiCall &api) {
     return;
   }
   const std::optional<Recorder::Fate> entered = std::exchange(fate, std::nullopt);
+  if (api.isReturning != 0 && (!entered || (entered->isCounted && *api.result == 0)))
+    return;
   LaunchCall call = launchOf(id, api);
   if (call.kernelName == nullptr || call.function == nullptr)
     return;
@@ -63,7 +65,7 @@ void onApiCall(Callback id, const ApiCall &api) {
     call.stream = reinterpret_cast<Handle>(kStreamOfThread);
   if (api.isReturning == 0)
     fate = recorder->noteLaunch(call);
-  else if (entered)
+  else
     recorder->noteResult(call, *entered, *api.result);
 }
 

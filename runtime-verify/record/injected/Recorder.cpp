@@ -180,12 +180,19 @@ Recorder::Fate Recorder::noteLaunch(const LaunchCall &call) {
   else if (!repeats(call, function))
     fate = keep(call, kernel, /*isRefused=*/false);
   fate.kernel = &kernel;
+  // The first of a kind waits for its result, since it is written at once.
+  if (const auto count = kernel.omissions.find(fate.omission); count != kernel.omissions.end()) {
+    ++count->second;
+    fate.isCounted = true;
+  }
   return fate;
 }
 
 void Recorder::noteResult(const LaunchCall &call, Fate fate, int result) {
   const std::scoped_lock lock(turn);
   Kernel &kernel = *fate.kernel;
+  if (fate.isCounted)
+    --kernel.omissions[fate.omission];
   if (isRefusal(result) && fate.omission != nullptr && !kernel.isOfLibrary &&
       kernel.choice.admitsRefusal(call))
     fate = keep(call, kernel, /*isRefused=*/true);

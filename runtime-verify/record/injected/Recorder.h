@@ -28,6 +28,8 @@ public:
     /// Otherwise, how many have been with it.
     uint64_t number = 0;
     Kernel *kernel = nullptr;
+    /// Whether the omission is counted, so that nothing is left to do unless the launch fails.
+    bool isCounted = false;
   };
 
   Fate noteLaunch(const LaunchCall &call);
