@@ -1,4 +1,4 @@
-foreach(job engine outcome config gate fix verify report picture cli)
+foreach(job embedded engine outcome config gate fix verify report picture server cli)
   add_subdirectory(${job})
 endforeach()
 

@@ -3,6 +3,7 @@
 #include "tool/cli/Commands.h"
 #include "tool/cli/ExitStatus.h"
 #include "tool/cli/Options.h"
+#include "tool/cli/Serve.h"
 #include "tool/config/RuleSelection.h"
 #include "tool/outcome/UnusedNolint.h"
 
@@ -25,7 +26,11 @@ ExitStatus run(llvm::ArrayRef<const char *> arguments) {
   llvm::Expected<Options> options = parseOptions(arguments);
   if (!options)
     return fail(options.takeError());
+  if (llvm::Error error = readStandardInput(*options))
+    return fail(std::move(error));
   switch (options->command) {
+  case Command::Serve:
+    return runServer(arguments, INDEXLINT_VERSION);
   case Command::Lint:
     return statusOf(runLint(*options, INDEXLINT_VERSION));
   case Command::Record:

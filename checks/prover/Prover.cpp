@@ -8,6 +8,27 @@
 namespace indexlint::prover {
 namespace {
 
+/// For a witness in a block of two. In a larger one its second thread may be the second, the last
+/// or the middle one.
+bool holdsInEveryBlock(Expr width, Valuation &valuation, Valuation::Slot claim) {
+  std::vector<Valuation::Slot> seconds;
+  for (const auto &[symbol, slot] : valuation.symbols())
+    if (symbol.is(SymbolKind::ThreadIdx) && valuation[slot].lo == 1)
+      seconds.push_back(slot);
+  for (Int threads = width.range().lo; threads <= width.range().hi; ++threads) {
+    valuation.setProperty(width.core(), threads);
+    const auto shows = [&](Int second) {
+      for (const Valuation::Slot slot : seconds)
+        valuation.set(slot, Interval::point(second));
+      valuation.update();
+      return valuation[claim].isTrue();
+    };
+    if (llvm::none_of(std::array{Int{1}, threads - 1, threads / 2}, shows))
+      return false;
+  }
+  return true;
+}
+
 constexpr int64_t kCostOfRecalling = 30;
 
 /// Whether an opaque value has a say in the result whatever the threads and sizes are.
@@ -301,7 +322,8 @@ std::optional<Witness> Prover::check(const Question &question, const Terms &term
     witness.basis |= Traits::of(symbol.symbol().kind);
   }
   valuation.assumesTypicalDevice = false;
-  if (!stillHolds())
+  if (!stillHolds() &&
+      !(launch.is(LaunchKind::Assumed) && holdsInEveryBlock(launch.block[0], valuation, claim)))
     witness.basis |= Traits::of(SymbolKind::Device);
   return witness;
 }

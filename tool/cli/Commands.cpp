@@ -8,6 +8,7 @@
 #include "tool/cli/Lint.h"
 #include "tool/cli/Terminal.h"
 #include "tool/fix/Fixes.h"
+#include "tool/outcome/Relocate.h"
 #include "tool/picture/HtmlReport.h"
 #include "tool/report/GitHubReport.h"
 #include "tool/report/GitLabReport.h"
@@ -18,6 +19,7 @@
 #include "tool/verify/Precompiler.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace indexlint::cli {
 namespace {
@@ -53,7 +55,7 @@ public:
     if (!report)
       return report.takeError();
     if (options.format == Format::Sarif)
-      if (llvm::Error error = fixesFor(*report).takeError())
+      if (llvm::Error error = findFixes(options, *report).takeError())
         return error;
     return print(*report);
   }
@@ -62,9 +64,10 @@ public:
     llvm::Expected<outcome::Report> report = lint(options);
     if (!report)
       return report.takeError();
-    llvm::Expected<std::vector<fix::FixedFile>> files = fixesFor(*report);
+    llvm::Expected<std::vector<fix::FixedFile>> files = findFixes(options, *report);
     if (!files)
       return files.takeError();
+    outcome::moveToHosts(*report);
     if (llvm::Error error = support::writeOutputFile(options.output, [&](llvm::raw_ostream &out) {
           if (options.format == Format::Text)
             fix::writeDiff(*files, out);
@@ -93,10 +96,12 @@ public:
     llvm::Expected<outcome::Report> before = lint(plain);
     if (!before)
       return before.takeError();
-    llvm::Expected<std::vector<fix::FixedFile>> files = fixesFor(*before);
+    llvm::Expected<std::vector<fix::FixedFile>> files = findFixes(options, *before);
     if (!files)
       return files.takeError();
 
+    if (!options.stdinName.empty())
+      return printFixedInput(*before, *files);
     const fix::FixOutcome outcome = fix::applyFixes(*files);
     llvm::Expected<outcome::Report> left = lint(options);
     if (left)
@@ -110,13 +115,25 @@ public:
   }
 
 private:
-  llvm::Expected<std::vector<fix::FixedFile>> fixesFor(outcome::Report &report) const {
-    return fix::findFixes(
-        report,
-        [&](const fix::FixedTexts &texts, llvm::ArrayRef<std::string> paths) {
-          return lintFixedTexts(options, texts, paths);
-        },
-        std::bind_front(vetFixedTexts, std::cref(options)));
+  /// As a filter does. Fixes that reach into other files are left out.
+  llvm::Expected<ExitStatus> printFixedInput(const outcome::Report &before,
+                                             llvm::ArrayRef<fix::FixedFile> files) const {
+    Options after = options;
+    std::string &text = *after.project.overlays.begin()->second;
+    const auto isInput = [&](const Place &place) {
+      return support::canonicalPath(place.file) == support::canonicalPath(options.stdinName);
+    };
+    const bool isFixed = files.size() == 1 && isInput({files.front().path});
+    if (isFixed)
+      text = fix::applied(text, files.front().bytes.replacements);
+    llvm::Expected<outcome::Report> left = isFixed ? lint(after) : before;
+    if (!left)
+      return left.takeError();
+    llvm::outs() << text;
+    llvm::Expected<ExitStatus> status =
+        print(*left, options.output == "-" ? &llvm::errs() : nullptr);
+    return status && options.failsOnFix && isFixed ? std::max(*status, ExitStatus::Findings)
+                                                   : std::move(status);
   }
 
   void write(const outcome::Report &report, llvm::raw_ostream &out) const {
@@ -136,9 +153,13 @@ private:
     }
   }
 
-  llvm::Expected<ExitStatus> print(const outcome::Report &report) const {
-    if (llvm::Error error = support::writeOutputFile(
-            options.output, [&](llvm::raw_ostream &out) { write(report, out); }))
+  llvm::Expected<ExitStatus> print(outcome::Report &report,
+                                   llvm::raw_ostream *instead = nullptr) const {
+    outcome::moveToHosts(report);
+    if (instead != nullptr)
+      write(report, *instead);
+    else if (llvm::Error error = support::writeOutputFile(
+                 options.output, [&](llvm::raw_ostream &out) { write(report, out); }))
       return error;
     printProblems(report, options);
     if (options.showsStats)
@@ -154,6 +175,16 @@ private:
 };
 
 } // namespace
+
+llvm::Error readStandardInput(Options &options) {
+  if (options.stdinName.empty())
+    return llvm::Error::success();
+  const auto bytes = llvm::MemoryBuffer::getSTDIN();
+  if (!bytes)
+    return llvm::createStringError("cannot read standard input: " + bytes.getError().message());
+  options.project.overlays[support::locatedPath(options.stdinName)] = (*bytes)->getBuffer();
+  return llvm::Error::success();
+}
 
 llvm::Expected<ExitStatus> runLint(const Options &options, llvm::StringRef version) {
   if (llvm::Error error = prepareOutput(options))
@@ -199,6 +230,7 @@ llvm::Expected<ExitStatus> runView(const Options &options) {
       (options.command == Command::Map ? mapLaunch : dumpStage)(options, buffer, report);
   if (!error)
     error = support::writeOutputFile(options.output, [&](llvm::raw_ostream &out) { out << view; });
+  outcome::moveToHosts(report);
   printProblems(report, options);
   if (error)
     return error;

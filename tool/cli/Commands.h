@@ -10,6 +10,9 @@
 
 namespace indexlint::cli {
 
+/// Lays it over the file that it stands for, if the options name one.
+llvm::Error readStandardInput(Options &options);
+
 /// Reports findings, or fixes them. `version` is the program's.
 llvm::Expected<ExitStatus> runLint(const Options &options, llvm::StringRef version);
 

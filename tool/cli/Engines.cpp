@@ -14,6 +14,7 @@ llvm::Expected<engine::Engine> openEngine(const Options &options, gate::Selectio
   analysis.isPedantic = options.isPedantic;
   analysis.keepsFindingsApart = true;
   engine::EngineSettings settings{options.project, options.limits, nullptr, showProgress};
+  settings.project.overlays = selection.texts;
   settings.project.configuredFlagsFor = [&configuration](llvm::StringRef file) {
     return configuration.settingsFor(file).flags;
   };
@@ -33,6 +34,7 @@ llvm::Expected<engine::Engine> openEngine(const Options &options, gate::Selectio
 
 outcome::Report accountFor(const engine::Inputs &inputs, llvm::ArrayRef<engine::Unit> units) {
   outcome::Report report;
+  report.hosts = inputs.hosts();
   report.problems = engine::listProblems(inputs, units);
   report.census = engine::takeCensus(inputs, units);
   return report;

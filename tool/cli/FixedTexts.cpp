@@ -12,10 +12,11 @@
 namespace indexlint::cli {
 namespace {
 
-llvm::Expected<engine::Engine> openWith(const fix::FixedTexts &texts, Options options,
+llvm::Expected<engine::Engine> openWith(const fix::FixedTexts &texts, const Options &options,
                                         gate::Selection &selection,
                                         engine::AnalysisOptions analysis) {
-  options.project.overlays = {texts.begin(), texts.end()};
+  for (const auto &[path, text] : texts)
+    selection.texts[path] = text;
   return openEngine(options, selection, std::move(analysis));
 }
 
@@ -48,8 +49,6 @@ fix::Vetting vettingOf(llvm::ArrayRef<engine::Unit> units, const std::set<std::s
   std::erase_if(vetting.harmless, [&](uint32_t fix) { return harmful.contains(fix); });
   return vetting;
 }
-
-} // namespace
 
 llvm::Expected<outcome::Report> lintFixedTexts(const Options &options, const fix::FixedTexts &texts,
                                                llvm::ArrayRef<std::string> paths) {
@@ -93,6 +92,14 @@ llvm::Expected<fix::Vetting> vetFixedTexts(const Options &options, const fix::Fi
       for (const std::string &includer : engine->project.includersOf(file, SIZE_MAX))
         files.insert(selection->inputs.nameOf(includer));
   return vettingOf(engine->check(selection->inputs.with(files)), edited);
+}
+
+} // namespace
+
+llvm::Expected<std::vector<fix::FixedFile>> findFixes(const Options &options,
+                                                      outcome::Report &report) {
+  return fix::findFixes(report, std::bind_front(lintFixedTexts, std::cref(options)),
+                        std::bind_front(vetFixedTexts, std::cref(options)));
 }
 
 } // namespace indexlint::cli

@@ -3,16 +3,10 @@
 #include "tool/cli/Options.h"
 #include "tool/fix/Fixes.h"
 
-// The analyses that the search for fixes asks for.
-
 namespace indexlint::cli {
 
-/// As `Relint` describes it.
-llvm::Expected<outcome::Report> lintFixedTexts(const Options &options, const fix::FixedTexts &texts,
-                                               llvm::ArrayRef<std::string> paths);
-
-/// As `Vet` describes it.
-llvm::Expected<fix::Vetting> vetFixedTexts(const Options &options, const fix::FixedTexts &texts,
-                                           std::vector<EditMark> marks, const std::string &unit);
+/// `fix::findFixes`, with the fixed texts analysed under these options.
+llvm::Expected<std::vector<fix::FixedFile>> findFixes(const Options &options,
+                                                      outcome::Report &report);
 
 } // namespace indexlint::cli

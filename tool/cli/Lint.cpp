@@ -65,11 +65,16 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
       gate::Selection::open(options.paths, options.rules, options.project);
   if (!selection)
     return selection.takeError();
+  for (const auto &host : llvm::make_second_range(selection->inputs.hosts()->all()))
+    if (llvm::Error error = support::checkOutputIsNoInput(options.output, host.name))
+      return error;
   engine::AnalysisOptions analysis;
   analysis.wantsQuietLaunches = options.verifyScope == VerifyScope::Everything;
   analysis.wantsContracts = options.showsContracts;
   analysis.witnessesAccesses = !options.gate.baseRevision.empty();
   analysis.wantsPictures = options.format == Format::Html;
+  if (options.mapsEveryLaunch)
+    analysis.map = {.file = selection->inputs.nameOf(options.paths.front()), .settings = {}};
   std::optional<verify::Replayer> replayer;
   if (!options.replayFolder.empty())
     if (llvm::Error error = verify::Replayer::open(options.replayFolder, verifyOptionsOf(options))
@@ -104,9 +109,12 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
             support::checkOutputIsNoInput(options.output, unit.lowered.outcome.filesRead))
       return error;
   outcome::Report report = accountFor(inputs, units);
+  report.texts = selection->texts;
   report.root = support::workTreeOf(options.paths.front()).value_or(support::canonicalPath("."));
   if (options.showsContracts)
     report.contracts = contractsIn(inputs, units);
+  for (const engine::Unit &unit : units)
+    llvm::append_range(report.maps, unit.report.maps);
   if (llvm::Error error = gate.admitFindings(units, report))
     return error;
   if (replayer)
@@ -146,7 +154,8 @@ llvm::Error sealRecording(const Options &options, const record::Recording &recor
   llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
   if (!engine)
     return engine.takeError();
-  const auto precompiler = verify::Precompiler::ofFiles(engine->project, sources, options.limits);
+  const auto precompiler =
+      verify::Precompiler::ofFiles(engine->project, selection->inputs.files(), options.limits);
   std::vector<engine::Unit> units = engine->check(selection->inputs);
   precompiler.wait();
   return seal(units);
@@ -166,12 +175,17 @@ llvm::Error mapLaunch(const Options &given, llvm::raw_ostream &out, outcome::Rep
   request->file = selection->inputs.nameOf(request->file);
   engine::AnalysisOptions analysis;
   analysis.map = *request;
+  const embedded::Hosts &hosts = *selection->inputs.hosts();
+  if (const std::vector<Place> places = hosts.placesOfLine(request->file, request->line);
+      !places.empty())
+    analysis.map = {places.front().file, places.front().line, request->settings};
   llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
   if (!engine)
     return engine.takeError();
   // Even if it is excluded.
   std::set<std::string> files(selection->inputs.files().begin(), selection->inputs.files().end());
-  files.insert(request->file);
+  if (!support::isHost(request->file))
+    files.insert(request->file);
   const engine::Inputs inputs = selection->inputs.with(files);
 
   const std::vector<engine::Unit> units = engine->check(inputs);
@@ -180,7 +194,7 @@ llvm::Error mapLaunch(const Options &given, llvm::raw_ostream &out, outcome::Rep
   reports.reserve(units.size());
   for (const engine::Unit &unit : units)
     reports.push_back(&unit.report);
-  return page::writeMaps(*request, reports, out);
+  return page::writeMaps(*request, reports, hosts, out);
 }
 
 llvm::Error dumpStage(const Options &options, llvm::raw_ostream &out, outcome::Report &report) {

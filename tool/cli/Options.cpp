@@ -107,6 +107,12 @@ llvm::Error apply(const Arg &argument, Options &options) {
   case OptConfigurationFile:
     options.rules.configurationFile = value;
     break;
+  case OptStdinName:
+    options.stdinName = value;
+    break;
+  case OptServer:
+    options.command = Command::Serve;
+    break;
 
   case OptFailOn:
     return readChoice(argument, options.failLevel,
@@ -298,8 +304,26 @@ llvm::Error checkRecording(const ArgList &list, const Options &options) {
   return refuseTogether(list, OptReplay, {OptMap, OptDump, OptShard});
 }
 
+llvm::Error checkStandardInput(const ArgList &list, const Options &options) {
+  if (list.hasArg(OptServer) && list.hasArg(OptINPUT))
+    return llvm::createStringError("'--lsp' takes no paths; the editor names the files");
+  if (llvm::is_contained(options.paths, "-") == options.stdinName.empty())
+    return llvm::createStringError(options.stdinName.empty()
+                                       ? "'-' needs '--stdin-filename'"
+                                       : "'--stdin-filename' needs '-' among the paths");
+  if (!options.stdinName.empty() && options.fixMode == FixMode::Apply && options.paths.size() > 1)
+    return llvm::createStringError(
+        "'--fix' prints the fixed input, so it takes no path beside '-'");
+  return refuseTogether(list, OptServer,
+                        {OptFormat, OptOutput, OptContracts, OptMap, OptDump, OptFixFiles, OptDiff,
+                         OptVerify, OptVerifyOn, OptVerifyAll, OptEmitRepro, OptReplay,
+                         OptWriteBaseline, OptShard});
+}
+
 llvm::Error checkCombination(const ArgList &list, const Options &options) {
   if (llvm::Error error = checkRecording(list, options))
+    return error;
+  if (llvm::Error error = checkStandardInput(list, options))
     return error;
   if (list.hasArg(OptSet) && !list.hasArg(OptMap))
     return llvm::createStringError("'--set' needs '--map'");
@@ -356,14 +380,16 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments) {
   options.isPedantic = options.isPedantic || options.failLevel == Severity::Note;
   if (llvm::Error error = checkCombination(list, options))
     return error;
+  std::ranges::replace(options.paths, std::string("-"), options.stdinName);
   if (options.command == Command::Record)
     options.record.command = std::exchange(options.project.compilerFlags, {});
   return options;
 }
 
 void writeHelp(llvm::raw_ostream &out) {
-  OptionTable().printHelp(out, "cuda-index-lint [options] PATH... [-- nvcc or Clang flags]",
-                          "Finds index and launch bugs in CUDA files and folders.");
+  OptionTable().printHelp(
+      out, "cuda-index-lint [options] PATH... [-- nvcc or Clang flags]",
+      "Finds index and launch bugs in CUDA files, Python files, notebooks and folders.");
   out << "\nEXIT STATUS: 0 clean, 1 findings, 2 wrong usage or a file that could not be analysed\n";
 }
 

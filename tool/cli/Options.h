@@ -19,7 +19,7 @@
 
 namespace indexlint::cli {
 
-enum class Command : uint8_t { Lint, Record, Map, Dump, Help, Version, ListRules, Explain };
+enum class Command : uint8_t { Lint, Serve, Record, Map, Dump, Help, Version, ListRules, Explain };
 enum class Format : uint8_t { Text, Json, Html, Sarif, GitHub, GitLab };
 enum class FixMode : uint8_t { Off, Apply, Diff };
 enum class ColourChoice : uint8_t { Auto, Always, Never };
@@ -32,6 +32,8 @@ struct Options {
   std::string ruleToExplain;
 
   std::vector<std::string> paths;
+  /// The one of them whose text is on standard input, if any.
+  std::string stdinName;
   frontend::ProjectOptions project;
   engine::WorkerLimits limits;
 
@@ -48,6 +50,8 @@ struct Options {
   ColourChoice colour = ColourChoice::Auto;
   bool showsStats = false;
   bool showsContracts = false;
+  /// Whether to fill `Report::maps`, for the first path.
+  bool mapsEveryLaunch = false;
 
   engine::Stage dumpedStage = engine::Stage::Program;
   /// FILE:LINE, and each NAME=VALUE.

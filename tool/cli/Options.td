@@ -31,6 +31,9 @@ def Pedantic : Switch<"pedantic", checking, "Also show notes: findings that need
 def Strict : Switch<"strict", checking, "Exit with 2 if a file is incomplete or a launch is skipped">;
 defm ConfigurationFile : Valued<"config", "FILE", checking,
                                 "Use this in place of each .cuda-index-lint.yaml, or 'none'">;
+defm StdinName : Valued<"stdin-filename", "PATH", checking,
+                        "With '-' among the paths, check standard input as this file">;
+def Server : Switch<"lsp", checking, "Be a language server on standard input and output">;
 
 defm FailOn : Valued<"fail-on", "LEVEL", gating,
                      "Exit with 1 from this up: error, warning (the default), note or never">;

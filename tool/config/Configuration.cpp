@@ -1,6 +1,7 @@
 #include "tool/config/Configuration.h"
 
 #include "checks/frontend/text/Tokens.h"
+#include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/SourceText.h"
 #include "checks/support/text/JsonText.h"
@@ -83,11 +84,11 @@ llvm::Expected<Configuration> Configuration::open(const RuleOptions &options) {
 }
 
 const Settings &Configuration::settingsFor(llvm::StringRef file) {
-  return folderAt(path::parent_path(support::locatedPath(file))).effective;
+  return folderAt(path::parent_path(support::locatedPath(support::hostOf(file)))).effective;
 }
 
 bool Configuration::isExcluded(llvm::StringRef file) {
-  const std::string located = support::locatedPath(file);
+  const std::string located = support::locatedPath(support::hostOf(file));
   return folderAt(path::parent_path(located)).excludes(located);
 }
 

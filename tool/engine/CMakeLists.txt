@@ -5,4 +5,4 @@ source_digest("${digest}" engine kLoweringSourceDigest ${lowering}
   "${CMAKE_CURRENT_SOURCE_DIR}/unit/LoweredFile.cpp"
   "${CMAKE_CURRENT_SOURCE_DIR}/sources/SourceIndex.cpp")
 
-indexlint_layer(engine SOURCES "${digest}" USES contracts edits evaluate execute frontend lower picture)
+indexlint_layer(engine SOURCES "${digest}" USES contracts edits embedded evaluate execute frontend lower picture)

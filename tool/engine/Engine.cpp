@@ -225,6 +225,7 @@ llvm::Expected<Engine> Engine::open(EngineSettings settings) {
 
 llvm::Expected<Engine> Engine::withOverlays(frontend::Overlays::TextsByPath overlays) const {
   EngineSettings overlaid = settings;
+  overlays.merge(overlaid.project.overlays);
   overlaid.project.overlays = std::move(overlays);
   return open(std::move(overlaid));
 }

@@ -29,7 +29,7 @@ public:
   /// Fails, with one line for the user, if a setting is wrong.
   static llvm::Expected<Engine> open(EngineSettings settings);
 
-  /// One that reads these texts in place of the files at their canonical paths.
+  /// One that reads these texts in place of the files and the overlays at their canonical paths.
   llvm::Expected<Engine> withOverlays(frontend::Overlays::TextsByPath overlays) const;
 
   /// One that changes each file's options first.

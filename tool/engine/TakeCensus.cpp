@@ -1,5 +1,7 @@
 #include "tool/engine/TakeCensus.h"
 
+#include "checks/support/files/FileKinds.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -136,30 +138,37 @@ void addReadingErrors(llvm::ArrayRef<Unit> units, Census &census) {
   }
 }
 
-Problem notAnalysed(const std::string &file, const std::string &reason) {
-  return {{{.file = file}, "not analysed: " + reason}, Severity::Error};
+Problem notAnalysed(const Place &place, const std::string &reason) {
+  return {{place, "not analysed: " + reason}, Severity::Error};
 }
 
 } // namespace
 
 Census takeCensus(const Inputs &inputs, llvm::ArrayRef<Unit> units) {
   Census census;
-  census.files = inputs.files().size() + inputs.unreadable().size();
+  census.files = llvm::count_if(inputs.files(), std::not_fn(support::isEmbedded)) +
+                 inputs.hostFiles().size() + inputs.unreadable().size();
   std::set<llvm::StringRef> incomplete;
   std::set<Place> kernels;
   for (const Unit &unit : units) {
     if (unit.isChecked() && (!unit.isComplete() || lostToPreprocessor(unit, units) != nullptr))
-      incomplete.insert(unit.file);
+      incomplete.insert(support::hostOf(unit.file));
     census.parseErrors += unit.lowered.outcome.errors.size();
     kernels.insert(unit.report.kernels.begin(), unit.report.kernels.end());
   }
   for (const Unit &unit : units)
     for (const Remark &limit : unit.limitsReached)
       incomplete.insert(limit.place.file);
+  LaunchRecords records = recordLaunches(units);
+  for (const auto &[host, skipped] : inputs.hostFiles())
+    for (const Remark &skip : skipped) {
+      incomplete.insert(host);
+      records[skip.place].whySkipped = skip.message;
+    }
   census.incompleteFiles = inputs.unreadable().size() + incomplete.size();
   census.kernels = kernels.size();
   addReadingErrors(units, census);
-  for (const auto &[place, record] : recordLaunches(units)) {
+  for (const auto &[place, record] : records) {
     census.launches += std::max<size_t>(record.tallies.size(), 1);
     for (const LaunchTally *tally : llvm::make_second_range(record.tallies))
       addAccesses(*tally, census);
@@ -172,7 +181,10 @@ Census takeCensus(const Inputs &inputs, llvm::ArrayRef<Unit> units) {
 std::vector<Problem> listProblems(const Inputs &inputs, llvm::ArrayRef<Unit> units) {
   std::set<Problem> problems;
   for (const Remark &entry : inputs.unreadable())
-    problems.insert(notAnalysed(entry.place.file, entry.message));
+    problems.insert(notAnalysed(entry.place, entry.message));
+  for (const std::vector<Remark> &skipped : llvm::make_second_range(inputs.hostFiles()))
+    for (const Remark &skip : skipped)
+      problems.insert({{skip.place, "CUDA is skipped here: " + skip.message}, Severity::Warning});
   for (const Unit &unit : llvm::make_filter_range(units, std::mem_fn(&Unit::isChecked))) {
     if (!unit.lowered.reading.isEmpty())
       problems.insert({{{.file = unit.file},
@@ -180,7 +192,7 @@ std::vector<Problem> listProblems(const Inputs &inputs, llvm::ArrayRef<Unit> uni
                             ", without which its kernels are dropped or have errors"},
                        Severity::Note});
     if (unit.failure) {
-      problems.insert(notAnalysed(unit.file, *unit.failure));
+      problems.insert(notAnalysed({unit.file}, *unit.failure));
     } else if (const Remark *dropped = lostToPreprocessor(unit, units)) {
       problems.insert({{dropped->place, "not analysed: " + whyDropped(*dropped) +
                                             "; give the macros with -D or the architecture with "
@@ -188,8 +200,8 @@ std::vector<Problem> listProblems(const Inputs &inputs, llvm::ArrayRef<Unit> uni
                        Severity::Error});
     } else if (!unit.isComplete()) {
       problems.insert({unit.lowered.outcome.explain(), Severity::Warning});
-      if (isTotalLoss(unit))
-        problems.insert(notAnalysed(unit.file, "too little of it could be parsed"));
+      if (isTotalLoss(unit) && !inputs.hosts()->isGuess(unit.file))
+        problems.insert(notAnalysed({unit.file}, "too little of it could be parsed"));
     }
   }
   for (const Unit &unit : units)

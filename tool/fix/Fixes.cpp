@@ -1,5 +1,6 @@
 #include "tool/fix/Fixes.h"
 
+#include "checks/support/files/FileKinds.h"
 #include "tool/fix/Proposals.h"
 #include "tool/fix/Uses.h"
 #include "tool/fix/edits/Encoding.h"
@@ -39,7 +40,8 @@ using Searches = llvm::ArrayRef<Search *>;
 
 class FixFinder {
 public:
-  FixFinder(Relint relint, Vet vet) : trials(relint, sources), vet(vet) {}
+  FixFinder(const outcome::Report &report, Relint relint, Vet vet)
+      : sources(report), trials(relint, sources), vet(vet) {}
 
   llvm::Expected<std::vector<FixedFile>> run(outcome::Report &report) {
     std::map<Subject, std::vector<Search>> bySubject;
@@ -50,7 +52,7 @@ public:
       while (advance(searches, subject) || vetSuccesses(searches)) {
       }
       for (Search &search : searches)
-        if (search.hasSucceeded)
+        if (search.hasSucceeded && savedPatchOf(&search))
           found.push_back(&search);
     }
     std::ranges::sort(found, {}, &Search::finding);
@@ -58,9 +60,9 @@ public:
     keepThoseThatHold(found, kept);
     if (trials.failure)
       return llvm::createStringError("cannot check the fixes: " + *trials.failure);
-    for (const Search *search : kept)
+    for (Search *search : kept)
       report.findings[search->finding].fix =
-          outcome::Fix{search->current().title, sources.editsOf(search->current().patch)};
+          outcome::Fix{search->current().title, sources.editsOf(*savedPatchOf(search))};
     return filesOf(kept);
   }
 
@@ -189,7 +191,7 @@ private:
       return;
     std::vector<Search *> all = kept;
     llvm::append_range(all, more);
-    if (const std::optional<Patch> patch = patchOf(all)) {
+    if (const std::optional<Patch> patch = patchOf(all); savedPatchOf(all)) {
       const Verdict &before = trials.unchanged(std::nullopt);
       if (const Verdict after = trials.analyse(*patch, std::nullopt);
           !understandsLess(after, before) && objectionsTo(after, before, targetsOf(all)).empty()) {
@@ -215,16 +217,25 @@ private:
     std::optional<Patch> patch = Patch();
     for (const Search *search : searches)
       patch = patch ? combined(std::move(*patch), search->current().patch) : std::nullopt;
+    return ifEncodable(std::move(patch));
+  }
+
+  std::optional<Patch> savedPatchOf(Searches searches) {
+    const std::optional<Patch> patch = patchOf(searches);
+    return ifEncodable(patch ? sources.asSaved(*patch) : std::nullopt);
+  }
+
+  std::optional<Patch> ifEncodable(std::optional<Patch> patch) {
     const auto canBeEncoded = [&](const auto &entry) {
       const SourceFile &file = *sources.open(entry.first);
       return encoded(file.bytes, file.text, entry.second).has_value();
     };
-    return patch && llvm::all_of(*patch, canBeEncoded) ? patch : std::nullopt;
+    return patch && llvm::all_of(*patch, canBeEncoded) ? std::move(patch) : std::nullopt;
   }
 
   std::vector<FixedFile> filesOf(Searches searches) {
     std::vector<FixedFile> files;
-    const Patch patch = *patchOf(searches);
+    const Patch patch = *savedPatchOf(searches);
     for (const auto &[path, replacements] : patch) {
       const SourceFile &source = *sources.open(path);
       FixedFile file{source.name,
@@ -232,7 +243,8 @@ private:
                      {source.bytes, *encoded(source.bytes, source.text, replacements)},
                      {}};
       for (const Search *search : searches)
-        if (search->current().patch.contains(path))
+        if (llvm::any_of(llvm::make_first_range(search->current().patch),
+                         [&](llvm::StringRef own) { return support::hostOf(own) == path; }))
           file.findings.push_back(search->finding);
       files.push_back(std::move(file));
     }
@@ -247,7 +259,7 @@ private:
 } // namespace
 
 llvm::Expected<std::vector<FixedFile>> findFixes(outcome::Report &report, Relint relint, Vet vet) {
-  return FixFinder(relint, vet).run(report);
+  return FixFinder(report, relint, vet).run(report);
 }
 
 } // namespace indexlint::fix

@@ -1,5 +1,6 @@
 #include "tool/fix/Sources.h"
 
+#include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/SourceText.h"
 
@@ -8,19 +9,15 @@
 namespace indexlint::fix {
 namespace {
 
-std::unique_ptr<const SourceFile> read(const std::string &path, const std::string &name) {
+std::optional<std::string> bytesOf(const std::string &path, const frontend::Overlays &overlays) {
+  if (const std::string *text = overlays.textOf(path))
+    return *text;
   llvm::sys::fs::file_status status;
   if (llvm::sys::fs::status(path, status))
-    return nullptr;
+    return std::nullopt;
   const auto buffer =
       llvm::expectedToOptional(support::readSourceBytes(path, status.type(), status.getSize()));
-  if (!buffer)
-    return nullptr;
-  std::string bytes = (*buffer)->getBuffer().str();
-  std::optional<std::string> text = llvm::expectedToOptional(support::decodeSource(bytes));
-  if (!text)
-    return nullptr;
-  return std::make_unique<SourceFile>(path, name, std::move(bytes), std::move(*text));
+  return buffer ? std::optional((*buffer)->getBuffer().str()) : std::nullopt;
 }
 
 /// The offsets of a place's two ends in the file as it was read.
@@ -57,8 +54,10 @@ std::optional<Patch> combined(Patch first, const Patch &second) {
 
 const SourceFile *Sources::open(const std::string &name) {
   const auto [entry, isNew] = files.try_emplace(support::canonicalPath(name));
-  if (isNew)
-    entry->second = read(entry->first, name);
+  if (std::optional<std::string> bytes = isNew ? bytesOf(name, overlays) : std::nullopt)
+    if (std::optional<std::string> text = llvm::expectedToOptional(support::decodeSource(*bytes)))
+      entry->second =
+          std::make_unique<SourceFile>(entry->first, name, std::move(*bytes), std::move(*text));
   return entry->second.get();
 }
 
@@ -91,6 +90,31 @@ std::optional<Anchor> Sources::anchorOf(const Place &place, const Patch &patch) 
   const auto [begin, end] = offsetsOf(place, *file, patch);
   const std::optional<size_t> first = file->tokens.startingAt(begin);
   return first ? std::optional(Anchor{*first, end}) : std::nullopt;
+}
+
+std::optional<Patch> Sources::asSaved(const Patch &patch) {
+  std::optional<Patch> saved = Patch();
+  for (const auto &[path, replacements] : patch) {
+    if (!support::isEmbedded(path)) {
+      (*saved)[path] = replacements;
+      continue;
+    }
+    const SourceFile *host = open(support::hostOf(open(path)->name).str());
+    for (const auto &[offset, length, text] : replacements) {
+      const auto moved = hosts->spliceInHost(path, {offset, length, text});
+      if (host == nullptr || !moved)
+        return std::nullopt;
+      saved = combined(std::move(*saved),
+                       {{host->path, {{moved->offset, moved->length, moved->text}}}});
+      if (!saved)
+        return std::nullopt;
+    }
+  }
+  for (const auto &[path, replacements] : *saved)
+    if (support::isHost(path) &&
+        !hosts->wouldGive(path, applied(open(path)->text, replacements), textsWith(patch)))
+      return std::nullopt;
+  return saved;
 }
 
 std::vector<outcome::Edit> Sources::editsOf(const Patch &patch) {

@@ -35,6 +35,8 @@ struct SourceFile {
 /// one that answers a finding in an already changed text.
 class Sources {
 public:
+  explicit Sources(const outcome::Report &report) : overlays(report.texts), hosts(report.hosts) {}
+
   /// Null if the file cannot be read.
   const SourceFile *open(const std::string &name);
 
@@ -47,9 +49,14 @@ public:
                                       const Patch &patch);
   std::optional<Anchor> anchorOf(const Place &place, const Patch &patch);
 
+  /// With the changes to embedded files made in their hosts. Nothing unless those then give exactly
+  /// the changed files.
+  std::optional<Patch> asSaved(const Patch &patch);
   std::vector<outcome::Edit> editsOf(const Patch &patch);
 
 private:
+  frontend::Overlays overlays;
+  std::shared_ptr<const embedded::Hosts> hosts;
   std::map<std::string, std::unique_ptr<const SourceFile>> files;
 };
 

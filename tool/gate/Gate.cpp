@@ -62,7 +62,8 @@ std::optional<std::vector<Place>> analysedPlacesIn(const std::string &file,
 Gate::Gate(GateSettings settings, engine::Engine &engine, Selection &selection,
            const Sharding &sharding)
     : settings(std::move(settings)), engine(engine), selection(selection), sharding(sharding),
-      own(sharding.ownInputs()), suppressions(tokens, selection.configuration) {}
+      own(sharding.ownInputs()), tokens(frontend::SourceTexts(selection.texts)),
+      suppressions(tokens, selection.configuration) {}
 
 llvm::Error Gate::prepare() {
   if (!settings.baseline.empty())
@@ -77,7 +78,7 @@ llvm::Error Gate::prepare() {
 
 llvm::Error Gate::readChanges(llvm::ArrayRef<engine::Unit> units) {
   for (BaseRevision &base : bases) {
-    if (llvm::Error error = base.readChanges(units))
+    if (llvm::Error error = base.readChanges(units, engine.project.options().cacheFolder))
       return error;
     for (const std::string &file : selection.inputs.files())
       if (base.isChanged(file))

@@ -20,13 +20,16 @@ Sharding::Sharding(engine::Engine &engine, const engine::Inputs &inputs, Shard s
     std::vector<std::string> includers;
     if (!isWhole() && support::isHeader(file))
       includers = engine.project.includersOf(file, SIZE_MAX);
-    bundles[support::canonicalPath(includers.empty() ? file : includers.front())].push_back(file);
+    bundles[support::canonicalPath(includers.empty() ? support::hostOf(file) : includers.front())]
+        .push_back(file);
     const auto isInput = [&](const std::string &path) {
       return inputs.contains(inputs.nameOf(path));
     };
     if (!includers.empty() && llvm::all_of(includers, isInput))
       includedHeaders.insert(file);
   }
+  for (const std::string &host : llvm::make_first_range(inputs.hostFiles()))
+    bundles[support::canonicalPath(host)].push_back(host);
   for (const auto &[index, bundle] : llvm::enumerate(llvm::make_second_range(bundles)))
     for (const std::string &file : bundle)
       shards[file] = index % shard.count + 1;
@@ -47,6 +50,9 @@ engine::Inputs Sharding::widerInputs(llvm::ArrayRef<Occurrence> occurrences,
   engine::SharedCode code{std::move(alsoShared), {}};
   std::set<std::string> joinedSources;
   for (const auto &[finding, unit] : occurrences) {
+    // No other shard has a part in it.
+    if (support::isEmbedded(finding.place.file))
+      continue;
     code.files.insert({finding.place.file, finding.replay.launch.file});
     for (const Remark &remark : finding.further)
       code.files.insert(remark.place.file);

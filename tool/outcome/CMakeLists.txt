@@ -1,1 +1,1 @@
-indexlint_layer(outcome USES runtime-verify)
+indexlint_layer(outcome USES embedded runtime-verify)

@@ -4,10 +4,12 @@
 #include "checks/model/result/Contract.h"
 #include "checks/model/result/Finding.h"
 #include "runtime-verify/Verification.h"
+#include "tool/embedded/Hosts.h"
 
 #include <compare>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -72,6 +74,8 @@ struct Report {
   std::vector<Problem> problems;
   /// Present if they were asked for.
   std::optional<std::vector<Contract>> contracts;
+  /// Likewise, each a serialized `LaunchMap`.
+  std::vector<std::string> maps;
   /// The changed entry points that were not compared with the base revision whole.
   std::vector<Remark> uncompared;
   /// How many launches those have. Present under --changed-since.
@@ -84,6 +88,9 @@ struct Report {
   Omissions omitted;
   /// The canonical folder from which paths start in the formats for code hosts.
   std::string root;
+  /// The texts that places refer to, where those are not on disk.
+  frontend::Overlays::TextsByPath texts;
+  std::shared_ptr<const embedded::Hosts> hosts;
 
   /// By place, then by rule.
   void sortFindings();

@@ -2,7 +2,6 @@
 
 #include "checks/rules/RuleTable.h"
 #include "checks/support/bytes/Serialize.h"
-#include "checks/support/files/SourceText.h"
 #include "checks/support/text/Printable.h"
 #include "tool/picture/PageAssets.h"
 #include "tool/picture/PictureJson.h"
@@ -124,7 +123,7 @@ private:
   void writeSource(const Place &place, uint32_t linesBefore) {
     const auto [source, isNew] = sources.try_emplace(place.file);
     if (isNew) {
-      source->second.text = llvm::expectedToOptional(support::readSource(place.file)).value_or("");
+      source->second.text = frontend::Overlays(report.texts).readOrNothing(place.file);
       llvm::StringRef(source->second.text).split(source->second.lines, '\n');
     }
     const llvm::ArrayRef<llvm::StringRef> lines = source->second.lines;

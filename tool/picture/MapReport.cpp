@@ -19,12 +19,6 @@ namespace {
 constexpr size_t kLabelWidth = 7;
 constexpr size_t kMostLinesListed = 8;
 
-void writeEntries(llvm::ArrayRef<picture::MapEntry> entries, llvm::raw_ostream &out) {
-  for (const picture::MapEntry &entry : entries)
-    out << "  " << llvm::left_justify(entry.label, kLabelWidth) << "  "
-        << support::printable(entry.text) << '\n';
-}
-
 void writeEdges(llvm::ArrayRef<picture::MapEntry> edges, llvm::raw_ostream &out) {
   size_t width = 0;
   for (const picture::MapEntry &edge : edges)
@@ -33,7 +27,11 @@ void writeEdges(llvm::ArrayRef<picture::MapEntry> edges, llvm::raw_ostream &out)
     out << "    " << llvm::left_justify(edge.label, width) << " -> " << edge.text << '\n';
 }
 
-void writeMap(const picture::LaunchMap &map, llvm::StringRef way, llvm::raw_ostream &out) {
+void writeMap(const picture::LaunchMap &map, llvm::StringRef way, const embedded::Hosts &hosts,
+              llvm::raw_ostream &out) {
+  const auto describe = [&](const Place &place) {
+    return indexlint::describe(hosts.placeInHost(place));
+  };
   out << describe(map.place) << ": launch of " << support::printable(map.kernel) << way << '\n';
   for (const Place &call : llvm::reverse(map.calls))
     writeEntries({{"from", describe(call)}}, out);
@@ -59,17 +57,19 @@ void writeMap(const picture::LaunchMap &map, llvm::StringRef way, llvm::raw_ostr
 }
 
 std::string whyNoLaunch(const picture::MapRequest &request,
-                        llvm::ArrayRef<const engine::UnitReport *> reports) {
+                        llvm::ArrayRef<const engine::UnitReport *> reports,
+                        const embedded::Hosts &hosts) {
   const auto distanceOf = [&](uint32_t line) { return std::abs(int64_t{line} - request.line); };
   std::set<std::pair<int64_t, uint32_t>> nearest;
   for (const engine::UnitReport *report : reports) {
-    for (const auto &[place, reason] : report->skippedLaunches) {
-      if (place.file == request.file && place.line == request.line)
+    for (const auto &[own, reason] : report->skippedLaunches) {
+      if (const Place place = hosts.placeInHost(own);
+          place.file == request.file && place.line == request.line)
         return "the launch on this line was not analysed: " + reason;
     }
     for (const engine::LaunchTally &launch : report->launches) {
-      if (launch.place.file == request.file)
-        nearest.emplace(distanceOf(launch.place.line), launch.place.line);
+      if (const Place place = hosts.placeInHost(launch.place); place.file == request.file)
+        nearest.emplace(distanceOf(place.line), place.line);
     }
   }
   if (nearest.empty())
@@ -84,6 +84,12 @@ std::string whyNoLaunch(const picture::MapRequest &request,
 }
 
 } // namespace
+
+void writeEntries(llvm::ArrayRef<picture::MapEntry> entries, llvm::raw_ostream &out) {
+  for (const picture::MapEntry &entry : entries)
+    out << "  " << llvm::left_justify(entry.label, kLabelWidth) << "  "
+        << support::printable(entry.text) << '\n';
+}
 
 llvm::Expected<picture::MapRequest> parseMapRequest(llvm::StringRef place,
                                                     llvm::ArrayRef<std::string> settings) {
@@ -111,7 +117,8 @@ llvm::Expected<picture::MapRequest> parseMapRequest(llvm::StringRef place,
 }
 
 llvm::Error writeMaps(const picture::MapRequest &request,
-                      llvm::ArrayRef<const engine::UnitReport *> reports, llvm::raw_ostream &out) {
+                      llvm::ArrayRef<const engine::UnitReport *> reports,
+                      const embedded::Hosts &hosts, llvm::raw_ostream &out) {
   const auto fail = [&](const llvm::Twine &reason) {
     return llvm::createStringError(request.file + ":" + llvm::Twine(request.line) + ": " + reason);
   };
@@ -123,7 +130,7 @@ llvm::Error writeMaps(const picture::MapRequest &request,
   for (const llvm::StringRef bytes : distinct)
     maps.push_back(support::deserialize<picture::LaunchMap>(bytes).value());
   if (maps.empty())
-    return fail(whyNoLaunch(request, reports));
+    return fail(whyNoLaunch(request, reports, hosts));
   if (llvm::all_of(maps, [](const picture::LaunchMap &map) { return map.refusal.has_value(); })) {
     llvm::SetVector<llvm::StringRef> reasons;
     for (const picture::LaunchMap &map : maps)
@@ -136,7 +143,7 @@ llvm::Error writeMaps(const picture::MapRequest &request,
     writeMap(map,
              maps.size() > 1 ? llvm::formatv(" (way {0} of {1})", position + 1, maps.size()).str()
                              : "",
-             out);
+             hosts, out);
   }
   return llvm::Error::success();
 }

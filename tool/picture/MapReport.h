@@ -1,6 +1,8 @@
 #pragma once
 
+#include "checks/picture/map/LaunchMap.h"
 #include "checks/picture/map/MapRequest.h"
+#include "tool/embedded/Hosts.h"
 #include "tool/engine/unit/Analysis.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -16,6 +18,9 @@ llvm::Expected<picture::MapRequest> parseMapRequest(llvm::StringRef place,
 /// Describes each way in which the launch is reached. Fails, having written nothing, if the line
 /// has no launch that was analysed, or if the settings fit none of the ways.
 llvm::Error writeMaps(const picture::MapRequest &request,
-                      llvm::ArrayRef<const engine::UnitReport *> reports, llvm::raw_ostream &out);
+                      llvm::ArrayRef<const engine::UnitReport *> reports,
+                      const embedded::Hosts &hosts, llvm::raw_ostream &out);
+
+void writeEntries(llvm::ArrayRef<picture::MapEntry> entries, llvm::raw_ostream &out);
 
 } // namespace indexlint::page

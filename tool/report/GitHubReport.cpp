@@ -28,7 +28,8 @@ std::string escaped(llvm::StringRef text, llvm::StringRef special) {
 
 class AnnotationWriter {
 public:
-  AnnotationWriter(llvm::StringRef root, llvm::raw_ostream &out) : root(root), out(out) {}
+  AnnotationWriter(const outcome::Report &report, llvm::raw_ostream &out)
+      : root(report.root), out(out), sources(report.texts) {}
 
   void write(const outcome::ReportedFinding &reported) {
     const Finding &finding = reported.finding;
@@ -83,7 +84,7 @@ private:
 } // namespace
 
 void writeGitHub(const outcome::Report &report, llvm::raw_ostream &out) {
-  AnnotationWriter writer(report.root, out);
+  AnnotationWriter writer(report, out);
   for (const outcome::ReportedFinding &reported : report.findings)
     writer.write(reported);
   for (const Problem &problem : report.problems)

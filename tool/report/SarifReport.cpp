@@ -208,7 +208,7 @@ private:
 
   const outcome::Report &report;
   std::vector<RuleInfo> rules;
-  frontend::SourceTexts sources;
+  frontend::SourceTexts sources{report.texts};
   llvm::StringMap<std::vector<std::string>> lineHashes;
 };
 

@@ -20,7 +20,10 @@ Colour colourOf(Severity severity) {
 
 class TextWriter {
 public:
-  TextWriter(llvm::raw_ostream &out, bool usesColour) : out(out) { out.enable_colors(usesColour); }
+  TextWriter(const outcome::Report &report, llvm::raw_ostream &out, bool usesColour)
+      : out(out), sources(report.texts) {
+    out.enable_colors(usesColour);
+  }
 
   void writeFinding(const outcome::ReportedFinding &reported) {
     const Finding &finding = reported.finding;
@@ -89,7 +92,7 @@ void writeText(const outcome::Report &report, llvm::raw_ostream &out, bool usesC
     writeContract(contract, out);
     out << '\n';
   }
-  TextWriter writer(out, usesColour);
+  TextWriter writer(report, out, usesColour);
   for (const outcome::ReportedFinding &finding : report.findings) {
     writer.writeFinding(finding);
     out << '\n';
@@ -97,7 +100,7 @@ void writeText(const outcome::Report &report, llvm::raw_ostream &out, bool usesC
 }
 
 void writeProblems(const outcome::Report &report, llvm::raw_ostream &out, bool usesColour) {
-  TextWriter writer(out, usesColour);
+  TextWriter writer(report, out, usesColour);
   for (const Problem &problem : report.problems)
     writer.writeRemark(problem.remark, nameOf(problem.severity), colourOf(problem.severity));
 }

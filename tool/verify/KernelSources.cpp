@@ -18,8 +18,15 @@ std::vector<std::string> sourcesOfKernels(const record::Recording &recording) {
   constexpr size_t kMostFolders = 2000;
   constexpr size_t kMostFiles = 200;
   std::set<engine::NameHash> names;
+  std::set<std::string> spellings;
   for (const record::RecordedLaunch &launch : recording.launches)
-    names.insert(engine::hashOfName(record::shortNameOf(launch.replay.kernelLinkName)));
+    names.insert(engine::hashOfName(
+        *spellings.insert(record::shortNameOf(launch.replay.kernelLinkName)).first));
+  const auto mentionsOne = [&](const std::string &host) {
+    const std::string text = frontend::Overlays().readOrNothing(host);
+    const auto isThere = [&](llvm::StringRef word) { return llvm::StringRef(text).contains(word); };
+    return isThere("__global__") && llvm::any_of(spellings, isThere);
+  };
   const auto definesOne = [&](const std::string &file) {
     if (!engine::isCudaFile(file) && !support::isHeader(file))
       return false;
@@ -35,6 +42,7 @@ std::vector<std::string> sourcesOfKernels(const record::Recording &recording) {
        ++next)
     if (llvm::ErrorOr<engine::Listing> listing = engine::listSources(folders[next])) {
       llvm::copy_if(listing->files, std::back_inserter(files), definesOne);
+      llvm::copy_if(listing->hosts, std::back_inserter(files), mentionsOne);
       llvm::append_range(folders, listing->folders);
     }
   // Under the names that a replay is likely to use, so that it finds them in the cache.

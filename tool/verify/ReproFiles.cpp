@@ -66,13 +66,15 @@ void writeReproFiles(llvm::StringRef folder, frontend::Project &project, outcome
       const std::string message = "no repro file: " + llvm::toString(std::move(error));
       report.problems.push_back({{reported.finding.place, message}, severity});
     };
-    llvm::Expected<std::string> text = reproOf(reported.finding, project);
+    Finding finding = reported.finding;
+    finding.place = report.hosts->placeInHost(finding.place);
+    llvm::Expected<std::string> text = reproOf(finding, project);
     if (!text) {
       giveUp(text.takeError(), Severity::Warning);
       continue;
     }
     llvm::SmallString<256> path = folder;
-    llvm::sys::path::append(path, fileNameFor(reported.finding, names));
+    llvm::sys::path::append(path, fileNameFor(finding, names));
     if (llvm::Error error =
             support::writeOutputFile(path, [&](llvm::raw_ostream &out) { out << *text; }))
       giveUp(std::move(error), Severity::Error);

@@ -229,9 +229,9 @@ void Launches::runKernel(link::Routine kernel, Launch &launch, llvm::ArrayRef<Ex
       return values.fresh({.kind = kind, .name = {}, .range = {0, limit - 1}, .axis = axis},
                           kUInt32);
     };
-    launch.threadIdx.axes[axis] = coordinate(
-        SymbolKind::ThreadIdx,
-        launch.is(LaunchKind::Assumed) ? launch.block[axis].range().lo : kMaxBlockExtent[axis]);
+    launch.threadIdx.axes[axis] =
+        coordinate(SymbolKind::ThreadIdx,
+                   launch.is(LaunchKind::Assumed) && axis != 0 ? 1 : kMaxBlockExtent[axis]);
     launch.blockIdx.axes[axis] =
         coordinate(SymbolKind::BlockIdx, launch.is(LaunchKind::Assumed) ? 1 : kMaxGridExtent[axis]);
   }

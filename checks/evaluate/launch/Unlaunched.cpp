@@ -24,8 +24,9 @@ void Launches::assumeLaunch(link::Routine kernel, LaunchKind kind) {
   const Int most = kernel->maxThreads.value_or(kMaxThreadsPerBlock);
   if (most < kAssumedThreads)
     return;
-  launch.block.axes[0] = any(kUInt32, {kind == LaunchKind::Assumed ? kAssumedThreads : 1, most},
-                             std::min(kTypicalThreads, most));
+  launch.block.axes[0] = kind == LaunchKind::Assumed
+                             ? any(kUInt32, {kAssumedThreads, most}, kAssumedThreads)
+                             : any(kUInt32, {1, most}, std::min(kTypicalThreads, most));
   launch.dynamicSharedBytes = any(kUInt64, {0, kMaxSharedBytes}, kDefaultSharedBytes / 2);
 
   Frame caller{kernel, nullptr, {}, {}, {}, {}};

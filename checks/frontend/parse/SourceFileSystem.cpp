@@ -155,7 +155,7 @@ llvm::ErrorOr<Status> SourceFileSystem::outerStatus(const std::string &path) {
   if (onDisk && compilation.overlays.hides(path))
     onDisk = std::make_error_code(std::errc::no_such_file_or_directory);
   // A link with a text of its own is no longer the file that it leads to.
-  if (onDisk && !compilation.overlays.empty() &&
+  if (onDisk && compilation.overlays.mayReplaceFiles() &&
       compilation.overlays.textOf(path) !=
           compilation.overlays.textOf(support::canonicalPath(path)))
     return statusInMemory(support::locatedPath(path), fs::file_type::regular_file, 0);

@@ -126,7 +126,7 @@ private:
   std::optional<PrecompiledHeader> make(size_t end) {
     std::optional<PrecompiledHeader> header;
     // What overlays lead to would only push out what the files on disk do.
-    if (isProjects(end) && !compilation.overlays.empty())
+    if (isProjects(end) && compilation.overlays.mayHoldHeaderOf(compilation.file))
       return header;
     cache.makeAlone(keyOf(end), [&] {
       header = load(end);

@@ -1,26 +1,35 @@
 #include "checks/frontend/text/Overlays.h"
 
+#include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/SourceText.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace indexlint::frontend {
 
 Overlays::Overlays(const TextsByPath &given) {
-  TextsByPath canonical;
+  TextsByPath files;
+  TextsByPath others;
   for (const auto &[path, text] : given)
-    canonical[support::locatedPath(path)] = text;
-  texts = std::make_shared<const TextsByPath>(std::move(canonical));
+    (support::isEmbedded(path) ? others[path] : files[support::locatedPath(path)]) = text;
+  texts = std::make_shared<const TextsByPath>(std::move(files));
+  embedded = std::make_shared<const TextsByPath>(std::move(others));
+}
+
+const Overlays::TextsByPath &Overlays::textsLike(llvm::StringRef path) const {
+  return support::isEmbedded(path) ? *embedded : *texts;
 }
 
 const std::optional<std::string> *Overlays::entryOf(llvm::StringRef path) const {
-  if (empty())
+  const TextsByPath &own = textsLike(path);
+  if (own.empty())
     return nullptr;
-  auto found = texts->find(support::locatedPath(path));
-  if (found == texts->end() && llvm::sys::fs::is_symlink_file(path))
-    found = texts->find(support::canonicalPath(path));
-  return found == texts->end() ? nullptr : &found->second;
+  auto found = own.find(support::locatedPath(path));
+  if (found == own.end() && llvm::sys::fs::is_symlink_file(path))
+    found = own.find(support::canonicalPath(path));
+  return found == own.end() ? nullptr : &found->second;
 }
 
 const std::string *Overlays::textOf(llvm::StringRef path) const {
@@ -33,13 +42,20 @@ bool Overlays::hides(llvm::StringRef path) const {
   return entry != nullptr && !*entry;
 }
 
+bool Overlays::mayHoldHeaderOf(llvm::StringRef source) const {
+  const auto mayBeHeader = [](llvm::StringRef path) {
+    return !support::languageOfSource(path) && !support::isHost(path);
+  };
+  return support::isEmbedded(source) || llvm::any_of(llvm::make_first_range(*texts), mayBeHeader);
+}
+
 std::vector<std::string> Overlays::pathsUnder(llvm::StringRef folder) const {
   std::vector<std::string> paths;
-  if (empty())
+  const TextsByPath &own = textsLike(folder);
+  if (own.empty())
     return paths;
   const std::string prefix = llvm::StringRef(support::canonicalPath(folder)).rtrim('/').str() + "/";
-  for (auto at = texts->lower_bound(prefix); at != texts->end() && at->first.starts_with(prefix);
-       ++at)
+  for (auto at = own.lower_bound(prefix); at != own.end() && at->first.starts_with(prefix); ++at)
     if (at->second)
       paths.push_back(at->first);
   return paths;

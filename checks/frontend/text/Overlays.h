@@ -14,17 +14,23 @@ namespace indexlint::frontend {
 class Overlays {
 public:
   /// With no text, the file is taken not to exist. The path of a link stands for that link alone.
+  /// That of an embedded file must be canonical.
   using TextsByPath = std::map<std::string, std::optional<std::string>>;
 
   Overlays() : Overlays(TextsByPath()) {}
   explicit Overlays(const TextsByPath &given);
 
-  bool empty() const { return texts->empty(); }
+  bool empty() const { return texts->empty() && embedded->empty(); }
+  /// Embedded files never do.
+  bool mayReplaceFiles() const { return !texts->empty(); }
 
   /// Null if the file is to be read from disk, or is hidden.
   const std::string *textOf(llvm::StringRef path) const;
   bool hides(llvm::StringRef path) const;
-  /// The paths of the texts at any depth under a folder, which is canonical in them.
+  /// Whether one of them may be a header that the source includes.
+  bool mayHoldHeaderOf(llvm::StringRef source) const;
+  /// The paths of the texts at any depth under a folder, which is canonical in them. Embedded files
+  /// are seen only from their own folder.
   std::vector<std::string> pathsUnder(llvm::StringRef folder) const;
 
   /// These three look at the disk as well.
@@ -34,9 +40,12 @@ public:
   std::string readOrNothing(llvm::StringRef path) const;
 
 private:
+  const TextsByPath &textsLike(llvm::StringRef path) const;
   const std::optional<std::string> *entryOf(llvm::StringRef path) const;
 
   std::shared_ptr<const TextsByPath> texts;
+  /// Apart, so that hundreds of them cost other lookups nothing.
+  std::shared_ptr<const TextsByPath> embedded;
 };
 
 } // namespace indexlint::frontend

@@ -41,7 +41,19 @@ struct LaunchMap {
   /// At any sizes.
   std::vector<Remark> findings;
 
-  auto fields() { return std::tie(place, kernel, calls, refusal, entries, accesses, findings); }
+  /// Up to the end of its grid and block.
+  Place configuration;
+  /// The outermost function on this way.
+  Place entry;
+  /// Its grid and block at any sizes.
+  std::vector<MapEntry> formulas;
+  /// Such as "1024 threads at n = 1000". Empty if that is not known.
+  std::string threads;
+
+  auto fields() {
+    return std::tie(place, kernel, calls, refusal, entries, accesses, findings, configuration,
+                    entry, formulas, threads);
+  }
 };
 
 } // namespace indexlint::picture

@@ -5,10 +5,13 @@
 #include "checks/picture/draw/Scene.h"
 #include "checks/picture/map/FreeSizes.h"
 #include "checks/picture/map/MapAccess.h"
+#include "checks/picture/map/Spelling.h"
 #include "checks/prover/Prover.h"
+#include "checks/support/files/FileKinds.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
@@ -78,10 +81,44 @@ std::string describeSizes(const Launch &fixed, const prover::Witness &sizes,
   return llvm::join(parts, ", ");
 }
 
+std::string countThreads(const Launch &launch, const prover::Witness &sizes,
+                         const sweep::LaunchShape &shape) {
+  if (!shape.isRunnable())
+    return "cannot run";
+  std::vector<std::string> chosen;
+  const Expr threads = launch.grid.volume() * launch.block.volume();
+  for (const FreeSize &size : freeSizesOf(launch))
+    if (const std::optional<Int> value = sizes.valueOf(size.variable);
+        value && llvm::set_is_subset(symbolsOf(size.variable), symbolsOf(threads)))
+      chosen.push_back(analyses::text("{0} = {1}", size.name, *value));
+  return analyses::counted(shape.whole().volume(), "thread") +
+         (threads.isConstant() ? ""
+          : chosen.empty()     ? ", for example"
+                               : " at " + llvm::join(chosen, ", "));
+}
+
+std::vector<MapEntry> formulasOf(const Launch &launch) {
+  Speller speller;
+  const auto spell = [&](const auto &extents) {
+    llvm::ArrayRef<Expr> axes = extents.axes;
+    while (axes.size() > 1 && axes.back().isConstant(1))
+      axes = axes.drop_back();
+    return llvm::join(llvm::map_range(axes, [&](Expr axis) { return speller.spell(axis); }),
+                      " by ");
+  };
+  return {{"grid", spell(launch.grid)}, {"block", spell(launch.block)}};
+}
+
 } // namespace
 
 bool isRequested(const Launch &launch, llvm::ArrayRef<std::string> files,
                  const MapRequest &request) {
+  const auto isInFile = [&](SourceRange range) {
+    return range.isValid() && support::hostOf(files[range.file]) == request.file;
+  };
+  if (request.line == 0)
+    return isInFile(launch.range) ||
+           llvm::any_of(launch.accesses, [&](const Access &each) { return isInFile(each.range); });
   return llvm::any_of(
       std::array{launch.chevrons, launch.range, launch.gridRange, launch.blockRange},
       [&](SourceRange range) {
@@ -97,6 +134,11 @@ LaunchMap makeLaunchMap(const Launch &launch, llvm::ArrayRef<std::string> files,
   map.kernel = nameOfInstance(*launch.kernel);
   for (const SourceRange call : launch.calls)
     map.calls.push_back(placeOf(call, files));
+
+  map.configuration = placeOf(launch.chevrons, files);
+  if (launch.entry != nullptr)
+    map.entry = placeOf(launch.entry->range, files);
+  map.formulas = formulasOf(launch);
 
   llvm::Expected<Launch> fixed = withSettings(launch, request.settings);
   if (!fixed) {
@@ -115,6 +157,8 @@ LaunchMap makeLaunchMap(const Launch &launch, llvm::ArrayRef<std::string> files,
   const prover::Witness sizes = sizesOf(*chosen);
   SizedLaunch sized{*fixed, sizes, shapeAt(*fixed, sizes), solver};
   map.entries.push_back({"launch", describeShape(sized.shape)});
+  if (sized.shape)
+    map.threads = countThreads(*fixed, sizes, *sized.shape);
   if (std::string values = describeSizes(*fixed, sizes, request.settings); !values.empty())
     map.entries.push_back({"sizes", std::move(values)});
   if (launch.runsUnseenCode || launch.isTruncated)

@@ -13,6 +13,7 @@ namespace indexlint::picture {
 struct MapRequest {
   /// As the places of a report name it.
   std::string file;
+  /// 0 for every launch that has to do with the file.
   uint32_t line = 0;
   std::vector<NamedValue> settings;
 

@@ -162,7 +162,9 @@ Interval Valuation::compute(Slot slot) {
       return values[a].isTrue() ? values[b] : values[c];
     return hull(values[b], values[c]);
   case ExprKind::Symbol:
-    return assumesTypicalDevice ? values[a] : expr.range();
+    if (assumesTypicalDevice)
+      return values[a];
+    return expr == chosenProperty.first ? Interval::point(chosenProperty.second) : expr.range();
   case ExprKind::EveryEarlier:
     return everyEarlier(slot);
   default:
@@ -196,6 +198,12 @@ void Valuation::refresh(llvm::ArrayRef<Slot> order) {
     if (const Interval value = compute(slot); std::exchange(values[slot], value) != value)
       changedAt[slot] = clock;
   }
+}
+
+void Valuation::setProperty(Expr property, Int value) {
+  chosenProperty = {property, value};
+  if (const auto slot = slots.find(property); slot != slots.end())
+    steps[slot->second].computedAt = 0;
 }
 
 void Valuation::update() {

@@ -21,6 +21,8 @@ public:
   /// Adds the expression; a symbol in it starts out with the whole of its own range.
   Slot add(Expr expr);
   void set(Slot symbol, Interval range);
+  /// Gives one property of the device a value, for when the others keep their ranges.
+  void setProperty(Expr property, Int value);
   Interval operator[](Slot slot) const { return values[slot]; }
   /// Each symbol met, with its slot.
   llvm::ArrayRef<std::pair<Expr, Slot>> symbols() const { return symbolSlots; }
@@ -57,6 +59,7 @@ private:
   Interval everyEarlier(Slot slot);
   Interval bisectIterations(Slot slot, Interval count, llvm::ArrayRef<Slot> order);
 
+  std::pair<Expr, Int> chosenProperty;
   int64_t stepCount = 0;
   uint32_t clock = 1;
   std::vector<uint32_t> changedAt;

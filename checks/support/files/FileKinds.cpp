@@ -1,6 +1,7 @@
 #include "checks/support/files/FileKinds.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace indexlint::support {
@@ -20,6 +21,17 @@ std::optional<Language> languageOfSource(llvm::StringRef path) {
 bool isHeader(llvm::StringRef path) {
   return llvm::is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc"},
                             llvm::sys::path::extension(path).lower());
+}
+
+bool isNotebook(llvm::StringRef path) { return path.ends_with_insensitive(".ipynb"); }
+
+bool isHost(llvm::StringRef path) { return path.ends_with_insensitive(".py") || isNotebook(path); }
+
+llvm::StringRef hostOf(llvm::StringRef path) {
+  for (size_t at = path.find('#'); at != llvm::StringRef::npos; at = path.find('#', at + 1))
+    if (isHost(path.take_front(at)) && !llvm::sys::fs::exists(path.take_front(path.find('/', at))))
+      return path.take_front(at);
+  return path;
 }
 
 } // namespace indexlint::support

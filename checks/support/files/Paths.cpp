@@ -1,5 +1,7 @@
 #include "checks/support/files/Paths.h"
 
+#include "checks/support/files/FileKinds.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -24,7 +26,8 @@ std::string canonicalPath(llvm::StringRef path) {
   llvm::SmallString<256> result;
   if (!fs::real_path(path, result))
     return result.str().str();
-  result = path;
+  const llvm::StringRef host = hostOf(path);
+  result = host.size() < path.size() ? canonicalPath(host) + path.substr(host.size()).str() : path;
   if (fs::make_absolute(result))
     return path.str();
   llvm::sys::path::remove_dots(result, /*remove_dot_dot=*/true);

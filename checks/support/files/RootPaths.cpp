@@ -1,5 +1,6 @@
 #include "checks/support/files/RootPaths.h"
 
+#include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -23,7 +24,7 @@ std::optional<std::string> workTreeOf(llvm::StringRef path) {
 }
 
 std::string pathFrom(llvm::StringRef root, llvm::StringRef file) {
-  const std::string real = canonicalPath(file);
+  const std::string real = canonicalPath(hostOf(file));
   return isWithin(real, root) ? llvm::StringRef(real).substr(root.size()).ltrim('/').str() : real;
 }
 

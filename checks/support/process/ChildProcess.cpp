@@ -64,6 +64,12 @@ ChildProcess::Ending ChildProcess::end() {
   return WIFSIGNALED(status) ? Ending{WTERMSIG(status), 0} : Ending{0, WEXITSTATUS(status)};
 }
 
+void ChildProcess::interrupt() {
+  if (id != 0 && kill(id, SIGTERM) == 0)
+    channel.waitForNews(kWatchInterval);
+  end();
+}
+
 void ChildProcess::abandon() {
   if (const pid_t child = std::exchange(id, 0); child != 0)
     kill(child, SIGKILL);

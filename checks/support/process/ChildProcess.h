@@ -38,6 +38,8 @@ public:
   uint64_t residentBytes() const;
   /// Kills it, if it is still running.
   Ending end();
+  /// Ends it with a signal on which it removes its temporary files.
+  void interrupt();
   /// Kills it, and does not wait until it is gone.
   void abandon();
 

@@ -115,7 +115,7 @@ const Neighbours::Ring *Neighbours::ringAround(llvm::StringRef file, size_t dist
   const auto [entry, isNew] = ringsByFolder.try_emplace(home);
   Rings &rings = entry->second;
   if (isNew) {
-    rings.root = frontend::Repository::rootOf(file);
+    rings.root = support::isEmbedded(file) ? "" : frontend::Repository::rootOf(file);
     rings.nextFolders = {home.str()};
     rings.seenFolders.insert(home);
   }

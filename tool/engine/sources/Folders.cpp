@@ -35,12 +35,15 @@ llvm::ErrorOr<Listing> listSources(llvm::StringRef folder) {
         listing.folders.emplace_back(path);
     } else if (support::languageOfSource(path) || support::isHeader(path)) {
       listing.files.emplace_back(path);
+    } else if (support::isHost(path)) {
+      listing.hosts.emplace_back(path);
     }
   }
   if (error)
     return error;
   std::ranges::sort(listing.files);
   std::ranges::sort(listing.folders);
+  std::ranges::sort(listing.hosts);
   return listing;
 }
 

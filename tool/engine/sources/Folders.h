@@ -12,6 +12,8 @@ namespace indexlint::engine {
 struct Listing {
   std::vector<std::string> files;
   std::vector<std::string> folders;
+  /// Python files and notebooks.
+  std::vector<std::string> hosts;
 };
 
 /// What in a folder may be a project's own source. It leaves out hidden entries, links to folders,

@@ -2,6 +2,7 @@
 
 #include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
+#include "checks/support/files/SourceText.h"
 #include "tool/engine/sources/Folders.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -25,36 +26,89 @@ std::string nameOfRealPath(const std::string &canonical) {
 }
 
 llvm::Expected<Inputs> Inputs::collect(llvm::ArrayRef<std::string> paths,
-                                       FilePredicate isBuiltAsCuda) {
+                                       FilePredicate isBuiltAsCuda,
+                                       const frontend::Overlays &overlays) {
   Inputs inputs;
   for (const std::string &path : paths) {
     if (fs::is_directory(path))
-      inputs.addFolder(path, isBuiltAsCuda);
-    else if (llvm::Error error = inputs.addFile(path))
+      inputs.addFolder(path, isBuiltAsCuda, overlays);
+    else if (llvm::Error error = inputs.addFile(path, overlays))
       return llvm::createStringError("cannot check '" + path +
                                      "': " + llvm::toString(std::move(error)));
   }
-  if (inputs.sortedFiles.empty() && inputs.unreadableEntries.empty())
+  if (inputs.sortedFiles.empty() && inputs.unreadableEntries.empty() && inputs.hostTexts.empty())
     return llvm::createStringError("no .cu or .cuh file in '" + paths.front() + "'" +
-                                   (paths.size() > 1 ? " or the other folders" : ""));
+                                   (paths.size() > 1 ? " or the other folders" : "") +
+                                   ", and no CUDA in a Python file or a notebook");
   std::ranges::sort(inputs.sortedFiles);
   return inputs;
 }
 
-llvm::Error Inputs::addFile(llvm::StringRef path) {
+llvm::Error Inputs::addFile(llvm::StringRef path, const frontend::Overlays &overlays) {
   fs::file_status status;
-  if (const std::error_code error = fs::status(path, status))
+  const std::error_code error = fs::status(path, status);
+  if (error && overlays.textOf(path) == nullptr)
     return llvm::errorCodeToError(error);
-  if (!fs::is_regular_file(status))
+  if (!error && !fs::is_regular_file(status))
     return llvm::createStringError("it is not a regular file");
-  if (!support::languageOfSource(path) && !support::isHeader(path))
-    return llvm::createStringError("its extension is not one of CUDA, C++ or C");
-  if (names.try_emplace(status.getUniqueID(), path).second)
+  if (!support::languageOfSource(path) && !support::isHeader(path) && !support::isHost(path))
+    return llvm::createStringError("its extension is not one of CUDA, C++ or C, nor .py or .ipynb");
+  if (!(error ? namesOfAbsentFiles.try_emplace(support::canonicalPath(path), path).second
+              : names.try_emplace(status.getUniqueID(), path).second))
+    return llvm::Error::success();
+  if (support::isHost(path))
+    addHost(path.str(), /*isNamed=*/true, overlays);
+  else
     sortedFiles.emplace_back(path);
   return llvm::Error::success();
 }
 
-void Inputs::addFolder(llvm::StringRef folder, FilePredicate isBuiltAsCuda) {
+void Inputs::addHost(const std::string &path, bool isNamed, const frontend::Overlays &overlays) {
+  const std::string *given = overlays.textOf(path);
+  llvm::Expected<std::string> text =
+      given != nullptr ? support::decodeSource(*given) : support::readSource(path);
+  if (!text) {
+    const std::string reason = toString(text.takeError());
+    const auto holdsCuda = [&] {
+      const auto bytes = llvm::MemoryBuffer::getFile(path);
+      return bytes && embedded::mayHoldCuda({path, (*bytes)->getBuffer()});
+    };
+    if (isNamed || (fs::is_regular_file(path) && holdsCuda()))
+      unreadableEntries.push_back({{.file = path}, reason});
+  } else if (fs::UniqueID identity;
+             isNamed || (embedded::mayHoldCuda({path, *text}) && !fs::getUniqueID(path, identity) &&
+                         names.try_emplace(identity, path).second)) {
+    hostTexts[path] = {std::move(*text), isNamed};
+  }
+}
+
+void Inputs::extractCuda(const std::string &cacheFolder) {
+  std::map<std::string, std::string> texts;
+  for (auto &[name, host] : hostTexts)
+    texts[name] = std::move(host.text);
+  extracted = std::make_shared<embedded::Hosts>(std::move(texts), cacheFolder);
+  for (const embedded::Hosts::Host &host : llvm::make_second_range(extracted->all())) {
+    const auto &[modules, skipped, cells, failure] = host.extraction;
+    const bool isNamed = hostTexts[host.name].isNamed;
+    // A project of .cu files does not fail for want of Python, or for a script that it cannot read.
+    if (failure && isNamed)
+      unreadableEntries.push_back(host.remarkOn(*failure));
+    else if (failure)
+      skippedByHost[host.name].push_back(host.remarkOn(*failure));
+    else if (isNamed || !modules.empty())
+      skippedByHost[host.name];
+    for (const embedded::Obstacle &obstacle : skipped)
+      skippedByHost[host.name].push_back(host.remarkOn(obstacle));
+    for (const embedded::Module &module : modules)
+      sortedFiles.push_back(host.name + embedded::Hosts::Host::folderOf(module) +
+                            module.files.front().name);
+  }
+  hostTexts.clear();
+  std::ranges::sort(sortedFiles);
+}
+
+void Inputs::addFolder(llvm::StringRef folder, FilePredicate isBuiltAsCuda,
+                       const frontend::Overlays &overlays) {
   const llvm::ErrorOr<Listing> listing = listSources(folder);
   if (!listing) {
     unreadableEntries.push_back({{.file = folder.str()}, listing.getError().message()});
@@ -66,8 +120,10 @@ void Inputs::addFolder(llvm::StringRef folder, FilePredicate isBuiltAsCuda) {
   for (const std::string &file : llvm::make_filter_range(listing->files, isWanted))
     if (llvm::Error error = addFile(file))
       unreadableEntries.push_back({{.file = file}, llvm::toString(std::move(error))});
+  for (const std::string &host : listing->hosts)
+    addHost(host, /*isNamed=*/false, overlays);
   for (const std::string &inner : listing->folders)
-    addFolder(inner, isBuiltAsCuda);
+    addFolder(inner, isBuiltAsCuda, overlays);
 }
 
 bool Inputs::contains(const std::string &file) const {
@@ -75,7 +131,9 @@ bool Inputs::contains(const std::string &file) const {
 }
 
 size_t Inputs::remove(FilePredicate isUnwanted) {
-  return std::erase_if(sortedFiles, isUnwanted) +
+  const auto hasUnwantedKey = [&](const auto &entry) { return isUnwanted(entry.first); };
+  return std::erase_if(sortedFiles, isUnwanted) + std::erase_if(hostTexts, hasUnwantedKey) +
+         std::erase_if(skippedByHost, hasUnwantedKey) +
          std::erase_if(unreadableEntries,
                        [&](const Remark &entry) { return isUnwanted(entry.place.file); });
 }
@@ -83,6 +141,8 @@ size_t Inputs::remove(FilePredicate isUnwanted) {
 Inputs Inputs::with(const std::set<std::string> &files) const {
   Inputs other;
   other.names = names;
+  other.namesOfAbsentFiles = namesOfAbsentFiles;
+  other.extracted = extracted;
   other.sortedFiles.assign(files.begin(), files.end());
   for (const std::string &file : files)
     if (!fs::exists(file))
@@ -91,6 +151,10 @@ Inputs Inputs::with(const std::set<std::string> &files) const {
 }
 
 std::string Inputs::nameOf(llvm::StringRef path) const {
+  if (const llvm::StringRef host = support::hostOf(path); host.size() < path.size())
+    return nameOf(host) + llvm::StringRef(support::canonicalPath(path))
+                              .substr(support::canonicalPath(host).size())
+                              .str();
   fs::UniqueID identity;
   if (fs::getUniqueID(path, identity)) {
     const auto named = namesOfAbsentFiles.find(support::canonicalPath(path));

@@ -24,6 +24,8 @@
 namespace indexlint::engine {
 namespace {
 
+constexpr size_t kMostMapsOfLaunch = 5;
+
 using SiteKey = execute::LaunchSite;
 
 SiteKey siteOf(const Launch &launch) { return {launch.chevrons, launch.kernel->range}; }
@@ -34,6 +36,7 @@ struct Site {
   std::map<SourceRange, BoundsVerdict> verdicts;
   std::set<SourceRange> beyondContract;
   bool isGuessed = true;
+  size_t maps = 0;
 
   void note(const Launch &launch) {
     kernel = launch.kernel->name;
@@ -110,6 +113,7 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
     checker.solver.log = &dump;
   std::map<SiteKey, Site> sites;
   DrawnFindings drawn;
+  const bool isForOneLaunch = options.map && options.map->line != 0;
   const auto judge = [&](const Launch &launch, llvm::function_ref<analyses::LaunchReport()> check) {
     if (options.dump == Stage::Launches)
       printLaunch(launch, linker.files(), dump);
@@ -129,13 +133,14 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
           report.mistake = contracts::findContradiction(launch, checker.solver);
         if (launch.isCounted() || launch.is(LaunchKind::Instance))
           sites[siteOf(launch)].note(launch);
-        if (options.map &&
-            (!launch.isCounted() || !picture::isRequested(launch, linker.files(), *options.map)))
+        const bool isMapped = options.map && launch.isCounted() &&
+                              picture::isRequested(launch, linker.files(), *options.map);
+        if (isForOneLaunch && !isMapped)
           return;
         analyses::LaunchReport checked =
             judge(launch, [&] { return checker.check(launch, linker.files()); });
         const std::optional<Launch> cut =
-            options.map ? std::nullopt : checker.cutOut(launch, checked);
+            isForOneLaunch ? std::nullopt : checker.cutOut(launch, checked);
         if (cut) {
           analyses::LaunchReport alone = judge(
               *cut, [&] { return checker.checkAlone(*cut, launch, checked, linker.files()); });
@@ -154,7 +159,7 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
                 verdict == BoundsVerdict::Refuted)
               verdicts[range] = std::max(verdicts[range], verdict);
         }
-        if (options.map)
+        if (isMapped && (isForOneLaunch || ++sites[siteOf(launch)].maps <= kMostMapsOfLaunch))
           report.maps.push_back(support::serialize(picture::makeLaunchMap(
               launch, linker.files(), checker.solver, checked, *options.map)));
         search.note(launch, checked);
@@ -166,7 +171,7 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
 
   if (mayTouchDeviceOnHost)
     search.doubtHost();
-  if (!options.map)
+  if (!isForOneLaunch)
     search.run(report.findings, [&](const SiteKey &key, SourceRange access) -> BoundsVerdict * {
       const auto site = sites.find(key);
       return site != sites.end() && site->second.verdicts.contains(access)

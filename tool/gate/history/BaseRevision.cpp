@@ -2,6 +2,7 @@
 
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/RootPaths.h"
+#include "checks/support/files/SourceText.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -33,7 +34,8 @@ llvm::Expected<std::vector<BaseRevision>> BaseRevision::find(Selection &selectio
   return bases;
 }
 
-llvm::Error BaseRevision::readChanges(llvm::ArrayRef<engine::Unit> units) {
+llvm::Error BaseRevision::readChanges(llvm::ArrayRef<engine::Unit> units,
+                                      const std::string &cacheFolder) {
   std::set<std::string> names;
   std::set<std::string> missing;
   for (const engine::Unit &unit : units) {
@@ -46,9 +48,48 @@ llvm::Error BaseRevision::readChanges(llvm::ArrayRef<engine::Unit> units) {
     filesRead.insert(support::canonicalPath(name));
   if (llvm::Error error = readChangedFiles(workTree, commit, filesRead, missing).moveInto(oldTexts))
     return failure(toString(std::move(error)));
+  addUnsavedTexts();
+  addEmbeddedTexts(cacheFolder);
   for (const std::string &path : llvm::make_first_range(oldTexts))
     changedFiles.insert(support::canonicalPath(path));
   return llvm::Error::success();
+}
+
+void BaseRevision::addUnsavedTexts() {
+  for (const std::string &path : llvm::make_first_range(selection->texts))
+    if (!support::isEmbedded(path))
+      oldTexts.try_emplace(path, llvm::expectedToOptional(support::readSource(path)));
+}
+
+void BaseRevision::addEmbeddedTexts(const std::string &cacheFolder) {
+  const auto &current = selection->inputs.hosts()->all();
+  std::map<std::string, std::string> hosts;
+  std::erase_if(oldTexts, [&](const auto &entry) {
+    const auto &[path, text] = entry;
+    if (!support::isHost(path))
+      return false;
+    // Its code may have moved, unless it is still there and only was not asked about.
+    const bool mayBeOrigin =
+        text && embedded::mayHoldCuda({path, *text}) &&
+        (!llvm::sys::fs::exists(path) ||
+         !embedded::mayHoldCuda({path, frontend::Overlays().readOrNothing(path)}));
+    if (!mayBeOrigin && !current.contains(support::canonicalPath(path)))
+      return true;
+    hosts[support::canonicalPath(path)] = text.value_or("");
+    return false;
+  });
+  OldTexts old = embedded::Hosts(hosts, cacheFolder).overlays();
+  for (const auto &[path, text] : selection->texts)
+    if (support::isEmbedded(path) && hosts.contains(support::hostOf(path).str()) &&
+        old[path] == text)
+      old.erase(path);
+  oldTexts.merge(old);
+}
+
+frontend::Overlays::TextsByPath BaseRevision::allTexts() const {
+  frontend::Overlays::TextsByPath texts = oldTexts;
+  texts.insert(selection->texts.begin(), selection->texts.end());
+  return texts;
 }
 
 bool BaseRevision::isChanged(const std::string &file) const {
@@ -95,7 +136,9 @@ llvm::Expected<std::vector<engine::Unit>> BaseRevision::check(const engine::Engi
     if (!text)
       files.erase(selection->inputs.nameOf(path));
     else if (mayHaveMoved && engine::isCudaFile(path) && !llvm::sys::fs::exists(path))
-      files.insert(engine::nameOfRealPath(path));
+      files.insert(selection->texts.contains(path) || support::isEmbedded(path)
+                       ? selection->inputs.nameOf(path)
+                       : engine::nameOfRealPath(path));
   }
   llvm::Expected<engine::Engine> old = engine.withOverlays(oldTexts);
   if (old && change)

@@ -26,7 +26,7 @@ public:
                                                         llvm::StringRef revision);
 
   /// Learns which sources changed, and which of the other files that the units read.
-  llvm::Error readChanges(llvm::ArrayRef<engine::Unit> units);
+  llvm::Error readChanges(llvm::ArrayRef<engine::Unit> units, const std::string &cacheFolder);
   bool isChanged(const std::string &file) const;
   /// Whether it reads a changed file or misses a deleted one, or is joined to one of `units` that
   /// does.
@@ -42,6 +42,8 @@ public:
                                                   ChangeOptions change = nullptr) const;
 
   const OldTexts &overlays() const { return oldTexts; }
+  /// Those, over today's.
+  frontend::Overlays::TextsByPath allTexts() const;
 
   Selection *selection;
   std::string workTree;
@@ -50,6 +52,8 @@ private:
   BaseRevision(Selection &selection, std::string workTree, std::string commit)
       : selection(&selection), workTree(std::move(workTree)), commit(std::move(commit)) {}
 
+  void addUnsavedTexts();
+  void addEmbeddedTexts(const std::string &cacheFolder);
   bool readsChange(const engine::Unit &unit) const;
 
   std::string commit;

@@ -50,6 +50,11 @@ public:
         if (unit.role == engine::Role::Input || run.selection.inputs.contains(file))
           read.insert(file);
     }
+    for (const auto &[host, skipped] : run.selection.inputs.hostFiles())
+      (skipped.empty() ? read : partial).insert(host);
+    for (const std::string &file : run.selection.inputs.files())
+      if (support::isEmbedded(file) && (!wholeUnits.contains(file) || partial.contains(file)))
+        partial.insert(support::hostOf(file));
   }
 
   /// Whether the run would have found the entry's fault, were it still there.

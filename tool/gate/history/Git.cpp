@@ -186,7 +186,7 @@ struct ChangeReader {
   }
 
   bool isWanted(const std::string &path) const {
-    return support::languageOfSource(path) || support::isHeader(path) ||
+    return support::languageOfSource(path) || support::isHeader(path) || support::isHost(path) ||
            filesRead.contains(support::canonicalPath(path)) ||
            includedBefore.contains(llvm::sys::path::filename(path));
   }

@@ -21,9 +21,9 @@ llvm::Expected<std::vector<std::string>> findBaseCommits(llvm::StringRef workTre
 /// The decoded text that each file or link had; nothing for one that is new.
 using OldTexts = std::map<std::string, std::optional<std::string>>;
 
-/// The files that differ between a commit and the disk, in submodules too: the sources, headers and
-/// `filesRead` (canonical), and those that an old text or one of `missingIncludes` may name. Files
-/// that Git ignores count as unchanged.
+/// The files that differ between a commit and the disk, in submodules too: the sources, headers,
+/// hosts and `filesRead` (canonical), and those that an old text or one of `missingIncludes` may
+/// name. Files that Git ignores count as unchanged.
 llvm::Expected<OldTexts> readChangedFiles(llvm::StringRef workTree, llvm::StringRef commit,
                                           const std::set<std::string> &filesRead,
                                           const std::set<std::string> &missingIncludes);

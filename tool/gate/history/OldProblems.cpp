@@ -67,7 +67,8 @@ llvm::Error markOldProblems(llvm::ArrayRef<BaseRevision> bases, const engine::En
       isComplete = isComplete && !affected.contains(limit.place.file);
   report.isChangeComplete =
       isComplete && llvm::none_of(report.census.skippedLaunches, [&](const Remark &skip) {
-        return affected.contains(skip.place.file);
+        return affected.contains(skip.place.file) ||
+               (support::isHost(skip.place.file) && isChanged(skip.place.file));
       });
   return llvm::Error::success();
 }

@@ -14,7 +14,7 @@ public:
   OldSpotFinder(const BaseRevision &base, const engine::Engine &engine,
                 llvm::ArrayRef<Occurrence> occurrences)
       : base(base), engine(engine), occurrences(occurrences),
-        oldTokens(frontend::SourceTexts(base.overlays())),
+        oldTokens(frontend::SourceTexts(base.allTexts())),
         suppressions(oldTokens, base.selection->configuration) {}
 
   llvm::Error matchTexts(const Fingerprints &current, std::vector<Problem> &problems) {

@@ -41,7 +41,8 @@ llvm::Expected<Selection> Selection::open(llvm::ArrayRef<std::string> paths,
   if (!project)
     return project.takeError();
   llvm::Expected<engine::Inputs> named = engine::Inputs::collect(
-      paths, [&](llvm::StringRef file) { return project->isBuiltAsCuda(file); });
+      paths, [&](llvm::StringRef file) { return project->isBuiltAsCuda(file); },
+      project->overlays());
   if (!named)
     return named.takeError();
   Selection selection{paths, std::move(*found), std::move(*named)};
@@ -50,6 +51,9 @@ llvm::Expected<Selection> Selection::open(llvm::ArrayRef<std::string> paths,
       selection.inputs.remove([&](llvm::StringRef file) { return configuration.isExcluded(file); });
   if (llvm::Error error = configuration.check())
     return error;
+  selection.inputs.extractCuda(build.cacheFolder);
+  selection.texts = selection.inputs.hosts()->overlays();
+  selection.texts.insert(build.overlays.begin(), build.overlays.end());
 
   const llvm::ArrayRef<std::string> files = selection.inputs.files();
   const auto hasRules = [&](llvm::StringRef file) {

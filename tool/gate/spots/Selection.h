@@ -32,6 +32,8 @@ public:
   /// Without the excluded files.
   engine::Inputs inputs;
   uint64_t excludedFiles = 0;
+  /// What is not read from disk: unsaved texts, and the CUDA of Python files and notebooks.
+  frontend::Overlays::TextsByPath texts = {};
   /// Under the gate, the inputs that differ from the base revision.
   std::set<std::string> changedInputs = {};
 

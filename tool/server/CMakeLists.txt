@@ -1,0 +1,1 @@
+indexlint_layer(server USES page LLVMSupportLSP)
