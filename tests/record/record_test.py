@@ -106,9 +106,37 @@ class Record(RecordingTest):
                 self.assertIn("in[12] of 10 elements", finding["verification"]["message"])
                 self.execute("rm", "-r", "run")
         result = self.record(program % "lambda pool: 1 / 0")
-        self.assertIn("PyTorch could not be asked", result.err)
+        self.assertIn("could not be asked where the tensors", result.err)
         (run,) = self.replay(status=0)["replay"]["runs"]
         self.assertEqual(run["verification"]["verdict"], "inconclusive")
+
+    def test_cupy_arrays_end_where_they_were_asked_to(self):
+        library = "cupy/cuda/memory.so"
+        self.write(library, "")
+        self.execute("cc", "-shared", "-xc", "/dev/null", "-o", library)
+        self.write("a.cu", GATHER)
+        self.record(
+            f"""
+            import gc, sys, types
+            ctypes.CDLL("./{library}")
+            class Array(types.SimpleNamespace): pass
+            class Chunk(types.SimpleNamespace): pass
+            sys.modules["cupy"] = types.SimpleNamespace(ndarray=Array)
+            sys.modules["cupy.cuda.memory"] = types.SimpleNamespace(PooledMemory=Chunk)
+            pool = allocate([12] * 256).value
+            def array(start, offset, length):
+                data = types.SimpleNamespace(ptr=start + offset, mem=Chunk(ptr=start, size=512))
+                return Array(data=data, nbytes=length)
+            whole, head, tail = (array(pool + 512, *part) for part in [(0, 40), (0, 8), (8, 32)])
+            indices = array(pool, 0, 8)
+            first, second = ctypes.c_uint64(pool), ctypes.c_uint64(pool + 512)
+            launch("cupy_fill", 1, 32, first)
+            launch("_Z6gatherPiPKiS1_i", 1, 32, allocate([0]), second, first, 1)
+            """
+        )
+        self.assertEqual(len(self.launches()), 1)
+        (finding,) = self.replay()["findings"]
+        self.assertIn("in[12] of 10 elements", finding["verification"]["message"])
 
     def test_kernels_of_one_name_may_have_other_parameters(self):
         self.record("launch('scale', 1, 32, 1, 2, 3); launch('scale', 1, 32, 1)")

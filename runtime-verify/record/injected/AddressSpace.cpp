@@ -49,16 +49,19 @@ std::optional<AddressSpace::Buffer> AddressSpace::allocationAt(uint64_t address)
 }
 
 std::optional<AddressSpace::Buffer> AddressSpace::bufferAt(uint64_t address) {
-  if (pool && find(pool->segments, address))
-    return find(pool->tensors, address);
+  for (const auto &[owner, pool] : pools)
+    if (pool && find(pool->segments, address))
+      return find(pool->tensors, address);
   std::optional<Buffer> allocation = allocationAt(address);
-  if (!allocation || !hasTorch || allocation->bytes % TorchPool::kGranuleBytes != 0)
-    return allocation;
-  if (!std::exchange(hasAskedTorch, true)) {
-    pool = TorchPool::ask();
-    return bufferAt(address);
+  for (const Framework owner : frameworks) {
+    if (!allocation || allocation->bytes % Pool::granuleOf(owner) != 0)
+      continue;
+    if (!pools.contains(owner)) {
+      pools[owner] = Pool::ask(owner);
+      return bufferAt(address);
+    }
+    allocation->mayBePool |= !pools[owner];
   }
-  allocation->mayBePool = !pool;
   return allocation;
 }
 

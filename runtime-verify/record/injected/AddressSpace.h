@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime-verify/record/injected/Cuda.h"
-#include "runtime-verify/record/injected/TorchPool.h"
+#include "runtime-verify/record/injected/Pool.h"
 
 namespace indexlint::record {
 
@@ -11,11 +11,12 @@ public:
   struct Buffer {
     uint64_t address = 0;
     uint64_t bytes = 0;
-    /// Whether it may be a piece of PyTorch's pool, in which the tensors could not be told apart.
+    /// Whether it may be a piece of a pool, in which the tensors could not be told apart.
     bool mayBePool = false;
   };
 
-  AddressSpace(const DriverApi &driver, bool hasTorch) : driver(driver), hasTorch(hasTorch) {}
+  AddressSpace(const DriverApi &driver, Frameworks frameworks)
+      : driver(driver), frameworks(std::move(frameworks)) {}
 
   std::optional<Buffer> bufferAt(uint64_t address);
   /// How many bytes from an address on are known to lie in no buffer.
@@ -26,9 +27,9 @@ private:
   std::optional<Buffer> allocationAt(uint64_t address) const;
 
   const DriverApi &driver;
-  bool hasTorch;
-  bool hasAskedTorch = false;
-  std::optional<TorchPool> pool;
+  Frameworks frameworks;
+  /// Of those that were asked.
+  std::map<Framework, std::optional<Pool>> pools;
 };
 
 } // namespace indexlint::record

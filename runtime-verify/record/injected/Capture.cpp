@@ -24,8 +24,8 @@ bool mayBeAddress(uint64_t word) { return word >> 32 != 0 && word >> 48 == 0; }
 } // namespace
 
 Capture::Capture(const DriverApi &driver, const LaunchCall &call, llvm::ArrayRef<Bytes> arguments,
-                 bool hasTorch)
-    : driver(driver), call(call), memory(driver, hasTorch) {
+                 Frameworks frameworks)
+    : driver(driver), call(call), memory(driver, std::move(frameworks)) {
   for (const Bytes argument : arguments)
     described.push_back(
         llvm::json::Object{{"value", llvm::toHex(argument, /*LowerCase=*/true)},
@@ -134,7 +134,7 @@ std::optional<llvm::StringRef> Capture::storeContents(Journal &journal, Staging 
   }
   driver.streamDestroy(stream);
   if (llvm::any_of(found, std::mem_fn(&Allocation::mayBePool)))
-    return "PyTorch could not be asked where the tensors in its pool end";
+    return "PyTorch or CuPy could not be asked where the tensors in its pool end";
   return shortfall;
 }
 

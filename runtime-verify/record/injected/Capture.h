@@ -33,7 +33,7 @@ public:
   };
 
   Capture(const DriverApi &driver, const LaunchCall &call, llvm::ArrayRef<Bytes> arguments,
-          bool hasTorch);
+          Frameworks frameworks);
 
   /// At first only those that the arguments point to.
   llvm::ArrayRef<Allocation> allocations() const { return found; }

@@ -76,8 +76,11 @@ void Recorder::noteUnloading() {
 Recorder::Kernel &Recorder::kernelOf(const LaunchCall &call) {
   const auto [entry, isNew] = kernels.try_emplace(call.kernelName, Choice(launchesPerKernel));
   if (isNew) {
-    entry->second.isOfLibrary = isCalledByLibrary();
-    entry->second.isBesideTorch = TorchPool::isInProcess();
+    Kernel &kernel = entry->second;
+    kernel.frameworks = frameworksInProcess();
+    kernel.isOfLibrary =
+        isCalledByLibrary() || (llvm::is_contained(kernel.frameworks, Framework::CuPy) &&
+                                entry->first().starts_with("cupy_"));
   }
   return entry->second;
 }
@@ -147,9 +150,9 @@ Recorder::Fate Recorder::keep(const LaunchCall &given, Kernel &kernel, bool isRe
   functions[given.function] = {&kernel,
                                llvm::map_to_vector<16>(*arguments, std::mem_fn(&Bytes::size))};
   if (!isRefused && (!kernel.choice.isNew(given, *arguments) ||
-                     (kernel.isBesideTorch && !kernel.choice.mayLookCloser(call))))
+                     (!kernel.frameworks.empty() && !kernel.choice.mayLookCloser(call))))
     return {kAlike};
-  Capture capture(driver, call, *arguments, kernel.isBesideTorch && !isRefused);
+  Capture capture(driver, call, *arguments, isRefused ? Frameworks() : kernel.frameworks);
   if (!isRefused && !kernel.choice.admits(call, capture.allocations()))
     return {kAlike};
   call = asItRuns(call);

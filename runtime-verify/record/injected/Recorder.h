@@ -50,7 +50,7 @@ private:
   struct Kernel {
     Choice choice;
     bool isOfLibrary = false;
-    bool isBesideTorch = false;
+    Frameworks frameworks = {};
     /// By reason, which is a literal.
     std::map<const char *, uint64_t> omissions = {};
   };
