@@ -4,7 +4,7 @@
   description: Finds CUDA index and launch bugs. Builds the program when it is first used.
   entry: cuda-index-lint
   language: python
-  files: \.cuh?$
+  files: \.(cuh?|py|ipynb)$
   require_serial: true
 
 - id: cuda-index-lint-system
@@ -12,5 +12,5 @@
   description: Finds CUDA index and launch bugs, with the cuda-index-lint that is on PATH.
   entry: cuda-index-lint
   language: system
-  files: \.cuh?$
+  files: \.(cuh?|py|ipynb)$
   require_serial: true

@@ -48,7 +48,8 @@ json::Object diagnosticOf(const Finding &finding, Positions &positions) {
   json::Array related;
   for (const Remark &remark : remarks)
     if (const std::optional<lsp::Location> location = positions.locationOf(remark.place))
-      related.push_back(lsp::DiagnosticRelatedInformation(*location, shown(remark.message)));
+      // LLVM's own conversion would keep a view of the URI.
+      related.push_back(json::Object{{"location", json::Object{{"uri", location->uri.uri().str()}, {"range", location->range}}}, {"message", shown(remark.message)}});
   json::Object diagnostic = diagnosticAt(positions.rangeOf(anchor),
                                          kLevels[static_cast<size_t>(finding.severity)], message);
   diagnostic["code"] = finding.rule;

@@ -44,8 +44,9 @@ std::string describeLaunch(const picture::LaunchMap &map, const outcome::Report 
   page::writeEntries(map.formulas, out);
   page::writeEntries(map.entries, out);
   const Place entry = report.hosts->placeInHost(map.entry);
-  for (const Contract &contract : *report.contracts)
+  for (Contract contract : *report.contracts)
     if (contract.place == entry) {
+      contract.place.file = llvm::sys::path::filename(entry.file);
       out << "\ncontract of ";
       report::writeContract(contract, out);
     }
