@@ -21,6 +21,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from lsp_client import Client
+
 Words = Sequence[str | Path]
 
 PLAIN_HEADERS = "#include <cstdio>\n#include <cuda_runtime.h>\n"
@@ -276,6 +278,37 @@ class Benchmark:
             same = median(self.lint_own(folder, cache) for _ in repeats)
             self.compare(f"Clang / {name} file unchanged", clang, same, least=30)
 
+    def keystrokes(self, file: Path, count: int) -> tuple[Cost, list[int]]:
+        """Each moves all of the kernels, so that nothing of the last analysis can be kept."""
+        options = [f"--cache-dir={self.new_folder()}", f"--select={self.options.select}"]
+        client = Client([str(self.options.tool), "--lsp", *options, "--", *self.flags], file.parent)
+        before, keyword, after = file.read_text(errors="replace").partition("__global__")
+        costs, pages = [], []
+        for edit in range(count + 1):
+            start = time.perf_counter()
+            client.type(file, before + "\n" * edit + keyword + after)
+            client.diagnostics(file)
+            costs.append(Cost(wall := time.perf_counter() - start, wall))
+            pages.append(int(Path(f"/proc/{client.process.pid}/statm").read_text().split()[1]))
+        client.close()
+        return median(costs[1:]), pages
+
+    def section_server(self) -> None:
+        for name, headers, count in ("plain", PLAIN_HEADERS, 1000), ("Thrust", THRUST_HEADERS, 20):
+            file = self.new_folder() / "scale.cu"
+            file.write_text(program(headers))
+            cost, pages = self.keystrokes(file, count)
+            self.compare(f"Clang / a keystroke in a {name} file", self.parse([file]), cost, least=10)
+            figure = f"{pages[10]} pages after 10 edits, {pages[-1]} after {count}"
+            self.judge("the server's memory", figure, pages[-1] < 1.02 * pages[10])
+        ratios = sorted(
+            self.parse([file]).wall
+            / self.keystrokes((self.folder / file).resolve(), self.options.repeats)[0].wall
+            for file in spread(self.files, self.options.others)
+        )
+        figure = "at least 10 at the median: " + ", ".join(f"{ratio:.1f}x" for ratio in ratios)
+        self.judge("Clang / a keystroke in the folder", figure, statistics.median(ratios) >= 10)
+
     def generated(self, cache: Path, files: int, kernels: int, size: int = 1000) -> Cost:
         def once() -> Cost:
             folder = self.new_folder()
@@ -312,7 +345,7 @@ def main() -> int:
     parser.add_argument("--flags", default="", help="for every compiler, as in --flags=-ICommon")
     parser.add_argument("--clang-flags", default="", help="for headers that only Clang needs")
     parser.add_argument("--sample", type=int, metavar="N", help="only N files, evenly spread")
-    parser.add_argument("--others", type=int, default=5, help="files for clang-tidy and nvcc")
+    parser.add_argument("--others", type=int, default=5, help="files for nvcc, clang-tidy, --lsp")
     parser.add_argument("--repeats", type=int, default=5, help="runs for a median")
     parser.add_argument("--select", default="all")
     parser.add_argument("--clang", default="clang++-22")

@@ -79,6 +79,13 @@ class Strings(HostTest):
             cupy.RawModule(code={template}, name_expressions=["k<1>"])  # // here
             """)
 
+    def test_each_compiler_has_its_own_surroundings(self):
+        self.check(f"""
+            import cupy, pycuda.compiler
+            cupy.RawKernel("typedef long long int64_t;" + {sized("2")}, "k")
+            pycuda.compiler.SourceModule("template <int> " + {sized("2")}, no_extern_c=1)
+            """)
+
     def test_callers_in_the_cpp_source_give_their_sizes(self):
         kernel = FAULTY.split("int main")[0]
         launcher = "void run(float *out, int n) { fill<<<(n + 255) / 256, 256>>>(out, n); }"

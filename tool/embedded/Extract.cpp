@@ -22,8 +22,7 @@ static bool fromJSON(const json::Value &value, ExtractedFile &file, json::Path p
 
 static bool fromJSON(const json::Value &value, Module &module, json::Path path) {
   json::ObjectMapper object(value, path);
-  return object && object.map("label", module.label) && object.map("guess", module.isGuess) &&
-         object.map("files", module.files);
+  return object && object.map("label", module.label) && object.map("files", module.files);
 }
 
 static bool fromJSON(const json::Value &value, Obstacle &obstacle, json::Path path) {

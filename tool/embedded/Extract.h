@@ -28,12 +28,10 @@ struct ExtractedFile {
 struct Module {
   /// Fit for a file's name, and unique in its host.
   std::string label;
-  /// Whether it only looks like CUDA, and no compiler is seen to get it.
-  bool isGuess = false;
   /// The CUDA source, then what it includes or is called from.
   std::vector<ExtractedFile> files;
 
-  auto fields() { return std::tie(label, isGuess, files); }
+  auto fields() { return std::tie(label, files); }
 };
 
 struct Obstacle {

@@ -57,13 +57,8 @@ std::optional<Hosts::Source> Hosts::find(llvm::StringRef file) const {
     for (const Module &module : host->second.extraction.modules)
       for (const ExtractedFile &each : module.files)
         if (file.substr(name.size()) == Host::folderOf(module) + each.name)
-          return Source{&host->second, &module, &each};
+          return Source{&host->second, &each};
   return std::nullopt;
-}
-
-bool Hosts::isGuess(llvm::StringRef file) const {
-  const std::optional<Source> source = find(file);
-  return source && source->module->isGuess;
 }
 
 Place Hosts::placeInHost(const Place &place) const {

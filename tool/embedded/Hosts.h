@@ -30,7 +30,6 @@ public:
   /// By canonical path.
   const std::map<std::string, Host> &all() const { return hosts; }
   frontend::Overlays::TextsByPath overlays() const;
-  bool isGuess(llvm::StringRef file) const;
 
   /// Any other place stays as it is.
   Place placeInHost(const Place &place) const;
@@ -54,7 +53,6 @@ public:
 private:
   struct Source {
     const Host *host = nullptr;
-    const Module *module = nullptr;
     const ExtractedFile *file = nullptr;
   };
 

@@ -200,7 +200,8 @@ std::vector<Problem> listProblems(const Inputs &inputs, llvm::ArrayRef<Unit> uni
                        Severity::Error});
     } else if (!unit.isComplete()) {
       problems.insert({unit.lowered.outcome.explain(), Severity::Warning});
-      if (isTotalLoss(unit) && !inputs.hosts()->isGuess(unit.file))
+      // A string may be a fragment, or lean on headers that only its framework has.
+      if (isTotalLoss(unit) && !support::isEmbedded(unit.file))
         problems.insert(notAnalysed({unit.file}, "too little of it could be parsed"));
     }
   }

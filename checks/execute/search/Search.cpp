@@ -95,7 +95,7 @@ void Search::note(const Launch &launch, const analyses::LaunchReport &report) {
          return verdict != BoundsVerdict::Proved && verdict < BoundsVerdict::LaunchFails;
        })))
     wanted.try_emplace(site);
-  if (launch.is(LaunchKind::Written) && !launch.entry->isMain() && readsOwnTable(launch))
+  if (launch.is(LaunchKind::Written) && launch.entry != nullptr && !launch.entry->isMain() && readsOwnTable(launch))
     launchers.insert(launch.entry);
   for (const auto [finding, evidence] : llvm::zip_equal(report.findings, report.evidence)) {
     if (finding.severity == Severity::Note)
@@ -123,7 +123,7 @@ void Search::sample(const Launch &launch) {
   const auto earlier = samples.find(site);
   if ((launch.is(LaunchKind::Written) || launch.is(LaunchKind::Cut)) && !isFaulted(site) &&
       (earlier == samples.end() || isPlainer(*launch.kernel, *earlier->second.kernel)) &&
-      !launch.entry->isMain() && !launch.kernel->block &&
+      launch.entry != nullptr && !launch.entry->isMain() && !launch.kernel->block &&
       (hidesWays(launch) || (!launch.barriers.empty() && wanted.contains(site))))
     samples[site] = {launch.entry, launch.kernel, trialsOfLaunch(launch, linker.files())};
 }

@@ -13,6 +13,8 @@ from text import Text
 from values import Unknown, kernels_in, ways
 
 TORCH_HEADERS = "#include <torch/types.h>\n#include <cuda.h>\n#include <cuda_runtime.h>\n"
+# NVRTC has no standard headers, so its users define these, and not as the host's library does.
+OWN_TYPE = re.compile(r"\btypedef [\w ]+ (ssize_t|u?int(?:64|ptr|max)_t|ptrdiff_t) *;")
 # With the parameters that come first, in their order.
 SIGNATURES = {
     "load_inline": "name cpp_sources cuda_sources sycl_sources functions",
@@ -31,8 +33,6 @@ class Module:
     label: str
     # By name. The first is compiled as CUDA, and the others include it, call it or are included.
     files: dict[str, Text]
-    # Whether it only looks like CUDA, and is not seen to be compiled.
-    is_guess: bool = False
 
 
 class Compilers:
@@ -73,10 +73,12 @@ class Compilers:
 
         def add(body: Text, directives: Text, instantiations: Text, other: object) -> None:
             before, after = "", ""
-            if name == "load_inline" and first("no_implicit_headers") is not True:
+            if name == "load_inline" and first("no_implicit_headers") != 1:
                 before = TORCH_HEADERS
-            if name.endswith("SourceModule") and first("no_extern_c") is not True:
+            if name.endswith("SourceModule") and first("no_extern_c") != 1:
                 before, after = 'extern "C" {\n', "\n}\n"
+            if name in ("RawKernel", "RawModule", "_compile_kernel"):
+                before = "".join(f"#define {own} __own_{own}\n" for own in OWN_TYPE.findall(body.chars))
             header = [other] if name == "_compile_kernel" else []
             pieces: list[Any] = [directives, self.made(before), *header, body, self.made(after)]
             files = {"cuda.cu": Text.joined([*pieces, instantiations])}

@@ -69,7 +69,7 @@ def add_loose_strings(interpreter: Interpreter) -> None:
             continue
         headers = TORCH_HEADERS if re.search(r"\b(torch|at)::", text.chars) else ""
         whole = Text.joined([Text.made(headers, text.origins[0]), text])
-        compilers.add(Module("string", {"cuda.cu": whole}, is_guess=True))
+        compilers.add(Module("string", {"cuda.cu": whole}))
     for origin, reason in library.spoiled.items():
         if origin not in compilers.kernels:
             compilers.skipped.setdefault(origin, reason)
@@ -138,7 +138,6 @@ def extract(data: bytes, is_notebook: bool) -> dict[str, object]:
         "modules": [
             {
                 "label": label,
-                "guess": module.is_guess,
                 "files": [describe(name, text, in_file) for name, text in module.files.items()],
             }
             for label, module in zip(labels_of(compilers.modules), compilers.modules)

@@ -104,10 +104,11 @@ class Library:
     def derive(self, work: Callable[..., object], *values: object) -> object:
         """The same, for a string that takes the place of those it is made from."""
         result = self.apply(work, *values)
-        self.absorbed |= {each for each in texts_in(values) if isinstance(each, Text)}
+        texts = {each for each in texts_in(values) if isinstance(each, Text)}
+        self.absorbed |= texts
         for each in texts_in([result]):
             if isinstance(each, Unknown):
-                self.spoiled.update(dict.fromkeys(each.kernels, each.reason))
+                self.spoiled.update(dict.fromkeys(each.kernels & kernels_in(texts), each.reason))
             else:
                 self.absorbed.discard(each)
         return result

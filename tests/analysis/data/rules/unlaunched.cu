@@ -13,6 +13,32 @@ __global__ void readsNeighbourTooSoon(float *data, int count) {
   data[threadIdx.x] = tile[threadIdx.x + 1];
 }
 
+__global__ void reversesTooSoon(float *data) {
+  extern __shared__ float row[];
+  row[threadIdx.x] = data[threadIdx.x]; // expect: shared-race
+  data[threadIdx.x] = row[blockDim.x - 1 - threadIdx.x];
+}
+
+__global__ void foldsTooSoon(float *data) {
+  __shared__ float sums[1024];
+  sums[threadIdx.x] = data[threadIdx.x]; // expect: shared-race
+  if (threadIdx.x < blockDim.x / 2)
+    data[threadIdx.x] = sums[threadIdx.x + blockDim.x / 2];
+}
+
+__global__ void racesOnlyInSmallBlocks(float *data) {
+  __shared__ float parts[64];
+  if (threadIdx.x < 2)
+    parts[threadIdx.x] = data[threadIdx.x];
+  data[threadIdx.x] = parts[blockDim.x < 32 ? 0 : 63];
+}
+
+__global__ void child(float *data) { data[threadIdx.x] = __shfl_xor_sync(~0u, data[threadIdx.x], 16); }
+__global__ void parent(float *data) {
+  if (threadIdx.x == 0)
+    child<<<1, blockDim.x>>>(data);
+}
+
 __global__ void meantForSmallBlocks(float *data) {
   __shared__ float tile[16];
   tile[threadIdx.x] = data[threadIdx.x];
