@@ -298,7 +298,9 @@ class Benchmark:
             file = self.new_folder() / "scale.cu"
             file.write_text(program(headers))
             cost, pages = self.keystrokes(file, count)
-            self.compare(f"Clang / a keystroke in a {name} file", self.parse([file]), cost, least=10)
+            self.compare(
+                f"Clang / a keystroke in a {name} file", self.parse([file]), cost, least=10
+            )
             figure = f"{pages[10]} pages after 10 edits, {pages[-1]} after {count}"
             self.judge("the server's memory", figure, pages[-1] < 1.02 * pages[10])
         ratios = sorted(

@@ -55,14 +55,18 @@ class Adoption(HostTest):
         self.write("b.py", FIXED)
         self.commit()
         self.write("a.py", "# More.\n" + HOST.replace('"fill"', '"other"'))
-        self.assertIn("1 finding from before the change", self.lint("--changed-since=HEAD", ".").err)
+        self.assertIn(
+            "1 finding from before the change", self.lint("--changed-since=HEAD", ".").err
+        )
         self.execute("git", "mv", "a.py", "c.py")
         self.lint("--changed-since=HEAD", ".")
         self.write("b.py", HOST.replace("fill", "clear"))
         self.assertEqual([f["file"] for f in self.findings("--changed-since=HEAD", ".")], ["b.py"])
 
     def test_the_gate_sees_a_constant_of_python_change(self):
-        program = "THREADS = %d\n" + FIXED.replace("source)", "source.replace('256>', f'{THREADS}>'))")
+        program = "THREADS = %d\n" + FIXED.replace(
+            "source)", "source.replace('256>', f'{THREADS}>'))"
+        )
         self.write("a.py", program % 256)
         self.commit()
         self.write("a.py", program % 2048)

@@ -22,6 +22,8 @@ class HostTest(ScratchTest):
         self.write(name, program)
         marked = [at for at, line in enumerate(program.split("\n"), 1) if "// here" in line]
         report = self.report(name, status=int(bool(marked)))
-        self.assertEqual([(f["file"], f["line"]) for f in report["findings"]], [(name, at) for at in marked])
+        self.assertEqual(
+            [(f["file"], f["line"]) for f in report["findings"]], [(name, at) for at in marked]
+        )
         self.assertEqual(report["summary"]["files_incomplete"], 0)
         return report

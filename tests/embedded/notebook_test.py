@@ -11,15 +11,31 @@ KERNEL, MAIN = FAULTY.replace("int main", "\0int main").split("\0")
 
 def notebook(*cells, indent=1):
     listed = [{"cell_type": "markdown", "source": ["```\n", FAULTY.replace("// here", ""), "```"]}]
-    listed += [{"cell_type": "code", "outputs": [], "source": cell.splitlines(True)} for cell in cells]
+    listed += [
+        {"cell_type": "code", "outputs": [], "source": cell.splitlines(True)} for cell in cells
+    ]
     return json.dumps({"cells": listed, "nbformat": 4}, indent=indent)
 
 
 class Notebooks(HostTest):
     def test_each_magic(self):
-        for magic in "%%writefile a.cu", "%%file 'sub/a.cu'", "%%cuda", "%%cu", "%%cuda --name a.cu":
+        for magic in (
+            "%%writefile a.cu",
+            "%%file 'sub/a.cu'",
+            "%%cuda",
+            "%%cu",
+            "%%cuda --name a.cu",
+        ):
             with self.subTest(magic):
                 self.check(notebook("!nvcc --version", f"{magic}\n{FAULTY}"), "a.ipynb")
+
+    def test_macros_come_from_the_command_that_compiles(self):
+        text = FAULTY.replace("1000", "COUNT")
+        self.check(notebook(f"%%writefile a.cu\n{text}", "!nvcc -DCOUNT=1000 a.cu"), "a.ipynb")
+        self.check(notebook(f'%%cuda -c "-DCOUNT=1000"\n{text}'), "a.ipynb")
+
+    def test_a_cell_of_another_language_is_left_alone(self):
+        self.check(notebook("%%script false\n" + HOST.replace("// here", "")), "a.ipynb")
 
     def test_the_text_names_the_cell(self):
         self.write("a.ipynb", notebook("x = 1", f"%%cuda\n{FAULTY}"))
@@ -39,7 +55,9 @@ class Notebooks(HostTest):
         self.assertEqual(self.check(notebook(*cells), "a.ipynb")["summary"]["launches"], 2)
 
     def test_a_file_may_be_written_in_parts(self):
-        self.check(notebook(f"%%writefile a.cu\n{KERNEL}", f"%%writefile -a a.cu\n{MAIN}"), "a.ipynb")
+        self.check(
+            notebook(f"%%writefile a.cu\n{KERNEL}", f"%%writefile -a a.cu\n{MAIN}"), "a.ipynb"
+        )
 
     def test_python_goes_on_from_cell_to_cell(self):
         text, call = HOST.split("load_inline(")

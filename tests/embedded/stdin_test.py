@@ -7,7 +7,9 @@ from tests.scratch import GUARDED, UNGUARDED
 
 class StandardInput(HostTest):
     def pipe(self, text, name, *arguments, status=1):
-        return self.lint("-", "--stdin-filename", name, *arguments, stdin=text.encode(), status=status)
+        return self.lint(
+            "-", "--stdin-filename", name, *arguments, stdin=text.encode(), status=status
+        )
 
     def test_it_stands_for_the_file_whether_that_exists_or_not(self):
         self.write("old.cu", GUARDED)
@@ -20,7 +22,9 @@ class StandardInput(HostTest):
         kernel, main = GUARDED.split("int main")
         self.write("fill.cuh", kernel)
         self.write("main.cu", '#include "fill.cuh"\nint main' + main)
-        self.assertIn("fill.cuh:3:3: error", self.pipe(UNGUARDED.split("int main")[0], "fill.cuh").out)
+        self.assertIn(
+            "fill.cuh:3:3: error", self.pipe(UNGUARDED.split("int main")[0], "fill.cuh").out
+        )
         self.lint(".")
 
     def test_comments_configuration_and_the_gate_apply(self):

@@ -31,6 +31,12 @@ class Strings(HostTest):
             "comprehension": f"source = ''.join(f'#define {{k}} {{v}}\\n' for k, v in "
             f"{{'SIZE': N}}.items()) + {sized('SIZE')}",
             "function": f"source = (lambda n, k=0: {sized('%d')} % (n + k))(N)",
+            "record": "import collections; C = collections.namedtuple('C', 'a n'); "
+            f"source = {braced('{c.n}')}.format(c=C(0, 9)._replace(n=N))",
+            "regex": f"import re; source = re.sub('@(.)', lambda m: str({{'N': N}}[m[1]]), {sized('@N')})",
+            "slice": f"t = 'Prose: ' + {sized('%d')} % N; source = t[t.index(':') + 1:]",
+            "lines": f"source = '\\n'.join(({sized('%d')} % N).split(' '))",
+            "jinja": f"import jinja2; source = jinja2.Template({sized('{{ n }}')}).render(n=N)",
             "reassigned": f"source = {sized('1')}; source = {sized('%d')} % N",
         }
         for name, way in ways.items():
@@ -56,6 +62,34 @@ class Strings(HostTest):
                 Small(size)
             """)
         self.assertEqual(report["summary"]["kernels"], 3)
+
+    def test_decorators_records_and_generators_are_followed(self):
+        self.check(f"""
+            import cupy, dataclasses, enum, functools
+            class Width(enum.Enum):
+                NARROW = 1
+                WIDE = 64
+            @dataclasses.dataclass
+            class Settings:
+                width: Width = Width.WIDE
+                @property
+                def size(self):
+                    return 64 if self.width is Width.WIDE else self.width.value
+            def compiled(settings):
+                build = functools.partial(cupy.RawKernel, name="k")
+                return lambda parts: build("".join(parts(settings)))
+            @compiled(Settings(Width.NARROW))
+            def narrow(settings):
+                match settings.size:
+                    case 1 | 2:
+                        yield f"#define SIZE {{settings.size}}\\n"
+                    case _:
+                        yield "#error\\n"
+                yield {sized("SIZE")}  # // here
+            @compiled(Settings())
+            def wide(settings):
+                yield {sized("%d")} % settings.size
+            """)
 
     def test_both_arms_of_a_test_are_taken_and_never_mixed(self):
         report = self.check(f"""
@@ -123,8 +157,16 @@ class Strings(HostTest):
             (f"cupy.RawKernel(f{braced('{size()}')}, 'k')", "'size()' is not a constant"),
             ("cupy.RawKernel(open('k.cu').read(), 'k')", "is not a constant"),
             (f"def make(n): return {sized('%d')} % n", "'n' is a parameter"),
-            (f"s = ''\nwhile more(): s += {sized('1')}\ncupy.RawKernel(s, 'k')", "a loop builds it"),
-            (f"T = jinja2.Template({sized('{{ n }}')})", "it is a template"),
+            (
+                f"s = ''\nwhile more(): s += {sized('1')}\ncupy.RawKernel(s, 'k')",
+                "a loop builds it",
+            ),
+            (
+                f"s = [{sized('1')}]\ndef add(): s.append(';')\nwhile more(): add()\n"
+                "cupy.RawKernel(''.join(s), 'k')",
+                "a loop builds it",
+            ),
+            (f"T = render({sized('{{ n }}')})", "it is a template"),
             ("cupy.ElementwiseKernel('T x', 'T y', 'y = x')", "no whole kernel"),
             (f"cupy.RawKernel({sized('1')} * 10**9 + 'x' * 9**9**9, 'k')", "is not a constant"),
         ):
@@ -158,13 +200,19 @@ class Strings(HostTest):
         program = "import cupy\n"
         for _ in range(30):
             pieces = [literal(before[:9]), literal(before[9:]), "'s[threadIdx.x]'", literal(after)]
-            program += "cupy.RawKernel((" + chance.choice([" ", " # 'c\n", " + "]).join(pieces) + "), 'k')\n"
+            program += (
+                "cupy.RawKernel(("
+                + chance.choice([" ", " # 'c\n", " + "]).join(pieces)
+                + "), 'k')\n"
+            )
         self.write("a.py", program)
         lines = program.encode().split(b"\n")
         findings = self.findings("a.py")
         self.assertEqual(len(findings), 30)
         for finding in findings:
-            self.assertEqual(lines[finding["line"] - 1][finding["column"] - 1 :][:15], b"s[threadIdx.x]'")
+            self.assertEqual(
+                lines[finding["line"] - 1][finding["column"] - 1 :][:15], b"s[threadIdx.x]'"
+            )
 
     def test_files_as_they_are_saved(self):
         self.write("a.py", HOST)
@@ -179,7 +227,9 @@ class Strings(HostTest):
             with self.subTest(name):
                 self.write("a.py", saved)
                 (finding,) = self.findings(".")
-                self.assertEqual((finding["line"], finding["column"]), (clean["line"], clean["column"]))
+                self.assertEqual(
+                    (finding["line"], finding["column"]), (clean["line"], clean["column"])
+                )
 
     def test_nothing_of_the_project_is_run(self):
         for name in "ast.py", "json.py", "sitecustomize.py":
@@ -194,7 +244,9 @@ class Strings(HostTest):
         self.assertNotIn("Python", self.lint("--no-cache", ".", "setup.py", PATH="").err)
         self.write("a.py", HOST)
         for path, status in ("a.py", 2), (".", 0):
-            self.assertIn("needs Python 3.9", self.lint("--no-cache", path, status=status, PATH="").err)
+            self.assertIn(
+                "needs Python 3.9", self.lint("--no-cache", path, status=status, PATH="").err
+            )
         self.lint("--no-cache", "a.py", status=1, PATH=sys.executable.rpartition("/")[0])
 
     def test_a_syntax_error_is_named(self):

@@ -9,7 +9,9 @@ from tests.bench.lsp_client import Client
 from tests.scratch import GUARDED, TOOL, UNGUARDED, ScratchTest
 
 KERNEL, MAIN = UNGUARDED.replace("int main", "\0int main").split("\0")
-LAUNCHER = GUARDED.replace("int main() {\n  int count = 1000;\n  float *out;", "void run(float *out, int count) {\n\n").replace("cudaMalloc", "// ")
+LAUNCHER = GUARDED.replace(
+    "int main() {\n  int count = 1000;\n  float *out;", "void run(float *out, int count) {\n\n"
+).replace("cudaMalloc", "// ")
 
 
 def at(line, character):
@@ -18,7 +20,9 @@ def at(line, character):
 
 def applied(text, edits):
     lines = [line.encode("utf-16-le") for line in text.split("\n")]
-    for edit in sorted(edits, key=lambda each: tuple(each["range"]["start"].values()), reverse=True):
+    for edit in sorted(
+        edits, key=lambda each: tuple(each["range"]["start"].values()), reverse=True
+    ):
         start, end = edit["range"]["start"], edit["range"]["end"]
         line = lines[start["line"]]
         new = edit["newText"].encode("utf-16-le")
@@ -40,7 +44,9 @@ class Protocol(ScratchTest):
 
     def ask(self, method, **parameters):
         document = {"uri": self.file.as_uri()}
-        return self.client.request(f"textDocument/{method}", textDocument=document, **parameters)["result"]
+        return self.client.request(f"textDocument/{method}", textDocument=document, **parameters)[
+            "result"
+        ]
 
     def actions(self, line):
         span = {"start": at(line, 0), "end": at(line, 0)}
@@ -83,7 +89,9 @@ class Protocol(ScratchTest):
         self.assertRegex(access, r"covers +0 to 999(.|\n)*verdict +undecided")
         launch = self.ask("hover", position=at(9, 9))["contents"]["value"]
         self.assertRegex(launch, r"grid +\(count \+ 255\) / 256\n +block +256")
-        self.assertRegex(launch, r"contract of .*run\(out, count\)\n +out +writes all of \[0, count\)")
+        self.assertRegex(
+            launch, r"contract of .*run\(out, count\)\n +out +writes all of \[0, count\)"
+        )
         everything = {"start": at(0, 0), "end": at(20, 0)}
         (hint,) = self.ask("inlayHint", range=everything)
         self.assertEqual(hint["label"], "1024 threads at count = 1000")
@@ -132,7 +140,9 @@ class Protocol(ScratchTest):
         self.client.send(id="late", method="textDocument/hover", params=hover)
         self.assertEqual(len(self.type(UNGUARDED)), 1)
         self.assertFalse(Path(f"/proc/{worker}").exists())
-        self.assertEqual(self.client.receive(lambda m: m.get("id") == "late")["error"]["code"], -32801)
+        self.assertEqual(
+            self.client.receive(lambda m: m.get("id") == "late")["error"]["code"], -32801
+        )
 
     def test_a_crash_costs_one_analysis(self):
         for depth in 1, 2:

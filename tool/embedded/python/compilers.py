@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -26,6 +25,13 @@ SIGNATURES = {
 }
 # These get the inside of a loop, and make the kernel themselves.
 FRAGMENTS = ("ElementwiseKernel", "ReductionKernel")
+
+
+def directives_of(flags: list[str]) -> str:
+    found = re.findall(
+        r"""(?<![^\s"'=])(?:-D ?|--define-macro[= ])(\w+)(=[^\s"']*)?""", " ".join(flags)
+    )
+    return "".join(f"#define {name} {value[1:] if value else 1}\n" for name, value in found)
 
 
 @dataclass
@@ -66,7 +72,7 @@ class Compilers:
         label = first("name", "kernel_name")
         parts = [
             self.joined(source),
-            self.listed(first("extra_cuda_cflags", "options", "nvcc_options"), self.directives),
+            self.listed(first("extra_cuda_cflags", "options", "nvcc_options"), directives_of),
             self.listed(first("name_expressions"), self.instantiations),
             self.joined(first("cpp_sources", "header_code")),
         ]
@@ -78,13 +84,17 @@ class Compilers:
             if name.endswith("SourceModule") and first("no_extern_c") != 1:
                 before, after = 'extern "C" {\n', "\n}\n"
             if name in ("RawKernel", "RawModule", "_compile_kernel"):
-                before = "".join(f"#define {own} __own_{own}\n" for own in OWN_TYPE.findall(body.chars))
+                before = "".join(
+                    f"#define {own} __own_{own}\n" for own in OWN_TYPE.findall(body.chars)
+                )
             header = [other] if name == "_compile_kernel" else []
             pieces: list[Any] = [directives, self.made(before), *header, body, self.made(after)]
             files = {"cuda.cu": Text.joined([*pieces, instantiations])}
             # Mere declarations say nothing of sizes.
             if name == "load_inline" and isinstance(other, Text) and "{" in other.chars:
-                files["main.cpp"] = Text.joined([self.made("#include <torch/extension.h>\n"), other])
+                files["main.cpp"] = Text.joined(
+                    [self.made("#include <torch/extension.h>\n"), other]
+                )
             if body.chars.strip():
                 self.add(Module(label.chars if isinstance(label, Text) else name, files))
 
@@ -114,7 +124,7 @@ class Compilers:
         def join(known: Any) -> object:
             if known is None or isinstance(known, Text):
                 return known or self.made("")
-            return self.library.of_text(self.made("\n"), "join", known)
+            return self.library.join(self.made("\n"), known)
 
         return self.library.apply(join, sources)
 
@@ -129,12 +139,6 @@ class Compilers:
             )
 
         return self.library.apply(work, words)
-
-    @staticmethod
-    def directives(flags: list[str]) -> str:
-        line = "\n".join(word for flag in flags for word in shlex.split(flag))
-        macros = re.findall(r"^(?:-D|--define-macro=?)\n?(\w+)(=.*)?$", line, re.MULTILINE)
-        return "".join(f"#define {name} {value[1:] if value else 1}\n" for name, value in macros)
 
     @staticmethod
     def instantiations(names: list[str]) -> str:

@@ -5,17 +5,20 @@ from __future__ import annotations
 import ast
 import itertools
 import re
+import signal
 import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable
 
 from compilers import TORCH_HEADERS, Module
-from interpreter import Interpreter, OutOfSteps
+from interpreter import Interpreter
 from literals import Code
-from notebook import Cell, code_cells, modules_of, without_magics, written_file
+from machine import OutOfSteps
+from notebook import OTHER_LANGUAGE, Cell, code_cells, modules_of, without_magics, written_file
 from text import Text
 
+MOST_SECONDS = 60
 KERNEL = re.compile(r"__global__[^;{}]*\)\s*\{")
 OPENS_AS_CUDA = re.compile(
     r"\s*(//|/\*|#[a-z]|__\w|(extern|template|using|namespace|typedef|struct|static|const\w*|inline)\b)"
@@ -41,7 +44,7 @@ def parse(text: Text) -> tuple[Code, ast.Module]:
 
 def run_cell(cell: Cell, interpreter: Interpreter) -> None:
     written = written_file(cell)
-    if written and not written[0].endswith(".py"):
+    if not (written[0].endswith(".py") if written else not OTHER_LANGUAGE.match(cell.text.chars)):
         return
     text = written[1] if written else cell.text
     try:
@@ -132,7 +135,9 @@ def extract(data: bytes, is_notebook: bool) -> dict[str, object]:
     except Unreadable as error:
         return {"failure": {"offset": in_file(error.origin), "reason": error.reason}}
     except (OutOfSteps, OverflowError, RecursionError, MemoryError):
-        compilers.skipped[interpreter.library.origin] = "the Python from here on is too much to follow"
+        compilers.skipped[interpreter.library.origin] = (
+            "the Python from here on is too much to follow"
+        )
     add_loose_strings(interpreter)
     return {
         "modules": [
@@ -142,21 +147,33 @@ def extract(data: bytes, is_notebook: bool) -> dict[str, object]:
             }
             for label, module in zip(labels_of(compilers.modules), compilers.modules)
         ],
-        "skipped": [{"offset": in_file(at), "reason": why} for at, why in compilers.skipped.items()],
+        "skipped": [
+            {"offset": in_file(at), "reason": why} for at, why in compilers.skipped.items()
+        ],
         "cells": [
-            {"number": cell.number, "lines": [in_file(line.origins[0]) for line in cell.text.lines()]}
+            {
+                "number": cell.number,
+                "lines": [in_file(line.origins[0]) for line in cell.text.lines()],
+            }
             for cell in cells
         ],
     }
+
+
+def give_up(*_: object) -> None:
+    raise OutOfSteps
 
 
 def answer(files: list[tuple[bytes, bool]]) -> list[dict[str, object]]:
     # The parser warns of odd escapes in the user's strings.
     warnings.simplefilter("ignore")
     sys.setrecursionlimit(4000)
+    signal.signal(signal.SIGVTALRM, give_up)
     answers = []
     for file in files:
         try:
+            # Steps do not count what the user's regular expressions take.
+            signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS)
             answers.append(extract(*file))
         except Exception as error:
             answers.append({"failure": {"offset": 0, "reason": f"internal error: {error!r}"}})

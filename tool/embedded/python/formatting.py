@@ -1,4 +1,4 @@
-"""Takes the templates of `%`, `str.format` and `string.Template` apart."""
+"""Takes the templates of `%`, `str.format`, `string.Template` and Jinja apart."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from values import plain
 PERCENT = r"%(?:\((\w*)\))?([-#0 +]*\d*(?:\.\d*)?[hlL]?.)"
 BRACES = r"\{\{|\}\}|\{([^{}!:]*)(!\w)?(:[^{}]*)?\}|[{}]"
 DOLLAR = r"\$\$|\$([a-zA-Z_]\w*)|\$\{([a-zA-Z_]\w*)\}"
+JINJA = r"\{\{\s*([\w.]+)\s*\}\}|\{[{%#]"
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Field:
     # Of this one value, for `%` if it begins with that, and else for `str.format`.
     template: str
     source: Text
+    # Such as ".size" or "[2]", to be looked up in the value.
+    steps: tuple[str, ...] = ()
 
     def filled(self, value: object) -> Text:
         if isinstance(value, Text) and self.template in ("%s", "{}", "{!s}", "{:}", "{:s}"):
@@ -36,7 +39,7 @@ def pieces_of(template: Text, pattern: str) -> list[Text | Field]:
 
     def piece(match: re.Match[str]) -> Text | Field:
         source = template[match.start() : match.end()]
-        if match[0] in ("%%", "{{", "}}", "$$"):
+        if match[0] in ("%%", "{{", "}}", "$$") and pattern != JINJA:
             return source[:1]
         if pattern == PERCENT:
             return Field(match[1] or next(positions), "%" + match[2], source)
@@ -44,7 +47,9 @@ def pieces_of(template: Text, pattern: str) -> list[Text | Field]:
             return Field(match[1] or match[2], "{}", source)
         if match[1] is None:
             raise ValueError
-        key = int(match[1]) if match[1].isdigit() else match[1] or next(positions)
-        return Field(key, "{" + (match[2] or "") + (match[3] or "") + "}", source)
+        name, *steps = re.split(r"(?=[.[])", match[1])
+        key = int(name) if name.isdigit() else name or next(positions)
+        spec = "".join(filter(None, match.groups()[1:]))
+        return Field(key, "{" + spec + "}", source, tuple(steps))
 
     return [each if isinstance(each, Text) else piece(each) for each in template.cut(pattern)]

@@ -10,12 +10,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from formatting import BRACES, DOLLAR, PERCENT, Field, pieces_of
+import methods
+from formatting import BRACES, DOLLAR, JINJA, PERCENT, Field, pieces_of
 from text import Text
 from values import (
     MOST_ITEMS,
     Container,
     Path,
+    Scope,
     Unknown,
     changed,
     for_each_way,
@@ -49,6 +51,8 @@ OPERATORS: dict[type[ast.AST], Callable[..., object]] = {
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
     ast.In: lambda item, items: item in items,
     ast.NotIn: lambda item, items: item not in items,
 }
@@ -57,18 +61,18 @@ PURE_FUNCTIONS: dict[str, Callable[..., object]] = {
     **{"bool": bool, "float": float, "int": int, "range": range},
     **{f"math.{each.__name__}": each for each in (math.ceil, math.floor, math.log2, math.sqrt)},
 }
-PURE_METHODS = ("bit_length", "capitalize", "endswith", "lower", "split", "startswith", "upper")
-CHANGING_METHODS = ("append", "extend", "insert", "update", "pop", "remove", "clear", "setdefault")
-REFUSALS = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
+REFUSALS = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError, re.error)
 
 
 @dataclass(frozen=True)
 class Template:
     text: Text
+    syntax: str
 
 
 class Library:
-    def __init__(self) -> None:
+    def __init__(self, attribute: Callable[[object, str], object]) -> None:
+        self.attribute = attribute
         self.path: Path = {}
         # Of the expression in hand.
         self.origin = 0
@@ -122,16 +126,37 @@ class Library:
 
         return self.derive(join, *pieces)
 
-    def fill(self, text: Text, syntax: str, values: Mapping[Any, object], all: bool = True) -> object:
+    def fill(
+        self, text: Text, syntax: str, values: Mapping[Any, object], all: bool = True
+    ) -> object:
         def filled(piece: Text | Field) -> object:
             if isinstance(piece, Field) and (all or piece.key in values):
-                return self.apply(piece.filled, values[piece.key])
+                value = values[piece.key]
+                for step in piece.steps:
+                    value = self.apply(self.follow, value, Text.made(step, self.origin))
+                return self.apply(piece.filled, value)
             return piece.source if isinstance(piece, Field) else piece
 
         return self.concatenate([filled(piece) for piece in pieces_of(text, syntax)])
 
+    def follow(self, of: Any, step: Text) -> object:
+        key = step.chars.strip(".[]")
+        if step.chars[0] == "." and not isinstance(of, dict):
+            return self.attribute(of, key)
+        return of[int(key) if key.isdigit() else key]
+
+    def item(self, of: object, key: object) -> object:
+        def look_up(items: Any, known: Any) -> object:
+            if isinstance(items, Text):
+                return items[known if isinstance(known, slice) else slice(known, known + 1 or None)]
+            return Container(items[known]) if isinstance(known, slice) else items[plain(known)]
+
+        return (self.derive if isinstance(of, Text) else self.apply)(look_up, of, key)
+
     def operate(self, operation: ast.AST, left: object, right: object) -> object:
         def work(a: Any, b: Any) -> object:
+            if isinstance(a, Scope) and isinstance(b, Scope) and [*a.names] == ["name", "value"]:
+                return OPERATORS[type(operation)](a, b)
             if isinstance(operation, (ast.Is, ast.IsNot)):
                 if plain(b) is not None or isinstance(a, Unknown):
                     raise TypeError
@@ -158,76 +183,87 @@ class Library:
             return self.compute(PURE_FUNCTIONS[name], *given)
         if name in ("textwrap.dedent", "inspect.cleandoc"):
             return self.derive(Text.dedented, *given)
+        if name == "textwrap.indent":
+            return self.derive(self.indented, *given)
         if name == "dict":
             return self.apply(lambda first=(): Container({**dict(first), **named}), *given)
+        if name == "enumerate":
+            given, named = [*given, *named.values()], {}
+        if name == "re.compile":
+            return self.apply(
+                lambda text, flags=0: re.compile(text.chars, flags), *given, *named.values()
+            )
         others: dict[str, Callable[..., object]] = {
             "str": Field(0, "{}", Text.made(" ", self.origin)).filled,
             "len": lambda items: len(items.chars if isinstance(items, Text) else items),
             "list": lambda items=(): Container(self.items(items)),
             "tuple": self.items,
+            "reversed": lambda items: self.items(items)[::-1],
             "enumerate": lambda items, start=0: tuple(enumerate(self.items(items), start)),
             "zip": lambda *lists: tuple(zip(*map(self.items, lists))),
-            "string.Template": Template,
+            "string.Template": lambda text: Template(text, DOLLAR),
+            "jinja2.Template": lambda text: Template(text, JINJA),
         }
         return self.apply(others[name], *given) if name in others and not named else NotImplemented
 
+    @staticmethod
+    def indented(text: Text, margin: Text) -> Text:
+        return text.replaced(r"(?m)^(?=.*\S)", lambda _: margin)
+
     def items(self, value: object) -> tuple[object, ...]:
-        if isinstance(value, dict):
-            return tuple(wrapped(key, self.origin) for key in value)
-        if not isinstance(value, tuple):
-            raise TypeError
-        return value
+        return methods.items_of(value, self.origin)
 
-    def method(self, of: object, name: str, given: list[object], named: dict[str, object]) -> object:
-        def change(old: Any, *known: Any) -> object:
-            if name == "update":
-                return {**old, **dict(*known), **named}
-            if name not in ("append", "extend") or len(old) >= MOST_ITEMS:
-                raise TypeError
-            return old + (tuple(given) if name == "append" else self.items(*known))
+    def join(self, separator: Text, items: object) -> object:
+        return self.concatenate([p for item in self.items(items) for p in (separator, item)][1:])
 
-        if isinstance(of, Container) and name in CHANGING_METHODS:
+    def method(
+        self, of: object, name: str, given: list[object], named: dict[str, object]
+    ) -> object:
+        def change(old: object, *known: object) -> object:
+            # What is stored stays the object that it is.
+            own = list(known) if name in ("extend", "update") else [*known[:-1], *given[-1:]]
+            return methods.after_change(old, name, own, named)
+
+        if isinstance(of, Container) and name in methods.CHANGING:
             of.contents = changed(of.contents, self.apply(change, of, *given), self.path)
-            return self.unknown()
+            if name != "setdefault":
+                return self.unknown()
 
         def work(own: Any, *known: Any) -> object:
-            if isinstance(own, Template) and name in ("substitute", "safe_substitute"):
+            if isinstance(own, tuple) and name == "group":
+                return own[known[0] if known else 0]
+            if isinstance(own, Template) and name in ("substitute", "safe_substitute", "render"):
                 self.absorbed.add(own.text)
-                return self.fill(own.text, DOLLAR, dict(*known, **named), name == "substitute")
+                values = dict(*known, **named)
+                return self.fill(own.text, own.syntax, values, name != "safe_substitute")
             if isinstance(own, dict):
-                return self.of_dictionary(own, name, *known)
-            if isinstance(own, Text) and name == "format":
+                return methods.of_dictionary(own, name, list(known), self.origin)
+            if name == "format":
                 return self.fill(own, BRACES, {**dict(enumerate(given)), **named})
-            return self.of_text(own, name, *known)
+            if name == "format_map":
+                return self.fill(own, BRACES, dict(*known))
+            if name == "join":
+                return self.join(own, *known)
+            return methods.of_text(own, name, [*known, *named.values()], self.origin)
 
         if name == "format":
             return self.derive(work, of)
-        builds = name not in ("get", "items", "keys", "values", "startswith", "endswith")
+        builds = not isinstance(of, Container) and name not in methods.ASKING
         return (self.derive if builds else self.apply)(work, of, *given)
 
-    def of_dictionary(self, own: dict[object, object], name: str, *known: object) -> object:
-        if name == "get":
-            return own.get(plain(known[0]), known[1] if known[1:] else None)
-        keys, values = self.items(own), tuple(own.values())
-        views = {"keys": keys, "values": values, "items": tuple(zip(keys, values))}
-        return Container(own) if name == "copy" else views[name]
+    def substitute(self, arguments: list[object], call: Callable[[object], object]) -> object:
+        """`re.sub`. A function is given each match as a tuple of its groups."""
 
-    def of_text(self, own: Any, name: str, *known: Any) -> object:
-        if name in PURE_METHODS and not kernels_in([own]):
-            return wrapped(getattr(plain(own), name)(*map(plain, known)), self.origin)
-        chars: str = own.chars
-        if name in ("encode", "decode"):
-            return own
-        if name == "format_map":
-            return self.fill(own, BRACES, dict(*known))
-        if name == "join":
-            return self.concatenate([p for item in self.items(*known) for p in (own, item)][1:])
-        if name == "replace":
-            old, new = known
-            pieces = own.cut(re.escape(old.chars))
-            return Text.joined(each if isinstance(each, Text) else new for each in pieces)
-        if name in ("strip", "lstrip", "rstrip"):
-            blanks = [each.chars for each in known]
-            start = 0 if name == "rstrip" else len(chars) - len(chars.lstrip(*blanks))
-            return own[start : len(chars if name == "lstrip" else chars.rstrip(*blanks))]
-        raise TypeError
+        def work(pattern: Any, new: object, text: Text, count: int = 0, flags: int = 0) -> Text:
+            def change(match: re.Match[str]) -> Text:
+                if isinstance(new, Text):
+                    origin = text.origins[min(match.start(), len(text.chars) - 1)]
+                    chars = match.expand(new.chars)
+                    return new if chars == new.chars else Text.made(chars, origin)
+                groups = tuple(text[slice(*match.span(at))] for at in range(match.re.groups + 1))
+                return Text.joined([call(groups)])  # type: ignore[list-item]
+
+            own = re.compile(pattern.chars, flags) if isinstance(pattern, Text) else pattern
+            return text.replaced(own, change, count or -1)
+
+        return self.derive(work, *arguments)

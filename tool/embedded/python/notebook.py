@@ -7,7 +7,7 @@ import os
 import re
 from dataclasses import dataclass
 
-from compilers import Module
+from compilers import Module, directives_of
 from text import Text
 
 STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
@@ -15,6 +15,7 @@ ESCAPE = r"\\u[dD][89abAB]..\\u....|\\u....|\\."
 # The first line of a cell that is no Python, with the file that it writes, if any.
 WRITES = re.compile(r"\s*%%(?:writefile|file)[ \t]+(?:(-a|--append)[ \t]+)?(.*)\n?")
 COMPILES = re.compile(r"\s*%%(?:cu|cuda|cuda_group_save|nvcc|gpu)\b(.*)\n?")
+OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|python)")
 NAME_OPTION = re.compile(r"(?:-n|--name)[ =]+(\S+)")
 INCLUDE = re.compile(r'#\s*include\s*["<]([^">]*)')
 HEADERS = (".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc")
@@ -65,7 +66,8 @@ def written_file(cell: Cell) -> tuple[str, Text, bool] | None:
     if magic := COMPILES.match(cell.text.chars):
         named = NAME_OPTION.search(magic[1])
         name = named[1].strip("'\"") if named else f"cell{cell.number}.cu"
-        return name, cell.text[magic.end() :], False
+        macros = Text.made(directives_of([magic[1]]), cell.text.origins[0])
+        return name, Text.joined([macros, cell.text[magic.end() :]]), False
     return None
 
 
@@ -77,9 +79,12 @@ def modules_of(cells: list[Cell]) -> list[Module]:
         earlier = [at for at, (other, _) in enumerate(versions) if other == name]
         if is_appended and earlier:
             before = versions.pop(earlier[-1])[1]
-            text = Text.joined([before, Text.made("\n", before.origins[-1]) if before.chars else before, text])
+            text = Text.joined(
+                [before, Text.made("\n", before.origins[-1]) if before.chars else before, text]
+            )
         versions.append((name, text))
 
+    nvcc = [line for cell in cells for line in re.findall(r"\bnvcc .*", cell.text.chars)]
     modules = []
     included: set[Text] = set()
     for at, (name, text) in enumerate(versions):
@@ -93,8 +98,11 @@ def modules_of(cells: list[Cell]) -> list[Module]:
                     files[path] = header
                     pending.append(header)
                     included.add(header)
-        if name.endswith(".cu"):
-            modules.append(Module(name, files))
+        if name.endswith(".cu") and text.chars:
+            commands = [line for line in nvcc if re.search(rf"\b{re.escape(name)}\b", line)]
+            for macros in dict.fromkeys(directives_of([line]) for line in commands or [""]):
+                whole = Text.joined([Text.made(macros, text.origins[0]), text]) if macros else text
+                modules.append(Module(name, {**files, name: whole}))
         elif "__global__" in text.chars and name.endswith((*HEADERS, ".cpp", ".c")):
             modules.append(Module(name, {name + ".cu": files.pop(name), **files}))
     return [each for each in modules if next(iter(each.files.values())) not in included]

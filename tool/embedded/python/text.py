@@ -47,11 +47,30 @@ class Text:
             done = match.end()
         return [*pieces, self[done:]]
 
+    def replaced(
+        self,
+        pattern: str | re.Pattern[str],
+        change: Callable[[re.Match[str]], Text],
+        most: int = -1,
+    ) -> Text:
+        def piece(at: int, each: Text | re.Match[str]) -> Text:
+            if isinstance(each, Text):
+                return each
+            return self[each.start() : each.end()] if 0 <= most <= at // 2 else change(each)
+
+        return Text.joined(piece(*each) for each in enumerate(self.cut(pattern)))
+
     def substituted(self, pattern: str, change: Callable[[re.Match[str]], str]) -> Text:
-        return Text.joined(
-            each if isinstance(each, Text) else Text.made(change(each), self.origins[each.start()])
-            for each in self.cut(pattern)
-        )
+        return self.replaced(pattern, lambda m: Text.made(change(m), self.origins[m.start()]))
+
+    def pieces(self, parts: Iterable[str], from_end: bool = False) -> list[Text]:
+        """The origins of parts of it, which come in their order."""
+        found, at = [], 0
+        for part in parts:
+            at = self.chars.rindex(part) if from_end else self.chars.index(part, at)
+            found.append(self[at : at + len(part)])
+            at += len(part)
+        return found
 
     def lines(self) -> list[Text]:
         """Each with its line feed."""

@@ -14,6 +14,8 @@ MOST_WAYS = 32
 
 # The outcomes of the tests that could not be worked out, by their text.
 Path = dict[str, bool]
+# Begins the test for being within a loop whose rounds are not counted.
+IN_LOOP = "loop "
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,10 @@ class Scope:
         return self if name in self.names else self.outer and self.outer.holder(name)
 
 
+@dataclass(eq=False)
 class Class(Scope):
-    pass
+    # The annotated names, which a record's constructor takes.
+    fields: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -66,6 +70,17 @@ class Function:
     scope: Scope
     defaults: dict[str, object]
     owner: Class | None
+
+    def is_decorated(self, name: str) -> bool:
+        decorators = getattr(self.node, "decorator_list", [])
+        return any(getattr(each, "id", getattr(each, "attr", "")) == name for each in decorators)
+
+
+@dataclass(frozen=True)
+class Partial:
+    function: object
+    given: list[object]
+    named: dict[str, object]
 
 
 @dataclass(frozen=True)
@@ -110,6 +125,9 @@ def for_each_way(work: Callable[[list[object], Path], object], values: list[obje
         choice = next((each for each in values if isinstance(each, Choice)), None)
         if choice is None:
             return work(values, path)
+        if choice.test.startswith(IN_LOOP):
+            lost = Unknown("a loop builds it", kernels_in([choice]))
+            return split([lost if each is choice else each for each in values], path)
         if len(path) == 8:
             return Unknown("it depends on too many conditions", kernels_in(values))
         paths = ({**path, choice.test: outcome} for outcome in (True, False))
