@@ -39,6 +39,7 @@ class Result:
     # With what those two have left in the caches.
     record_again: float
     replay_again: float
+    replay_on_cpu: float
     memcheck: float
     racecheck: float | None
     slowdowns: list[float]
@@ -110,6 +111,7 @@ class Bench:
             times[1],
             times[2],
             times[3],
+            self.seconds(folder, *replay, "--verify=cpu"),
             self.seconds(folder, *sanitizer),
             self.seconds(folder, sanitizer[0], "--tool=racecheck", sanitizer[1])
             if launches >= MANY_LAUNCHES
