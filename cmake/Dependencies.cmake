@@ -6,8 +6,14 @@ if(NOT LLVM_FOUND)
     "  ${names}")
 endif()
 
+# A build for another processor cannot run the programs of the LLVM that it links.
+if(DEFINED LLVM_NATIVE_TOOL_DIR)
+  set(LLVM_TOOLS_BINARY_DIR "${LLVM_NATIVE_TOOL_DIR}")
+endif()
+
 find_path(Z3_HEADER_DIR z3++.h REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
+find_path(ZSTD_HEADER_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 
 # Debian's Clang targets pull in the shared libLLVM, so name the archives themselves.

@@ -1,8 +1,12 @@
 # indexlint_target(<target>): the settings that all of the project's code is built with.
 function(indexlint_target target)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
-  target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+  target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} "${ZSTD_HEADER_DIR}")
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${INDEXLINT_WERROR}>:-Werror>)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    # Our own text handling and arithmetic must give what they give on x86-64.
+    target_compile_options(${target} PRIVATE -fsigned-char -ffp-contract=off)
+  endif()
   if(INDEXLINT_SANITIZE)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${sanitizers} -O1 -gline-tables-only)

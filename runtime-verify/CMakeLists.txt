@@ -20,11 +20,14 @@ endfunction()
 
 # On the CPU, kernels call the monitor that is in the library.
 set(for_gpu --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx80 -nogpulib)
+if(CMAKE_CXX_COMPILER_TARGET)
+  set(for_cpu --target=${CMAKE_CXX_COMPILER_TARGET})
+endif()
 bitcode(gpuMonitor monitor ${for_gpu})
 bitcode(gpuScreen screen ${for_gpu})
-bitcode(cpuScreen screen -fPIC -fno-stack-protector)
+bitcode(cpuScreen screen ${for_cpu} -fPIC -fno-stack-protector)
 add_custom_command(OUTPUT Bitcode.o DEPENDS gpuMonitor.bc gpuScreen.bc cpuScreen.bc execute/Bitcode.s
-  COMMAND "${LLVM_CLANG}" -c "${CMAKE_CURRENT_SOURCE_DIR}/execute/Bitcode.s" -o Bitcode.o
+  COMMAND "${LLVM_CLANG}" ${for_cpu} -c "${CMAKE_CURRENT_SOURCE_DIR}/execute/Bitcode.s" -o Bitcode.o
   VERBATIM)
 
 indexlint_layer(runtime-verify
