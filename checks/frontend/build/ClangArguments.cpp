@@ -83,6 +83,8 @@ std::vector<std::string> clangArguments(const Compilation &compilation) {
   std::vector<std::string> arguments = {
       // Nothing is run; the driver looks for GCC's headers relative to this path.
       "/usr/bin/clang", "--no-default-config", "-fsyntax-only", "-resource-dir=" + builtIn("clang"),
+      // conda-forge's Clang would take one from the variables of an active environment.
+      "--sysroot=",
       // Unlike -w, this also silences the warnings that Clang, but not nvcc, makes errors of.
       "-Wno-everything",
       // A guessed correction would put code into the AST that nobody wrote.
