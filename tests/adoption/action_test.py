@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 from pathlib import Path
 
 from tests.adoption import runner
@@ -47,6 +48,15 @@ class Action(runner.ActionTest):
         expected = [f"--{option}={text}" for option in options] + [text, "./--fix", "--", text, ""]
         self.assertEqual(self.read("arguments").split("\0"), expected)
         self.assertFalse((self.folder / "made").exists())
+
+    def test_a_package_for_another_processor_is_refused(self):
+        with open(TOOL, "rb") as program:
+            header = bytearray(program.read(4096))
+        header[18:20] = (0xFFFF).to_bytes(2, "little")  # e_machine: none that an emulator takes.
+        self.write("other/bin/cuda-index-lint", bytes(header))
+        self.execute("tar", "-czf", "other.tar.gz", "other")
+        printed, _ = self.run_action({"package": "other.tar.gz"}, status=2)
+        self.assertRegex(printed, rf"\A::error .*give one for {platform.machine()} .*\n\Z")
 
     def test_a_bad_package_is_refused(self):
         self.write("notes.txt", "Not a package.")
