@@ -4,7 +4,7 @@ set_target_properties(cuda-index-lint PROPERTIES
   INSTALL_RPATH "$ORIGIN/../${PRIVATE_LIBRARIES}" BUILD_WITH_INSTALL_RPATH ON)
 # Much of LLVM's archives is never called.
 target_link_options(cuda-index-lint PRIVATE LINKER:--gc-sections)
-target_sources(cuda-index-lint PRIVATE Arc4Random.cpp)
+target_sources(cuda-index-lint PRIVATE NewerGlibc.cpp)
 
 add_custom_command(OUTPUT cuda-index-lint.1
   DEPENDS "${PROJECT_SOURCE_DIR}/tool/cli/Options.td" ManPage.cmake cuda-index-lint.1.in
@@ -23,15 +23,27 @@ install(FILES "${PROJECT_SOURCE_DIR}/README.md" NOTICE.md TYPE DOC)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" TYPE DOC)
 
 # The notices are those of the very builds that are bundled. Other systems keep theirs elsewhere.
+set(INDEXLINT_NOTICES "" CACHE PATH "The libraries' notices, if these are not Debian's builds")
 set(notices "${CMAKE_INSTALL_DOCDIR}/notices")
-install(FILES /usr/share/doc/llvm-22-dev/copyright DESTINATION "${notices}" RENAME LLVM.txt OPTIONAL)
+
+# find_notice(<name> <Debian package>): sets `notice`.
+function(find_notice name package)
+  if(INDEXLINT_NOTICES)
+    set(notice "${INDEXLINT_NOTICES}/${name}.txt" PARENT_SCOPE)
+  else()
+    set(notice /usr/share/doc/${package}/copyright PARENT_SCOPE)
+  endif()
+endfunction()
+
+find_notice(LLVM llvm-22-dev)
+install(FILES "${notice}" DESTINATION "${notices}" RENAME LLVM.txt OPTIONAL)
 install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION "${notices}" RENAME Apache-2.0.txt
   OPTIONAL)
 
 # Debian's policy wants the terms of all that a package holds in this one file.
 file(READ NOTICE.md copyright)
-if(EXISTS /usr/share/doc/llvm-22-dev/copyright)
-  file(READ /usr/share/doc/llvm-22-dev/copyright terms)
+if(EXISTS "${notice}")
+  file(READ "${notice}" terms)
   string(APPEND copyright "\n## LLVM.txt\n\n${terms}")
 endif()
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/copyright" "${copyright}")
@@ -39,13 +51,18 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS NOTICE.md)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/copyright" TYPE DOC)
 
 # bundle_library(<file to link with> <Debian package> <name of its notice>)
-function(bundle_library library package notice)
+function(bundle_library library package name)
   file(REAL_PATH "${library}" file)
-  cmake_path(GET file FILENAME name)
-  string(REGEX MATCH "^.*\\.so(\\.[0-9]+)?" soname "${name}")
+  # The program asks for it by its soname, which the file's name does not give away.
+  cmake_path(GET file FILENAME soname)
+  execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${file}" OUTPUT_VARIABLE headers ERROR_QUIET)
+  if(headers MATCHES "SONAME +([^\n]+)")
+    set(soname ${CMAKE_MATCH_1})
+  endif()
   install(FILES "${file}" DESTINATION ${PRIVATE_LIBRARIES} RENAME ${soname}
     COMPONENT libraries EXCLUDE_FROM_ALL)
-  install(FILES /usr/share/doc/${package}/copyright DESTINATION "${notices}" RENAME ${notice}.txt
+  find_notice(${name} ${package})
+  install(FILES "${notice}" DESTINATION "${notices}" RENAME ${name}.txt
     COMPONENT libraries EXCLUDE_FROM_ALL OPTIONAL)
 endfunction()
 

@@ -1,1 +1,2 @@
-indexlint_python_test(adoption hook_test.py packages_test.py workflows_test.py action_test.py)
+indexlint_python_test(adoption hook_test.py packages_test.py workflows_test.py action_test.py
+  release_test.py)

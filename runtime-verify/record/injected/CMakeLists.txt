@@ -1,6 +1,6 @@
 # It lives in other people's processes, so it brings its own C++ library and shows them no symbols.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(recorder MODULE ${sources} "${PROJECT_SOURCE_DIR}/packaging/Arc4Random.cpp")
+add_library(recorder MODULE ${sources} "${PROJECT_SOURCE_DIR}/packaging/NewerGlibc.cpp")
 set(INDEXLINT_SANITIZE OFF)
 indexlint_target(recorder)
 set_target_properties(recorder PROPERTIES OUTPUT_NAME cuda-index-lint-recorder
