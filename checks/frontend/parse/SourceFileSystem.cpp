@@ -155,9 +155,8 @@ llvm::ErrorOr<Status> SourceFileSystem::outerStatus(const std::string &path) {
   if (onDisk && compilation.overlays.hides(path))
     onDisk = std::make_error_code(std::errc::no_such_file_or_directory);
   // A link with a text of its own is no longer the file that it leads to.
-  if (onDisk && compilation.overlays.mayReplaceFiles() &&
-      compilation.overlays.textOf(path) !=
-          compilation.overlays.textOf(support::canonicalPath(path)))
+  if (const std::string *text = onDisk ? compilation.overlays.textOf(path) : nullptr;
+      text != nullptr && text != compilation.overlays.textOf(support::canonicalPath(path)))
     return statusInMemory(support::locatedPath(path), fs::file_type::regular_file, 0);
   if (onDisk)
     return onDisk;

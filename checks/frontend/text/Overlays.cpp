@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace indexlint::frontend {
 
@@ -14,22 +15,31 @@ Overlays::Overlays(const TextsByPath &given) {
   TextsByPath others;
   for (const auto &[path, text] : given)
     (support::isEmbedded(path) ? others[path] : files[support::locatedPath(path)]) = text;
+  llvm::StringSet<> names{".", ".."};
+  for (const llvm::StringRef path : llvm::make_first_range(files))
+    names.insert(llvm::sys::path::begin(path), llvm::sys::path::end(path));
+  components = std::make_shared<const llvm::StringSet<>>(std::move(names));
   texts = std::make_shared<const TextsByPath>(std::move(files));
   embedded = std::make_shared<const TextsByPath>(std::move(others));
 }
 
-const Overlays::TextsByPath &Overlays::textsLike(llvm::StringRef path) const {
-  return support::isEmbedded(path) ? *embedded : *texts;
+const Overlays::TextsByPath *Overlays::textsNear(llvm::StringRef path) const {
+  if (support::isEmbedded(path))
+    return embedded.get();
+  return !texts->empty() && (components->contains(llvm::sys::path::filename(path)) ||
+                             llvm::sys::fs::is_symlink_file(path))
+             ? texts.get()
+             : nullptr;
 }
 
 const std::optional<std::string> *Overlays::entryOf(llvm::StringRef path) const {
-  const TextsByPath &own = textsLike(path);
-  if (own.empty())
+  const TextsByPath *own = textsNear(path);
+  if (own == nullptr)
     return nullptr;
-  auto found = own.find(support::locatedPath(path));
-  if (found == own.end() && llvm::sys::fs::is_symlink_file(path))
-    found = own.find(support::canonicalPath(path));
-  return found == own.end() ? nullptr : &found->second;
+  auto found = own->find(support::locatedPath(path));
+  if (found == own->end() && llvm::sys::fs::is_symlink_file(path))
+    found = own->find(support::canonicalPath(path));
+  return found == own->end() ? nullptr : &found->second;
 }
 
 const std::string *Overlays::textOf(llvm::StringRef path) const {
@@ -51,11 +61,11 @@ bool Overlays::mayHoldHeaderOf(llvm::StringRef source) const {
 
 std::vector<std::string> Overlays::pathsUnder(llvm::StringRef folder) const {
   std::vector<std::string> paths;
-  const TextsByPath &own = textsLike(folder);
-  if (own.empty())
+  const TextsByPath *own = textsNear(folder);
+  if (own == nullptr)
     return paths;
   const std::string prefix = llvm::StringRef(support::canonicalPath(folder)).rtrim('/').str() + "/";
-  for (auto at = own.lower_bound(prefix); at != own.end() && at->first.starts_with(prefix); ++at)
+  for (auto at = own->lower_bound(prefix); at != own->end() && at->first.starts_with(prefix); ++at)
     if (at->second)
       paths.push_back(at->first);
   return paths;

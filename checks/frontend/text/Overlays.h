@@ -1,6 +1,7 @@
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <map>
 #include <memory>
@@ -21,8 +22,6 @@ public:
   explicit Overlays(const TextsByPath &given);
 
   bool empty() const { return texts->empty() && embedded->empty(); }
-  /// Embedded files never do.
-  bool mayReplaceFiles() const { return !texts->empty(); }
 
   /// Null if the file is to be read from disk, or is hidden.
   const std::string *textOf(llvm::StringRef path) const;
@@ -40,12 +39,15 @@ public:
   std::string readOrNothing(llvm::StringRef path) const;
 
 private:
-  const TextsByPath &textsLike(llvm::StringRef path) const;
+  /// Null where a quick look rules out that the path leads to any of them.
+  const TextsByPath *textsNear(llvm::StringRef path) const;
   const std::optional<std::string> *entryOf(llvm::StringRef path) const;
 
   std::shared_ptr<const TextsByPath> texts;
   /// Apart, so that hundreds of them cost other lookups nothing.
   std::shared_ptr<const TextsByPath> embedded;
+  /// Every part of the paths of `texts`.
+  std::shared_ptr<const llvm::StringSet<>> components;
 };
 
 } // namespace indexlint::frontend
