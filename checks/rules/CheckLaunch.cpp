@@ -140,7 +140,8 @@ analyses::LaunchReport LaunchChecker::runRules(Inspection &inspection,
   for (auto [finding, evidence] : llvm::zip_equal(inspection.findings, inspection.evidence)) {
     // What rests on the extents of an assumed launch says nothing of the real ones, nor of
     // those that its kernel makes.
-    if ((launch.is(LaunchKind::Assumed) || (launch.is(LaunchKind::Written) && launch.entry == nullptr)) &&
+    if ((launch.is(LaunchKind::Assumed) ||
+         (launch.is(LaunchKind::Written) && launch.entry == nullptr)) &&
         evidence.witness.basis.hasAny(Traits::of(SymbolKind::Device)))
       continue;
     // Only now, since these are the same for all that a rule might have grouped.

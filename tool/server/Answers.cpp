@@ -49,7 +49,9 @@ json::Object diagnosticOf(const Finding &finding, Positions &positions) {
   for (const Remark &remark : remarks)
     if (const std::optional<lsp::Location> location = positions.locationOf(remark.place))
       // LLVM's own conversion would keep a view of the URI.
-      related.push_back(json::Object{{"location", json::Object{{"uri", location->uri.uri().str()}, {"range", location->range}}}, {"message", shown(remark.message)}});
+      related.push_back(json::Object{{"location", json::Object{{"uri", location->uri.uri().str()},
+                                                               {"range", location->range}}},
+                                     {"message", shown(remark.message)}});
   json::Object diagnostic = diagnosticAt(positions.rangeOf(anchor),
                                          kLevels[static_cast<size_t>(finding.severity)], message);
   diagnostic["code"] = finding.rule;

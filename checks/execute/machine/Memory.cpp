@@ -17,6 +17,15 @@ void setPage(std::vector<uint8_t> &page, uint64_t bytes, Byte byte) {
 
 uint8_t asCopied(uint8_t marks) { return marks == kUnset ? uint8_t{kUnknown} : marks; }
 
+/// A quick test for what has been forgotten before, as most is. It may fail to tell.
+bool isAllUnknown(const Memory::Region &region, uint64_t offset, uint64_t count) {
+  const uint8_t *values = region.inWindow(offset, count);
+  if (values == nullptr || count == 0)
+    return false;
+  const uint8_t *marks = values + region.windowBytes;
+  return marks[0] == kUnknown && std::equal(marks + 1, marks + count, marks);
+}
+
 } // namespace
 
 Word detail::withMarks(uint64_t bits, uint64_t marks, unsigned count) {
@@ -201,6 +210,10 @@ void Memory::forEachPointer(RegionId id, uint64_t begin, uint64_t end,
     return;
   constexpr uint64_t kWidth = sizeof(uint64_t);
   forEachPage(id, [&](uint64_t first, uint64_t bytes) {
+    if (begin <= first && first + bytes <= end && isAllUnknown(regions[id], first, bytes)) {
+      work += static_cast<int64_t>(bytes / kWidth);
+      return;
+    }
     for (uint64_t at = std::max(first, begin - (begin % kWidth));
          at < end && at + kWidth <= first + bytes; at += kWidth, ++work)
       if (const Word word = load(addressOf(id) + at, kWidth);
@@ -221,7 +234,7 @@ void Memory::forget(uint64_t address, uint64_t count) {
       isLoss = count > kLargestPart || load(address, 1).marks != kUnknown ||
                load(address + count - 1, 1).marks != kUnknown;
   } else {
-    for (uint64_t at = 0; at < count && !isLoss; ++at)
+    for (uint64_t at = isAllUnknown(region, begin, count) ? count : 0; at < count && !isLoss; ++at)
       isLoss = (load(address + at, 1).marks & kGarbage) != kUnknown;
     work += static_cast<int64_t>(count);
   }

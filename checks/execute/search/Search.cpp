@@ -95,7 +95,8 @@ void Search::note(const Launch &launch, const analyses::LaunchReport &report) {
          return verdict != BoundsVerdict::Proved && verdict < BoundsVerdict::LaunchFails;
        })))
     wanted.try_emplace(site);
-  if (launch.is(LaunchKind::Written) && launch.entry != nullptr && !launch.entry->isMain() && readsOwnTable(launch))
+  if (launch.is(LaunchKind::Written) && launch.entry != nullptr && !launch.entry->isMain() &&
+      readsOwnTable(launch))
     launchers.insert(launch.entry);
   for (const auto [finding, evidence] : llvm::zip_equal(report.findings, report.evidence)) {
     if (finding.severity == Severity::Note)

@@ -203,7 +203,8 @@ llvm::Expected<llvm::StringRef> SourceFileSystem::load(llvm::StringRef path, con
   const bool isToolkits =
       compilation.toolkit &&
       support::isWithin(support::joinPath(workingFolder, path), compilation.toolkit->includeFolder);
-  if (compilation.language == support::Language::Cuda && !isToolkits)
+  if (compilation.language == support::Language::Cuda && !isToolkits &&
+      !path.starts_with("/usr/include/c++/"))
     if (const std::optional<std::string> respelled = respellForClang(buffer->getBuffer()))
       buffer = llvm::MemoryBuffer::getMemBufferCopy(*respelled);
   return buffers.emplace_back(std::move(buffer))->getBuffer();

@@ -26,10 +26,14 @@ Overlays::Overlays(const TextsByPath &given) {
 const Overlays::TextsByPath *Overlays::textsNear(llvm::StringRef path) const {
   if (support::isEmbedded(path))
     return embedded.get();
-  return !texts->empty() && (components->contains(llvm::sys::path::filename(path)) ||
-                             llvm::sys::fs::is_symlink_file(path))
-             ? texts.get()
-             : nullptr;
+  if (texts->empty())
+    return nullptr;
+  if (components->contains(llvm::sys::path::filename(path)))
+    return texts.get();
+  const auto [known, isNew] = links->try_emplace(path);
+  if (isNew)
+    known->second = llvm::sys::fs::is_symlink_file(path);
+  return known->second ? texts.get() : nullptr;
 }
 
 const std::optional<std::string> *Overlays::entryOf(llvm::StringRef path) const {

@@ -48,6 +48,8 @@ private:
   std::shared_ptr<const TextsByPath> embedded;
   /// Every part of the paths of `texts`.
   std::shared_ptr<const llvm::StringSet<>> components;
+  /// For each path that was asked about, whether it is a link.
+  std::shared_ptr<llvm::StringMap<bool>> links = std::make_shared<llvm::StringMap<bool>>();
 };
 
 } // namespace indexlint::frontend

@@ -12,14 +12,54 @@ namespace {
 
 using llvm::StringRef;
 
-bool isListed(StringRef patterns, StringRef name) {
-  return llvm::any_of(llvm::split(patterns, ','), [&](StringRef pattern) {
-    const auto [start, end] = pattern.trim().split("...");
-    return pattern.contains("...")
-               ? name.starts_with(start) && name.substr(start.size()).ends_with(end)
-               : name == start;
-  });
+bool matches(StringRef pattern, StringRef name) {
+  const auto [start, end] = pattern.split("...");
+  return start.size() < pattern.size()
+             ? name.starts_with(start) && name.substr(start.size()).ends_with(end)
+             : name == start;
 }
+
+/// The built-in rows, by the names that they list.
+class RowIndex {
+public:
+  RowIndex() {
+    for (const auto part :
+         {absentRows,       allocationRows, copyRows,   queryRows,        launchRows,
+          intrinsicRows,    atomicRows,     streamRows, groupRows,        matrixRows,
+          asynchronousRows, cubRows,        thrustRows, cLibraryRows,     vectorRows,
+          smartPointerRows, ownerRows,      viewRows,   tensorOptionRows, tensorViewRows,
+          tensorRows,       accessorRows,   valueRows})
+      for (const Row &row : part()) {
+        for (const StringRef name : llvm::split(row.names, ','))
+          if (name.contains("..."))
+            patterns.emplace_back(name.trim(), rows.size());
+          else
+            exact[name.trim()].push_back(rows.size());
+        rows.push_back(&row);
+      }
+  }
+
+  /// In the order of the table.
+  auto find(StringRef scope, StringRef name) const {
+    llvm::SmallVector<size_t, 2> positions = exact.lookup(name);
+    for (const auto &[pattern, position] : patterns)
+      if (matches(pattern, name))
+        positions.push_back(position);
+    llvm::sort(positions);
+    positions.erase(llvm::unique(positions), positions.end());
+    llvm::SmallVector<const Row *> found;
+    for (const size_t position : positions)
+      if (llvm::any_of(llvm::split(rows[position]->scopes, ','),
+                       [&](StringRef pattern) { return matches(pattern.trim(), scope); }))
+        found.push_back(rows[position]);
+    return found;
+  }
+
+private:
+  std::vector<const Row *> rows;
+  llvm::StringMap<llvm::SmallVector<size_t, 2>> exact;
+  std::vector<std::pair<StringRef, size_t>> patterns;
+};
 
 std::string scopeOf(const CallSite &site) {
   // PyTorch's namespaces use each other's names, and TVM-FFI's tensors go by the same.
@@ -60,15 +100,8 @@ const Table::Matches &Table::matchesOf(const CallSite &site, bool isLibrary) {
     return found;
   const std::string scope = scopeOf(site);
   const StringRef name = site.isConstruction() ? "new" : StringRef(site.name);
-  for (const auto part :
-       {absentRows,       allocationRows, copyRows,   queryRows,        launchRows,
-        intrinsicRows,    atomicRows,     streamRows, groupRows,        matrixRows,
-        asynchronousRows, cubRows,        thrustRows, cLibraryRows,     vectorRows,
-        smartPointerRows, ownerRows,      viewRows,   tensorOptionRows, tensorViewRows,
-        tensorRows,       accessorRows,   valueRows})
-    for (const Row &row : part())
-      if (isListed(row.scopes, scope) && isListed(row.names, name))
-        found.builtIn.push_back(&row);
+  static const RowIndex kIndex;
+  llvm::append_range(found.builtIn, kIndex.find(scope, name));
   return found;
 }
 
