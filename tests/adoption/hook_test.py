@@ -39,6 +39,13 @@ class Hook(ScratchTest):
         self.assertIn("Passed", self.commit(status=0))
         self.assertEqual(self.execute("git", "show", "HEAD:src/fill it.cu").out, GUARDED)
 
+    def test_checks_python_and_lets_the_rest_of_it_pass(self):
+        self.install_hook()
+        self.write("setup.py", "print('No CUDA.')\n")
+        self.commit(status=0)
+        self.write("fill.py", f'SOURCE = """{UNGUARDED}"""\n')
+        self.assertIn("fill.py:3:3: error", self.commit(status=1))
+
     def test_checks_a_header_through_its_user_and_can_fix_it(self):
         kernel, main = GUARDED.split("int main")
         self.write("fill.cuh", kernel)

@@ -70,6 +70,12 @@ class Notebooks(HostTest):
         fixed = GUARDED.replace("= 1;", "= 1; // here")
         self.assertEqual(self.read("a.ipynb"), notebook(f"%%cuda\n{fixed}"))
 
+    def test_a_huge_one_is_refused_only_if_it_holds_cuda(self):
+        self.write("a.ipynb", '{"cells": []}' + " " * (65 << 20))
+        self.lint("a.ipynb")
+        self.write("a.ipynb", notebook(f"%%cuda\n{FAULTY}") + " " * (65 << 20))
+        self.assertIn("larger than", self.lint(".", status=2).err)
+
     def test_a_damaged_one_is_refused(self):
         for text in notebook(f"%%cuda\n{FAULTY}")[:-9], '["__global__"]':
             self.write("a.ipynb", text)

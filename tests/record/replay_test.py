@@ -16,6 +16,14 @@ class Replay(RecordingTest):
         super().setUp()
         self.write("a.cu", GATHER)
 
+    def test_a_kernel_in_a_python_string_is_found(self):
+        self.write("a.py", f"import cupy\ncupy.RawKernel('''\\n{GATHER}''', 'gather')\n")
+        self.record("gather([3, 10])")
+        self.assertIn("_Z6gather", self.read("run/seal.json"))
+        (finding,) = self.replay()["findings"]
+        self.assertEqual((finding["file"], finding["line"]), ("a.py", 5))
+        self.assertIn("at line 5", finding["verification"]["message"])
+
     def test_an_index_from_real_data_is_observed(self):
         self.record("gather([3, 9, 12, 0])")
         report = self.replay()

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/support/process/ChildProcess.h"
-#include "tool/server/Server.h"
+#include "tool/server/Question.h"
 
 #include "llvm/Support/LSP/Transport.h"
 

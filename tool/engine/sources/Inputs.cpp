@@ -69,11 +69,11 @@ void Inputs::addHost(const std::string &path, bool isNamed, const frontend::Over
       given != nullptr ? support::decodeSource(*given) : support::readSource(path);
   if (!text) {
     const std::string reason = toString(text.takeError());
-    const auto holdsCuda = [&] {
-      const auto bytes = llvm::MemoryBuffer::getFile(path);
-      return bytes && embedded::mayHoldCuda({path, (*bytes)->getBuffer()});
-    };
-    if (isNamed || (fs::is_regular_file(path) && holdsCuda()))
+    const auto bytes = fs::is_regular_file(path) ? llvm::MemoryBuffer::getFile(path) : nullptr;
+    const llvm::StringRef saved = bytes && *bytes ? (*bytes)->getBuffer() : "";
+    // A hook names every notebook, and pictures can make one huge.
+    if (embedded::mayHoldCuda({path, saved}) ||
+        (isNamed && saved.size() <= support::kMaxSourceMebibytes << 20))
       unreadableEntries.push_back({{.file = path}, reason});
   } else if (fs::UniqueID identity;
              isNamed || (embedded::mayHoldCuda({path, *text}) && !fs::getUniqueID(path, identity) &&
