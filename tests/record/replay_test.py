@@ -17,7 +17,8 @@ class Replay(RecordingTest):
         self.write("a.cu", GATHER)
 
     def test_a_kernel_in_a_python_string_is_found(self):
-        self.write("a.py", f"import cupy\ncupy.RawKernel('''\\n{GATHER}''', 'gather')\n")
+        self.execute("rm", "a.cu")
+        self.write("a.py", f"import cupy\ncupy.RawKernel('''\n{GATHER}''', 'gather')\n")
         self.record("gather([3, 10])")
         self.assertIn("_Z6gather", self.read("run/seal.json"))
         (finding,) = self.replay()["findings"]

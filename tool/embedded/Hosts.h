@@ -34,7 +34,7 @@ public:
   /// Any other place stays as it is.
   Place placeInHost(const Place &place) const;
   /// Where a line of a host is in the files made from it.
-  std::vector<Place> placesOfLine(llvm::StringRef host, uint32_t line) const;
+  std::vector<Place> placesOfLine(llvm::StringRef name, uint32_t line) const;
   /// "cell 2, line 4", for a place in a notebook.
   std::optional<std::string> cellAt(const Place &place) const;
 
@@ -45,7 +45,7 @@ public:
   };
 
   /// The same change in the host, if the lines that it touches stand there as they are.
-  std::optional<Splice> spliceInHost(llvm::StringRef file, const Splice &splice) const;
+  std::optional<Splice> spliceInHost(llvm::StringRef name, const Splice &splice) const;
   /// Whether a host with this text has its files as they are now, but for the `changed` ones.
   bool wouldGive(const std::string &host, llvm::StringRef text,
                  const std::map<std::string, std::string> &changed) const;

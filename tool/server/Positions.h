@@ -12,7 +12,7 @@ public:
   Positions(const outcome::Report &report, const llvm::lsp::URIForFile &document);
 
   bool isInDocument(const Place &place) const;
-  llvm::lsp::Range rangeOf(const Place &place);
+  llvm::lsp::Range rangeOf(const Place &given);
   /// Nothing for a built-in header, or no file.
   std::optional<llvm::lsp::Location> locationOf(const Place &place);
 

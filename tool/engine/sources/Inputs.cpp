@@ -75,6 +75,8 @@ void Inputs::addHost(const std::string &path, bool isNamed, const frontend::Over
     if (embedded::mayHoldCuda({path, saved}) ||
         (isNamed && saved.size() <= support::kMaxSourceMebibytes << 20))
       unreadableEntries.push_back({{.file = path}, reason});
+    else if (isNamed)
+      hostTexts[path] = {"", isNamed};
   } else if (fs::UniqueID identity;
              isNamed || (embedded::mayHoldCuda({path, *text}) && !fs::getUniqueID(path, identity) &&
                          names.try_emplace(identity, path).second)) {
