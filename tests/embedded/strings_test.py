@@ -128,6 +128,11 @@ class Strings(HostTest):
         self.check(program % "")
         self.check(program.replace("// here", "") % "TORCH_CHECK(x.numel() % 256 == 0);")
 
+    def test_much_other_python_costs_no_string(self):
+        busy = "def busy(n):\n    for i in range(200):\n        for k in range(200): n += k\n"
+        calls = "".join(f"def other{at}(): return busy({at})\n" for at in range(100))
+        self.check(busy + calls + "busy(1)\nbusy(2)\n" + HOST)
+
     def test_modules_do_not_see_each_other(self):
         self.write("other.cu", "void run(int); int main() { run(1000); }")
         source = FAULTY.replace("int main() {\n  int count = 1000;", "static void run(int count) {")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
-from machine import NO_RESULT, Frame, Machine
+from machine import NO_RESULT, Frame, Machine, OutOfSteps
 from text import Text
 from values import (
     Class,
@@ -22,6 +22,8 @@ from values import (
 )
 
 DEEPEST = 12
+# For a function that can at most work out a size or a piece of text.
+STEPS_OF_HELPER = 5000
 
 
 class Calls(Machine):
@@ -33,7 +35,9 @@ class Calls(Machine):
         if isinstance(callee, Method) and isinstance(callee.function, Function):
             given, callee = [callee.receiver, *given], callee.function
         if isinstance(callee, Function) and len(self.frames) < DEEPEST:
-            return self.enter(callee, given, named)
+            if self.relevance.covers(callee.node):
+                return self.enter(callee, given, named)
+            return self.enter_helper(callee, given, named)
         if isinstance(callee, Method) and isinstance(callee.function, str):
             receiver, name = callee.receiver, callee.function
             if not isinstance(receiver, (Unknown, Scope, re.Pattern)):
@@ -65,6 +69,31 @@ class Calls(Machine):
         result = self.objects.function(name, given, named)
         return self.library.function(name, given, named) if result is NotImplemented else result
 
+    def enter_helper(
+        self, function: Function, given: list[object], named: dict[str, object]
+    ) -> object:
+        limit, depth, lost = self.most_steps, len(self.frames), self.library.unknown()
+        self.most_steps = min(limit, self.steps + STEPS_OF_HELPER)
+        try:
+            return self.enter(function, given, named)
+        except OutOfSteps:
+            if self.steps > limit or self.steps <= self.most_steps:
+                raise
+            del self.frames[depth:]
+            # It may have left them half changed.
+            touched = [*given, *named.values()]
+            for word in self.relevance.mentioned_in(function.node):
+                if holder := function.scope.holder(word):
+                    touched.append(holder.names[word])
+            for each in touched:
+                if isinstance(each, Container):
+                    each.contents = Unknown(lost.reason, kernels_in([each]))
+                elif type(each) is Scope:
+                    each.names = dict.fromkeys(each.names, lost)
+            return Unknown(lost.reason, kernels_in(touched))
+        finally:
+            self.most_steps = limit
+
     def enter(self, function: Function, given: list[object], named: dict[str, object]) -> object:
         self.called.add(function.node)
         own = function.node.args
@@ -93,13 +122,9 @@ class Calls(Machine):
     def run_uncalled(self) -> None:
         """Callers may be in other files. Those of this one get their turn first."""
         while self.uncalled:
-            mentioned = {
-                getattr(node, "id", getattr(node, "attr", ""))
-                for function in self.uncalled
-                for node in ast.walk(function.node)
-                if isinstance(node, (ast.Name, ast.Attribute))
-            }
-            functions, self.uncalled = self.uncalled, []
+            functions = [each for each in self.uncalled if self.relevance.covers(each.node)]
+            mentioned = set().union(*(self.relevance.mentioned_in(each.node) for each in functions))
+            self.uncalled = []
             for function in sorted(
                 functions, key=lambda f: getattr(f.node, "name", "") in mentioned
             ):

@@ -22,13 +22,11 @@ from values import (
     ways,
 )
 
-MOST_STEPS = 200_000
-
 
 class Expressions(Calls):
     def value(self, node: ast.AST) -> object:
         self.steps += 1
-        if self.steps > MOST_STEPS:
+        if self.steps > self.most_steps:
             raise OutOfSteps
         result = on_path(self.expression(node), self.library.path)
         for way in ways(result):

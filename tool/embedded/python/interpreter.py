@@ -48,6 +48,7 @@ def as_tests(match: Any) -> list[ast.stmt]:
 class Interpreter(Expressions):
     def run(self, code: Code, tree: ast.Module) -> None:
         self.frames = [Frame(code, self.module)]
+        self.relevance.read(tree)
         self.block(tree.body)
 
     def block(self, statements: list[ast.stmt]) -> bool:

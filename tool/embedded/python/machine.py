@@ -11,6 +11,7 @@ from compilers import Compilers
 from library import Library
 from literals import Code
 from objects import Objects
+from relevance import Relevance
 from text import Text
 from values import (
     Class,
@@ -27,6 +28,7 @@ from values import (
     plain,
 )
 
+MOST_STEPS = 200_000
 MOST_ROUNDS = 256
 NO_RESULT = object()
 
@@ -56,7 +58,9 @@ class Machine(ABC):
         # Every string with a kernel, and those that were given to code out of sight.
         self.strings: dict[Text, None] = {}
         self.escaped: set[Text] = set()
+        self.relevance = Relevance()
         self.steps = 0
+        self.most_steps = MOST_STEPS
 
     @abstractmethod
     def value(self, node: ast.AST) -> object: ...
@@ -75,8 +79,10 @@ class Machine(ABC):
     def along(self, path: Path) -> Iterator[None]:
         outer = self.library.path
         self.library.path = {**outer, **path}
-        yield
-        self.library.path = outer
+        try:
+            yield
+        finally:
+            self.library.path = outer
 
     def branch(
         self, test: ast.expr, then: Callable[[], object], other: Callable[[], object]

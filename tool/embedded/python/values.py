@@ -90,7 +90,7 @@ class Method:
 
 
 def on_path(value: object, path: Path) -> object:
-    if not isinstance(value, Choice):
+    if not path or not isinstance(value, Choice):
         return value
     if value.test in path:
         return on_path(value.if_true if path[value.test] else value.if_false, path)
@@ -105,6 +105,8 @@ def choose(test: str, if_true: object, if_false: object) -> object:
     if_true, if_false = on_path(if_true, {test: True}), on_path(if_false, {test: False})
     if if_true is if_false:
         return if_true
+    if isinstance(if_true, Unknown) and isinstance(if_false, Unknown):
+        return Unknown(if_true.reason, if_true.kernels | if_false.kernels)
     choice = Choice(test, if_true, if_false)
     if len(ways(choice)) > MOST_WAYS:
         return Unknown("it depends on too many conditions", kernels_in([choice]))
