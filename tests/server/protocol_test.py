@@ -99,6 +99,13 @@ class Protocol(ScratchTest):
         self.type(GUARDED)
         self.assertEqual(self.ask("inlayHint", range=everything)[0]["label"], "1024 threads")
 
+    def test_a_kernel_with_no_launch_shows_only_its_formulas(self):
+        self.assertEqual(self.type(LAUNCHER.split("void run")[0]), [])
+        access = self.ask("hover", position=at(3, 4))["contents"]["value"]
+        self.assertRegex(access, r"index +blockIdx.x \* blockDim.x \+ threadIdx.x\n")
+        self.assertRegex(access, r"< count\n +verdict +undecided: no launch is in sight")
+        self.assertEqual(self.ask("inlayHint", range={"start": at(0, 0), "end": at(9, 0)}), [])
+
     def test_fixes_and_suppressions_are_actions(self):
         for name, wrap, line in ("a.cu", "%s", 2), ("a.py", "SOURCE = '''\n%s'''\n", 3):
             self.file = self.folder / name

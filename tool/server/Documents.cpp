@@ -111,11 +111,12 @@ void Documents::collect(const Uri &uri, Document &document, Task task) {
   const std::unique_ptr<support::ChildProcess> child = std::move(job.child);
   std::optional<json::Value> answer =
       llvm::expectedToOptional(json::parse(child->channel.receive().value_or("")));
+  const support::ChildProcess::Ending ending = child->end();
   document.hasBeenAnalysed = true;
   if (!std::exchange(job.isStale, false))
     finish(uri, document, task,
            answer ? std::move(*answer->getAsArray())
-                  : answerFrom("its analysis " + child->end().describe(), task));
+                  : answerFrom("its analysis " + ending.describe(), task));
 }
 
 milliseconds Documents::startWhatIsDue() {

@@ -57,6 +57,16 @@ std::string describeAccess(const picture::AccessMap &access, const picture::Laun
                            const outcome::Report &report) {
   std::string text;
   llvm::raw_string_ostream out(text);
+  if (map.isAssumed) {
+    std::vector<picture::MapEntry> entries = access.entries;
+    llvm::erase_if(entries, [](const picture::MapEntry &entry) {
+      return entry.label == "where" || entry.label == "verdict";
+    });
+    entries.push_back({"verdict", "undecided: no launch is in sight"});
+    out << support::printable(access.heading.message) << '\n';
+    page::writeEntries(entries, out);
+    return text;
+  }
   const Place launch = report.hosts->placeInHost(map.place);
   out << support::printable(access.heading.message + ", as launched at " +
                             llvm::sys::path::filename(launch.file).str())
@@ -73,7 +83,7 @@ json::Array explanationsIn(const outcome::Report &report, Positions &positions) 
   Texts hints;
   for (const std::string &bytes : report.maps) {
     const auto map = support::deserialize<picture::LaunchMap>(bytes).value();
-    if (positions.isInDocument(map.place)) {
+    if (positions.isInDocument(map.place) && !map.isAssumed) {
       add(hovers[positions.rangeOf(map.place)], describeLaunch(map, report));
       if (!map.threads.empty())
         add(hints[positions.rangeOf(map.configuration).end], support::printable(map.threads));

@@ -49,10 +49,12 @@ struct LaunchMap {
   std::vector<MapEntry> formulas;
   /// Such as "1024 threads at n = 1000". Empty if that is not known.
   std::string threads;
+  /// Whether its kernel has no launch in sight, so that only the formulas of its accesses hold.
+  bool isAssumed = false;
 
   auto fields() {
     return std::tie(place, kernel, calls, refusal, entries, accesses, findings, configuration,
-                    entry, formulas, threads);
+                    entry, formulas, threads, isAssumed);
   }
 };
 

@@ -156,6 +156,9 @@ LaunchMap makeLaunchMap(const Launch &launch, llvm::ArrayRef<std::string> files,
   }
   const prover::Witness sizes = sizesOf(*chosen);
   SizedLaunch sized{*fixed, sizes, shapeAt(*fixed, sizes), solver};
+  map.isAssumed = launch.is(LaunchKind::Assumed);
+  if (map.isAssumed)
+    sized.shape.reset();
   map.entries.push_back({"launch", describeShape(sized.shape)});
   if (sized.shape)
     map.threads = countThreads(*fixed, sizes, *sized.shape);

@@ -36,7 +36,6 @@ struct Site {
   std::map<SourceRange, BoundsVerdict> verdicts;
   std::set<SourceRange> beyondContract;
   bool isGuessed = true;
-  size_t maps = 0;
 
   void note(const Launch &launch) {
     kernel = launch.kernel->name;
@@ -112,6 +111,7 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
   if (options.dump == Stage::Queries)
     checker.solver.log = &dump;
   std::map<SiteKey, Site> sites;
+  std::map<SiteKey, size_t> maps;
   DrawnFindings drawn;
   const bool isForOneLaunch = options.map && options.map->line != 0;
   const auto judge = [&](const Launch &launch, llvm::function_ref<analyses::LaunchReport()> check) {
@@ -133,8 +133,10 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
           report.mistake = contracts::findContradiction(launch, checker.solver);
         if (launch.isCounted() || launch.is(LaunchKind::Instance))
           sites[siteOf(launch)].note(launch);
-        const bool isMapped = options.map && launch.isCounted() &&
-                              picture::isRequested(launch, linker.files(), *options.map);
+        const bool isMapped =
+            options.map &&
+            (launch.isCounted() || (launch.is(LaunchKind::Assumed) && !isForOneLaunch)) &&
+            picture::isRequested(launch, linker.files(), *options.map);
         if (isForOneLaunch && !isMapped)
           return;
         analyses::LaunchReport checked =
@@ -159,7 +161,7 @@ UnitReport lintUnit(link::Linker &linker, size_t unit, const AnalysisOptions &op
                 verdict == BoundsVerdict::Refuted)
               verdicts[range] = std::max(verdicts[range], verdict);
         }
-        if (isMapped && (isForOneLaunch || ++sites[siteOf(launch)].maps <= kMostMapsOfLaunch))
+        if (isMapped && (isForOneLaunch || ++maps[siteOf(launch)] <= kMostMapsOfLaunch))
           report.maps.push_back(support::serialize(picture::makeLaunchMap(
               launch, linker.files(), checker.solver, checked, *options.map)));
         search.note(launch, checked);
