@@ -120,10 +120,8 @@ private:
                                              llvm::ArrayRef<fix::FixedFile> files) const {
     Options after = options;
     std::string &text = *after.project.overlays.begin()->second;
-    const auto isInput = [&](const Place &place) {
-      return support::canonicalPath(place.file) == support::canonicalPath(options.stdinName);
-    };
-    const bool isFixed = files.size() == 1 && isInput({files.front().path});
+    const bool isFixed = files.size() == 1 && support::canonicalPath(files.front().path) ==
+                                                  support::canonicalPath(options.stdinName);
     if (isFixed)
       text = fix::applied(text, files.front().bytes.replacements);
     llvm::Expected<outcome::Report> left = isFixed ? lint(after) : before;

@@ -176,9 +176,8 @@ llvm::Error mapLaunch(const Options &given, llvm::raw_ostream &out, outcome::Rep
   engine::AnalysisOptions analysis;
   analysis.map = *request;
   const embedded::Hosts &hosts = *selection->inputs.hosts();
-  if (const std::vector<Place> places = hosts.placesOfLine(request->file, request->line);
-      !places.empty())
-    analysis.map = {places.front().file, places.front().line, request->settings};
+  if (const std::optional<Place> place = hosts.placeOfLine(request->file, request->line))
+    analysis.map = {place->file, place->line, request->settings};
   llvm::Expected<engine::Engine> engine = openEngine(options, *selection, analysis);
   if (!engine)
     return engine.takeError();

@@ -76,11 +76,10 @@ Place Hosts::placeInHost(const Place &place) const {
                                    : 1);
 }
 
-std::vector<Place> Hosts::placesOfLine(llvm::StringRef name, uint32_t line) const {
-  std::vector<Place> places;
+std::optional<Place> Hosts::placeOfLine(llvm::StringRef name, uint32_t line) const {
   const auto host = hosts.find(support::canonicalPath(name));
   if (host == hosts.end())
-    return places;
+    return std::nullopt;
   for (const Module &module : host->second.extraction.modules) {
     const ExtractedFile &file = module.files.front();
     const frontend::SourceLines lines(file.text);
@@ -88,9 +87,9 @@ std::vector<Place> Hosts::placesOfLine(llvm::StringRef name, uint32_t line) cons
          ++number)
       if (const size_t start = text->ltrim().data() - lines.text().data();
           placeAt(host->second, file.originOf(start), 0).line == line)
-        places.push_back({host->second.name + Host::folderOf(module) + file.name, number});
+        return Place{host->second.name + Host::folderOf(module) + file.name, number};
   }
-  return places;
+  return std::nullopt;
 }
 
 std::optional<std::string> Hosts::cellAt(const Place &place) const {

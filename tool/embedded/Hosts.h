@@ -33,8 +33,8 @@ public:
 
   /// Any other place stays as it is.
   Place placeInHost(const Place &place) const;
-  /// Where a line of a host is in the files made from it.
-  std::vector<Place> placesOfLine(llvm::StringRef name, uint32_t line) const;
+  /// Where a line of a host first is in the files made from it.
+  std::optional<Place> placeOfLine(llvm::StringRef name, uint32_t line) const;
   /// "cell 2, line 4", for a place in a notebook.
   std::optional<std::string> cellAt(const Place &place) const;
 

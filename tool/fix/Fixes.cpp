@@ -52,7 +52,7 @@ public:
       while (advance(searches, subject) || vetSuccesses(searches)) {
       }
       for (Search &search : searches)
-        if (search.hasSucceeded && savedPatchOf(&search))
+        if (search.hasSucceeded && asSaved(patchOf(&search)))
           found.push_back(&search);
     }
     std::ranges::sort(found, {}, &Search::finding);
@@ -62,7 +62,7 @@ public:
       return llvm::createStringError("cannot check the fixes: " + *trials.failure);
     for (Search *search : kept)
       report.findings[search->finding].fix =
-          outcome::Fix{search->current().title, sources.editsOf(*savedPatchOf(search))};
+          outcome::Fix{search->current().title, sources.editsOf(*asSaved(patchOf(search)))};
     return filesOf(kept);
   }
 
@@ -191,7 +191,7 @@ private:
       return;
     std::vector<Search *> all = kept;
     llvm::append_range(all, more);
-    if (const std::optional<Patch> patch = patchOf(all); savedPatchOf(all)) {
+    if (const std::optional<Patch> patch = patchOf(all); asSaved(patch)) {
       const Verdict &before = trials.unchanged(std::nullopt);
       if (const Verdict after = trials.analyse(*patch, std::nullopt);
           !understandsLess(after, before) && objectionsTo(after, before, targetsOf(all)).empty()) {
@@ -220,8 +220,7 @@ private:
     return ifEncodable(std::move(patch));
   }
 
-  std::optional<Patch> savedPatchOf(Searches searches) {
-    const std::optional<Patch> patch = patchOf(searches);
+  std::optional<Patch> asSaved(const std::optional<Patch> &patch) {
     return ifEncodable(patch ? sources.asSaved(*patch) : std::nullopt);
   }
 
@@ -235,7 +234,7 @@ private:
 
   std::vector<FixedFile> filesOf(Searches searches) {
     std::vector<FixedFile> files;
-    const Patch patch = *savedPatchOf(searches);
+    const Patch patch = *asSaved(patchOf(searches));
     for (const auto &[path, replacements] : patch) {
       const SourceFile &source = *sources.open(path);
       FixedFile file{source.name,

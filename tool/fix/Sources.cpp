@@ -12,11 +12,7 @@ namespace {
 std::optional<std::string> bytesOf(const std::string &path, const frontend::Overlays &overlays) {
   if (const std::string *text = overlays.textOf(path))
     return *text;
-  llvm::sys::fs::file_status status;
-  if (llvm::sys::fs::status(path, status))
-    return std::nullopt;
-  const auto buffer =
-      llvm::expectedToOptional(support::readSourceBytes(path, status.type(), status.getSize()));
+  const auto buffer = llvm::expectedToOptional(support::readSourceBytes(path));
   return buffer ? std::optional((*buffer)->getBuffer().str()) : std::nullopt;
 }
 

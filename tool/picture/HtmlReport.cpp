@@ -1,22 +1,22 @@
 #include "tool/picture/HtmlReport.h"
 
+#include "checks/frontend/text/SourceTexts.h"
 #include "checks/rules/RuleTable.h"
 #include "checks/support/bytes/Serialize.h"
 #include "checks/support/text/Printable.h"
 #include "tool/picture/PageAssets.h"
 #include "tool/picture/PictureJson.h"
 #include "tool/report/Assumptions.h"
+#include "tool/report/ContractText.h"
 #include "tool/report/MarkedLine.h"
 #include "tool/report/Summary.h"
 #include "tool/report/TextReport.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SHA256.h"
 
-#include "tool/report/ContractText.h"
 #include <map>
 
 namespace indexlint::page {
@@ -39,7 +39,8 @@ std::string hashOf(llvm::StringRef text) {
 
 class PageWriter {
 public:
-  PageWriter(const outcome::Report &report, llvm::raw_ostream &out) : report(report), out(out) {}
+  PageWriter(const outcome::Report &report, llvm::raw_ostream &out)
+      : report(report), out(out), sources(report.texts) {}
 
   void write() {
     // The policy lets the browser run the page's own style and script, and load nothing.
@@ -121,20 +122,15 @@ private:
   }
 
   void writeSource(const Place &place, uint32_t linesBefore) {
-    const auto [source, isNew] = sources.try_emplace(place.file);
-    if (isNew) {
-      source->second.text = frontend::Overlays(report.texts).readOrNothing(place.file);
-      llvm::StringRef(source->second.text).split(source->second.lines, '\n');
-    }
-    const llvm::ArrayRef<llvm::StringRef> lines = source->second.lines;
-    if (place.line == 0 || place.line > lines.size() || lines[place.line - 1].empty())
+    const frontend::SourceLines &lines = sources[place.file];
+    if (lines.line(place.line).value_or("").empty())
       return;
     out << "<pre>";
     for (uint32_t number = place.line - std::min(linesBefore, place.line - 1); number <= place.line;
          ++number) {
       const bool isMarked = number == place.line;
       const report::MarkedLine marked = report::markLine(
-          lines[number - 1], isMarked ? place.column : 1, isMarked ? place.length : UINT32_MAX);
+          *lines.line(number), isMarked ? place.column : 1, isMarked ? place.length : UINT32_MAX);
       out << llvm::formatv("<span class=\"number\">{0,5}  </span>{1}\n", number,
                            escaped(marked.code));
       if (isMarked)
@@ -200,14 +196,9 @@ private:
     out << "</article>\n";
   }
 
-  struct Source {
-    std::string text;
-    llvm::SmallVector<llvm::StringRef, 0> lines;
-  };
-
   const outcome::Report &report;
   llvm::raw_ostream &out;
-  llvm::StringMap<Source> sources;
+  frontend::SourceTexts sources;
 };
 
 } // namespace

@@ -78,11 +78,15 @@ readSourceBytes(llvm::StringRef path, llvm::sys::fs::file_type type, uint64_t si
       path, /*IsText=*/false, /*RequiresNullTerminator=*/true, /*IsVolatile=*/true));
 }
 
-llvm::Expected<std::string> readSource(llvm::StringRef path) {
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readSourceBytes(llvm::StringRef path) {
   llvm::sys::fs::file_status status;
   if (const std::error_code error = llvm::sys::fs::status(path, status))
     return llvm::createStringError(error.message());
-  auto bytes = readSourceBytes(path, status.type(), status.getSize());
+  return readSourceBytes(path, status.type(), status.getSize());
+}
+
+llvm::Expected<std::string> readSource(llvm::StringRef path) {
+  auto bytes = readSourceBytes(path);
   if (!bytes)
     return bytes.takeError();
   return decodeSource((*bytes)->getBuffer());

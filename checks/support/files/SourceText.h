@@ -33,9 +33,10 @@ llvm::Expected<std::string> decodeSource(llvm::StringRef bytes);
 /// Whether `decodeSource` would return the bytes as they are.
 bool isPlainText(llvm::StringRef bytes);
 
-/// The bytes of a file whose type and size are known, unless those rule it out as source code.
+/// The bytes of a file, unless its type or size rules it out as source code.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readSourceBytes(llvm::StringRef path, llvm::sys::fs::file_type type, uint64_t size);
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readSourceBytes(llvm::StringRef path);
 
 /// A file's decoded text, in which the lines and byte columns of places count.
 llvm::Expected<std::string> readSource(llvm::StringRef path);

@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Sequence
 
 LONGEST = 1 << 22
+LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 class Text:
@@ -74,8 +75,8 @@ class Text:
 
     def lines(self) -> list[Text]:
         """Each with its line feed."""
-        return [self[m.start() : m.end()] for m in re.finditer(r"[^\n]*\n|[^\n]+", self.chars)]
+        return [self[m.start() : m.end()] for m in LINE.finditer(self.chars)]
 
     def dedented(self) -> Text:
-        lengths = map(len, re.findall(r"[^\n]*\n|[^\n]+", textwrap.dedent(self.chars)))
+        lengths = map(len, LINE.findall(textwrap.dedent(self.chars)))
         return Text.joined(line[-length:] for line, length in zip(self.lines(), lengths))
