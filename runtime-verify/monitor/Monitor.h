@@ -51,6 +51,13 @@ struct Tally {
 };
 inline constexpr uint32_t kTallies = 7;
 
+/// An access that is in the shadow already.
+struct Traced {
+  uint64_t shadowWord;
+  uint64_t standIn;
+};
+inline constexpr uint32_t kTraced = 8;
+
 struct Thread {
   Run *run;
   Block *block;
@@ -75,6 +82,8 @@ struct Thread {
   /// Its accesses are diverted, its waits return and its loops end.
   bool isHalted;
   Tally tallies[kTallies];
+  /// The latest of each site. Sites share entries.
+  Traced traced[kTraced];
 
   Actor at(uint32_t site) const { return {blockNumber, rank, site}; }
 };

@@ -165,6 +165,11 @@ void traceAccess(Thread &thread, uint32_t site, uint64_t standIn) {
   }
 
   const ShadowWord word = ShadowWord::of(thread, site);
+  // Whatever collides with a repetition collides with the first too.
+  Traced &latest = thread.traced[site % kTraced];
+  if (latest.shadowWord == word.bits && latest.standIn == standIn)
+    return;
+  latest = {word.bits, standIn};
   RaceCheck comparison(thread, site, standIn);
   const auto offset = static_cast<uint64_t>(offsetAt(standIn));
   const uint64_t lastGranule = (offset + access.bytes - 1) >> region.granuleShift;

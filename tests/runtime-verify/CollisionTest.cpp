@@ -20,6 +20,18 @@ KERNEL(int *cells) {
   EXPECT_NE(threads[0].threadIdx[1], threads[1].threadIdx[1]);
 }
 
+TEST_P(Collisions, AWriteThatIsRepeatedCountsOnceBetweenBarriers) {
+  Case given(Overlap, R"(
+KERNEL(volatile int *cell, int rounds) {
+  for (int round = 0; round < rounds; ++round) {
+    for (int step = 0; step < 100; ++step) *cell = threadIdx.x + step; // here
+    __syncthreads();
+  }
+})",
+             {1, 1, 1}, {64, 1, 1});
+  EXPECT_THAT(verify(given.buffer("cell", 4).integer(3)), isConfirmed("189 overlapping writes"));
+}
+
 TEST_P(Collisions, BarriersDoNotOrderBlocks) {
   Case given(Overlap, R"(
 KERNEL(int *cell) {
