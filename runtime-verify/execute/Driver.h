@@ -26,7 +26,12 @@ struct Driver {
     NonPortableClusterSize = 14
   };
   enum Result : uint16_t { InvalidValue = 1, OutOfResources = 701, InvalidClusterSize = 912 };
-  enum JitOption : uint8_t { MaxRegisters = 0, ErrorLog = 5, ErrorLogBytes = 6 };
+  enum JitOption : uint8_t {
+    MaxRegisters = 0,
+    ErrorLog = 5,
+    ErrorLogBytes = 6,
+    OptimisationLevel = 7
+  };
   enum JitInput : uint8_t { PtxInput = 1 };
 
   /// Does not initialise the driver, so the process may still fork.

@@ -19,11 +19,15 @@ llvm::Expected<LoadedKernel> GpuContext::load(llvm::Expected<Ptx> ptx) {
   std::array<char, 512> log{};
   // The largest block has so many for each thread. A part with no kernel must be told.
   constexpr uintptr_t kRegisters = 64;
-  std::array<int, 3> options{Driver::ErrorLog, Driver::ErrorLogBytes, Driver::MaxRegisters};
-  std::array<void *, 3> values{log.data(), reinterpret_cast<void *>(log.size() - 1),
-                               reinterpret_cast<void *>(kRegisters)};
+  // The monitor runs no faster at a higher one, and takes longer to compile.
+  constexpr uintptr_t kLevel = 1;
+  std::array<int, 4> options{Driver::ErrorLog, Driver::ErrorLogBytes, Driver::MaxRegisters,
+                             Driver::OptimisationLevel};
+  std::array<void *, 4> values{log.data(), reinterpret_cast<void *>(log.size() - 1),
+                               reinterpret_cast<void *>(kRegisters),
+                               reinterpret_cast<void *>(kLevel)};
   Driver::Handle link = nullptr;
-  if (const int result = driver.linkCreate(options.size() - (ptx->parts.size() == 1 ? 1 : 0),
+  if (const int result = driver.linkCreate(options.size() - (ptx->parts.size() == 1 ? 2 : 0),
                                            options.data(), values.data(), &link))
     return driver.check(result, "start its compiler");
   const llvm::scope_exit destroyLink([&] { driver.linkDestroy(link); });

@@ -15,6 +15,8 @@
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
+#include <future>
+
 namespace indexlint::runtime {
 namespace {
 
@@ -36,20 +38,7 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(const llvm::T
       std::nullopt, std::nullopt, llvm::CodeGenOptLevel::Less));
 }
 
-void removeCallsOf(llvm::Function &function) {
-  for (llvm::User *call : llvm::make_early_inc_range(function.users()))
-    llvm::cast<llvm::CallInst>(call)->eraseFromParent();
-}
-
-/// Leaves only what the run uses: compiling the monitor takes longer than most runs.
-void removeUnused(llvm::Module &module, MonitorNeeds needs) {
-  if (!needs.shadow)
-    removeCallsOf(*module.getFunction("traceAccess"));
-  if (!needs.order)
-    for (const char *name : {"signalFlag", "meetViews"})
-      removeCallsOf(*module.getFunction(name));
-  if (!needs.synchronisation)
-    removeCallsOf(*module.getFunction("leaveBlock"));
+void removeUnused(llvm::Module &module) {
   for (bool hasChanged = true; std::exchange(hasChanged, false);)
     for (llvm::Function &function : llvm::make_early_inc_range(module))
       if (function.use_empty() && (function.hasLocalLinkage() || function.isDeclaration())) {
@@ -88,29 +77,67 @@ llvm::Expected<Ptx> ptxOf(llvm::Module &module, llvm::TargetMachine &machine,
   return Ptx{{text.str().str()}, std::move(kernelName)};
 }
 
-/// As much of the monitor as another module calls. Nothing else in it depends on that module.
-llvm::Expected<std::unique_ptr<llvm::Module>> monitorFor(const llvm::Module &caller,
-                                                         MonitorNeeds needs) {
-  auto monitor = std::make_unique<llvm::Module>("monitor", caller.getContext());
-  monitor->setTargetTriple(caller.getTargetTriple());
-  monitor->setDataLayout(caller.getDataLayout());
-  if (llvm::Error error = link(*monitor, Library::GpuMonitor))
-    return error;
-  llvm::SmallVector<llvm::StringRef> entries{kMonitorEntry};
-  for (const llvm::Function &function : caller)
-    if (function.isDeclaration())
-      entries.push_back(function.getName());
-  exposeOnly(*monitor, entries);
-  removeUnused(*monitor, needs);
-  narrowScopes(*monitor);
-  return monitor;
+/// What the monitor's parts call of one another, and whether a run needs it.
+std::array<std::pair<llvm::StringRef, bool>, 4> hooksFor(MonitorNeeds needs) {
+  return {{{"traceAccess", needs.shadow},
+           {"signalFlag", needs.order},
+           {"meetViews", needs.order},
+           {"leaveBlock", needs.synchronisation}}};
 }
 
-llvm::Function &addCallerOf(llvm::Module &module, const llvm::Function &other) {
-  auto *caller = llvm::Function::Create(other.getFunctionType(), llvm::Function::ExternalLinkage,
-                                        "caller", module);
-  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", caller));
-  builder.CreateCall(module.getOrInsertFunction(other.getName(), other.getFunctionType()),
+struct Part {
+  std::vector<std::string> entries;
+  /// Whether they do nothing.
+  bool isEmpty = false;
+};
+
+std::vector<Part> partsFor(const llvm::Module &module, MonitorNeeds needs) {
+  const Part core{{kMonitorEntry, "monitorAccess", "monitorLoop", "monitorHalt"}};
+  std::vector<Part> parts{{.entries = {}, .isEmpty = true}, core};
+  for (const llvm::Function &function : module)
+    if (const llvm::StringRef name = function.getName();
+        name.starts_with("monitor") && function.isDeclaration() && !function.use_empty() &&
+        !llvm::is_contained(core.entries, name))
+      parts.push_back({{name.str()}});
+  for (const auto &[hook, isNeeded] : hooksFor(needs))
+    (isNeeded ? parts.emplace_back() : parts.front()).entries.push_back(hook.str());
+  return parts;
+}
+
+/// Its text depends on no kernel, so the driver compiles it once for all. That takes a machine of
+/// its own, since a machine numbers the calls that it emits.
+llvm::Expected<Ptx> ptxOf(const Part &part, const llvm::Triple &triple, unsigned capability) {
+  auto machine = createMachine(triple, capability);
+  if (!machine)
+    return machine.takeError();
+  llvm::LLVMContext context;
+  llvm::Module monitor("monitor", context);
+  monitor.setTargetTriple(triple);
+  monitor.setDataLayout((*machine)->createDataLayout());
+  if (llvm::Error error = link(monitor, Library::GpuMonitor))
+    return error;
+  for (const auto &[hook, isNeeded] : hooksFor({})) {
+    llvm::Function &function = *monitor.getFunction(hook);
+    const bool isOwn = llvm::is_contained(part.entries, hook);
+    if (!isOwn || part.isEmpty)
+      function.deleteBody();
+    if (isOwn && part.isEmpty)
+      llvm::IRBuilder<>(llvm::BasicBlock::Create(context, "", &function)).CreateRetVoid();
+  }
+  exposeOnly(monitor, llvm::to_vector_of<llvm::StringRef>(part.entries));
+  removeUnused(monitor);
+  narrowScopes(monitor);
+  return ptxOf(monitor, **machine, "");
+}
+
+llvm::Function &addCallerOfMonitor(llvm::Module &module) {
+  llvm::IRBuilder<> builder(module.getContext());
+  llvm::Type *word = builder.getInt32Ty();
+  auto *type =
+      llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), word, word, word}, false);
+  auto *caller = llvm::Function::Create(type, llvm::Function::ExternalLinkage, "caller", module);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", caller));
+  builder.CreateCall(module.getOrInsertFunction(kMonitorEntry, type),
                      llvm::to_vector_of<llvm::Value *>(llvm::make_pointer_range(caller->args())));
   builder.CreateRetVoid();
   return *caller;
@@ -129,17 +156,19 @@ llvm::Expected<Ptx> ptxWithMonitor(const Source &source, MonitorNeeds needs, uns
     return error;
   exposeOnly(module, {kBodyName});
   narrowScopes(module);
-  llvm::Expected<std::unique_ptr<llvm::Module>> monitor = monitorFor(module, needs);
-  if (!monitor)
-    return monitor.takeError();
-  llvm::Function &kernel = addCallerOf(module, *(*monitor)->getFunction(kMonitorEntry));
-  llvm::Expected<Ptx> own =
-      ptxOf(module, **machine, makeKernel(kernel, source.name + "_monitored"));
-  llvm::Expected<Ptx> common = own ? ptxOf(**monitor, **machine, "") : own.takeError();
-  if (!common)
-    return common.takeError();
-  llvm::append_range(own->parts, common->parts);
-  return own;
+  std::vector<std::future<llvm::Expected<Ptx>>> parts;
+  for (Part &part : partsFor(module, needs))
+    parts.push_back(
+        std::async(std::launch::async, [part = std::move(part), triple = module.getTargetTriple(),
+                                        capability] { return ptxOf(part, triple, capability); }));
+  llvm::Expected<Ptx> whole =
+      ptxOf(module, **machine, makeKernel(addCallerOfMonitor(module), source.name + "_monitored"));
+  for (std::future<llvm::Expected<Ptx>> &part : parts)
+    if (llvm::Expected<Ptx> ptx = part.get(); ptx && whole)
+      llvm::append_range(whole->parts, ptx->parts);
+    else
+      whole = llvm::joinErrors(whole.takeError(), ptx.takeError());
+  return whole;
 }
 
 llvm::Expected<Ptx> ptxWithScreen(const Source &source, unsigned capability) {

@@ -134,7 +134,7 @@ uint64_t *gateAt(Thread &thread, uint32_t site, uint64_t standIn);
 /// Whether its view has the access that the other thread made at that time.
 bool hasSeen(const Thread &thread, uint32_t ordinal, uint32_t rank, uint32_t clock);
 void pollFlag(Thread &thread, uint64_t flag, Strength strength, bool takesLock);
-// These have plain names so that a module that never needs them can drop them.
+// These have plain names so that each can be compiled apart, or left empty.
 extern "C" void traceAccess(Thread &thread, uint32_t site, uint64_t standIn);
 extern "C" void signalFlag(Thread &thread, uint64_t flag, Strength strength);
 /// Before a barrier a thread adds its view to the others', and once they have met it takes theirs.

@@ -1,4 +1,5 @@
 indexlint_test(runtime-verify
   SOURCES BoundsTest.cpp CollisionTest.cpp Harness.cpp LanguageTest.cpp LaunchTest.cpp
-          MemoryModelTest.cpp OrderTest.cpp ReproTest.cpp SafetyTest.cpp ScreenTest.cpp
+          MemoryModelTest.cpp OrderTest.cpp PtxTest.cpp ReproTest.cpp SafetyTest.cpp
+          ScreenTest.cpp
   USES runtime-verify)
