@@ -1,10 +1,62 @@
 #include "runtime-verify/execute/GpuContext.h"
 
-#include "llvm/ADT/ScopeExit.h"
-
 #include <climits>
+#include <thread>
 
 namespace indexlint::runtime {
+namespace {
+
+/// A run of the driver's compiler. After a failure it does nothing more.
+class Link {
+public:
+  Link(const Driver &driver, bool isInParts) : driver(driver) {
+    result = driver.linkCreate(options.size() - (isInParts ? 0 : 2), options.data(), values.data(),
+                               &state);
+  }
+  Link(const Link &) = delete;
+  ~Link() {
+    if (state != nullptr)
+      driver.linkDestroy(state);
+  }
+
+  void add(const std::string &ptx) {
+    if (result == 0)
+      result = driver.linkAddData(state, Driver::PtxInput, ptx.c_str(), ptx.size() + 1, "kernel", 0,
+                                  nullptr, nullptr);
+  }
+
+  llvm::Expected<std::shared_ptr<void>> load() {
+    void *image = nullptr;
+    size_t bytes = 0;
+    Driver::Handle module = nullptr;
+    if (result == 0)
+      result = driver.linkComplete(state, &image, &bytes);
+    if (result == 0)
+      result = driver.moduleLoadData(&module, image);
+    if (result != 0)
+      return driver.check(result,
+                          "compile PTX (" + llvm::StringRef(log.data()).split('\n').first + ")");
+    return std::shared_ptr<void>(module, driver.moduleUnload);
+  }
+
+private:
+  /// The largest block has so many for each thread. A part with no kernel must be told.
+  static constexpr uintptr_t kRegisters = 64;
+  /// The monitor runs no faster at a higher one, and takes longer to compile.
+  static constexpr uintptr_t kLevel = 1;
+
+  const Driver &driver;
+  std::array<char, 512> log{};
+  std::array<int, 4> options{Driver::ErrorLog, Driver::ErrorLogBytes, Driver::MaxRegisters,
+                             Driver::OptimisationLevel};
+  std::array<void *, 4> values{log.data(), reinterpret_cast<void *>(log.size() - 1),
+                               reinterpret_cast<void *>(kRegisters),
+                               reinterpret_cast<void *>(kLevel)};
+  Driver::Handle state = nullptr;
+  int result = 0;
+};
+
+} // namespace
 
 llvm::Error GpuContext::enter() {
   std::call_once(creation, [&] { creationResult = driver.primaryCtxRetain(&context, device); });
@@ -16,36 +68,24 @@ llvm::Error GpuContext::enter() {
 llvm::Expected<LoadedKernel> GpuContext::load(llvm::Expected<Ptx> ptx) {
   if (llvm::Error error = ptx ? enter() : ptx.takeError())
     return error;
-  std::array<char, 512> log{};
-  // The largest block has so many for each thread. A part with no kernel must be told.
-  constexpr uintptr_t kRegisters = 64;
-  // The monitor runs no faster at a higher one, and takes longer to compile.
-  constexpr uintptr_t kLevel = 1;
-  std::array<int, 4> options{Driver::ErrorLog, Driver::ErrorLogBytes, Driver::MaxRegisters,
-                             Driver::OptimisationLevel};
-  std::array<void *, 4> values{log.data(), reinterpret_cast<void *>(log.size() - 1),
-                               reinterpret_cast<void *>(kRegisters),
-                               reinterpret_cast<void *>(kLevel)};
-  Driver::Handle link = nullptr;
-  if (const int result = driver.linkCreate(options.size() - (ptx->parts.size() == 1 ? 2 : 0),
-                                           options.data(), values.data(), &link))
-    return driver.check(result, "start its compiler");
-  const llvm::scope_exit destroyLink([&] { driver.linkDestroy(link); });
-  void *image = nullptr;
-  size_t bytes = 0;
-  Driver::Handle module = nullptr;
-  int result = 0;
-  const auto fails = [&](int latest) { return (result = latest) != 0; };
-  const auto isRefused = [&](const std::string &part) {
-    return fails(driver.linkAddData(link, Driver::PtxInput, part.c_str(), part.size() + 1, "kernel",
-                                    0, nullptr, nullptr));
-  };
-  if (llvm::any_of(ptx->parts, isRefused) || fails(driver.linkComplete(link, &image, &bytes)) ||
-      fails(driver.moduleLoadData(&module, image)))
-    return driver.check(result,
-                        "compile PTX (" + llvm::StringRef(log.data()).split('\n').first + ")");
-  LoadedKernel kernel{{module, driver.moduleUnload}};
-  if (fails(driver.moduleGetFunction(&kernel.function, module, ptx->kernelName.c_str())))
+  const bool isInParts = ptx->parts.size() > 1;
+  // A link compiles its parts in turn, but finds them in the driver's cache once others have.
+  if (isInParts && llvm::StringRef(std::getenv("CUDA_CACHE_DISABLE")) != "1") {
+    std::vector<std::jthread> threads;
+    for (const std::string &part : ptx->parts)
+      threads.emplace_back([&] {
+        if (!llvm::errorToBool(enter()))
+          Link(driver, isInParts).add(part);
+      });
+  }
+  Link link(driver, isInParts);
+  for (const std::string &part : ptx->parts)
+    link.add(part);
+  LoadedKernel kernel;
+  if (llvm::Error error = link.load().moveInto(kernel.module))
+    return error;
+  if (const int result =
+          driver.moduleGetFunction(&kernel.function, kernel.module.get(), ptx->kernelName.c_str()))
     return driver.check(result, "find the kernel");
   return kernel;
 }

@@ -128,15 +128,20 @@ class Bench:
         program = self.scratch / "launches"
         subprocess.run(["nvcc", "-arch=native", DATA / "launches.cu", "-o", program], check=True)
         recording = self.scratch / "run"
-        ratios = []
-        for _ in range(3):
+        pairs = []
+        # Two plain runs differ by more than is asked of the recorder.
+        for _ in range(21):
             shutil.rmtree(recording, ignore_errors=True)
-            plain, recorded = (
-                float(subprocess.run(command, cwd=self.scratch, capture_output=True).stdout)
-                for command in ([program], [self.options.tool, "--record", "run", "--", program])
+            pairs.append(
+                [
+                    float(subprocess.run(command, cwd=self.scratch, capture_output=True).stdout)
+                    for command in (
+                        [program],
+                        [self.options.tool, "--record", "run", "--", program],
+                    )
+                ]
             )
-            ratios.append(recorded / plain)
-        return statistics.median(ratios) - 1
+        return statistics.median(recorded / plain for plain, recorded in pairs) - 1
 
 
 def slowdowns(native: list[Span], monitored: list[Span], recording: Path) -> list[float]:
