@@ -7,6 +7,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
 
 namespace indexlint::engine {
 namespace {
@@ -33,7 +35,12 @@ void fillInWorkers(llvm::StringRef step, const std::vector<Job<Input>> &jobs, Re
   showProgress();
   runInWorkers(
       jobs.size(), settings.limits,
-      [&](size_t index) -> llvm::Expected<std::string> { return compute(jobs[index]); },
+      [&](size_t index) -> llvm::Expected<std::string> {
+        // For `top` and profilers, which show 15 characters.
+        llvm::set_thread_name(step.take_front() + llvm::Twine(' ') +
+                              llvm::sys::path::stem(jobs[index].unit->file).take_front(13));
+        return compute(jobs[index]);
+      },
       [&](size_t index, llvm::Expected<std::string> bytes) {
         Unit &unit = *jobs[index].unit;
         if (!bytes)
