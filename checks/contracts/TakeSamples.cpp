@@ -1,5 +1,6 @@
 #include "checks/contracts/TakeSamples.h"
 
+#include "checks/analyses/alone/Cut.h"
 #include "checks/analyses/bounds/Reaches.h"
 #include "checks/analyses/inspection/MakeReplay.h"
 #include "checks/contracts/Handles.h"
@@ -21,6 +22,31 @@ constexpr int64_t kEffort = 20'000;
 constexpr std::array<Int, 5> kSingleValues{0, 1501, 70'001, 70'000'128, 4'500'000'768};
 /// Two of these make more than 2^31.
 constexpr Int kHalfOfTooMuch = 50'021;
+
+/// Whether the launch's shape and arguments come out as they are meant to, with nothing cut off.
+bool keepsItsSizes(const Launch &launch, const prover::Witness &sizes) {
+  std::vector<Expr> given = analyses::scalarsGivenTo(launch);
+  llvm::append_values(given, launch.grid.volume(), launch.block.volume());
+  bool isKept = true;
+  walk(given, [&](Expr node) {
+    if (node.type().isInteger() && node.type().bits == kInt32.bits && !node.isConstant() &&
+        (node.is(ExprKind::Cast) || node.is(Operator::Multiply)))
+      isKept &= sizes
+                    .valueOf(node.is(ExprKind::Cast) ? node.operand(0)
+                                                     : node.operand(0) * node.operand(1))
+                    .value_or(0) <= node.type().range().hi;
+    return isKept && !node.is(ExprKind::Symbol) && !node.is(ExprKind::Select);
+  });
+  return isKept;
+}
+
+/// `n / d + 1` is one way to round up, and says nothing of an empty call.
+bool hasBlockToSpare(const Launch &launch) {
+  return llvm::any_of(launch.grid.axes, [](Expr blocks) {
+    return blocks.core().is(Operator::Add) &&
+           llvm::any_of(blocks.core().operands(), [](Expr side) { return side.isConstant(1); });
+  });
+}
 
 class Sampler {
 public:
@@ -268,7 +294,10 @@ private:
     std::map<uint32_t, Footprint> footprints;
     for (const auto [launch, bounds] : llvm::zip_equal(entry.launches, reaches)) {
       const std::optional<bool> isMade = sizes.meets(launch.facts);
-      if (!isMade || (*isMade && !addFootprints(launch, *bounds, sizes, footprints)))
+      if (isMade == false)
+        continue;
+      if (!isMade || !keepsItsSizes(launch, sizes) || (mustBeIdle && hasBlockToSpare(launch)) ||
+          !addFootprints(launch, *bounds, sizes, footprints))
         return;
     }
     if (mustBeIdle && llvm::any_of(llvm::make_second_range(footprints),

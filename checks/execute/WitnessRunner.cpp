@@ -90,6 +90,18 @@ struct Attempt {
     });
   }
 
+  /// The first thread that does says which element that is.
+  bool arrivesAt(std::optional<uint64_t> &element) const {
+    return watch(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
+      const Memory::Region *region = machine.memory.find(address.bits);
+      if (!isAtSite(range, address) || !address.isKnown() || region == nullptr ||
+          !region->holds(offsetOf(address.bits), bytes))
+        return false;
+      element = element.value_or(address.bits);
+      return element == address.bits;
+    });
+  }
+
   bool usesInvalidPointer() const {
     return watch(threads[0], [&](SourceRange range, Word address, uint64_t bytes) {
       const Memory::Region *region = machine.memory.find(address.bits);
@@ -224,8 +236,10 @@ bool WitnessRunner::findData(const Launch &launch, prover::Witness &witness,
     const Grid grid =
         restoreLaunch(machine, {launch.kernel, launch.kernelUnitIndex}, replay, regions);
     machine.beginLaunch(grid);
+    std::optional<uint64_t> element;
     const bool isShown = llvm::all_of(query.arrivals, [&](const auto &each) {
-      return Attempt{machine, watcher, each.thread, each.site, 0}.arrives(each.offset);
+      const Attempt attempt{machine, watcher, each.thread, each.site, 0};
+      return query.mustMeet ? attempt.arrivesAt(element) : attempt.arrives(each.offset);
     });
     stepsLeft -= kStepsOfTry - machine.fuel;
     if (isShown && !machine.hasGuessedBranch) {

@@ -65,6 +65,35 @@ bool isCountInMemory(const Launch &launch, Expr load) {
   });
 }
 
+/// The tests by which the host picks the buffers that it passes.
+ExprSet choicesOfBuffers(const Launch &launch) {
+  ExprSet tests;
+  for (const Argument &argument : launch.arguments)
+    for (const Scalar &member : llvm::make_second_range(argument.contents))
+      if (member.type.isPointer())
+        walkInPart(member.value, [&](Expr node, std::vector<Expr> &later) {
+          if (node.is(ExprKind::Select)) {
+            tests.insert(node.operand(0));
+            llvm::append_range(later, node.operands().drop_front());
+          }
+          return node.is(ExprKind::Named);
+        });
+  const ExprSet own = symbolsOf(scalarsGivenTo(launch));
+  tests.remove_if([&](Expr test) {
+    return test.has(Traits::of(Opacity::Status)) || llvm::set_is_subset(symbolsOf(test), own);
+  });
+  return tests;
+}
+
+/// The size of a buffer that was picked says little if it is made from what the kernel never gets.
+void forgetForeignSizes(Launch &launch) {
+  const ExprSet own = symbolsOf(scalarsGivenTo(launch));
+  for (Buffer &buffer : llvm::make_second_range(launch.buffers))
+    if (buffer.space == MemorySpace::Global && buffer.bytes &&
+        !llvm::set_is_subset(symbolsOf(*buffer.bytes), own))
+      buffer.bytes.reset();
+}
+
 } // namespace
 
 Expr Cutter::sizeFor(Expr original, llvm::StringRef name) {
@@ -120,6 +149,8 @@ std::optional<Expr> Cutter::ofKernel(Expr unknown) {
 std::optional<Expr> Cutter::rewrite(Expr node) {
   if (node.influences().isEmpty())
     return node;
+  if (choices.contains(node))
+    return sizeFor(node, "");
   if (node.is(ExprKind::Named) ||
       (node.is(ExprKind::Binary) && !holder.empty() && !holder.starts_with(kPartOf))) {
     const llvm::SaveAndRestore within(
@@ -146,6 +177,7 @@ std::optional<Expr> Cutter::rewrite(Expr node) {
 Launch Cutter::cut(const Launch &launch) {
   current = &launch;
   counts.clear();
+  choices = choicesOfBuffers(launch);
   Launch alone = launch;
   alone.kind = LaunchKind::Cut;
   // What no variable holds goes by the kernel's name for it, in two revisions alike.
@@ -161,6 +193,8 @@ Launch Cutter::cut(const Launch &launch) {
         place.second, Scalar{count.type, count.value.pool().cast(count.type, count.value)});
     buffer.background = Background::Unknown;
   }
+  if (!choices.empty())
+    forgetForeignSizes(alone);
   const ExprSet own = symbolsOf(givenTo(alone));
   alone.facts.clear();
   ExprSet unbounded;
@@ -177,11 +211,18 @@ Launch Cutter::cut(const Launch &launch) {
   return alone;
 }
 
-bool isKnownToKernel(const Launch &launch, Expr extent) {
-  std::vector<Expr> given{launch.block.volume()};
+std::vector<Expr> scalarsGivenTo(const Launch &launch) {
+  std::vector<Expr> given;
   for (const Argument &argument : launch.arguments)
     for (const Scalar &member : llvm::make_second_range(argument.contents))
-      given.push_back(member.value);
+      if (!member.type.isPointer())
+        given.push_back(member.value);
+  return given;
+}
+
+bool isKnownToKernel(const Launch &launch, Expr extent) {
+  std::vector<Expr> given = scalarsGivenTo(launch);
+  given.push_back(launch.block.volume());
   return llvm::set_is_subset(symbolsOf(extent, Traits::sizes()), symbolsOf(given));
 }
 

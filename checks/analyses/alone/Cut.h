@@ -28,6 +28,8 @@ private:
   Expr sizeFor(Expr original, llvm::StringRef name);
 
   const Launch *current = nullptr;
+  /// The tests that pick its buffers, each of which becomes a flag.
+  ExprSet choices;
   llvm::DenseMap<Expr, Expr> originals;
   /// The counts in device memory that the current launch loads, by buffer and offset.
   std::map<std::pair<BufferId, uint64_t>, Scalar> counts;
@@ -35,6 +37,9 @@ private:
   llvm::StringRef holder;
   Rewriter rewriter{[this](Expr node) { return rewrite(node); }};
 };
+
+/// The numbers and flags among the arguments.
+std::vector<Expr> scalarsGivenTo(const Launch &launch);
 
 /// Whether the kernel is given each size that the extent is made from. One that only the host knows
 /// may have been worked out from the others.

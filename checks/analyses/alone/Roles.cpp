@@ -43,7 +43,8 @@ Role roleOf(const Dim3 &extents) {
     if (const Role role = roleOf(named->name());
         role != Role::Unknown && (named->index() == 0 || named->core().is(SymbolKind::Parameter)))
       return role;
-  return Role::Unknown;
+  const Expr given = extents[0].core();
+  return given.is(ExprKind::Symbol) ? roleOf(given.name()) : Role::Unknown;
 }
 
 bool namesCount(llvm::StringRef name) {

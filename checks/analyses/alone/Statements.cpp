@@ -141,12 +141,39 @@ bool Statements::follows(Expr index, Expr position) {
     if (isFound || (node.traits() & own) != own)
       return false;
     isFound = areSame(node, position);
-    if (node.is(Operator::Divide) || node.is(Operator::ShiftLeft) || node.is(Operator::ShiftRight))
+    if (node.is(Operator::Divide) || node.is(Operator::ShiftLeft) ||
+        node.is(Operator::ShiftRight) ||
+        (node.is(Operator::Subtract) && !node.operand(1).isConstant() &&
+         !node.operand(1).has(Traits::perThread())))
       later.push_back(node.operand(0));
+    // One grid over two arrays.
+    if (node.is(ExprKind::Select) && node.operand(1).has(own) && node.operand(2).has(own))
+      later.push_back(node.operand(2));
     return node.is(ExprKind::Named) || node.is(ExprKind::Cast) || node.is(Operator::Add) ||
            node.is(Operator::Multiply);
   });
   return isFound;
+}
+
+bool Statements::isRowLength(Expr length, Expr position, Expr index) {
+  const ExprSet inner = symbolsOf(position, Traits::perThread());
+  const auto first = llvm::find_if(inner, [&](Expr each) {
+    const std::optional<Expr> step = strideOf(position, each);
+    return step && areSame(*step, constantBeside(each, 1));
+  });
+  const std::optional<Expr> unit =
+      first != inner.end() && follows(index, position) ? strideOf(index, *first) : std::nullopt;
+  if (!unit || polynomial(*unit * length).isZero())
+    return false;
+  return llvm::any_of(symbolsOf(index, Traits::perThread()), [&](Expr outer) {
+    const std::optional<Expr> stride =
+        inner.contains(outer) ? std::nullopt : strideOf(index, outer);
+    if (!stride)
+      return false;
+    const auto [rows, rest] = polynomial(*stride).dividedBy(polynomial(*unit * length));
+    return rest.isZero() && rows.isConstant() &&
+           (length.isConstant() ? rows.constantTerm() == 1 : rows.constantTerm() > 0);
+  });
 }
 
 bool Statements::isLeftOut(Expr coordinate) const {

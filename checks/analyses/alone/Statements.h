@@ -48,6 +48,8 @@ public:
   std::optional<Expr> strideOf(Expr value, Expr unknown);
   /// Whether the index is made from the position, and grows with it.
   bool follows(Expr index, Expr position);
+  /// Whether the index comes to its next row once the position has come to the length.
+  bool isRowLength(Expr length, Expr position, Expr index);
   /// Whether the launch gives the coordinate only the value 0, and not as a count that came out so.
   bool isLeftOut(Expr coordinate) const;
 

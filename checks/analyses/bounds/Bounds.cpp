@@ -167,7 +167,8 @@ private:
         question.claim.influences() | inspection.pool.allOf(access.path).influences();
     const bool restsOnData =
         unknowns.hasAny(Traits::of(Opacity::Loaded) | Traits::of(Opacity::Polled));
-    if (!answer.witness && restsOnData && !isNoteAtMost && !launch.is(LaunchKind::Assumed))
+    if (!answer.witness && restsOnData && !isNoteAtMost && !launch.is(LaunchKind::Assumed) &&
+        !isUnrelated(launch, access, bytes))
       if (std::optional<Overrun> overrun = findDataOverrun(
               inspection, inputs, {&access, question, {}, {}, {}, isBeforeStart, {}, {}, subobject},
               bytes))

@@ -28,6 +28,8 @@ struct DataQuery {
   std::vector<Arrival> arrivals;
   /// The values to try first.
   std::vector<Int> hints;
+  /// Whether all must first arrive at one element of the buffer.
+  bool mustMeet = false;
 };
 
 /// Runs the threads on made-up data, and adds to the witness the first that does.

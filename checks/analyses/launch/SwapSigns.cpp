@@ -93,6 +93,14 @@ bool namesDisagree(Inspection &inspection) {
          roleOf(inspection.launch.block) == Role::Grid;
 }
 
+bool gridStandsAfterFixedBlock(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  const Expr threads = launch.grid.volume();
+  return roleOf(launch.block) == Role::Grid && roleOf(launch.grid) != Role::Grid &&
+         !launch.block.volume().isConstant() && threads.isConstant() &&
+         threads.value() % kWarpSize == 0 && threads.value() <= kMaxThreadsPerBlock;
+}
+
 /// `<<<blocks, n / blocks>>>` is a way to split work too, and its names say so.
 bool namesAgree(const Launch &launch) {
   const Role first = roleOf(launch.grid);
@@ -140,6 +148,8 @@ constexpr Row kSigns[] = {
     {blockIsDividedByGrid<1>, kDivided, Nothing, Impossible},
     {namesDisagree, "the first argument is named as a block, the second as a grid", Nothing,
      Nothing},
+    {gridStandsAfterFixedBlock, "the first argument has a block's size, the second a grid's name",
+     AnyFault, Impossible},
     {blockCountsTiles, "the second argument counts the pieces that the kernel gives to its blocks",
      Nothing, Impossible},
     {kernelExpectsBothSwapped, kDemanded, Nothing, CuredOverrun},

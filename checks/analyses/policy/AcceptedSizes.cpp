@@ -8,6 +8,19 @@
 
 namespace indexlint::analyses {
 
+namespace {
+
+/// Whether the launcher picks among sides, or caps one, with a number that is too large.
+bool offersTooMany(Expr side) {
+  side = side.core();
+  if (side.isConstant())
+    return side.value() > kMaxThreadsPerBlock && side.value() < kMaxGridExtent[1];
+  return (side.is(ExprKind::Select) || side.is(Operator::Min)) &&
+         llvm::any_of(side.operands().take_back(2), offersTooMany);
+}
+
+} // namespace
+
 std::vector<Expr> sizesAcceptedDespite(Inspection &inspection, const Limit &limit) {
   const Launch &launch = inspection.launch;
   ExprSet sizes = callersSizesIn(limit.isBroken);
@@ -24,7 +37,9 @@ std::vector<Expr> sizesAcceptedDespite(Inspection &inspection, const Limit &limi
   const bool isAccepted = sizes.size() == 1
                               ? isOfTensors(sizes)
                               : llvm::count_if(llvm::seq(kAxes), isPackedIntoBlock) > 1;
-  return isAccepted ? std::vector(sizes.begin(), sizes.end()) : std::vector<Expr>();
+  return isAccepted || llvm::any_of(launch.block.axes, offersTooMany)
+             ? std::vector(sizes.begin(), sizes.end())
+             : std::vector<Expr>();
 }
 
 bool expectsLargeGrid(Inspection &inspection, unsigned axis) {

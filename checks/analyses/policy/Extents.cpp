@@ -95,12 +95,26 @@ bool isCount(Inspection &inspection, Expr limit) {
 std::optional<StatedExtent> byCount(Inspection &inspection, const Access &access,
                                     const Guard &guard) {
   Statements &said = inspection.statements();
-  if (!guard.admitsLimit || !guard.position.has(Traits::coordinates()) ||
-      !said.polynomial(said.atOrigin(guard.position)).isZero() ||
-      !isCount(inspection, guard.limit) || !said.follows(access.offset, guard.position))
+  if (!guard.admitsLimit || !said.polynomial(said.atOrigin(guard.position)).isZero() ||
+      !(said.isRowLength(guard.limit, guard.position, access.offset) ||
+        (guard.position.has(Traits::coordinates()) && isCount(inspection, guard.limit) &&
+         said.follows(access.offset, guard.position))))
     return std::nullopt;
   return StatedExtent{guard.limit, guard.position, equal(guard.position, guard.limit), guard.place,
                       "that this guard counts to, from 0"};
+}
+
+/// Another access is held to the length of its row, and this one to nothing.
+void addByRows(Inspection &inspection, const Access &access, std::vector<StatedExtent> &extents) {
+  Statements &said = inspection.statements();
+  for (const Guard &guard : said.guards())
+    if (const Traits own = guard.position.traits() & Traits::coordinates();
+        guard.position.has(SymbolKind::ThreadIdx) && !guard.admitsLimit &&
+        !guard.limit.isConstant() && !traitsOf(access.path).hasAny(own) &&
+        said.polynomial(said.atOrigin(guard.position)).isZero() &&
+        said.isRowLength(guard.limit, guard.position, access.offset))
+      return extents.push_back({guard.limit, guard.position, guard.position >= guard.limit,
+                                guard.place, "that this guard holds a row to", true});
 }
 
 /// Whether some other test singles out the first or the last position.
@@ -156,6 +170,7 @@ std::vector<StatedExtent> extentsStatedFor(Inspection &inspection, const Access 
     for (const auto stated : {byTiles, byCount})
       if (const std::optional<StatedExtent> extent = stated(inspection, access, guard))
         extents.push_back(*extent);
+  addByRows(inspection, access, extents);
   return extents;
 }
 

@@ -14,9 +14,12 @@ struct StatedExtent {
   SourceRange place;
   /// Goes on from "the 1000".
   const char *statedAs;
+  /// Whether the next row begins there, which leaves no room for padding.
+  bool isOfRow = false;
 };
 
-/// By a grid or a loop that is made of tiles of the extent, or by a count that a guard admits.
+/// By a grid or a loop that is made of tiles of the extent, by a count that a guard admits, or by
+/// the length of a row.
 std::vector<StatedExtent> extentsStatedFor(Inspection &inspection, const Access &access);
 
 /// Whether the guard means to admit its limit: the last position is treated apart, or the access is

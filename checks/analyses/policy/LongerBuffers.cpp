@@ -93,9 +93,30 @@ bool fillsPadding(const Launch &launch, const Access &access, const StatedExtent
          });
 }
 
+/// Whether the index has rows of whole tiles.
+bool stridesByRoundedExtent(Inspection &inspection, const Access &access,
+                            const StatedExtent &stated) {
+  Statements &said = inspection.statements();
+  const ExprSet own = symbolsOf(stated.position);
+  bool isFound = false;
+  for (const Expr outer : symbolsOf(access.offset, Traits::of(SymbolKind::BlockIdx)))
+    if (const std::optional<Expr> stride = said.strideOf(access.offset, outer);
+        stride && !own.contains(outer))
+      walk(access.offset, [&](Expr node) {
+        if (!node.has(Traits::perThread()) && !node.isConstant() && node.type().isInteger())
+          for (const Rounding &tiles : roundingsOf(node, inspection.prover.normalForm()))
+            isFound |= tiles.roundsUp && said.areSame(tiles.extent, stated.extent) &&
+                       said.polynomial(*stride).dividedBy(said.polynomial(node)).remainder.isZero();
+        return !isFound && !node.is(ExprKind::Symbol);
+      });
+  return isFound;
+}
+
 } // namespace
 
 bool isSaidToBeLonger(Inspection &inspection, const Access &access, const StatedExtent &stated) {
+  if (stated.isOfRow)
+    return false;
   const Launch &launch = inspection.launch;
   const std::vector<Guard> guards = guardsOf(access);
   const auto admitsExtent = [&](const Guard &guard) {
@@ -126,6 +147,7 @@ bool isSaidToBeLonger(Inspection &inspection, const Access &access, const Stated
     return true;
   }
   return fillsPadding(launch, access, stated) || fitsCheckedStride(inspection, access, stated) ||
+         stridesByRoundedExtent(inspection, access, stated) ||
          isCheckedByHost(launch, launch.bufferOf(access), stated.extent);
 }
 

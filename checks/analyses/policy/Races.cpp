@@ -60,6 +60,18 @@ Expr staysEarly(const Access &access) {
 
 } // namespace
 
+std::vector<Expr> contractOnUnusedAxes(const Launch &launch, Traits used) {
+  std::vector<Expr> conditions;
+  for (const Expr coordinate :
+       llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes))
+    if (const Expr extent = launch.extentOf(coordinate);
+        coordinate.symbol().axis != 0 &&
+        !used.hasAny(coordinate.traits() & Traits::coordinates()) &&
+        extent.core().is(ExprKind::Symbol) && mayObeyContract(extent))
+      conditions.push_back(equal(extent, 1));
+  return conditions;
+}
+
 std::optional<Judged> findMeeting(Inspection &inspection, const Access &first, const Access &second,
                                   prover::Question question) {
   const Launch &launch = inspection.launch;
@@ -71,15 +83,15 @@ std::optional<Judged> findMeeting(Inspection &inspection, const Access &first, c
   Expr isSameIndex = inspection.pool.boolean(!first.offset.has(SymbolKind::Counter));
   for (const Expr coordinate :
        llvm::concat<const Expr>(launch.threadIdx.axes, launch.blockIdx.axes)) {
-    const Expr extent = launch.extentOf(coordinate);
     if (isShared && coordinate.is(SymbolKind::BlockIdx))
       continue;
     if (both.has(coordinate.traits() & Traits::coordinates()))
       isSameIndex = isSameIndex && equal(coordinate, prover.inOtherThread(coordinate));
-    // An extent that is simply passed in, on an axis that the index ignores, is 1 by contract.
-    else if (coordinate.symbol().axis != 0 && extent.core().is(SymbolKind::Parameter))
-      question.conditions.push_back(equal(extent, 1));
   }
+  llvm::append_range(
+      question.conditions,
+      contractOnUnusedAxes(launch, isShared ? both.traits() | Traits::of(SymbolKind::BlockIdx)
+                                            : both.traits()));
   for (const Expr block : launch.blockIdx.axes)
     if (hasParameters && isShared)
       question.conditions.push_back(equal(block, prover.inOtherThread(block)));

@@ -6,6 +6,9 @@
 
 namespace indexlint::analyses {
 
+/// An extent that is simply passed in, on a later axis that is not used, is 1.
+std::vector<Expr> contractOnUnusedAxes(const Launch &launch, Traits used);
+
 /// Two threads that meet as `question` asks, whatever contract the callers keep.
 std::optional<Judged> findMeeting(Inspection &inspection, const Access &first, const Access &second,
                                   prover::Question question);

@@ -1,5 +1,6 @@
 #include "checks/analyses/policy/Ragged.h"
 
+#include "checks/analyses/alone/Cut.h"
 #include "checks/analyses/policy/Blame.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -67,10 +68,8 @@ bool hasLaunchForTail(const Launch &launch, Expr size) {
     return llvm::any_of(symbolsOf(other), [&](Expr each) { return own.contains(each); });
   };
   return llvm::any_of(launch.siblings, [&](const Launch &sibling) {
-    std::vector<Expr> given{sibling.block.volume()};
-    for (const Argument &argument : sibling.arguments)
-      for (const Scalar &member : llvm::make_second_range(argument.contents))
-        given.push_back(member.value);
+    std::vector<Expr> given = scalarsGivenTo(sibling);
+    given.push_back(sibling.block.volume());
     return sibling.chevrons != launch.chevrons && sibling.launcher == launch.launcher &&
            (own.empty() ? llvm::any_of(llvm::make_first_range(launch.buffers),
                                        [&](BufferId id) { return sibling.buffers.contains(id); })

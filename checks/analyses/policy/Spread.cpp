@@ -5,6 +5,7 @@
 #include "checks/analyses/policy/Ragged.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
 
 namespace indexlint::analyses {
@@ -48,6 +49,84 @@ bool testsOtherSize(Inspection &inspection, const Guard &guard, Expr block) {
               : llvm::none_of(inspection.statements().guards(), holdsToOwn));
 }
 
+bool isProductOfSizes(Inspection &inspection, Expr value) {
+  const prover::Polynomial &product = inspection.statements().polynomial(value);
+  return !product.isConstant() && product.terms().size() == 1 &&
+         llvm::all_of(product.atoms(), [&](prover::AtomId id) {
+           const prover::Atom &factor = inspection.prover.normalForm().atom(id);
+           return factor.kind == prover::Atom::Kind::Symbol ||
+                  (factor.kind == prover::Atom::Kind::Quotient && factor.first.asAtom());
+         });
+}
+
+bool isArgument(Inspection &inspection, Expr value) {
+  return llvm::any_of(scalarsGivenTo(inspection.launch), [&](Expr given) {
+    return given.type().isInteger() && inspection.statements().areSame(given, value);
+  });
+}
+
+/// The extent that the grid gives each thread one position of, where the kernel knows it and yet
+/// holds no such position to it.
+std::optional<Expr> untestedExtentOf(Inspection &inspection, const Guard &guard, Expr block) {
+  Statements &said = inspection.statements();
+  const std::optional<Expr> share = said.strideOf(guard.position, block);
+  const llvm::ArrayRef<Rounding> roundings = inspection.roundings(block.symbol().axis);
+  if (!share || llvm::none_of(roundings, std::mem_fn(&Rounding::roundsUp)))
+    return std::nullopt;
+  const Expr extent = roundings[0].extent;
+  if (!isKnownToKernel(inspection.launch, extent) ||
+      !llvm::all_of(roundings, [&](const Rounding &each) {
+        return said.areSame(each.extent, extent) && said.areSame(each.perBlock, *share);
+      }))
+    return std::nullopt;
+  const bool isTested = llvm::any_of(said.guards(), [&](const Guard &other) {
+    const prover::Polynomial &margin = said.polynomial(other.limit - extent);
+    return symbolsOf(other.position).contains(block) &&
+           (extent.isConstant() ? margin.isZero() : margin.isConstant());
+  });
+  return isTested ? std::nullopt : std::optional(extent);
+}
+
+bool isUsedByKernel(const Launch &launch, Expr size) {
+  std::vector<Expr> uses;
+  for (const Access &access : llvm::concat<const Access>(launch.accesses, launch.surfaceWrites))
+    llvm::append_range(
+        uses, llvm::concat<const Expr>(access.path, access.stored, llvm::ArrayRef(access.offset)));
+  bool isUsed = false;
+  walk(uses, [&](Expr node) {
+    isUsed |= node == size;
+    return !isUsed && !node.is(ExprKind::GridDim);
+  });
+  return isUsed;
+}
+
+/// The limit and the grid's extent are products that differ in a factor, or the kernel is given
+/// that extent and makes no use of it.
+bool testsRivalSize(Inspection &inspection, const Guard &guard, Expr block) {
+  const std::optional<Expr> extent = untestedExtentOf(inspection, guard, block);
+  if (!extent || !isProductOfSizes(inspection, *extent) ||
+      !isProductOfSizes(inspection, guard.limit))
+    return false;
+  const ExprSet own = symbolsOf(*extent);
+  const ExprSet tested = symbolsOf(guard.limit);
+  return !llvm::set_is_subset(tested, own) &&
+         (llvm::any_of(tested, [&](Expr size) { return own.contains(size); }) ||
+          (isArgument(inspection, *extent) && !isUsedByKernel(inspection.launch, own.front())));
+}
+
+/// Whether an index takes the position apart by one of the sizes.
+bool dividesBy(Inspection &inspection, Expr position, llvm::function_ref<bool(Expr)> isWanted) {
+  bool divides = false;
+  for (const Access &access : inspection.launch.accesses)
+    walk(access.offset, [&](Expr node) {
+      divides |= (node.is(Operator::Divide) || node.is(Operator::Remainder)) &&
+                 isWanted(node.operand(1)) &&
+                 inspection.statements().follows(node.operand(0), position);
+      return !divides && node.has(SymbolKind::BlockIdx);
+    });
+  return divides;
+}
+
 std::optional<Promise> promiseOnGrid(Inspection &inspection, const Guard &guard, Expr block) {
   const Launch &launch = inspection.launch;
   Statements &said = inspection.statements();
@@ -58,7 +137,7 @@ std::optional<Promise> promiseOnGrid(Inspection &inspection, const Guard &guard,
   if (!share || hasLaunchForTail(launch, guard.limit) ||
       (!said.polynomial(*share).isConstant() &&
        (guard.limit.isConstant() ||
-        !llvm::set_is_subset(symbolsOf(*share), symbolsOf(launch.block[axis])))))
+        !llvm::set_is_subset(symbolsOf(*share), symbolsOf(launch.block.volume())))))
     return std::nullopt;
   for (const Rounding &rounding : inspection.roundings(axis))
     if (rounding.roundsUp == guard.admitsLimit && guard.position.has(SymbolKind::ThreadIdx) &&
@@ -66,7 +145,7 @@ std::optional<Promise> promiseOnGrid(Inspection &inspection, const Guard &guard,
       return Promise{Cause::RoundedDown, block,
                      guard.admitsLimit ? prover::Sizes::Round : prover::Sizes::Alike,
                      rounding.condition};
-  if (testsOtherSize(inspection, guard, block))
+  if (testsOtherSize(inspection, guard, block) || testsRivalSize(inspection, guard, block))
     return Promise{Cause::OtherSize, block, prover::Sizes::Unequal};
   return std::nullopt;
 }
@@ -129,6 +208,45 @@ std::optional<Promise> promiseOf(Inspection &inspection, const Guard &guard) {
   if (read.size() == 1 && isLeftOutEverywhere(inspection, read[0]))
     return Promise{Cause::LeftOut, read[0], prover::Sizes::Round};
   return std::nullopt;
+}
+
+std::optional<Expr> extentCutShortBy(Inspection &inspection, const Guard &guard) {
+  Statements &said = inspection.statements();
+  const ExprSet blocks = spannedIn(inspection, guard.position, Traits::of(SymbolKind::BlockIdx));
+  if (blocks.size() != 1 || guard.admitsLimit || guard.position.has(SymbolKind::Counter) ||
+      !said.polynomial(said.atOrigin(guard.position)).isZero())
+    return std::nullopt;
+  const std::optional<Expr> extent = untestedExtentOf(inspection, guard, blocks[0]);
+  const auto isUnderGuard = [&](const Access *effect) {
+    return llvm::is_contained(llvm::map_range(guardsOf(*effect), std::mem_fn(&Guard::place)),
+                              guard.place);
+  };
+  if (!extent || !llvm::all_of(said.effects(), isUnderGuard))
+    return std::nullopt;
+  if (extent->isConstant()) {
+    const auto isOfAxis = [&](unsigned axis) {
+      return llvm::any_of(inspection.roundings(axis), [&](const Rounding &rounding) {
+        return said.areSame(rounding.extent, guard.limit);
+      });
+    };
+    return isArgument(inspection, *extent) && llvm::any_of(llvm::seq(kAxes), isOfAxis)
+               ? extent
+               : std::nullopt;
+  }
+  const ExprSet tested = symbolsOf(guard.limit);
+  const auto isOfOtherFactor = [&](Expr divisor) {
+    return said.areSame(divisor, guard.limit) || llvm::any_of(symbolsOf(divisor), [&](Expr size) {
+             return !tested.contains(size) && symbolsOf(*extent).contains(size);
+           });
+  };
+  return isProductOfSizes(inspection, *extent) && isProductOfSizes(inspection, guard.limit) &&
+                 said.polynomial(*extent)
+                     .dividedBy(said.polynomial(guard.limit))
+                     .remainder.isZero() &&
+                 tested.size() < symbolsOf(*extent).size() &&
+                 dividesBy(inspection, guard.position, isOfOtherFactor)
+             ? extent
+             : std::nullopt;
 }
 
 bool readsOtherAxisInstead(Inspection &inspection, Expr coordinate, Traits used) {

@@ -12,7 +12,7 @@ namespace indexlint::analyses {
 struct Promise {
   enum class Cause : uint8_t {
     RoundedDown, ///< The grid is the guard's limit, divided, with no block for the rest.
-    OtherSize,   ///< The limit is one of the grid's sizes, but this axis is made from another.
+    OtherSize,   ///< This axis is made from one size that the kernel knows, and tested on another.
     LeftOut,     ///< The kernel reads an axis that no launch spans.
     LongStride,  ///< A loop steps by more than the number of the threads that share it.
   };
@@ -26,6 +26,10 @@ struct Promise {
 };
 
 std::optional<Promise> promiseOf(Inspection &inspection, const Guard &guard);
+
+/// The extent that the guard's axis is rounded up from, if the guard is likely to turn away
+/// positions below it that the kernel has work for.
+std::optional<Expr> extentCutShortBy(Inspection &inspection, const Guard &guard);
 
 /// A loop that starts at a thread's rank, and steps by an extent of the launch.
 struct StrideLoop {

@@ -14,6 +14,7 @@ namespace indexlint::analyses {
 namespace {
 
 constexpr unsigned kMostComparedNodes = 400;
+constexpr Traits kOpaque = Traits::of(SymbolKind::Opaque);
 constexpr Traits kFromMemory = Traits::of(Opacity::Loaded) | Traits::of(Opacity::Polled);
 
 Expr differsIn(Inspection &inspection, Traits coordinates) {
@@ -271,6 +272,52 @@ bool findsInterval(llvm::ArrayRef<Expr> path) {
   });
 }
 
+/// The index is a bin that several values fall into, or an atomic goes to a place like it.
+bool expectsEqualIndices(const Launch &launch, const Access &update) {
+  bool isBin = false;
+  walk(update.offset, [&](Expr node) {
+    const bool isOfData = node.influences().hasAny(Traits::of(Opacity::Loaded));
+    if (node.is(Operator::Divide) || node.is(Operator::Remainder))
+      isBin |= node.operand(0).has(Traits::of(Opacity::Loaded));
+    isBin |= isOfData && node.is(ExprKind::Symbol) && node.name() == "truncate";
+    return isOfData && !isBin && !node.is(ExprKind::Symbol);
+  });
+  const ExprSet indices = symbolsOf(update.offset, Traits::of(Opacity::Loaded));
+  return isBin || llvm::any_of(launch.accesses, [&](const Access &other) {
+           return other.kind == AccessKind::Atomic && other.buffer == update.buffer &&
+                  other.path == update.path &&
+                  llvm::any_of(symbolsOf(other.offset),
+                               [&](Expr index) { return indices.contains(index); });
+         });
+}
+
+/// Zero, and what the index takes from its data.
+std::vector<Int> hintsFor(Expr index) {
+  std::vector<Int> hints{0};
+  walk(index, [&](Expr node) {
+    if (node.is(Operator::Subtract) && node.operand(1).isConstant())
+      hints.push_back(node.operand(1).value());
+    return node.has(kOpaque) && !node.is(ExprKind::Symbol);
+  });
+  return hints;
+}
+
+/// Whether more threads come to the update than its buffer has elements.
+bool isCrowded(Inspection &inspection, const Access &update, const prover::Witness &witness) {
+  const Launch &launch = inspection.launch;
+  const Buffer &buffer = launch.bufferOf(update);
+  if (!buffer.bytes || buffer.isGiven || traitsOf(update.path).hasAny(kOpaque) ||
+      mayObeyContract(launch.grid.volume() * *buffer.bytes))
+    return false;
+  prover::Question arrives{inspection.pool.allOf(update.path), {}};
+  for (const Expr block : launch.blockIdx.axes)
+    if (buffer.space == MemorySpace::Shared)
+      arrives.conditions.push_back(equal(block, 0));
+  const std::optional<Int> bytes = witness.valueOf(*buffer.bytes);
+  return bytes &&
+         inspection.prover.countThreads(arrives, witness).value_or(0) > *bytes / update.width;
+}
+
 } // namespace
 
 std::optional<Collision> findCollision(Inspection &inspection, const Access &first,
@@ -322,36 +369,38 @@ bool isRepeatedByReader(Inspection &inspection, const Access &write, const Acces
 
 std::optional<Collision> findCrowding(Inspection &inspection, const Access &update) {
   const Launch &launch = inspection.launch;
-  const Buffer &buffer = launch.bufferOf(update);
   prover::Prover &prover = inspection.prover;
-  if (!update.offset.has(Traits::of(Opacity::Loaded)) || !buffer.bytes || buffer.isGiven ||
+  if (!update.offset.influences().hasAny(Traits::of(Opacity::Loaded)) ||
       !isUpdate(inspection, update) ||
-      update.phase[Scope::Warp].has(Traits::of(SymbolKind::Counter) |
-                                    Traits::of(SymbolKind::Opaque)) ||
-      traitsOf(update.path).hasAny(Traits::of(SymbolKind::Opaque)) ||
-      !inspection.mayAsk(update.range))
+      update.phase[Scope::Warp].has(Traits::of(SymbolKind::Counter) | kOpaque))
     return std::nullopt;
+  // A value that all threads load picks no bin of a thread's own.
+  const bool isExpected = expectsEqualIndices(launch, update) &&
+                          update.offset.influences().hasAny(Traits::of(SymbolKind::ThreadIdx));
+  if ((!isExpected && !launch.bufferOf(update).bytes) || !inspection.mayAsk(update.range))
+    return std::nullopt;
+  std::vector<Expr> path = conjunctsOf(update.path);
+  if (llvm::any_of(path, [](Expr test) { return test.has(kOpaque) && maySingleOut(test); }))
+    return std::nullopt;
+  llvm::erase_if(path, [](Expr test) { return test.has(kOpaque); });
   prover::Question pair{differsIn(inspection, Traits::coordinates()) &&
                             isUnordered(inspection, update, update),
-                        update.path};
-  llvm::append_range(pair.conditions, prover.inOtherThread(update.path));
+                        path};
+  llvm::append_range(pair.conditions, prover.inOtherThread(path));
   std::optional<prover::Witness> witness = prover.findWitness(pair);
-  if (!witness || mayObeyContract(launch.grid.volume() * *buffer.bytes))
+  if (!witness)
     return std::nullopt;
-  prover::Question arrives{inspection.pool.allOf(update.path), {}};
-  for (const Expr block : launch.blockIdx.axes)
-    if (buffer.space == MemorySpace::Shared)
-      arrives.conditions.push_back(equal(block, 0));
-  const std::optional<Int> bytes = witness->valueOf(*buffer.bytes);
-  if (!bytes || prover.countThreads(arrives, *witness).value_or(0) <= *bytes / update.width)
+  const bool mustMeet = isCrowded(inspection, update, *witness);
+  // Where some two must meet, these two stand for them.
+  const DataQuery query{{{inspection.thread(*witness), update.range, std::nullopt},
+                         {inspection.otherThread(*witness), update.range, std::nullopt}},
+                        hintsFor(update.offset),
+                        true};
+  if ((!mustMeet && (!isExpected || launch.is(LaunchKind::Assumed))) ||
+      !inspection.findData(*witness, query, update.path))
     return std::nullopt;
-  // Some two must meet. These two stand for them, at the first cell.
-  const DataQuery query{{{inspection.thread(*witness), update.range, 0},
-                         {inspection.otherThread(*witness), update.range, 0}},
-                        {0}};
-  if (!inspection.findData(*witness, query, {}))
-    return std::nullopt;
-  return Collision{*witness, doubtsOf(*witness)};
+  return Collision{*witness, mustMeet ? doubtsOf(*witness)
+                                      : doubtsAllowing(*witness, witness->needs.getArrayRef())};
 }
 
 std::vector<const Access *> distinctAccesses(Inspection &inspection,

@@ -11,58 +11,79 @@ std::optional<MixedPosition> asMixed(Expr sum) {
   if (!sum.is(Operator::Add))
     return std::nullopt;
   for (const unsigned side : {0U, 1U}) {
-    const Expr thread = sum.operand(side).core();
+    const Expr inner = sum.operand(side).core();
     const Expr product = sum.operand(1 - side).core();
-    if (!thread.is(SymbolKind::ThreadIdx) || !product.is(Operator::Multiply))
+    if (!inner.is(ExprKind::Symbol) || !inner.has(Traits::coordinates()) ||
+        !product.is(Operator::Multiply))
       continue;
     const unsigned first = product.operand(0).core().is(SymbolKind::BlockIdx) ? 0 : 1;
     const Expr block = product.operand(first).core();
     const Expr stride = product.operand(1 - first).core();
-    if (block.is(SymbolKind::BlockIdx) &&
-        (stride.is(ExprKind::BlockDim)
-             ? stride.index() != thread.symbol().axis
-             : stride.is(ExprKind::GridDim) && stride.index() == block.symbol().axis))
-      return MixedPosition{{}, block, stride, thread, sum.place()};
+    if (!block.is(SymbolKind::BlockIdx))
+      continue;
+    const bool isOfThread = inner.is(SymbolKind::ThreadIdx);
+    if (stride.is(ExprKind::BlockDim)
+            ? !isOfThread || stride.index() != inner.symbol().axis
+            : stride.is(ExprKind::GridDim) && stride.index() == block.symbol().axis)
+      return MixedPosition{{}, block, stride, inner, sum.place()};
   }
   return std::nullopt;
 }
 
-std::optional<Judged> findHarm(Inspection &inspection, const MixedPosition &mixed, Expr position) {
+bool findHarm(Inspection &inspection, MixedPosition &mixed, Expr position) {
   const Launch &launch = inspection.launch;
-  if (!inspection.mayAsk(mixed.place, launch.range) ||
-      inspection.prover.areEqual(mixed.stride, launch.extentOf(mixed.thread)))
-    return std::nullopt;
-  if (!inspection.statements().isLeftOut(mixed.thread))
-    return findSharedPosition(inspection, *mixed.access, position);
+  Statements &said = inspection.statements();
   const std::vector<Guard> guards = guardsOf(*mixed.access);
-  const auto guard = llvm::find_if(guards, [&](const Guard &each) {
-    return inspection.statements().areSame(each.position, position);
-  });
-  if (guard == guards.end())
-    return std::nullopt;
-  return findOwnWitness(inspection.prover, {mixed.stride > 1 && guard->limit > 1, {}},
-                        prover::Sizes::Round, {mixed.stride, guard->limit});
+  const auto guard = llvm::find_if(
+      guards, [&](const Guard &each) { return said.areSame(each.position, position); });
+  // With the stride's own thread in it too, the index may be whole after all.
+  const bool mayBeWhole = guard == guards.end() && mixed.stride.is(ExprKind::BlockDim) &&
+                          mixed.inner.is(SymbolKind::ThreadIdx) &&
+                          mixed.access->offset.has(Traits::threadIdx(mixed.stride.index()));
+  if (!inspection.mayAsk(mixed.place, launch.range) ||
+      inspection.prover.areEqual(mixed.stride, launch.extentOf(mixed.inner)))
+    return false;
+  std::optional<Judged> harm;
+  if (said.isLeftOut(mixed.inner)) {
+    mixed.skipped = 1;
+    if (guard != guards.end())
+      harm = findOwnWitness(inspection.prover, {mixed.stride > 1 && guard->limit > 1, {}},
+                            prover::Sizes::Round, {mixed.stride, guard->limit});
+  } else if (!mayBeWhole) {
+    harm = findSharedPosition(inspection, *mixed.access, position);
+  }
+  if (!harm && !said.isLeftOut(mixed.inner) && mixed.access->kind != AccessKind::Read)
+    if (const std::optional<Shortfall> gap =
+            findShortfall(inspection, {position, mixed.stride, false, mixed.place, mixed.access},
+                          {Promise::Cause::LongStride, mixed.inner, prover::Sizes::Round,
+                           launch.extentOf(mixed.block) > 1})) {
+      harm = *gap;
+      mixed.skipped = gap->position;
+    }
+  if (harm)
+    static_cast<Judged &>(mixed) = {harm->witness, harm->doubts.with(Doubt::GuessedIntent)};
+  return harm.has_value();
 }
 
 } // namespace
 
 std::optional<MixedPosition> findMixedPosition(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
   std::optional<MixedPosition> found;
-  for (const Access *effect : inspection.statements().effects())
-    walk(effect->offset, [&](Expr node) {
-      std::optional<MixedPosition> mixed = found ? std::nullopt : asMixed(node);
-      // With the stride's own thread in it too, the index may be whole after all.
-      if (mixed && (mixed->stride.is(ExprKind::GridDim) ||
-                    !effect->offset.has(Traits::threadIdx(mixed->stride.index())))) {
-        mixed->access = effect;
-        if (const std::optional<Judged> harm = findHarm(inspection, *mixed, node)) {
-          mixed->witness = harm->witness;
-          mixed->doubts = harm->doubts.with(Doubt::GuessedIntent);
-          found = mixed;
-        }
-      }
-      return !found && node.has(SymbolKind::BlockIdx) && !node.is(ExprKind::Symbol);
-    });
+  std::set<std::pair<SourceRange, bool>> tried;
+  for (const bool isReading : {false, true})
+    for (const Access &access : llvm::concat<const Access>(launch.accesses, launch.surfaceWrites))
+      if (!found && (access.kind == AccessKind::Read) == isReading &&
+          launch.bufferOf(access).space == MemorySpace::Global)
+        walk(access.offset, [&](Expr node) {
+          if (std::optional<MixedPosition> mixed = found ? std::nullopt : asMixed(node);
+              mixed && tried.emplace(node.place(), isReading).second) {
+            mixed->access = &access;
+            if (findHarm(inspection, *mixed, node))
+              found = mixed;
+          }
+          return !found && node.has(SymbolKind::BlockIdx) && !node.is(ExprKind::Symbol);
+        });
   return found;
 }
 

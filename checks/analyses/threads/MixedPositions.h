@@ -4,16 +4,19 @@
 
 namespace indexlint::analyses {
 
-/// `block * stride + thread`, where the stride is an extent of the launch, but not the thread's.
+/// `block * stride + inner`, where the stride is an extent of the launch, but not the inner
+/// coordinate's.
 struct MixedPosition : Judged {
   Expr block;
   Expr stride;
-  Expr thread;
+  Expr inner;
   SourceRange place;
   const Access *access = nullptr;
+  /// A position that no thread has. Without one, the witness has two threads with the same.
+  std::optional<Int> skipped = std::nullopt;
 };
 
-/// One that gives two threads one position, or that only the first thread of a block counts in.
+/// One that gives two threads one position, or leaves one out.
 std::optional<MixedPosition> findMixedPosition(Inspection &inspection);
 
 } // namespace indexlint::analyses

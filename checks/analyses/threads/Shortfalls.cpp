@@ -40,6 +40,8 @@ bool isNobodysPosition(Inspection &inspection, const Shortfall &shortfall) {
   });
 }
 
+} // namespace
+
 std::optional<Shortfall> findShortfall(Inspection &inspection, const Guard &guard,
                                        const Promise &promise) {
   const Launch &launch = inspection.launch;
@@ -89,8 +91,6 @@ std::optional<Shortfall> findShortfall(Inspection &inspection, const Guard &guar
     shortfall.doubts |= Doubt::GuessedIntent;
   return shortfall;
 }
-
-} // namespace
 
 std::optional<Shortfall> findShortfall(Inspection &inspection,
                                        llvm::function_ref<bool(Promise::Cause)> isWanted) {
@@ -150,7 +150,7 @@ std::optional<Judged> findSharedPosition(Inspection &inspection, const Access &a
     question.conditions.push_back(equal(access.offset, prover.inOtherThread(access.offset)));
   llvm::append_range(question.conditions, prover.inOtherThread(plainTestsOf(access)));
   const Launch &launch = inspection.launch;
-  return findOwnWitness(prover, question, prover::Sizes::Round,
+  return findOwnWitness(prover, question, {prover::Sizes::Round, prover::Sizes::Unequal},
                         {inspection.pool.allOf(question.conditions), position, launch.grid.volume(),
                          launch.block.volume()});
 }

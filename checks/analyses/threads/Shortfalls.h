@@ -14,6 +14,9 @@ struct Shortfall : Judged {
   std::optional<Int> offset;
 };
 
+std::optional<Shortfall> findShortfall(Inspection &inspection, const Guard &guard,
+                                       const Promise &promise);
+
 /// The first whose promise `isWanted`.
 std::optional<Shortfall> findShortfall(Inspection &inspection,
                                        llvm::function_ref<bool(Promise::Cause)> isWanted);

@@ -1,5 +1,7 @@
 #include "checks/execute/search/SampleSizes.h"
 
+#include "checks/analyses/policy/Races.h"
+#include "checks/analyses/threads/Collisions.h"
 #include "checks/model/symbolic/Limits.h"
 #include "checks/prover/Facts.h"
 #include "checks/prover/search/Search.h"
@@ -30,6 +32,8 @@ SampleSizes::SampleSizes(const Launch &launch, llvm::ArrayRef<Expr> further) : l
     (sizes.size() < kMostSizes ? sizes : others).insert(size);
   for (const Expr fact : llvm::concat<const Expr>(launch.facts, further))
     llvm::append_range(conditions, conjunctsOf(prover::withoutUnrelatedTests(fact, {})));
+  llvm::append_range(conditions,
+                     analyses::contractOnUnusedAxes(launch, analyses::coordinatesUsedBy(launch)));
   std::vector<Expr> goals = conditions;
   // The search gives values only to the sizes that it meets.
   for (const Expr size : sizes)

@@ -1,5 +1,6 @@
 #include "checks/analyses/bounds/Bounds.h"
 #include "checks/analyses/launch/SwapSigns.h"
+#include "checks/analyses/policy/Blame.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/rules/Rules.h"
 
@@ -30,13 +31,20 @@ const analyses::Overrun *overrunCuredBySwap(Inspection &inspection) {
   return cured;
 }
 
-std::optional<Witness> refusal(Inspection &inspection) {
+std::optional<analyses::Judged> refusal(Inspection &inspection) {
   const Launch &launch = inspection.launch;
   prover::Question question{
       launch.block.volume() > launch.kernel->maxThreads.value_or(kMaxThreadsPerBlock), {}};
   question.assumesValidLaunch = false;
-  std::optional<Witness> witness = inspection.prover.ask(question).witness;
-  return witness && analyses::isFirm(analyses::doubtsOf(*witness)) ? witness : std::nullopt;
+  const std::optional<Witness> witness = inspection.prover.ask(question).witness;
+  if (!witness)
+    return std::nullopt;
+  // No contract keeps a count of blocks small.
+  const Doubts doubts = launch.grid.volume().isConstant()
+                            ? analyses::doubtsAllowing(*witness, launch.block.volume())
+                            : analyses::doubtsOf(*witness);
+  return analyses::isFirm(doubts) ? std::optional(analyses::Judged{*witness, doubts})
+                                  : std::nullopt;
 }
 
 void report(Inspection &inspection, llvm::StringRef evidence, Doubts doubts, const Witness &witness,
@@ -74,9 +82,9 @@ void checkSwappedLaunch(Inspection &inspection) {
   const auto [evidence, needs] = analyses::signOfSwap(inspection);
   if (needs == Impossible)
     return;
-  if (const std::optional<Witness> refused = refusal(inspection)) {
+  if (const std::optional<analyses::Judged> refused = refusal(inspection)) {
     if (needs <= AnyFault)
-      report(inspection, evidence, analyses::doubtsOf(*refused), *refused,
+      report(inspection, evidence, refused->doubts, refused->witness,
              {Replay::Fault::RefusedLaunch, {}, nullptr, std::nullopt});
   } else if (const analyses::Overrun *overrun = overrunCuredBySwap(inspection)) {
     report(inspection, evidence, overrun->doubts, overrun->witness,

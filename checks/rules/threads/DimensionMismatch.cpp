@@ -188,19 +188,20 @@ bool checkMixed(Inspection &inspection) {
   if (!mixed)
     return false;
   const Witness &witness = mixed->witness;
-  const Axis thread{mixed->thread, inspection.launch.extentOf(mixed->thread)};
+  const Axis inner{mixed->inner, inspection.launch.extentOf(mixed->inner)};
   Finding &finding = inspection.report(
       {mixed->doubts,
        mixed->place,
        text("this position moves by {0}.{1}, which is {2}, from block to block, but {3} takes {4}",
             mixed->stride.is(ExprKind::BlockDim) ? "blockDim" : "gridDim",
-            kAxisNames[mixed->stride.index()], witness[mixed->stride], thread.name(),
-            analyses::counted(witness[thread.extent], "value")),
+            kAxisNames[mixed->stride.index()], witness[mixed->stride], inner.name(),
+            analyses::counted(witness[inner.extent], "value")),
        witness,
-       {mixed->stride, thread.extent},
+       {mixed->stride, inner.extent},
        {}});
-  if (inspection.statements().isLeftOut(mixed->thread)) {
-    inspection.note(finding, mixed->access->range, "so no thread comes here with position 1");
+  if (mixed->skipped) {
+    inspection.note(finding, mixed->access->range,
+                    text("so no thread comes here with position {0}", *mixed->skipped));
   } else {
     Example &example = finding.witness;
     example.threads = {inspection.thread(witness), inspection.otherThread(witness)};
@@ -209,9 +210,15 @@ bool checkMixed(Inspection &inspection) {
                          analyses::describe(example.threads[0], example),
                          analyses::describe(example.threads[1], example)));
   }
+  const unsigned own = mixed->block.symbol().axis;
+  // The odd one of the three axes is likely the slip.
+  const unsigned meant =
+      !inner.isOfBlock() || (inner.index() != own && mixed->stride.index() != own) ? inner.index()
+                                                                                   : own;
   inspection.help(finding, mixed->place,
-                  text("write 'blockIdx.{0} * blockDim.{0} + threadIdx.{0}'",
-                       kAxisNames[mixed->block.symbol().axis]));
+                  text(inner.isOfBlock() ? "write 'blockIdx.{0} * blockDim.{1} + threadIdx.{1}'"
+                                         : "write 'blockIdx.{0} * gridDim.{1} + blockIdx.{1}'",
+                       kAxisNames[own], kAxisNames[meant]));
   inspection.explainAllBuffers();
   return true;
 }

@@ -29,7 +29,9 @@ void report(Inspection &inspection, const Access &first, const Access &second,
                   text("{0}{1} and {2} both write {3}", analyses::withValues(example),
                        analyses::describe(example.threads[0], example),
                        analyses::describe(example.threads[1], example),
-                       analyses::elementName(launch, first, witness[first.offset])));
+                       witness.valueOf(first.offset)
+                           ? analyses::elementName(launch, first, witness[first.offset])
+                           : "one element"));
   inspection.noteCalls(finding, first);
   inspection.noteCalls(finding, second);
   inspection.help(finding, second.range,

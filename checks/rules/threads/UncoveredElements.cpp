@@ -69,12 +69,45 @@ std::string adviceOnAxis(Inspection &inspection, const Access &access, Expr bloc
   return "divide this axis's own extent by the block's side, rounding up";
 }
 
+void checkCutShort(Inspection &inspection) {
+  const Launch &launch = inspection.launch;
+  for (const analyses::Guard &guard : inspection.statements().guards()) {
+    const std::optional<Expr> extent = !inspection.explained.contains(guard.access->buffer) &&
+                                               launch.seesAllAccesses() &&
+                                               inspection.mayAsk(guard.place, launch.range)
+                                           ? analyses::extentCutShortBy(inspection, guard)
+                                           : std::nullopt;
+    const std::optional<analyses::Judged> found =
+        extent ? analyses::findOwnWitness(inspection.prover, {guard.limit < *extent, {}},
+                                          {prover::Sizes::Round, prover::Sizes::Alike},
+                                          {*extent, launch.grid.volume(), launch.block.volume()})
+               : std::nullopt;
+    if (!found)
+      continue;
+    const Witness &witness = found->witness;
+    Finding &finding = inspection.report(
+        {found->doubts.with(Doubt::GuessedIntent),
+         guard.place,
+         text("the grid is made for {0} positions, but this guard lets only {1} through",
+              witness[*extent], witness[guard.limit]),
+         witness,
+         {*extent, guard.limit},
+         {}});
+    inspection.note(finding, guard.access->range,
+                    text("{0}this {1} is not made for position {2}",
+                         analyses::withValues(finding.witness),
+                         analyses::verbOf(guard.access->kind), witness[guard.limit]));
+    inspection.help(finding, guard.place, "test the size that the grid is rounded up from");
+    return inspection.explainAllBuffers();
+  }
+}
+
 void checkGuards(Inspection &inspection) {
   using enum analyses::Promise::Cause;
   const std::optional<analyses::Shortfall> shortfall =
       analyses::findShortfall(inspection, [](auto cause) { return cause != LeftOut; });
   if (!shortfall)
-    return;
+    return checkCutShort(inspection);
   const Launch &launch = inspection.launch;
   const Expr coordinate = shortfall->promise.coordinate;
   const std::string name = analyses::bufferName(launch, *shortfall->guard.access);

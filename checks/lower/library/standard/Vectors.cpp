@@ -65,9 +65,10 @@ void leaveStorage(LibraryCall &call, NodeId vector, NodeId count, bool isMove) {
 
 Meaning changeCapacity(LibraryCall &call) {
   NodeBuilder &nodes = call.nodes;
-  return ownsDeviceMemory(vectorType(call))
-             ? nodes.store(capacityField(call, call.object()), nodes.unknown(kUInt64))
-             : nodes.nothing();
+  if (ownsDeviceMemory(vectorType(call)))
+    return nodes.store(capacityField(call, call.object()), nodes.unknown(kUInt64));
+  return call.name == "reserve" ? nodes.make(Op::Grow, kVoid, {call.pointerIn(call.object())})
+                                : nodes.nothing();
 }
 
 /// Has the model keep the old elements after a `resize`, and make the others.
