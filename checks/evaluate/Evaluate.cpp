@@ -40,8 +40,8 @@ void passOver(FileRecord &file, link::Routine routine) {
       file.passedOver.insert(file.linker.resolve(routine.unit, node.value).function);
 }
 
-void enter(FileRecord &file, HostBudget &budget, link::Routine routine, Doubts doubts,
-           llvm::function_ref<void(const Launch &)> consume) {
+void enter(FileRecord &file, HostBudget &budget, Preparations &preparations, link::Routine routine,
+           Doubts doubts, llvm::function_ref<void(const Launch &)> consume) {
   file.entered.insert(routine.function);
   file.reachedFreely.insert(routine.function);
   if (routine->definition != Definition::Here || (routine->differsOnHost && !routine->isKernel))
@@ -62,11 +62,11 @@ void enter(FileRecord &file, HostBudget &budget, link::Routine routine, Doubts d
   };
   budget.spend(file, routine,
                [&](Evaluator &evaluator) { deliver(evaluator.runEntry(routine, doubts)); });
-  if (routine->preparers.empty() || !doubts.isEmpty())
+  if (!doubts.isEmpty())
     return;
-  if (const std::optional<Preparation> preparation = findPreparation(file.linker, routine)) {
+  if (const std::optional<Preparation> preparation = preparations.find(routine)) {
     // What this run follows or passes over says nothing of the real callers.
-    FileRecord apart(file.linker, file.unit, file.paths);
+    FileRecord apart(file.facts);
     budget.spend(apart, routine, [&](Evaluator &evaluator) {
       deliver(evaluator.runPrepared(routine, *preparation));
     });
@@ -94,7 +94,8 @@ std::vector<link::Routine> unlaunchedKernels(link::Linker &linker, size_t unit) 
 void evaluateEntries(link::Linker &linker, size_t unit,
                      llvm::function_ref<void(const Entry &)> consume,
                      const std::set<std::string> &linkNames) {
-  const link::LaunchPaths paths(linker, unit);
+  FileFacts facts(linker, unit);
+  const link::LaunchPaths &paths = facts.paths;
   std::vector<link::Routine> routines = paths.routines();
   for (const Function &function : linker.program(unit).functions)
     if (linkNames.contains(function.linkName) && !paths.leadsToLaunch(function))
@@ -110,7 +111,7 @@ void evaluateEntries(link::Linker &linker, size_t unit,
     if (routine.unit != unit || isInner || routine->isMain() || routine->isKernel ||
         routine->definition != Definition::Here || routine->differsOnHost)
       continue;
-    FileRecord file(linker, unit, paths);
+    FileRecord file(facts);
     budget.spend(file, routine, [&](Evaluator &evaluator) {
       Entry entry = evaluator.describeEntry(routine);
       for (Launch &launch : entry.launches)
@@ -122,8 +123,8 @@ void evaluateEntries(link::Linker &linker, size_t unit,
 
 void evaluateKernel(link::Linker &linker, link::Routine kernel,
                     llvm::function_ref<void(const Launch &)> consume) {
-  const link::LaunchPaths paths(linker, kernel.unit);
-  FileRecord file(linker, kernel.unit, paths);
+  FileFacts facts(linker, kernel.unit);
+  FileRecord file(facts);
   Evaluator evaluator(file);
   // Those of its children come first.
   if (const std::vector<Launch> launches = evaluator.runUnlaunched(kernel, LaunchKind::Written);
@@ -134,9 +135,11 @@ void evaluateKernel(link::Linker &linker, link::Routine kernel,
 Evaluated evaluateLaunches(link::Linker &linker, size_t unit,
                            llvm::function_ref<void(const Launch &)> consume,
                            const std::set<std::string> &linkNames) {
-  const link::LaunchPaths paths(linker, unit);
-  FileRecord file(linker, unit, paths);
+  FileFacts facts(linker, unit);
+  const link::LaunchPaths &paths = facts.paths;
+  FileRecord file(facts);
   HostBudget budget(unit);
+  Preparations preparations(linker);
   const auto wasEntered = [&](link::Routine routine) {
     return file.entered.contains(routine.function);
   };
@@ -156,7 +159,7 @@ Evaluated evaluateLaunches(link::Linker &linker, size_t unit,
     isProgressing = false;
     for (const link::Routine routine : paths.routines()) {
       if (!wasEntered(routine) && llvm::all_of(paths.callersOf(*routine.function), wasEntered)) {
-        enter(file, budget, routine, doubtsAt(routine), consume);
+        enter(file, budget, preparations, routine, doubtsAt(routine), consume);
         isProgressing = true;
       }
     }
@@ -176,7 +179,7 @@ Evaluated evaluateLaunches(link::Linker &linker, size_t unit,
          (routine.unit == unit &&
           llvm::is_contained(linker.outline(unit).usedByUnjoinedFiles, routine->linkName)));
     if (!hadNoCaller && (hasUnseenCallers || isWanted || !missedLaunches(file, routine).empty()))
-      enter(file, budget, routine, doubtsAt(routine), consume);
+      enter(file, budget, preparations, routine, doubtsAt(routine), consume);
   }
   for (const link::Routine routine : paths.routines()) {
     for (const SourceRange range : missedLaunches(file, routine))

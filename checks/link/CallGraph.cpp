@@ -43,6 +43,7 @@ CallGraph::Entry summarise(const Function &function, const Program &program) {
     entry.linkName = function.linkName;
   entry.isDefined = function.definition != Definition::Elsewhere;
   entry.isKernel = function.isKernel;
+  entry.firstMethod = function.firstMethod;
   entry.preparers = function.preparers;
   entry.takesSizes = takesSizes(function);
   entry.writtenGlobals = globalsWrittenBy(function, program);

@@ -27,13 +27,14 @@ struct CallGraph {
     /// Whether the program mentions it other than to call it.
     bool isHandedOut = false;
     std::vector<uint32_t> callees;
+    std::optional<uint32_t> firstMethod = std::nullopt;
     std::vector<uint32_t> preparers = {};
     /// The globals that it does more with than to read them.
     std::vector<uint32_t> writtenGlobals;
 
     auto fields() {
       return std::tie(linkName, isDefined, isKernel, hasLaunch, takesSizes, givesValue, isHandedOut,
-                      callees, preparers, writtenGlobals);
+                      callees, firstMethod, preparers, writtenGlobals);
     }
   };
 

@@ -96,11 +96,14 @@ void FunctionLowering::readLaunchAttributes(const clang::FunctionDecl &declarati
 }
 
 void FunctionLowering::listPreparers(const clang::CXXMethodDecl &method) {
+  const uint32_t own = unit.functionIndex(method);
+  function.firstMethod = unit.firstMethods.try_emplace(method.getParent(), own).first->second;
+  if (function.firstMethod != own)
+    return;
   const auto mayPrepare = [&](const clang::CXXMethodDecl *other) {
     const auto *constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(other);
-    return other->getCanonicalDecl() != method.getCanonicalDecl() && other->isUserProvided() &&
-           other->isImplicitObjectMemberFunction() && !other->isConst() &&
-           !other->isOverloadedOperator() && !other->isPureVirtual() &&
+    return other->isUserProvided() && other->isImplicitObjectMemberFunction() &&
+           !other->isConst() && !other->isOverloadedOperator() && !other->isPureVirtual() &&
            !llvm::isa<clang::CXXDestructorDecl>(other) &&
            (constructor == nullptr || !constructor->isCopyOrMoveConstructor()) &&
            (other->hasBody() || !other->isTemplateInstantiation());

@@ -81,6 +81,9 @@ public:
   Table &table;
   ArchitectureTests architectureTests;
 
+  /// Of each class, the method that lists its preparers.
+  llvm::DenseMap<const clang::CXXRecordDecl *, uint32_t> firstMethods;
+
 private:
   void findRoots(const clang::Decl &declaration);
   void considerRoot(const clang::FunctionDecl &function);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that ten times the findings or launches take at most twelve times the processor time.
+"""Checks that ten times the findings, launches, facts or methods take at most 12 times as long.
 
 With --gate FILE, also times a warm gate on a change to that file of a Git checkout against a cold
 run of its whole folder. The file is restored afterwards. Exits with 1 if a ratio is missed.
@@ -23,6 +23,18 @@ void run{number}() {{
   cudaMalloc(&out, count * 4);
 {launches}}}
 """
+CLASS = """\
+__global__ void fill(float *out, int count) {
+  int at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (at < count) out[at] = 1;
+}
+struct Model {
+  float *out;
+  int count;
+  Model(int size) : count(size) { cudaMalloc(&out, size * 4); }
+METHODS};
+"""
+METHOD = "  void step{}() {{ fill<<<(count + 255) / 256, 256>>>(out, count); }}\n"
 # Rounding its grid up mends one user of the header and breaks the other.
 CLASH = {
     "grid.cuh": "inline int blocksFor(int count) { return count / 256; }\n",
@@ -97,10 +109,22 @@ def main() -> int:
         def launches(count: int) -> float:
             return timed(tool, scratch, {"a.cu": program(0, "if (at < count) ", count)})
 
+        def facts(count: int) -> float:
+            text = "".join(program(number, "if (at < count) ") for number in range(count))
+            text = text.replace("() {\n  int count = 1000;", "(int count) {")
+            keys = "".join(f"  run{number}: [count > 0]\n" for number in range(count))
+            return timed(tool, scratch, {"a.cu": text, ".cuda-index-lint.yaml": "assume:\n" + keys})
+
+        def methods(count: int) -> float:
+            text = CLASS.replace("METHODS", "".join(map(METHOD.format, range(count))))
+            return timed(tool, scratch, {"a.cu": text})
+
         results = [
             meets("SARIF, 500 findings / 50", findings(500), findings(50), 12),
             meets("--diff with a clash, 100 files / 10", clashing(100), clashing(10), 12),
             meets("1,000 launches / 100", launches(1000), launches(100), 12),
+            meets("3,000 keys under assume / 300", facts(3000), facts(300), 12),
+            meets("3,000 launching methods / 300", methods(3000), methods(300), 12),
         ]
         if options.gate:
             results.append(gate_meets(tool, scratch, options.gate))

@@ -70,6 +70,12 @@ TEST(FunctionScan, TellsDefinitionsFromCallsAndDeclarations) {
   EXPECT_FALSE(scan.mentions(engine::hashOfName("commented")));
 }
 
+TEST(FunctionScan, NamesASpecialisationAfterItsTemplate) {
+  const engine::FunctionScan scan =
+      engine::scanFunctions("template <> __global__ void fill<Pair<int>>(int *out) {}");
+  EXPECT_TRUE(scan.definesForDevice(engine::hashOfName("fill")));
+}
+
 TEST(FunctionScan, TellsDeviceCode) {
   const engine::FunctionScan scan = engine::scanFunctions(
       "__global__ void __launch_bounds__(64) kernel() {} __device__ int counter; void host() {}");

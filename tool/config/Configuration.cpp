@@ -1,6 +1,6 @@
 #include "tool/config/Configuration.h"
 
-#include "checks/frontend/text/Tokens.h"
+#include "checks/frontend/text/Lexer.h"
 #include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/SourceText.h"
@@ -35,33 +35,42 @@ llvm::Expected<ConfigurationFile> readConfiguration(llvm::StringRef file) {
   return parseConfiguration(support::validUtf8(*text), name);
 }
 
-bool isNamedUnder(llvm::StringRef folder, llvm::StringRef name) {
-  const llvm::ErrorOr<engine::Listing> listing = engine::listSources(folder);
-  const auto names = [&](const std::string &file) {
-    if (!support::languageOfSource(file) && !support::isHeader(file))
-      return false;
-    const std::string text = frontend::Overlays().readOrNothing(file);
-    if (!llvm::StringRef(text).contains(name))
-      return false;
-    const frontend::Tokens tokens(text);
-    return tokens.size() != 0 && tokens.mentions({0, tokens.size() - 1}, name);
-  };
-  return listing && (llvm::any_of(listing->files, names) ||
-                     llvm::any_of(listing->folders, [&](const std::string &inner) {
-                       return isNamedUnder(inner, name);
-                     }));
+/// Reads sources until all the names are found.
+void dropNamesUsedUnder(llvm::StringRef folder, llvm::StringSet<> &names) {
+  const llvm::ErrorOr<engine::Listing> listing =
+      names.empty() ? engine::Listing() : engine::listSources(folder);
+  if (!listing)
+    return;
+  for (const std::string &file : listing->files)
+    if (!names.empty() && (support::languageOfSource(file) || support::isHeader(file))) {
+      const std::string text = frontend::Overlays().readOrNothing(file);
+      // Searching for a few names is quicker than lexing.
+      constexpr size_t kFewNames = 16;
+      if (names.size() > kFewNames || llvm::any_of(names.keys(), [&](llvm::StringRef name) {
+            return llvm::StringRef(text).contains(name);
+          }))
+        for (const frontend::Lexeme &lexeme : frontend::lexCode(text))
+          names.erase(lexeme.spelling);
+    }
+  for (const std::string &inner : listing->folders)
+    dropNamesUsedUnder(inner, names);
 }
 
 /// By the project's text, since the files of one run need not use what a fact is about.
 llvm::Error checkSubjects(const ConfigurationFile &read, llvm::StringRef folder) {
-  llvm::StringSet<> seen;
-  for (const frontend::LibraryRow &row : read.library) {
-    const llvm::StringRef name = llvm::StringRef(row.function).substr(row.function.rfind(':') + 1);
-    if (row.isFact && seen.insert(name).second && !isNamedUnder(folder, name) &&
-        !isNamedUnder(".", name))
-      return llvm::createStringError(row.origin + ": no source has a function or a type '" + name +
-                                     "'");
-  }
+  const auto subjectOf = [](const frontend::LibraryRow &row) {
+    return llvm::StringRef(row.function).substr(row.function.rfind(':') + 1);
+  };
+  llvm::StringSet<> missing;
+  for (const frontend::LibraryRow &row : read.library)
+    if (row.isFact)
+      missing.insert(subjectOf(row));
+  dropNamesUsedUnder(folder, missing);
+  dropNamesUsedUnder(".", missing);
+  for (const frontend::LibraryRow &row : read.library)
+    if (row.isFact && missing.contains(subjectOf(row)))
+      return llvm::createStringError(row.origin + ": no source has a function or a type '" +
+                                     subjectOf(row) + "'");
   return llvm::Error::success();
 }
 

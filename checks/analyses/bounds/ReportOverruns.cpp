@@ -151,7 +151,8 @@ void reportOverruns(Inspection &inspection, llvm::function_ref<bool(const Overru
                             first.inferredExtent.has_value()};
     for (const Overrun &each : group) {
       expectation.sites.push_back(each.access->range);
-      if (isFirm(first.doubts))
+      // At the program's own sizes, the buffer may have another fault.
+      if (isFirm(first.doubts) && !first.doubts.has(Doubt::ChosenInput))
         inspection.explained.insert(each.access->buffer);
     }
     const Expr limit =

@@ -2,6 +2,7 @@
 
 #include "checks/analyses/alone/Overshoot.h"
 #include "checks/analyses/alone/Roles.h"
+#include "checks/analyses/policy/DataInputs.h"
 #include "checks/analyses/policy/Ragged.h"
 #include "checks/model/symbolic/ExprPool.h"
 
@@ -80,7 +81,7 @@ bool isCount(Inspection &inspection, Expr limit) {
   Statements &said = inspection.statements();
   const prover::Polynomial &value = said.polynomial(limit);
   const std::optional<Expr> named = outermostNamed(limit);
-  if ((!value.isConstant() && value.constantTerm() != 0) ||
+  if ((!value.isConstant() && value.constantTerm() < 0) ||
       !llvm::all_of(value.atoms(), [&](prover::AtomId id) {
         return inspection.prover.normalForm().atom(id).kind == prover::Atom::Kind::Symbol;
       }))
@@ -143,6 +144,10 @@ bool holdsOffsets(Inspection &inspection, const Guard &guard) {
   const Access &access = *guard.access;
   return namesOffsets(bufferName(inspection.launch, access)) ||
          llvm::any_of(access.stored, [&](Expr value) {
+           if (const auto source = inspection.launch.buffers.find(
+                   isLoad(value.core()) ? value.core().symbol().buffer : access.buffer);
+               source != inspection.launch.buffers.end() && namesOffsets(source->second.name))
+             return true;
            return value.type().isInteger() && value.core().is(Operator::Multiply) &&
                   llvm::any_of(value.core().operands(),
                                [&](Expr factor) { return said.areSame(factor, guard.position); }) &&

@@ -3,6 +3,7 @@
 #include "checks/analyses/policy/AcceptedSizes.h"
 #include "checks/analyses/policy/Blame.h"
 #include "checks/analyses/policy/Extents.h"
+#include "checks/analyses/policy/Spread.h"
 #include "checks/model/symbolic/ExprPool.h"
 #include "checks/model/symbolic/ExprWalk.h"
 
@@ -141,6 +142,13 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
   if (buffer.space != MemorySpace::Global || extent.isConstant())
     llvm::append_range(own, amountsOfWorkFor(launch, access, extent));
   llvm::append_range(own, sizesThatComeRound(inspection, access, extent));
+  // Rows of threads that the launcher counts are each meant to have their room.
+  for (const Expr row : llvm::drop_begin(launch.threadIdx.axes))
+    if (buffer.isDynamicShared && launch.extentOf(row).core().is(ExprKind::Symbol) &&
+        !launch.originals.contains(launch.extentOf(row).core()) &&
+        symbolsOf(access.offset).contains(row) &&
+        isMeantToSpan(inspection, row, access.offset.traits()))
+      own.push_back(launch.extentOf(row));
   llvm::append_range(own, modesOf(launch, access, extent));
 
   // A guard's own size may be what keeps the index in bounds.
@@ -174,6 +182,8 @@ void gradeParameters(Inspection &inspection, Overrun &overrun, Expr extent) {
   if (ignoresShape)
     plans.push_back(prover::Sizes::Awkward);
   std::optional<Judged> found = findOwnWitness(prover, question, plans, own);
+  // No shape of the block excuses an access past what the code itself states.
+  own.push_back(launch.block.volume());
   for (const StatedExtent &stated :
        found ? std::vector<StatedExtent>() : extentsStatedFor(inspection, access)) {
     prover::Question beyond = question;

@@ -145,6 +145,11 @@ std::optional<Promise> promiseOnGrid(Inspection &inspection, const Guard &guard,
       return Promise{Cause::RoundedDown, block,
                      guard.admitsLimit ? prover::Sizes::Round : prover::Sizes::Alike,
                      rounding.condition};
+  for (const Rounding &rounding : inspection.roundings(axis))
+    if (const prover::Polynomial &excess = said.polynomial(rounding.perBlock - *share);
+        excess.isConstant() && excess.constantTerm() > 0 &&
+        guard.position.has(SymbolKind::ThreadIdx) && said.areSame(rounding.extent, guard.limit))
+      return Promise{Cause::OtherSide, block, prover::Sizes::Round, rounding.condition};
   if (testsOtherSize(inspection, guard, block) || testsRivalSize(inspection, guard, block))
     return Promise{Cause::OtherSize, block, prover::Sizes::Unequal};
   return std::nullopt;

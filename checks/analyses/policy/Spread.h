@@ -13,6 +13,7 @@ struct Promise {
   enum class Cause : uint8_t {
     RoundedDown, ///< The grid is the guard's limit, divided, with no block for the rest.
     OtherSize,   ///< This axis is made from one size that the kernel knows, and tested on another.
+    OtherSide,   ///< The limit is divided by more than a block takes of it.
     LeftOut,     ///< The kernel reads an axis that no launch spans.
     LongStride,  ///< A loop steps by more than the number of the threads that share it.
   };

@@ -282,12 +282,9 @@ bool expectsEqualIndices(const Launch &launch, const Access &update) {
     isBin |= isOfData && node.is(ExprKind::Symbol) && node.name() == "truncate";
     return isOfData && !isBin && !node.is(ExprKind::Symbol);
   });
-  const ExprSet indices = symbolsOf(update.offset, Traits::of(Opacity::Loaded));
   return isBin || llvm::any_of(launch.accesses, [&](const Access &other) {
            return other.kind == AccessKind::Atomic && other.buffer == update.buffer &&
-                  other.path == update.path &&
-                  llvm::any_of(symbolsOf(other.offset),
-                               [&](Expr index) { return indices.contains(index); });
+                  other.path == update.path && other.offset.has(Traits::of(Opacity::Loaded));
          });
 }
 

@@ -16,16 +16,17 @@ std::optional<MixedPosition> asMixed(Expr sum) {
     if (!inner.is(ExprKind::Symbol) || !inner.has(Traits::coordinates()) ||
         !product.is(Operator::Multiply))
       continue;
-    const unsigned first = product.operand(0).core().is(SymbolKind::BlockIdx) ? 0 : 1;
-    const Expr block = product.operand(first).core();
+    const unsigned first = product.operand(0).core().is(ExprKind::Symbol) ? 0 : 1;
+    const Expr outer = product.operand(first).core();
     const Expr stride = product.operand(1 - first).core();
-    if (!block.is(SymbolKind::BlockIdx))
-      continue;
     const bool isOfThread = inner.is(SymbolKind::ThreadIdx);
+    if (!outer.is(SymbolKind::BlockIdx) && !(outer.is(SymbolKind::ThreadIdx) && isOfThread))
+      continue;
     if (stride.is(ExprKind::BlockDim)
             ? !isOfThread || stride.index() != inner.symbol().axis
-            : stride.is(ExprKind::GridDim) && stride.index() == block.symbol().axis)
-      return MixedPosition{{}, block, stride, inner, sum.place()};
+            : stride.is(ExprKind::GridDim) && outer.is(SymbolKind::BlockIdx) &&
+                  stride.index() == outer.symbol().axis)
+      return MixedPosition{{}, outer, stride, inner, sum.place()};
   }
   return std::nullopt;
 }
@@ -37,7 +38,8 @@ bool findHarm(Inspection &inspection, MixedPosition &mixed, Expr position) {
   const auto guard = llvm::find_if(
       guards, [&](const Guard &each) { return said.areSame(each.position, position); });
   // With the stride's own thread in it too, the index may be whole after all.
-  const bool mayBeWhole = guard == guards.end() && mixed.stride.is(ExprKind::BlockDim) &&
+  const bool mayBeWhole = guard == guards.end() && mixed.outer.is(SymbolKind::BlockIdx) &&
+                          mixed.stride.is(ExprKind::BlockDim) &&
                           mixed.inner.is(SymbolKind::ThreadIdx) &&
                           mixed.access->offset.has(Traits::threadIdx(mixed.stride.index()));
   if (!inspection.mayAsk(mixed.place, launch.range) ||
@@ -52,14 +54,24 @@ bool findHarm(Inspection &inspection, MixedPosition &mixed, Expr position) {
   } else if (!mayBeWhole) {
     harm = findSharedPosition(inspection, *mixed.access, position);
   }
-  if (!harm && !said.isLeftOut(mixed.inner) && mixed.access->kind != AccessKind::Read)
-    if (const std::optional<Shortfall> gap =
-            findShortfall(inspection, {position, mixed.stride, false, mixed.place, mixed.access},
-                          {Promise::Cause::LongStride, mixed.inner, prover::Sizes::Round,
-                           launch.extentOf(mixed.block) > 1})) {
+  if (!harm && !said.isLeftOut(mixed.inner) && mixed.access->kind != AccessKind::Read) {
+    // Where rounds may fill the gap, only the addresses tell.
+    const bool isOneRound =
+        guard != guards.end() && llvm::all_of(said.effects(), [&](const Access *effect) {
+          return effect->buffer != mixed.access->buffer ||
+                 (!effect->offset.has(SymbolKind::Counter) &&
+                  said.areSame(effect->offset, mixed.access->offset));
+        });
+    if (const std::optional<Shortfall> gap = findShortfall(
+            inspection,
+            isOneRound ? *guard : Guard{position, mixed.stride, false, mixed.place, mixed.access},
+            {isOneRound ? Promise::Cause::OtherSide : Promise::Cause::LongStride, mixed.inner,
+             prover::Sizes::Round,
+             launch.extentOf(mixed.outer) > 1 && mixed.stride > launch.extentOf(mixed.inner)})) {
       harm = *gap;
       mixed.skipped = gap->position;
     }
+  }
   if (harm)
     static_cast<Judged &>(mixed) = {harm->witness, harm->doubts.with(Doubt::GuessedIntent)};
   return harm.has_value();
@@ -82,7 +94,7 @@ std::optional<MixedPosition> findMixedPosition(Inspection &inspection) {
             if (findHarm(inspection, *mixed, node))
               found = mixed;
           }
-          return !found && node.has(SymbolKind::BlockIdx) && !node.is(ExprKind::Symbol);
+          return !found && node.has(Traits::coordinates()) && !node.is(ExprKind::Symbol);
         });
   return found;
 }

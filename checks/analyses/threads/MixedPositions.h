@@ -4,10 +4,10 @@
 
 namespace indexlint::analyses {
 
-/// `block * stride + inner`, where the stride is an extent of the launch, but not the inner
+/// `outer * stride + inner`, where the stride is an extent of the launch, but not the inner
 /// coordinate's.
 struct MixedPosition : Judged {
-  Expr block;
+  Expr outer;
   Expr stride;
   Expr inner;
   SourceRange place;

@@ -19,7 +19,7 @@ void Globals::initialiseGlobal(size_t unit, uint32_t index, ObjectId object) {
   const Program &program = file.linker.program(unit);
   const Global &global = program.globals[index];
   if (unit == startedUnit ? llvm::is_contained(program.startup, index)
-                          : file.writersOf(unit)[index].runAtStartUp)
+                          : file.facts.writersOf(unit)[index].runAtStartUp)
     return;
   const bool isChangeable =
       !global.isConst &&
@@ -40,7 +40,7 @@ void Globals::initialiseGlobal(size_t unit, uint32_t index, ObjectId object) {
   const Contents &initial = memory.contents(state.store, object);
   if (state.isLive &&
       (global.isConst || !isZeroed(initial) ||
-       ((!isChangeable || file.writersOf(unit)[index].runAtStartUp) && !global.isExported)))
+       ((!isChangeable || file.facts.writersOf(unit)[index].runAtStartUp) && !global.isExported)))
     // What it points to, such as a vector's elements, was made with it.
     for (const ObjectId part :
          memory.reachableFrom(state.store, pointeesOf(memory.addressOf(object))))
@@ -107,7 +107,7 @@ void Globals::forgetWrittenIn(size_t unit, std::optional<link::Routine> callee) 
     return true;
   };
   for (const auto [index, variable, writers] :
-       llvm::enumerate(program.globals, file.writersOf(unit))) {
+       llvm::enumerate(program.globals, file.facts.writersOf(unit))) {
     if (variable.isConst || variable.space == MemorySpace::Shared ||
         (!variable.initialiser && !globals.contains(&variable)))
       continue;

@@ -40,35 +40,59 @@ std::optional<int64_t> memberOffset(const Function &method, NodeId id) {
                : outer;
 }
 
-void addSetMembers(const Function &method, std::set<int64_t> &offsets) {
+std::set<int64_t> membersSetBy(const Function &method) {
+  std::set<int64_t> offsets;
   for (const Node &user : method.nodes)
     if (user.op != Op::Load && user.op != Op::Offset)
       for (const NodeId operand : user.operands)
         if (const std::optional<int64_t> offset = memberOffset(method, operand))
           offsets.insert(*offset);
+  return offsets;
 }
 
 } // namespace
 
-std::optional<Preparation> findPreparation(link::Linker &linker, link::Routine method) {
+const Preparations::Class &Preparations::classOf(link::Routine firstMethod) {
+  const auto [entry, isNew] = classes.try_emplace(firstMethod.function);
+  if (!isNew)
+    return entry->second;
+  for (const uint32_t index : firstMethod->preparers) {
+    const link::Routine other = linker.resolve(firstMethod.unit, index);
+    for (const int64_t offset :
+         other->isConstructor ? std::set<int64_t>() : membersSetBy(*other.function))
+      entry->second.setters[offset].push_back(other.function);
+    if (other->definition != Definition::Here || other->differsOnHost)
+      continue;
+    auto reached = reachedFrom(linker, other);
+    if (const bool allocates = llvm::any_of(reached, allocatesOnDevice);
+        allocates || other->isConstructor)
+      entry->second.candidates.push_back({other, std::move(reached), allocates});
+  }
+  return entry->second;
+}
+
+std::optional<Preparation> Preparations::find(link::Routine method) {
+  // Nobody calls so many before each method.
+  constexpr size_t kMostCandidates = 64;
+  if (!method->firstMethod)
+    return std::nullopt;
+  const Class &own =
+      classOf({&linker.program(method.unit).functions[*method->firstMethod], method.unit});
+  if (own.candidates.size() > kMostCandidates)
+    return std::nullopt;
   Preparation found;
   bool constructorAllocates = false;
   std::vector<link::Routine> candidates;
   const auto ownCalls = reachedFrom(linker, method);
   llvm::DenseSet<const Function *> helpers(ownCalls.begin(), ownCalls.end());
-  for (const uint32_t index : method->preparers) {
-    const link::Routine other = linker.resolve(method.unit, index);
-    if (other->definition != Definition::Here || other->differsOnHost)
-      continue;
-    const auto reached = reachedFrom(linker, other);
-    const bool allocates = llvm::any_of(reached, allocatesOnDevice);
+  for (const auto &[other, reached, allocates] : own.candidates) {
     if (other->isConstructor) {
       if (!found.constructor || (allocates && !constructorAllocates)) {
         found.constructor = other;
         constructorAllocates = allocates;
         helpers.insert_range(reached);
       }
-    } else if (allocates && !reached.contains(method.function)) {
+    } else if (!reached.contains(method.function)) {
       candidates.push_back(other);
       helpers.insert_range(llvm::drop_begin(reached));
     }
@@ -77,12 +101,11 @@ std::optional<Preparation> findPreparation(link::Linker &linker, link::Routine m
                 [&](link::Routine each) { return !helpers.contains(each.function); });
   if (!constructorAllocates && found.allocators.empty())
     return std::nullopt;
-  for (const uint32_t index : method->preparers)
-    if (const link::Routine other = linker.resolve(method.unit, index);
-        !other->isConstructor && !helpers.contains(other.function) &&
-        llvm::none_of(found.allocators,
-                      [&](link::Routine each) { return each.function == other.function; }))
-      addSetMembers(*other.function, found.settableMembers);
+  for (const link::Routine allocator : found.allocators)
+    helpers.insert(allocator.function);
+  for (const auto &[offset, setters] : own.setters)
+    if (llvm::any_of(setters, [&](const Function *each) { return !helpers.contains(each); }))
+      found.settableMembers.insert(offset);
   return found;
 }
 

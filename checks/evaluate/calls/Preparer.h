@@ -12,8 +12,32 @@ struct Preparation {
   std::set<int64_t> settableMembers;
 };
 
-/// Nothing if no other function of its class allocates device memory.
-std::optional<Preparation> findPreparation(link::Linker &linker, link::Routine method);
+/// Looks at each class once.
+class Preparations {
+public:
+  explicit Preparations(link::Linker &linker) : linker(linker) {}
+
+  /// Nothing if no other function of its class allocates device memory.
+  std::optional<Preparation> find(link::Routine method);
+
+private:
+  struct Candidate {
+    link::Routine routine;
+    llvm::SetVector<const Function *> reached;
+    bool allocates;
+  };
+  struct Class {
+    /// The constructors, and the methods that allocate.
+    std::vector<Candidate> candidates;
+    /// By a member's offset, the methods that may set it.
+    std::map<int64_t, std::vector<const Function *>> setters;
+  };
+
+  const Class &classOf(link::Routine firstMethod);
+
+  link::Linker &linker;
+  std::map<const Function *, Class> classes;
+};
 
 /// Makes those calls. Parameters with one name get one value, as they would from one caller.
 class Preparer : MachinePart {

@@ -63,7 +63,7 @@ void Launches::applyAttributes(link::Routine kernel, Launch &launch) {
     if (own != optIns.end() && !own->second.isConstant(kUnknownRequest))
       return machine.settled(own->second);
     if (own != optIns.end() || optIns.contains({limit, nullptr}) ||
-        (!machine.startsAtMain && file.optsInAnywhere))
+        (!machine.startsAtMain && file.facts.optsInAnywhere))
       return pool.constant(launch.target.mostSharedBytes);
     return std::nullopt;
   };

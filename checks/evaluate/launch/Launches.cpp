@@ -11,7 +11,7 @@ namespace {
 constexpr uint64_t kStepsPerKernel = 2'000'000;
 /// Beyond this, a further instantiation has its launch checked but not its body, so that the file
 /// is not lost to the limit on memory.
-constexpr uint64_t kLargestFootprint = uint64_t{1536} << 20;
+constexpr uint64_t kLargestFootprint = uint64_t{640} << 20;
 
 /// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
 void pinExtents(Launch &launch) {
@@ -159,6 +159,8 @@ void Launches::adoptParentThread(Launch &launch, std::vector<Expr> &arguments) {
   for (unsigned axis = 0; axis < kAxes; ++axis)
     llvm::append_values(launch.facts, running->threadIdx[axis] < running->block[axis],
                         running->blockIdx[axis] < running->grid[axis]);
+  // The parent was not refused.
+  launch.facts.push_back(running->block.volume() <= kMaxThreadsPerBlock);
   Rewriter adopt([&](Expr node) -> std::optional<Expr> {
     if (!node.has(Traits::perThread()))
       return node;
@@ -301,7 +303,7 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
   launch.kernel = kernel.function;
   launch.kernelUnit = file.linker.outline(kernel.unit).file;
   launch.kernelUnitIndex = kernel.unit;
-  launch.hasOtherLaunchers = file.launchersOf(*kernel.function).size() > 1;
+  launch.hasOtherLaunchers = file.facts.launchersOf(*kernel.function).size() > 1;
   launch.doubts = machine.doubts;
   launch.calls = machine.callStack(nullptr);
   skipWrappers(kernel, launch);

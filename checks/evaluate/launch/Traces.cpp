@@ -26,7 +26,7 @@ ExprSet unknownsInTrace(Launch launch) {
 } // namespace
 
 size_t Traces::hashOf(link::Routine kernel, const LaunchKey &key, const Launch &launch) {
-  size_t hash = llvm::hash_combine(file.codeHashes.of(kernel), key.ofValues,
+  size_t hash = llvm::hash_combine(file.facts.codeHashes.of(kernel), key.ofValues,
                                    llvm::hash_combine_range(key.objects), machine.defersLaunches);
   // Values keep their history, which findings point into.
   for (const SourceRange place : {launch.chevrons, launch.range})

@@ -54,6 +54,7 @@ void LoopProbe::addHint(ObjectId object, int64_t offset, ScalarType type) {
 
 void LoopProbe::enterWith(llvm::function_ref<Expr(const Variant &)> valueOf) {
   state = entry;
+  memory.work += entry.store.size() + variants.size();
   for (const auto &[object, area] : scrambled)
     memory.fill(state.store, object, area, 0, Filling::Opaque);
   for (const Variant &variant : llvm::make_second_range(variants))

@@ -17,10 +17,10 @@ namespace indexlint::evaluate {
 /// Why launches were not analysed, or not whole, by their place.
 using SkippedLaunches = std::map<SourceRange, std::string>;
 
-/// What the evaluations of one file's entry points share.
-struct FileRecord {
-  FileRecord(link::Linker &linker, size_t unit, const link::LaunchPaths &paths)
-      : linker(linker), unit(unit), paths(paths),
+/// What a file's code says, however it is evaluated.
+struct FileFacts {
+  FileFacts(link::Linker &linker, size_t unit)
+      : linker(linker), unit(unit), paths(linker, unit),
         optsInAnywhere(llvm::any_of(linker.program(unit).functions, [](const Function &function) {
           return llvm::any_of(function.nodes,
                               [](const Node &node) { return node.op == Op::OptIn; });
@@ -45,9 +45,24 @@ struct FileRecord {
 
   link::Linker &linker;
   size_t unit;
-  const link::LaunchPaths &paths;
+  const link::LaunchPaths paths;
   /// Whether the file raises some kernel's limit of dynamic shared memory.
   bool optsInAnywhere;
+  link::CodeHashes codeHashes{linker};
+
+private:
+  std::map<size_t, std::vector<link::GlobalWriters>> globalWriters;
+  std::map<SourceRange, std::set<SourceRange>> launchers;
+};
+
+/// What the evaluations of one file's entry points share.
+struct FileRecord {
+  explicit FileRecord(FileFacts &facts) : facts(facts) {}
+
+  FileFacts &facts;
+  link::Linker &linker = facts.linker;
+  size_t unit = facts.unit;
+  const link::LaunchPaths &paths = facts.paths;
 
   llvm::DenseSet<const Function *> entered;
   /// Those entered as an entry point, or through a pointer.
@@ -62,10 +77,7 @@ struct FileRecord {
   SkippedLaunches skipped;
   /// The distinct ways in which each kernel has been launched from each node, as hashes.
   llvm::DenseMap<std::pair<const Node *, const Function *>, std::set<size_t>> contexts;
-  link::CodeHashes codeHashes{linker};
   uint64_t summaryWork = 0;
-  std::map<size_t, std::vector<link::GlobalWriters>> globalWriters;
-  std::map<SourceRange, std::set<SourceRange>> launchers;
 };
 
 } // namespace indexlint::evaluate

@@ -87,9 +87,13 @@ public:
   bool isOverBudget() const {
     return steps > stepLimit / 2 || (running == nullptr && hostWork > hostWorkLimit);
   }
-  /// A step on the host costs more, the more objects there are to merge and cells to copy.
+  /// A step on the host costs more, the more objects there are to merge and cells to copy. Past
+  /// the limit, calls are not followed any more; and if the rest is dear too, the run ends.
   void chargeHost() {
-    hostWork += 1 + state.store.size() / 32 + std::exchange(memory.cellsMade, 0);
+    constexpr uint64_t kGrace = 10'000'000;
+    hostWork += 1 + state.store.size() / 32 + std::exchange(memory.work, 0);
+    if (hostWork > hostWorkLimit && hostWork - hostWorkLimit > kGrace)
+      steps = std::max(steps, stepLimit);
   }
 
   FileRecord &file;

@@ -15,6 +15,7 @@ namespace {
 constexpr size_t kMostCells = 600;
 constexpr size_t kMostRegions = 16;
 constexpr size_t kLongestTable = 16;
+constexpr size_t kLooksPerCopy = 8;
 
 template <typename Entries> auto positionIn(Entries &store, ObjectId id) {
   return std::ranges::lower_bound(store, id, {}, &Store::value_type::first);
@@ -90,7 +91,7 @@ bool Contents::holdsPointer() const {
 }
 
 const Contents &Memory::make(llvm::ArrayRef<Region> regions, llvm::ArrayRef<Cell> cells) {
-  cellsMade += cells.size();
+  work += cells.size();
   return *std::construct_at(arena.Allocate<Contents>(),
                             Contents{regions.copy(arena), cells.copy(arena)});
 }
@@ -128,6 +129,7 @@ const Contents &Memory::contents(const Store &store, ObjectId id) const {
 
 std::vector<Change> Memory::changes(const Store &before, const Store &after) const {
   std::vector<Change> found;
+  work += after.size() / kLooksPerCopy;
   const auto *old = before.begin();
   for (const auto &[object, contents] : after) {
     while (old != before.end() && old->first < object)
@@ -185,6 +187,7 @@ Objects Memory::reachableFrom(const Store &store, Objects reached) const {
   for (size_t next = 0; next < reached.size(); ++next) {
     const ObjectId id = reached[next];
     reached.insert_range(objects[id].kept);
+    work += contents(store, id).cells.size() / kLooksPerCopy;
     for (const Cell &cell : contents(store, id).cells)
       reached.insert_range(pointeesOf(cell.value));
   }
@@ -330,7 +333,7 @@ void Memory::write(Store &store, ObjectId id, Cell cell) {
     return old.end() <= cell.offset || cell.end() <= old.offset;
   });
   cells.insert(std::ranges::lower_bound(cells, cell.offset, {}, &Cell::offset), cell);
-  cellsMade += cells.size();
+  work += cells.size();
   put(store, id,
       *std::construct_at(arena.Allocate<Contents>(),
                          Contents{before.regions, llvm::ArrayRef(cells).copy(arena)}));
@@ -382,6 +385,22 @@ void Memory::fill(Store &store, ObjectId id, Interval offset, std::optional<Int>
     regions.assign({newRegion(INT64_MIN, INT64_MAX, Filling::Opaque)});
   regions.push_back(newRegion(begin, end, filling));
   put(store, id, make(regions, cells));
+}
+
+void Memory::forget(Store &store, ObjectId id, llvm::function_ref<bool(const Cell &)> isWanted) {
+  const Contents &before = contents(store, id);
+  work += before.cells.size() / kLooksPerCopy;
+  llvm::SmallVector<Cell> kept;
+  llvm::SmallVector<Cell> lost;
+  for (const Cell &cell : before.cells)
+    (isWanted(cell) ? lost : kept).push_back(cell);
+  for (const Cell &cell : lost)
+    markEscaped(store, cell.value);
+  // So many would end as one region anyway.
+  if (lost.size() > kMostRegions)
+    return put(store, id, make(newRegion(INT64_MIN, INT64_MAX, Filling::Opaque), kept));
+  for (const Cell &cell : lost)
+    fill(store, id, Interval::point(cell.offset), cell.type.bytes(), Filling::Opaque);
 }
 
 llvm::SmallVector<Region> Memory::mergeRegions(const Contents &a, const Contents &b) {

@@ -169,6 +169,8 @@ public:
   bool writeFresh(Store &store, ObjectId id, llvm::ArrayRef<Cell> cells);
   /// Forgets what is in `bytes` bytes (or all the rest) from any value that `offset` may have.
   void fill(Store &store, ObjectId id, Interval offset, std::optional<Int> bytes, Filling filling);
+  /// Makes the cells that are wanted opaque, in one go.
+  void forget(Store &store, ObjectId id, llvm::function_ref<bool(const Cell &)> isWanted);
 
   /// `whenTrue` where the condition holds, else `whenFalse`.
   Store merge(Expr condition, const Store &whenTrue, const Store &whenFalse);
@@ -178,8 +180,8 @@ public:
   /// 8 bytes into what the first points to.
   llvm::DenseMap<Expr, llvm::StringRef> routes;
   ExprSet staleValues;
-  /// Since the work was last charged.
-  uint64_t cellsMade = 0;
+  /// The cells and objects that were copied or looked through since that was last charged.
+  mutable uint64_t work = 0;
   /// Counts the host's reads of known values at offsets that are not constant.
   size_t tableReads = 0;
 

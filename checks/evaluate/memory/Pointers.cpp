@@ -139,14 +139,13 @@ void Pointers::noteWrite(ObjectId object, Interval offset, std::optional<Int> by
 void Pointers::forgetValues(ObjectId object, std::optional<ScalarType> type) {
   if (const Global *global = memory[object].global; global != nullptr && global->isConst)
     return;
-  for (const Cell &cell : memory.contents(state.store, object).cells) {
+  memory.forget(state.store, object, [&](const Cell &cell) {
     if (type && (cell.type.bits != type->bits || cell.type.isInteger() != type->isInteger() ||
                  cell.type.isFloat() != type->isFloat()))
-      continue;
+      return false;
     noteWrite(object, Interval::point(cell.offset), cell.type.bytes());
-    memory.fill(state.store, object, Interval::point(cell.offset), cell.type.bytes(),
-                Filling::Opaque);
-  }
+    return true;
+  });
 }
 
 void Pointers::forgetData(ObjectId object) {
@@ -162,6 +161,7 @@ void Pointers::forgetAllData() {
 }
 
 void Pointers::forgetEscaped() {
+  memory.work += state.store.size();
   for (const auto &[object, contents] : Store(state.store))
     if (memory[object].hasEscaped) {
       memory.distrust(*contents);
@@ -171,6 +171,7 @@ void Pointers::forgetEscaped() {
 
 // C++ lets a value be written only through a pointer of its own type.
 void Pointers::writeAliases(const Pointee &target, ScalarType type) {
+  memory.work += state.store.size();
   for (const auto &[id, contents] : Store(state.store)) {
     const Object &object = memory[id];
     if (id == target.object || contents->cells.empty() || (running != nullptr && object.isHostOnly))

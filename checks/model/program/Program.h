@@ -342,7 +342,9 @@ struct Function {
   std::optional<uint32_t> maxThreads;
   /// From `__block_size__`, which overrides the launch's. The grid is then given in clusters.
   std::optional<std::array<uint32_t, 3>> block;
-  /// For a method, the constructors and the other methods that may have changed its object.
+  /// For a method, the one of its class that has the list below.
+  std::optional<uint32_t> firstMethod;
+  /// The constructors and the methods that may change an object.
   std::vector<uint32_t> preparers;
   bool isConstructor = false;
   /// A kernel that stands for a library's, with one thread for each element.
@@ -359,8 +361,8 @@ struct Function {
     return std::tie(name, linkName, range, stamp, definition, isKernel, isExported,
                     isCalledIndirectly, mayCallBack, hasModel, mayThrow, differsOnHost,
                     usesPackedMembers, handsOutMemory, guess, droppedBody, parameters, locals,
-                    registerCount, nodes, body, maxThreads, block, preparers, isConstructor,
-                    isElementwise, cluster, signature, usedFiles);
+                    registerCount, nodes, body, maxThreads, block, firstMethod, preparers,
+                    isConstructor, isElementwise, cluster, signature, usedFiles);
   }
 };
 

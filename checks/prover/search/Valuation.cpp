@@ -36,20 +36,26 @@ Valuation::Slot Valuation::add(Expr expr) {
         llvm::drop_begin(step.operands, std::min(expr.operands().size(), step.operands.size())),
         step.operands[0]);
   }
-  step.isLoop = expr.is(ExprKind::EveryEarlier);
+  step.isVarying = expr.has(Traits::varying());
   stepCount += kCostOfAdding;
   const auto slot = static_cast<Slot>(steps.size());
   steps.push_back(step);
   values.push_back(expr.range());
-  changedAt.push_back(clock);
+  stale.push_back(!isLeaf(expr));
   slots[expr] = slot;
   if (isLeaf(expr)) {
     if (expr.is(ExprKind::Symbol) && !expr.isConstant() && expr.type().isInteger())
       symbolSlots.emplace_back(expr, slot);
     return slot;
   }
+  const auto watchOperandsOf = [&](Slot user) {
+    for (const Slot operand : steps[user].operands)
+      if (auto &users = steps[operand].users; users.empty() || users.back() != slot)
+        users.push_back(slot);
+  };
+  watchOperandsOf(slot);
   allSteps.push_back(slot);
-  if (expr.has(Traits::varying()))
+  if (step.isVarying)
     varyingSteps.push_back(slot);
   if (expr.is(ExprKind::EveryEarlier)) {
     std::vector<Slot> &order = loopSteps[slot];
@@ -60,6 +66,8 @@ Valuation::Slot Valuation::add(Expr expr) {
       return isComputed;
     });
     llvm::sort(order);
+    // A loop's condition may be undecided before and after, and yet differ in single iterations.
+    llvm::for_each(order, watchOperandsOf);
   }
   return slot;
 }
@@ -174,45 +182,40 @@ Interval Valuation::compute(Slot slot) {
 
 void Valuation::set(Slot symbol, Interval range) {
   if (std::exchange(values[symbol], range) != range)
-    changedAt[symbol] = clock + 1;
+    noteChange(symbol);
 }
 
-bool Valuation::isStale(Slot slot) const {
-  const Step &step = steps[slot];
-  const auto hasNewOperand = [&](Slot user) {
-    const auto [a, b, c] = steps[user].operands;
-    return std::max({changedAt[a], changedAt[b], changedAt[c]}) > step.computedAt;
-  };
-  // A loop's condition may be undecided before and after, and yet differ in single iterations.
-  return hasNewOperand(slot) ||
-         (step.isLoop && llvm::any_of(loopSteps.find(slot)->second, hasNewOperand));
+void Valuation::noteChange(Slot slot) {
+  for (const Slot user : steps[slot].users)
+    stale.set(user);
 }
 
-void Valuation::refresh(llvm::ArrayRef<Slot> order) {
-  ++clock;
-  stepCount += static_cast<int64_t>(order.size() / kLooksPerStep);
-  for (const Slot slot : order) {
-    if (!isStale(slot))
+// A step comes after its operands.
+void Valuation::refresh(bool isVaryingOnly) {
+  stepCount +=
+      static_cast<int64_t>((isVaryingOnly ? varyingSteps : allSteps).size() / kLooksPerStep);
+  for (const Slot slot : stale.set_bits()) {
+    if (isVaryingOnly && !steps[slot].isVarying)
       continue;
-    steps[slot].computedAt = clock;
+    stale.reset(slot);
     if (const Interval value = compute(slot); std::exchange(values[slot], value) != value)
-      changedAt[slot] = clock;
+      noteChange(slot);
   }
 }
 
 void Valuation::setProperty(Expr property, Int value) {
   chosenProperty = {property, value};
-  if (const auto slot = slots.find(property); slot != slots.end())
-    steps[slot->second].computedAt = 0;
+  if (const auto slot = slots.find(property); slot != slots.end() && !isLeaf(property))
+    stale.set(slot->second);
 }
 
 void Valuation::update() {
   const std::pair modes{distrustsOverflow, assumesTypicalDevice};
   if (std::exchange(lastModes, modes) != modes) {
-    for (Step &step : steps)
-      step.computedAt = 0;
+    for (const Slot slot : allSteps)
+      stale.set(slot);
   }
-  refresh(allSteps);
+  refresh(/*isVaryingOnly=*/false);
 }
 
 } // namespace indexlint::prover

@@ -3,6 +3,7 @@
 #include "checks/model/symbolic/Expr.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallBitVector.h"
 
@@ -36,7 +37,7 @@ public:
   /// Computes again only what has changed operands.
   void update();
   /// For when only coordinates, counters and threads' own unknowns have changed.
-  void updateVarying() { refresh(varyingSteps); }
+  void updateVarying() { refresh(/*isVaryingOnly=*/true); }
 
   int64_t stepsRun() const { return stepCount; }
 
@@ -49,20 +50,20 @@ private:
   struct Step {
     Expr expr;
     std::array<Slot, 3> operands{};
-    uint32_t computedAt = 0;
-    bool isLoop = false;
+    bool isVarying = false;
+    /// Those that are stale once this one has changed.
+    llvm::SmallVector<Slot, 2> users = {};
   };
 
-  bool isStale(Slot slot) const;
-  void refresh(llvm::ArrayRef<Slot> order);
+  void noteChange(Slot slot);
+  void refresh(bool isVaryingOnly);
   Interval compute(Slot slot);
   Interval everyEarlier(Slot slot);
   Interval bisectIterations(Slot slot, Interval count, llvm::ArrayRef<Slot> order);
 
   std::pair<Expr, Int> chosenProperty;
   int64_t stepCount = 0;
-  uint32_t clock = 1;
-  std::vector<uint32_t> changedAt;
+  llvm::BitVector stale;
   std::pair<bool, bool> lastModes{false, true};
   std::vector<Step> steps;
   std::vector<Interval> values;

@@ -189,13 +189,15 @@ bool checkMixed(Inspection &inspection) {
     return false;
   const Witness &witness = mixed->witness;
   const Axis inner{mixed->inner, inspection.launch.extentOf(mixed->inner)};
+  const Axis outer{mixed->outer, inspection.launch.extentOf(mixed->outer)};
   Finding &finding = inspection.report(
       {mixed->doubts,
        mixed->place,
-       text("this position moves by {0}.{1}, which is {2}, from block to block, but {3} takes {4}",
+       text("this position moves by {0}.{1}, which is {2}, from {5}, but {3} takes {4}",
             mixed->stride.is(ExprKind::BlockDim) ? "blockDim" : "gridDim",
             kAxisNames[mixed->stride.index()], witness[mixed->stride], inner.name(),
-            analyses::counted(witness[inner.extent], "value")),
+            analyses::counted(witness[inner.extent], "value"),
+            outer.isOfBlock() ? "row to row" : "block to block"),
        witness,
        {mixed->stride, inner.extent},
        {}});
@@ -210,15 +212,15 @@ bool checkMixed(Inspection &inspection) {
                          analyses::describe(example.threads[0], example),
                          analyses::describe(example.threads[1], example)));
   }
-  const unsigned own = mixed->block.symbol().axis;
   // The odd one of the three axes is likely the slip.
   const unsigned meant =
-      !inner.isOfBlock() || (inner.index() != own && mixed->stride.index() != own) ? inner.index()
-                                                                                   : own;
+      outer.isOfBlock() == inner.isOfBlock() || mixed->stride.index() != outer.index()
+          ? inner.index()
+          : outer.index();
   inspection.help(finding, mixed->place,
-                  text(inner.isOfBlock() ? "write 'blockIdx.{0} * blockDim.{1} + threadIdx.{1}'"
-                                         : "write 'blockIdx.{0} * gridDim.{1} + blockIdx.{1}'",
-                       kAxisNames[own], kAxisNames[meant]));
+                  text(inner.isOfBlock() ? "write '{0} * blockDim.{1} + threadIdx.{1}'"
+                                         : "write '{0} * gridDim.{1} + blockIdx.{1}'",
+                       outer.name(), kAxisNames[meant]));
   inspection.explainAllBuffers();
   return true;
 }

@@ -63,8 +63,12 @@ public:
       if (!isWhole->second && !entry.isKernel)
         pool.units[home].lowered.outline.usedByUnjoinedFiles.push_back(entry.linkName);
     }
+    llvm::BitVector classes(calls.entries.size());
     for (const unsigned index : leading.set_bits())
-      for (const uint32_t preparer : calls.entries[index].preparers)
+      if (const std::optional<uint32_t> first = calls.entries[index].firstMethod)
+        classes.set(*first);
+    for (const unsigned first : classes.set_bits())
+      for (const uint32_t preparer : calls.entries[first].preparers)
         roots.set(preparer);
     seekDefiners(home, roots);
   }

@@ -31,6 +31,21 @@ bool startsBody(llvm::ArrayRef<frontend::Lexeme> rest) {
          (rest[0].spelling == "{" || (rest[0].spelling == ":" && rest[1].spelling != ":"));
 }
 
+/// The last token, or the one before the template arguments that end there.
+llvm::StringRef nameAtEndOf(llvm::ArrayRef<frontend::Lexeme> code) {
+  constexpr size_t kLongestArguments = 32;
+  int depth = 0;
+  for (const frontend::Lexeme &lexeme : llvm::reverse(code.take_back(kLongestArguments))) {
+    if (lexeme.spelling == ">")
+      ++depth;
+    else if (depth == 0)
+      return lexeme.spelling;
+    else if (lexeme.spelling == "<")
+      --depth;
+  }
+  return "";
+}
+
 void sortAndDropRepeats(std::vector<NameHash> &names) {
   std::ranges::sort(names);
   names.erase(llvm::unique(names), names.end());
@@ -71,7 +86,8 @@ FunctionScan scanFunctions(llvm::StringRef text) {
       isForDevice = isForDevice || token == "__device__" || token == "__global__";
     } else if (token == "(") {
       // In `flag ? call() : other`, the colon starts no initialisers.
-      openNames.push_back(beforePrevious == "?" ? "" : previous);
+      openNames.push_back(
+          beforePrevious == "?" ? "" : nameAtEndOf(llvm::ArrayRef(code).take_front(index)));
     } else if (token == ")" && !openNames.empty()) {
       if (!openNames.back().empty() && startsBody(llvm::ArrayRef(code).drop_front(index + 1))) {
         scan.defined.push_back(hashOfName(openNames.back()));

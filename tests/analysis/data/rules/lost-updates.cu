@@ -46,5 +46,6 @@ __global__ void lookUp(float *out, const float *table, const int *keys, int coun
 void runLookUp(float *out, const int *keys, int count, int queries, size_t entries) {
   float *table;
   cudaMalloc(&table, entries * sizeof(float));
+  cudaMemset(table, 0, entries * sizeof(float));
   lookUp<<<dim3((count + 127) / 128, queries), 128>>>(out, table, keys, count);
 }

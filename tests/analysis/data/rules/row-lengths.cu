@@ -33,3 +33,11 @@ __global__ void slotForEachThread(int *slots) {
 void runSlotForEachThread(int *slots, int rows, int columns) {
   slotForEachThread<<<dim3(rows, (columns + 31) / 32), 32>>>(slots);
 }
+
+// A copy of a table of offsets has its last entry too.
+__global__ void copiesOffsets(int *table, const int *offsets, int count) {
+  for (int at = threadIdx.x; at <= count; at += blockDim.x) table[at] = offsets[at];
+}
+void runCopiesOffsets(int *table, const int *offsets, int count) {
+  copiesOffsets<<<1, 256>>>(table, offsets, count);
+}
