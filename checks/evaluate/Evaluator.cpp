@@ -363,7 +363,8 @@ Expr Evaluator::evaluate(NodeId id) {
         operand(node, 0), node.type, [&] { return operand(node, 1); },
         [&] { return operand(node, 2); });
   case Op::Loop:
-    runLoop(*this, loopHints, node);
+    if (running != nullptr || effects || !isOverBudget() || !unseenCalls.passOver(node))
+      runLoop(*this, loopHints, node);
     break;
   case Op::Switch:
     runSwitch(node);

@@ -177,6 +177,39 @@ Expr UnseenCalls::call(const Node &node, std::optional<link::Routine> callee,
   return result();
 }
 
+bool UnseenCalls::passOver(const Node &loop) {
+  llvm::SetVector<NodeId> inside(llvm::from_range, loop.operands);
+  for (size_t next = 0; next < inside.size(); ++next) {
+    const Node &node = machine.node(inside[next]);
+    if (llvm::is_contained({Op::Launch, Op::Return, Op::Goto, Op::Label, Op::Throw}, node.op))
+      return false;
+    inside.insert_range(node.operands);
+  }
+  llvm::SmallVector<Expr> given;
+  for (const NodeId id : inside) {
+    const Node &node = machine.node(id);
+    if (node.op == Op::Local && frame->locals[node.value]) {
+      given.push_back(memory.addressOf(*frame->locals[node.value]));
+    } else if (node.op == Op::Global) {
+      given.push_back(
+          memory.addressOf(globals.global(frame->routine.unit, static_cast<uint32_t>(node.value))));
+    } else if (node.op == Op::Bound && frame->registers[node.value] != Expr()) {
+      given.push_back(frame->registers[node.value]);
+    } else if (node.op == Op::Function) {
+      const link::Routine callee = file.linker.resolve(frame->routine.unit, node.value);
+      file.passedOver.insert(callee.function);
+      globals.forgetWrittenBy(callee);
+    }
+  }
+  ++changesOutOfSight;
+  ++machine.unseenThrows;
+  pointers.forgetEscaped();
+  forgetWhatItIsGiven({loop, nullptr, given}, Filling::Opaque);
+  globals.forgetWrittenBy(std::nullopt);
+  pointers.forgetAllData();
+  return true;
+}
+
 void UnseenCalls::unseenCode(const Node &node) {
   const llvm::SmallVector<Expr> given = machine.operands(node);
   const auto kind = static_cast<UnseenCode>(node.detail);

@@ -20,6 +20,9 @@ public:
   Expr call(const Node &node, std::optional<link::Routine> callee, llvm::ArrayRef<Expr> arguments);
   /// For inline PTX, constructs that are not modelled, and code with errors.
   void unseenCode(const Node &node);
+  /// Takes a loop of the host for a call that is given all that it mentions. False, with nothing
+  /// done, if it launches or may leave its function.
+  bool passOver(const Node &loop);
   /// The number in a text, which is the same each time that the same text is parsed.
   Expr parsedNumber(const Node &node, Expr text);
 

@@ -11,7 +11,7 @@ namespace {
 constexpr uint64_t kStepsPerKernel = 2'000'000;
 /// Beyond this, a further instantiation has its launch checked but not its body, so that the file
 /// is not lost to the limit on memory.
-constexpr uint64_t kLargestFootprint = uint64_t{640} << 20;
+constexpr uint64_t kLargestFootprint = uint64_t{768} << 20;
 
 /// Under `switch (threads) { case 64: ...`, an extent that is not modelled is known after all.
 void pinExtents(Launch &launch) {

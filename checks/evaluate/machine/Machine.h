@@ -85,7 +85,11 @@ public:
   /// Whether accesses and launches are being collected, so that a loop's body is worth a real run.
   bool isRecording() const { return probeDepth == 0; }
   bool isOverBudget() const {
-    return steps > stepLimit / 2 || (running == nullptr && hostWork > hostWorkLimit);
+    // The launchers that are left then become entry points, each with memory of its own.
+    constexpr uint64_t kLargestFootprint = uint64_t{448} << 20;
+    return steps > stepLimit / 2 ||
+           (running == nullptr &&
+            (hostWork > hostWorkLimit || memory.footprint() > kLargestFootprint));
   }
   /// A step on the host costs more, the more objects there are to merge and cells to copy. Past
   /// the limit, calls are not followed any more; and if the rest is dear too, the run ends.

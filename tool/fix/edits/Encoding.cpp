@@ -27,10 +27,9 @@ std::string widened(llvm::StringRef text, const support::ByteOrderMark &mark) {
 
 /// Where an offset in the decoded text lies in the narrow one, whose lines may end in two bytes.
 size_t narrowOffset(llvm::StringRef narrow, size_t offset) {
-  size_t at = 0;
-  for (; offset > 0; --offset)
-    at += narrow.substr(at).starts_with("\r\n") ? 2 : 1;
-  return at;
+  for (size_t pair = narrow.find('\r'); pair < offset; pair = narrow.find('\r', pair + 1))
+    offset += narrow.substr(pair).starts_with("\r\n") ? 1 : 0;
+  return offset;
 }
 
 /// That of the line before, or else of this one.
