@@ -81,21 +81,36 @@ std::string fullNameOf(const clang::NamedDecl &declaration) {
   return name;
 }
 
-bool isAbout(const frontend::LibraryRow &row, const std::string &fullName) {
-  return fullName == row.function || fullName.ends_with("::" + row.function);
-}
+StringRef lastNameIn(StringRef name) { return name.substr(name.rfind(':') + 1); }
 
 } // namespace
+
+Table::Table(llvm::ArrayRef<frontend::LibraryRow> userRows) {
+  for (const frontend::LibraryRow &row : userRows) {
+    rowsByName[lastNameIn(row.function)].push_back(&row);
+    holdsFacts |= row.isFact;
+  }
+}
+
+std::vector<const frontend::LibraryRow *> Table::rowsAbout(const clang::NamedDecl &named) const {
+  if (rowsByName.empty())
+    return {};
+  const std::string fullName = fullNameOf(named);
+  std::vector<const frontend::LibraryRow *> rows = rowsByName.lookup(lastNameIn(fullName));
+  llvm::erase_if(rows, [&](const frontend::LibraryRow *row) {
+    return fullName != row->function && !fullName.ends_with("::" + row->function);
+  });
+  return rows;
+}
 
 const Table::Matches &Table::matchesOf(const CallSite &site, bool isLibrary) {
   const auto [entry, isNew] = matches.try_emplace(site.callee);
   Matches &found = entry->second;
   if (!isNew)
     return found;
-  const std::string fullName = userRows.empty() ? "" : fullNameOf(*site.callee);
-  for (const frontend::LibraryRow &row : llvm::reverse(userRows))
-    if (!row.isFact && isAbout(row, fullName))
-      found.own.push_back(&row);
+  for (const frontend::LibraryRow *row : rowsAbout(*site.callee))
+    if (!row->isFact)
+      found.own.insert(found.own.begin(), row);
   if (!isLibrary)
     return found;
   const std::string scope = scopeOf(site);
@@ -136,14 +151,13 @@ std::optional<NodeId> Table::summarise(FunctionLowering &lowering, const CallSit
 
 std::optional<NodeId> Table::assumptions(FunctionLowering &lowering, const clang::NamedDecl &named,
                                          const FactSubject &subject) {
-  const std::string fullName = fullNameOf(named);
   Steps facts;
-  for (const frontend::LibraryRow &row : userRows) {
-    if (!row.isFact || !isAbout(row, fullName))
+  for (const frontend::LibraryRow *row : rowsAbout(named)) {
+    if (!row->isFact)
       continue;
     if (named.hasAttr<clang::CUDAGlobalAttr>())
-      misfits.try_emplace(&row, "it is a kernel; state the fact of the function that launches it");
-    else if (const std::optional<NodeId> fact = noteFit(row, applyFact(lowering, subject, row)))
+      misfits.try_emplace(row, "it is a kernel; state the fact of the function that launches it");
+    else if (const std::optional<NodeId> fact = noteFit(*row, applyFact(lowering, subject, *row)))
       facts.push_back(*fact);
   }
   return facts.empty() ? std::nullopt : std::optional(lowering.nodes.sequence(facts));

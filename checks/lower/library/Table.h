@@ -5,6 +5,7 @@
 #include "checks/model/program/Program.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -25,7 +26,7 @@ struct Row;
 /// ones.
 class Table {
 public:
-  explicit Table(llvm::ArrayRef<frontend::LibraryRow> userRows) : userRows(userRows) {}
+  explicit Table(llvm::ArrayRef<frontend::LibraryRow> userRows);
 
   /// Nothing for a call that no row describes.
   std::optional<NodeId> summarise(FunctionLowering &lowering, const CallSite &site);
@@ -33,7 +34,7 @@ public:
   std::optional<NodeId> assumptions(FunctionLowering &lowering, const clang::NamedDecl &named,
                                     const FactSubject &subject);
   bool hasFacts() const {
-    return llvm::any_of(userRows, std::mem_fn(&frontend::LibraryRow::isFact));
+    return holdsFacts;
   }
   /// The first of the user's rows that fitted none of the calls that it names.
   llvm::Error check() const;
@@ -50,7 +51,11 @@ private:
 
   std::optional<NodeId> noteFit(const frontend::LibraryRow &row, llvm::Expected<NodeId> result);
 
-  llvm::ArrayRef<frontend::LibraryRow> userRows;
+  std::vector<const frontend::LibraryRow *> rowsAbout(const clang::NamedDecl &named) const;
+
+  /// The user's, in their order, by the last part of the name.
+  llvm::StringMap<std::vector<const frontend::LibraryRow *>> rowsByName;
+  bool holdsFacts = false;
   std::map<const void *, Matches> matches;
   llvm::StringMap<RowFormula> formulas;
   /// For each of the user's rows that was tried, why it did not fit; empty once it has.
