@@ -5,7 +5,6 @@
 #include "checks/model/program/Program.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -33,9 +32,7 @@ public:
   /// What the user assumes of a function or a type, if anything.
   std::optional<NodeId> assumptions(FunctionLowering &lowering, const clang::NamedDecl &named,
                                     const FactSubject &subject);
-  bool hasFacts() const {
-    return holdsFacts;
-  }
+  bool hasFacts() const { return holdsFacts; }
   /// The first of the user's rows that fitted none of the calls that it names.
   llvm::Error check() const;
 
