@@ -82,6 +82,16 @@ llvm::BitVector CallGraph::withCallees(llvm::BitVector set) const {
                  [&](uint32_t index) { return llvm::ArrayRef(entries[index].callees); });
 }
 
+llvm::BitVector CallGraph::dispatchers() const {
+  constexpr ptrdiff_t kFewestChoices = 32;
+  return withCallers(select([&](const Entry &caller) {
+    return llvm::count_if(caller.callees, [&](uint32_t callee) {
+             const Entry &entry = entries[callee];
+             return !entry.isDefined && entry.takesSizes && !entry.givesValue;
+           }) >= kFewestChoices;
+  }));
+}
+
 CallGraph callGraphOf(const Program &program) {
   CallGraph graph;
   for (const Function &function : program.functions)

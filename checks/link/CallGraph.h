@@ -45,6 +45,9 @@ struct CallGraph {
   /// A set of entries together with all that call them, or that they call, directly or not.
   llvm::BitVector withCallers(llvm::BitVector set) const;
   llvm::BitVector withCallees(llvm::BitVector set) const;
+  /// The functions that pick among dozens of other files' procedures, with their callers. What one
+  /// of those does has no bearing on the next.
+  llvm::BitVector dispatchers() const;
 
   auto fields() { return std::tie(entries); }
 };

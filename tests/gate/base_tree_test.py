@@ -80,6 +80,7 @@ class BaseTree(Scratch):
         broken = '#include "absent.h"\n' + GOOD
         self.branch({"old.cu": broken, "new.cu": GOOD})
         self.write("new.cu", broken)
+        self.write(".cuda-index-lint.yaml", "# Makes every file count.\n")
         result = self.lint("--format=github", *SINCE)
         self.assertIn("file=new.cu", result.stdout)
         self.assertNotIn("old.cu", result.stdout)

@@ -131,6 +131,8 @@ class ChangedSince(Scratch):
             }
         )
         self.write("good.cu", "// Edited.\n" + GOOD)
+        self.assertIn("3 files untouched", self.lint("--strict", *SINCE, status=0).stderr)
+        self.write(".cuda-index-lint.yaml", "# Makes every file count.\n")
         self.assertIn("not analysed", self.lint("--strict", *SINCE, status=0).stderr)
         (self.root / "real.def").unlink()
         self.assertIn("'real.def' not found", self.lint("--strict", *SINCE, status=2).stderr)

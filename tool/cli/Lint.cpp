@@ -85,9 +85,11 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
       openEngine(options, *selection, analysis, replayer ? &*replayer : nullptr);
   if (!engine)
     return engine.takeError();
-  const gate::Sharding sharding(*engine, selection->inputs, options.gate.shard);
+  gate::Sharding sharding(*engine, selection->inputs, options.gate.shard);
   gate::GateSettings gateSettings = options.gate;
   gateSettings.hasNotes = options.isPedantic;
+  gateSettings.needsEveryFile =
+      analysis.wantsQuietLaunches || analysis.wantsContracts || options.mapsEveryLaunch || replayer;
   gate::Gate gate(std::move(gateSettings), *engine, *selection, sharding);
   if (llvm::Error error = gate.prepare())
     return error;
@@ -102,6 +104,7 @@ llvm::Expected<outcome::Report> lint(const Options &options) {
   if (replayer)
     replayer->use(**verifier);
 
+  gate.narrow();
   const engine::Inputs inputs = sharding.ownInputs();
   const std::vector<engine::Unit> units = sharding.check(inputs);
   for (const engine::Unit &unit : units)

@@ -19,7 +19,7 @@ namespace {
 namespace path = llvm::sys::path;
 
 std::optional<std::string> configurationIn(llvm::StringRef folder) {
-  for (const char *name : {".cuda-index-lint.yaml", ".cuda-index-lint.yml"})
+  for (const char *name : kFileNames)
     if (std::string file = support::joinPath(folder, name); llvm::sys::fs::exists(file))
       return file;
   return std::nullopt;

@@ -15,6 +15,8 @@
 
 namespace indexlint::config {
 
+constexpr std::array kFileNames{".cuda-index-lint.yaml", ".cuda-index-lint.yml"};
+
 /// What the command line says about rules and configuration files.
 struct RuleOptions {
   /// Names of rules and groups, as `selectRules` takes them.

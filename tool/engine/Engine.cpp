@@ -3,6 +3,7 @@
 #include "checks/frontend/ParsePlanner.h"
 #include "tool/engine/cache/ProgramIdentity.h"
 #include "tool/engine/cache/RunCache.h"
+#include "tool/engine/discover/Dependents.h"
 #include "tool/engine/discover/UnitChoice.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -75,6 +76,12 @@ public:
     if (settings.observe)
       settings.observe(project, inputs, units);
     return units;
+  }
+
+  std::set<std::string> dependentsOf(const std::set<std::string> &sources) {
+    SourceIndex index(cache, project.overlays());
+    return findDependents(sources, inputs, index,
+                          [&](llvm::MutableArrayRef<Unit> batch) { lower(batch); });
   }
 
 private:
@@ -251,6 +258,11 @@ Engine::withOptions(std::function<void(llvm::StringRef file, AnalysisOptions &)>
 
 std::vector<Unit> Engine::check(const Inputs &inputs) {
   return Run(inputs, project, settings).check();
+}
+
+std::set<std::string> Engine::dependentsOf(const std::set<std::string> &sources,
+                                           const Inputs &inputs) {
+  return Run(inputs, project, settings).dependentsOf(sources);
 }
 
 } // namespace indexlint::engine

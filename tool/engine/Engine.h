@@ -40,6 +40,9 @@ public:
   /// comes from the cache or else gets a worker, and the unit records its result or its failure.
   std::vector<Unit> check(const Inputs &inputs);
 
+  /// The sources whose analysis sees one of these, and these.
+  std::set<std::string> dependentsOf(const std::set<std::string> &sources, const Inputs &inputs);
+
   frontend::Project project;
 
 private:

@@ -3,6 +3,7 @@
 #include "tool/gate/history/Narrowings.h"
 #include "tool/gate/history/OldProblems.h"
 #include "tool/gate/history/OldSpots.h"
+#include "tool/gate/history/Untouched.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -59,8 +60,7 @@ std::optional<std::vector<Place>> analysedPlacesIn(const std::string &file,
 
 } // namespace
 
-Gate::Gate(GateSettings settings, engine::Engine &engine, Selection &selection,
-           const Sharding &sharding)
+Gate::Gate(GateSettings settings, engine::Engine &engine, Selection &selection, Sharding &sharding)
     : settings(std::move(settings)), engine(engine), selection(selection), sharding(sharding),
       own(sharding.ownInputs()), tokens(frontend::SourceTexts(selection.texts)),
       suppressions(tokens, selection.configuration) {}
@@ -74,6 +74,14 @@ llvm::Error Gate::prepare() {
   if (!settings.baseRevision.empty())
     return BaseRevision::find(selection, settings.baseRevision).moveInto(bases);
   return llvm::Error::success();
+}
+
+void Gate::narrow() {
+  if (bases.empty() || settings.needsEveryFile || settings.writesBaseline ||
+      settings.reportsUnusedNolint)
+    return;
+  sharding.leaveOut(findUntouched(bases, engine, selection));
+  own = sharding.ownInputs();
 }
 
 llvm::Error Gate::readChanges(llvm::ArrayRef<engine::Unit> units) {
@@ -109,6 +117,7 @@ llvm::Error Gate::addNarrowings(std::vector<Occurrence> &occurrences,
 
 llvm::Error Gate::admitFindings(llvm::ArrayRef<engine::Unit> units, outcome::Report &report) {
   report.omitted.excludedFiles = selection.excludedFiles;
+  report.omitted.untouchedFiles = sharding.countLeftOut();
   if (llvm::Error error = readChanges(units))
     return error;
   std::vector<Occurrence> occurrences = selection.wantedOccurrencesIn(units);

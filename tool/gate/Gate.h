@@ -21,11 +21,12 @@ namespace indexlint::gate {
 class Gate {
 public:
   /// It uses the engine for the old code and for other shards' files. All three must outlive it.
-  Gate(GateSettings settings, engine::Engine &engine, Selection &selection,
-       const Sharding &sharding);
+  Gate(GateSettings settings, engine::Engine &engine, Selection &selection, Sharding &sharding);
 
   /// Finds wrong usage before any file is analysed.
   llvm::Error prepare();
+  /// Takes from the shards the inputs that the change has no bearing on.
+  void narrow();
 
   /// Fills in the report's findings from the units of its shard, and writes the baseline if it is
   /// to.
@@ -52,7 +53,7 @@ private:
   GateSettings settings;
   engine::Engine &engine;
   Selection &selection;
-  const Sharding &sharding;
+  Sharding &sharding;
   engine::Inputs own;
   std::optional<std::vector<engine::Unit>> widerUnits;
   CodeIndexes tokens;

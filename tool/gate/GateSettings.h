@@ -23,6 +23,8 @@ struct GateSettings {
   /// Whether a narrowed contract comes with the old code's launches, to be run.
   bool keepsOldLaunches = false;
   bool reportsUnusedNolint = false;
+  /// Whether the run wants more of the files than new findings, so that none can be left out.
+  bool needsEveryFile = false;
 };
 
 } // namespace indexlint::gate

@@ -42,7 +42,13 @@ engine::Inputs Sharding::ownInputs() const {
     const auto entry = shards.find(file.str());
     return (entry == shards.end() ? 1 : entry->second) != shard.index;
   });
+  own.leaveOut(untouched);
   return own;
+}
+
+size_t Sharding::countLeftOut() const {
+  return llvm::count_if(untouched,
+                        [&](const std::string &file) { return shards.at(file) == shard.index; });
 }
 
 engine::Inputs Sharding::widerInputs(llvm::ArrayRef<Occurrence> occurrences,
@@ -69,7 +75,9 @@ engine::Inputs Sharding::widerInputs(llvm::ArrayRef<Occurrence> occurrences,
   std::set<std::string> files = engine::inputsReaching(code, inputs);
   const engine::Inputs own = ownInputs();
   files.insert(own.files().begin(), own.files().end());
-  return inputs.with(files);
+  engine::Inputs wider = inputs.with(files);
+  wider.leaveOut(untouched);
+  return wider;
 }
 
 std::vector<engine::Unit> Sharding::check(const engine::Inputs &files) const {
@@ -102,7 +110,7 @@ uint32_t Sharding::shardOf(const Occurrence &occurrence) const {
   // A unit that is no input was compiled for the sake of a header that is one.
   for (const std::string &file : llvm::concat<const std::string>(llvm::ArrayRef(occurrence.unit),
                                                                  filesOf(occurrence.finding)))
-    if (const auto entry = shards.find(file); entry != shards.end())
+    if (const auto entry = shards.find(file); entry != shards.end() && !untouched.contains(file))
       return entry->second;
   return shard.index;
 }

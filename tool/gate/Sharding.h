@@ -23,6 +23,10 @@ public:
   Sharding(engine::Engine &engine, const engine::Inputs &inputs, Shard shard);
 
   bool isWhole() const { return shard.count == 1; }
+  /// Has no shard check these.
+  void leaveOut(std::set<std::string> files) { untouched = std::move(files); }
+  /// How many of them are this shard's.
+  size_t countLeftOut() const;
   engine::Inputs ownInputs() const;
   /// The own inputs, and all that may add to these occurrences or may use the `alsoShared` files.
   engine::Inputs widerInputs(llvm::ArrayRef<Occurrence> occurrences,
@@ -42,6 +46,7 @@ private:
   Shard shard;
   /// The headers that have includers, all of which are inputs.
   std::set<std::string, std::less<>> includedHeaders;
+  std::set<std::string> untouched;
   /// For each input, from 1.
   std::map<std::string, uint32_t> shards;
 };

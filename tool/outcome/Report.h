@@ -58,6 +58,8 @@ struct ReplayAccount {
 /// What the user chose not to see.
 struct Omissions {
   uint64_t excludedFiles = 0;
+  /// Those that the change has no bearing on.
+  uint64_t untouchedFiles = 0;
   // The rest count findings.
   uint64_t suppressed = 0;
   uint64_t inBaseline = 0;

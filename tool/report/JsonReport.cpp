@@ -36,7 +36,8 @@ public:
           json.attribute("launches_compared", report.launchesCompared);
         }
       });
-      if (report.omitted.findings() != 0 || report.omitted.excludedFiles != 0)
+      if (report.omitted.findings() != 0 || report.omitted.excludedFiles != 0 ||
+          report.omitted.untouchedFiles != 0)
         object("omitted", report.omitted);
     });
   }
@@ -200,6 +201,7 @@ private:
 
   void members(const outcome::Omissions &omitted) {
     json.attribute("excluded_files", omitted.excludedFiles);
+    json.attribute("untouched_files", omitted.untouchedFiles);
     json.attribute("suppressed", omitted.suppressed);
     json.attribute("in_baseline", omitted.inBaseline);
     json.attribute("before_change", omitted.beforeChange);

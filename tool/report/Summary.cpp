@@ -48,6 +48,7 @@ void writeOmissions(const outcome::Omissions &omitted, llvm::raw_ostream &out) {
       parts.push_back(countOf(count, noun) + reason);
   };
   add(omitted.excludedFiles, "file", " excluded");
+  add(omitted.untouchedFiles, "file", " untouched by the change");
   add(omitted.suppressed, "finding", " suppressed by NOLINT");
   add(omitted.inBaseline, "finding", " in the baseline");
   add(omitted.beforeChange, "finding", " from before the change");

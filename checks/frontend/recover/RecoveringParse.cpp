@@ -10,6 +10,34 @@
 namespace indexlint::frontend {
 namespace {
 
+/// A header-only library's source begins with its header, which ends by including that source. The
+/// inner copy is the one that its users get, so the rest of the outer one is left out.
+class ReadsMainFileOnce : public clang::PPCallbacks {
+public:
+  explicit ReadsMainFileOnce(clang::Preprocessor &preprocessor) : preprocessor(preprocessor) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID previous,
+                        clang::SourceLocation /*place*/) override {
+    const clang::SourceManager &sources = preprocessor.getSourceManager();
+    const clang::FileID main = sources.getMainFileID();
+    if (reason == LexedFileChangeReason::EnterFile) {
+      isReadAgain |= file != main && previous != main &&
+                     sources.getFileEntryForID(file) == sources.getFileEntryForID(main);
+    } else if (isReadAgain && file == main) {
+      // With an include guard, it is the inner copy that was empty.
+      auto &lexer = static_cast<clang::Lexer &>(*preprocessor.getCurrentFileLexer());
+      isReadAgain = false;
+      if (lexer.conditional_begin() == lexer.conditional_end())
+        lexer.seek(lexer.getBuffer().size(), /*IsAtStartOfLine=*/true);
+    }
+  }
+
+private:
+  clang::Preprocessor &preprocessor;
+  bool isReadAgain = false;
+};
+
 TokenStream readAndRepair(clang::Preprocessor &preprocessor, const AbsentNames::Reporter &report) {
   std::vector<clang::Token> tokens;
   while (tokens.empty() || tokens.back().isNot(clang::tok::eof))
@@ -32,6 +60,7 @@ void parseRecovering(clang::Sema &sema, Guesses &guesses, const AbsentNames::Rep
   clang::ASTConsumer &consumer = sema.getASTConsumer();
   // It has to exist by now, since it is what turns pragmas into tokens.
   clang::Parser parser(preprocessor, sema, /*SkipFunctionBodies=*/true);
+  preprocessor.addPPCallbacks(std::make_unique<ReadsMainFileOnce>(preprocessor));
   preprocessor.EnterMainSourceFile();
   if (clang::ExternalASTSource *precompiled = sema.Context.getExternalSource())
     precompiled->StartTranslationUnit(&consumer);

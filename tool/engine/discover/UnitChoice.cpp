@@ -59,6 +59,8 @@ private:
   /// Keeps the nearest. The run's own files are checked anyway, and so cost nothing.
   std::vector<std::string> limited(const std::string &input, std::vector<std::string> files,
                                    size_t most, llvm::StringRef relation) {
+    llvm::erase_if(files,
+                   [&](const std::string &file) { return inputs.isLeftOut(inputs.nameOf(file)); });
     size_t count = 0;
     llvm::erase_if(files,
                    [&](const std::string &file) { return !pool.isInput(file) && ++count > most; });

@@ -27,8 +27,6 @@ enum class Reason : uint8_t {
 constexpr std::array<size_t, 6> kMostFiles{16, 6, 32, 12, 4, 16};
 /// More definers of one name than this are alternatives, of which none would be joined.
 constexpr size_t kMostOverloadFiles = 3;
-/// From the unit to its definers, to theirs, and to theirs. Callers are followed to the last.
-constexpr int kRoundsOfDefiners = 3;
 
 bool isListed(llvm::ArrayRef<std::string> sorted, const std::string &name) {
   return std::ranges::binary_search(sorted, name);
@@ -148,13 +146,15 @@ private:
     const link::CallGraph &calls = lowered(user).outline.calls;
     const llvm::BitVector onDevice = calls.withCallees(calls.select(std::mem_fn(&Entry::isKernel)));
     const llvm::BitVector reached = calls.withCallees(roots);
+    const llvm::BitVector helping =
+        calls.withCallees(llvm::BitVector(roots).reset(calls.dispatchers()));
     const Reason onHost = user == home ? Reason::DefinesHostCode : Reason::HelpsJoinedFile;
     for (const unsigned index : reached.set_bits()) {
       const Entry &entry = calls.entries[index];
       const Reason reason = onDevice.test(index) ? Reason::DefinesDeviceCode : onHost;
       // All of a large program is within reach of its other files; only sizes are worth the parse.
-      const bool mayMatter =
-          reason != Reason::HelpsJoinedFile || entry.givesValue || entry.takesSizes;
+      const bool mayMatter = reason != Reason::HelpsJoinedFile || entry.givesValue ||
+                             (entry.takesSizes && helping.test(index));
       if (mayMatter && !entry.isDefined && !entry.linkName.empty() &&
           !isListed(lowered(home).outline.defines, entry.linkName) &&
           needed.insert(entry.linkName).second)

@@ -140,6 +140,11 @@ size_t Inputs::remove(FilePredicate isUnwanted) {
                        [&](const Remark &entry) { return isUnwanted(entry.place.file); });
 }
 
+void Inputs::leaveOut(const std::set<std::string> &files) {
+  leftOut = files;
+  llvm::erase_if(sortedFiles, [&](const std::string &file) { return isLeftOut(file); });
+}
+
 Inputs Inputs::with(const std::set<std::string> &files) const {
   Inputs other;
   other.names = names;

@@ -47,6 +47,9 @@ public:
 
   /// Takes files and unreadable entries out, and returns how many. They keep their names.
   size_t remove(FilePredicate isUnwanted);
+  /// Has these files checked for no input's sake, since nothing is wanted of them.
+  void leaveOut(const std::set<std::string> &files);
+  bool isLeftOut(const std::string &file) const { return leftOut.contains(file); }
   /// These files instead, with every name as it is here. They need not exist.
   Inputs with(const std::set<std::string> &files) const;
 
@@ -69,6 +72,7 @@ private:
   /// By canonical path, for files that only an overlay gives.
   std::map<std::string, std::string> namesOfAbsentFiles;
   std::vector<std::string> sortedFiles;
+  std::set<std::string> leftOut;
   std::vector<Remark> unreadableEntries;
   /// Until their CUDA is extracted.
   std::map<std::string, HostText> hostTexts;

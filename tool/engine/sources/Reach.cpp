@@ -3,10 +3,13 @@
 #include "checks/frontend/build/Repository.h"
 #include "checks/frontend/text/Directives.h"
 #include "checks/frontend/text/Overlays.h"
+#include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
 #include "tool/engine/sources/Folders.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <map>
@@ -18,8 +21,29 @@ namespace {
 /// What an `#include` of a macro names: any file at all.
 constexpr llvm::StringLiteral kAnyFile = "*";
 
-NameHash hashOfFileName(llvm::StringRef path) {
-  return hashOfName(llvm::sys::path::filename(path, llvm::sys::path::Style::windows));
+std::string fileNameOf(llvm::StringRef path) {
+  return llvm::sys::path::filename(path, llvm::sys::path::Style::windows).lower();
+}
+
+NameHash hashOfFileName(llvm::StringRef path) { return hashOfName(fileNameOf(path)); }
+
+std::set<std::string>
+closure(const std::set<std::string> &start,
+        llvm::function_ref<std::vector<std::string>(const std::string &)> next) {
+  std::set<std::string> reached;
+  std::vector<std::string> pending(start.begin(), start.end());
+  while (!pending.empty()) {
+    const auto [file, isNew] = reached.insert(pending.back());
+    pending.pop_back();
+    if (isNew)
+      llvm::append_range(pending, next(*file));
+  }
+  return reached;
+}
+
+template <typename Map> auto listAt(const Map &lists, const typename Map::key_type &key) {
+  const auto found = lists.find(key);
+  return found == lists.end() ? typename Map::mapped_type() : found->second;
 }
 
 /// The names by which a file can be used, and by which it uses others.
@@ -62,39 +86,89 @@ std::set<std::string> sourcesAround(const Inputs &inputs) {
 
 } // namespace
 
+IncludeGraph::IncludeGraph(const Inputs &inputs, const std::set<std::string> &folders) {
+  llvm::StringSet<> tried;
+  sources = closure(sourcesAround(inputs), [&](const std::string &file) {
+    std::vector<std::string> &names = namesByIncluder[file];
+    // Generated files and those with other endings are found only by their includes.
+    std::vector<std::string> found;
+    const auto look = [&](llvm::StringRef folder, llvm::StringRef name) {
+      if (const std::string path = support::joinPath(folder, name);
+          tried.insert(path).second && llvm::sys::fs::is_regular_file(path))
+        found.push_back(support::canonicalPath(path));
+    };
+    const std::string text = frontend::Overlays().readOrNothing(file);
+    for (const llvm::StringRef name : frontend::includedNames(text)) {
+      names.push_back(name.empty() ? kAnyFile.str() : fileNameOf(name));
+      look(llvm::sys::path::parent_path(file), name);
+      for (const std::string &folder : folders)
+        look(folder, name);
+    }
+    if (llvm::sys::fs::is_symlink_file(file))
+      names.push_back(fileNameOf(support::canonicalPath(file)));
+    for (const std::string &name : names)
+      includersByName[name].push_back(file);
+    return found;
+  });
+}
+
+std::set<std::string> IncludeGraph::includedNames() const {
+  const auto names = llvm::make_first_range(includersByName);
+  return {names.begin(), names.end()};
+}
+
+bool IncludeGraph::isIncluded(llvm::StringRef file) const {
+  return includersByName.contains(fileNameOf(file));
+}
+
+std::set<std::string> IncludeGraph::withIncluders(std::set<std::string> start) const {
+  for (std::string &file : listAt(includersByName, kAnyFile.str()))
+    start.insert(std::move(file));
+  return closure(
+      start, [&](const std::string &file) { return listAt(includersByName, fileNameOf(file)); });
+}
+
+std::set<std::string> IncludeGraph::withIncluded(const std::set<std::string> &start) const {
+  Lists filesByName;
+  for (const std::string &file : sources)
+    filesByName[fileNameOf(file)].push_back(file);
+  return closure(start, [&](const std::string &file) {
+    std::vector<std::string> included;
+    for (const std::string &name : listAt(namesByIncluder, file))
+      llvm::append_range(included, listAt(filesByName, name));
+    return included;
+  });
+}
+
 std::set<std::string> inputsReaching(const SharedCode &code, const Inputs &inputs) {
   if (code.files.empty())
     return {};
   const std::set<std::string> sources = sourcesAround(inputs);
-  std::vector<std::string> pending;
-  for (const std::string &file : code.files) {
-    pending.push_back(support::canonicalPath(file));
+  std::set<std::string> start;
+  for (const std::string &file : code.files)
     // The way to a file elsewhere may lead through others that are out of sight.
-    if (!sources.contains(pending.back()))
+    if (!sources.contains(*start.insert(support::canonicalPath(file)).first))
       return {inputs.files().begin(), inputs.files().end()};
-  }
 
-  std::map<llvm::StringRef, std::vector<NameHash>> offeredBy;
-  std::map<NameHash, std::vector<llvm::StringRef>> usersOf;
+  std::map<std::string, std::vector<NameHash>> offeredBy;
+  std::map<NameHash, std::vector<std::string>> usersOf;
   for (const std::string &file : sources) {
     Names names = namesIn(file);
     for (const NameHash name : names.used)
-      usersOf[name].emplace_back(file);
+      usersOf[name].push_back(file);
     offeredBy[file] = std::move(names.offered);
   }
-  const auto addUsers = [&](NameHash name) {
-    for (const llvm::StringRef user : std::exchange(usersOf[name], {}))
-      pending.push_back(user.str());
+  const auto takeUsers = [&](const auto &names) {
+    std::vector<std::string> users;
+    for (const NameHash name : names)
+      llvm::append_range(users, std::exchange(usersOf[name], {}));
+    return users;
   };
-  addUsers(hashOfName(kAnyFile));
-  llvm::for_each(code.functions, addUsers);
-  std::set<std::string> reached;
-  while (!pending.empty()) {
-    const auto [file, isNew] = reached.insert(pending.back());
-    pending.pop_back();
-    if (isNew)
-      llvm::for_each(offeredBy[*file], addUsers);
-  }
+  for (std::string &user : llvm::concat<std::string>(takeUsers(std::array{hashOfName(kAnyFile)}),
+                                                     takeUsers(code.functions)))
+    start.insert(std::move(user));
+  const std::set<std::string> reached =
+      closure(start, [&](const std::string &file) { return takeUsers(offeredBy[file]); });
 
   std::set<std::string> found;
   for (const std::string &input : inputs.files())

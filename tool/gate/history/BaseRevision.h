@@ -25,6 +25,11 @@ public:
   static llvm::Expected<std::vector<BaseRevision>> find(Selection &selection,
                                                         llvm::StringRef revision);
 
+  /// Before any file is parsed: the changed sources, and other files with these paths or names.
+  llvm::Expected<OldTexts> changesAmong(const std::set<std::string> &files,
+                                        const std::set<std::string> &names) const {
+    return readChangedFiles(workTree, commit, files, names);
+  }
   /// Learns which sources changed, and which of the other files that the units read.
   llvm::Error readChanges(llvm::ArrayRef<engine::Unit> units, const std::string &cacheFolder);
   bool isChanged(const std::string &file) const;

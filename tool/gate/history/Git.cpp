@@ -1,6 +1,7 @@
 #include "tool/gate/history/Git.h"
 
 #include "checks/frontend/text/Directives.h"
+#include "checks/frontend/text/HeaderTemplates.h"
 #include "checks/support/files/FileKinds.h"
 #include "checks/support/files/Paths.h"
 #include "checks/support/files/SourceText.h"
@@ -180,15 +181,15 @@ struct ChangeReader {
         texts.erase(path);
       else if (const std::optional<std::string> &text = texts[path])
         for (const llvm::StringRef name : frontend::includedNames(*text))
-          includedBefore.insert(llvm::sys::path::filename(name));
+          includedBefore.insert(llvm::sys::path::filename(name).lower());
     }
     return llvm::Error::success();
   }
 
   bool isWanted(const std::string &path) const {
     return support::languageOfSource(path) || support::isHeader(path) || support::isHost(path) ||
-           filesRead.contains(support::canonicalPath(path)) ||
-           includedBefore.contains(llvm::sys::path::filename(path));
+           frontend::isHeaderTemplate(path) || filesRead.contains(support::canonicalPath(path)) ||
+           includedBefore.contains(llvm::sys::path::filename(path).lower());
   }
 
   const std::set<std::string> &filesRead;
@@ -231,7 +232,7 @@ llvm::Expected<OldTexts> readChangedFiles(llvm::StringRef workTree, llvm::String
                                           const std::set<std::string> &missingIncludes) {
   ChangeReader reader{filesRead, {}};
   for (const llvm::StringRef name : missingIncludes)
-    reader.includedBefore.insert(llvm::sys::path::filename(name));
+    reader.includedBefore.insert(llvm::sys::path::filename(name).lower());
   if (llvm::Error error = reader.read(workTree, commit))
     return error;
   return std::move(reader.texts);
