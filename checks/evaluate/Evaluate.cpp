@@ -50,7 +50,9 @@ void enter(FileRecord &file, HostBudget &budget, Preparations &preparations, lin
   if (budget.isSpent(routine) &&
       !(routine.unit == file.unit && file.linker.callsOf(routine).hasLaunch))
     return passOver(file, routine);
+  bool needsShape = false;
   const auto deliver = [&](std::vector<Launch> launches) {
+    needsShape |= llvm::any_of(launches, std::mem_fn(&Launch::isShapePassedIn));
     const auto real = llvm::ArrayRef(launches).take_until([](const Launch &each) {
       return each.is(LaunchKind::Copy) || each.is(LaunchKind::Instance);
     });
@@ -64,11 +66,17 @@ void enter(FileRecord &file, HostBudget &budget, Preparations &preparations, lin
                [&](Evaluator &evaluator) { deliver(evaluator.runEntry(routine, doubts)); });
   if (!doubts.isEmpty())
     return;
-  if (const std::optional<Preparation> preparation = preparations.find(routine)) {
+  if (const std::optional<Preparation> preparation = preparations.find(routine, needsShape)) {
     // What this run follows or passes over says nothing of the real callers.
     FileRecord apart(file.facts);
     budget.spend(apart, routine, [&](Evaluator &evaluator) {
-      deliver(evaluator.runPrepared(routine, *preparation));
+      std::vector<Launch> launches = evaluator.runPrepared(routine, *preparation);
+      // An empty one only shows that a call is missing from those that were assumed.
+      llvm::erase_if(launches, [](const Launch &launch) {
+        return launch.is(LaunchKind::Prepared) &&
+               (launch.grid.volume().isConstant(0) || launch.block.volume().isConstant(0));
+      });
+      deliver(std::move(launches));
     });
   }
 }

@@ -79,13 +79,17 @@ std::optional<Launch> LaunchChecker::cutOut(const Launch &launch,
   const auto isFault = [](const Finding &finding) {
     return finding.severity > Severity::Note && findRule(finding.rule)->group == RuleGroup::Default;
   };
-  if (!launch.is(LaunchKind::Written) || (launch.isTruncated && launch.accesses.empty()) ||
+  if (launch.isShapePassedIn())
+    openShapes.insert(launch.chevrons);
+  const bool isPrepared = launch.is(LaunchKind::Prepared);
+  if ((!launch.is(LaunchKind::Written) && !isPrepared) ||
+      (launch.isTruncated && launch.accesses.empty()) ||
       llvm::any_of(inContext.findings, isFault) ||
-      judgedAlone.contains({launch.chevrons, launch.kernel}) ||
+      judgedAlone.contains({launch.chevrons, launch.kernel, launch.kind}) ||
       budgetAlone.shareOf({launch.kernel->range, RuleGroup::Default}).perRule == 0 ||
-      !analyses::isWorthCutting(launch))
+      !(isPrepared ? openShapes.contains(launch.chevrons) : analyses::isWorthCutting(launch)))
     return std::nullopt;
-  judgedAlone.emplace(launch.chevrons, launch.kernel);
+  judgedAlone.emplace(launch.chevrons, launch.kernel, launch.kind);
   return analyses::Cutter().cut(launch);
 }
 

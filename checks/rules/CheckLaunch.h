@@ -37,7 +37,9 @@ private:
   analyses::Budget budget;
   /// Judging launches alone costs the proofs nothing.
   analyses::Budget budgetAlone;
-  std::set<std::pair<SourceRange, const Function *>> judgedAlone;
+  std::set<std::tuple<SourceRange, const Function *, LaunchKind>> judgedAlone;
+  /// The launches of which a prepared object may tell the grid or the block.
+  std::set<SourceRange> openShapes;
 };
 
 } // namespace indexlint::rules

@@ -1,11 +1,11 @@
 // Runs an instrumented kernel in this process.
 
+#include "checks/model/program/Maths.h"
 #include "checks/support/process/Fibres.h"
 #include "runtime-verify/execute/CpuScreen.h"
 #include "runtime-verify/execute/Device.h"
 #include "runtime-verify/execute/LaunchLimits.h"
 #include "runtime-verify/execute/Linking.h"
-#include "runtime-verify/instrument/HostMaths.h"
 #include "runtime-verify/instrument/Passes.h"
 #include "runtime-verify/monitor/Monitor.h"
 
@@ -55,7 +55,7 @@ llvm::Error defineReachableFunctions(orc::LLJIT &jit, const screen::Launch *laun
     define("screenLaunch", launch);
   auto maths = orc::DynamicLibrarySearchGenerator::Load(
       LIBM_SO, jit.getDataLayout().getGlobalPrefix(),
-      [](const orc::SymbolStringPtr &name) { return isHostMaths(*name); });
+      [](const orc::SymbolStringPtr &name) { return isMathsOfC(*name); });
   if (!maths)
     return maths.takeError();
   jit.getMainJITDylib().addGenerator(std::move(*maths));

@@ -1,7 +1,7 @@
 // CUDA's maths. What index arithmetic uses becomes plain IR, so that it needs no library. The rest
 // goes to libdevice on the GPU and to the C library on the CPU.
 
-#include "runtime-verify/instrument/HostMaths.h"
+#include "checks/model/program/Maths.h"
 #include "runtime-verify/instrument/Steps.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -133,12 +133,12 @@ private:
 /// The name that libdevice has for the callee, without the prefix.
 std::optional<std::string> mathsNameOf(const llvm::CallInst &call) {
   llvm::StringRef name = call.getCalledFunction()->getName();
-  if (name.consume_front("__nv_") || isHostMaths(name))
+  if (name.consume_front("__nv_") || isMathsOfC(name))
     return name.str();
   if (!name.consume_front("llvm."))
     return std::nullopt;
   const auto [stem, suffix] = name.split('.');
-  if (!isHostMaths(stem) || (suffix != "f32" && suffix != "f64") || stem == "roundeven")
+  if (!isMathsOfC(stem) || (suffix != "f32" && suffix != "f64") || stem == "roundeven")
     return std::nullopt;
   return (stem + (suffix == "f32" ? "f" : "")).str();
 }
@@ -160,7 +160,7 @@ std::string libraryNameOf(llvm::StringRef name, Abilities abilities) {
   if (abilities == Abilities::PtxAndLibdevice)
     return ("__nv_" + name).str();
   name.consume_front("fast_");
-  return abilities == Abilities::HostMaths && isHostMaths(name) ? name.str() : "";
+  return abilities == Abilities::HostMaths && isMathsOfC(name) ? name.str() : "";
 }
 
 } // namespace

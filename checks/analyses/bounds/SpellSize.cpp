@@ -1,11 +1,10 @@
 #include "checks/analyses/bounds/SpellSize.h"
 
 #include "checks/analyses/bounds/Reaches.h"
-#include "checks/model/print/Names.h"
+#include "checks/model/print/Phrase.h"
 #include "checks/model/symbolic/ExprPool.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace indexlint::analyses {
@@ -18,65 +17,56 @@ constexpr unsigned kDeepest = 6;
 /// Stands for a part that has no name. No source spells it.
 constexpr const char *kNameless = "\a";
 
-std::string spellSource(Expr value, unsigned depth) {
+Phrase phraseOfSource(Expr value, unsigned depth) {
   value = value.core();
   if (value.isConstant())
-    return toString(value.value());
+    return {toString(value.value())};
   if (value.is(ExprKind::Symbol) || depth == 0)
-    return value.name().empty() ? kNameless : value.name().str();
-  const auto part = [&](unsigned position) {
-    return spellSource(value.operand(position), depth - 1);
-  };
-  if (value.is(ExprKind::Binary))
-    return spellOperation(value.op(), part(0), part(1));
-  if (value.is(ExprKind::Select))
-    return "(" + withoutBrackets(part(0)).str() + " ? " + part(1) + " : " + part(2) + ")";
-  return value.is(ExprKind::Not) ? "!" + part(0) : part(0);
+    return {value.name().empty() ? kNameless : value.name().str()};
+  return phraseOf(value, [&](Expr part) { return phraseOfSource(part, depth - 1); });
 }
 
-class Speller {
+class PolynomialPhrases {
 public:
-  explicit Speller(const prover::NormalForm &form) : form(form) {}
+  explicit PolynomialPhrases(const prover::NormalForm &form) : form(form) {}
 
-  std::string sum(const Polynomial &value, unsigned depth) const {
+  Phrase sum(const Polynomial &value, unsigned depth) const {
     if (!value.isValid() || depth == 0)
-      return kNameless;
+      return {kNameless};
     auto terms = llvm::to_vector(value.terms());
     std::ranges::stable_partition(terms,
                                   [](const prover::Term &term) { return term.coefficient > 0; });
-    std::string text;
+    std::optional<Phrase> all;
     for (const prover::Term &term : terms) {
-      if (!text.empty())
-        text += term.coefficient < 0 ? " - " : " + ";
+      Phrase next = product(term, depth);
+      if (all)
+        next = phraseOf(term.coefficient < 0 ? Operator::Subtract : Operator::Add, *all, next);
       else if (term.coefficient < 0)
-        text = "-";
-      text += product(term, depth);
+        next.text.insert(0, "-");
+      all = std::move(next);
     }
-    return text.empty() ? "0" : text;
+    return all.value_or(Phrase{"0"});
   }
 
 private:
-  std::string product(const prover::Term &term, unsigned depth) const {
+  Phrase product(const prover::Term &term, unsigned depth) const {
     // In the order of the parameters.
     auto atoms = llvm::to_vector(term.monomial.factors());
     std::ranges::sort(atoms, {}, [&](prover::AtomId id) {
       return form.atom(id).source ? form.atom(id).source->id() : UINT32_MAX;
     });
-    const bool hasCoefficient = absolute(term.coefficient) != 1 || atoms.empty();
-    std::vector<std::string> factors;
-    if (hasCoefficient)
-      factors.push_back(toString(absolute(term.coefficient)));
-    for (const prover::AtomId id : atoms)
-      factors.push_back(factor(form.atom(id), depth - 1, hasCoefficient || atoms.size() > 1));
-    return llvm::join(factors, " * ");
-  }
-
-  std::string operand(const Polynomial &value, unsigned depth) const {
-    const std::string text = sum(value, depth);
-    return value.isConstant() ||
-                   (value.asAtom() && form.atom(*value.asAtom()).kind == Atom::Kind::Symbol)
-               ? text
-               : "(" + text + ")";
+    const Phrase coefficient{toString(absolute(term.coefficient))};
+    std::optional<Phrase> all;
+    if (absolute(term.coefficient) != 1)
+      all = coefficient;
+    for (const prover::AtomId id : atoms) {
+      Phrase next = factor(form.atom(id), depth - 1);
+      // `a / b * c` is easily misread.
+      if (!all && atoms.size() > 1)
+        next = {next.within(Phrase::kTightest)};
+      all = all ? phraseOf(Operator::Multiply, *all, next) : next;
+    }
+    return all.value_or(coefficient);
   }
 
   static bool isExtreme(const Atom &atom, Operator extreme) {
@@ -85,32 +75,30 @@ private:
 
   /// The largest of several values is one list, which names each of them once.
   void addCandidates(const Atom &atom, Operator extreme, unsigned depth,
-                     std::vector<std::string> &candidates) const {
+                     std::vector<Phrase> &candidates) const {
     for (const Polynomial *side : {&atom.first, &atom.second}) {
       if (const auto inner = side->asAtom(); inner && isExtreme(form.atom(*inner), extreme))
         addCandidates(form.atom(*inner), extreme, depth, candidates);
-      else if (std::string text = sum(*side, depth); !llvm::is_contained(candidates, text))
-        candidates.push_back(std::move(text));
+      else if (Phrase next = sum(*side, depth);
+               std::ranges::count(candidates, next.text, &Phrase::text) == 0)
+        candidates.push_back(std::move(next));
     }
   }
 
-  std::string factor(const Atom &atom, unsigned depth, bool isInProduct) const {
+  Phrase factor(const Atom &atom, unsigned depth) const {
     if (atom.kind == Atom::Kind::Wrap)
-      return operand(atom.first, depth);
-    if (atom.kind == Atom::Kind::Quotient || atom.kind == Atom::Kind::Remainder) {
-      const std::string text = operand(atom.first, depth) +
-                               (atom.kind == Atom::Kind::Quotient ? " / " : " % ") +
-                               operand(atom.second, depth);
-      return isInProduct ? "(" + text + ")" : text;
-    }
+      return sum(atom.first, depth);
+    if (atom.kind == Atom::Kind::Quotient || atom.kind == Atom::Kind::Remainder)
+      return phraseOf(atom.kind == Atom::Kind::Quotient ? Operator::Divide : Operator::Remainder,
+                      {sum(atom.first, depth).within(Phrase::kTightest)}, sum(atom.second, depth));
     for (const Operator extreme : {Operator::Min, Operator::Max}) {
       if (!isExtreme(atom, extreme))
         continue;
-      std::vector<std::string> candidates;
+      std::vector<Phrase> candidates;
       addCandidates(atom, extreme, depth, candidates);
-      return (extreme == Operator::Min ? "min(" : "max(") + llvm::join(candidates, ", ") + ")";
+      return phraseOfCall(extreme == Operator::Min ? "min" : "max", candidates);
     }
-    return atom.source ? spellSource(*atom.source, depth) : kNameless;
+    return atom.source ? phraseOfSource(*atom.source, depth) : Phrase{kNameless};
   }
 
   const prover::NormalForm &form;
@@ -140,7 +128,7 @@ Rewriter hidingBehindVariables(std::function<bool(Expr)> isInSight) {
 } // namespace
 
 std::optional<std::string> spellSize(const prover::NormalForm &form, const Polynomial &value) {
-  std::string spelled = Speller(form).sum(value, kDeepest);
+  std::string spelled = PolynomialPhrases(form).sum(value, kDeepest).text;
   return spelled.find(kNameless) == std::string::npos ? std::optional(std::move(spelled))
                                                       : std::nullopt;
 }

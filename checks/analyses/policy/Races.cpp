@@ -72,8 +72,8 @@ std::vector<Expr> contractOnUnusedAxes(const Launch &launch, Traits used) {
   return conditions;
 }
 
-std::optional<Judged> findMeeting(Inspection &inspection, const Access &first, const Access &second,
-                                  prover::Question question) {
+std::optional<Judged> findOwnCollision(Inspection &inspection, const Access &first,
+                                       const Access &second, prover::Question question) {
   const Launch &launch = inspection.launch;
   prover::Prover &prover = inspection.prover;
   const Expr both = first.offset + second.offset;

@@ -10,7 +10,7 @@ namespace indexlint::analyses {
 std::vector<Expr> contractOnUnusedAxes(const Launch &launch, Traits used);
 
 /// Two threads that meet as `question` asks, whatever contract the callers keep.
-std::optional<Judged> findMeeting(Inspection &inspection, const Access &first, const Access &second,
-                                  prover::Question question);
+std::optional<Judged> findOwnCollision(Inspection &inspection, const Access &first,
+                                       const Access &second, prover::Question question);
 
 } // namespace indexlint::analyses

@@ -218,7 +218,8 @@ std::optional<Collision> findPlainCollision(Inspection &inspection, const Access
       collision.witness.values[twin] = collision.witness[block];
     return collision;
   };
-  if (const std::optional<Collision> meeting = findMeeting(inspection, first, second, question))
+  if (const std::optional<Collision> meeting =
+          findOwnCollision(inspection, first, second, question))
     return withBothBlocks(*meeting);
   question.mayChooseOpaque = true;
   const std::optional<prover::Witness> doubtful =

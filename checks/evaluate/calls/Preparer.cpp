@@ -40,13 +40,24 @@ std::optional<int64_t> memberOffset(const Function &method, NodeId id) {
                : outer;
 }
 
-std::set<int64_t> membersSetBy(const Function &method) {
+/// Whether the node only reads what that operand points to.
+bool onlyReads(const Node &user, size_t position) {
+  return user.op == Op::Load || user.op == Op::Offset || user.op == Op::Launch ||
+         ((user.op == Op::Copy || user.op == Op::CopyBytes) && position == 1);
+}
+
+std::set<int64_t> membersSetBy(const Function &method, const Program &program) {
   std::set<int64_t> offsets;
   for (const Node &user : method.nodes)
-    if (user.op != Op::Load && user.op != Op::Offset)
-      for (const NodeId operand : user.operands)
-        if (const std::optional<int64_t> offset = memberOffset(method, operand))
-          offsets.insert(*offset);
+    for (const auto [position, operand] : llvm::enumerate(user.operands)) {
+      const std::optional<int64_t> offset = memberOffset(method, operand);
+      if (!offset || onlyReads(user, position))
+        continue;
+      offsets.insert(*offset);
+      if (user.op == Op::Copy)
+        for (const Layout::Leaf &leaf : program.layouts[user.value].leaves)
+          offsets.insert(*offset + leaf.offset);
+    }
   return offsets;
 }
 
@@ -58,8 +69,9 @@ const Preparations::Class &Preparations::classOf(link::Routine firstMethod) {
     return entry->second;
   for (const uint32_t index : firstMethod->preparers) {
     const link::Routine other = linker.resolve(firstMethod.unit, index);
-    for (const int64_t offset :
-         other->isConstructor ? std::set<int64_t>() : membersSetBy(*other.function))
+    for (const int64_t offset : other->isConstructor
+                                    ? std::set<int64_t>()
+                                    : membersSetBy(*other.function, linker.program(other.unit)))
       entry->second.setters[offset].push_back(other.function);
     if (other->definition != Definition::Here || other->differsOnHost)
       continue;
@@ -71,7 +83,7 @@ const Preparations::Class &Preparations::classOf(link::Routine firstMethod) {
   return entry->second;
 }
 
-std::optional<Preparation> Preparations::find(link::Routine method) {
+std::optional<Preparation> Preparations::find(link::Routine method, bool needsShape) {
   // Nobody calls so many before each method.
   constexpr size_t kMostCandidates = 64;
   if (!method->firstMethod)
@@ -99,7 +111,7 @@ std::optional<Preparation> Preparations::find(link::Routine method) {
   }
   llvm::copy_if(candidates, std::back_inserter(found.allocators),
                 [&](link::Routine each) { return !helpers.contains(each.function); });
-  if (!constructorAllocates && found.allocators.empty())
+  if (!constructorAllocates && found.allocators.empty() && !(needsShape && found.constructor))
     return std::nullopt;
   for (const link::Routine allocator : found.allocators)
     helpers.insert(allocator.function);

@@ -4,7 +4,8 @@
 
 namespace indexlint::evaluate {
 
-/// The calls that give an object its buffers, for a method whose callers are out of sight.
+/// The calls that give an object its buffers and its launches their shape, for a method whose
+/// callers are out of sight.
 struct Preparation {
   std::optional<link::Routine> constructor;
   std::vector<link::Routine> allocators;
@@ -17,8 +18,9 @@ class Preparations {
 public:
   explicit Preparations(link::Linker &linker) : linker(linker) {}
 
-  /// Nothing if no other function of its class allocates device memory.
-  std::optional<Preparation> find(link::Routine method);
+  /// Nothing if no other function of its class allocates device memory, unless the method takes a
+  /// grid or a block from members, which a constructor may set.
+  std::optional<Preparation> find(link::Routine method, bool needsShape);
 
 private:
   struct Candidate {

@@ -317,10 +317,6 @@ void Launches::launchKernel(const Node &node, link::Routine kernel, Launch launc
     adoptParentThread(launch, arguments);
   bindArguments(kernel, launch, arguments);
   applyAttributes(kernel, launch);
-  if (launch.is(LaunchKind::Prepared) &&
-      llvm::none_of(deviceMemoryFrom(arguments),
-                    [&](ObjectId id) { return memory[id].freedFlag.has_value(); }))
-    return;
 
   std::set<size_t> &contexts = file.contexts[{&node, kernel.function}];
   const LaunchKey key = keyOf(launch, statedExtents, memory, state.store);

@@ -126,7 +126,7 @@ void Search::sample(const Launch &launch) {
       (earlier == samples.end() || isPlainer(*launch.kernel, *earlier->second.kernel)) &&
       launch.entry != nullptr && !launch.entry->isMain() && !launch.kernel->block &&
       (hidesWays(launch) || (!launch.barriers.empty() && wanted.contains(site))))
-    samples[site] = {launch.entry, launch.kernel, trialsOfLaunch(launch, linker.files())};
+    samples[site] = {launch.entry, launch.kernel, experimentsOfLaunch(launch, linker.files())};
 }
 
 bool Search::isFaulted(const LaunchSite &site) const {
@@ -164,7 +164,7 @@ void Search::dropIfRefuted(const Suspect &suspect, const ProgramRun &run, Outcom
 }
 
 // One for each launch, since the rest may only follow from that.
-std::vector<const Seen *> Search::newFaultsOf(const Trial &trial, const ProgramRun &run,
+std::vector<const Seen *> Search::newFaultsOf(const Experiment &experiment, const ProgramRun &run,
                                               CodeTable &table) const {
   std::vector<const Seen *> all;
   llvm::transform(run.seen, std::back_inserter(all), [](const Seen &each) { return &each; });
@@ -176,32 +176,32 @@ std::vector<const Seen *> Search::newFaultsOf(const Trial &trial, const ProgramR
       control->second = runFrom(**start, table).seen;
     return llvm::any_of(control->second, [&](const Seen &each) {
       return each.fault.kind == fault.kind && each.fault.site == fault.site &&
-             isOwnFault(trial, each);
+             isOwnFault(experiment, each);
     });
   };
   std::set<LaunchSite> taken;
   const std::string &ownFile = linker.outline(unit).file;
   std::erase_if(all, [&](const Seen *seen) {
-    if (!llvm::is_contained(options.rules, ruleOf(*seen)) || !isOwnFault(trial, *seen) ||
+    if (!llvm::is_contained(options.rules, ruleOf(*seen)) || !isOwnFault(experiment, *seen) ||
         (!analyses::isFirm(doubtsOf(*seen)) &&
-         (!options.keepsNotes || !trial.start.routine->isMain())))
+         (!options.keepsNotes || !experiment.start.routine->isMain())))
       return true;
     if (!seen->launch)
       return placeOf(seen->fault.site->range, linker.files()).file != ownFile ||
              hostFaults.contains(seen->fault.site->range);
     const LaunchSite site = seen->launch->site();
     return !known.contains(site) || isFaulted(site) || taken.contains(site) ||
-           !llvm::all_of(controlsOf(trial, seen->fault),
+           !llvm::all_of(controlsOf(experiment, seen->fault),
                          [&](const auto *start) { return recursIn(start, seen->fault); }) ||
            !taken.insert(site).second;
   });
   return all;
 }
 
-void Search::reportFaults(const Trial &trial, const ProgramRun &run, llvm::StringRef entry,
-                          Outcome outcome) {
+void Search::reportFaults(const Experiment &experiment, const ProgramRun &run,
+                          llvm::StringRef entry, Outcome outcome) {
   const llvm::ArrayRef<std::string> files = linker.files();
-  const std::vector<const Seen *> faults = newFaultsOf(trial, run, outcome.table);
+  const std::vector<const Seen *> faults = newFaultsOf(experiment, run, outcome.table);
   const size_t first = outcome.findings.size();
   for (const Seen *seen : faults) {
     Finding &finding = outcome.findings.emplace_back(reportFault(*seen, files));
@@ -230,7 +230,7 @@ void Search::reportFaults(const Trial &trial, const ProgramRun &run, llvm::Strin
   size_t left = llvm::count_if(faults, [](const Seen *seen) { return seen->launch.has_value(); });
   if (left == 0)
     return;
-  ProgramRun again(outcome.table, trial.start, options.gpuBytes, wanted);
+  ProgramRun again(outcome.table, experiment.start, options.gpuBytes, wanted);
   again.onLaunch = [&](const ProgramRun::Made &made) {
     for (const auto [seen, finding] :
          llvm::zip(faults, llvm::drop_begin(outcome.findings, first))) {
@@ -263,25 +263,25 @@ void Search::reportStreamRaces(const ProgramRun &run, llvm::StringRef entry, Out
   }
 }
 
-void Search::report(const Trial &trial, const ProgramRun &run, llvm::StringRef entry,
+void Search::report(const Experiment &experiment, const ProgramRun &run, llvm::StringRef entry,
                     Outcome outcome) {
-  reportFaults(trial, run, entry, outcome);
+  reportFaults(experiment, run, entry, outcome);
   // A lock orders its holders one way, and a fence may be missing on the other.
   if (run.machine.hasUnlocked) {
-    const Trial reversed = reversalOf(trial);
+    const Experiment reversed = reversalOf(experiment);
     reportFaults(reversed, runFrom(reversed.start, outcome.table), entry, outcome);
   }
   if (!run.machine.streams)
     return;
   reportStreamRaces(run, entry, outcome);
-  Start tracing = trial.start;
+  Start tracing = experiment.start;
   tracing.traced = run.machine.streams->contested;
   if (!tracing.traced.empty())
     reportStreamRaces(runFrom(tracing, outcome.table), entry, outcome);
 }
 
 void Search::searchMain(link::Routine main, Outcome outcome) {
-  Trial defaults = trialOfDefaults(main);
+  Experiment defaults = experimentOfDefaults(main);
   defaults.start.followsStreams = followsStreams;
   const ProgramRun run = runFrom(defaults.start, outcome.table);
   for (const Suspect &suspect : suspects)
@@ -298,12 +298,12 @@ void Search::searchMain(link::Routine main, Outcome outcome) {
   // It takes as many arguments as get it to a launch.
   bool hasLaunched = false;
   for (unsigned count = 0; count <= (needsArguments ? kMostArguments : 0) && !hasLaunched; ++count)
-    for (Trial &trial : trialsOfInputs(main, count)) {
-      trial.start.followsStreams = followsStreams && !hasLaunched;
-      if (!trial.start.followsStreams && llvm::none_of(llvm::make_first_range(wanted), isOpen))
+    for (Experiment &experiment : experimentsOfInputs(main, count)) {
+      experiment.start.followsStreams = followsStreams && !hasLaunched;
+      if (!experiment.start.followsStreams && llvm::none_of(llvm::make_first_range(wanted), isOpen))
         return;
-      const ProgramRun other = runFrom(trial.start, outcome.table);
-      report(trial, other, main->linkName, outcome);
+      const ProgramRun other = runFrom(experiment.start, outcome.table);
+      report(experiment, other, main->linkName, outcome);
       if (other.tallies.empty() && other.machine.fuel <= 0)
         return;
       if (other.tallies.empty())
@@ -313,17 +313,17 @@ void Search::searchMain(link::Routine main, Outcome outcome) {
 }
 
 void Search::searchLauncher(link::Routine entry, Outcome outcome) {
-  Trial trial = trialOfLauncher(entry);
-  trial.start.followsStreams = followsStreams && entries.contains(entry.function);
+  Experiment experiment = experimentOfLauncher(entry);
+  experiment.start.followsStreams = followsStreams && entries.contains(entry.function);
   for (const Suspect &suspect : suspects)
     if (suspect.entry == entry.function)
       dropIfRefuted(
           suspect,
-          runFrom({.routine = entry, .steps = trial.start.steps, .values = suspect.values},
+          runFrom({.routine = entry, .steps = experiment.start.steps, .values = suspect.values},
                   outcome.table),
           outcome);
-  if (trial.start.followsStreams || launchers.contains(entry.function))
-    report(trial, runFrom(trial.start, outcome.table), entry->linkName, outcome);
+  if (experiment.start.followsStreams || launchers.contains(entry.function))
+    report(experiment, runFrom(experiment.start, outcome.table), entry->linkName, outcome);
 }
 
 void Search::run(std::vector<Finding> &findings, Verdicts verdicts) {
@@ -342,9 +342,9 @@ void Search::run(std::vector<Finding> &findings, Verdicts verdicts) {
     if (routine->definition == Definition::Here && !routine->differsOnHost)
       routine->isMain() ? searchMain(routine, outcome) : searchLauncher(routine, outcome);
   for (const auto &[site, sample] : samples)
-    for (const Trial &trial : sample.trials)
+    for (const Experiment &experiment : sample.experiments)
       if (!isFaulted(site))
-        report(trial, runFrom(trial.start, table), sample.entry->linkName, outcome);
+        report(experiment, runFrom(experiment.start, table), sample.entry->linkName, outcome);
 }
 
 } // namespace indexlint::execute

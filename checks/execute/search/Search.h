@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/analyses/inspection/LaunchReport.h"
-#include "checks/execute/search/Trials.h"
+#include "checks/execute/search/Experiments.h"
 
 namespace indexlint::execute {
 
@@ -52,7 +52,7 @@ private:
   struct Sample {
     const Function *entry = nullptr;
     const Function *kernel = nullptr;
-    std::vector<Trial> trials;
+    std::vector<Experiment> experiments;
   };
 
   /// What the runs of one file share.
@@ -67,10 +67,11 @@ private:
   void searchLauncher(link::Routine entry, Outcome outcome);
   void dropIfRefuted(const Suspect &suspect, const ProgramRun &run, Outcome outcome);
   bool isFaulted(const LaunchSite &site) const;
-  std::vector<const ProgramRun::Seen *> newFaultsOf(const Trial &trial, const ProgramRun &run,
-                                                    CodeTable &table) const;
-  void report(const Trial &trial, const ProgramRun &run, llvm::StringRef entry, Outcome outcome);
-  void reportFaults(const Trial &trial, const ProgramRun &run, llvm::StringRef entry,
+  std::vector<const ProgramRun::Seen *> newFaultsOf(const Experiment &experiment,
+                                                    const ProgramRun &run, CodeTable &table) const;
+  void report(const Experiment &experiment, const ProgramRun &run, llvm::StringRef entry,
+              Outcome outcome);
+  void reportFaults(const Experiment &experiment, const ProgramRun &run, llvm::StringRef entry,
                     Outcome outcome);
   void reportStreamRaces(const ProgramRun &run, llvm::StringRef entry, Outcome outcome);
 

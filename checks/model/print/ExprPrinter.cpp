@@ -2,21 +2,19 @@
 
 #include "checks/model/print/Names.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace indexlint {
 
-std::string ExprPrinter::operator()(Expr value) { return withoutBrackets(spell(value)).str(); }
+std::string ExprPrinter::operator()(Expr value) { return spell(value).text; }
 
 std::string ExprPrinter::operator()(llvm::ArrayRef<Expr> conditions) {
-  if (conditions.size() == 1)
-    return (*this)(conditions.front());
-  std::vector<std::string> parts;
+  std::optional<Phrase> all;
   for (const Expr condition : conditions)
-    parts.push_back(spell(condition));
-  return llvm::join(parts, " && ");
+    all = all ? phraseOf(Operator::And, *all, spell(condition)) : spell(condition);
+  return all.value_or(Phrase()).text;
 }
 
 std::string ExprPrinter::newName(llvm::StringRef wanted) {
@@ -24,10 +22,10 @@ std::string ExprPrinter::newName(llvm::StringRef wanted) {
   return count == 1 ? wanted.str() : (wanted + "#" + llvm::Twine(count)).str();
 }
 
-std::string ExprPrinter::define(llvm::StringRef wanted, const std::string &spelling) {
+Phrase ExprPrinter::define(llvm::StringRef wanted, const Phrase &spelling) {
   const std::string name = newName(wanted);
-  out << "  let " << name << " = " << withoutBrackets(spelling) << '\n';
-  return name;
+  out << "  let " << name << " = " << spelling.text << '\n';
+  return {name};
 }
 
 std::string ExprPrinter::introduce(Expr symbol) {
@@ -49,60 +47,42 @@ std::string ExprPrinter::introduce(Expr symbol) {
   return name;
 }
 
-std::string ExprPrinter::spell(Expr value) {
+Phrase ExprPrinter::spell(Expr value) {
   constexpr size_t kLongestSpelling = 80;
   if (const auto known = spellings.find(value); known != spellings.end())
     return known->second;
-  std::string spelling = spellAfresh(value);
-  if (spelling.size() > kLongestSpelling)
+  Phrase spelling = spellAfresh(value);
+  if (spelling.text.size() > kLongestSpelling)
     spelling = define("part", spelling);
   return spellings[value] = spelling;
 }
 
-std::string ExprPrinter::spellAfresh(Expr value) {
+Phrase ExprPrinter::spellAfresh(Expr value) {
   if (value.isConstant())
-    return toString(value.value());
+    return {toString(value.value())};
   if (const std::optional<double> real = value.real())
-    return llvm::formatv("{0}", *real);
-  if (value.is(ExprKind::Symbol))
-    return introduce(value);
-  std::vector<std::string> operands;
-  for (const Expr operand : value.operands())
-    operands.push_back(spell(operand));
-  const auto applied = [&](const llvm::Twine &word) {
-    return (word + "(" + llvm::join(llvm::map_range(operands, withoutBrackets), ", ") + ")").str();
-  };
+    return {llvm::formatv("{0}", *real)};
   switch (value.kind()) {
-  case ExprKind::Binary:
-    return spellOperation(value.op(), operands[0], operands[1]);
-  case ExprKind::Not:
-    return "!" + operands[0];
+  case ExprKind::Symbol:
+    return {introduce(value)};
   case ExprKind::Cast:
-    return applied(nameOf(value.type()));
-  case ExprKind::Select:
-    return "(" + operands[0] + " ? " + operands[1] + " : " + operands[2] + ")";
+    return phraseOfCall(nameOf(value.type()), spell(value.operand(0)));
   case ExprKind::Named:
     // A parameter that only passes a variable on needs no line.
-    return value.operand(0).name() == value.name() ? operands[0]
-                                                   : define(value.name(), operands[0]);
-  case ExprKind::BlockDim:
-  case ExprKind::GridDim:
-    return operands[0];
-  case ExprKind::Ceil:
-    return applied("ceil");
-  case ExprKind::Floor:
-    return applied("floor");
+    return value.operand(0).name() == value.name() ? spell(value.operand(0))
+                                                   : define(value.name(), spell(value.operand(0)));
   case ExprKind::Address:
-    return "(buffer" + std::to_string(value.index()) + " + " + operands[0] + ")";
+    return phraseOf(Operator::Add, {"buffer" + std::to_string(value.index())},
+                    spell(value.operand(0)));
   case ExprKind::Function:
-    return "function" + std::to_string(value.index());
+    return {"function" + std::to_string(value.index())};
   case ExprKind::EveryEarlier:
-    return applied("inEveryEarlierRound");
-  case ExprKind::Constant:
-  case ExprKind::Symbol:
-    break;
+    return phraseOfCall(
+        "inEveryEarlierRound",
+        llvm::map_to_vector(value.operands(), [&](Expr each) { return spell(each); }));
+  default:
+    return phraseOf(value, [&](Expr part) { return spell(part); });
   }
-  return "nothing";
 }
 
 } // namespace indexlint

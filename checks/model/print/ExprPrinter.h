@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/model/symbolic/Expr.h"
+#include "checks/model/print/Phrase.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
@@ -21,14 +21,14 @@ public:
   std::string operator()(llvm::ArrayRef<Expr> conditions);
 
 private:
-  std::string spell(Expr value);
-  std::string spellAfresh(Expr value);
+  Phrase spell(Expr value);
+  Phrase spellAfresh(Expr value);
   std::string introduce(Expr symbol);
   std::string newName(llvm::StringRef wanted);
-  std::string define(llvm::StringRef wanted, const std::string &spelling);
+  Phrase define(llvm::StringRef wanted, const Phrase &spelling);
 
   llvm::raw_ostream &out;
-  llvm::DenseMap<Expr, std::string> spellings;
+  llvm::DenseMap<Expr, Phrase> spellings;
   llvm::StringMap<unsigned> usesOfName;
 };
 

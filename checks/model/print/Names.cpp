@@ -18,9 +18,9 @@ std::string nameOf(ScalarType type) {
 }
 
 llvm::StringRef nameOf(Operator op) {
-  constexpr std::array kNames{"+",  "-",  "*",  "/",  "floordiv", "ceildiv", "%",
+  constexpr std::array kNames{"+",  "-",  "*",  "/",  "floorDiv", "ceilDiv", "%",
                               "<<", ">>", "&",  "|",  "^",        "min",     "max",
-                              "<",  "<=", "==", "&&", "||",       "ceillog"};
+                              "<",  "<=", "==", "&&", "||",       "ceilLog"};
   static_assert(kNames.size() == static_cast<size_t>(Operator::CeilLog) + 1);
   return kNames[static_cast<size_t>(op)];
 }

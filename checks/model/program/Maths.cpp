@@ -15,6 +15,7 @@ using Operands = llvm::ArrayRef<MathsOperand>;
 struct OnReals {
   size_t count;
   double (*apply)(Operands);
+  bool isInC = true;
 };
 
 template <double (*Function)(double)>
@@ -22,40 +23,82 @@ constexpr OnReals kUnary{1, [](Operands given) { return Function(given[0].real);
 template <double (*Function)(double, double)>
 constexpr OnReals kBinary{2, [](Operands given) { return Function(given[0].real, given[1].real); }};
 
-/// By the name for doubles.
-std::optional<double> onReals(llvm::StringRef name, Operands given) {
+constexpr OnReals kScale{
+    2, [](Operands x) { return std::scalbn(x[0].real, static_cast<int>(x[1].bits)); }};
+
+/// By the name for doubles or for floats.
+const OnReals *findOnReals(llvm::StringRef name) {
   static const llvm::StringMap<OnReals> kFunctions{
-      {"sqrt", kUnary<std::sqrt>},
-      {"rsqrt", {1, [](Operands x) { return 1 / std::sqrt(x[0].real); }}},
+      {"acos", kUnary<std::acos>},
+      {"acosh", kUnary<std::acosh>},
+      {"asin", kUnary<std::asin>},
+      {"asinh", kUnary<std::asinh>},
+      {"atan", kUnary<std::atan>},
+      {"atanh", kUnary<std::atanh>},
       {"cbrt", kUnary<std::cbrt>},
+      {"ceil", kUnary<std::ceil>},
+      {"cos", kUnary<std::cos>},
+      {"cosh", kUnary<std::cosh>},
+      {"erf", kUnary<std::erf>},
+      {"erfc", kUnary<std::erfc>},
       {"exp", kUnary<std::exp>},
       {"exp2", kUnary<std::exp2>},
+      {"expm1", kUnary<std::expm1>},
+      {"fabs", kUnary<std::fabs>},
+      {"floor", kUnary<std::floor>},
+      {"ilogb", kUnary<std::logb>},
+      {"lgamma", kUnary<std::lgamma>},
+      {"llrint", kUnary<std::rint>},
+      {"llround", kUnary<std::round>},
       {"log", kUnary<std::log>},
-      {"log2", kUnary<std::log2>},
       {"log10", kUnary<std::log10>},
+      {"log1p", kUnary<std::log1p>},
+      {"log2", kUnary<std::log2>},
+      {"logb", kUnary<std::logb>},
+      {"nearbyint", kUnary<std::nearbyint>},
+      {"rint", kUnary<std::rint>},
+      {"round", kUnary<std::round>},
+      {"roundeven", kUnary<std::rint>},
       {"sin", kUnary<std::sin>},
-      {"cos", kUnary<std::cos>},
+      {"sinh", kUnary<std::sinh>},
+      {"sqrt", kUnary<std::sqrt>},
       {"tan", kUnary<std::tan>},
       {"tanh", kUnary<std::tanh>},
-      {"abs", kUnary<std::fabs>},
-      {"fabs", kUnary<std::fabs>},
-      {"round", kUnary<std::round>},
-      {"rint", kUnary<std::rint>},
+      {"tgamma", kUnary<std::tgamma>},
       {"trunc", kUnary<std::trunc>},
-      {"pow", kBinary<std::pow>},
-      {"fmod", kBinary<std::fmod>},
       {"atan2", kBinary<std::atan2>},
+      {"fdim", kBinary<std::fdim>},
+      {"fmax", kBinary<std::fmax>},
+      {"fmin", kBinary<std::fmin>},
+      {"fmod", kBinary<std::fmod>},
       {"hypot", kBinary<std::hypot>},
-      {"norm3d", {3, [](Operands x) { return std::hypot(x[0].real, x[1].real, x[2].real); }}},
-      {"fdivide", {2, [](Operands x) { return x[0].real / x[1].real; }}},
+      {"nextafter", kBinary<std::nextafter>},
+      {"pow", kBinary<std::pow>},
+      {"remainder", kBinary<std::remainder>},
+      {"exp10", {1, [](Operands x) { return std::pow(10.0, x[0].real); }}},
       {"fma", {3, [](Operands x) { return std::fma(x[0].real, x[1].real, x[2].real); }}},
+      {"ldexp", kScale},
+      {"scalbn", kScale},
+      {"abs", {1, [](Operands x) { return std::fabs(x[0].real); }, false}},
+      {"fdivide", {2, [](Operands x) { return x[0].real / x[1].real; }, false}},
+      {"norm3d",
+       {3, [](Operands x) { return std::hypot(x[0].real, x[1].real, x[2].real); }, false}},
+      {"rsqrt", {1, [](Operands x) { return 1 / std::sqrt(x[0].real); }, false}},
   };
+  auto found = kFunctions.find(name);
+  if (found == kFunctions.end() && name.consume_back("f"))
+    found = kFunctions.find(name);
+  return found != kFunctions.end() ? &found->second : nullptr;
+}
+
+std::optional<double> onReals(llvm::StringRef name, Operands given) {
   name.consume_front("__");
-  name.consume_back("f");
-  const auto found = kFunctions.find(name);
-  return found != kFunctions.end() && found->second.count == given.size()
-             ? std::optional(found->second.apply(given))
-             : std::nullopt;
+  const OnReals *function = findOnReals(name);
+  // A float's neighbour is not a double's.
+  if (function == nullptr || function->count != given.size() ||
+      (name.starts_with("nextafter") && given[0].type.bits != kInt64.bits))
+    return std::nullopt;
+  return function->apply(given);
 }
 
 std::optional<uint64_t> onBits(llvm::StringRef name, uint64_t bits) {
@@ -75,6 +118,11 @@ std::optional<uint64_t> onBits(llvm::StringRef name, uint64_t bits) {
 }
 
 } // namespace
+
+bool isMathsOfC(llvm::StringRef name) {
+  const OnReals *function = findOnReals(name);
+  return function != nullptr && function->isInC;
+}
 
 std::optional<MathsOperand> computeMaths(llvm::StringRef name, ScalarType result,
                                          llvm::ArrayRef<MathsOperand> operands) {

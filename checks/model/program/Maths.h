@@ -16,6 +16,9 @@ struct MathsOperand {
   uint64_t bits = 0;
 };
 
+/// Whether it is in the table, and the C library has it. Those take and return only numbers.
+bool isMathsOfC(llvm::StringRef name);
+
 /// What a function of C's or CUDA's maths gives, if it is in the table. A float result is in
 /// `real`, and an integer in `bits`.
 std::optional<MathsOperand> computeMaths(llvm::StringRef name, ScalarType result,

@@ -312,6 +312,12 @@ struct Launch : KernelTrace {
 
   bool is(LaunchKind other) const { return kind == other; }
   bool isCounted() const { return is(LaunchKind::Written) || is(LaunchKind::Library); }
+  /// Whether a side of the grid or the block is simply a parameter or a member.
+  bool isShapePassedIn() const {
+    return is(LaunchKind::Written) &&
+           llvm::any_of(llvm::concat<const Expr>(grid.axes, block.axes),
+                        [](Expr extent) { return extent.core().is(SymbolKind::Parameter); });
+  }
   const Buffer &bufferOf(const Access &access) const { return buffers.at(access.buffer); }
   bool writes(BufferId buffer) const {
     return std::ranges::any_of(accesses, [&](const Access &access) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/model/print/Phrase.h"
 #include "checks/model/symbolic/Launch.h"
 #include "checks/prover/search/Witness.h"
 
@@ -21,17 +22,8 @@ public:
   bool hasNamedIterations() const { return !counters.empty(); }
 
 private:
-  struct Phrase {
-    std::string text;
-    /// As in C++, higher binds tighter.
-    int precedence;
-
-    std::string within(int outer) const { return precedence < outer ? "(" + text + ")" : text; }
-  };
-
   Phrase phrase(Expr value);
   Phrase symbol(Expr value);
-  Phrase binary(Expr value, bool isNegated);
   Phrase named(std::string name, Expr value);
 
   ExprSet counters;

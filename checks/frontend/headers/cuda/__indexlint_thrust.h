@@ -73,6 +73,12 @@ constexpr __policy device{}, host{}, seq{};
 namespace cuda {
 constexpr __policy par{}, par_nosync{};
 } // namespace cuda
+namespace cpp {
+constexpr struct __host_policy : __policy {
+} par{};
+} // namespace cpp
+namespace omp = cpp;
+namespace tbb = cpp;
 
 template <class Self, class T, class Reference> struct __iterator {
   typedef std::random_access_iterator_tag iterator_category;
@@ -182,7 +188,7 @@ template <class... Iterators> struct __values<tuple<Iterators...>> {
 #define __ITERATOR(name, Value, ...)                                  \
   struct name : __iterator<name<__VA_ARGS__>, Value, Value> {         \
     template <class... Arguments> __BOTH explicit name(Arguments...); \
-    Value __position; \
+    Value __position;                                                 \
   }
 template <class T> __ITERATOR(counting_iterator, T, T);
 template <class T> __ITERATOR(constant_iterator, T, T);

@@ -51,6 +51,13 @@ bool isDeviceAlgorithm(const CallSite &call) {
   if (const auto *policy = llvm::dyn_cast<clang::DeclRefExpr>(&first);
       policy != nullptr && is_contained({"host", "seq"}, policy->getDecl()->getNameAsString()))
     return false;
+  if (const clang::CXXRecordDecl *policy = first.getType()->getAsCXXRecordDecl();
+      policy != nullptr &&
+      llvm::any_of(std::array{"::cpp::", "::omp::", "::tbb::", "::seq_t"},
+                   [name = policy->getQualifiedNameAsString()](const char *system) {
+                     return StringRef(name).contains(system);
+                   }))
+    return false;
   return classNameOf(call[0].getType()).contains("policy") || pointsToDevice(call.arguments);
 }
 

@@ -1,5 +1,7 @@
 // The ways to launch that are not plain chevrons, and the attributes that bear on a launch.
 #include <cuda.h>
+#include <vector>
+#include <thrust/system/cpp/execution_policy.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
@@ -57,6 +59,9 @@ void algorithms() {
   thrust::transform(thrust::device, zero, zero + 101, out.begin(), LookUp{make(200)}); // expect: out-of-bounds error
   int *cells = make(10);
   thrust::for_each(thrust::device, zero, zero + 11, [=] __device__(int at) { cells[at] = at; }); // expect: out-of-bounds error
+  const auto onHost = thrust::cpp::par;
+  std::vector<int> own(10);
+  thrust::for_each_n(onHost, zero, 10, [&](int at) { own[at] = at; });
 }
 
 __global__ void __cluster_dims__(16) wide(int *cells) { cells[blockIdx.x] = 1; }

@@ -36,3 +36,27 @@ public:
 private:
   float *cells;
 };
+
+template <int Site> __global__ void paint(float *image, int width, int height) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && y < height)
+    image[y * width + x] = 0;
+}
+
+// The constructor chooses the shape, and the launches only read it.
+class Canvas {
+public:
+  Canvas(int w, int h)
+      : width(w), height(h), block(16, 16), tall(16, 128), later(64, 64), unset(0),
+        grid((w + 15) / 16, (h + 15) / 16), few((w + 15) / 16, h / 16) {}
+  void shrink() { later = dim3(16, 16); }
+  void right(float *image) { paint<1><<<grid, block>>>(image, width, height); } // undecided: allocation
+  void large(float *image) { paint<2><<<grid, tall>>>(image, width, height); } // expect: block-too-large warning
+  void part(float *image) { paint<3><<<few, block>>>(image, width, height); } // expect: uncovered-elements warning
+  void changed(float *image) { paint<4><<<grid, later>>>(image, width, height); } // undecided: allocation
+  void early(float *image) { paint<5><<<unset, block>>>(image, width, height); } // undecided: allocation
+
+  int width, height;
+  dim3 block, tall, later, unset, grid, few;
+};

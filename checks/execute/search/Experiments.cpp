@@ -1,4 +1,4 @@
-#include "checks/execute/search/Trials.h"
+#include "checks/execute/search/Experiments.h"
 
 #include "checks/analyses/alone/Cut.h"
 #include "checks/analyses/inspection/Triage.h"
@@ -31,25 +31,25 @@ Choices rising(std::vector<int64_t> sizes, int64_t slope) {
 
 } // namespace
 
-Trial trialOfDefaults(link::Routine main) { return {{main, kStepsOfMain}}; }
+Experiment experimentOfDefaults(link::Routine main) { return {{main, kStepsOfMain}}; }
 
 // All of a program's sizes are alike, which breaks no relation between them.
-std::vector<Trial> trialsOfInputs(link::Routine main, unsigned argumentCount) {
-  std::vector<Trial> trials;
+std::vector<Experiment> experimentsOfInputs(link::Routine main, unsigned argumentCount) {
+  std::vector<Experiment> experiments;
   const auto add = [&](int64_t size, int64_t slope) {
-    trials.push_back({{.routine = main,
-                       .steps = kStepsWithInputs,
-                       .choices = rising({size}, slope),
-                       .argumentCount = argumentCount,
-                       .doubts = Doubt::ChosenInput}});
+    experiments.push_back({{.routine = main,
+                            .steps = kStepsWithInputs,
+                            .choices = rising({size}, slope),
+                            .argumentCount = argumentCount,
+                            .doubts = Doubt::ChosenInput}});
   };
   for (const int64_t slope : kSlopes)
     add(kRoundInput, slope);
   add(kRaggedInput, kSlopes[1]);
-  return trials;
+  return experiments;
 }
 
-Trial trialOfLauncher(link::Routine entry) {
+Experiment experimentOfLauncher(link::Routine entry) {
   const auto startAt = [&](SizePlan plan, size_t count, int64_t steps) {
     return Start{.routine = entry,
                  .steps = steps,
@@ -62,7 +62,8 @@ Trial trialOfLauncher(link::Routine entry) {
           startAt(SizePlan::Least, 1, kStepsOfControl)};
 }
 
-std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::string> files) {
+std::vector<Experiment> experimentsOfLaunch(const Launch &launch,
+                                            llvm::ArrayRef<std::string> files) {
   const auto fixedAt = [&](const prover::Witness &picked) {
     FixedLaunch fixed(launch, files, picked);
     // An amount that only the host knows of was worked out to fit.
@@ -74,7 +75,7 @@ std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::stri
     return fixed;
   };
   const SampleSizes sizes(launch);
-  std::vector<Trial> trials;
+  std::vector<Experiment> experiments;
   for (const bool flags : {true, false}) {
     const auto startAt = [&](SizePlan plan, int64_t steps) {
       const std::optional<prover::Witness> picked = sizes.pick(plan, flags);
@@ -90,34 +91,34 @@ std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::stri
     const std::optional<Start> ragged = startAt(SizePlan::Ragged, kStepsOfLaunch);
     if (!ragged)
       break;
-    trials.push_back({*ragged, startAt(SizePlan::Ample, kStepsOfControl),
-                      startAt(SizePlan::Least, kStepsOfControl)});
+    experiments.push_back({*ragged, startAt(SizePlan::Ample, kStepsOfControl),
+                           startAt(SizePlan::Least, kStepsOfControl)});
     // A block's second round may need more than any cap on the grid. These sizes are round already.
     if (const std::optional<Start> many = flags && !launch.barriers.empty()
                                               ? startAt(SizePlan::ManyBlocks, kStepsOfLauncher)
                                               : std::nullopt)
-      trials.push_back({*many, many});
+      experiments.push_back({*many, many});
   }
-  if (!trials.empty() && trials.front().ample && launch.ordersByHand) {
-    Start ample = *trials.front().ample;
+  if (!experiments.empty() && experiments.front().ample && launch.ordersByHand) {
+    Start ample = *experiments.front().ample;
     ample.steps = kStepsOfOrderedLaunch;
-    trials.push_back({ample, ample});
+    experiments.push_back({ample, ample});
   }
-  if (trials.empty() || launch.barriers.empty())
-    return trials;
-  Trial zeros = trials.front();
+  if (experiments.empty() || launch.barriers.empty())
+    return experiments;
+  Experiment zeros = experiments.front();
   zeros.isOfZeros = true;
   const Choices none{.data = [](const Choices::Element &) { return Word(); }};
   zeros.start.choices = none;
   for (std::optional<Start> *control : {&zeros.ample, &zeros.least})
     if (*control)
       (*control)->choices = none;
-  trials.push_back(std::move(zeros));
-  return trials;
+  experiments.push_back(std::move(zeros));
+  return experiments;
 }
 
-Trial reversalOf(const Trial &trial) {
-  Trial reversed = trial;
+Experiment reversalOf(const Experiment &experiment) {
+  Experiment reversed = experiment;
   reversed.start.followsStreams = false;
   reversed.start.isReversed = true;
   for (std::optional<Start> *control : {&reversed.ample, &reversed.least})
@@ -134,17 +135,18 @@ bool isOwnRace(const Start &start, const StreamRace &race) {
           offsetOf(std::max(race.earlier.span.begin, race.later.span.begin)) == 0);
 }
 
-bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen) {
+bool isOwnFault(const Experiment &experiment, const ProgramRun::Seen &seen) {
   const Fault &fault = seen.fault;
-  const bool isMain = trial.start.routine->isMain();
-  if (trial.isOfZeros && fault.kind != Kind::UnsetRead)
+  const bool isMain = experiment.start.routine->isMain();
+  if (experiment.isOfZeros && fault.kind != Kind::UnsetRead)
     return false;
   // A caller's pointer may be anything, and its stride is the caller's to fit.
-  if (!isMain && (!seen.launch || fault.kind == Kind::InvalidPointer ||
-                  ((fault.isRace() || trial.start.launch) && (fault.addressMarks & kChosen) != 0)))
+  if (!isMain &&
+      (!seen.launch || fault.kind == Kind::InvalidPointer ||
+       ((fault.isRace() || experiment.start.launch) && (fault.addressMarks & kChosen) != 0)))
     return false;
   // Which allocation goes with which launch may be up to a test that the evaluator took to pass.
-  if (trial.start.launch && !fault.isRace() && fault.allocation.space == MemorySpace::Global)
+  if (experiment.start.launch && !fault.isRace() && fault.allocation.space == MemorySpace::Global)
     return false;
   // A table may have no two equal entries, and a search one hit. An update expects to meet others.
   if (fault.isRace())
@@ -152,12 +154,13 @@ bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen) {
   return ((fault.marks | (fault.kind != Kind::OutOfBounds ? seen.ways : 0)) & kMadeUp) == 0;
 }
 
-std::vector<const std::optional<Start> *> controlsOf(const Trial &trial, const Fault &fault) {
-  if (trial.start.routine->isMain())
+std::vector<const std::optional<Start> *> controlsOf(const Experiment &experiment,
+                                                     const Fault &fault) {
+  if (experiment.start.routine->isMain())
     return {};
   if (fault.isRace())
-    return {&trial.ample};
-  return {&trial.least, &trial.ample};
+    return {&experiment.ample};
+  return {&experiment.least, &experiment.ample};
 }
 
 } // namespace indexlint::execute

@@ -8,7 +8,7 @@
 namespace indexlint::execute {
 
 /// A run, and those in which its faults must recur if they are to need no particular size.
-struct Trial {
+struct Experiment {
   Start start;
   std::optional<Start> ample = std::nullopt;
   std::optional<Start> least = std::nullopt;
@@ -16,21 +16,23 @@ struct Trial {
   bool isOfZeros = false;
 };
 
-Trial trialOfDefaults(link::Routine main);
+Experiment experimentOfDefaults(link::Routine main);
 /// With so many arguments, and with files and streams that give sizes and data.
-std::vector<Trial> trialsOfInputs(link::Routine main, unsigned argumentCount);
+std::vector<Experiment> experimentsOfInputs(link::Routine main, unsigned argumentCount);
 /// For a host function that callers out of sight may call.
-Trial trialOfLauncher(link::Routine entry);
+Experiment experimentOfLauncher(link::Routine entry);
 /// For a launch whose host is not run.
-std::vector<Trial> trialsOfLaunch(const Launch &launch, llvm::ArrayRef<std::string> files);
+std::vector<Experiment> experimentsOfLaunch(const Launch &launch,
+                                            llvm::ArrayRef<std::string> files);
 
 /// The same with the other threads first.
-Trial reversalOf(const Trial &trial);
+Experiment reversalOf(const Experiment &experiment);
 
 bool isOwnRace(const Start &start, const StreamRace &race);
 /// Whether nothing that the run has made up can be blamed.
-bool isOwnFault(const Trial &trial, const ProgramRun::Seen &seen);
+bool isOwnFault(const Experiment &experiment, const ProgramRun::Seen &seen);
 /// The runs in which it has to recur. None of them may be absent.
-std::vector<const std::optional<Start> *> controlsOf(const Trial &trial, const Fault &fault);
+std::vector<const std::optional<Start> *> controlsOf(const Experiment &experiment,
+                                                     const Fault &fault);
 
 } // namespace indexlint::execute

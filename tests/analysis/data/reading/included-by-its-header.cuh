@@ -1,0 +1,7 @@
+#pragma once
+
+struct Stepper {
+  void run(float *cells, int count);
+};
+
+#include "included-by-its-header.cu"
