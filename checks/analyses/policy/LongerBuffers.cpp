@@ -163,6 +163,15 @@ bool isGuardedFurtherOn(Inspection &inspection, const Access &access, const Stat
                witness[guard.limit - guard.position] > 1;
       }))
     return true;
+  // A grid for `n - 1` pairs says less of a buffer than a guard that goes by `n` itself.
+  if (llvm::any_of(guardsOf(access), [&](const Guard &guard) {
+        const prover::Polynomial &margin = said.polynomial(guard.limit - stated.extent);
+        return !guard.admitsLimit && guard.limit.core().is(ExprKind::Symbol) &&
+               margin.isConstant() && margin.constantTerm() > 0 &&
+               said.areSame(guard.position, stated.position) &&
+               said.polynomial(said.atOrigin(access.offset)).isZero();
+      }))
+    return true;
   // A guard that stops a few places past the extent, not just one, knows of a border around it.
   prover::Question further = question;
   further.conditions.push_back(stated.position > stated.extent);

@@ -68,7 +68,8 @@ std::vector<Experiment> experimentsOfLaunch(const Launch &launch,
     FixedLaunch fixed(launch, files, picked);
     // An amount that only the host knows of was worked out to fit.
     if (llvm::any_of(symbolsOf(launch.dynamicSharedBytes), [&](Expr size) {
-          return launch.originals.contains(size) && !analyses::isKnownToKernel(launch, size) &&
+          return (launch.originals.contains(size) || size.is(SymbolKind::Parameter)) &&
+ !analyses::isKnownToKernel(launch, size) &&
                  !symbolsOf(launch.block.volume()).contains(size);
         }))
       fixed.replay.dynamicSharedBytes = kMaxSharedBytes;

@@ -38,3 +38,26 @@ void clearWholeTiles(float *values, const int *sides, int rank) {
   if (count % kTile == 0)
     wholeTiles<<<(count + 127) / 128, 128>>>(values);
 }
+
+// The grid is that of a launch over the pairs, and the guard goes by the count.
+__global__ void markRoots(int *roots, int count) {
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (at < count)
+    roots[at] = 0;
+}
+void findRoots(int *roots, int count) { markRoots<<<(count - 1 + 127) / 128, 128>>>(roots, count); }
+
+// Whoever made the object worked the amount out from the block.
+__global__ void sumRows(const int *cells, int *total) {
+  extern __shared__ int partial[];
+  const int own = threadIdx.y * blockDim.x + threadIdx.x;
+  partial[own] = cells[own];
+  __syncthreads();
+  if (own == 0)
+    *total = partial[cells[0] & 1];
+}
+struct Reducer {
+  void sum(const int *cells, int *total) { sumRows<<<1, block, bytes>>>(cells, total); }
+  dim3 block;
+  unsigned bytes;
+};
