@@ -4,6 +4,8 @@ set_target_properties(cuda-index-lint PROPERTIES
   INSTALL_RPATH "$ORIGIN/../${PRIVATE_LIBRARIES}" BUILD_WITH_INSTALL_RPATH ON)
 # Much of LLVM's archives is never called.
 target_link_options(cuda-index-lint PRIVATE LINKER:--gc-sections)
+# Relocating LLVM's tables would touch 2 MiB at each start, which is a fifth of a small file's time.
+target_link_options(cuda-index-lint PRIVATE -no-pie)
 target_sources(cuda-index-lint PRIVATE NewerGlibc.cpp)
 
 add_custom_command(OUTPUT cuda-index-lint.1

@@ -75,7 +75,7 @@ void ProgramRun::run() {
     hasEnded = machine.runLauncher(start.routine, start.values, launcher);
   takeFaults(nullptr);
   for (Seen &each : seen)
-    each.precedesReadBack = each.readBacks != machine.readBacks;
+    each.precedesReadBack = !each.isRepeated && each.readBacks != machine.readBacks;
 }
 
 void ProgramRun::runFixed(const FixedLaunch &fixed) {
@@ -270,6 +270,12 @@ void ProgramRun::launch(Thread &host, const Node &node, llvm::ArrayRef<Word> giv
   }
   if (kernel == nullptr)
     return machine.passOver(grid.kernel, grid.arguments);
+  for (Seen &each : seen)
+    each.isRepeated |= each.launch && each.launch->chevrons != node.range &&
+                       each.launch->kernel.function == kernel->function &&
+                       each.readBacks == machine.readBacks &&
+                       std::ranges::equal(each.launch->grid.arguments, grid.arguments, {},
+                                          &Word::bits, &Word::bits);
   const LaunchSite site{node.range, (*kernel)->range};
   Tally &tally = tallies[site];
   const auto passOver = [&] {

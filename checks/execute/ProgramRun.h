@@ -42,6 +42,8 @@ public:
     /// The marks of all that the launch's threads have branched on, and the data that they chose.
     uint32_t ways = 0;
     std::vector<ChosenElement> chosen = {};
+    /// Whether another line made the same launch before anything was read back, as after a warm-up.
+    bool isRepeated = false;
   };
 
   struct Tally {

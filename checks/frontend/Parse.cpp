@@ -18,7 +18,7 @@
 namespace indexlint::frontend {
 namespace {
 
-using UseCompiler = llvm::function_ref<void(clang::CompilerInstance &, clang::ASTContext &)>;
+using UseCompiler = llvm::function_ref<void(clang::CompilerInstance &, clang::ASTContext &, TemplateBudget &)>;
 
 /// A file is parsed as it is, and if that has errors, once more with all means to get past them.
 enum class Attempt : uint8_t { First, Second };
@@ -38,6 +38,10 @@ public:
               llvm::function_ref<bool()> isInVain)
       : compiler(compiler), use(use), isInVain(isInVain) {}
 
+  void InitializeSema(clang::Sema &started) override {
+    AnalysisConsumer::InitializeSema(started);
+    budget = &TemplateBudget::install(started);
+  }
   bool shouldSkipFunctionBody(clang::Decl *declaration) override {
     return isInVain() || AnalysisConsumer::shouldSkipFunctionBody(declaration);
   }
@@ -46,13 +50,14 @@ public:
   }
   void HandleTranslationUnit(clang::ASTContext &context) override {
     if (!isInVain())
-      use(compiler, context);
+      use(compiler, context, *budget);
   }
 
 private:
   clang::CompilerInstance &compiler;
   UseCompiler use;
   llvm::function_ref<bool()> isInVain;
+  TemplateBudget *budget = nullptr;
 };
 
 class AstAction : public clang::ASTFrontendAction {
@@ -130,7 +135,9 @@ llvm::Expected<ParseOutcome> parseIn(Session &session, const Compilation &compil
   Guesses guesses;
   std::vector<Remark> droppedLaunches;
   std::vector<Remark> droppedKernels;
-  const auto use = [&](clang::CompilerInstance &compiler, clang::ASTContext &context) {
+  bool hasTooManyTemplates = false;
+  const auto use = [&](clang::CompilerInstance &compiler, clang::ASTContext &context, TemplateBudget &budget) {
+    hasTooManyTemplates = budget.hasDroppedBodies();
     if (session.observations().failure)
       return;
     std::vector<clang::Decl *> declarations = precompiledDeclarations(headers, compiler);
@@ -138,7 +145,7 @@ llvm::Expected<ParseOutcome> parseIn(Session &session, const Compilation &compil
     context.setTraversalScope(declarations);
     const DroppedCode dropped(compilation, session, compiler.getPreprocessor());
     if (compilation.language == support::Language::Cuda) {
-      instantiateUnusedLaunchers(compiler.getSema(), guesses);
+      instantiateUnusedLaunchers(compiler.getSema(), guesses, budget);
       ParseOutcome read;
       read.filesRead = session.files().filesRead();
       addPrecompiled(read, headers, session.files());
@@ -160,6 +167,7 @@ llvm::Expected<ParseOutcome> parseIn(Session &session, const Compilation &compil
     return outcome;
   addPrecompiled(*outcome, headers, session.files());
   outcome->droppedLaunches = std::move(droppedLaunches);
+  outcome->hasTooManyTemplates = hasTooManyTemplates;
   outcome->droppedKernels = std::move(droppedKernels);
   if (dependencies != nullptr) {
     dependencies->append(session.files().dependencies());

@@ -278,6 +278,21 @@ bool Prover::fitsGpu(const Witness &witness) const {
   });
 }
 
+// Any loop of the host has a few rounds, but its thousandth needs a size that large.
+ExprSet Prover::sizesOfLongLoops(const Terms &terms, const Witness &witness) const {
+  constexpr Int kFewRounds = 256;
+  const ExprSet claimed = symbolsOf(terms.claims);
+  ExprSet sizes;
+  for (const Expr counter : claimed)
+    if (counter.is(SymbolKind::Counter) && !counter.has(Traits::perThread()) &&
+        witness.valueOf(counter) > kFewRounds)
+      for (const Expr fact : conjunctsOf(launch.facts))
+        if (symbolsOf(fact).contains(counter))
+          sizes.insert_range(symbolsOf(fact, Traits::sizes()));
+  sizes.set_subtract(claimed);
+  return sizes;
+}
+
 std::optional<Witness> Prover::check(const Question &question, const Terms &terms,
                                      Assignment values) {
   ExprPool &pool = question.claim.pool();
@@ -320,6 +335,10 @@ std::optional<Witness> Prover::check(const Question &question, const Terms &term
     valuation.set(slot, chosen);
     witness.needs.insert(symbol);
     witness.basis |= Traits::of(symbol.symbol().kind);
+  }
+  for (const Expr size : sizesOfLongLoops(terms, witness)) {
+    witness.needs.insert(size);
+    witness.basis |= Traits::of(size.symbol().kind);
   }
   valuation.assumesTypicalDevice = false;
   if (!stillHolds() &&

@@ -111,6 +111,7 @@ private:
   const Reaching &reachingSizes();
   /// Whether these values, which meet the facts that they occur in, can be completed.
   bool isReachedWith(const Assignment &values);
+  ExprSet sizesOfLongLoops(const Terms &terms, const Witness &witness) const;
   bool fitsGpu(const Witness &witness) const;
   std::optional<Witness> check(const Question &question, const Terms &terms, Assignment values);
 

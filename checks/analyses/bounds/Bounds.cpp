@@ -184,6 +184,9 @@ private:
         {},      {},       subobject};
     if (restsOnCaller(overrun.witness))
       gradeParameters(inspection, overrun, bytes);
+    else if (launch.bufferOf(access).isDynamicShared && !subobject && !isBeforeStart &&
+             isUnrelated(launch, access, bytes))
+      overrun.doubts |= Doubt::UnseenCaller;
     return add(std::move(overrun)) ? BoundsVerdict::Refuted : causeOfDoubt(access, bytes);
   }
 

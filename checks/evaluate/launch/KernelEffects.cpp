@@ -4,6 +4,21 @@
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace indexlint::evaluate {
+namespace {
+
+bool overwritesResultsOf(const Launch &later, const Launch &earlier) {
+  const auto isSameBuffer = [](const auto &pair) {
+    return std::get<0>(pair).buffer == std::get<1>(pair).buffer;
+  };
+  return later.kernel == earlier.kernel && later.accesses.size() == earlier.accesses.size() &&
+         llvm::all_of(llvm::zip(later.accesses, earlier.accesses), [&](const auto &pair) {
+           const Access &access = std::get<0>(pair);
+           return later.bufferOf(access).space != MemorySpace::Global ||
+                  (isSameBuffer(pair) && (access.overwrites() || !later.writes(access.buffer)));
+         });
+}
+
+} // namespace
 
 Objects Launches::deviceMemoryFrom(llvm::ArrayRef<Expr> arguments) {
   Objects roots = pointeesOf(arguments);
@@ -50,8 +65,15 @@ void Launches::forgetData(const Launch *done, const Objects &reachable) {
 }
 
 std::vector<Launch> Launches::take() {
-  for (auto [launch, before] : llvm::zip(launches, readBacksBefore))
-    launch.precedesReadBack = machine.readBacks != before;
+  for (size_t at = 0; at < std::min(launches.size(), readBacksBefore.size()); ++at) {
+    // A warm-up's results are gone once the launch is made again.
+    size_t next = at + 1;
+    while (next < launches.size() && !overwritesResultsOf(launches[next], launches[at]))
+      ++next;
+    launches[at].precedesReadBack =
+        (next < readBacksBefore.size() ? readBacksBefore[next] : machine.readBacks) !=
+        readBacksBefore[at];
+  }
   return std::move(launches);
 }
 

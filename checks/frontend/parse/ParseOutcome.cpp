@@ -34,6 +34,10 @@ Remark ParseOutcome::explain() const {
                 andMore(continuedComments.size(), "comment") +
                 "; in Shift-JIS, GBK or Big5 that may be half of a character, so save the file as "
                 "UTF-8 or put a full stop after it"};
+  if (errors.empty())
+    return {{.file = filesRead.front()},
+            "its templates are too large to instantiate them all; split the file, or hide some "
+            "instantiations behind a macro"};
   Remark remark = errors.front();
   remark.message += andMore(errors.size(), "error");
   if (usedBuiltInTorch)

@@ -30,9 +30,11 @@ struct ParseOutcome {
   bool usedBuiltInTorch = false;
   /// Whether the project's code has words or headers that only C++20 has.
   bool showsCxx20 = false;
+  /// Whether some instantiations that the code asks for were left out.
+  bool hasTooManyTemplates = false;
 
   bool isComplete() const {
-    return errors.empty() && missingHeaders.empty() && continuedComments.empty();
+    return errors.empty() && missingHeaders.empty() && continuedComments.empty() && !hasTooManyTemplates;
   }
   /// One line on why the file is incomplete and what would help, at the place of the first cause.
   /// Only for an outcome that is not complete.
@@ -41,7 +43,7 @@ struct ParseOutcome {
   auto fields() {
     return std::tie(errors, missingHeaders, copiesOfHeader, continuedComments, filesRead,
                     launchTokens, droppedLaunches, droppedKernels, usedBuiltInCuda,
-                    usedBuiltInTorch, showsCxx20);
+                    usedBuiltInTorch, showsCxx20, hasTooManyTemplates);
   }
 };
 

@@ -1,5 +1,6 @@
 #include "checks/frontend/recover/UnusedTemplates.h"
 
+#include "checks/frontend/text/Limits.h"
 #include "checks/frontend/text/LaunchCalls.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -227,7 +228,7 @@ private:
 
 } // namespace
 
-void instantiateUnusedLaunchers(clang::Sema &sema, Guesses &guesses) {
+void instantiateUnusedLaunchers(clang::Sema &sema, Guesses &guesses, TemplateBudget &budget) {
   Patterns patterns;
   for (clang::Decl *declaration : sema.Context.getTraversalScope())
     patterns.TraverseDecl(declaration);
@@ -246,8 +247,9 @@ void instantiateUnusedLaunchers(clang::Sema &sema, Guesses &guesses) {
   // What goes wrong with made-up arguments is no fault of the user's.
   clang::DiagnosticsEngine &diagnostics = sema.getDiagnostics();
   diagnostics.setSuppressAllDiagnostics(true);
+  budget.allow(kMaxMadeUpTemplateBytes);
   for (FunctionDecl *pattern : llvm::reverse(unused))
-    if (!instantiator.isInstantiated(*pattern))
+    if (!budget.isSpent() && !instantiator.isInstantiated(*pattern))
       instantiator.instantiate(*pattern);
   diagnostics.setSuppressAllDiagnostics(false);
 }

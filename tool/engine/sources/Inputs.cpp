@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <algorithm>
 
@@ -168,7 +169,17 @@ std::string Inputs::nameOf(llvm::StringRef path) const {
     return named != namesOfAbsentFiles.end() ? named->second : path.str();
   }
   const auto named = names.find(identity);
-  return named != names.end() ? named->second : nameOfRealPath(support::canonicalPath(path));
+  if (named != names.end())
+    return named->second;
+  if (fs::is_symlink_file(path))
+    return nameOfRealPath(support::canonicalPath(path));
+  // Hundreds of headers lie in a few folders, and to resolve a path takes a call for each part.
+  const auto [folder, isNew] = folderNames.try_emplace(llvm::sys::path::parent_path(path));
+  if (isNew)
+    folder->second = nameOfRealPath(support::canonicalPath(
+        folder->first().empty() ? "." : folder->first()));
+  return support::joinPath(folder->second == "." ? "" : folder->second,
+                           llvm::sys::path::filename(path));
 }
 
 } // namespace indexlint::engine

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem/UniqueID.h"
@@ -72,6 +73,7 @@ private:
   /// By canonical path, for files that only an overlay gives.
   std::map<std::string, std::string> namesOfAbsentFiles;
   std::vector<std::string> sortedFiles;
+  mutable llvm::StringMap<std::string> folderNames;
   std::set<std::string> leftOut;
   std::vector<Remark> unreadableEntries;
   /// Until their CUDA is extracted.
