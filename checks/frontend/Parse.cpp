@@ -18,7 +18,8 @@
 namespace indexlint::frontend {
 namespace {
 
-using UseCompiler = llvm::function_ref<void(clang::CompilerInstance &, clang::ASTContext &, TemplateBudget &)>;
+using UseCompiler =
+    llvm::function_ref<void(clang::CompilerInstance &, clang::ASTContext &, TemplateBudget &)>;
 
 /// A file is parsed as it is, and if that has errors, once more with all means to get past them.
 enum class Attempt : uint8_t { First, Second };
@@ -136,7 +137,8 @@ llvm::Expected<ParseOutcome> parseIn(Session &session, const Compilation &compil
   std::vector<Remark> droppedLaunches;
   std::vector<Remark> droppedKernels;
   bool hasTooManyTemplates = false;
-  const auto use = [&](clang::CompilerInstance &compiler, clang::ASTContext &context, TemplateBudget &budget) {
+  const auto use = [&](clang::CompilerInstance &compiler, clang::ASTContext &context,
+                       TemplateBudget &budget) {
     hasTooManyTemplates = budget.hasDroppedBodies();
     if (session.observations().failure)
       return;

@@ -141,12 +141,12 @@ NodeId FunctionLowering::memberInitialiser(const clang::CXXConstructorDecl &cons
   return unknownEffects(initial);
 }
 
-void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration) {
+void FunctionLowering::lowerFunction(const clang::FunctionDecl &declaration, bool wantsBody) {
   declareParameters(declaration);
   readLaunchAttributes(declaration);
   if (unit.isLibrary(declaration) && lowerModel(declaration))
     return;
-  if (!unit.isFollowed(declaration)) {
+  if (!wantsBody || !unit.isFollowed(declaration)) {
     function.definition = unit.isLibrary(declaration) ? Definition::Library : Definition::Elsewhere;
     return;
   }

@@ -47,7 +47,7 @@ public:
   FunctionLowering(UnitLowering &unit, Function &function)
       : unit(unit), nodes(function), function(function) {}
 
-  void lowerFunction(const clang::FunctionDecl &declaration);
+  void lowerFunction(const clang::FunctionDecl &declaration, bool wantsBody);
   void lowerInitialiser(const clang::VarDecl &variable);
 
   /// A scalar's value, or the address of anything else.

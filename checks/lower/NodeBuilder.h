@@ -29,7 +29,13 @@ public:
 
   NodeId make(Op op, ScalarType type, llvm::ArrayRef<NodeId> operands = {}, int64_t value = 0,
               Spelled source = {}) {
-    function.nodes.push_back({op, 0, type, value, source.range, std::move(source.text), operands});
+    function.nodes.push_back({op,
+                              0,
+                              type,
+                              value,
+                              source.range,
+                              std::move(source.text),
+                              {operands.begin(), operands.end()}});
     return static_cast<NodeId>(function.nodes.size() - 1);
   }
   template <typename Detail> NodeId detailed(Detail detail, NodeId id) {

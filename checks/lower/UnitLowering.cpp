@@ -261,9 +261,31 @@ void UnitLowering::addLeaves(clang::QualType type, uint64_t offset, const std::s
                 name + "[" + std::to_string(at) + "]", layout);
   } else if (record != nullptr && !record->isUnion()) {
     addRecordLeaves(*record->getDefinition(), offset, name, layout);
-  } else {
+  } else if (record == nullptr ||
+             !addAliasedLeaves(*record->getDefinition(), offset, name, layout)) {
     layout.isComplete = false;
   }
+}
+
+// Vector types have `x, y`, `width, height` and an array as names for the same numbers.
+bool UnitLowering::addAliasedLeaves(const clang::RecordDecl &aliases, uint64_t offset,
+                                    const std::string &name, Layout &layout) {
+  std::map<uint32_t, Layout::Leaf> leaves;
+  for (const clang::FieldDecl *field : aliases.fields()) {
+    Layout member;
+    addLeaves(field->getType(), offset,
+              field->isAnonymousStructOrUnion() ? name : name + "." + field->getNameAsString(),
+              member);
+    const auto bytes = llvm::map_range(member.leaves, [](auto &leaf) { return leaf.type.bytes(); });
+    if (field->isBitField() || !member.isComplete ||
+        llvm::sum_of(bytes, uint64_t{0}) != sizeOf(field->getType()))
+      return false;
+    for (const Layout::Leaf &leaf : member.leaves)
+      if (leaves.try_emplace(leaf.offset, leaf).first->second.type != leaf.type)
+        return false;
+  }
+  llvm::append_range(layout.leaves, llvm::make_second_range(leaves));
+  return true;
 }
 
 void UnitLowering::addRecordLeaves(const clang::RecordDecl &record, uint64_t offset,
@@ -281,7 +303,8 @@ void UnitLowering::addRecordLeaves(const clang::RecordDecl &record, uint64_t off
   for (const clang::FieldDecl *field : record.fields()) {
     if (!field->isBitField())
       addLeaves(field->getType(), offset + offsetOf(*field),
-                frontend::isAbsentType(ast.getCanonicalTagType(&record))
+                frontend::isAbsentType(ast.getCanonicalTagType(&record)) ||
+                        field->isAnonymousStructOrUnion()
                     ? name
                     : name + "." + field->getNameAsString(),
                 layout);

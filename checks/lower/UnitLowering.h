@@ -90,6 +90,9 @@ private:
   bool isCallback(clang::QualType type) const;
   std::string linkNameOf(const clang::NamedDecl &declaration);
   void addLeaves(clang::QualType type, uint64_t offset, const std::string &name, Layout &layout);
+  /// For a union, if its members agree on the scalar at each offset.
+  bool addAliasedLeaves(const clang::RecordDecl &aliases, uint64_t offset, const std::string &name,
+                        Layout &layout);
   void addRecordLeaves(const clang::RecordDecl &record, uint64_t offset, const std::string &name,
                        Layout &layout);
 

@@ -15,7 +15,7 @@ std::string faultWith(Op op, std::vector<NodeId> operands, int64_t value = 0) {
   function.definition = Definition::Here;
   function.locals.emplace_back();
   function.nodes = {{Op::Local, 0, kPointer, 0, {}, "", {}},
-                    {op, 0, kInt32, value, {}, "", std::move(operands)}};
+                    {op, 0, kInt32, value, {}, "", {operands.begin(), operands.end()}}};
   function.body = 1;
   return llvm::toString(verifyProgram(program));
 }

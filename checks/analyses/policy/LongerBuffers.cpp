@@ -54,10 +54,18 @@ Traits tilesOf(const StatedExtent &stated) {
 bool isGuardedByOtherSizes(const Access &access, const StatedExtent &stated) {
   constexpr Traits kUnknown = Traits::sizes() | Traits::of(Opacity::Unmodelled);
   const ExprSet own = symbolsOf({stated.extent, stated.position}, kUnknown);
-  return llvm::any_of(conjunctsOf(access.path), [&](Expr condition) {
-    return condition.has(tilesOf(stated)) &&
-           !llvm::set_is_subset(symbolsOf(condition, kUnknown), own);
-  });
+  bool isOther = false;
+  for (const Expr condition : conjunctsOf(access.path))
+    if (condition.has(tilesOf(stated)))
+      walk(condition, [&](Expr part) {
+        if (part.is(ExprKind::Not) || part.is(Operator::And) || part.is(Operator::Or))
+          return true;
+        // In `x >= width && y >= height`, the height says nothing of `x`.
+        isOther |= (part.has(tilesOf(stated)) || !part.has(SymbolKind::BlockIdx)) &&
+                   !llvm::set_is_subset(symbolsOf(part, kUnknown), own);
+        return false;
+      });
+  return isOther;
 }
 
 /// The kernel knows the extent, and still gives each thread a slot: one that it reads back, that it

@@ -29,7 +29,8 @@ bool isLeftOutEverywhere(Inspection &inspection, Expr coordinate) {
          });
 }
 
-/// The limit is the size of another axis, and no guard holds this axis to its own.
+/// The limit is the size of another axis, or this axis is made from another's size. No guard holds
+/// it to its own.
 bool testsOtherSize(Inspection &inspection, const Guard &guard, Expr block) {
   const Launch &launch = inspection.launch;
   const auto sizesOf = [](Expr value) { return symbolsOf(value, Traits::sizes()); };
@@ -42,7 +43,12 @@ bool testsOtherSize(Inspection &inspection, const Guard &guard, Expr block) {
     return symbolsOf(other.position).contains(block) &&
            llvm::any_of(sizesOf(other.limit), [&](Expr size) { return own.contains(size); });
   };
-  return !tested.empty() && llvm::any_of(launch.blockIdx.axes, isOfOtherAxis) &&
+  const auto isMadeAlike = [&](Expr other) {
+    return other != block && own.size() == 1 && sizesOf(launch.extentOf(other)) == own;
+  };
+  return !tested.empty() &&
+         (llvm::any_of(launch.blockIdx.axes, isOfOtherAxis) ||
+          llvm::any_of(launch.blockIdx.axes, isMadeAlike)) &&
          isKnownToKernel(launch, launch.extentOf(block)) &&
          (llvm::set_is_subset(tested, own)
               ? own.size() > tested.size()
@@ -195,9 +201,10 @@ std::optional<StrideLoop> strideLoopOf(Inspection &inspection, const Guard &guar
 
 std::optional<Promise> promiseOf(Inspection &inspection, const Guard &guard) {
   Statements &said = inspection.statements();
-  // Any other `<=` is too generous, and the grid is right.
+  // But for `<= n - 1`, a `<=` is too generous unless it is meant, and the grid is right.
   if (!guard.position.has(Traits::coordinates()) ||
-      (guard.admitsLimit && !meansToAdmitLimit(inspection, guard)) ||
+      (guard.admitsLimit && said.polynomial(guard.limit).constantTerm() >= 0 &&
+       !meansToAdmitLimit(inspection, guard)) ||
       !said.polynomial(said.atOrigin(guard.position)).isConstant())
     return std::nullopt;
   if (guard.position.has(SymbolKind::Counter)) {
@@ -238,6 +245,12 @@ std::optional<Expr> extentCutShortBy(Inspection &inspection, const Guard &guard)
                ? extent
                : std::nullopt;
   }
+  // One thread for each component, which the kernel divides by their number to get the element.
+  if (!guard.limit.isConstant() && dividesBy(inspection, guard.position, [&](Expr divisor) {
+        return divisor.isConstant() && divisor.value() > 1 &&
+               said.areSame(divisor * guard.limit, *extent);
+      }))
+    return extent;
   const ExprSet tested = symbolsOf(guard.limit);
   const auto isOfOtherFactor = [&](Expr divisor) {
     return said.areSame(divisor, guard.limit) || llvm::any_of(symbolsOf(divisor), [&](Expr size) {

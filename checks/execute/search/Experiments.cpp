@@ -69,7 +69,7 @@ std::vector<Experiment> experimentsOfLaunch(const Launch &launch,
     // An amount that only the host knows of was worked out to fit.
     if (llvm::any_of(symbolsOf(launch.dynamicSharedBytes), [&](Expr size) {
           return (launch.originals.contains(size) || size.is(SymbolKind::Parameter)) &&
- !analyses::isKnownToKernel(launch, size) &&
+                 !analyses::isKnownToKernel(launch, size) &&
                  !symbolsOf(launch.block.volume()).contains(size);
         }))
       fixed.replay.dynamicSharedBytes = kMaxSharedBytes;

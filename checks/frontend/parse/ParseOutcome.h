@@ -34,7 +34,8 @@ struct ParseOutcome {
   bool hasTooManyTemplates = false;
 
   bool isComplete() const {
-    return errors.empty() && missingHeaders.empty() && continuedComments.empty() && !hasTooManyTemplates;
+    return errors.empty() && missingHeaders.empty() && continuedComments.empty() &&
+           !hasTooManyTemplates;
   }
   /// One line on why the file is incomplete and what would help, at the place of the first cause.
   /// Only for an outcome that is not complete.

@@ -1,7 +1,7 @@
 #include "checks/frontend/recover/UnusedTemplates.h"
 
-#include "checks/frontend/text/Limits.h"
 #include "checks/frontend/text/LaunchCalls.h"
+#include "checks/frontend/text/Limits.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"

@@ -8,7 +8,8 @@ namespace indexlint::frontend {
 
 constexpr unsigned kMaxBracketDepth = 1024;
 constexpr unsigned kMaxTemplateDepth = 1024;
-/// Of the syntax tree, for the instantiations that the code asks for and for those that are made up.
+/// Of the syntax tree, for the instantiations that the code asks for and for those that are made
+/// up.
 constexpr size_t kMaxTemplateBytes = size_t{448} << 20;
 constexpr size_t kMaxMadeUpTemplateBytes = size_t{128} << 20;
 /// Clang's own.

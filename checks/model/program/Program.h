@@ -7,7 +7,9 @@
 #include "checks/model/program/SourceRange.h"
 #include "checks/model/program/Target.h"
 
+#include "llvm/ADT/SmallVector.h"
 #include <array>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -222,7 +224,7 @@ struct Node {
   int64_t value = 0;
   SourceRange range;
   std::string text;
-  std::vector<NodeId> operands;
+  llvm::SmallVector<NodeId, 4> operands;
   /// For a fence, a gate, an atomic or a volatile access.
   Strength strength = {};
 
@@ -403,9 +405,12 @@ struct Program {
   std::vector<uint32_t> startup;
   std::vector<ForeignLaunch> foreignLaunches;
   Target target;
+  /// Whether it lacks the bodies of some instantiations, for its size.
+  bool isCutShort = false;
 
   auto fields() {
-    return std::tie(files, functions, globals, layouts, startup, foreignLaunches, target);
+    return std::tie(files, functions, globals, layouts, startup, foreignLaunches, target,
+                    isCutShort);
   }
 };
 

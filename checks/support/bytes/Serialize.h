@@ -22,7 +22,10 @@ template <typename T>
 concept HasFields = requires(T value) { value.fields(); };
 
 template <typename T>
-concept PlainBytes = !HasFields<T> && std::has_unique_object_representations_v<T>;
+concept Vector = requires(T items) { items.emplace_back(); };
+
+template <typename T>
+concept PlainBytes = !HasFields<T> && !Vector<T> && std::has_unique_object_representations_v<T>;
 
 class Writer {
 public:
@@ -40,9 +43,9 @@ public:
     write(static_cast<uint32_t>(text.size()));
     bytes += text;
   }
-  template <typename T> void write(const std::vector<T> &items) {
+  template <Vector T> void write(const T &items) {
     write(static_cast<uint32_t>(items.size()));
-    for (const T &item : items)
+    for (const typename T::value_type &item : items)
       write(item);
   }
   template <typename T> void write(const std::optional<T> &item) {
@@ -66,9 +69,9 @@ public:
     std::apply([this](auto &...member) { (read(member), ...); }, value.fields());
   }
   void read(std::string &text) { text = take(readCount()); }
-  template <typename T> void read(std::vector<T> &items) {
+  template <Vector T> void read(T &items) {
     items.resize(readCount());
-    for (T &item : items)
+    for (auto &item : items)
       read(item);
   }
   template <typename T> void read(std::optional<T> &item) {

@@ -176,8 +176,8 @@ std::string Inputs::nameOf(llvm::StringRef path) const {
   // Hundreds of headers lie in a few folders, and to resolve a path takes a call for each part.
   const auto [folder, isNew] = folderNames.try_emplace(llvm::sys::path::parent_path(path));
   if (isNew)
-    folder->second = nameOfRealPath(support::canonicalPath(
-        folder->first().empty() ? "." : folder->first()));
+    folder->second =
+        nameOfRealPath(support::canonicalPath(folder->first().empty() ? "." : folder->first()));
   return support::joinPath(folder->second == "." ? "" : folder->second,
                            llvm::sys::path::filename(path));
 }

@@ -94,6 +94,7 @@ llvm::Expected<Attempt> read(const frontend::Compilation &compilation,
       llvm::none_of(compilation.flags,
                     [](llvm::StringRef flag) { return flag.starts_with("-std="); }))
     attempt.next = {.macros = {}, .architecture = {}, .isCxx20 = true};
+  file.outcome.hasTooManyTemplates |= program.isCutShort;
   file.outline = link::outlineOf(program);
   file.hasKernelsOrLaunches = !file.outcome.launchTokens.empty() ||
                               !program.foreignLaunches.empty() ||
