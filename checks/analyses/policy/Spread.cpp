@@ -212,6 +212,12 @@ std::optional<Promise> promiseOf(Inspection &inspection, const Guard &guard) {
     return loop ? std::optional(Promise{Cause::LongStride, loop->outermost, prover::Sizes::Round})
                 : std::nullopt;
   }
+  // A thread that passes an early return may go on to stride up to the same limit.
+  if (llvm::any_of(guardsOf(*guard.access), [&](const Guard &loop) {
+        return !roundsIn(loop.position).empty() && said.areSame(loop.limit, guard.limit) &&
+               said.follows(loop.position, guard.position);
+      }))
+    return std::nullopt;
   const ExprSet blocks = spannedIn(inspection, guard.position, Traits::of(SymbolKind::BlockIdx));
   if (!blocks.empty())
     return blocks.size() == 1 ? promiseOnGrid(inspection, guard, blocks[0]) : std::nullopt;

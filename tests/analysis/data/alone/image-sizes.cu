@@ -52,3 +52,16 @@ __global__ void components(float *cells, int count) {
   cells[element * 5 + at % 5] = 1;
 }
 void fill(float *cells, int count) { components<<<5 * count / 128 + 1, 128>>>(cells, count); }
+
+// Half as many threads as rows: each returns early or strides.
+__global__ void eliminate(int *cells, const char *marks, int rows) {
+  const int first = blockIdx.x * blockDim.x + threadIdx.x;
+  if (first >= rows)
+    return;
+  for (int row = first; row < rows; row += blockDim.x * gridDim.x)
+    if (marks[row])
+      cells[blockIdx.y * (long)rows + row] ^= 1;
+}
+void eliminateAll(int *cells, const char *marks, int rows, int columns) {
+  eliminate<<<dim3((rows + 1023) / 1024, columns), 512>>>(cells, marks, rows);
+}
