@@ -1,5 +1,6 @@
 #include "checks/lower/Lower.h"
 
+#include "checks/frontend/text/Limits.h"
 #include "checks/lower/DroppedBodies.h"
 #include "checks/lower/FunctionLowering.h"
 #include "checks/lower/Signatures.h"
@@ -11,20 +12,26 @@
 namespace indexlint::lower {
 namespace {
 
-/// Once the program is some 300 MiB large, a template gets no second instantiation.
+/// Near the limit, at which the program is some 300 MiB large, each template gets only a few more
+/// instantiations, and past it no second one.
 struct SizeLimit {
   bool admits(const clang::Decl &declaration) {
+    constexpr size_t kAmpleNodes = 1'500'000;
     constexpr size_t kMostNodes = 2'500'000;
     const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
     const clang::FunctionDecl *pattern =
         function != nullptr ? function->getTemplateInstantiationPattern() : nullptr;
-    if (pattern == nullptr || patterns.insert(pattern).second || nodeCount < kMostNodes)
+    if (pattern == nullptr)
+      return true;
+    const auto [late, isFirst] = lateBodies.try_emplace(pattern, 0);
+    if (isFirst || nodeCount < kAmpleNodes ||
+        (nodeCount < kMostNodes && ++late->second <= frontend::kMostLateBodies))
       return true;
     isReached = true;
     return false;
   }
 
-  llvm::DenseSet<const clang::FunctionDecl *> patterns;
+  llvm::DenseMap<const clang::FunctionDecl *, unsigned> lateBodies;
   size_t nodeCount = 0;
   bool isReached = false;
 };

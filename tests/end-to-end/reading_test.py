@@ -125,3 +125,13 @@ class ReadingTest(ScratchTest):
         main = MAIN.replace("fill<<<(count + 255) / 256, 256>>>(out, count);", call)
         self.write("main.cpp", "#include <cuda_runtime.h>\nvoid *kernel();\n" + main)
         self.assertEqual(self.rules("k.cu"), ["missing-guard"])
+
+    def test_a_template_with_too_many_instantiations_leaves_room_for_the_others(self):
+        body = "at = at * N + at % (N + 1);" * 1000
+        heavy = f"template <int N> int heavy(int at) {{ {body} return at; }}\n"
+        uses = "".join(f"heavy<{number}>(0);" for number in range(1500))
+        late = "template <int N> " + UNGUARDED.replace("fill<<<", "fill<1><<<")
+        self.write("k.cu", f"{heavy}void use() {{ {uses} }}\n{late}")
+        result = self.lint("k.cu", status=1)
+        self.assertIn("[missing-guard]", result.out)
+        self.assertIn("its templates are too large", result.err)

@@ -27,7 +27,7 @@ class Letter<string name, string value, Section section, string help>
 defm Select : Valued<"select", "RULES", checking,
                      "Run these rules or groups; '+hardening' adds to the default ones">;
 defm Ignore : Valued<"ignore", "RULES", checking, "Do not run these rules or groups">;
-def Pedantic : Switch<"pedantic", checking, "Also show notes: findings that need an extreme input">;
+def Pedantic : Switch<"pedantic", checking, "Also show notes: findings that may never happen">;
 def Strict : Switch<"strict", checking, "Exit with 2 if a file is incomplete or a launch is skipped">;
 defm ConfigurationFile : Valued<"config", "FILE", checking,
                                 "Use this in place of each .cuda-index-lint.yaml, or 'none'">;

@@ -97,9 +97,11 @@ void forgetForeignSizes(Launch &launch) {
 } // namespace
 
 Expr Cutter::sizeFor(Expr original, llvm::StringRef name) {
-  const Expr size = original.pool().symbol({SymbolKind::Parameter, name, original.range()},
-                                           original.type().isFloat() ? kInt32 : original.type(), {},
-                                           original.place());
+  Symbol symbol{SymbolKind::Parameter, name, original.range()};
+  if (original.is(ExprKind::Symbol))
+    symbol.formerly = original.symbol().formerly.value_or(original.id());
+  const Expr size = original.pool().symbol(
+      symbol, original.type().isFloat() ? kInt32 : original.type(), {}, original.place());
   originals[size] = original;
   return size;
 }

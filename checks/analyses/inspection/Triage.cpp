@@ -104,6 +104,13 @@ Doubts doubtsOf(const prover::Witness &witness) {
   for (const auto &[basis, doubt] : kByBasis)
     if (witness.basis.hasAny(basis))
       doubts |= doubt;
+  // Code that is not followed may change a size between two reads, but it seldom does.
+  llvm::SmallDenseMap<uint32_t, Int> byOrigin;
+  for (const Expr size : witness.needs)
+    if (size.is(ExprKind::Symbol) &&
+        byOrigin.try_emplace(size.symbol().formerly.value_or(size.id()), witness[size])
+                .first->second != witness[size])
+      doubts |= Doubt::UnmodelledValue;
   return doubts;
 }
 

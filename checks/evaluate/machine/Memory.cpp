@@ -15,6 +15,7 @@ namespace {
 constexpr size_t kMostCells = 600;
 constexpr size_t kMostRegions = 16;
 constexpr size_t kLongestTable = 16;
+constexpr size_t kMostFormerSizes = 64;
 constexpr size_t kLooksPerCopy = 8;
 
 template <typename Entries> auto positionIn(Entries &store, ObjectId id) {
@@ -201,14 +202,29 @@ void Memory::markEscaped(const Store &store, Expr pointer) {
 }
 
 Expr Memory::unknownValue(Filling filling, ScalarType type, llvm::StringRef name,
-                          llvm::ArrayRef<Expr> operands) {
+                          llvm::ArrayRef<Expr> operands, std::optional<uint32_t> formerly) {
   if (filling == Filling::Zero)
     return type.isFloat() ? pool.real(0, type) : pool.constant(0, type);
   if (type.isPointer())
     return unknownPointer(filling == Filling::Uninitialised ? Filling::Opaque : filling, name);
   if (values.isInKernel || type.isFloat())
     return values.opaque(type, Opacity::Carried, operands, name);
-  return values.unknown(kindOfUnknown(filling), type, name, operands);
+  return values.fresh(
+      {.kind = kindOfUnknown(filling), .name = name, .range = {}, .formerly = formerly}, type,
+      operands);
+}
+
+Expr Memory::unknownAt(ObjectId id, Expr offset, Filling filling, ScalarType type,
+                       llvm::StringRef name, llvm::ArrayRef<Expr> operands) {
+  if (values.isInKernel || !type.isInteger() || filling == Filling::Zero ||
+      filling == Filling::Input)
+    return unknownValue(filling, type, name, operands);
+  std::vector<std::pair<Expr, Expr>> &known = formerSizes[id];
+  for (const auto &[place, size] : llvm::reverse(llvm::ArrayRef(known).take_back(kMostFormerSizes)))
+    if (isSameFormula(place, offset))
+      return unknownValue(filling, type, name, operands,
+                          size.symbol().formerly.value_or(size.id()));
+  return known.emplace_back(offset, unknownValue(filling, type, name, operands)).second;
 }
 
 void Memory::noteRoute(Expr value, llvm::StringRef route) {
@@ -230,7 +246,7 @@ Expr Memory::background(ObjectId id, const Region &region, int64_t offset, Scala
   }
   const llvm::SaveAndRestore depth(values.loopDepth, region.loopDepth);
   const llvm::SaveAndRestore owner(values.isInKernel, objects[id].space == MemorySpace::Local);
-  const Expr value = unknownValue(region.filling, type, name, {});
+  const Expr value = unknownAt(id, pool.constant(offset), region.filling, type, name, {});
   if (const llvm::StringRef route = routes.lookup(objects[id].address);
       !route.empty() && region == objects[id].initial->regions[0])
     noteRoute(value, pool.keep(route + "@" + llvm::Twine(offset)));
@@ -295,7 +311,7 @@ Expr Memory::readAnywhere(ObjectId id, const Contents &held, Expr offset, Scalar
     sources.push_back(cell.value);
   const Filling filling = held.regions.back().filling;
   const bool isUniform = held.regions.size() == 1 && held.cells.empty();
-  Expr value = unknownValue(isUniform ? filling : Filling::Opaque, type, name, sources);
+  Expr value = unknownAt(id, offset, isUniform ? filling : Filling::Opaque, type, name, sources);
   if (type.isFloat() || reachable.empty() || reachable.size() > kLongestTable)
     return value;
   const std::optional<Expr> bytes = objects[id].bytes;
@@ -365,8 +381,11 @@ void Memory::fill(Store &store, ObjectId id, Interval offset, std::optional<Int>
       continue;
     }
     // It may well be there still.
-    if (filling != Filling::Zero)
+    if (filling != Filling::Zero) {
       markEscaped(store, cell.value);
+      if (!values.isInKernel && cell.type.isInteger() && cell.value.unnamed().is(ExprKind::Symbol))
+        formerSizes[id].emplace_back(pool.constant(cell.offset), cell.value.unnamed());
+    }
     if (cell.offset < begin || end < cell.end()) {
       begin = std::min(begin, cell.offset);
       end = std::max(end, cell.end());

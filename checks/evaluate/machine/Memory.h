@@ -191,7 +191,10 @@ private:
   Expr background(ObjectId id, const Region &region, int64_t offset, ScalarType type,
                   llvm::StringRef name);
   Expr unknownValue(Filling filling, ScalarType type, llvm::StringRef name,
-                    llvm::ArrayRef<Expr> operands);
+                    llvm::ArrayRef<Expr> operands, std::optional<uint32_t> formerly = std::nullopt);
+  /// The same, linked to the unknown that was last at that place.
+  Expr unknownAt(ObjectId id, Expr offset, Filling filling, ScalarType type, llvm::StringRef name,
+                 llvm::ArrayRef<Expr> operands);
   Expr readAnywhere(ObjectId id, const Contents &held, Expr offset, ScalarType type,
                     llvm::StringRef name);
   std::optional<std::pair<ObjectId, Expr>> splitAddress(Expr number, unsigned depth = 0);
@@ -206,6 +209,8 @@ private:
   std::map<std::tuple<ObjectId, uint32_t, int64_t, ScalarType::Kind, uint8_t>, Expr> unknowns;
   /// What the host has read at offsets that are not constant, each with its offset.
   llvm::DenseMap<const Contents *, std::vector<std::pair<Expr, Expr>>> lookups;
+  /// By object, the unknown integers that the host has had in it, each with its offset.
+  llvm::DenseMap<ObjectId, std::vector<std::pair<Expr, Expr>>> formerSizes;
   llvm::DenseMap<Expr, ObjectId> numberedObjects;
   /// By version, whether a region has been read.
   llvm::BitVector wasRead;

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// Each is far above what real code needs; docs/projects.md lists them.
+// docs/projects.md lists these.
 
 namespace indexlint::frontend {
 
@@ -12,6 +12,9 @@ constexpr unsigned kMaxTemplateDepth = 1024;
 /// up.
 constexpr size_t kMaxTemplateBytes = size_t{448} << 20;
 constexpr size_t kMaxMadeUpTemplateBytes = size_t{128} << 20;
+/// Past this, each template gets only so many more instantiations.
+constexpr size_t kAmpleTemplateBytes = size_t{288} << 20;
+constexpr unsigned kMostLateBodies = 8;
 /// Clang's own.
 constexpr unsigned kMaxIncludeDepth = 200;
 constexpr unsigned kMaxErrors = 20'000;

@@ -6,6 +6,7 @@
 
 #include "checks/model/program/Program.h"
 #include <cstdint>
+#include <optional>
 
 namespace indexlint {
 
@@ -52,6 +53,9 @@ struct Symbol {
   uint16_t loopDepth = 0;
   /// For a loaded value, the buffer that it came from.
   uint32_t buffer = 0;
+  /// For a value that the host read, the id of the unknown that was there before code that is not
+  /// followed had the chance to change it.
+  std::optional<uint32_t> formerly = std::nullopt;
 };
 
 /// A set of kinds of unknowns, with the six coordinates told apart.
