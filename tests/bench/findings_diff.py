@@ -3,20 +3,24 @@
 
 Each folder is linted from inside, with an empty cache. The two builds run side by side with one job
 each, so that their times are taken under the same load. Exits with 1 if anything but time differs.
+A folder that is named like a project of data/judged.toml gets its verdicts.
 """
 
 import argparse
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+JUDGED = Path(__file__).parent / "data" / "judged.toml"
 COUNTS = (
     "launches",
     "launches_skipped",
@@ -38,6 +42,26 @@ class Result:
     def decided(self) -> str:
         decided = self.counts["proved"] + self.counts["refuted"]
         return f"{decided / max(self.counts['accesses'], 1):.1%}"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    place: str
+    verdict: str
+    reason: str
+
+    def is_of(self, finding: str) -> bool:
+        return re.match(rf"(.*/)?{re.escape(self.place)}:\d", finding) is not None
+
+
+def judgements_of(folder: Path) -> list[Judgement]:
+    parts = {part.lower() for part in folder.resolve().parts}
+    return [
+        Judgement(*row)
+        for name, project in tomllib.loads(JUDGED.read_text()).items()
+        if name.lower().partition("/")[2] in parts
+        for row in project["findings"]
+    ]
 
 
 def add_run(result: Result, command: list[str], folder: Path) -> None:
@@ -89,15 +113,28 @@ def result_of(tool: Path, folder: Path, arguments: argparse.Namespace) -> Result
     return result
 
 
-def describe(old: Result, new: Result) -> list[str]:
+def describe(old: Result, new: Result, judgements: list[Judgement]) -> list[str]:
+    def judgement_of(finding: str) -> Judgement | None:
+        return next((each for each in judgements if each.is_of(finding)), None)
+
+    def count(result: Result, verdict: str) -> int:
+        judged = map(judgement_of, result.findings.elements())
+        return sum(each is not None and each.verdict == verdict for each in judged)
+
     changes = [("-", each) for each in (old.findings - new.findings).elements()]
     changes += [("+", each) for each in (new.findings - old.findings).elements()]
-    lines = [f"{sign} {finding}" for sign, finding in sorted(changes, key=lambda each: each[1])]
+    lines = []
+    for sign, finding in sorted(changes, key=lambda each: each[1]):
+        lines.append(f"{sign} {finding}")
+        if judgement := judgement_of(finding):
+            lines.append(f"    judged {judgement.verdict}: {judgement.reason}")
 
     def row(name: str, before: object, after: object) -> None:
         lines.append(f"  {name:17} {before}" + (f" -> {after}" if before != after else ""))
 
     row("findings", old.findings.total(), new.findings.total())
+    for verdict in sorted({each.verdict for each in judgements}):
+        row(f"judged {verdict}", count(old, verdict), count(new, verdict))
     for name in COUNTS:
         row(name.replace("_", " "), old.counts[name], new.counts[name])
     row("decided", old.decided(), new.decided())
@@ -138,7 +175,7 @@ def main() -> int:
             tools = (arguments.old, arguments.new)
             runs = [pool.submit(result_of, tool, folder, arguments) for tool in tools]
             old, new = (run.result() for run in runs)
-            print(folder, *describe(old, new), sep="\n", flush=True)
+            print(folder, *describe(old, new, judgements_of(folder)), sep="\n", flush=True)
             differs |= (old.findings, old.counts) != (new.findings, new.counts)
     return int(differs)
 
