@@ -100,11 +100,11 @@ void CallRun::leaveOpen(const Launch &launch) {
           .isOpen = true;
 }
 
-void CallRun::note(const Event &event, size_t position, bool isSure) {
+void CallRun::note(const Event &event, size_t position) {
   Touches &touches = trace.touches[position];
   const bool isRead = event.kind == AccessKind::Read;
   add(isRead ? touches.read : touches.written, event.bytes);
-  if (isSure)
+  if (event.isSure)
     add(isRead ? touches.surelyRead : touches.surelyWritten, event.bytes);
   Landmarks &marks = landmarks[position];
   (isRead ? marks.read : marks.write) = event;
@@ -144,7 +144,8 @@ void CallRun::run(const Launch &launch, int64_t &stepsLeft) {
                       thread.id(),
                       {offset, offset + static_cast<int64_t>(bytes)},
                       kind,
-                      (address.marks & execute::kMadeUp) != 0};
+                      (address.marks & execute::kMadeUp) != 0,
+                      !thread.isInDoubt()};
     const size_t position = positionOf(event);
     if (address.isKnown() && (address.marks & execute::kWrapped) != 0 &&
         !std::exchange(trace.hasWrapped, true))
@@ -153,7 +154,7 @@ void CallRun::run(const Launch &launch, int64_t &stepsLeft) {
       trace.furthest = std::max(trace.furthest, offset / static_cast<int64_t>(bytes));
     // Which thread draws which ticket is open.
     if (address.isKnown() && ((address.marks | thread.way) & execute::kPolled) == 0)
-      note(event, position, !thread.isInDoubt());
+      note(event, position);
     else
       trace.touches[position].isOpen = true;
   };

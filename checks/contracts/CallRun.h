@@ -19,6 +19,8 @@ public:
     ByteRange bytes;
     AccessKind kind = AccessKind::Read;
     bool isByData = false;
+    /// Whether the way to it rests on no unknown value.
+    bool isSure = true;
   };
 
   /// For one of the trace's `touches`.
@@ -50,7 +52,7 @@ private:
   size_t positionOf(const Event &first);
   /// For one of which not all blocks are run.
   void leaveOpen(const Launch &launch);
-  void note(const Event &event, size_t position, bool isSure);
+  void note(const Event &event, size_t position);
 
   const Entry &entry;
   const prover::Witness &sizes;

@@ -20,6 +20,7 @@ struct Handle {
   std::string route;
   std::string name;
 
+  bool operator==(const Handle &) const = default;
   auto fields() { return std::tie(route, name); }
 };
 

@@ -1,8 +1,10 @@
 #include "checks/contracts/TakeSamples.h"
 
 #include "checks/analyses/alone/Cut.h"
+#include "checks/analyses/alone/Rounding.h"
 #include "checks/analyses/bounds/Reaches.h"
 #include "checks/analyses/inspection/MakeReplay.h"
+#include "checks/analyses/threads/Gaps.h"
 #include "checks/contracts/Handles.h"
 #include "checks/contracts/SampleRun.h"
 #include "checks/model/symbolic/ExprPool.h"
@@ -38,6 +40,28 @@ bool keepsItsSizes(const Launch &launch, const prover::Witness &sizes) {
     return isKept && !node.is(ExprKind::Symbol) && !node.is(ExprKind::Select);
   });
   return isKept;
+}
+
+/// Whether the access's guard admits more than the grid is made for. What such a call writes is an
+/// accident of the block's size.
+bool outrunsGrid(const Launch &launch, const Access &access, const prover::Witness &sizes,
+                 prover::NormalForm &form) {
+  return llvm::any_of(launch.blockIdx.axes, [&](Expr block) {
+    if (!analyses::isGuardedOn(access, block))
+      return false;
+    const Int blocks = sizes[launch.extentOf(block)];
+    const Expr thread = launch.threadIdx[block.symbol().axis];
+    return llvm::any_of(analyses::roundingsOf(launch.extentOf(block), form),
+                        [&](const analyses::Rounding &rounding) {
+                          const bool hasSpareThreads =
+                              sizes[rounding.extent] < blocks * sizes[rounding.perBlock];
+                          prover::Witness spare = sizes;
+                          spare.values[block] = hasSpareThreads ? blocks - 1 : blocks;
+                          spare.values[thread] =
+                              hasSpareThreads ? sizes[launch.extentOf(thread)] - 1 : 0;
+                          return spare.meets(access.path) == true;
+                        });
+  });
 }
 
 /// `n / d + 1` is one way to round up, and says nothing of an empty call.
@@ -260,6 +284,7 @@ private:
       extend(footprint, reach);
       if (std::vector<ByteRange> written; access.kind != AccessKind::Read && promised &&
                                           isTidy(bounds, promised->end) &&
+                                          !outrunsGrid(launch, access, sizes, bounds.form) &&
                                           trial.addWritten(access, false, written)) {
         llvm::append_range(footprint.written, written);
         normalise(footprint.written);

@@ -1,5 +1,6 @@
 #include "checks/contracts/Traces.h"
 
+#include "checks/analyses/alone/Cut.h"
 #include "checks/analyses/inspection/Wording.h"
 #include "checks/contracts/CallRun.h"
 #include "checks/contracts/Handles.h"
@@ -97,7 +98,8 @@ private:
     if (const ByteRange needed = extentOf(before);
         !before.ownBytes && !touches.ownBytes && isSameHost && needed.end != 0)
       for (const CallRun::Event &event : {landmarks.highest, landmarks.lowest})
-        if (!touches.isOpen && isBeyond(event, needed))
+        if (!touches.isOpen && (event.isSure || !lacksSizes(*event.launch)) &&
+            isBeyond(event, needed))
           return reportReach(event, needed);
     if (!old.isWhole || !now.trace.isWhole || touches.isOpen || before.ownBytes != touches.ownBytes)
       return std::nullopt;
@@ -115,6 +117,12 @@ private:
         2 * bytesIn(touches.read) > bytesIn(before.surelyRead))
       return reportLoss(*landmarks.read, *lost);
     return std::nullopt;
+  }
+
+  /// A size that has no counterpart in the old code is unknown, and lets threads past its tests.
+  bool lacksSizes(const Launch &launch) const {
+    return llvm::any_of(symbolsOf(analyses::scalarsGivenTo(launch), Traits::sizes()),
+                        [&](Expr size) { return !sizes.values.contains(size); });
   }
 
   /// A tensor holds its own sizes, whatever was needed of it.
@@ -263,12 +271,16 @@ EntryVerdict compareTraces(const Entry &entry, const EntrySamples &before, bool 
   EntryVerdict verdict;
   std::vector<std::pair<Expr, uint32_t>> positions;
   std::set<uint32_t> taken;
-  for (const Expr size : sizesOf(entry)) {
-    // A cut may give one name to several sizes, which are then told apart by their order.
+  const ExprSet all = sizesOf(entry);
+  const bool isSameList = llvm::equal(all, before.tracedSizes, [&](Expr size, const Handle &old) {
+    return handleOf(entry, size) == old;
+  });
+  for (const Expr size : all) {
+    // A cut may give several sizes one name, or none. They are then told apart by their order.
     const Handle handle = handleOf(entry, size);
     std::optional<uint32_t> position = find(before.tracedSizes, handle);
     for (uint32_t at = 0; !position && at < before.tracedSizes.size(); ++at)
-      if (!handle.name.empty() && before.tracedSizes[at].name == handle.name &&
+      if ((isSameList || !handle.name.empty()) && before.tracedSizes[at].name == handle.name &&
           taken.insert(at).second)
         position = at;
     if (position)

@@ -65,3 +65,39 @@ class Traces(Scratch):
                 self.assertEqual(
                     (summary["launches_compared"], summary["launches_not_compared"]), (1, 0)
                 )
+
+    def test_a_call_that_only_spare_threads_served_sets_no_standard(self):
+        source = """\
+__global__ void turn(float *torques, int objects) {
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (at < objects) torques[at] += 1;
+}
+void turnAll(float *torques, int particles, int objects) {
+  constexpr int threads = 128;
+  turn<<<(particles + threads - 1) / threads, threads>>>(torques, objects);
+}
+"""
+        self.write("b.cu", source)
+        self.commit()
+        self.write("b.cu", source.replace("128", "64"))
+        self.assertEqual(self.report(*SINCE, status=0)["findings"], [])
+
+    def test_sizes_with_no_name_are_the_same_in_both_runs(self):
+        source = """\
+struct Parts { float *cells[2]; int counts[2]; };
+__global__ void clear(Parts parts) {
+  const int at = blockIdx.x * blockDim.x + threadIdx.x;
+  if (at < parts.counts[blockIdx.y]) parts.cells[blockIdx.y][at] = 0;
+}
+int longest(const Parts &parts), countOf(int part);
+void clearAll(float *cells, int count) {
+  Parts parts;
+  for (int part = 0; part < count; ++part) parts.counts[part] = countOf(part);
+  parts.cells[0] = parts.cells[1] = cells;
+  clear<<<dim3((longest(parts) - 1) / 512 + 1, 2), 512>>>(parts);
+}
+"""
+        self.write("b.cu", source)
+        self.commit()
+        self.write("b.cu", source.replace("- 1) / 512 + 1", "+ 511) / 512"))
+        self.assertEqual(self.report(*SINCE, status=0)["findings"], [])

@@ -1,5 +1,6 @@
 #include "checks/analyses/launch/Limits.h"
 
+#include "checks/analyses/alone/Roles.h"
 #include "checks/analyses/policy/AcceptedSizes.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -7,20 +8,39 @@
 namespace indexlint::analyses {
 namespace {
 
+constexpr Traits kInput = Traits::of(SymbolKind::Input);
+
+/// The inputs that are read straight into a variable named like a number of threads or blocks.
+ExprSet namedAsShape(Expr value) {
+  ExprSet inputs;
+  walk(value, [&](Expr node) {
+    if (node.is(ExprKind::Named) && node.has(kInput)) {
+      bool isFirst = true;
+      walk(node.operand(0), [&](Expr inner) {
+        isFirst &= !inner.is(ExprKind::Named) || !inner.has(kInput);
+        return isFirst && !inner.is(ExprKind::Symbol);
+      });
+      if (isFirst && roleOf(node.name()) != Role::Unknown)
+        inputs.insert_range(symbolsOf(node, kInput));
+    }
+    return !node.is(ExprKind::Symbol);
+  });
+  return inputs;
+}
+
 /// Whether the witness chooses only inputs that tune the launch: those that size the block, and
-/// that the grid divides the work by.
+/// that are named so or that the grid divides the work by.
 bool needsOnlyRequestedBlock(const Launch &launch, const prover::Witness &witness) {
-  constexpr Traits kInput = Traits::of(SymbolKind::Input);
-  ExprSet divisors;
+  ExprSet tuning = namedAsShape(launch.block.volume());
   walk(launch.grid.volume(), [&](Expr node) {
     if (node.is(Operator::Divide) || node.is(Operator::CeilDivide))
-      divisors.insert_range(symbolsOf(node.operand(1), kInput));
+      tuning.insert_range(symbolsOf(node.operand(1), kInput));
     return !node.is(ExprKind::Symbol);
   });
   const ExprSet sides = symbolsOf(launch.block.volume(), kInput);
   return witness.basis.hasAny(kInput) && llvm::all_of(witness.needs, [&](Expr needed) {
            return !needed.is(SymbolKind::Input) ||
-                  (divisors.contains(needed) && sides.contains(needed));
+                  (tuning.contains(needed) && sides.contains(needed));
          });
 }
 

@@ -109,7 +109,7 @@ bool stridesByRoundedExtent(Inspection &inspection, const Access &access,
   bool isFound = false;
   for (const Expr outer : symbolsOf(access.offset, Traits::of(SymbolKind::BlockIdx)))
     if (const std::optional<Expr> stride = said.strideOf(access.offset, outer);
-        stride && !own.contains(outer))
+        stride && !own.contains(outer) && !inspection.launch.extentOf(outer).isConstant(1))
       walk(access.offset, [&](Expr node) {
         if (!node.has(Traits::perThread()) && !node.isConstant() && node.type().isInteger())
           for (const Rounding &tiles : roundingsOf(node, inspection.prover.normalForm()))

@@ -9,5 +9,8 @@ int main(int argc, char **argv) {
   const int size = 1 << (argc > 3 ? atoi(argv[3]) : 20);
   idle<<<(100000 + threads - 1) / threads, threads>>>(nullptr); // expect: block-too-large note
   idle<<<1, count>>>(nullptr);                                  // expect: block-too-large warning
+  idle<<<288, threads>>>(nullptr);                              // expect: block-too-large note
+  const int threadsPerBlock = count;
+  idle<<<2, threadsPerBlock>>>(nullptr);                        // expect: block-too-large warning
   idle<<<(size + 255) / 256, 256>>>(nullptr);
 }
