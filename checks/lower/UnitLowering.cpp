@@ -117,6 +117,15 @@ void UnitLowering::considerRoot(const clang::FunctionDecl &function) {
   if (!isHelper || (function.isExternallyVisible() && !function.isInlined() &&
                     !function.isTemplateInstantiation()))
     functionIndex(function);
+  // A generic lambda may be called only by a library, whose code is not read.
+  for (const clang::Decl *local :
+       isHelper ? clang::DeclContext::decl_range({}, {}) : function.decls())
+    if (const auto *closure = llvm::dyn_cast<clang::CXXRecordDecl>(local);
+        closure != nullptr && closure->isGenericLambda())
+      for (const clang::FunctionDecl *instance :
+           inFixedOrder(closure->getDependentLambdaCallOperator()->specializations()))
+        if (instance->doesThisDeclarationHaveABody())
+          functionIndex(*instance);
 }
 
 std::string UnitLowering::linkNameOf(const clang::NamedDecl &declaration) {

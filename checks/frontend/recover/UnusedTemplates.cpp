@@ -78,6 +78,37 @@ private:
   Facts *current = nullptr;
 };
 
+/// The generic lambdas that `std::visit` would instantiate, if its body were read.
+class Visitors : public clang::DynamicRecursiveASTVisitor {
+public:
+  bool VisitCallExpr(clang::CallExpr *call) override {
+    const FunctionDecl *callee = call->getDirectCallee();
+    if (callee == nullptr || call->isInstantiationDependent() || call->getNumArgs() < 2 ||
+        !callee->isInStdNamespace() || callee->getIdentifier() == nullptr ||
+        callee->getName() != "visit")
+      return true;
+    if (const clang::CXXRecordDecl *closure = call->getArg(0)->getType()->getAsCXXRecordDecl();
+        closure != nullptr && closure->isGenericLambda())
+      calls.emplace_back(closure->getLambdaCallOperator(), call);
+    return true;
+  }
+
+  std::vector<std::pair<FunctionDecl *, const clang::CallExpr *>> calls;
+};
+
+/// Null unless it is a class like `std::variant`, of one list of types.
+clang::QualType firstAlternativeOf(clang::QualType type) {
+  const auto *variant =
+      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (variant == nullptr || variant->getTemplateArgs().size() != 1)
+    return {};
+  const clang::TemplateArgument &types = variant->getTemplateArgs()[0];
+  return types.getKind() == clang::TemplateArgument::Pack && types.pack_size() != 0 &&
+                 types.pack_begin()->getKind() == clang::TemplateArgument::Type
+             ? types.pack_begin()->getAsType()
+             : clang::QualType();
+}
+
 /// What a guess leads to be instantiated rests on it too.
 class GuessRecorder : public clang::TemplateInstantiationCallback {
 public:
@@ -133,6 +164,28 @@ public:
     for (FunctionDecl *failed : std::exchange(withErrors, {}))
       if (failed->isInvalidDecl())
         failed->setBody(nullptr);
+  }
+
+  /// The first alternative of each variant stands for the others.
+  void instantiateVisitor(FunctionDecl &pattern, const clang::CallExpr &visit) {
+    const clang::SourceLocation place = pattern.getLocation();
+    clang::TemplateArgumentListInfo types;
+    for (const clang::Expr *variant : llvm::drop_begin(visit.arguments())) {
+      const clang::QualType first = firstAlternativeOf(variant->getType());
+      if (first.isNull())
+        return;
+      types.addArgument(sema.getTrivialTemplateArgumentLoc(first, {}, place));
+    }
+    FunctionDecl *instance = nullptr;
+    clang::sema::TemplateDeductionInfo failure(place);
+    if (sema.DeduceTemplateArguments(pattern.getDescribedFunctionTemplate(), &types, instance,
+                                     failure) != clang::TemplateDeductionResult::Success)
+      return;
+    // To learn what it returns, Clang may have made its body already.
+    guesses.try_emplace(instance->getCanonicalDecl(), Guess::Types);
+    define(*instance, Guess::Types);
+    if (withErrors.remove(instance))
+      instance->setInvalidDecl(false);
   }
 
 private:
@@ -230,8 +283,14 @@ private:
 
 void instantiateUnusedLaunchers(clang::Sema &sema, Guesses &guesses, TemplateBudget &budget) {
   Patterns patterns;
-  for (clang::Decl *declaration : sema.Context.getTraversalScope())
+  Visitors visitors;
+  const bool mayVisit = sema.getStdNamespace() != nullptr &&
+                        !sema.getStdNamespace()->lookup(&sema.Context.Idents.get("visit")).empty();
+  for (clang::Decl *declaration : sema.Context.getTraversalScope()) {
     patterns.TraverseDecl(declaration);
+    if (mayVisit)
+      visitors.TraverseDecl(declaration);
+  }
   // Clang has let go of it at the file's end, but declares builtins there as they are needed.
   const llvm::SaveAndRestore scope(sema.TUScope, sema.getCurScope());
   Instantiator instantiator(sema, guesses);
@@ -248,6 +307,8 @@ void instantiateUnusedLaunchers(clang::Sema &sema, Guesses &guesses, TemplateBud
   clang::DiagnosticsEngine &diagnostics = sema.getDiagnostics();
   diagnostics.setSuppressAllDiagnostics(true);
   budget.allow(kMaxMadeUpTemplateBytes);
+  for (const auto [pattern, visit] : visitors.calls)
+    instantiator.instantiateVisitor(*pattern, *visit);
   for (FunctionDecl *pattern : llvm::reverse(unused))
     if (!budget.isSpent() && !instantiator.isInstantiated(*pattern))
       instantiator.instantiate(*pattern);
