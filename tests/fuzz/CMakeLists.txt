@@ -10,7 +10,8 @@ if(INDEXLINT_FUZZ)
               support/files/SourceText)
   list(TRANSFORM parsers REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/checks/\\1.cpp")
   add_executable(fuzzer Fuzzer.cpp Properties.cpp ${parsers}
-    "${PROJECT_SOURCE_DIR}/runtime-verify/record/Recording.cpp")
+    "${PROJECT_SOURCE_DIR}/runtime-verify/record/Recording.cpp"
+    "${PROJECT_SOURCE_DIR}/runtime-verify/record/Seal.cpp")
   indexlint_target(fuzzer)
   set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
   target_compile_options(fuzzer PRIVATE ${sanitizers} -O1 -g -UNDEBUG -D_GLIBCXX_ASSERTIONS)

@@ -9,6 +9,8 @@
 #include "runtime-verify/instrument/Coverage.h"
 #include "runtime-verify/record/Recording.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace indexlint {
 namespace {
 
@@ -21,11 +23,12 @@ llvm::StringRef checkSource(llvm::StringRef bytes) {
   if (text->find_first_of("\r\0", 0, 2) != std::string::npos)
     return "decoded text has no zero and no carriage return";
   const std::string respelled = frontend::respellForClang(*text).value_or(*text);
-  if (respelled.size() != text->size())
-    return "respelling keeps the size";
-  for (const auto [before, after] : llvm::zip(*text, respelled))
-    if ((before == '\n') != (after == '\n'))
-      return "respelling keeps the lines";
+  if (llvm::count(respelled, '\n') != llvm::count(*text, '\n'))
+    return "respelling keeps the lines";
+  for (const auto [before, after] :
+       llvm::zip(llvm::split(*text, '\n'), llvm::split(respelled, '\n')))
+    if (after.size() != before.size() && after.size() - before.size() > after.count("${"))
+      return "a line grows only by a name for each braced list";
   for (const frontend::Directive &directive : frontend::scanDirectives(*text))
     if (directive.end > text->size() || !directive.argument.contains(directive.includedName()))
       return "a directive lies within the text";
