@@ -9,10 +9,14 @@
 #include "runtime-verify/instrument/Coverage.h"
 #include "runtime-verify/record/Recording.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace indexlint {
 namespace {
+
+llvm::SmallVector<llvm::StringRef> linesOf(llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> lines;
+  text.split(lines, '\n');
+  return lines;
+}
 
 llvm::StringRef checkSource(llvm::StringRef bytes) {
   const std::optional<std::string> text = llvm::expectedToOptional(support::decodeSource(bytes));
@@ -25,8 +29,7 @@ llvm::StringRef checkSource(llvm::StringRef bytes) {
   const std::string respelled = frontend::respellForClang(*text).value_or(*text);
   if (llvm::count(respelled, '\n') != llvm::count(*text, '\n'))
     return "respelling keeps the lines";
-  for (const auto [before, after] :
-       llvm::zip(llvm::split(*text, '\n'), llvm::split(respelled, '\n')))
+  for (const auto [before, after] : llvm::zip(linesOf(*text), linesOf(respelled)))
     if (after.size() != before.size() && after.size() - before.size() > after.count("${"))
       return "a line grows only by a name for each braced list";
   for (const frontend::Directive &directive : frontend::scanDirectives(*text))
