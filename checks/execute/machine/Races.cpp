@@ -9,8 +9,9 @@ bool isAtomic(const Instruction *site) { return site->node->op == Op::Atomic; }
 
 /// An access within a model has no place to name.
 bool isWatchable(const Thread &thread) {
-  return !thread.frames.back().code->routine->hasModel && !thread.isInDoubt() &&
-         !thread.knowledge.isBlind;
+  // A global's initialiser runs at its first use, in no block.
+  return thread.block != nullptr && !thread.frames.back().code->routine->hasModel &&
+         !thread.isInDoubt() && !thread.knowledge.isBlind;
 }
 
 bool areAtomicsApart(const Thread &thread, const Instruction &site, const Touch &earlier) {
