@@ -272,12 +272,10 @@ EntryVerdict compareTraces(const Entry &entry, const EntrySamples &before, bool 
   std::vector<std::pair<Expr, uint32_t>> positions;
   std::set<uint32_t> taken;
   const ExprSet all = sizesOf(entry);
-  const bool isSameList = llvm::equal(all, before.tracedSizes, [&](Expr size, const Handle &old) {
-    return handleOf(entry, size) == old;
-  });
-  for (const Expr size : all) {
+  const auto handles = llvm::map_to_vector(all, [&](Expr size) { return handleOf(entry, size); });
+  const bool isSameList = llvm::equal(handles, before.tracedSizes);
+  for (const auto [size, handle] : llvm::zip_equal(all, handles)) {
     // A cut may give several sizes one name, or none. They are then told apart by their order.
-    const Handle handle = handleOf(entry, size);
     std::optional<uint32_t> position = find(before.tracedSizes, handle);
     for (uint32_t at = 0; !position && at < before.tracedSizes.size(); ++at)
       if ((isSameList || !handle.name.empty()) && before.tracedSizes[at].name == handle.name &&

@@ -15,12 +15,10 @@ namespace {
 /// Near the limit, at which the program is some 300 MiB large, each template gets only a few more
 /// instantiations, and past it no second one.
 struct SizeLimit {
-  bool admits(const clang::Decl &declaration) {
+  bool admits(const clang::FunctionDecl &function) {
     constexpr size_t kAmpleNodes = 1'500'000;
     constexpr size_t kMostNodes = 2'500'000;
-    const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
-    const clang::FunctionDecl *pattern =
-        function != nullptr ? function->getTemplateInstantiationPattern() : nullptr;
+    const clang::FunctionDecl *pattern = function.getTemplateInstantiationPattern();
     if (pattern == nullptr)
       return true;
     const auto [late, isFirst] = lateBodies.try_emplace(pattern, 0);
@@ -47,11 +45,10 @@ llvm::Expected<Program> lowerProgram(const frontend::ParsedAst &ast,
   SizeLimit limit;
   Program program = unit.run([&](const clang::Decl &declaration, Function &function) {
     FunctionLowering lowering(unit, function);
-    if (const auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration))
-      lowering.lowerInitialiser(*variable);
+    if (const auto *written = llvm::dyn_cast<clang::FunctionDecl>(&declaration))
+      lowering.lowerFunction(*written, limit.admits(*written));
     else
-      lowering.lowerFunction(llvm::cast<clang::FunctionDecl>(declaration),
-                             limit.admits(declaration));
+      lowering.lowerInitialiser(llvm::cast<clang::VarDecl>(declaration));
     if (function.isKernel)
       function.signature = signatureOf(unit, llvm::cast<clang::FunctionDecl>(declaration));
     if (function.definition == Definition::Here && !unit.isLibrary(declaration))

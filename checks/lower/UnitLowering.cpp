@@ -117,9 +117,10 @@ void UnitLowering::considerRoot(const clang::FunctionDecl &function) {
   if (!isHelper || (function.isExternallyVisible() && !function.isInlined() &&
                     !function.isTemplateInstantiation()))
     functionIndex(function);
+  if (isHelper)
+    return;
   // A generic lambda may be called only by a library, whose code is not read.
-  for (const clang::Decl *local :
-       isHelper ? clang::DeclContext::decl_range({}, {}) : function.decls())
+  for (const clang::Decl *local : function.decls())
     if (const auto *closure = llvm::dyn_cast<clang::CXXRecordDecl>(local);
         closure != nullptr && closure->isGenericLambda())
       for (const clang::FunctionDecl *instance :

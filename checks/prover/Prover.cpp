@@ -281,15 +281,14 @@ bool Prover::fitsGpu(const Witness &witness) const {
 // Any loop of the host has a few rounds, but its thousandth needs a size that large.
 ExprSet Prover::sizesOfLongLoops(const Terms &terms, const Witness &witness) const {
   constexpr Int kFewRounds = 256;
-  const ExprSet claimed = symbolsOf(terms.claims);
   ExprSet sizes;
-  for (const Expr counter : claimed)
-    if (counter.is(SymbolKind::Counter) && !counter.has(Traits::perThread()) &&
-        witness.valueOf(counter) > kFewRounds)
+  for (const Expr counter : symbolsOf(terms.claims, Traits::of(SymbolKind::Counter)))
+    if (!counter.has(Traits::perThread()) && witness.valueOf(counter) > kFewRounds)
       for (const Expr fact : conjunctsOf(launch.facts))
         if (symbolsOf(fact).contains(counter))
           sizes.insert_range(symbolsOf(fact, Traits::sizes()));
-  sizes.set_subtract(claimed);
+  if (!sizes.empty())
+    sizes.set_subtract(symbolsOf(terms.claims));
   return sizes;
 }
 

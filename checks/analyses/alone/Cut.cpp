@@ -99,7 +99,7 @@ void forgetForeignSizes(Launch &launch) {
 Expr Cutter::sizeFor(Expr original, llvm::StringRef name) {
   Symbol symbol{SymbolKind::Parameter, name, original.range()};
   if (original.is(ExprKind::Symbol))
-    symbol.formerly = original.symbol().formerly.value_or(original.id());
+    symbol.formerly = originOf(original);
   const Expr size = original.pool().symbol(
       symbol, original.type().isFloat() ? kInt32 : original.type(), {}, original.place());
   originals[size] = original;

@@ -106,11 +106,13 @@ Doubts doubtsOf(const prover::Witness &witness) {
       doubts |= doubt;
   // Code that is not followed may change a size between two reads, but it seldom does.
   llvm::SmallDenseMap<uint32_t, Int> byOrigin;
-  for (const Expr size : witness.needs)
-    if (size.is(ExprKind::Symbol) &&
-        byOrigin.try_emplace(size.symbol().formerly.value_or(size.id()), witness[size])
-                .first->second != witness[size])
+  for (const Expr size : witness.needs) {
+    if (!size.is(ExprKind::Symbol))
+      continue;
+    const Int value = witness[size];
+    if (byOrigin.try_emplace(originOf(size), value).first->second != value)
       doubts |= Doubt::UnmodelledValue;
+  }
   return doubts;
 }
 

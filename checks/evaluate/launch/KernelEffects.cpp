@@ -7,15 +7,13 @@ namespace indexlint::evaluate {
 namespace {
 
 bool overwritesResultsOf(const Launch &later, const Launch &earlier) {
-  const auto isSameBuffer = [](const auto &pair) {
-    return std::get<0>(pair).buffer == std::get<1>(pair).buffer;
+  const auto leavesNothing = [&](const Access &access, const Access &before) {
+    return later.bufferOf(access).space != MemorySpace::Global ||
+           (access.buffer == before.buffer &&
+            (access.overwrites() || !later.writes(access.buffer)));
   };
-  return later.kernel == earlier.kernel && later.accesses.size() == earlier.accesses.size() &&
-         llvm::all_of(llvm::zip(later.accesses, earlier.accesses), [&](const auto &pair) {
-           const Access &access = std::get<0>(pair);
-           return later.bufferOf(access).space != MemorySpace::Global ||
-                  (isSameBuffer(pair) && (access.overwrites() || !later.writes(access.buffer)));
-         });
+  return later.kernel == earlier.kernel &&
+         std::ranges::equal(later.accesses, earlier.accesses, leavesNothing);
 }
 
 } // namespace

@@ -222,8 +222,7 @@ Expr Memory::unknownAt(ObjectId id, Expr offset, Filling filling, ScalarType typ
   std::vector<std::pair<Expr, Expr>> &known = formerSizes[id];
   for (const auto &[place, size] : llvm::reverse(llvm::ArrayRef(known).take_back(kMostFormerSizes)))
     if (isSameFormula(place, offset))
-      return unknownValue(filling, type, name, operands,
-                          size.symbol().formerly.value_or(size.id()));
+      return unknownValue(filling, type, name, operands, originOf(size));
   return known.emplace_back(offset, unknownValue(filling, type, name, operands)).second;
 }
 

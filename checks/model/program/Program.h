@@ -8,8 +8,8 @@
 #include "checks/model/program/Target.h"
 
 #include "llvm/ADT/SmallVector.h"
-#include <array>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>

@@ -25,6 +25,9 @@ void walkInPart(llvm::ArrayRef<Expr> roots,
 ExprSet symbolsOf(llvm::ArrayRef<Expr> roots, Traits wanted);
 ExprSet symbolsOf(llvm::ArrayRef<Expr> roots);
 
+/// Equal for the unknowns that differ only if code that is not followed has changed the value.
+inline uint32_t originOf(Expr unknown) { return unknown.symbol().formerly.value_or(unknown.id()); }
+
 Traits traitsOf(llvm::ArrayRef<Expr> values);
 
 /// The conditions, with every `a && b` and `!(a || b)` taken apart.

@@ -147,7 +147,8 @@ private:
     const llvm::BitVector onDevice = calls.withCallees(calls.select(std::mem_fn(&Entry::isKernel)));
     const llvm::BitVector reached = calls.withCallees(roots);
     const llvm::BitVector helping =
-        calls.withCallees(llvm::BitVector(roots).reset(calls.dispatchers()));
+        user == home ? reached
+                     : calls.withCallees(llvm::BitVector(roots).reset(calls.dispatchers()));
     const Reason onHost = user == home ? Reason::DefinesHostCode : Reason::HelpsJoinedFile;
     for (const unsigned index : reached.set_bits()) {
       const Entry &entry = calls.entries[index];
